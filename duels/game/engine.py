@@ -1,0 +1,43 @@
+"""The engine's four levels. A move depends only on the board and the round, never on the seed."""
+
+from dataclasses import dataclass
+from random import Random
+
+from duels.game.board import Board, Direction
+
+VERSION = "expectimax-v1"
+CROWDED = 5  # With this few empty cells, one wrong move can end the game.
+
+
+@dataclass(frozen=True)
+class Level:
+    depth: int
+    crowded_depth: int
+    blur: int = 0
+    """Each move's value is misjudged by up to this much, so close calls go wrong first."""
+
+
+LEVELS = {
+    "easy": Level(depth=0, crowded_depth=0, blur=25_000),
+    "normal": Level(depth=1, crowded_depth=1, blur=30_000),
+    "hard": Level(depth=1, crowded_depth=1, blur=4_000),
+    "master": Level(depth=2, crowded_depth=3),
+}
+
+
+def choose(board: Board, level: str) -> Direction:
+    """The level's move on a board that is not blocked."""
+    from duels.game import search  # Only a process that searches pays for loading Numba.
+
+    skill = LEVELS[level]
+    depth = skill.crowded_depth if board.cells.count(0) <= CROWDED else skill.depth
+    values = search.rate_moves(board.cells, depth)
+    if skill.blur:
+        eye = Random(f"{board.cells}:{board.round}")
+        values = {move: value + skill.blur * eye.random() for move, value in values.items()}
+    return max(values, key=values.__getitem__)
+
+
+def warm_up() -> None:
+    """Load the search, compiling it on first use, so that no duel has to wait for that."""
+    choose(Board((2, 2, *[0] * 14)), "master")
