@@ -1,0 +1,38 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: setup run test lint pin
+
+setup: .venv/installed static/vendor/LICENSES.txt
+
+run: setup
+	$(BIN)/tile-arcade serve $(ARGS)
+
+test: setup .venv/installed-dev
+	$(BIN)/python -m tests.chromium
+	$(BIN)/pytest $(ARGS)
+
+lint: .venv/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/tile-arcade makemigrations --check --dry-run
+
+# Needs uv.
+pin:
+	uv pip compile --quiet --universal --python-version 3.11 --extra dev --no-header --no-annotate \
+		pyproject.toml --output-file constraints.txt
+
+.venv/installed: pyproject.toml constraints.txt
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable .
+	touch $@
+
+.venv/installed-dev: .venv/installed
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev]'
+	touch $@
+
+static/vendor/LICENSES.txt: package-lock.json $(wildcard assets/*.js assets/*.css)
+	npm ci --include=dev --no-audit --no-fund --loglevel=error
+	npm run --silent build

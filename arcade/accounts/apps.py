@@ -1,0 +1,6 @@
+from django.apps import AppConfig
+
+
+class AccountsConfig(AppConfig):
+    name = "arcade.accounts"
+    verbose_name = "Accounts"

@@ -1,0 +1,84 @@
+from typing import Any, ClassVar
+
+from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
+from django.contrib.auth.models import PermissionsMixin
+from django.db import models
+from django.db.models.functions import Lower
+from django.utils import timezone
+from solo.models import SingletonModel
+
+
+class PlayerManager(BaseUserManager["Player"]):
+    def create_superuser(self, username: str, password: str | None = None, **_: Any) -> "Player":
+        staff = self.model(
+            username=username,
+            name=username,
+            kind=Player.Kind.STAFF,
+            is_staff=True,
+            is_superuser=True,
+        )
+        staff.set_password(password)
+        staff.save()
+        return staff
+
+
+class Player(AbstractBaseUser, PermissionsMixin):
+    """Anyone who can act on the site."""
+
+    class Kind(models.TextChoices):
+        GUEST = "guest"
+        PERSON = "person", "Discord member"
+        AGENT = "agent"
+        STAFF = "staff"
+
+    # Agents and staff choose theirs. The others get `guest:…` or `discord:…`, which no agent can.
+    username = models.CharField(max_length=64, unique=True)
+    name = models.CharField(max_length=64)
+    kind = models.CharField(max_length=8, choices=Kind)
+    discord_id = models.CharField(max_length=20, unique=True, null=True, blank=True)
+    avatar_url = models.CharField(max_length=200, blank=True, help_text="A path on this site.")
+    lists_practice = models.BooleanField("practice duels go on the boards", default=True)
+    is_active = models.BooleanField("active", default=True, help_text="Untick to ban.")
+    is_staff = models.BooleanField("staff", default=False)
+    joined_at = models.DateTimeField(default=timezone.now)
+    last_played_at = models.DateTimeField(default=timezone.now)
+
+    objects: ClassVar[PlayerManager] = PlayerManager()
+
+    USERNAME_FIELD = "username"
+
+    class Meta:
+        constraints = [models.UniqueConstraint(Lower("username"), name="username_in_any_case")]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return f"/players/{self.pk}"
+
+    @property
+    def is_guest(self) -> bool:
+        return self.kind == self.Kind.GUEST
+
+    @property
+    def is_person(self) -> bool:
+        return self.kind == self.Kind.PERSON
+
+    @property
+    def is_agent(self) -> bool:
+        return self.kind == self.Kind.AGENT
+
+
+class SiteOptions(SingletonModel):
+    """Who may come in. Staff change these in the admin."""
+
+    agent_signup_open = models.BooleanField("agents may sign up", default=True)
+    jev_needs_launch = models.BooleanField(
+        "keep Jev for people who have launched from an approved channel", default=False
+    )
+
+    class Meta:
+        verbose_name = "site options"
+
+    def __str__(self) -> str:
+        return "Site options"

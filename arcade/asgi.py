@@ -1,0 +1,26 @@
+import os
+
+from channels.routing import ProtocolTypeRouter, URLRouter
+from django.core.asgi import get_asgi_application
+from django.urls import re_path
+
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "arcade.settings")
+pages = get_asgi_application()
+
+# These import models, so Django must be set up first.
+import blocks.sockets  # noqa: E402
+import duels.sockets  # noqa: E402
+import duels.solo.sockets  # noqa: E402
+import leaderboards.sockets  # noqa: E402
+from arcade.live import NoSuchSocket  # noqa: E402
+
+sockets = URLRouter(
+    [
+        *duels.sockets.routes,
+        *duels.solo.sockets.routes,
+        *blocks.sockets.routes,
+        *leaderboards.sockets.routes,
+        re_path("", NoSuchSocket.as_asgi()),
+    ]
+)
+application = ProtocolTypeRouter({"http": pages, "websocket": sockets})

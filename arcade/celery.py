@@ -1,0 +1,55 @@
+"""The Celery app. Its queues: `engine` (searches), `jev` (slow calls) and `chores` (the rest)."""
+
+import logging
+import os
+from collections.abc import Callable
+from typing import Any
+
+from celery import Celery, shared_task
+from django.db import transaction
+from kombu.exceptions import OperationalError
+
+logger = logging.getLogger(__name__)
+
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "arcade.settings")
+os.environ.setdefault("CELERY_SKIP_CHECKS", "1")
+
+
+def make_app(*, is_main: bool) -> Celery:
+    made = Celery("arcade", set_as_current=is_main)
+    made.config_from_object("django.conf:settings", namespace="CELERY")
+    made.autodiscover_tasks()
+    return made
+
+
+app = make_app(is_main=True)
+app.set_default()
+
+
+def every(seconds: float) -> Callable[[Callable[[], Any]], Any]:
+    """Make a function in an app's `tasks.py` a task that runs on a schedule."""
+
+    def schedule(function: Callable[[], Any]) -> Any:
+        name = f"{function.__module__}.{function.__name__}"
+        task = shared_task(name=name)(function)
+        # A run that waited out its own interval has been overtaken by the next.
+        entry = {"task": name, "schedule": seconds, "options": {"expires": seconds}}
+        SCHEDULE[name] = entry
+        return task
+
+    return schedule
+
+
+SCHEDULE: dict[str, dict[str, Any]] = {}
+
+
+def enqueue_on_commit(task_name: str, *args: Any, **options: Any) -> None:
+    """Queue a task once the transaction commits. It may be lost, so a sweep must cover for it."""
+
+    def enqueue() -> None:
+        try:
+            app.send_task(task_name, args, ignore_result=True, **options)
+        except OperationalError as error:
+            logger.warning("Could not queue %s: %s", task_name, error)
+
+    transaction.on_commit(enqueue)

@@ -1,0 +1,7 @@
+from django.apps import AppConfig
+
+
+class DiscordConfig(AppConfig):
+    name = "arcade.discord"
+    verbose_name = "Discord"
+    label = "communities"  # allauth has an app called "discord".

@@ -1,0 +1,37 @@
+from typing import Any
+
+
+class Refusal(Exception):
+    """A request that we turn down, with words for whoever made it.
+
+    Actions raise subclasses. The API, the sockets and the pages each render them in one place.
+    """
+
+    status = 400
+    code = "bad_request"
+    message = "That request makes no sense here."
+
+    def __init__(self, message: str | None = None, **details: Any) -> None:
+        self.message = message or self.message
+        self.details = details
+        super().__init__(self.message)
+
+    def as_json(self) -> dict[str, Any]:
+        return {"error": self.code, "message": self.message, **self.details}
+
+
+class NotFound(Refusal):
+    status = 404
+    code = "not_found"
+    message = "There is nothing here, or it is private."
+
+
+class Forbidden(Refusal):
+    status = 403
+    code = "forbidden"
+    message = "You may not do that."
+
+
+class TooManyRequests(Refusal):
+    status = 429
+    code = "rate_limited"

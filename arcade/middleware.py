@@ -1,0 +1,50 @@
+import logging
+from collections.abc import Callable
+
+from csp.constants import SELF, UNSAFE_EVAL, UNSAFE_INLINE
+from csp.decorators import csp_update
+from django.conf import settings
+from django.core.exceptions import DisallowedHost
+from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest, HttpResponseBase
+from django.utils.deprecation import MiddlewareMixin
+
+from arcade.errors import Refusal
+from arcade.pages import refusal_response
+
+logger = logging.getLogger(__name__)
+
+View = Callable[[HttpRequest], HttpResponseBase]
+
+
+class ExplainUnknownHost(MiddlewareMixin):
+    """Django's bare 400 leaves a host who opens the site by its LAN address guessing."""
+
+    def process_request(self, request: HttpRequest) -> HttpResponse | None:
+        try:
+            request.get_host()
+        except DisallowedHost:
+            advice = (
+                f"This site answers at {settings.ARCADE_ORIGIN}, not at "
+                f"{request.headers.get('Host', '')[:100]!r}. To use that address, set "
+                "ARCADE_ORIGIN to it, with its scheme and port, and restart."
+            )
+            logger.warning(advice)
+            return HttpResponseBadRequest(advice, content_type="text/plain; charset=utf-8")
+        return None
+
+
+def loosen_policy_for_admin(get_response: View) -> View:
+    """The admin's theme evaluates expressions and has inline styles. Inline scripts stay off."""
+    admin_response = csp_update(
+        {"script-src": [SELF, UNSAFE_EVAL], "style-src": [SELF, UNSAFE_INLINE]}
+    )(get_response)
+
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        return (admin_response if request.path.startswith("/admin/") else get_response)(request)
+
+    return middleware
+
+
+class RefusalPages(MiddlewareMixin):
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        return refusal_response(request, error) if isinstance(error, Refusal) else None

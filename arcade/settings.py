@@ -1,0 +1,249 @@
+"""Django's settings. `.env.example` explains the ones that a host may change."""
+
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import django_stubs_ext
+from csp.constants import NONE, SELF
+
+from arcade import environment as env
+
+django_stubs_ext.monkeypatch()  # Lets annotations such as `ModelAdmin[Duel]` run.
+env.load_env_file()
+
+PACKAGE_DIR = Path(__file__).resolve().parent
+# The wheel carries templates and static files inside the package; a checkout has them at its root.
+ASSETS_DIR = PACKAGE_DIR / "bundled" if (PACKAGE_DIR / "bundled").exists() else PACKAGE_DIR.parent
+
+# The site
+
+DEBUG = env.switch("ARCADE_DEBUG", False)
+ARCADE_DATA_DIR = Path(env.text("ARCADE_DATA_DIR", ".data")).expanduser().resolve()
+SECRET_KEY = env.key("ARCADE_SECRET_KEY", ARCADE_DATA_DIR / "secret.key")
+ARCADE_SEED_KEY = env.key("ARCADE_SEED_KEY", ARCADE_DATA_DIR / "seed.key")
+ARCADE_ORIGIN = env.origin(
+    "ARCADE_ORIGIN", env.text("ARCADE_SERVED_ADDRESS", "http://127.0.0.1:8787")
+)
+ARCADE_AGENT_CHECK = env.switch("ARCADE_AGENT_CHECK", True)
+ARCADE_RATE_LIMITS = env.switch("ARCADE_RATE_LIMITS", True)
+ARCADE_METRICS_TOKEN = env.text("ARCADE_METRICS_TOKEN")
+ARCADE_ENGINE_THREADS = env.whole_number("ARCADE_ENGINE_THREADS", 2)
+BLOCKS_SEED = env.text("BLOCKS_SEED")
+
+LOOPBACK_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
+_origin = urlsplit(ARCADE_ORIGIN)
+_port = f":{_origin.port}" if _origin.port else ""
+_host = _origin.netloc.removesuffix(_port)
+_is_https = _origin.scheme == "https"
+
+ALLOWED_HOSTS = [_host, *LOOPBACK_HOSTS]
+CSRF_TRUSTED_ORIGINS = [ARCADE_ORIGIN]
+if _host in [*LOOPBACK_HOSTS, "0.0.0.0", "[::]"]:
+    CSRF_TRUSTED_ORIGINS += [f"{_origin.scheme}://{host}{_port}" for host in LOOPBACK_HOSTS]
+# `serve` speaks plain HTTP, so an https origin means that a proxy stands in front.
+ARCADE_PROXIES = env.whole_number("ARCADE_PROXIES", 1 if _is_https else 0, minimum=0)
+
+# Jev
+
+TYPESAFE_API_KEY = env.text("TYPESAFE_API_KEY")
+TYPESAFE_BASE_URL = env.text("TYPESAFE_BASE_URL", "https://api.typesafe.ai").rstrip("/")
+JEV_MODEL = env.pinned_model("JEV_MODEL", "jev-1.13.0")
+JEV_TIMEOUT_MS = env.whole_number("JEV_TIMEOUT_MS", 10_000)
+JEV_REQUESTS_PER_MINUTE = env.whole_number("JEV_REQUESTS_PER_MINUTE", 1000)
+JEV_DAILY_REQUESTS = env.whole_number("JEV_DAILY_REQUESTS", 50_000)
+JEV_FOR_GUESTS = env.switch("JEV_FOR_GUESTS", _host in LOOPBACK_HOSTS)
+JEV_PRICE_PER_MILLION_TOKENS = env.price("JEV_PRICE_PER_MILLION_TOKENS", "0.042")
+
+# Discord
+
+DISCORD_CLIENT_ID = env.text("DISCORD_CLIENT_ID")
+DISCORD_CLIENT_SECRET = env.text("DISCORD_CLIENT_SECRET")
+DISCORD_PUBLIC_KEY = env.text("DISCORD_PUBLIC_KEY")
+DISCORD_BOT_TOKEN = env.text("DISCORD_BOT_TOKEN")
+DISCORD_BASE_URL = env.text("DISCORD_BASE_URL", "https://discord.com").rstrip("/")
+DISCORD_ALLOWED_CHANNELS = env.channel_pairs("DISCORD_ALLOWED_CHANNELS")
+
+# Storage and messaging: embedded, unless PostgreSQL and Redis are named
+
+DATABASES: dict[str, dict[str, Any]]
+if env.text("DATABASE_URL"):
+    DATABASES = {"default": env.database("DATABASE_URL") | {"CONN_HEALTH_CHECKS": True}}
+    DATABASES["default"].setdefault("OPTIONS", {})["pool"] = {"min_size": 1, "max_size": 16}
+else:
+    DATABASES = {
+        "default": {
+            "ENGINE": "django.db.backends.sqlite3",
+            "NAME": ARCADE_DATA_DIR / "arcade.sqlite3",
+            "CONN_MAX_AGE": None,
+            "OPTIONS": {
+                # SQLite has no row locks: taking the write lock at BEGIN stands in for them.
+                "transaction_mode": "IMMEDIATE",
+                "timeout": 30,
+                "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+            },
+        }
+    }
+
+REDIS_URL = env.text("REDIS_URL")
+CACHES: dict[str, dict[str, Any]]
+CHANNEL_LAYERS: dict[str, dict[str, Any]]
+if REDIS_URL:
+    CACHES = {"default": {"BACKEND": "arcade.cache.SharedRedisCache", "LOCATION": REDIS_URL}}
+    CHANNEL_LAYERS = {
+        "default": {
+            # The list-based layer drops idle sockets with redis-py 8, and is slower.
+            "BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer",
+            "CONFIG": {"hosts": [REDIS_URL]},
+        }
+    }
+    CELERY_BROKER_URL = REDIS_URL
+else:
+    CACHES = {
+        "default": {
+            "BACKEND": "django.core.cache.backends.locmem.LocMemCache",
+            "OPTIONS": {"MAX_ENTRIES": 50_000},
+        }
+    }
+    CHANNEL_LAYERS = {"default": {"BACKEND": "channels.layers.InMemoryChannelLayer"}}
+    CELERY_BROKER_URL = "memory://"
+    CELERY_BROKER_TRANSPORT_OPTIONS = {"polling_interval": 0.02}
+
+CELERY_TASK_DEFAULT_QUEUE = "chores"
+CELERY_TASK_IGNORE_RESULT = True
+CELERY_TASK_PUBLISH_RETRY = False  # A sweep requeues what is lost; a move must not wait for Redis.
+CELERY_WORKER_PREFETCH_MULTIPLIER = 0  # With a limit, the thread pool idles until its next poll.
+CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
+CELERY_WORKER_HIJACK_ROOT_LOGGER = False
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"
+
+# Django
+
+INSTALLED_APPS = [
+    "arcade.operations",  # First, so that its admin templates win.
+    "leaderboards",
+    "duels",
+    "duels.solo",
+    "blocks",
+    "arcade.discord",
+    "arcade.accounts",
+    "arcade.accounts.agents",
+    "unfold",
+    "django.contrib.admin",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.humanize",
+    "django.contrib.messages",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+    "allauth",
+    "allauth.account",
+    "allauth.socialaccount",
+    "allauth.socialaccount.providers.discord",
+    "axes",
+    "servestatic",
+    "solo",
+]
+
+MIDDLEWARE = [
+    "arcade.middleware.ExplainUnknownHost",
+    "django.middleware.security.SecurityMiddleware",
+    "csp.middleware.CSPMiddleware",
+    "servestatic.middleware.ServeStaticMiddleware",
+    "arcade.middleware.loosen_policy_for_admin",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "allauth.account.middleware.AccountMiddleware",
+    "axes.middleware.AxesMiddleware",
+    "arcade.middleware.RefusalPages",
+]
+
+ROOT_URLCONF = "arcade.urls"
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+TIME_ZONE = "UTC"
+USE_I18N = False
+
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [ASSETS_DIR / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+                "arcade.pages.site_context",
+            ]
+        },
+    }
+]
+
+STATIC_URL = "/static/"
+STATICFILES_DIRS = [ASSETS_DIR / "static"]
+SERVESTATIC_USE_FINDERS = True
+SERVESTATIC_MAX_AGE = 0  # Names carry no hash, so browsers revalidate and never mix two versions.
+
+AUTH_USER_MODEL = "accounts.Player"
+AUTHENTICATION_BACKENDS = [
+    "axes.backends.AxesStandaloneBackend",
+    "django.contrib.auth.backends.ModelBackend",
+]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
+    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+]
+SESSION_COOKIE_AGE = 90 * 24 * 3600  # A guest's cookie is their only key to their duels.
+
+ACCOUNT_USER_MODEL_EMAIL_FIELD = None
+ACCOUNT_SIGNUP_FIELDS = ["username*"]
+ACCOUNT_EMAIL_VERIFICATION = "none"
+
+AXES_ENABLED = ARCADE_RATE_LIMITS
+AXES_ONLY_ADMIN_SITE = True
+AXES_FAILURE_LIMIT = 10
+AXES_COOLOFF_TIME = 0.25  # Hours.
+AXES_CLIENT_IP_CALLABLE = "arcade.limits.client_address"
+AXES_DISABLE_ACCESS_LOG = True
+
+# Security
+
+MAX_REQUEST_BYTES = 4 * 1024 * 1024
+MAX_SOCKET_MESSAGE_BYTES = 4096
+DATA_UPLOAD_MAX_MEMORY_SIZE = 1024 * 1024  # A body, less its files.
+CSRF_FAILURE_VIEW = "arcade.pages.csrf_failure"
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _is_https
+if _is_https:
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    # The proxy redirects to https (a second redirect here would loop behind one that sends no
+    # X-Forwarded-Proto), and subdomains and preload lists are the domain owner's to promise.
+    SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W008", "security.W021"]
+
+CONTENT_SECURITY_POLICY = {
+    "DIRECTIVES": {
+        "default-src": [SELF],
+        "img-src": [SELF, "data:", "blob:"],
+        "object-src": [NONE],
+        "base-uri": [NONE],
+        "frame-ancestors": [NONE],
+        "form-action": [SELF, DISCORD_BASE_URL],
+    }
+}
+
+# There is no access log: addresses can hold launch and invitation tokens.
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["console"], "level": "WARNING"},
+    "loggers": {"django": {"handlers": []}, "django.request": {"level": "ERROR"}},
+}
+
+UNFOLD = {"SITE_TITLE": "Tile Arcade", "SITE_HEADER": "Tile Arcade"}

@@ -1,0 +1,22 @@
+from django.contrib import admin
+from django.urls import include, path
+
+from arcade import home
+from arcade.api import api
+
+urlpatterns = [
+    path("", home.home, name="home"),
+    path("", include("duels.urls")),
+    path("", include("duels.solo.urls")),
+    path("", include("blocks.urls")),
+    path("", include("leaderboards.urls")),
+    path("", include("arcade.accounts.urls")),
+    path("", include("arcade.accounts.agents.urls")),
+    path("", include("arcade.discord.urls")),
+    path("", include("arcade.operations.urls")),
+    path("admin/", admin.site.urls),
+    path("", api.urls),
+]
+
+handler404 = "arcade.pages.not_found"
+handler500 = "arcade.pages.server_error"

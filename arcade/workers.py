@@ -1,0 +1,40 @@
+"""Runs Celery's workers and schedule as threads: inside `serve`, or in processes of their own."""
+
+from threading import Thread
+
+from celery.beat import Service
+from celery.worker import WorkController
+from django.conf import settings
+
+from arcade.celery import SCHEDULE, app, make_app
+
+QUEUES = ("engine", "jev", "chores")
+JEV_THREADS = 16  # They mostly wait for the network.
+CHORE_THREADS = 3  # So that a long clean-up never holds up the sweeps.
+
+
+def start_worker(queue: str) -> Thread:
+    threads = {"engine": settings.ARCADE_ENGINE_THREADS, "jev": JEV_THREADS}
+    # Celery keeps the choice of queues on the app, so each worker in a process needs its own.
+    worker = WorkController(
+        app=make_app(is_main=False),
+        hostname=f"{queue}@arcade",
+        queues=[queue],
+        pool_cls="threads",
+        concurrency=threads.get(queue, CHORE_THREADS),
+        use_eventloop=False,
+        without_heartbeat=True,
+        without_mingle=True,
+        without_gossip=True,
+    )
+    thread = Thread(target=worker.start, name=f"worker-{queue}", daemon=True)
+    thread.start()
+    return thread
+
+
+def start_schedule() -> Thread:
+    app.loader.import_default_modules()
+    app.conf.beat_schedule = SCHEDULE
+    thread = Thread(target=Service(app, max_interval=1).start, name="beat", daemon=True)
+    thread.start()
+    return thread

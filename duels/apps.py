@@ -1,0 +1,6 @@
+from django.apps import AppConfig
+
+
+class DuelsConfig(AppConfig):
+    name = "duels"
+    verbose_name = "Duels"

@@ -1,0 +1,29 @@
+// Calls to the JSON API, as the player whose cookies this browser holds.
+
+const TIMEOUT_MS = 8000;
+
+/** The server's own "no", as opposed to a network failure. */
+export class Refusal extends Error {
+  constructor(status, { error, message }) {
+    super(message);
+    Object.assign(this, { status, code: error });
+  }
+}
+
+export const csrfToken = () => document.cookie.match(/(?:^|; )csrftoken=([^;]*)/)?.[1] ?? "";
+
+async function call(path, options) {
+  const response = await fetch(path, { ...options, signal: AbortSignal.timeout(TIMEOUT_MS) });
+  const body = await response.json();
+  if (!response.ok) throw new Refusal(response.status, body);
+  return body;
+}
+
+export const get = (path) => call(path, { cache: "no-cache" });
+
+export const post = (path, body = {}) =>
+  call(path, {
+    method: "POST",
+    headers: { "Content-Type": "application/json", "X-CSRFToken": csrfToken() },
+    body: JSON.stringify(body),
+  });

@@ -1,0 +1,41 @@
+"""Finds a Chromium for the browser tests. Run as a module, it installs one if there is none."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+from playwright.sync_api import sync_playwright
+
+QUIET_FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+
+
+def find(playwright):
+    if Path(playwright.chromium.executable_path).exists():
+        return playwright.chromium.executable_path
+    names = ("chromium", "chromium-browser", "google-chrome")
+    return next(filter(None, map(shutil.which, names)), None)
+
+
+def launch(playwright):
+    flags = [*QUIET_FLAGS, "--enable-unsafe-swiftshader"]
+    return playwright.chromium.launch(executable_path=find(playwright), args=flags)
+
+
+def install():
+    download = [sys.executable, "-m", "playwright", "install", "--with-deps", "chromium"]
+    if subprocess.run(download).returncode == 0:
+        return
+    if not shutil.which("apt-get"):
+        sys.exit("The tests need Chromium. Install it with your system's package manager.")
+    apt = ["apt-get"] if os.geteuid() == 0 else ["sudo", "apt-get"]
+    subprocess.run([*apt, "update"], check=True)
+    subprocess.run([*apt, "install", "-y", "chromium"], check=True)
+
+
+if __name__ == "__main__":
+    with sync_playwright() as playwright:
+        found = find(playwright)
+    if not found:
+        install()

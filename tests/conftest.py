@@ -1,0 +1,96 @@
+import contextlib
+import os
+from urllib.parse import urlsplit
+
+import pytest
+import redis
+from django.conf import settings as django_settings
+from django.core.cache import cache
+from django.db import connection
+from hypothesis import settings as hypothesis_settings
+from playwright.sync_api import expect, sync_playwright
+
+from tests import chromium
+from tests.site import ROOT, Site
+
+hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+hypothesis_settings.load_profile("seeded")
+expect.set_options(timeout=20_000)
+
+PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
+
+
+def pytest_sessionfinish(session):
+    skipped = session.config.pluginmanager.get_plugin("terminalreporter").stats.get("skipped")
+    if skipped and os.environ.get("CI"):
+        print("\nIn CI, a skipped test is a failure.")
+        session.exitstatus = pytest.ExitCode.TESTS_FAILED
+
+
+@pytest.fixture(autouse=True)
+def empty_cache():
+    """With Redis this empties the queues too, so no test inherits another's tasks."""
+    if django_settings.REDIS_URL:
+        redis.Redis.from_url(django_settings.REDIS_URL).flushdb()
+    cache.clear()
+
+
+@pytest.fixture
+def start_site(transactional_db):
+    """Start real processes on the test database: `start_site(ARCADE_AGENT_CHECK="off")`."""
+    sites = []
+    with contextlib.ExitStack() as running:
+
+        def start(**env):
+            if url := os.environ.get("DATABASE_URL"):
+                test_url = urlsplit(url)._replace(path=connection.settings_dict["NAME"])
+                env.setdefault("DATABASE_URL", test_url.geturl())
+            sites.append(running.enter_context(Site(django_settings.ARCADE_DATA_DIR, **env)))
+            return sites[-1]
+
+        yield start
+    for site in sites:
+        print(site.log())
+
+
+@pytest.fixture
+def site(start_site):
+    return start_site()
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with sync_playwright() as playwright:
+        yield chromium.launch(playwright)
+
+
+@pytest.fixture
+def new_page(browser):
+    """Open a page with cookies of its own. A script error or a policy violation fails the test."""
+    contexts, problems = [], []
+
+    def note_violation(message):
+        if "Content Security Policy" in message.text:
+            problems.append(message.text)
+
+    def open_page(**options):
+        contexts.append(browser.new_context(**options))
+        contexts[-1].on("weberror", lambda error: problems.append(error.error))
+        contexts[-1].on("console", note_violation)
+        return contexts[-1].new_page()
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert not problems
+
+
+@pytest.fixture
+def page(new_page):
+    return new_page()
+
+
+def accessibility_problems(page):
+    page.evaluate((ROOT / "node_modules/axe-core/axe.min.js").read_text())
+    violations = page.evaluate("axe.run()")["violations"]
+    return [(found["id"], [node["html"] for node in found["nodes"]]) for found in violations]

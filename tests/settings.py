@@ -1,0 +1,29 @@
+"""The site's own settings, cut off from the developer's `.env`, data folder and keys."""
+
+import atexit
+import contextlib
+import os
+import shutil
+import tempfile
+
+DATA_DIR = tempfile.mkdtemp(prefix="arcade-tests-")
+atexit.register(shutil.rmtree, DATA_DIR, ignore_errors=True)
+
+for name in list(os.environ):
+    if name.startswith(("ARCADE_", "TYPESAFE_", "JEV_", "DISCORD_", "BLOCKS_")):
+        del os.environ[name]
+os.environ["ARCADE_DATA_DIR"] = DATA_DIR
+os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"  # Playwright keeps a loop running in this thread.
+
+with contextlib.chdir(DATA_DIR):
+    from arcade.settings import *  # noqa: F403
+    from arcade.settings import DATABASES
+
+if not os.environ.get("DATABASE_URL"):
+    # A file, not memory, so that threads and a live site share it.
+    DATABASES["default"]["TEST"] = {"NAME": DATABASES["default"]["NAME"]}
+
+PASSWORD_HASHERS = [
+    "django.contrib.auth.hashers.MD5PasswordHasher",
+    "django.contrib.auth.hashers.PBKDF2PasswordHasher",
+]

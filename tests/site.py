@@ -1,0 +1,97 @@
+"""A real site for tests and benchmarks: `serve`, and with Redis a worker and beat, as processes."""
+
+import os
+import socket
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import httpx
+
+ROOT = Path(__file__).resolve().parent.parent
+COMMANDS = {"worker": ["worker"], "beat": ["worker", "beat"]}
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
+
+
+def wait_for(condition, seconds=60, what="the condition"):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, f"Gave up waiting for {what}."
+        time.sleep(0.05)
+    return result
+
+
+class Site:
+    def __init__(self, data_dir, **env):
+        self.port = free_port()
+        self.url = f"http://127.0.0.1:{self.port}"
+        self.socket_url = f"ws://127.0.0.1:{self.port}"
+        self.data_dir = Path(data_dir)
+        self.log_path = self.data_dir / f"site-{self.port}.log"
+        self.env = {
+            **os.environ,
+            "DJANGO_SETTINGS_MODULE": "arcade.settings",
+            "ARCADE_DATA_DIR": str(data_dir),
+            "ARCADE_ORIGIN": self.url,
+            "PYTHONUNBUFFERED": "1",
+            **{name: str(value) for name, value in env.items()},
+        }
+        self.env.pop("DJANGO_ALLOW_ASYNC_UNSAFE", None)
+        self.is_full = bool(self.env.get("REDIS_URL"))
+        self.processes = {}
+
+    def __enter__(self):
+        try:
+            for role in ["web", "worker", "beat"] if self.is_full else ["web"]:
+                self.start(role)
+        except BaseException:
+            self.__exit__()
+            raise
+        return self
+
+    def __exit__(self, *exception):
+        for role in list(self.processes):
+            self.kill(role)
+
+    def start(self, role):
+        arguments = COMMANDS.get(role, ["serve", "--port", str(self.port)])
+        with self.log_path.open("a") as log:
+            self.processes[role] = subprocess.Popen(
+                self.command(*arguments), env=self.env, cwd=self.data_dir, stdout=log, stderr=log
+            )
+        if role == "web":
+            wait_for(self.is_serving, 120, "the site to start")
+
+    def kill(self, role):
+        """As `kill -9` does."""
+        process = self.processes.pop(role)
+        process.kill()
+        process.wait()
+
+    def command(self, *arguments):
+        return [sys.executable, str(ROOT / "manage.py"), *map(str, arguments)]
+
+    def run(self, *arguments):
+        """Run a `tile-arcade` command with this site's settings."""
+        return subprocess.run(
+            self.command(*arguments),
+            env=self.env,
+            cwd=self.data_dir,
+            capture_output=True,
+            text=True,
+        )
+
+    def is_serving(self):
+        assert self.processes["web"].poll() is None, self.log()
+        try:
+            return httpx.get(f"{self.url}/static/arcade/site.css").is_success
+        except httpx.TransportError:
+            return False
+
+    def log(self):
+        return self.log_path.read_text()
