@@ -1,3 +1,8 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from arcade.accounts.agents import views
+
+urlpatterns = [
+    path("llms.txt", views.llms_txt, name="llms-txt"),
+    path("avatars/agents/<int:agent_id>.png", views.avatar, name="agent-avatar"),
+]

@@ -1,0 +1,38 @@
+"""An uploaded picture is never served: we decode it under limits, and encode our own."""
+
+from io import BytesIO
+
+from PIL import Image, ImageOps
+
+from arcade.errors import Refusal
+
+FORMATS = ("PNG", "JPEG", "GIF", "WEBP")
+MOST_BYTES = 3 * 1024 * 1024
+MOST_PIXELS = 4096 * 4096
+SIDE = 128
+
+
+class BadAvatar(Refusal):
+    status = 422
+    code = "bad_avatar"
+    message = "The avatar is not a whole PNG, JPEG, GIF or WebP picture. You may leave it out."
+
+
+def redraw(upload: bytes) -> bytes:
+    """A square PNG, upright, with none of the original's metadata."""
+    too_many_pixels = BadAvatar(f"An avatar may have at most {MOST_PIXELS:,} pixels (4096 × 4096).")
+    if len(upload) > MOST_BYTES:
+        raise BadAvatar(f"An avatar may have at most {MOST_BYTES:,} bytes.")
+    try:
+        picture = Image.open(BytesIO(upload), formats=FORMATS)  # Reads the header alone.
+        if picture.width * picture.height > MOST_PIXELS:
+            raise too_many_pixels
+        square = ImageOps.fit(ImageOps.exif_transpose(picture).convert("RGBA"), (SIDE, SIDE))
+    except Image.DecompressionBombError:
+        raise too_many_pixels from None
+    except (OSError, SyntaxError, ValueError):
+        raise BadAvatar from None
+    square.info.clear()
+    png = BytesIO()
+    square.save(png, "PNG")
+    return png.getvalue()
