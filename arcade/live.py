@@ -23,7 +23,7 @@ logger = logging.getLogger(__name__)
 P = ParamSpec("P")
 T = TypeVar("T")
 
-MESSAGES_PER_SECOND = 200
+MESSAGES_PER_SECOND = 1000
 
 # The in-memory layer wakes its readers only from their own loop, which the first socket records.
 _socket_loop: asyncio.AbstractEventLoop | None = None

@@ -1,0 +1,115 @@
+// Draws a 2048 board. Its state changes at once, and a new move ends the running animation.
+import { element } from "../arcade/dom.js";
+import { describeBoard, slide } from "./rules.js";
+
+const SLIDE_MS = 100;
+const POP_MS = 130;
+const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
+
+const offset = (cell) => `translate(${(cell % 4) * 100}%, ${Math.floor(cell / 4) * 100}%)`;
+
+export class BoardView {
+  cells = Array(16).fill(0);
+  #tiles = new Map();
+  #swallowed = [];
+  #animations = [];
+  #slideEndsAt = 0;
+
+  /** `root` is an element with the class "board". */
+  constructor(root, label = "Board") {
+    Object.assign(this, { root, label });
+    root.setAttribute("role", "img");
+    root.replaceChildren(...this.cells.map(() => element("i", { className: "cell" })));
+    this.#describe();
+  }
+
+  /** Show these cells, touching only those that differ. One new tile pops in as a spawn. */
+  show(cells) {
+    const changed = [...cells.keys()].filter((cell) => cells[cell] !== this.cells[cell]);
+    const isSpawn = changed.length === 1 && !this.cells[changed[0]];
+    if (changed.length && !isSpawn) this.#finishAnimations();
+    for (const cell of changed) {
+      this.#tiles.get(cell)?.remove();
+      this.#tiles.delete(cell);
+      if (cells[cell]) this.#add(cell, cells[cell]);
+    }
+    if (isSpawn) this.#pop(changed[0], [{ scale: 0 }, { scale: 1 }]);
+    this.cells = [...cells];
+    this.#describe();
+  }
+
+  /** Slide the tiles. Gives what `slide` in rules.js gives. */
+  slide(direction) {
+    const slid = slide(this.cells, direction);
+    if (!slid) return null;
+    this.#finishAnimations();
+    this.#slideEndsAt = performance.now() + SLIDE_MS;
+    const before = this.#tiles;
+    this.#tiles = new Map();
+    for (const { from, to, merges } of slid.paths) {
+      const tile = before.get(from);
+      tile.dataset.cell = to;
+      if (from !== to) {
+        const path = [{ transform: offset(from) }, { transform: offset(to) }];
+        this.#animate(tile, path, { duration: SLIDE_MS, easing: "ease-out" });
+      }
+      if (merges) this.#merge(tile, to, slid.cells[to]);
+      else this.#tiles.set(to, tile);
+    }
+    this.cells = slid.cells;
+    this.#describe();
+    return slid;
+  }
+
+  /** Play a whole move: its slide, then the cells that it led to. */
+  move(direction, cells) {
+    this.slide(direction);
+    this.show(cells);
+  }
+
+  /** Lean toward a wall, to show that nothing can move that way. */
+  bump(direction) {
+    const lean = { up: "0 -4px", right: "4px 0", down: "0 4px", left: "-4px 0" }[direction];
+    this.#animate(this.root, { translate: ["0 0", lean, "0 0"] }, POP_MS);
+  }
+
+  #add(cell, value) {
+    const tile = element("div", { className: "tile" }, element("span", {}, value));
+    Object.assign(tile.dataset, { cell, value });
+    this.#tiles.set(cell, tile);
+    this.root.append(tile);
+  }
+
+  #merge(arriving, cell, value) {
+    const pair = [arriving, this.#tiles.get(cell)];
+    this.#swallowed.push(...pair);
+    this.#add(cell, value);
+    const swell = [{ opacity: 0, scale: 0.9 }, { opacity: 1, scale: 1, offset: 0.01 }, { scale: 1.14 }, { scale: 1 }];
+    const animation = this.#pop(cell, swell);
+    const removePair = () => pair.forEach((tile) => tile.remove());
+    if (animation) animation.onfinish = removePair;
+    else removePair();
+  }
+
+  #pop(cell, frames) {
+    const delay = Math.max(0, this.#slideEndsAt - performance.now());
+    const timing = { duration: POP_MS, delay, fill: "backwards", easing: "ease-out" };
+    return this.#animate(this.#tiles.get(cell).firstChild, frames, timing);
+  }
+
+  #animate(target, frames, timing) {
+    if (reducedMotion.matches) return null;
+    const animation = target.animate(frames, timing);
+    this.#animations.push(animation);
+    return animation;
+  }
+
+  #finishAnimations() {
+    for (const animation of this.#animations.splice(0)) animation.finish();
+    for (const tile of this.#swallowed.splice(0)) tile.remove();
+  }
+
+  #describe() {
+    this.root.setAttribute("aria-label", `${this.label}. ${describeBoard(this.cells)}`);
+  }
+}
