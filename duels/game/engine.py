@@ -25,16 +25,22 @@ LEVELS = {
 }
 
 
-def choose(board: Board, level: str) -> Direction:
-    """The level's move on a board that is not blocked."""
+def rate(board: Board, level: str) -> dict[Direction, float]:
+    """Each legal move's value, as the level sees it."""
     from duels.game import search  # Only a process that searches pays for loading Numba.
 
     skill = LEVELS[level]
     depth = skill.crowded_depth if board.cells.count(0) <= CROWDED else skill.depth
     values = search.rate_moves(board.cells, depth)
-    if skill.blur:
-        eye = Random(f"{board.cells}:{board.round}")
-        values = {move: value + skill.blur * eye.random() for move, value in values.items()}
+    if not skill.blur:
+        return values
+    eye = Random(f"{board.cells}:{board.round}")
+    return {move: value + skill.blur * eye.random() for move, value in values.items()}
+
+
+def choose(board: Board, level: str) -> Direction:
+    """The level's move on a board that is not blocked."""
+    values = rate(board, level)
     return max(values, key=values.__getitem__)
 
 

@@ -40,15 +40,15 @@ def rate_moves(cells: Cells, depth: int) -> dict[Direction, float]:
 def look_ahead(afterstate: Cells, depth: int, budget: int) -> tuple[Outlook | None, int]:
     """Search every spawn to `depth`, and count them. No outlook if `budget` does not suffice."""
     left = np.array([budget], np.int64)
-    _, survival, gain, empty_cells = _outlook(_pack(afterstate), depth, left)
+    _, *outlook = _outlook(_pack(afterstate), depth, left)
     if left[0] < 0:
         return None, budget
-    return Outlook(survival, gain, empty_cells), budget - int(left[0])
+    return Outlook(*outlook), budget - int(left[0])
 
 
-def play_out(afterstate: Cells, moves: int, runs: int, seed: int) -> NDArray[np.bool_]:
-    """For each of `runs` games at depth 1 on made-up spawns: did it last `moves` more moves?"""
-    return _play_out(_pack(afterstate), moves, runs, seed)
+def survival(afterstate: Cells, moves: int, runs: int, seed: int) -> float:
+    """The share of `runs` games, at depth 1 on made-up spawns, that last `moves` more moves."""
+    return _count_survivors(_pack(afterstate), moves, runs, seed) / runs
 
 
 def _pack(cells: Cells) -> int:
@@ -163,7 +163,7 @@ def _outlook(
     empty = _count_empty(afterstate)
     if depth == 0:
         return _rate(afterstate), 1.0, 0.0, float(empty)
-    value = survival = gain = room = 0.0
+    value = alive = gain = room = 0.0
     budget[0] -= 2 * empty
     for shift in range(0, 64, 4):
         if afterstate >> shift & 15 or budget[0] < 0:
@@ -179,10 +179,10 @@ def _outlook(
                 if line[0] > best[0]:
                     best = (line[0], line[1], line[2] + _gain(board, direction), line[3])
             value += chance * best[0]
-            survival += chance * best[1]
+            alive += chance * best[1]
             gain += chance * best[2]
             room += chance * best[3]
-    return value / empty, survival / empty, gain / empty, room / empty
+    return value / empty, alive / empty, gain / empty, room / empty
 
 
 @_compiled
@@ -204,6 +204,9 @@ def _lasts(afterstate: int, moves: int) -> bool:
 
 
 @_compiled
-def _play_out(afterstate: int, moves: int, runs: int, seed: int) -> NDArray[np.bool_]:
+def _count_survivors(afterstate: int, moves: int, runs: int, seed: int) -> int:
     np.random.seed(seed)  # Numba's generator is its own, and one to a thread.
-    return np.array([_lasts(afterstate, moves) for _ in range(runs)])
+    survivors = 0
+    for _ in range(runs):
+        survivors += _lasts(afterstate, moves)
+    return survivors

@@ -1,0 +1,85 @@
+"""The engine's opinion of a finished game, in terms that a player can feel.
+
+The search shortlists doubtful moves. Every direction from each is then played forward many times,
+on spawns of the coach's own: a move is judged by what the player could know, not by what came.
+"""
+
+import math
+import zlib
+from collections.abc import Iterable
+from typing import Any
+
+from duels.game import engine
+from duels.game.board import Board, Direction, legal_moves, slide
+
+VERSION = "coach-v1"
+SHORTLIST = 12
+MOST_MISTAKES = 5
+HORIZON = 50  # Moves.
+RUNS = 400
+SMALLEST_COST = 0.05
+NOISE_MULTIPLE = 3  # Standard errors that a cost must exceed.
+
+Json = dict[str, Any]
+
+
+def review(boards_and_moves: Iterable[tuple[Board, Direction]], move_cap: int = 2048) -> Json:
+    """Rate one player's game, given each board with the move made on it. Takes a second or two.
+
+    `accuracy` averages, over the moves with a choice, where the move stood between the search's
+    worst (0) and best (100); None if there was no choice. `mistakes` has the costliest first.
+    """
+    marks, doubts = [], []
+    for board, played in boards_and_moves:
+        values = engine.rate(board, "master")
+        best, worst = max(values.values()), min(values.values())
+        if math.isclose(best, worst):
+            continue
+        marks.append((values[played] - worst) / (best - worst))
+        if values[played] < best:
+            doubts.append((best - values[played], board, played))
+    doubts.sort(key=lambda doubt: -doubt[0])
+    verdicts = (judge(board, played, move_cap) for _, board, played in doubts[:SHORTLIST])
+    mistakes = sorted(filter(None, verdicts), key=lambda mistake: -mistake["cost"])
+    return {
+        "version": VERSION,
+        "accuracy": round(100 * sum(marks) / len(marks), 1) if marks else None,
+        "choices": len(marks),
+        "mistakes": mistakes[:MOST_MISTAKES],
+    }
+
+
+def judge(board: Board, played: Direction, move_cap: int = 2048) -> Json | None:
+    """Describe a move as a mistake, unless its cost is small or could be sampling noise.
+
+    A direction's `survival` is its chance of lasting `horizon` more moves, and `cost` is how much
+    of that chance the move played gave up against the `better` one.
+    """
+    from duels.game import search  # Only a process that searches pays for loading Numba.
+
+    horizon = min(HORIZON, move_cap - board.round - 1)
+    slides = {direction: slide(board.cells, direction) for direction in legal_moves(board.cells)}
+    seed = zlib.crc32(repr(board.cells).encode())  # The same game always gets the same review.
+    survival = {
+        direction: search.survival(slid.cells, horizon, RUNS, seed)
+        for direction, slid in slides.items()
+    }
+    better = max(survival, key=survival.__getitem__)
+    cost = survival[better] - survival[played]
+    noise = math.sqrt(
+        sum(survival[move] * (1 - survival[move]) for move in (better, played)) / RUNS
+    )
+    if cost < max(SMALLEST_COST, NOISE_MULTIPLE * noise):
+        return None
+    return {
+        "round": board.round,
+        "cells": list(board.cells),
+        "played": played.value,
+        "better": better.value,
+        "cost": round(cost, 4),
+        "horizon": horizon,
+        "directions": {
+            move.value: {"cells": list(slid.cells), "gain": slid.gain, "survival": survival[move]}
+            for move, slid in slides.items()
+        },
+    }

@@ -1,0 +1,146 @@
+import json
+import time
+from argparse import ArgumentParser
+from contextlib import ExitStack, closing
+from functools import partial
+from itertools import pairwise
+from typing import Any
+
+from django.conf import settings
+from django.core.management import BaseCommand, CommandError
+from tqdm import tqdm
+
+from duels.game import bench, engine, jev
+from duels.game.board import Board, Direction, legal_moves
+from duels.typesafe import TypeSafe
+
+JEV_POLICIES = {"jev" if level == "jev" else f"jev-{level}": level for level in jev.LEVELS}
+KNOWN = [*bench.POLICIES, *JEV_POLICIES]
+MOST_SEEDS = 100_000
+MOST_MOVES = 16_384  # Too few to make a tile that the search cannot hold.
+ATTEMPTS = 3
+LONGEST_WAIT = 30
+
+
+class Command(BaseCommand):
+    help = "Play policies on the same seeds, and compare their scores."
+    requires_system_checks = ()
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--seeds", type=int, default=10, help="games for each policy (10)")
+        parser.add_argument("--moves", type=int, default=2048, help="the move cap (2048)")
+        parser.add_argument(
+            "--policies",
+            help=f"some of {', '.join(KNOWN)}; by default the first six, and jev if a key is set",
+        )
+        parser.add_argument("--json", action="store_true", help="print every figure as JSON")
+
+    def handle(self, *args: Any, seeds: int, moves: int, **options: Any) -> None:
+        if not (1 <= seeds <= MOST_SEEDS and 1 <= moves <= MOST_MOVES):
+            raise CommandError(f"--seeds takes 1 to {MOST_SEEDS}, and --moves 1 to {MOST_MOVES}.")
+        names = chosen_policies(options["policies"])
+        runs: dict[str, list[bench.Run]] = {}
+        try:
+            self.play(names, seeds, moves, runs)
+        finally:  # Jev's failure, or Ctrl-C, does not throw away the policies that finished.
+            if runs:
+                report = bench.report(runs, moves)
+                self.stdout.write(json.dumps(report) if options["json"] else as_table(report))
+
+    def play(
+        self, names: list[str], seeds: int, moves: int, runs: dict[str, list[bench.Run]]
+    ) -> None:
+        policies = dict(bench.POLICIES)
+        with ExitStack() as stack:
+            if JEV_POLICIES.keys() & names:
+                live = stack.enter_context(closing(LiveJev(moves)))
+                policies |= {name: partial(live.choose, at) for name, at in JEV_POLICIES.items()}
+            shape = "{desc:<10}{percentage:3.0f}%|{bar}| {elapsed}"
+            bar = stack.enter_context(tqdm(total=len(names) * seeds * moves, bar_format=shape))
+            if set(names) - {"random", "greedy"}:
+                engine.warm_up()  # So that compiling is not timed as a move.
+            for name in names:
+                bar.set_description_str(name)
+                runs[name] = [
+                    bench.run(policies[name], bench.seed_number(number), moves, bar.update)
+                    for number in range(seeds)
+                ]
+
+
+class LiveJev:
+    """Jev as a policy. When it fails the benchmark stops: nothing else ever moves for it."""
+
+    def __init__(self, move_cap: int) -> None:
+        self.client = TypeSafe(
+            settings.TYPESAFE_BASE_URL, settings.TYPESAFE_API_KEY, settings.JEV_TIMEOUT_MS
+        )
+        self.move_cap = move_cap
+        self.requests = 0
+        self.not_before = 0.0
+
+    def close(self) -> None:
+        self.client.close()
+
+    def choose(self, level: str, board: Board) -> Direction:
+        if len(legal := legal_moves(board.cells)) == 1:
+            return legal[0]
+        model, rubrics = settings.JEV_MODEL, jev.rubrics(level)
+        state = jev.build_state(board, level, self.move_cap)
+        for attempt in range(ATTEMPTS):
+            self.wait_for_turn()
+            reply = self.client.ask(jev.build_request(model, state, rubrics))
+            try:
+                response = jev.read_response(reply.payload, model, state, rubrics)
+            except jev.InvalidAnswer as invalid:
+                cause = reply.error or str(invalid)
+            else:
+                return jev.choose(state, response, rubrics)
+            wait = reply.retry_after or 0.5 * 2**attempt
+            if (reply.error and not reply.retryable) or wait > LONGEST_WAIT:
+                break
+            self.not_before = max(self.not_before, time.monotonic() + wait)
+        raise CommandError(f"Jev failed. {cause}")
+
+    def wait_for_turn(self) -> None:
+        if self.requests >= settings.JEV_DAILY_REQUESTS:
+            raise CommandError("This run has used JEV_DAILY_REQUESTS. Try fewer seeds or moves.")
+        time.sleep(max(self.not_before - time.monotonic(), 0))
+        self.requests += 1
+        self.not_before = time.monotonic() + 60 / settings.JEV_REQUESTS_PER_MINUTE
+
+
+def chosen_policies(listed: str | None) -> list[str]:
+    if listed is None:
+        return [*bench.POLICIES, *(["jev"] if settings.TYPESAFE_API_KEY else [])]
+    names = list(dict.fromkeys(listed.lower().replace(",", " ").split()))
+    for name in names or [""]:
+        if name not in KNOWN:
+            raise CommandError(f"There is no policy {name!r}. Choose from {', '.join(KNOWN)}.")
+        if name in JEV_POLICIES and not settings.TYPESAFE_API_KEY:
+            raise CommandError(f"The policy {name} needs TYPESAFE_API_KEY.")
+    return names
+
+
+def as_table(report: dict[str, Any]) -> str:
+    def span(interval: list[float] | None) -> str:
+        return "{:,.0f} to {:,.0f}".format(*interval) if interval else "n/a"
+
+    row = "{:<11}{:>11}{:>22}{:>7}{:>8}{:>11}".format
+    lines = [
+        f"Seeds: {report['seeds']}. Move cap: {report['moves']:,}.\n",
+        row("Policy", "Mean score", "95% interval", "2048", "To cap", "ms a move"),
+    ]
+    for name, found in report["policies"].items():
+        shares = (f"{found[share]:.0%}" for share in ("reached_2048", "lasted_to_cap"))
+        mean, pace = f"{found['mean_score']:,.0f}", f"{found['ms_per_move']:.3f}"
+        lines.append(row(name, mean, span(found["ci95"]), *shares, pace))
+
+    row = "{:<24}{:>9}{:>22}".format
+    neighbours = set(pairwise(report["policies"]))
+    if neighbours:
+        lines += ["", row("Paired difference", "Mean", "95% interval")]
+    for gap in report["differences"]:
+        if (gap["baseline"], gap["policy"]) in neighbours:
+            pair = f"{gap['policy']} - {gap['baseline']}"
+            lines.append(row(pair, f"{gap['mean']:+,.0f}", span(gap["ci95"])))
+    return "\n".join(lines)

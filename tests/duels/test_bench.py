@@ -1,0 +1,71 @@
+import json
+from io import StringIO
+
+import pytest
+from django.core.management import CommandError, call_command
+
+from duels.game import bench
+from duels.game.board import Board
+from tests.standins.jev import JevStandIn
+
+
+def run(*arguments, output=None):
+    output = output or StringIO()
+    call_command("bench", "--seeds", "3", "--moves", "40", *arguments, stdout=output)
+    return output.getvalue()
+
+
+@pytest.fixture
+def provider(settings):
+    with JevStandIn() as stand_in:
+        settings.TYPESAFE_BASE_URL, settings.TYPESAFE_API_KEY = stand_in.url, stand_in.key
+        settings.JEV_REQUESTS_PER_MINUTE = 600_000
+        yield stand_in
+
+
+def test_the_same_seeds_give_the_same_scores():
+    every, one = (json.loads(run("--json", *more)) for more in ([], ["--policies", " Easy,"]))
+    assert list(every["policies"]) == ["random", "greedy", "easy", "normal", "hard", "master"]
+    assert every["policies"]["easy"]["scores"] == one["policies"]["easy"]["scores"]
+    assert "master - hard" in run()
+
+
+def test_differences_are_paired_by_seed():
+    scores = {"a": [100, 5000, 900], "b": [110, 5020, 930]}
+    runs = {
+        name: [bench.Run(Board((2,) * 16, score, 1), 0) for score in scores[name]] for name in "ab"
+    }
+    # The gaps 10, 20 and 30 have a standard error of 5.77, and t is 4.303.
+    assert bench.report(runs, 1)["differences"] == [
+        {"policy": "b", "baseline": "a", "mean": 20, "ci95": [-4.8, 44.8]}
+    ]
+    assert bench.interval([5]) is None
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [(["--policies", "best"], "best"), (["--policies", "jev"], "KEY"), (["--seeds", "0"], "seeds")],
+)
+def test_bad_arguments_are_named(arguments, cause):
+    with pytest.raises(CommandError, match=cause):
+        run(*arguments)
+
+
+def test_jev_plays_when_there_is_a_key(provider):
+    assert json.loads(run("--json"))["policies"]["jev"]["mean_score"] > 100
+    assert 100 < len(provider.requests) <= 120
+
+
+def test_jevs_failure_stops_the_run_and_keeps_the_rest(provider):
+    provider.mode, output = 401, StringIO()
+    with pytest.raises(CommandError, match="API key"):
+        run("--json", "--policies", "greedy,jev", output=output)
+    assert list(json.loads(output.getvalue())["policies"]) == ["greedy"]
+    assert len(provider.requests) == 1
+
+
+def test_jev_stays_under_the_daily_cap(provider, settings):
+    settings.JEV_DAILY_REQUESTS = 5
+    with pytest.raises(CommandError, match="JEV_DAILY_REQUESTS"):
+        run("--policies", "jev-easy")
+    assert len(provider.requests) == 5
