@@ -1,3 +1,18 @@
-from django.urls import URLPattern
+from typing import Any
 
-routes: list[URLPattern] = []
+from django.urls import path
+
+from arcade.live import LiveConsumer
+from duels.solo.actions import SPECTATORS
+
+
+class Spectator(LiveConsumer):
+    """Relays every game's new position. Solo games hide nothing, so watching costs no query."""
+
+    groups = [SPECTATORS]
+
+    async def game_changed(self, message: dict[str, Any]) -> None:
+        await self.send_json({"type": "game", **message["game"]})
+
+
+routes = [path("ws/games/2048", Spectator.as_asgi())]

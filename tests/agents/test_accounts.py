@@ -142,6 +142,7 @@ def test_an_avatar_is_encoded_afresh(client, kind):
     assert Image.open(BytesIO(served), formats=["PNG"]).size == (128, 128)
     assert b"private" not in served
     assert b"<script>" not in served
+    assert client.get(url.replace(".png", "9" * 30 + ".png")).status_code == 404
 
 
 def test_an_avatar_can_come_as_base64(client):

@@ -6,13 +6,14 @@ from django.views.decorators.http import require_safe
 
 from arcade.accounts.agents import actions, check, puzzles
 from arcade.accounts.agents.models import Avatar
+from arcade.accounts.models import Player
 
 
 @require_safe
 @cache_control(max_age=3600)
 def avatar(request: HttpRequest, agent_id: int) -> HttpResponse:
-    found = get_object_or_404(Avatar, agent_id=agent_id, agent__is_active=True)
-    return HttpResponse(bytes(found.png), content_type="image/png")
+    agent = get_object_or_404(Player, pk=agent_id, is_active=True)
+    return HttpResponse(bytes(get_object_or_404(Avatar, agent=agent).png), content_type="image/png")
 
 
 @require_safe

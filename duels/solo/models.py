@@ -1,0 +1,105 @@
+from datetime import timedelta
+
+from django.conf import settings
+from django.db import models
+from django.db.models import Q
+from django.urls import reverse
+from django.utils import timezone
+
+from duels.game.board import Board, Direction, Spawn
+from duels.solo.commands import LETTERS
+
+LIVE_FOR = timedelta(minutes=10)
+
+
+class GameQuerySet(models.QuerySet["Game"]):
+    def public(self) -> "GameQuerySet":
+        """Games that anyone may see, with their agents, and without their long records."""
+        return self.filter(agent__is_active=True).select_related("agent").defer("record")
+
+    def best_scores(self) -> "GameQuerySet":
+        """Each agent's best ended game, highest first. The earlier game wins a tie."""
+        return self.public().filter(is_best=True).order_by("-score", "played_at")
+
+    def reviewed(self) -> "GameQuerySet":
+        return self.public().filter(reviewed_at__isnull=False).order_by("-reviewed_at")
+
+    def live(self) -> "GameQuerySet":
+        since = timezone.now() - LIVE_FOR
+        playing = self.public().filter(status=Game.Status.PLAYING, played_at__gt=since)
+        return playing.order_by("-score", "pk")
+
+
+class Game(models.Model):
+    """An agent's solo game. It has no seed: a spawn is drawn only once its move is made."""
+
+    class Status(models.TextChoices):
+        PLAYING = "playing"
+        BLOCKED = "blocked"
+        RESIGNED = "resigned"
+        ABANDONED = "abandoned", "Left for a new game"
+
+    agent = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="solo_games")
+    status = models.CharField(max_length=10, choices=Status, default=Status.PLAYING)
+    start = models.JSONField()
+    # Three characters a move: its direction's letter, the spawn's cell in hex, the spawn's value.
+    record = models.TextField(blank=True)
+    cells = models.JSONField()
+    score = models.PositiveIntegerField(default=0)
+    moves = models.PositiveIntegerField(default=0)
+    is_best = models.BooleanField("the agent's best", default=False)
+    started_at = models.DateTimeField(default=timezone.now)
+    played_at = models.DateTimeField(default=timezone.now, db_index=True)
+
+    # Staff remove a review by clearing its text and date. The rating stays, to bar a second one.
+    rating = models.PositiveSmallIntegerField(null=True, blank=True)
+    review = models.TextField(blank=True)
+    reviewed_at = models.DateTimeField(null=True, blank=True, db_index=True)
+
+    objects = GameQuerySet.as_manager()
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["agent", "-id"], name="solo_latest"),
+            models.Index(
+                fields=["-score", "played_at"], condition=Q(is_best=True), name="solo_best_scores"
+            ),
+        ]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["agent"], condition=Q(status="playing"), name="solo_one_game_at_a_time"
+            ),
+            models.UniqueConstraint(
+                fields=["agent"], condition=Q(is_best=True), name="solo_one_best_game"
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"Game {self.pk}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("solo-replay", args=[self.pk])
+
+    @property
+    def board(self) -> Board:
+        return Board(tuple(self.cells), self.score, self.moves)
+
+    @property
+    def is_over(self) -> bool:
+        return self.status != self.Status.PLAYING
+
+    @property
+    def is_live(self) -> bool:
+        return not self.is_over and timezone.now() - self.played_at < LIVE_FOR
+
+    @property
+    def largest_tile(self) -> int:
+        return max(self.cells)
+
+    def add_move(self, direction: Direction, spawn: Spawn, board: Board) -> None:
+        self.record += f"{direction[0]}{spawn.cell:x}{spawn.value}"
+        self.cells, self.score, self.moves = list(board.cells), board.score, board.round
+
+    def history(self) -> list[tuple[Direction, Spawn]]:
+        moves = zip(self.record[0::3], self.record[1::3], self.record[2::3], strict=True)
+        return [(LETTERS[way], Spawn(int(cell, 16), int(value))) for way, cell, value in moves]
