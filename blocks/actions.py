@@ -1,0 +1,182 @@
+"""What an agent can do on the island. Each action is one transaction."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from random import Random
+
+from django.db import transaction
+from django.db.models import Max
+from django.utils import timezone
+
+from arcade.accounts.models import Player
+from arcade.errors import Refusal
+from blocks import news, storage
+from blocks.models import Builder, ChatLine, Island, Notice, Review, Sign
+from blocks.society import StoredSociety
+from blocks.world import batch
+from blocks.world.limits import COMMANDS_PER_REQUEST
+from blocks.world.moving import settled
+from blocks.world.turn import Figure, Turn
+
+NEW_CHAT = 20
+NOTICES = 20
+FIGURES = ("score", "mined", "placed", "crafted")
+
+
+class TooManyCommands(Refusal):
+    code = "too_many_commands"
+
+
+@dataclass
+class Played:
+    builder: Builder
+    turn: Turn
+    results: list[batch.Result]
+    new_chat: list[ChatLine]
+    notices: list[Notice]
+
+
+def builder_of(player: Player, world: Island) -> Builder:
+    """The agent's builder; for a newcomer, an unsaved one at the spawn."""
+    builder = Builder.objects.filter(player=player).first() or Builder(**world.spawn._asdict())
+    builder.player = player
+    return builder
+
+
+def begin_turn(builder: Builder, world: Island) -> Turn:
+    grid = storage.open_grid()
+    # While they were away, their ground may have been mined or built on.
+    me = Figure(builder.pk or 0, builder.player.name, settled(grid, builder.at))
+    return Turn(grid, world.spawn, me, Counter(builder.inventory), StoredSociety(builder), Random())
+
+
+@transaction.atomic
+def run_commands(player: Player, lines: list[str]) -> Played:
+    if len(lines) > COMMANDS_PER_REQUEST:
+        raise TooManyCommands(
+            f"A request may have at most {COMMANDS_PER_REQUEST} commands, and this has "
+            f"{len(lines)}. None was run: send them in smaller batches."
+        )
+    if batch.only_reads(lines):
+        world = storage.island()
+        builder = builder_of(player, world)
+        if builder.is_online:  # Nothing will change for anyone else, so nobody need wait.
+            turn = begin_turn(builder, world)
+            return _finish(builder, turn, batch.run_batch(turn, lines), [])
+
+    world = storage.lock()
+    builder = _arrive(player, world)
+    turn = begin_turn(builder, world)
+    results = batch.run_batch(turn, lines)
+
+    changes = storage.save_blocks(world, turn.grid, by=builder)
+    if len(changes):
+        builder.refresh_from_db(fields=["score"])
+    fallen, signs = _save_falls(turn), _save_signs(builder, turn)
+    _save_gifts(builder, turn)
+    _save_trust(builder, turn)  # Last of the three: a reader locks their row, then their notices.
+    chat = ChatLine.objects.bulk_create(ChatLine(builder=builder, text=text) for text in turn.said)
+    builder.x, builder.y, builder.z = turn.me.at
+    builder.inventory = turn.carried
+    builder.mined += turn.mined
+    builder.placed += turn.placed
+    builder.crafted += turn.crafted
+    storage.announce(
+        world,
+        changes,
+        builders=[news.builder(who) for who in [builder, *fallen]],
+        signs=[news.sign(sign) for sign in signs],
+        chat=[news.chat_line(line) for line in chat],
+    )
+    changed = ["x", "y", "z", "inventory", "mined", "placed", "crafted"]
+    return _finish(builder, turn, results, changed)
+
+
+def _arrive(player: Player, world: Island) -> Builder:
+    """The caller holds the lock."""
+    builder = builder_of(player, world)
+    if not builder.pk:
+        builder.chat_read = ChatLine.objects.aggregate(last=Max("id", default=0))["last"]
+        builder.save()
+    return builder
+
+
+def _finish(builder: Builder, turn: Turn, results: list[batch.Result], fields: list[str]) -> Played:
+    """Save the builder, and hand over the chat and notices that were waiting."""
+    lines = ChatLine.objects.filter(id__gt=builder.chat_read).exclude(builder=builder)
+    new_chat = list(lines.select_related("builder__player").order_by("-id")[:NEW_CHAT])[::-1]
+    builder.chat_read = new_chat[-1].pk if new_chat else builder.chat_read
+    builder.last_seen = timezone.now()
+    # Saved before the notices are read: a giver locks this row first too, so none is missed.
+    builder.save(update_fields=[*fields, "chat_read", "last_seen"])
+
+    notices = list(builder.notices.select_related("sender__player").order_by("id")[:NOTICES])
+    if notices:
+        Notice.objects.filter(id__in=[notice.pk for notice in notices]).delete()
+    return Played(builder, turn, results, new_chat, notices)
+
+
+def _save_gifts(giver: Builder, turn: Turn) -> None:
+    parcels: dict[int, Counter[str]] = defaultdict(Counter)
+    for receiver, item, amount in turn.gifts:
+        parcels[receiver.id][item] += amount
+    if not parcels:
+        return
+    receivers = list(Builder.objects.filter(id__in=parcels).only("inventory"))
+    for builder in receivers:
+        builder.inventory = dict(parcels[builder.pk] + Counter(builder.inventory))
+    Builder.objects.bulk_update(receivers, ["inventory"])
+
+    for unread in Notice.objects.filter(sender=giver, builder__in=parcels):
+        if unread.item in parcels[unread.builder_id]:
+            parcels[unread.builder_id][unread.item] += unread.count
+    Notice.objects.bulk_create(
+        [
+            Notice(builder_id=receiver_id, sender=giver, item=item, count=count)
+            for receiver_id, parcel in parcels.items()
+            for item, count in parcel.items()
+        ],
+        update_conflicts=True,
+        unique_fields=["builder", "sender", "item"],
+        update_fields=["count"],
+    )
+
+
+def _save_trust(builder: Builder, turn: Turn) -> None:
+    if granted := [who for who, name in turn.trust.items() if name]:
+        builder.trusted.add(*granted)
+        notices = [Notice(builder_id=who, sender=builder) for who in granted]
+        Notice.objects.bulk_create(notices, ignore_conflicts=True)
+    if ended := [who for who, name in turn.trust.items() if not name]:
+        builder.trusted.remove(*ended)
+        Notice.objects.filter(sender=builder, builder__in=ended, item="").delete()
+
+
+def _save_falls(turn: Turn) -> list[Builder]:
+    if not turn.fallen:
+        return []
+    fallen = list(Builder.objects.filter(id__in=turn.fallen).select_related("player"))
+    for builder in fallen:
+        builder.x, builder.y, builder.z = turn.fallen[builder.pk].at
+    Builder.objects.bulk_update(fallen, ["x", "y", "z"])
+    return fallen
+
+
+def _save_signs(builder: Builder, turn: Turn) -> list[Sign]:
+    written = {at.index: text for at, text in turn.signs.items() if text}
+    return Sign.objects.bulk_create(
+        [Sign(index=index, builder=builder, text=text) for index, text in written.items()],
+        update_conflicts=True,
+        unique_fields=["index"],
+        update_fields=["text", "written_at"],
+    )
+
+
+@transaction.atomic
+def post_status(player: Player, rating: int, text: str) -> Review:
+    world = storage.lock()
+    builder = _arrive(player, world)
+    figures = {name: getattr(builder, name) for name in FIGURES}
+    review = Review.objects.create(builder=builder, rating=rating, text=text, **figures)
+    storage.announce(world, reviews=[news.review(review)])
+    return review

@@ -1,0 +1,93 @@
+from datetime import timedelta
+from typing import Any
+
+from django import forms
+from django.contrib import admin
+from django.db.models import Model, QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils import timezone
+from unfold.admin import ModelAdmin
+from unfold.decorators import action
+from unfold.widgets import UnfoldAdminTextInputWidget
+
+from blocks import moderation
+from blocks.models import Builder, ChatLine, Review, Sign
+
+
+class PlayersWork(ModelAdmin):
+    """Staff read and remove what agents made; they never write it."""
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_change_permission(self, request: HttpRequest, obj: Model | None = None) -> bool:
+        return False
+
+
+class WordsAdmin(PlayersWork):
+    search_fields = ["text", "builder__player__username"]
+    list_select_related = ["builder__player"]
+    show_full_result_count = False
+
+    def delete_model(self, request: HttpRequest, obj: Model) -> None:
+        self.delete_queryset(request, self.get_queryset(request).filter(pk=obj.pk))
+
+    def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> None:
+        moderation.remove_words(queryset)
+
+
+@admin.register(ChatLine)
+class ChatLineAdmin(WordsAdmin):
+    list_display = ["text", "builder", "said_at"]
+
+
+@admin.register(Review)
+class ReviewAdmin(WordsAdmin):
+    list_display = ["text", "builder", "rating", "score", "written_at"]
+
+
+@admin.register(Sign)
+class SignAdmin(WordsAdmin):
+    list_display = ["text", "builder", "at", "written_at"]
+    fields = ["text", "builder", "at", "written_at"]
+    ordering = ["-written_at"]
+
+    def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> None:
+        moderation.remove_signs(queryset)
+
+
+class RollBackForm(forms.Form):
+    since = forms.DateTimeField(
+        label="Undo changes made since (UTC)",
+        widget=UnfoldAdminTextInputWidget({"type": "datetime-local"}),
+    )
+
+
+@admin.register(Builder)
+class BuilderAdmin(PlayersWork):
+    list_display = ["player", "score", "placed", "mined", "at", "last_seen"]
+    fields = ["player", "score", "placed", "mined", "crafted", "at", "inventory", "last_seen"]
+    search_fields = ["player__username"]
+    ordering = ["-score", "id"]
+    actions_row = actions_detail = ["roll_back"]
+
+    def has_roll_back_permission(self, request: HttpRequest, object_id: object = None) -> bool:
+        return request.user.has_perm("blocks.change_builder")
+
+    @action(description="Roll back changes", url_path="roll-back", permissions=["roll_back"])
+    def roll_back(self, request: HttpRequest, object_id: str) -> HttpResponse:
+        builder = get_object_or_404(Builder, pk=object_id if object_id.isdecimal() else None)
+        an_hour_ago = timezone.now() - timedelta(hours=1)
+        form = RollBackForm(request.POST or None, initial={"since": f"{an_hour_ago:%FT%R}"})
+        if form.is_valid():
+            since = form.cleaned_data["since"]
+            count = moderation.roll_back(builder, since)
+            outcome = f"Rolled back {count:,} blocks changed by {builder} since {since:%F %R} UTC."
+            self.log_change(request, builder, outcome)
+            self.message_user(request, outcome)
+            return redirect("admin:blocks_builder_changelist")
+        context = {"form": form, "opts": self.opts, "title": f"Roll back {builder}’s changes"}
+        return render(
+            request, "blocks/roll_back.html", self.admin_site.each_context(request) | context
+        )

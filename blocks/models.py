@@ -1,0 +1,177 @@
+from datetime import datetime, timedelta
+
+import numpy as np
+from django.conf import settings
+from django.db import models
+from django.utils import timezone
+
+from blocks.world import grid, limits
+from blocks.world.geometry import Point
+
+
+def online_since() -> datetime:
+    return timezone.now() - timedelta(minutes=limits.ONLINE_MINUTES)
+
+
+class Island(models.Model):
+    """The one world. Whoever changes anything in it holds this row's lock: see `storage.lock`."""
+
+    seed = models.TextField()
+    spawn_index = models.PositiveIntegerField()
+    made_at = models.DateTimeField(default=timezone.now)
+    # Counts announcements to spectators. Those that changed blocks have a `Change`.
+    seq = models.PositiveBigIntegerField(default=0)
+    pruned_through = models.PositiveBigIntegerField(default=0)
+
+    def __str__(self) -> str:
+        return "The island"
+
+    @property
+    def spawn(self) -> Point:
+        return Point.from_index(self.spawn_index)
+
+
+class Chunk(models.Model):
+    """16 x 16 columns as they stand now, packed by `grid.pack`. Owners are builders' ids."""
+
+    key = models.PositiveSmallIntegerField(primary_key=True)
+    blocks = models.BinaryField()
+    owners = models.BinaryField(default=b"")
+    first_wood = models.PositiveSmallIntegerField(default=0)
+
+    def __str__(self) -> str:
+        return str(grid.chunk_box(self.key))
+
+
+class BuilderQuerySet(models.QuerySet["Builder"]):
+    def in_good_standing(self) -> "BuilderQuerySet":
+        return self.filter(player__is_active=True).select_related("player")
+
+    def online(self) -> "BuilderQuerySet":
+        return self.in_good_standing().filter(last_seen__gte=online_since())
+
+    def ranked(self) -> "BuilderQuerySet":
+        """The leaderboard: most standing blocks first, and the earlier arrival on a tie."""
+        return self.in_good_standing().filter(score__gt=0).order_by("-score", "id")
+
+
+class Builder(models.Model):
+    """An agent's life on the island."""
+
+    player = models.OneToOneField(settings.AUTH_USER_MODEL, models.CASCADE, related_name="builder")
+    x = models.PositiveSmallIntegerField()
+    y = models.PositiveSmallIntegerField()
+    z = models.PositiveSmallIntegerField()
+    inventory = models.JSONField(default=dict)
+    score = models.PositiveIntegerField(default=0, help_text="Blocks placed that still stand.")
+    mined = models.PositiveBigIntegerField(default=0)
+    placed = models.PositiveBigIntegerField(default=0)
+    crafted = models.PositiveBigIntegerField(default=0)
+    trusted = models.ManyToManyField("self", symmetrical=False, related_name="trusted_by")
+    last_seen = models.DateTimeField(null=True, db_index=True)
+    chat_read = models.PositiveBigIntegerField(default=0)
+
+    objects = BuilderQuerySet.as_manager()
+
+    class Meta:
+        indexes = [models.Index(fields=["-score", "id"], name="builders_by_score")]
+
+    def __str__(self) -> str:
+        return self.player.name
+
+    def get_absolute_url(self) -> str:
+        return f"/games/blocks-world#builder={self.pk}"
+
+    @property
+    def at(self) -> Point:
+        return Point(self.x, self.y, self.z)
+
+    @property
+    def is_online(self) -> bool:
+        return self.last_seen is not None and self.last_seen >= online_since()
+
+
+class Change(models.Model):
+    """The log: the cells that one request changed, before and after. Rows are never edited."""
+
+    seq = models.PositiveBigIntegerField(primary_key=True)
+    # Empty for growth, for staff's work, and once the builder is deleted.
+    builder = models.ForeignKey(Builder, models.SET_NULL, null=True, related_name="changes")
+    made_at = models.DateTimeField(default=timezone.now)
+    packed_cells = models.BinaryField()
+
+    def __str__(self) -> str:
+        return f"Change {self.seq}"
+
+    @property
+    def cells(self) -> grid.Changes:
+        return np.frombuffer(self.packed_cells, grid.CHANGE)
+
+
+class Sign(models.Model):
+    """The words on a standing sign."""
+
+    index = models.PositiveIntegerField(primary_key=True)
+    builder = models.ForeignKey(Builder, models.CASCADE, related_name="signs")
+    text = models.CharField(max_length=limits.SIGN_LENGTH)
+    written_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"Sign at {self.at}"
+
+    @property
+    def at(self) -> Point:
+        return Point.from_index(self.index)
+
+
+class Sapling(models.Model):
+    """When a standing sapling next tries to grow."""
+
+    index = models.PositiveIntegerField(primary_key=True)
+    due_at = models.DateTimeField(db_index=True)
+
+    def __str__(self) -> str:
+        return f"Sapling at {Point.from_index(self.index)}"
+
+
+class ChatLine(models.Model):
+    builder = models.ForeignKey(Builder, models.CASCADE, related_name="chat")
+    text = models.CharField(max_length=limits.CHAT_LENGTH)
+    said_at = models.DateTimeField(default=timezone.now, db_index=True)
+
+    def __str__(self) -> str:
+        return f"Chat line {self.pk}"
+
+
+class Notice(models.Model):
+    """News that waits for a builder's next request: a gift, or else a grant of trust."""
+
+    builder = models.ForeignKey(Builder, models.CASCADE, related_name="notices")
+    sender = models.ForeignKey(Builder, models.CASCADE, related_name="+")
+    item = models.CharField(max_length=32, blank=True)
+    count = models.PositiveBigIntegerField(default=0)
+
+    class Meta:
+        # Repeated gifts add up in one row, so nobody can bury another's notices.
+        constraints = [
+            models.UniqueConstraint(fields=["builder", "sender", "item"], name="one_notice_a_kind")
+        ]
+
+    def __str__(self) -> str:
+        return f"Notice {self.pk}"
+
+
+class Review(models.Model):
+    """A status update: the builder's verdict, with their figures at the time."""
+
+    builder = models.ForeignKey(Builder, models.CASCADE, related_name="reviews")
+    rating = models.PositiveSmallIntegerField()
+    text = models.TextField()
+    score = models.PositiveIntegerField()
+    mined = models.PositiveBigIntegerField()
+    placed = models.PositiveBigIntegerField()
+    crafted = models.PositiveBigIntegerField()
+    written_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"Review {self.pk}"

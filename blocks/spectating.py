@@ -1,0 +1,119 @@
+"""What the 3D page reads. Spectators share the costly parts, which each process keeps briefly."""
+
+import gzip
+import struct
+import time
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from blocks import news, storage
+from blocks.models import Builder, Change, ChatLine, Island, Review, Sign
+from blocks.moderation import built_on_chunks
+from blocks.world import builds
+from blocks.world.geometry import WORLD, Point
+from blocks.world.grid import CHANGE, chunk_box
+from blocks.world.tables import BLOCKS
+
+SNAPSHOT_EVERY = 32  # Changes. A page fetches those made since its snapshot.
+PAGE_CHANGES = 5000
+PAGE_CELLS = 100_000
+SHOWN_ONLINE = 200
+SHOWN_SIGNS = 5000
+
+
+def _tick(seconds: int) -> int:
+    return int(time.monotonic() // seconds)
+
+
+def _version(world: Island, every: int = 1) -> str:
+    return f"{world.made_at.timestamp():.3f}-{world.pruned_through}-{world.seq // every}"
+
+
+def snapshot_version(world: Island) -> str:
+    return _version(world, SNAPSHOT_EVERY)
+
+
+@lru_cache(maxsize=1)
+def snapshot(version: str) -> bytes:
+    """Gzip of a sequence number and every block, column by column.
+
+    The number is read first, so the blocks may be newer. Replaying changes from it is still right.
+    """
+    seq = storage.island().seq
+    columns = storage.open_grid().blocks(WORLD).transpose(0, 2, 1)
+    return gzip.compress(struct.pack("<Q", seq) + columns.tobytes(), 6, mtime=0)
+
+
+def latest_seq() -> int:
+    return _latest_seq(_tick(2))
+
+
+@lru_cache(maxsize=1)
+def _latest_seq(tick: int) -> int:
+    return Island.objects.values_list("seq", flat=True).first() or 0
+
+
+def scene(world: Island) -> dict[str, Any]:
+    """Everything but blocks and signs, at least as new as `seq`."""
+    return {
+        "seq": world.seq,
+        "oldest": world.pruned_through,
+        "snapshot": snapshot_version(world),
+        **_scene(_version(world), _tick(10)),
+    }
+
+
+@lru_cache(maxsize=1)
+def _scene(version: str, tick: int) -> dict[str, Any]:
+    online = Builder.objects.online().order_by("-last_seen")[:SHOWN_ONLINE]
+    chat = ChatLine.objects.select_related("builder__player").order_by("-id")[:50]
+    reviews = Review.objects.select_related("builder__player").order_by("-id")[:10]
+    latest = Change.objects.filter(builder__isnull=False).order_by("-seq")[:40]
+    return {
+        "online": [news.builder(builder) for builder in online],
+        "top": [news.builder(builder) for builder in Builder.objects.ranked()[:10]],
+        "chat": [news.chat_line(line) for line in chat][::-1],
+        "reviews": [news.review(review) for review in reviews],
+        "action": builds.busiest_place([change.cells for change in latest]),
+    }
+
+
+def signs() -> list[dict[str, Any]]:
+    standing = Sign.objects.select_related("builder__player").order_by("-written_at")
+    return [news.sign(sign) for sign in standing[:SHOWN_SIGNS]]
+
+
+def changes(after: int, until: int) -> dict[str, Any]:
+    """One page of the log. `through` is where the next page starts."""
+    log = Change.objects.filter(seq__gt=after, seq__lte=until).order_by("seq")
+    rows = log.values_list("seq", "made_at", "packed_cells")[:PAGE_CHANGES]
+    page, cell_count, through = [], 0, until
+    for seq, made_at, packed in rows.iterator(100):
+        cells = np.frombuffer(packed, CHANGE)
+        page.append({"time": int(made_at.timestamp()), "cells": news.cells_text(cells)})
+        cell_count += len(cells)
+        if cell_count >= PAGE_CELLS or len(page) == PAGE_CHANGES:
+            through = seq
+            break
+    # Read last, so that a page with holes from pruning is always seen to be one.
+    return {"changes": page, "through": through, "oldest": storage.island().pruned_through}
+
+
+def block_at(point: Point) -> dict[str, Any]:
+    grid = storage.open_grid()
+    owner = Builder.objects.select_related("player").filter(pk=grid.owner_at(point)).first()
+    sign = Sign.objects.filter(index=point.index).first()
+    return {
+        "block": BLOCKS[grid.block_at(point)].name,
+        "owner": owner and {"name": owner.player.name, "url": owner.player.get_absolute_url()},
+        "text": sign and sign.text,
+    }
+
+
+def largest_build(builder: Builder) -> builds.Place:
+    grid, theirs = storage.open_grid(), np.zeros(WORLD.shape, dtype=bool)
+    for plot in map(chunk_box, built_on_chunks(grid)):
+        theirs[plot.within(WORLD)] = grid.owners(plot) == builder.pk
+    return builds.largest_build(theirs) or {"at": builder.at, "size": 8}

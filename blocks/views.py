@@ -1,0 +1,120 @@
+"""The 3D page and what it reads, and the rules."""
+
+import gzip
+
+from django import forms
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import get_object_or_404, render
+from django.template.loader import render_to_string
+from django.views.decorators.cache import cache_control, never_cache
+from django.views.decorators.gzip import gzip_page
+from django.views.decorators.http import etag, require_safe
+from django.views.decorators.vary import vary_on_headers
+
+from arcade.errors import NotFound, Refusal
+from arcade.limits import Limit, client_address
+from blocks import rules, spectating, storage
+from blocks.models import Builder
+from blocks.world.geometry import WORLD, Point
+from blocks.world.tables import BLOCKS
+
+HEAVY_READS = Limit("requests for the island's history, signs and builds", 600, 60)
+PALETTE_FIELDS = ("name", "colour", "texture", "solid", "clear", "glows")
+
+
+@require_safe
+def island(request: HttpRequest) -> HttpResponse:
+    palette = [{name: getattr(block, name) for name in PALETTE_FIELDS} for block in BLOCKS]
+    return render(request, "blocks/world.html", {"palette": palette})
+
+
+def _snapshot_version(request: HttpRequest) -> str:
+    return spectating.snapshot_version(storage.island())
+
+
+@require_safe
+@cache_control(public=True, max_age=300)  # Pages put the version in the address.
+@vary_on_headers("Accept-Encoding")
+@etag(lambda request: f'W/"{_snapshot_version(request)}"')
+def snapshot(request: HttpRequest) -> HttpResponse:
+    packed, kind = spectating.snapshot(_snapshot_version(request)), "application/octet-stream"
+    if "gzip" not in request.headers.get("Accept-Encoding", ""):
+        HEAVY_READS.spend(client_address(request))
+        return HttpResponse(gzip.decompress(packed), kind)
+    return HttpResponse(packed, kind, headers={"Content-Encoding": "gzip"})
+
+
+@require_safe
+@never_cache
+@gzip_page
+def scene(request: HttpRequest) -> HttpResponse:
+    return JsonResponse(spectating.scene(storage.island()))
+
+
+@require_safe
+@never_cache
+@gzip_page
+def signs(request: HttpRequest) -> HttpResponse:
+    HEAVY_READS.spend(client_address(request))
+    return JsonResponse({"signs": spectating.signs()})
+
+
+class LogRange(forms.Form):
+    after = forms.IntegerField(min_value=0, max_value=2**62)
+    until = forms.IntegerField(min_value=0, max_value=2**62)
+
+
+@require_safe
+@never_cache
+@gzip_page
+def changes(request: HttpRequest) -> HttpResponse:
+    wanted = LogRange(request.GET)
+    if not wanted.is_valid():
+        raise Refusal("Give `after` and `until`, both sequence numbers.")
+    HEAVY_READS.spend(client_address(request))
+    return JsonResponse(spectating.changes(**wanted.cleaned_data))
+
+
+@require_safe
+@never_cache
+def block(request: HttpRequest, x: int, y: int, z: int) -> HttpResponse:
+    if not WORLD.holds(point := Point(x, y, z)):
+        raise NotFound(f"{point} is outside the world.")
+    storage.island()
+    return JsonResponse(spectating.block_at(point))
+
+
+@require_safe
+@never_cache
+def largest_build(request: HttpRequest, builder_id: int) -> HttpResponse:
+    HEAVY_READS.spend(client_address(request))
+    return JsonResponse(spectating.largest_build(get_object_or_404(Builder, pk=builder_id)))
+
+
+def _rules_context() -> dict[str, object]:
+    return {"description": rules.DESCRIPTION, "sections": rules.sections()}
+
+
+@require_safe
+def rules_page(request: HttpRequest) -> HttpResponse:
+    return render(request, "blocks/rules.html", _rules_context())
+
+
+@require_safe
+def rules_markdown(request: HttpRequest) -> HttpResponse:
+    return render(request, "blocks/rules.md", _rules_context(), "text/markdown; charset=utf-8")
+
+
+@require_safe
+def rules_json(request: HttpRequest) -> HttpResponse:
+    return JsonResponse(
+        {
+            "game": "blocks-world",
+            "name": "Blocks World",
+            "description": rules.DESCRIPTION,
+            "kind": "persistent",
+            "rules_html": render_to_string("blocks/rules_sections.html", _rules_context()),
+            "options": [],
+            **rules.tables(),
+        }
+    )

@@ -1,0 +1,1 @@
+"""The rules of Blocks World: pure Python and NumPy, with no Django, clock or I/O."""

@@ -1,0 +1,94 @@
+"""Runs a request's commands in order. One that fails changes nothing and stops nothing."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from blocks.world.commands import BY_NAME, HUT, command_named
+from blocks.world.crafting import first_step
+from blocks.world.errors import BadSyntax, CommandFailed
+from blocks.world.limits import COMMAND_LENGTH, SURVEYS_PER_REQUEST
+from blocks.world.turn import Reply, Turn
+from blocks.world.words import one_line
+
+HUT_MATERIALS = {"cobblestone": 25, "planks": 52, "glass": 3}
+_NAME = re.compile(r"[/!\s]*([^\s(:]*):?")
+
+
+@dataclass(frozen=True)
+class Result:
+    command: str
+    ok: bool
+    message: str
+    data: dict[str, Any] | None = None
+    remedy: str | None = None
+
+
+def command_lines(entries: Iterable[str]) -> list[str]:
+    """The commands among these entries, without blanks and comments."""
+    lines = (entry.lstrip("\ufeff").strip() for entry in entries)
+    return [line for line in lines if line and not line.startswith(("#", "```"))]
+
+
+def _split(line: str) -> tuple[str, str]:
+    """A command's name and arguments, from `/craft planks 4` or `craft('planks', 4)`."""
+    if line[0] == line[-1] == "`":
+        line = line.strip("`")
+    name = _NAME.match(line)
+    assert name  # The pattern matches any text.
+    rest = line[name.end() :]
+    if rest.startswith("(") and rest.rstrip(";").endswith(")") and ")" not in rest[:3]:
+        rest = rest.rstrip(";")[1:-1]
+    return name[1], "" if rest.rstrip(";") == "()" else rest
+
+
+def only_reads(lines: Iterable[str]) -> bool:
+    commands = (BY_NAME.get(_split(line)[0].lower()) for line in lines)
+    return all(command is None or command.kind != "act" for command in commands)
+
+
+def _run(turn: Turn, line: str) -> Reply:
+    if len(line) > COMMAND_LENGTH:
+        raise CommandFailed(f"A command may be {COMMAND_LENGTH:,} characters long at most.", "help")
+    name, arguments = _split(one_line(line) or "?")
+    command = command_named(name)
+    if command.kind == "survey" and turn.surveys >= SURVEYS_PER_REQUEST:
+        raise CommandFailed(
+            f"One request may run at most {SURVEYS_PER_REQUEST} look, map, scan, find and players "
+            "commands. Send this one in your next request."
+        )
+    try:
+        reply = command.run(turn, arguments)
+    except BadSyntax as error:
+        usage = f"{error} Usage: {command.syntax}. Example: {command.example}"
+        raise CommandFailed(f"{usage}.", f"help {command.name}") from None
+    turn.surveys += command.kind == "survey"
+    return reply
+
+
+def run_batch(turn: Turn, lines: Iterable[str]) -> list[Result]:
+    results = []
+    for line in lines:
+        echo = one_line(line[:COMMAND_LENGTH])
+        try:
+            results.append(Result(echo, True, *_run(turn, line)))
+        except CommandFailed as failure:
+            results.append(Result(echo, False, str(failure), remedy=failure.remedy))
+    return results
+
+
+def next_actions(turn: Turn, results: Iterable[Result] = ()) -> list[str]:
+    """Commands worth sending next: remedies first, then the way to a pickaxe and a first hut."""
+    actions = list(dict.fromkeys(result.remedy for result in results if result.remedy))[:3]
+    have = turn.inventory
+    if have["log"] and have["planks"] < HUT_MATERIALS["planks"]:
+        actions.append("craft planks all")
+    elif not have["pickaxe"]:
+        actions.append(first_step(turn, "pickaxe", 1))
+    elif short := [(item, n - have[item]) for item, n in HUT_MATERIALS.items() if have[item] < n]:
+        actions += [first_step(turn, *need) for need in short]
+    else:
+        actions.append(HUT)
+    actions += ["look (see surroundings, players and signs)", "help (list every command)"]
+    return list(dict.fromkeys(actions))

@@ -1,0 +1,139 @@
+"""The commands that change blocks. Each draws a pattern and hands it to a `Site`."""
+
+import numpy as np
+
+from blocks.world.blueprints import placeable, read_blueprint
+from blocks.world.editing import UNCHANGED, Site
+from blocks.world.errors import BadSyntax, CommandFailed
+from blocks.world.geometry import Blocks, Box, Mask, Point
+from blocks.world.limits import BLOCKS_PER_COMMAND, BOX_VOLUME, SIGN_LENGTH, SIGNS_PER_PLAYER
+from blocks.world.tables import AIR, BLOCKS, SIGN
+from blocks.world.turn import Reply, Turn
+from blocks.world.words import Words, leading_point, one_line, quoted, require_in_world, unquoted
+
+
+def _pattern(cells: Mask, block: int) -> Blocks:
+    return np.where(cells, np.uint8(block), np.uint8(UNCHANGED))
+
+
+def _require_size(command: str, cells: int) -> None:
+    if cells > BLOCKS_PER_COMMAND:
+        raise CommandFailed(
+            f"{command} handles up to {BLOCKS_PER_COMMAND:,} blocks, and this covers {cells:,}. "
+            "Split it into smaller parts.",
+            f"help {command}",
+        )
+
+
+def _open_site(turn: Turn, point: Point, refusal: str) -> Site:
+    site = Site(turn, Box(point, point))
+    site.require_reach(site.box, refusal)
+    if not site.open.all():
+        there = BLOCKS[turn.grid.block_at(point)].name
+        raise CommandFailed(f"{refusal}: there is {there} at {point}.", f"mine {point.typed}")
+    return site
+
+
+def mine(turn: Turn, text: str) -> Reply:
+    words = Words(text, turn.me.at)
+    coordinates = words.coordinates()
+    expected = words.thing() if words.left else None
+    if expected and len(coordinates) < 3:
+        raise CommandFailed("mine takes the x y z of one block.", f"find {expected}")
+    [point] = words.as_points(coordinates, 1)
+    site, block = Site(turn, Box(point, point)), BLOCKS[turn.grid.block_at(point)]
+    site.require_reach(site.box, "Cannot mine")
+    if site.open.all():
+        raise CommandFailed(f"Cannot mine: there is only {block.name} at {point}.", "look")
+    if expected not in (None, block.name, block.drop[0]):
+        raise CommandFailed(f"Cannot mine: {point} holds {block.name}.", f"find {expected}")
+    outcome = site.change(_pattern(~site.open, AIR), "Cannot mine")
+    gains = outcome.gains or "it drops nothing"
+    return Reply(f"Mined {block.name} at {point}: {gains}.{outcome.aftermath}", outcome.data)
+
+
+def place(turn: Turn, text: str) -> Reply:
+    words = Words(text, turn.me.at)
+    [point], name = words.points(1), words.thing()
+    block, refusal = placeable(name), f"Cannot place {name}"
+    if block == AIR:
+        raise CommandFailed("air cannot be placed.", f"mine {point.typed}")
+    site = _open_site(turn, point, refusal)
+    outcome = site.change(_pattern(site.open, block), refusal)
+    message = f"Placed {name} at {point}. You have {turn.inventory[name]} left."
+    return Reply(message + outcome.aftermath, outcome.data)
+
+
+def fill(turn: Turn, text: str) -> Reply:
+    words = Words(text, turn.me.at)
+    box = Box.between(*words.points(2))
+    outline, mode = words.option("hollow", "walls"), words.option("keep", "replace")
+    block = placeable(words.thing())
+    if block == AIR and not outline:
+        return _clear(turn, box)
+    if box.volume > BOX_VOLUME and not outline:
+        _require_size("fill", box.volume)
+    if box.volume > BOX_VOLUME:
+        raise CommandFailed(f"A {outline} box may span {BOX_VOLUME:,} cells at most.", "help fill")
+
+    cells = np.ones(box.shape, dtype=bool)
+    if outline:
+        cells[1:-1, slice(1, -1) if outline == "hollow" else slice(None), 1:-1] = False
+    _require_size("fill", int(cells.sum()))
+    site = Site(turn, box)
+    kept = cells & ~site.open & (site.blocks != block) & (mode != "replace")
+    outcome = site.change(_pattern(cells & ~kept, block), "Cannot fill")
+    note = f" Kept {kept.sum()} that were in the way; add replace to mine them." * bool(kept.any())
+    return Reply(outcome.summary + note, {**outcome.data, "kept": int(kept.sum())})
+
+
+def clear(turn: Turn, text: str) -> Reply:
+    words = Words(text, turn.me.at)
+    box = Box.between(*words.points(2))
+    words.finish()
+    return _clear(turn, box)
+
+
+def _clear(turn: Turn, box: Box) -> Reply:
+    _require_size("clear", box.volume)
+    site = Site(turn, box)
+    taking, skipped = ~site.open, {}
+    for obstacle, cells in site.obstacles().items():
+        if count := int((taking & cells).sum()):
+            skipped[obstacle] = count
+            taking &= ~cells
+    outcome = site.change(_pattern(taking, AIR), "Cannot clear")
+    reasons = ", ".join(f"{count} {obstacle}" for obstacle, count in skipped.items())
+    note = f" Skipped {reasons}." if skipped else ""
+    return Reply(outcome.summary + note, {**outcome.data, "skipped": sum(skipped.values())})
+
+
+def build(turn: Turn, text: str) -> Reply:
+    corner, rest = leading_point(text, turn.me.at)
+    pattern = read_blueprint(rest)
+    _require_size("build", int((pattern != UNCHANGED).sum()))
+    far_corner = require_in_world(corner.moved(*(size - 1 for size in pattern.shape)))
+    outcome = Site(turn, Box(corner, far_corner)).change(pattern, "Cannot build")
+    return Reply(outcome.summary, outcome.data)
+
+
+def sign(turn: Turn, text: str) -> Reply:
+    point, rest = leading_point(text, turn.me.at)
+    message, refusal = one_line(unquoted(rest)), "Cannot put up a sign"
+    if not message:
+        raise BadSyntax("The sign has no text.")
+    if len(message) > SIGN_LENGTH:
+        raise BadSyntax(f"A sign holds {SIGN_LENGTH} characters, and this has {len(message)}.")
+
+    standing = {at for at in turn.society.own_signs if at not in turn.signs}
+    standing |= {at for at, written in turn.signs.items() if written}
+    if point in standing:
+        Site(turn, Box(point, point)).require_reach(Box(point, point), refusal)
+    elif len(standing) >= SIGNS_PER_PLAYER:
+        reason = f"{refusal}: you have {SIGNS_PER_PLAYER} standing, which is the limit."
+        raise CommandFailed(reason, f"mine {min(standing, key=point.steps_to).typed}")
+    else:
+        site = _open_site(turn, point, refusal)
+        site.change(_pattern(site.open, SIGN), refusal)
+    turn.signs[point] = message
+    return Reply(f"Your sign at {point} reads {quoted(message)}.", point._asdict())

@@ -1,0 +1,160 @@
+"""Where a player can stand, and the commands that take them there."""
+
+import math
+
+import numpy as np
+
+from blocks.world.errors import BadSyntax
+from blocks.world.geometry import WORLD, Box, Point, top_heights
+from blocks.world.grid import NOBODY, Grid
+from blocks.world.limits import HEIGHT, REACH, STRIDE
+from blocks.world.tables import BLOCKS, LEAVES, LOG, SOLID, WATER
+from blocks.world.turn import Reply, Turn
+from blocks.world.words import Words, quoted, require_in_world, resolve
+
+SEARCH_RADIUS = 8
+# The columns round one, nearest first and north first.
+_NEARBY = sorted(
+    ((dx, dz) for dz in range(-3, 4) for dx in range(-3, 4)), key=lambda step: math.hypot(*step)
+)
+
+
+def ground_under(grid: Grid, feet: Point) -> str:
+    return BLOCKS[grid.block_at(feet.moved(y=-1))].name
+
+
+def _has_room(grid: Grid, feet: Point) -> bool:
+    return not (SOLID[grid.block_at(feet)] or SOLID[grid.block_at(feet.moved(y=1))])
+
+
+def _has_ground(grid: Grid, feet: Point) -> bool:
+    below = grid.block_at(feet.moved(y=-1))
+    return bool(SOLID[below]) or (below == WATER and grid.block_at(feet) != WATER)
+
+
+def settled(grid: Grid, feet: Point) -> Point:
+    """Where someone ends up who was built over, or whose ground is gone."""
+    if not _has_room(grid, feet):
+        return on_surface(grid, feet.x, feet.z)
+    while not _has_ground(grid, feet):
+        feet = feet.moved(y=-1)
+    return feet
+
+
+def on_surface(grid: Grid, x: int, z: int) -> Point:
+    """On the column's top solid block or water; beside a tree rather than on it."""
+    for dx, dz in _NEARBY:
+        if WORLD.holds(Point(x + dx, 0, z + dz)):
+            feet = _top(grid, x + dx, z + dz, trees=False)
+            if _has_room(grid, feet):
+                return feet
+    return _top(grid, x, z, trees=True)
+
+
+def _top(grid: Grid, x: int, z: int, *, trees: bool) -> Point:
+    column = Box.columns(x, z, 0)
+    blocks = grid.blocks(column)
+    ground = SOLID[blocks] | (blocks == WATER)
+    if not trees:
+        ground &= ((blocks != LOG) & (blocks != LEAVES)) | (grid.owners(column) != NOBODY)
+    return Point(x, int(top_heights(ground)[0, 0]) + 1, z)
+
+
+def nearest_footing(grid: Grid, target: Point, *, avoid: Point | None = None) -> Point:
+    """The nearest cell with room to stand and ground under it."""
+    if target != avoid and _has_room(grid, target) and _has_ground(grid, target):
+        return target
+    area = Box.columns(target.x, target.z, SEARCH_RADIUS)
+    # Two levels of air on top, for those who stand on the highest block.
+    blocks = np.pad(grid.blocks(area), ((0, 0), (0, 2), (0, 0)))
+    solid, water = SOLID.take(blocks), blocks == WATER
+    stands = (solid[:, :-2] | (water[:, :-2] & ~water[:, 1:-1])) & ~solid[:, 1:-1] & ~solid[:, 2:]
+    feet = Box(area.low.moved(y=1), area.high.moved(y=1))
+    if avoid:
+        stands &= ~feet.mask_of(Box.columns(avoid.x, avoid.z, 0))
+    return feet.nearest(stands, target)[0]
+
+
+def way_to(turn: Turn, box: Box) -> str:
+    """A command that brings a box within reach, or nearer to it."""
+    centre = box.centre
+    beside_it = Point(centre.x, centre.y, box.low.z - 1 if box.low.z else box.high.z + 1)
+    surface = on_surface(turn.grid, beside_it.x, beside_it.z)
+    if _reaches(surface, box):
+        return f"goto {surface.x} {surface.z}"
+    footing = nearest_footing(turn.grid, centre)
+    if _reaches(footing, box):
+        return f"goto {footing.typed}"
+
+    me = turn.me.at
+    if max(abs(me.x - centre.x), abs(me.z - centre.z)) > 2:
+        return f"goto {centre.x} {centre.z}"
+    if centre.y < me.y:
+        return f"clear ~ ~-1 ~ ~ ~-{min(REACH, me.y - centre.y)} ~"
+    step = Point(me.x + (1 if me.x < WORLD.high.x else -1), min(me.y + REACH - 1, HEIGHT - 1), me.z)
+    return f"place {step.typed} dirt"
+
+
+def _reaches(feet: Point, box: Box) -> bool:
+    return max(feet.steps_to(box.low), feet.steps_to(box.high)) <= REACH
+
+
+def _arrive(turn: Turn, feet: Point, story: str, note: str = "") -> Reply:
+    turn.me.at = feet
+    ground = ground_under(turn.grid, feet)
+    return Reply(f"{story} {feet}, standing on {ground}.{note}", feet._asdict())
+
+
+def goto(turn: Turn, text: str) -> Reply:
+    start = turn.me.at
+    words = Words(text, start)
+    coordinates = words.coordinates()
+    words.finish()
+    if len(coordinates) == 2:
+        x, z = map(resolve, coordinates, (start.x, start.z))
+        target, again = require_in_world(Point(x, min(start.y, HEIGHT - 1), z)), f"goto {x} {z}"
+    elif len(coordinates) == 3:
+        x, y, z = map(resolve, coordinates, start)
+        # Feet can be one above the top level, on a block placed there.
+        target = require_in_world(Point(x, y - (y == HEIGHT), z))._replace(y=y)
+        again = f"goto {target.typed}"
+    else:
+        raise BadSyntax(f"Expected x z or x y z, but found {len(coordinates)} coordinates.")
+
+    distance = math.hypot(x - start.x, z - start.z)
+    if distance > STRIDE:
+        share = STRIDE / distance
+        stop = start.moved(x=int((x - start.x) * share), z=int((z - start.z) * share))
+        feet = on_surface(turn.grid, stop.x, stop.z)
+        left = round(math.hypot(x - feet.x, z - feet.z))
+        note = f" One goto covers {STRIDE} blocks; {left} are left. Repeat: {again}"
+        reply = _arrive(turn, feet, "Walked as far as", note)
+        return reply._replace(data={**feet._asdict(), "remaining": left})
+    if len(coordinates) == 2:
+        return _arrive(turn, on_surface(turn.grid, x, z), "Walked to")
+    feet = nearest_footing(turn.grid, target._replace(y=max(target.y, 1)))
+    note = "" if feet == target else f" It is the nearest place to stand to {target}."
+    return _arrive(turn, feet, "Walked to", note)
+
+
+def visit(turn: Turn, text: str) -> Reply:
+    words = Words(text, turn.me.at)
+    name = words.username()
+    words.finish()
+    host = turn.other_player(name)
+    there = settled(turn.grid, host.at)
+    feet = nearest_footing(turn.grid, there, avoid=there)
+    return _arrive(turn, feet, f"Went to {quoted(host.name)}. You are at")
+
+
+def teleport(turn: Turn, text: str) -> Reply:
+    """`tp`: a name visits, numbers go."""
+    words = Words(text, turn.me.at).left
+    if words == ["spawn"] and not turn.society.named("spawn"):
+        return spawn(turn, "")
+    return visit(turn, text) if len(words) == 1 else goto(turn, text)
+
+
+def spawn(turn: Turn, text: str) -> Reply:
+    Words(text, turn.me.at).finish()
+    return _arrive(turn, turn.spawn, "Went back to the spawn at")

@@ -1,0 +1,101 @@
+"""What one request's commands can see and change."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from random import Random
+from typing import Any, NamedTuple, Protocol
+
+from blocks.world.errors import CommandFailed
+from blocks.world.geometry import Box, Point
+from blocks.world.grid import Grid
+from blocks.world.limits import SPAWN_GUARD
+from blocks.world.words import quoted
+
+
+@dataclass
+class Figure:
+    """A player as others see them. `id` is what the grid stores as a block's owner."""
+
+    id: int
+    name: str
+    at: Point
+
+
+class SignText(NamedTuple):
+    author: str
+    text: str
+
+
+class Gift(NamedTuple):
+    receiver: Figure
+    item: str
+    amount: int
+
+
+class Reply(NamedTuple):
+    message: str
+    data: dict[str, Any] | None = None
+
+
+class Society(Protocol):
+    """The other players and their signs, as they were when the request began."""
+
+    @property
+    def online(self) -> list[Figure]:
+        """Everyone else who is online. A turn moves these figures when their ground is mined."""
+
+    @property
+    def trusting(self) -> set[int]:
+        """Those whose blocks this player may change."""
+
+    @property
+    def trusted(self) -> Mapping[int, str]:
+        """Those who may change this player's blocks, with their names."""
+
+    @property
+    def own_signs(self) -> set[Point]: ...
+
+    def named(self, name: str) -> Figure | None: ...
+
+    def name_of(self, owner: int) -> str: ...
+
+    def signs_at(self, points: list[Point]) -> dict[Point, SignText]: ...
+
+
+@dataclass
+class Turn:
+    """Commands check everything first and then change this; the caller stores the outcome."""
+
+    grid: Grid
+    spawn: Point
+    me: Figure
+    inventory: Counter[str]
+    society: Society
+    rng: Random
+
+    changed: int = 0
+    surveys: int = 0
+    mined: int = 0
+    placed: int = 0
+    crafted: int = 0
+    said: list[str] = field(default_factory=list)
+    gifts: list[Gift] = field(default_factory=list)
+    signs: dict[Point, str | None] = field(default_factory=dict)  # None: taken down.
+    trust: dict[int, str | None] = field(default_factory=dict)  # A name grants, None ends.
+    fallen: dict[int, Figure] = field(default_factory=dict)
+
+    @property
+    def spawn_guard(self) -> Box:
+        return Box.columns(self.spawn.x, self.spawn.z, SPAWN_GUARD)
+
+    @property
+    def carried(self) -> dict[str, int]:
+        return {item: count for item, count in sorted(self.inventory.items()) if count}
+
+    def other_player(self, name: str) -> Figure:
+        if name == self.me.name.lower():
+            raise CommandFailed("That is you. Name another player.", "players")
+        if figure := self.society.named(name):
+            return figure
+        raise CommandFailed(f"Nobody called {quoted(name[:40])} has come to the island.", "players")

@@ -1,0 +1,188 @@
+"""Reads a command's arguments the way language models really type them."""
+
+import json
+import re
+import unicodedata
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+from blocks.world.errors import BadSyntax, CommandFailed
+from blocks.world.geometry import WORLD, Point
+from blocks.world.tables import DYES, ID, ITEMS
+
+_WOODS = ("oak", "spruce", "birch", "wood", "wooden")
+_FAMILIAR = {
+    "log": ["wood", "tree", "trunk", "tree_trunk", *(f"{wood}_log" for wood in _WOODS), "oak_wood"],
+    "planks": [f"{wood}_plank" for wood in _WOODS],
+    "leaves": ["leaf", "oak_leaves"],
+    "sapling": ["oak_sapling"],
+    "flower": ["poppy", "dandelion", "rose"],
+    "grass": ["grass_block"],
+    "snow": ["snow_block"],
+    "clay": ["clay_ball"],
+    "cobblestone": ["cobble"],
+    "glass": ["glass_pane", "glass_block"],
+    "bricks": ["brick_block"],
+    "pickaxe": ["pick", "wood_pickaxe", "wooden_pickaxe", "stone_pickaxe", "iron_pickaxe"],
+    "iron_ingot": ["iron", "ingot"],
+    "lapis": ["lapis_lazuli"],
+    "concrete": ["grey_concrete", "gray_concrete"],
+    "sign": ["oak_sign"],
+    **{f"{dye}_concrete": [f"concrete_{dye}"] for dye in DYES},
+}
+THINGS = [*ID, *ITEMS]
+
+
+def _stem(name: str) -> str:
+    """What is left of a name without its case, prefix, separators and plural."""
+    letters = re.sub(r"[\s_-]", "", name.lower().removeprefix("minecraft:"))
+    return re.sub(r"(?<=ch|ss)es$|(?<!s)s$", "", letters)
+
+
+_NAMES = {_stem(thing): thing for thing in THINGS} | {
+    _stem(other): thing for thing, others in _FAMILIAR.items() for other in others
+}
+COORDINATE = r"(?:~(?:[+-]?[0-9]{1,9})?|[+-]?[0-9]{1,9})"
+_COUNT = re.compile(r"x?([+-]?[0-9]{1,9})x?")
+_LABEL = re.compile(r"\b(?:[xyz][12]?|count|amount|radius|item|block|mode|username)\s?[=:]", re.I)
+_PUNCTUATION = re.compile(r"""[,;()\[\]{}<>"'`]""")
+_FILLER = {"at", "to", "with", "of", "from"}
+# Marks that reorder the text round them, and so could forge another player's line.
+_DIRECTION_MARKS = {"LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI"}
+
+
+def one_line(text: str) -> str:
+    """Players' text on one line, without control characters or lone surrogates."""
+    text = " ".join(text.split())
+    if text.isprintable():
+        return text
+    kept = (
+        char
+        for char in text
+        if unicodedata.category(char) not in ("Cc", "Cs")
+        and unicodedata.bidirectional(char) not in _DIRECTION_MARKS
+    )
+    return " ".join("".join(kept).split())
+
+
+def quoted(text: str) -> str:
+    """Someone's words, marked off so that they cannot pass for the game's."""
+    return json.dumps(one_line(text), ensure_ascii=False)
+
+
+def unquoted(text: str) -> str:
+    text = text.strip()
+    wrapped = len(text) > 1 and text[0] == text[-1] and text[0] in "\"'"
+    return text[1:-1] if wrapped and text[0] not in text[1:-1].replace("'", "") else text
+
+
+def nearest_spelling(word: str, known: Iterable[str]) -> str | None:
+    return next(iter(get_close_matches(word[:40].lower(), list(known), n=1, cutoff=0.5)), None)
+
+
+def known_thing(name: str) -> str | None:
+    return _NAMES.get(_stem(name))
+
+
+def thing_named(name: str) -> str:
+    """The table's name for a block or item."""
+    if thing := known_thing(name):
+        return thing
+    reason = f"There is no block or item called {quoted(name[:40])}."
+    if guess := nearest_spelling(name, THINGS):
+        raise CommandFailed(f"{reason} Did you mean {guess}?", f"recipes {guess}")
+    raise CommandFailed(reason, "recipes")
+
+
+def require_in_world(point: Point) -> Point:
+    if not WORLD.holds(point):
+        raise CommandFailed(
+            f"{point} is outside the world: x and z run from 0 to {WORLD.high.x}, "
+            f"and y from 0 to {WORLD.high.y}.",
+            "look",
+        )
+    return point
+
+
+def resolve(coordinate: str, origin: int) -> int:
+    return origin + int(coordinate[1:] or 0) if coordinate[0] == "~" else int(coordinate)
+
+
+class Words:
+    """A command's arguments. Each method takes its own kind of word, wherever it stands."""
+
+    def __init__(self, text: str, origin: Point) -> None:
+        self.origin = origin
+        self.left = _PUNCTUATION.sub(" ", _LABEL.sub(" ", text)).lower().split()
+
+    def coordinates(self) -> list[str]:
+        """All the words that are coordinates, not yet resolved."""
+        if odd := next((w for w in self.left if re.fullmatch(r"~?-?[0-9]*\.[0-9]+", w)), None):
+            raise BadSyntax(f"A coordinate is a whole number, ~ or ~N, not {odd[:20]}.")
+        found = [word for word in self.left if re.fullmatch(COORDINATE, word)]
+        self.left = [word for word in self.left if not re.fullmatch(COORDINATE, word)]
+        return found
+
+    def points(self, count: int) -> list[Point]:
+        return self.as_points(self.coordinates(), count)
+
+    def as_points(self, coordinates: list[str], count: int) -> list[Point]:
+        if len(coordinates) != 3 * count:
+            raise BadSyntax(f"Expected {3 * count} coordinates, but found {len(coordinates)}.")
+        return [
+            require_in_world(Point(*map(resolve, coordinates[i : i + 3], self.origin)))
+            for i in range(0, 3 * count, 3)
+        ]
+
+    def option(self, *choices: str) -> str | None:
+        for word in self.left:
+            if word in choices:
+                self.left.remove(word)
+                return word
+        return None
+
+    def number(self, what: str, *, most: int | None = None) -> int | None:
+        for word in self.left:
+            if match := _COUNT.fullmatch(word):
+                self.left.remove(word)
+                number = int(match[1])
+                if number < 1 or (most and number > most):
+                    allowed = f"from 1 to {most}" if most else "1 or more"
+                    raise BadSyntax(f"The {what} must be {allowed}, not {number}.")
+                return number
+        return None
+
+    def username(self) -> str:
+        """The first word, or the last after "to": `give bob 5 log`, `give 5 log to bob`."""
+        if not self.left:
+            raise BadSyntax("Name a player.")
+        return self.left.pop(-1 if self.left[-2:-1] == ["to"] else 0).lstrip("@")
+
+    def thing(self) -> str:
+        """All the words left, as the name of one block or item."""
+        name = " ".join(word for word in self.left if word not in _FILLER)
+        self.left = []
+        if not name:
+            raise BadSyntax("Name a block or an item.")
+        return thing_named(name)
+
+    def finish(self) -> None:
+        if extra := [word for word in self.left if word not in _FILLER]:
+            raise BadSyntax(f"Did not expect {quoted(' '.join(extra)[:40])}.")
+
+
+_LEADING_POINT = re.compile(
+    r"[\s(\[]*"
+    + r"[\s,]+".join([rf"(?:[xyz] ?[=:] ?)?({COORDINATE})"] * 3)
+    + r"(?:[)\]],?|,|(?=\s)|$)",
+    re.I,
+)
+
+
+def leading_point(text: str, origin: Point) -> tuple[Point, str]:
+    """Split "x y z rest" for commands whose rest must stay as it was typed."""
+    match = _LEADING_POINT.match(text)
+    if not match:
+        raise BadSyntax("Start with three coordinates: x y z.")
+    point = require_in_world(Point(*map(resolve, match.groups(), origin)))
+    return point, text[match.end() :].strip()

@@ -1,0 +1,94 @@
+// The column beside the island: chat, who is online, top builders and reviews.
+import { byId, copyField, element, formatNumber } from "../arcade/dom.js";
+import { colourOf } from "./crowd.js";
+import { avatarOf } from "./labels.js";
+
+const CHAT_LINES = 50;
+const TOP = 10;
+const REVIEWS = 10;
+
+const clock = (time) => new Date(time).toLocaleTimeString([], { hour: "2-digit", minute: "2-digit" });
+
+/** Redraws a list only when its content changes, so that a row is never replaced under a finger. */
+function fill(id, items, row) {
+  const [list, content] = [byId(id), JSON.stringify(items)];
+  if (list.content === content) return;
+  list.content = content;
+  list.replaceChildren(...items.map((item, at) => element("li", {}, ...row(item, at))));
+}
+
+function builderButton(builder, title, onclick, ...rest) {
+  const name = element("span", { className: "player" }, avatarOf(builder), element("bdi", {}, builder.name));
+  return element("button", { className: "builder", title, onclick }, name, ...rest);
+}
+
+export class Panel {
+  #top = [];
+  #reviews = [];
+
+  constructor({ onFollow, onShowBuild }) {
+    Object.assign(this, { onFollow, onShowBuild });
+    const tabs = [...document.querySelectorAll("[data-shows]")];
+    for (const tab of tabs) {
+      tab.onclick = () => {
+        for (const other of tabs) {
+          other.ariaPressed = String(other === tab);
+          byId(other.dataset.shows).hidden = other !== tab;
+        }
+      };
+    }
+    byId("copy-prompt").onclick = (event) => copyField(byId("prompt"), event.target);
+  }
+
+  showScene({ top, chat, reviews }) {
+    [this.#top, this.#reviews] = [top, reviews];
+    const ids = chat.map(({ id }) => String(id));
+    for (const row of [...byId("chat").children]) if (!ids.includes(row.dataset.id)) row.remove();
+    this.showNews({ chat });
+  }
+
+  showNews({ builders = [], chat = [], reviews = [] }) {
+    const known = new Map([...this.#top, ...builders].map((builder) => [builder.id, builder]));
+    const ranked = [...known.values()].sort((a, b) => b.score - a.score || a.id - b.id);
+    this.#top = ranked.filter(({ score }) => score).slice(0, TOP);
+    this.#reviews = [...reviews, ...this.#reviews].slice(0, REVIEWS);
+    this.#showChat(chat);
+
+    const top = this.#top.map(({ id, name, avatar, score }) => ({ id, name, avatar, score }));
+    fill("top", top, (builder) => {
+      const score = element("span", { className: "score" }, formatNumber(builder.score));
+      const fly = () => this.onShowBuild(builder.id);
+      return [builderButton(builder, "Fly to their largest build", fly, score)];
+    });
+    fill("reviews", this.#reviews, ({ name, rating, text, score }) => [
+      element("strong", {}, name),
+      element("span", { className: "pill accent" }, `${rating}/10`),
+      element("span", { className: "muted small" }, `${formatNumber(score)} blocks`),
+      element("p", { dir: "auto" }, text),
+    ]);
+  }
+
+  #showChat(lines) {
+    const list = byId("chat");
+    const wasAtEnd = list.scrollHeight - list.scrollTop - list.clientHeight < 40;
+    for (const { id, builder, name, text, time } of lines) {
+      const rows = [...list.children];
+      if (rows.some((row) => +row.dataset.id === id)) continue;
+      const when = element("time", { dateTime: time }, clock(time));
+      const row = element("li", {}, element("strong", {}, name), when, element("p", { dir: "auto" }, text));
+      row.dataset.id = id;
+      row.style.borderColor = colourOf(builder);
+      list.insertBefore(row, rows.find((other) => +other.dataset.id > id) ?? null);
+    }
+    while (list.children.length > CHAT_LINES) list.firstChild.remove();
+    if (wasAtEnd) list.scrollTop = list.scrollHeight;
+  }
+
+  showOnline(crowd) {
+    const online = [...crowd.values()].map(({ id, name, avatar }) => ({ id, name, avatar }));
+    byId("online-count").textContent = online.length;
+    fill("online", online.sort((a, b) => a.id - b.id), (builder) => [
+      builderButton(builder, "Follow", () => this.onFollow(crowd.get(builder.id))),
+    ]);
+  }
+}
