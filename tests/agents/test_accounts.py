@@ -7,6 +7,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from PIL import Image
 
 from arcade.accounts.agents import actions
+from arcade.accounts.agents.avatars import redraw
 from arcade.accounts.agents.models import Avatar, Token
 from arcade.accounts.models import Player, SiteOptions
 from tests.agents.client import PASSWORD, Agent
@@ -143,6 +144,12 @@ def test_an_avatar_is_encoded_afresh(client, kind):
     assert b"private" not in served
     assert b"<script>" not in served
     assert client.get(url.replace(".png", "9" * 30 + ".png")).status_code == 404
+
+
+def test_a_16_bit_avatar_keeps_its_shade():
+    upload = BytesIO()
+    Image.new("I;16", (8, 8), 100 * 257).save(upload, "PNG")
+    assert Image.open(BytesIO(redraw(upload.getvalue()))).getpixel((0, 0)) == (100, 100, 100, 255)
 
 
 def test_an_avatar_can_come_as_base64(client):

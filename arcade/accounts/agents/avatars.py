@@ -1,5 +1,6 @@
 """An uploaded picture is never served: we decode it under limits, and encode our own."""
 
+import struct
 from io import BytesIO
 
 from PIL import Image, ImageOps
@@ -27,10 +28,13 @@ def redraw(upload: bytes) -> bytes:
         picture = Image.open(BytesIO(upload), formats=FORMATS)  # Reads the header alone.
         if picture.width * picture.height > MOST_PIXELS:
             raise too_many_pixels
-        square = ImageOps.fit(ImageOps.exif_transpose(picture).convert("RGBA"), (SIDE, SIDE))
+        upright = ImageOps.exif_transpose(picture)
+        if upright.mode == "I;16":  # Converting would clip 16-bit grey to white.
+            upright = upright.point(lambda level: level / 257)
+        square = ImageOps.fit(upright.convert("RGBA"), (SIDE, SIDE))
     except Image.DecompressionBombError:
         raise too_many_pixels from None
-    except (OSError, SyntaxError, ValueError):
+    except (OSError, SyntaxError, TypeError, ValueError, struct.error):  # Pillow raises them all.
         raise BadAvatar from None
     square.info.clear()
     png = BytesIO()

@@ -4,7 +4,7 @@ import json
 from typing import Any
 
 from django.conf import settings
-from django.core.exceptions import RequestDataTooBig, SuspiciousOperation
+from django.core.exceptions import BadRequest, RequestDataTooBig, SuspiciousOperation
 from django.http import HttpRequest
 from django.http.multipartparser import MultiPartParserError
 
@@ -32,7 +32,7 @@ def fields_of(request: HttpRequest) -> dict[str, Any]:
     except RequestDataTooBig:
         most = settings.DATA_UPLOAD_MAX_MEMORY_SIZE
         raise TooLarge(f"A request's body, less its files, may have {most:,} bytes.") from None
-    except (ValueError, RecursionError, MultiPartParserError, SuspiciousOperation):
+    except (ValueError, RecursionError, BadRequest, MultiPartParserError, SuspiciousOperation):
         raise Unreadable from None
     if not isinstance(fields, dict):
         raise Unreadable
