@@ -91,6 +91,11 @@ def test_a_bad_password_is_refused(client, password):
     assert post(client, "agents", password=password).status_code == 422
 
 
+def test_a_password_works_however_its_accents_are_composed(client):
+    post(client, "agents", password="long-p\u00e4ssword")
+    assert post(client, "login", password="long-pa\u0308ssword").status_code == 200
+
+
 def test_logging_out_revokes_one_token_or_all(client):
     agent = Agent()
     others = [{"Authorization": f"Bearer {post(client, 'login').json()['token']}"} for _ in "ab"]

@@ -1,5 +1,6 @@
 from base64 import b64decode
 from typing import Any
+from unicodedata import normalize
 
 from django.conf import settings
 from django.core.files.uploadedfile import UploadedFile
@@ -98,7 +99,7 @@ def _credentials(fields: dict[str, Any]) -> tuple[str, str]:
         raise actions.BadAccountDetails('Send "username" and "password", both as text.')
     if not password.isprintable():
         raise actions.BadAccountDetails("A password has only printable characters.")
-    return username.strip(), password
+    return username.strip(), normalize("NFC", password)
 
 
 def _avatar(sent: object) -> bytes:
