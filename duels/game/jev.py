@@ -149,7 +149,7 @@ def read_response(payload: object, model: str, state: Json, rubrics: Json) -> Js
         for dimension, rubric in rubrics.items():
             name = question_id(direction, dimension)
             answers[name] = _read_answer(name, payload["answers"].get(name), rubric["criteria"])
-    return {"model": model, "answers": answers, "usage": _read_usage(payload.get("usage"))}
+    return {"model": model, "answers": answers, "usage": read_usage(payload.get("usage"))}
 
 
 def utilities(state: Json, response: Json, rubrics: Json) -> dict[Direction, float]:
@@ -250,7 +250,7 @@ def _read_legend(legend: object, criteria: list[str]) -> dict[str, str] | None:
     return None if texts.items() <= sent.items() else texts
 
 
-def _read_usage(usage: object) -> dict[str, int] | None:
+def read_usage(usage: object) -> dict[str, int] | None:
     names = ("input_tokens", "output_tokens")
     if not isinstance(usage, dict) or any(usage.get(name) is None for name in names):
         return None

@@ -1,0 +1,44 @@
+"""Guests: browsers that play without signing in."""
+
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.contrib.auth import login
+from django.db import transaction
+from django.dispatch import Signal
+from django.http import HttpRequest
+
+from arcade.accounts.agents.auth import agent_or_none
+from arcade.accounts.models import Player
+from arcade.limits import Limit, client_address
+
+NEW_GUESTS = Limit("new guests from one address", 300, 3600)
+SESSION_BACKEND = "django.contrib.auth.backends.ModelBackend"
+
+guest_signed_in = Signal()  # With `guest`, and the `player` that they turned out to be.
+
+
+def viewer_of(request: HttpRequest) -> Player | None:
+    """Whoever sent the request: an agent by its token, else a browser by its cookie."""
+    return agent_or_none(request) or (request.user if request.user.is_authenticated else None)
+
+
+@contextmanager
+def player_or_new_guest(request: HttpRequest) -> Iterator[Player]:
+    """A new guest is kept only if what they came to do succeeds."""
+    if player := viewer_of(request):
+        yield player
+        return
+    NEW_GUESTS.spend(client_address(request))
+    with transaction.atomic():
+        tag = secrets.token_hex(12)
+        guest = Player(username=f"guest:{tag}", name=f"Guest {tag[:4].upper()}")
+        guest.kind = Player.Kind.GUEST
+        guest.set_unusable_password()
+        guest.save()
+        yield guest
+    # A guest gains no privilege, so the CSRF token that the caller holds may stay good.
+    csrf_secret = request.META["CSRF_COOKIE"]
+    login(request, guest, SESSION_BACKEND)
+    request.META["CSRF_COOKIE"] = csrf_secret

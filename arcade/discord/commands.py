@@ -1,0 +1,137 @@
+"""Slash commands. The games add theirs with `command`, and answer with `private` or `public`."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+from pydantic import BaseModel
+
+from arcade.discord.models import Channel, Server
+from arcade.discord.people import DiscordUser, Snowflake, printable
+from arcade.errors import Refusal
+
+Json = dict[str, Any]
+
+TEXT_CHANNEL = 0
+THREADS = (10, 11, 12)
+ONLY_THE_CALLER_SEES = 64
+
+
+class Member(BaseModel):
+    user: DiscordUser
+
+
+class Place(BaseModel):
+    type: int
+    name: str | None = None
+    parent_id: Snowflake | None = None
+
+
+class Option(BaseModel):
+    name: str
+    value: str | bool | int
+
+
+class Resolved(BaseModel):
+    users: dict[str, DiscordUser] = {}
+
+
+class CommandData(BaseModel):
+    name: str
+    options: list[Option] = []
+    resolved: Resolved = Resolved()
+
+
+class Interaction(BaseModel):
+    type: int
+    id: Snowflake | None = None
+    data: CommandData | None = None
+    guild_id: Snowflake | None = None
+    channel_id: Snowflake | None = None
+    channel: Place | None = None
+    member: Member | None = None
+
+
+@dataclass(frozen=True)
+class Call:
+    """A command, typed by `user` in an approved `channel`."""
+
+    user: DiscordUser
+    channel: Channel
+    options: Json
+    mentioned: dict[str, DiscordUser]
+
+
+@dataclass(frozen=True)
+class Command:
+    handler: Callable[[Call], Json]
+    description: str
+    options: list[Json] = field(default_factory=list)
+
+
+COMMANDS: dict[str, Command] = {}
+
+
+def command(name: str, description: str, *options: Json) -> Callable[[Callable[[Call], Json]], Any]:
+    def register(handler: Callable[[Call], Json]) -> Callable[[Call], Json]:
+        COMMANDS[name] = Command(handler, description, list(options))
+        return handler
+
+    return register
+
+
+def answer(interaction: Interaction) -> Json:
+    data = interaction.data
+    if data is None or data.name not in COMMANDS:
+        return private("This site does not know that command. Its host can register them again.")
+    try:
+        channel = _approved_channel(interaction)
+        assert interaction.member is not None
+        options = {option.name: option.value for option in data.options}
+        call = Call(interaction.member.user, channel, options, data.resolved.users)
+        return COMMANDS[data.name].handler(call)
+    except Refusal as refusal:
+        return private(refusal.message)
+
+
+def _approved_channel(interaction: Interaction) -> Channel:
+    place, guild_id = interaction.channel, interaction.guild_id
+    if not (guild_id and place and interaction.member):
+        raise Refusal("This works in a server's text channel, not in a direct message.")
+    is_thread = place.type in THREADS
+    channel_id = place.parent_id if is_thread else interaction.channel_id
+    if not channel_id or not (is_thread or place.type == TEXT_CHANNEL):
+        raise Refusal("This works in text channels and their threads.")
+
+    server, _ = Server.objects.get_or_create(id=guild_id)
+    name = {} if is_thread else {"name": printable(place.name or "")}
+    channel, _ = Channel.objects.update_or_create(
+        id=channel_id, defaults={"server": server, **name}
+    )
+    if not channel.is_approved:
+        raise Refusal(
+            "This channel is not approved yet. Ask the site's host to approve it: it now shows in "
+            f"their admin, under Discord, Channels. Server {guild_id}, channel {channel_id}."
+        )
+    return channel
+
+
+def escape(text: str) -> str:
+    """Make a name plain text to Discord: no Markdown, mention, link or turned-about line."""
+    escaped = re.sub(r"([\\*_~`|>#\-\[\]()<:.@])", r"\\\1", text)
+    return f"\u2068{escaped}\u2069"
+
+
+def public(content: str, link: tuple[str, str] | None = None) -> Json:
+    data: Json = {"content": content, "allowed_mentions": {"parse": []}}
+    if link:
+        button = {"type": 2, "style": 5, "label": link[0], "url": link[1]}
+        data["components"] = [{"type": 1, "components": [button]}]
+    return {"type": 4, "data": data}
+
+
+def private(content: str, link: tuple[str, str] | None = None) -> Json:
+    message = public(content, link)
+    message["data"]["flags"] = ONLY_THE_CALLER_SEES
+    return message

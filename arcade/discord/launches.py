@@ -1,0 +1,76 @@
+"""The launch link: how the site learns, from Discord alone, which channel a person came from."""
+
+import secrets
+from datetime import timedelta
+from hashlib import sha256
+
+from django.db import transaction
+from django.utils import timezone
+
+from arcade.accounts.models import Player
+from arcade.discord.models import Channel, LaunchLink, Membership
+from arcade.errors import Forbidden, Refusal
+
+LINK_LIFETIME = timedelta(minutes=5)
+GRANT_LIFETIME = timedelta(minutes=15)
+
+
+class DeadLink(Refusal):
+    status = 410
+    code = "dead_link"
+
+
+class SomeoneElsesLink(Forbidden):
+    message = "This link was made for another Discord account."
+
+
+def digest_of(token: str) -> str:
+    return sha256(token.encode(errors="replace")).hexdigest()
+
+
+def issue(discord_id: str, channel: Channel) -> str:
+    token = secrets.token_urlsafe(32)
+    LaunchLink.objects.create(
+        digest=digest_of(token),
+        discord_id=discord_id,
+        channel=channel,
+        expires_at=timezone.now() + LINK_LIFETIME,
+    )
+    return token
+
+
+def look_up(token: str) -> LaunchLink:
+    link = LaunchLink.objects.select_related("channel").filter(digest=digest_of(token)).first()
+    if link is None or link.expires_at <= timezone.now():
+        raise DeadLink("This link has expired. Type /2048 in Discord for a new one.")
+    if link.spent:
+        raise DeadLink("This link has been used. Type /2048 in Discord for a new one.")
+    if not link.channel.is_approved:
+        raise Forbidden("This link's channel is no longer approved.")
+    return link
+
+
+@transaction.atomic
+def spend(token: str, player: Player) -> Channel:
+    link = look_up(token)
+    if link.discord_id != player.discord_id:
+        raise SomeoneElsesLink
+    if not LaunchLink.objects.filter(pk=link.pk, spent=False).update(spent=True):
+        look_up(token)  # Another request got there first, and this now says so.
+    Membership.objects.update_or_create(
+        player=player, channel=link.channel, defaults={"launched_at": timezone.now()}
+    )
+    return link.channel
+
+
+def granted_channel(player: Player) -> Channel | None:
+    """The channel that a ranked duel would count for, if the player started one now."""
+    recent = player.memberships.filter(launched_at__gt=timezone.now() - GRANT_LIFETIME)
+    latest = recent.select_related("channel__server").order_by("launched_at").last()
+    return latest.channel if latest and latest.channel.is_approved else None
+
+
+def has_launched(player: Player) -> bool:
+    return any(
+        joined.channel.is_approved for joined in player.memberships.select_related("channel")
+    )

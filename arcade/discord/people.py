@@ -1,0 +1,38 @@
+"""Discord's users as players. They are known by id; names change and collide."""
+
+import unicodedata
+from typing import Annotated
+
+from pydantic import BaseModel, StringConstraints
+
+from arcade.accounts.models import Player
+
+Snowflake = Annotated[str, StringConstraints(pattern=r"^[0-9]{1,20}$")]
+LONGEST_NAME = 64
+
+
+class DiscordUser(BaseModel):
+    id: Snowflake
+    username: str
+    global_name: str | None = None
+    bot: bool = False
+
+
+def printable(name: str) -> str:
+    """Drops control characters, and the marks that would turn the text round a name about."""
+    turning = {"LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI"}
+    return "".join(
+        letter
+        for letter in " ".join(name.split())
+        if unicodedata.category(letter) not in ("Cc", "Cs")
+        and unicodedata.bidirectional(letter) not in turning
+    )[:LONGEST_NAME]
+
+
+def player_for(user: DiscordUser) -> Player:
+    name = printable(user.global_name or "") or printable(user.username) or "Player"
+    new = {"username": f"discord:{user.id}", "kind": Player.Kind.PERSON, "password": "!"}
+    player, _ = Player.objects.update_or_create(
+        discord_id=user.id, defaults={"name": name}, create_defaults={"name": name, **new}
+    )
+    return player

@@ -1,0 +1,84 @@
+"""allauth runs the OAuth flow. We keep only the person's id and name, on their `Player`."""
+
+from typing import Any, NoReturn
+
+from allauth.core.exceptions import ImmediateHttpResponse
+from allauth.socialaccount.adapter import DefaultSocialAccountAdapter, get_adapter
+from allauth.socialaccount.models import SocialApp, SocialLogin, SocialToken
+from allauth.socialaccount.providers.base import AuthError, ProviderException
+from allauth.socialaccount.providers.discord.provider import DiscordProvider
+from allauth.socialaccount.providers.discord.views import DiscordOAuth2Adapter
+from django.conf import settings
+from django.contrib.auth import login
+from django.http import HttpRequest
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from pydantic import ValidationError
+
+from arcade.accounts.guests import SESSION_BACKEND, guest_signed_in
+from arcade.discord.people import DiscordUser, player_for
+from arcade.errors import Forbidden, NotFound
+
+
+def callback_url() -> str:
+    """From the origin, since behind a proxy the request itself looks like plain http."""
+    return settings.ARCADE_ORIGIN + reverse("discord_callback")
+
+
+class Endpoints(DiscordOAuth2Adapter):
+    def __init__(self, request: HttpRequest) -> None:
+        super().__init__(request)
+        self.authorize_url = f"{settings.DISCORD_BASE_URL}/api/oauth2/authorize"
+        self.access_token_url = f"{settings.DISCORD_BASE_URL}/api/oauth2/token"
+        self.profile_url = f"{settings.DISCORD_BASE_URL}/api/users/@me"
+
+    def get_callback_url(self, request: HttpRequest, app: SocialApp) -> str:
+        return callback_url()
+
+    def complete_login(
+        self, request: HttpRequest, app: SocialApp, token: SocialToken, **kwargs: Any
+    ) -> SocialLogin:
+        with get_adapter().get_requests_session() as session:
+            reply = session.get(
+                self.profile_url, headers={"Authorization": f"Bearer {token.token}"}
+            )
+        reply.raise_for_status()
+        try:
+            user = DiscordUser.model_validate_json(reply.content)
+        except ValidationError as error:
+            raise ProviderException from error
+        return self.get_provider().sociallogin_from_response(request, user.model_dump())
+
+
+class Provider(DiscordProvider):
+    oauth2_adapter_class = Endpoints
+
+    def get_scope_from_request(self, request: HttpRequest) -> list[str]:
+        return ["identify"]  # allauth would add whatever a link's `scope` asked for.
+
+
+class Accounts(DefaultSocialAccountAdapter):
+    def list_apps(self, request: HttpRequest, *args: Any, **kwargs: Any) -> list[SocialApp]:
+        client_id, secret = settings.DISCORD_CLIENT_ID, settings.DISCORD_CLIENT_SECRET
+        if not (client_id and secret):
+            raise NotFound("This site has no Discord sign-in.")
+        return [SocialApp(provider="discord", client_id=client_id, secret=secret)]
+
+    def pre_social_login(self, request: HttpRequest, sociallogin: SocialLogin) -> NoReturn:
+        player = player_for(DiscordUser.model_validate(sociallogin.account.extra_data))
+        if not player.is_active:
+            raise Forbidden("The hosts of this site have banned this account.")
+        if request.user.is_authenticated and request.user.is_guest:
+            guest_signed_in.send(Accounts, guest=request.user, player=player)
+        login(request, player, SESSION_BACKEND)
+        raise ImmediateHttpResponse(redirect(sociallogin.get_redirect_url(request) or "/"))
+
+    def on_authentication_error(
+        self, request: HttpRequest, provider: Provider, error: str | None = None, **details: Any
+    ) -> NoReturn:
+        state = (details.get("extra_context") or {}).get("state") or {}
+        cancelled = error == AuthError.CANCELLED or request.GET.get("error") == "access_denied"
+        context = {"cancelled": cancelled, "next": state.get("next", "/")}
+        raise ImmediateHttpResponse(
+            render(request, "discord/not_signed_in.html", context, status=401)
+        )

@@ -1,0 +1,83 @@
+import time
+
+from allauth.socialaccount.providers.oauth2.views import OAuth2CallbackView, OAuth2LoginView
+from cryptography.exceptions import InvalidSignature
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
+from django.conf import settings
+from django.contrib import messages
+from django.contrib.auth.views import redirect_to_login
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.csrf import csrf_exempt
+from django.views.decorators.http import require_GET, require_POST
+from pydantic import ValidationError
+
+from arcade.discord import commands, launches, sign_in
+from arcade.discord.models import SeenInteraction
+from arcade.errors import Refusal
+from arcade.pages import json_refusal
+
+SIGNATURE_LIFETIME_SECONDS = 300
+PING = 1
+
+allauth_login = OAuth2LoginView.adapter_view(sign_in.Endpoints)
+callback = OAuth2CallbackView.adapter_view(sign_in.Endpoints)
+
+
+class NotFromDiscord(Refusal):
+    status = 401
+    code = "bad_signature"
+    message = "The signature is missing, wrong, stale or already used."
+
+
+def login(request: HttpRequest) -> HttpResponse:
+    # Discord sends people back to the origin, and `localhost` shares no cookies with `127.0.0.1`.
+    opened_at = f"http://{request.get_host()}"
+    if opened_at != settings.ARCADE_ORIGIN and opened_at in settings.CSRF_TRUSTED_ORIGINS:
+        return redirect(settings.ARCADE_ORIGIN + request.get_full_path())
+    return allauth_login(request)
+
+
+@csrf_exempt
+@require_POST
+def interactions(request: HttpRequest) -> HttpResponse:
+    if not is_signed(request):
+        return json_refusal(NotFromDiscord())
+    try:
+        interaction = commands.Interaction.model_validate_json(request.body)
+    except ValidationError:
+        return json_refusal(Refusal("This is not an interaction that the site knows."))
+    if interaction.id and not SeenInteraction.objects.get_or_create(id=interaction.id)[1]:
+        return json_refusal(NotFromDiscord())
+    return JsonResponse(
+        {"type": PING} if interaction.type == PING else commands.answer(interaction)
+    )
+
+
+def is_signed(request: HttpRequest) -> bool:
+    timestamp = request.headers.get("X-Signature-Timestamp", "")
+    try:
+        key = Ed25519PublicKey.from_public_bytes(bytes.fromhex(settings.DISCORD_PUBLIC_KEY))
+        signature = bytes.fromhex(request.headers.get("X-Signature-Ed25519", ""))
+        key.verify(signature, timestamp.encode() + request.body)
+        return abs(time.time() - int(timestamp)) <= SIGNATURE_LIFETIME_SECONDS
+    except (InvalidSignature, ValueError):
+        return False
+
+
+@never_cache
+@require_GET
+def launch(request: HttpRequest) -> HttpResponse:
+    token = request.GET.get("token", "")
+    launches.look_up(token)
+    if not request.user.is_authenticated or not request.user.is_person:
+        return redirect_to_login(request.get_full_path(), "discord_login")
+    try:
+        channel = launches.spend(token, request.user)
+    except launches.SomeoneElsesLink:
+        return render(request, "discord/wrong_account.html", status=403)
+    messages.success(
+        request, f"Ranked duels that you start in the next 15 minutes count for {channel}."
+    )
+    return redirect("home")

@@ -1,0 +1,82 @@
+"""What happens to a duel with nobody at it: expiry, verification and publication."""
+
+import json
+import logging
+from uuid import UUID
+
+from django.db import transaction
+from django.utils import timezone
+
+from duels import journal, signals
+from duels.actions.playing import leave
+from duels.actions.settling import settle
+from duels.game import verifier
+from duels.game.bundle import Invalid
+from duels.game.chain import EventType
+from duels.game.match import UNFINISHED, Status
+from duels.game.replay import Replay
+from duels.models import Duel
+
+logger = logging.getLogger(__name__)
+
+
+@transaction.atomic
+def expire(duel_id: UUID) -> None:
+    duel = Duel.objects.lock(duel_id)
+    now = timezone.now()
+    overdue = [(due, seat) for seat in (0, 1) if (due := duel.deadline(seat)) and due <= now]
+    for _, seat in sorted(overdue):  # Whoever ran out first loses.
+        if duel.match.status in UNFINISHED:
+            leave(duel, seat, Status.EXPIRED)
+    if overdue:
+        settle(duel)
+
+
+def verify(duel_id: UUID) -> None:
+    """Replay an ended duel from its stored journal, once. Only then may it be published."""
+    duel = Duel.objects.find(duel_id)
+    if not duel.is_over or duel.verified is not None:
+        return
+    try:
+        replay = _replay_stored(duel)  # Slow, so it runs before the lock is taken.
+    except Invalid as error:
+        logger.error("%s does not verify. %s", duel, error)
+        replay = None
+
+    with transaction.atomic():
+        duel = Duel.objects.lock(duel_id)
+        if duel.verified is not None:
+            return
+        duel.verified = replay is not None
+        if replay:
+            journal.append(duel, EventType.DUEL_VERIFIED, {})
+            signals.duel_verified.send(Duel, duel=duel, replay=replay)
+        settle(duel)
+
+
+def mark_published(duel: Duel) -> None:
+    """For the receiver of `duel_verified` that puts the duel on a board."""
+    duel.published = True
+    journal.append(duel, EventType.DUEL_PUBLISHED, {"ladder": duel.ladder})
+
+
+def _replay_stored(duel: Duel) -> Replay:
+    lines = duel.events.filter(seq__lte=duel.seq).order_by("seq").values_list("line", flat=True)
+    try:
+        events = [json.loads(line) for line in lines]
+        manifest = events[0]["data"]["manifest"]
+    except (ValueError, LookupError, TypeError):
+        raise Invalid("Its stored journal cannot be read.") from None
+    replay = verifier.verify(
+        {
+            "manifest": manifest,
+            "commitment": duel.commitment,
+            "seed": duel.seed.hex(),
+            "head": duel.head,
+            "events": events,
+        }
+    )
+    as_stored = (str(duel.id), duel.match.ending(), duel.ranked)
+    if (replay.duel_id, replay.match.ending(), replay.ranked) != as_stored:
+        raise Invalid("Its journal tells of another result than its row.")
+    return replay

@@ -1,0 +1,113 @@
+"""What a player does in a duel that has begun."""
+
+from uuid import UUID
+
+from django.db import transaction
+
+from arcade.accounts.models import Player
+from duels import journal
+from duels.actions.settling import clear_pause, restart_clock, settle, stop_machine
+from duels.errors import IllegalMove, NotAgainstJev, NotPlaying, WrongRound
+from duels.game import engine, spawns
+from duels.game.board import Direction, NothingMoved, play
+from duels.game.chain import EventType
+from duels.game.manifest import Opponent
+from duels.game.match import Source, Status
+from duels.models import Duel
+
+
+@transaction.atomic
+def make_move(duel_id: UUID, player: Player | None, *, round_: int, direction: Direction) -> Duel:
+    """Play one move on the player's board. Sending the same move again changes nothing."""
+    duel = Duel.objects.lock(duel_id)
+    number = duel.own_seat(player)
+    seat = duel.match.seats[number]
+    # First, so that a game's last move can be repeated too.
+    if 0 <= round_ < seat.board.round:
+        [played] = journal.positions(duel, number, round_, round_)
+        if played["direction"] == direction:
+            return duel
+    if duel.status == Status.WAITING:
+        raise NotPlaying("The duel starts when someone accepts your challenge.")
+    if not duel.accepts_moves_from(number):
+        raise NotPlaying
+    if round_ != seat.board.round:
+        raise WrongRound(expected=seat.board.round)
+
+    try:
+        after, spawn = play(seat.board, direction, spawns.after_move(duel.seed, round_))
+    except NothingMoved as error:
+        raise IllegalMove(str(error)) from None
+    assert seat.source is not None
+    journal.append_move(duel, number, direction, seat.source, after, spawn)
+    restart_clock(duel, number)
+    # A board's last move lifts its player's horizon, which is more than a move.
+    return settle(duel, only_moves=duel.match.is_playing(number))
+
+
+@transaction.atomic
+def resign(duel_id: UUID, player: Player | None) -> Duel:
+    """Give up the duel, or withdraw a challenge that nobody has accepted."""
+    duel = Duel.objects.lock(duel_id)
+    seat = duel.own_seat(player)
+    if duel.match.seats[seat].left == Status.RESIGNED:
+        return duel
+    if duel.is_over or (duel.match.has_two_players and not duel.match.is_playing(seat)):
+        raise NotPlaying("Your game is over, so there is nothing to resign.")
+    leave(duel, seat, Status.RESIGNED)
+    return settle(duel)
+
+
+def leave(duel: Duel, seat: int, how: Status) -> None:
+    event = EventType.SEAT_RESIGNED if how == Status.RESIGNED else EventType.SEAT_EXPIRED
+    journal.append(duel, event, {"seat": seat})
+    duel.match.leave(seat, how)
+    duel.set_deadline(seat, None)
+
+
+@transaction.atomic
+def retry(duel_id: UUID, player: Player | None) -> Duel:
+    duel = Duel.objects.lock(duel_id)
+    duel.own_seat(player)
+    _check_against_jev(duel)
+    return resume(duel, by="player") if duel.pause else duel
+
+
+def resume(duel: Duel, *, by: str) -> Duel:
+    journal.append(duel, EventType.SEAT_RESUMED, {"seat": 1, "by": by})
+    clear_pause(duel)
+    restart_clock(duel, 0)
+    return settle(duel)
+
+
+@transaction.atomic
+def switch_to_practice(duel_id: UUID, player: Player | None) -> Duel:
+    """Hand Jev's seat to the engine. The duel can never count on a board again."""
+    duel = Duel.objects.lock(duel_id)
+    duel.own_seat(player)
+    if duel.switched:
+        return duel
+    _check_against_jev(duel)
+    duel.level = duel.level if duel.level in engine.LEVELS else "master"
+    duel.opponent, duel.switched, duel.ladder, duel.channel = Opponent.ENGINE, True, "", None
+    duel.match.seats[1].source = Source.ENGINE
+    switch = {"seat": 1, "level": duel.level, "policy": engine.VERSION}
+    journal.append(duel, EventType.SWITCHED_TO_PRACTICE, switch)
+    stop_machine(duel)
+    clear_pause(duel)
+    restart_clock(duel, 0)
+    return settle(duel)
+
+
+@transaction.atomic
+def share(duel_id: UUID, player: Player | None, *, shared: bool) -> Duel:
+    """Open the duel to spectators and its replay to anyone with the link, or close them again."""
+    duel = Duel.objects.lock(duel_id)
+    duel.own_seat(player)
+    duel.shared = shared
+    return settle(duel)
+
+
+def _check_against_jev(duel: Duel) -> None:
+    if duel.opponent != Opponent.JEV or duel.is_over:
+        raise NotAgainstJev

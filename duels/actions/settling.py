@@ -1,0 +1,91 @@
+"""The last step of every action on a duel: draw the consequences, save, and tell the sockets."""
+
+from datetime import timedelta
+from uuid import UUID
+
+from django.utils import timezone
+
+from arcade.celery import enqueue_on_commit
+from arcade.live import broadcast_on_commit
+from duels import journal, signals
+from duels.game.chain import EventType
+from duels.game.match import Status
+from duels.models import Duel, Event, end_of
+
+TURN_LIFETIME = timedelta(hours=24)
+LONGEST_LEAD = 16
+TOP_UP_AT_LEAD = 5  # Low enough to make batches worth their transaction, high enough to keep up.
+
+
+def group_of(duel_id: UUID) -> str:
+    return f"duel.{duel_id}"
+
+
+def settle(duel: Duel, *, only_moves: bool = False) -> Duel:
+    """The caller holds the row lock. `only_moves` lets sockets skip what they would not show."""
+    match = duel.match
+    duel.status, duel.winner = match.status, match.winner
+    ends_now = duel.is_over and duel.ended_at is None
+    if ends_now:
+        _end(duel)
+    elif duel.machine_due_at is None and machine_has_work(duel, TOP_UP_AT_LEAD):
+        wake_machine(duel)
+
+    duel.state = match.as_json()
+    if duel._state.adding:
+        duel.save(force_insert=True)
+    else:
+        duel.save(update_fields=duel.changed_fields())
+    Event.objects.bulk_create(duel.unsaved_events)
+    duel.unsaved_events = []
+
+    if ends_now:
+        signals.duel_ended.send(Duel, duel=duel)
+    rounds = [seat.board.round for seat in match.seats] if only_moves and not ends_now else None
+    broadcast_on_commit(group_of(duel.id), {"type": "duel.changed", "rounds": rounds})
+    return duel
+
+
+def restart_clock(duel: Duel, seat: int) -> None:
+    """Give a player a day for their next move. A pause has a longer clock of its own."""
+    deadline = None
+    if duel.match.is_playing(seat) and not duel.pause:
+        deadline = timezone.now() + TURN_LIFETIME
+        if duel.day == duel.started_at.date():
+            deadline = min(deadline, end_of(duel.started_at.date()))
+    duel.set_deadline(seat, deadline)
+
+
+def machine_has_work(duel: Duel, largest_lead: int = LONGEST_LEAD - 1) -> bool:
+    match = duel.match
+    player, machine = match.seats
+    if not machine.is_machine or duel.pause or duel.status != Status.ACTIVE:
+        return False
+    lead = machine.board.round - player.board.round
+    return (lead <= largest_lead or not match.is_playing(0)) and match.is_playing(1)
+
+
+def wake_machine(duel: Duel, wait: float = 0) -> None:
+    duel.machine_due_at = timezone.now() + timedelta(seconds=wait)
+    task = f"duels.tasks.play_{duel.opponent}"
+    enqueue_on_commit(task, str(duel.id), queue=duel.opponent, countdown=wait or None)
+
+
+def stop_machine(duel: Duel) -> None:
+    """Revoke the lease, so that a worker in mid-move can write nothing."""
+    duel.lease = duel.lease_ends_at = duel.machine_due_at = None
+
+
+def clear_pause(duel: Duel) -> None:
+    duel.pause, duel.pause_cause, duel.failed_attempts = "", "", 0
+    duel.resumes_at = duel.deadline1 = None
+
+
+def _end(duel: Duel) -> None:
+    journal.append(duel, EventType.DUEL_ENDED, duel.match.ending())
+    stop_machine(duel)
+    clear_pause(duel)
+    duel.ended_at, duel.deadline0 = timezone.now(), None
+    if not duel.is_embargoed:
+        duel.revealed_seed, duel.sealed_seed = duel.seed.hex(), ""
+    enqueue_on_commit("duels.tasks.verify_duel", str(duel.id))

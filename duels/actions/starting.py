@@ -1,0 +1,223 @@
+"""How duels begin: against a machine, as the daily duel, by challenge, or as a rematch."""
+
+import secrets
+from datetime import date
+from typing import Any
+from urllib.parse import urlsplit
+from uuid import UUID
+
+from django.conf import settings
+from django.db import transaction
+from django.utils import timezone
+from django.utils.crypto import constant_time_compare
+
+from arcade.accounts.models import Player
+from arcade.discord import launches
+from arcade.discord.models import Channel
+from arcade.errors import Forbidden, NotFound
+from arcade.limits import Limit
+from duels import daily, eligibility, journal, seeds
+from duels.actions.settling import restart_clock, settle
+from duels.errors import (
+    CannotJoin,
+    InvalidChoice,
+    JevUnavailable,
+    SeatTaken,
+    StillPlaying,
+    TooManyDuels,
+)
+from duels.game import chain, manifest, spawns
+from duels.game.chain import EventType, Json
+from duels.game.manifest import FULL_LENGTH, LEVELS, Opponent
+from duels.game.match import Match, Source, Status
+from duels.models import Duel, Ladder, today
+
+MOST_UNFINISHED = 5
+DEFAULT_LEVEL = "normal"
+NEW_DUELS = Limit("new duels", 120, 600)
+
+
+def provider_host() -> str:
+    return urlsplit(settings.TYPESAFE_BASE_URL).hostname or ""
+
+
+@transaction.atomic
+def start_duel(
+    player: Player,
+    opponent: Opponent,
+    level: str | None = None,
+    move_cap: int = FULL_LENGTH,
+    *,
+    invited: Player | None = None,
+    channel: Channel | None = None,
+) -> Duel:
+    """`invited` reserves a challenge for one person. `channel` comes from a rematch alone."""
+    level = "" if opponent == Opponent.FRIEND else level or DEFAULT_LEVEL
+    if level and level not in LEVELS[opponent]:
+        raise InvalidChoice(f"The levels of {opponent} are {', '.join(LEVELS[opponent])}.")
+    if opponent == Opponent.JEV and (reason := eligibility.why_jev_is_closed(player)):
+        raise JevUnavailable(reason)
+    _make_room_for(player)
+
+    ladder = eligibility.ladder_for(player, opponent)
+    ranked = ladder == Ladder.RANKED
+    terms = manifest.build(
+        opponent,
+        level,
+        move_cap,
+        ranked=ranked,
+        model=settings.JEV_MODEL,
+        provider_host=provider_host(),
+    )
+    return _begin(
+        player,
+        terms,
+        seeds.new_seed(),
+        ladder=ladder,
+        channel=(launches.granted_channel(player) or channel) if ranked else None,
+        invite=secrets.token_urlsafe(16) if opponent == Opponent.FRIEND else "",
+        invited=invited,
+    )
+
+
+@transaction.atomic
+def start_daily(player: Player, day: date, move_cap: int = FULL_LENGTH) -> Duel:
+    """Play a day's seed. An attempt that is under way is taken up again, not started afresh."""
+    seed_of_day = daily.for_day(day)
+    ladder = ""
+    if day == today():
+        if not player.is_person:
+            raise Forbidden(
+                "Today's duel is for people signed in with Discord: a guest's run would show "
+                "the spawns. Any earlier day is open to all."
+            )
+        if move_cap != FULL_LENGTH:
+            raise InvalidChoice("Today's duel has one length for everyone, so it has no sprint.")
+        _lock(player)
+        first = Duel.objects.filter(player0=player, day=day, ladder=Ladder.DAILY).first()
+        if first and not first.is_over:
+            return first
+        ladder = "" if first else Ladder.DAILY
+    _make_room_for(player)
+    terms = seed_of_day.manifest | {"moveCap": move_cap}
+    duel = _begin(player, terms, seeds.unseal(seed_of_day.sealed_seed), ladder=ladder, day=day)
+    if ladder and duel.started_at.date() != day:
+        raise InvalidChoice("That day has just ended. A new daily duel is open.")
+    return duel
+
+
+@transaction.atomic
+def join(duel_id: UUID, player: Player, invite: str) -> Duel:
+    duel = Duel.objects.lock(duel_id)
+    if duel.seat_of(player) == 1:
+        return duel
+    if duel.seat_of(player) == 0:
+        raise CannotJoin("This is your own challenge. Send its link to a friend.")
+    if not is_invited(duel, player, invite):
+        raise NotFound("There is no such challenge. Check that its link is whole.")
+    check_seat_is_free(duel)
+    if duel.invited_id not in (None, player.pk):
+        raise Forbidden("This challenge is for someone else.")
+    _make_room_for(player)
+
+    duel.player1 = player
+    duel.match.seats[1].source = source = _source_of(player)
+    journal.append(duel, EventType.SEAT_TAKEN, {"seat": 1, "source": source.value})
+    restart_clock(duel, 0)
+    restart_clock(duel, 1)
+    return settle(duel)
+
+
+def is_invited(duel: Duel, player: Player | None, invite: str) -> bool:
+    named = player is not None and player.pk == duel.invited_id
+    has_link = constant_time_compare(invite.strip().encode(errors="replace"), duel.invite)
+    return bool(duel.invite) and (named or has_link)
+
+
+def check_seat_is_free(duel: Duel) -> None:
+    if duel.match.has_two_players:
+        raise SeatTaken
+    if duel.status != Status.WAITING:
+        raise CannotJoin("This challenge was withdrawn, or has expired.")
+
+
+@transaction.atomic
+def rematch(duel_id: UUID, player: Player | None) -> Duel:
+    """The same terms again. Between friends, the first to ask offers and the second accepts."""
+    duel = Duel.objects.lock(duel_id)
+    seat = duel.own_seat(player)
+    assert player is not None
+    if not duel.is_over and (duel.match.is_playing(seat) or duel.match.has_two_players):
+        raise StillPlaying
+    if duel.opponent != Opponent.FRIEND:
+        opponent, level = Opponent(duel.manifest["opponent"]), duel.manifest["level"]
+        return start_duel(player, opponent, level, duel.move_cap, channel=_carried_channel(duel))
+
+    offer = Duel.objects.unfinished().filter(pk=duel.rematch).first() if duel.rematch else None
+    if offer:
+        return offer if offer.seat_of(player) is not None else join(offer.id, player, "")
+    offer = start_duel(
+        player, Opponent.FRIEND, None, duel.move_cap, invited=duel.player_in(1 - seat)
+    )
+    duel.rematch = offer.id
+    settle(duel)
+    return offer
+
+
+def _carried_channel(duel: Duel) -> Channel | None:
+    """A duel outlasts the launch's grant, so a rematch straight after one keeps its channel."""
+    is_fresh = not duel.ended_at or timezone.now() - duel.ended_at < launches.GRANT_LIFETIME
+    return duel.channel if is_fresh and duel.channel and duel.channel.is_approved else None
+
+
+@transaction.atomic
+def hand_over(guest: Player, player: Player) -> None:
+    """Make a guest's duels the player's. None of them gains a place on a board."""
+    # A duel between the two stays the guest's: one player cannot hold both seats.
+    Duel.objects.filter(player0=guest).exclude(player1=player).update(player0=player)
+    Duel.objects.filter(player1=guest).exclude(player0=player).update(player1=player)
+    Duel.objects.filter(invited=guest).update(invited=player)
+
+
+def _lock(player: Player) -> None:
+    """The update takes the player's row lock, so their requests are counted one at a time."""
+    Player.objects.filter(pk=player.pk).update(last_played_at=timezone.now())
+
+
+def _make_room_for(player: Player) -> None:
+    NEW_DUELS.spend(player.pk)
+    _lock(player)
+    # A duel that waits only for a friend to finish is beyond the player's power to end.
+    open_duels = sum(
+        not duel.match.has_two_players or duel.match.is_playing(duel.own_seat(player))
+        for duel in Duel.objects.of(player).unfinished()
+    )
+    if open_duels >= MOST_UNFINISHED:
+        raise TooManyDuels(f"You have {open_duels} unfinished duels. Finish or resign one first.")
+
+
+def _source_of(player: Player) -> Source:
+    return Source.AGENT if player.is_agent else Source.PERSON
+
+
+def _begin(player: Player, terms: Json, seed: bytes, **fields: Any) -> Duel:
+    start, source = spawns.starting_board(seed), _source_of(player)
+    duel = Duel(
+        player0=player,
+        opponent=terms["opponent"],
+        level=terms["level"] or "",
+        move_cap=terms["moveCap"],
+        commitment=chain.commitment(terms, seed),
+        sealed_seed=seeds.seal(seed),
+        **fields,
+    )
+    duel.match = Match.begin(duel.move_cap, start, source, duel.opponent)
+    opening = {
+        "manifest": terms,
+        "commitment": duel.commitment,
+        "source": source.value,
+        "cells": list(start.cells),
+    }
+    journal.append(duel, EventType.DUEL_STARTED, opening)
+    restart_clock(duel, 0)
+    return settle(duel)

@@ -1,0 +1,64 @@
+from arcade.errors import Forbidden, Refusal
+
+
+class Conflict(Refusal):
+    status = 409
+
+
+class NotYourDuel(Forbidden):
+    code = "not_your_duel"
+    message = "Only this duel's players can do that."
+
+
+class NotPlaying(Conflict):
+    code = "not_playing"
+    message = "You have no move left in this duel."
+
+
+class WrongRound(Conflict):
+    code = "wrong_round"
+
+    def __init__(self, expected: int) -> None:
+        super().__init__(f"Your board is in round {expected}.", expected=expected)
+
+
+class IllegalMove(Refusal):
+    status = 422
+    code = "nothing_moved"
+
+
+class InvalidChoice(Refusal):
+    status = 422
+    code = "invalid_request"
+
+
+class TooManyDuels(Conflict):
+    code = "too_many_duels"
+
+
+class JevUnavailable(Conflict):
+    code = "jev_unavailable"
+
+
+class NotAgainstJev(Conflict):
+    code = "not_against_jev"
+    message = "This is not a duel in progress against Jev."
+
+
+class SeatTaken(Conflict):
+    code = "seat_taken"
+    message = "Someone else has already accepted this challenge."
+
+
+class CannotJoin(Conflict):
+    code = "cannot_join"
+
+
+class StillPlaying(Conflict):
+    code = "still_playing"
+    message = "This duel is not over yet."
+
+
+class DayNotOver(Forbidden):
+    code = "day_not_over"
+    message = "The daily duel's replays and downloads open at midnight UTC, when its day is over."

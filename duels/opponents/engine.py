@@ -1,0 +1,30 @@
+"""Plays the engine's seat, a batch of moves to a transaction."""
+
+from datetime import timedelta
+from uuid import UUID
+
+from duels import journal
+from duels.actions.settling import machine_has_work, settle, stop_machine
+from duels.game import engine, spawns
+from duels.game.board import play
+from duels.game.manifest import Opponent
+from duels.game.match import Source
+from duels.opponents import lease
+
+LARGEST_BATCH = 64
+LEASE_LIFETIME = timedelta(seconds=8)
+
+
+def play_batch(duel_id: UUID) -> None:
+    claimed = lease.claim(duel_id, Opponent.ENGINE, LEASE_LIFETIME)
+    seat, seed, moves = claimed.match.seats[1], claimed.seed, []
+    while len(moves) < LARGEST_BATCH and machine_has_work(claimed):
+        direction = engine.choose(seat.board, claimed.level)
+        seat.board, spawn = play(seat.board, direction, spawns.after_move(seed, seat.board.round))
+        moves.append((direction, seat.board, spawn))
+
+    with lease.still_held(claimed) as duel:
+        for direction, after, spawn in moves:
+            journal.append_move(duel, 1, direction, Source.ENGINE, after, spawn)
+        stop_machine(duel)  # If moves remain, `settle` sends the seat to the back of the queue.
+        settle(duel, only_moves=True)

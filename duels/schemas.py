@@ -1,0 +1,89 @@
+"""What the duel API takes and gives."""
+
+from datetime import date
+from typing import Annotated, Any, Literal
+
+from ninja import Schema
+from pydantic import BaseModel, BeforeValidator, Field, StrictInt
+
+from duels.game.board import Direction
+from duels.game.manifest import Opponent
+from duels.game.match import BoardStatus, Source, Status
+
+
+def _tidy(word: Any) -> Any:
+    return word.strip().lower() if isinstance(word, str) else word
+
+
+Tidy = BeforeValidator(_tidy)
+
+
+class NewDuel(Schema):
+    opponent: Annotated[Opponent, Tidy] = Opponent.ENGINE
+    level: Annotated[str | None, Tidy] = Field(None, description="`normal` if left out.")
+    moves: Literal[256, 2048] = 2048
+    daily: Annotated[date | Literal["today"] | None, Tidy] = Field(
+        None, description="Play that day's seed against the engine's hard level."
+    )
+
+
+class Move(BaseModel):
+    round: StrictInt = Field(description="`you.round` in the latest snapshot.")
+    direction: Annotated[Direction, Tidy]
+
+
+class Sharing(Schema):
+    shared: bool = True
+
+
+class Invitation(Schema):
+    invite: str = ""
+
+
+class Side(BaseModel):
+    name: str
+    source: Source | None
+    round: int = Field(description="Moves made, as far as you may see.")
+    cells: list[int] = Field(description="16 tile values, row by row, with 0 for empty.")
+    score: int
+    status: BoardStatus
+    last_move: Direction | None
+    left: Literal["resigned", "expired"] | None
+
+
+class OpposingSide(Side):
+    kind: Opponent
+    level: str | None
+    paused: str | None
+    switched: bool
+    present: bool | None
+
+
+class Snapshot(BaseModel):
+    id: str
+    status: Status
+    ranked: bool
+    outcome: Literal["win", "loss", "draw"] | None
+    seat: int | None = Field(description="Null for a spectator, who gets seat 0 as `you`.")
+    moves: int
+    you: Side
+    opponent: OpposingSide
+    daily: str | None
+    embargoed: bool
+    counts_on: str | None
+    public: bool
+    shared: bool
+    watching: int
+    invite: str | None
+    rematch: str | None
+    deadline: str | None
+    commitment: str
+    head: str | None
+    verified: bool | None
+    published: bool
+
+
+class Position(BaseModel):
+    direction: Direction
+    cells: list[int]
+    score: int

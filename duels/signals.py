@@ -1,0 +1,6 @@
+"""How higher layers learn of a duel. Each is sent with `duel`, under its row lock."""
+
+from django.dispatch import Signal
+
+duel_ended = Signal()
+duel_verified = Signal()  # Also with `replay`, the verifier's own account of the duel.

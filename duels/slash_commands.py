@@ -1,0 +1,44 @@
+from django.conf import settings
+from django.urls import reverse
+
+from arcade.discord import launches
+from arcade.discord.commands import Call, Json, command, private, public
+from arcade.discord.people import player_for
+from arcade.errors import Forbidden, Refusal
+from duels.actions.starting import start_duel
+from duels.game.manifest import FULL_LENGTH, SPRINT_LENGTH, Opponent
+
+OPPONENT = {"type": 6, "name": "opponent", "description": "Challenge someone in this server"}
+SPRINT = {"type": 5, "name": "sprint", "description": "Make the challenge 256 moves long"}
+
+
+@command("2048", "Play a duel of 2048", OPPONENT, SPRINT)
+def play(call: Call) -> Json:
+    return challenge(call) if "opponent" in call.options else launch(call)
+
+
+def launch(call: Call) -> Json:
+    token = launches.issue(call.user.id, call.channel)
+    return private(
+        "This link is yours alone. It works once, in the next 5 minutes.",
+        ("Play 2048", f"{settings.ARCADE_ORIGIN}{reverse('discord_launch')}?token={token}"),
+    )
+
+
+def challenge(call: Call) -> Json:
+    rival = call.mentioned.get(call.options["opponent"])
+    if rival is None or rival.bot or rival.id == call.user.id:
+        raise Refusal("Choose another person to challenge.")
+    challenger = player_for(call.user)
+    if not challenger.is_active:
+        raise Forbidden("The hosts of this site have banned your account.")
+    moves = SPRINT_LENGTH if call.options.get("sprint") else FULL_LENGTH
+    duel = start_duel(challenger, Opponent.FRIEND, move_cap=moves, invited=player_for(rival))
+    return public(
+        f"<@{call.user.id}> challenges <@{rival.id}> to 2048, over {moves:,} moves at most. "
+        "Only those two can take it, in the next 24 hours.",
+        (
+            "Open the duel",
+            f"{settings.ARCADE_ORIGIN}{duel.get_absolute_url()}?invite={duel.invite}",
+        ),
+    )

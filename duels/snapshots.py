@@ -1,0 +1,66 @@
+"""A duel as JSON, for one viewer. A spectator gets seat 0 as `you`."""
+
+from arcade.accounts.models import Player
+from duels import company
+from duels.company import Company
+from duels.game.chain import Json
+from duels.game.manifest import Opponent
+from duels.game.match import Status, board_status
+from duels.models import Duel, Pause
+from duels.secrecy import Sight, sight_of
+
+
+def snapshot(duel: Duel, viewer: Player | None, present: Company | None = None) -> Json:
+    sight = sight_of(duel, viewer)
+    present = present or company.of(duel)
+    near = sight.seat or 0
+    is_player = sight.seat is not None
+    you, opponent = _side(sight, near, viewer if is_player else None), _side(sight, 1 - near)
+    is_friend = duel.opponent == Opponent.FRIEND
+    deadline = duel.deadline(near)
+    return {
+        "id": str(duel.id),
+        "status": duel.status,
+        "ranked": duel.ranked,
+        "outcome": duel.match.outcome_for(near),
+        "seat": sight.seat,
+        "moves": duel.move_cap,
+        "you": you,
+        "opponent": opponent
+        | {
+            "kind": duel.opponent,
+            "level": duel.level or None,
+            "paused": Pause(duel.pause).label if duel.pause else None,
+            "switched": duel.switched,
+            "present": 1 - near in present.seats if is_friend else None,
+        },
+        "daily": duel.day and duel.day.isoformat(),
+        "embargoed": duel.is_embargoed,
+        "counts_on": duel.ladder or None,
+        "public": duel.is_public,
+        "shared": duel.shared,
+        "watching": present.watching,
+        "invite": duel.invite if is_player and duel.status == Status.WAITING else None,
+        "rematch": str(duel.rematch) if is_player and duel.rematch else None,
+        "deadline": deadline.isoformat() if is_player and deadline else None,
+        "commitment": duel.commitment,
+        # A head in mid-duel would let the hidden moves under it be guessed and checked.
+        "head": duel.head if duel.is_over else None,
+        "verified": duel.verified,
+        "published": duel.published,
+    }
+
+
+def _side(sight: Sight, number: int, known_player: Player | None = None) -> Json:
+    duel, seat = sight.duel, sight.duel.match.seats[number]
+    board, direction = sight.board(number)
+    return {
+        "name": known_player.name if known_player else duel.name_of(number),
+        "source": seat.source,
+        "round": board.round,
+        "cells": list(board.cells),
+        "score": board.score,
+        "status": board_status(board, duel.move_cap),
+        "last_move": direction,
+        "left": seat.left,
+    }

@@ -1,0 +1,150 @@
+"""Reads a page of a board in a fixed number of queries, none of which grows with its players."""
+
+from dataclasses import dataclass, field
+from datetime import date, timedelta
+
+from django.conf import settings
+from django.db.models import Q, QuerySet, Sum
+from django.utils import timezone
+
+from arcade.accounts.models import Player
+from arcade.discord.models import Channel
+from arcade.errors import NotFound
+from duels.actions.starting import DEFAULT_LEVEL, provider_host
+from duels.game import manifest
+from duels.game.manifest import FULL_LENGTH, Opponent
+from duels.models import Ladder, today
+from leaderboards.models import Board, Partition, Result, Standing
+from leaderboards.standings import periods_at, terms_of, visible_results
+
+PAGE_SIZE = 25
+OPPONENTS = {Ladder.RANKED: Opponent.JEV, Ladder.PRACTICE: Opponent.ENGINE}
+
+
+@dataclass(frozen=True)
+class Row:
+    rank: int
+    player: Player
+    result: Result
+
+
+@dataclass(frozen=True)
+class Page:
+    rows: list[Row] = field(default_factory=list)
+    players: int = 0
+    own: Row | None = None
+    earlier: int | None = None  # The `start` of the page before, and of the page after.
+    later: int | None = None
+
+    @property
+    def own_is_elsewhere(self) -> bool:
+        return self.own is not None and self.own not in self.rows
+
+
+def main_ladder() -> Ladder:
+    return Ladder.RANKED if settings.TYPESAFE_API_KEY else Ladder.PRACTICE
+
+
+def liveliest_level(ladder: Ladder, move_cap: int = FULL_LENGTH, scope: str = "world") -> str:
+    """The level to show first: of those with a board here, the one last played."""
+    partitions = Partition.objects.filter(
+        ladder=ladder, move_cap=move_cap, boards__scope=scope, boards__period="all"
+    )
+    latest = partitions.order_by("last_result_at").last()
+    return latest.level if latest else DEFAULT_LEVEL
+
+
+def current_partition(ladder: Ladder, level: str, move_cap: int = FULL_LENGTH) -> Partition | None:
+    """Where a duel would count if it started now."""
+    terms = manifest.build(
+        OPPONENTS[ladder], level, move_cap, model=settings.JEV_MODEL, provider_host=provider_host()
+    )
+    return Partition.objects.filter(**terms_of(ladder, terms)).first()
+
+
+def daily_partition(day: date) -> Partition | None:
+    return Partition.objects.filter(ladder=Ladder.DAILY, day=day.isoformat()).first()
+
+
+def scopes_open_to(viewer: Player | None) -> dict[str, str]:
+    """Each board's scope and title. Community boards are for those who launched from there."""
+    channels = Channel.objects.none()
+    if viewer and viewer.is_staff:
+        channels = Channel.objects.filter(
+            Q(approved=True) | Q(memberships__isnull=False)
+        ).distinct()
+    elif viewer:
+        channels = Channel.objects.filter(memberships__player=viewer)
+    scopes = {"world": "World"}
+    for channel in channels.select_related("server").order_by("server", "name"):
+        scopes[f"server/{channel.server_id}"] = str(channel.server)
+        scopes[f"channel/{channel.id}"] = str(channel)
+    return scopes
+
+
+def check_scope(scope: str, viewer: Player | None, open_scopes: dict[str, str]) -> None:
+    if scope not in open_scopes and not (viewer and viewer.is_staff):
+        raise NotFound("That board is shown to those who have typed /2048 there.")
+
+
+def read_page(
+    partition: Partition | None,
+    scope: str = "world",
+    period: str = "all",
+    *,
+    viewer: Player | None = None,
+    start: int | None = None,
+    size: int = PAGE_SIZE,
+) -> Page:
+    key = periods_at(timezone.now())[period]
+    board = partition and Board.objects.filter(partition=partition, scope=scope, period=key).first()
+    if board is None:
+        return Page()
+    standings = board.standings.select_related("player", "result__partition").order_by("place")
+    shown = list((standings if start is None else standings.filter(place__gte=start))[: size + 1])
+    later = shown.pop().place if len(shown) > size else None
+    own = standings.filter(player=viewer).first() if viewer else None
+
+    top_score = shown[0].score if shown else 0
+    counts = board.tallies.aggregate(
+        everyone=Sum("players", default=0),
+        above_page=Sum("players", filter=Q(score__gt=top_score), default=0),
+        from_top_score=Sum("players", filter=Q(score__gte=top_score), default=0),
+        above_own=Sum("players", filter=Q(score__gt=own.score if own else 0), default=0),
+    )
+    return Page(
+        rows=_ranked(shown, counts["above_page"], counts["from_top_score"]),
+        players=counts["everyone"],
+        own=own and Row(counts["above_own"] + 1, own.player, own.result),
+        earlier=None if start is None else _page_before(standings, start, size),
+        later=later,
+    )
+
+
+def _ranked(shown: list[Standing], above: int, from_top_score: int) -> list[Row]:
+    """Equal scores share a rank, and the first score's tie may have begun on an earlier page."""
+    ranks = {standing.score: above + 1 for standing in shown[:1]}
+    below_the_tie = [standing for standing in shown if standing.score not in ranks]
+    for index, standing in enumerate(below_the_tie):
+        ranks.setdefault(standing.score, from_top_score + index + 1)
+    return [Row(ranks[standing.score], standing.player, standing.result) for standing in shown]
+
+
+def _page_before(standings: QuerySet[Standing], start: int, size: int) -> int | None:
+    places = standings.filter(place__lt=start).reverse().values_list("place", flat=True)
+    return min(places[:size], default=None)
+
+
+def recent_results(count: int) -> list[Result]:
+    return list(visible_results().select_related("player", "partition").order_by("-pk")[:count])
+
+
+def streak_of(player: Player) -> int:
+    """Days in a row with a finished daily duel. Today's, if still to play, breaks nothing."""
+    results = player.results.filter(partition__ladder=Ladder.DAILY)
+    played = set(results.values_list("partition__day", flat=True))
+    day = today() if today().isoformat() in played else today() - timedelta(days=1)
+    streak = 0
+    while (day - timedelta(days=streak)).isoformat() in played:
+        streak += 1
+    return streak

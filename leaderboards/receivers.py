@@ -1,0 +1,31 @@
+from typing import Any
+
+from django.db.models.signals import post_delete, post_save
+from django.dispatch import receiver
+
+from arcade.accounts.models import Player
+from duels.game.replay import Replay
+from duels.models import Duel
+from duels.signals import duel_verified
+from leaderboards import standings
+from leaderboards.models import Standing
+
+DECIDE_WHAT_IS_SHOWN = {"is_active", "lists_practice"}
+
+
+@receiver(duel_verified)
+def publish(duel: Duel, replay: Replay, **kwargs: Any) -> None:
+    standings.publish(duel, replay)
+
+
+@receiver(post_delete, sender=Standing)
+def uncount(instance: Standing, **kwargs: Any) -> None:
+    standings.uncount(instance)
+
+
+@receiver(post_save, sender=Player)
+def follow_bans_and_choices(
+    instance: Player, created: bool, raw: bool, update_fields: frozenset[str] | None, **kwargs: Any
+) -> None:
+    if not (created or raw) and (update_fields is None or update_fields & DECIDE_WHAT_IS_SHOWN):
+        standings.refresh(instance)

@@ -1,0 +1,127 @@
+"""Publishes results, and keeps each player's standings true to the results that may be shown."""
+
+from datetime import datetime
+from itertools import pairwise, product
+from statistics import median
+
+from django.db import transaction
+from django.db.models import F, Q, QuerySet
+
+from arcade.accounts.models import Player
+from arcade.live import broadcast_on_commit
+from duels.actions.ending import mark_published
+from duels.game.chain import Json
+from duels.game.match import Status
+from duels.game.replay import Replay
+from duels.models import Duel, Ladder
+from leaderboards.models import Partition, Result, Standing, Tally
+
+GROUP = "leaderboards"
+RESULT_ID_BITS = 40
+
+
+def terms_of(ladder: str, manifest: Json) -> Json:
+    return {
+        "ladder": ladder,
+        "level": manifest["level"],
+        "move_cap": manifest["moveCap"],
+        "rules": manifest["rules"],
+        "spawns": manifest["spawns"],
+        "policy": manifest["policy"],
+        "model": manifest["model"] or "",
+        "provider_host": manifest["providerHost"] or "",
+        "day": manifest["daily"] or "",
+    }
+
+
+def periods_at(moment: datetime) -> dict[str, str]:
+    return {"all": "all", "month": f"{moment:%Y-%m}", "week": f"{moment:%G-W%V}"}
+
+
+def place_of(score: int, result_id: int) -> int:
+    """One number for the order, so that any page is a single index range."""
+    return (-score << RESULT_ID_BITS) + result_id
+
+
+def visible_results() -> QuerySet[Result]:
+    wanted = ~Q(partition__ladder=Ladder.PRACTICE) | Q(player__lists_practice=True)
+    return Result.objects.filter(
+        wanted, hidden_because="", player__is_active=True, player__hidden__isnull=True
+    )
+
+
+def publish(duel: Duel, replay: Replay) -> None:
+    """Called once, under the duel's lock, with figures from the verifier rather than the row."""
+    player = duel.player0
+    if not duel.ladder or player is None or replay.match.status != Status.FINISHED:
+        return
+    if duel.ladder == Ladder.PRACTICE and not player.lists_practice:
+        return
+    partition, _ = Partition.objects.select_for_update(no_key=True).get_or_create(
+        **terms_of(duel.ladder, replay.manifest)
+    )
+    ours, theirs = (seat.board for seat in replay.match.seats)
+    gaps = [(later.at - move.at).total_seconds() for move, later in pairwise(replay.moves[0])]
+    assert duel.ended_at is not None
+    Result.objects.create(
+        duel=duel,
+        player=player,
+        partition=partition,
+        channel=duel.channel,
+        score=ours.score,
+        top_tile=max(ours.cells),
+        rival_score=theirs.score,
+        moves=ours.round,
+        median_move_ms=max(0, round(1000 * median(gaps or [0]))),
+        achieved_at=duel.ended_at,
+    )
+    partition.last_result_at = duel.ended_at
+    partition.save(update_fields=["last_result_at"])
+    _restand(player, partition)
+    mark_published(duel)
+
+
+@transaction.atomic
+def refresh(player: Player) -> None:
+    """After anything that changes which of a player's results may be shown."""
+    played = Partition.objects.filter(pk__in=player.results.values("partition"))
+    for partition in played.select_for_update(no_key=True).order_by("pk"):
+        _restand(player, partition)
+
+
+def uncount(standing: Standing) -> None:
+    Tally.objects.filter(board=standing.board_id, score=standing.score).update(
+        players=F("players") - 1
+    )
+
+
+def _restand(player: Player, partition: Partition) -> None:
+    """The caller holds the partition's lock."""
+    best: dict[tuple[str, str], Result] = {}
+    results = visible_results().filter(player=player, partition=partition)
+    for result in results.select_related("channel").order_by("-score", "pk"):
+        for key in _boards_for(result, partition):
+            best.setdefault(key, result)
+
+    held = Standing.objects.filter(player=player, board__partition=partition)
+    for standing in held.select_related("board"):
+        key = (standing.board.scope, standing.board.period)
+        if key in best and best[key].pk == standing.result_id:
+            del best[key]
+        else:
+            standing.delete()  # A receiver calls `uncount`, for cascades too.
+    for (scope, period), result in best.items():
+        board, _ = partition.boards.get_or_create(scope=scope, period=period)
+        place = place_of(result.score, result.pk)
+        board.standings.create(player=player, result=result, score=result.score, place=place)
+        if not board.tallies.filter(score=result.score).update(players=F("players") + 1):
+            board.tallies.create(score=result.score, players=1)
+    broadcast_on_commit(GROUP, {"type": "boards.changed"})
+
+
+def _boards_for(result: Result, partition: Partition) -> list[tuple[str, str]]:
+    scopes = ["world"]
+    if result.channel:
+        scopes += [f"server/{result.channel.server_id}", f"channel/{result.channel_id}"]
+    periods = ["all"] if partition.day else periods_at(result.achieved_at).values()
+    return list(product(scopes, periods))

@@ -1,0 +1,119 @@
+import re
+from datetime import date, timedelta
+from typing import Any
+
+from django.conf import settings
+from django.core.paginator import Paginator
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils import timezone
+from django.views.decorators.csrf import ensure_csrf_cookie
+from pydantic import ValidationError
+
+from arcade.accounts.guests import viewer_of
+from arcade.errors import NotFound
+from blocks.models import Builder
+from duels import daily, seeds
+from duels.game.manifest import LEVELS
+from duels.models import Duel, Ladder, end_of, today
+from duels.solo.models import Game
+from leaderboards import reading
+from leaderboards.choices import Choice
+from leaderboards.models import Partition, Result
+
+LATE_START = timedelta(hours=1)
+PAST_DAYS_LISTED = 7
+
+
+def read_choice(request: HttpRequest) -> Choice:
+    try:
+        return Choice.model_validate({name: value for name, value in request.GET.items() if value})
+    except ValidationError:
+        raise NotFound("There is no such board.") from None
+
+
+def boards(request: HttpRequest) -> HttpResponse:
+    viewer, choice = viewer_of(request), read_choice(request)
+    scope, scopes = request.GET.get("scope", "world"), reading.scopes_open_to(viewer)
+    name = request.GET.get("ladder", reading.main_ladder() if scope == "world" else Ladder.RANKED)
+    if name not in reading.OPPONENTS or not re.fullmatch(r"world|[a-z]+/[0-9]+", scope):
+        raise NotFound("There is no such board.")
+    reading.check_scope(scope, viewer, scopes)
+    ladder = Ladder(name)
+    partition = choice.resolve(ladder, scope)
+    alike = Partition.objects.filter(ladder=ladder, level=choice.level, move_cap=choice.moves)
+    context = {
+        "tab": ladder.value,
+        "scope": scope,
+        "scopes": scopes,
+        "choice": choice,
+        "levels": LEVELS[reading.OPPONENTS[ladder]],
+        "partition": partition,
+        "other_partitions": [other for other in alike.order_by("-pk") if other != partition],
+        "board": reading.read_page(
+            partition, scope, choice.period, viewer=viewer, start=choice.start
+        ),
+        "jev_is_on": bool(settings.TYPESAFE_API_KEY),
+    }
+    return render(request, "leaderboards/boards.html", context)
+
+
+def solo_board(request: HttpRequest) -> HttpResponse:
+    games = Game.objects.best_scores().filter(agent__hidden__isnull=True)
+    return agent_board(request, "solo", games)
+
+
+def builders_board(request: HttpRequest) -> HttpResponse:
+    builders = Builder.objects.ranked().filter(player__hidden__isnull=True)
+    return agent_board(request, "builders", builders)
+
+
+def agent_board(request: HttpRequest, tab: str, best_first: QuerySet[Any]) -> HttpResponse:
+    page = Paginator(best_first, reading.PAGE_SIZE).get_page(request.GET.get("page"))
+    ranks = {
+        entry.score: best_first.filter(score__gt=entry.score).count() + 1 for entry in page[:1]
+    }
+    rows = [
+        (ranks.setdefault(entry.score, position), entry)
+        for position, entry in enumerate(page, start=page.start_index())
+    ]
+    return render(request, "leaderboards/agents.html", {"tab": tab, "page": page, "rows": rows})
+
+
+@ensure_csrf_cookie
+def daily_page(request: HttpRequest, day: date | None = None) -> HttpResponse:
+    viewer, day = viewer_of(request), day or today()
+    seed_of_day, is_today = daily.for_day(day), day == today()
+    attempt = viewer and Duel.objects.filter(player0=viewer, day=day, ladder=Ladder.DAILY).first()
+    result = attempt and Result.objects.filter(duel=attempt).first()
+    streak = reading.streak_of(viewer) if viewer else 0
+    context = {
+        "day": day,
+        "is_today": is_today,
+        "ends_at": end_of(day),
+        "is_late": is_today and end_of(day) - timezone.now() < LATE_START,
+        "commitment": seed_of_day.commitment,
+        "seed": None if is_today else seeds.unseal(seed_of_day.sealed_seed).hex(),
+        "attempt": attempt,
+        "share_text": result and share_text(result, streak if is_today else 0),
+        "streak": streak,
+        "past_days": [today() - timedelta(days=back + 1) for back in range(PAST_DAYS_LISTED)],
+        "board": reading.read_page(
+            reading.daily_partition(day), viewer=viewer, start=read_choice(request).start
+        ),
+    }
+    return render(request, "leaderboards/daily.html", context)
+
+
+def share_text(result: Result, streak: int) -> str:
+    """Totals only: nothing in it tells a later player where a tile falls."""
+    verdict = {"win": "🏆 Beat the engine", "loss": "🤖 The engine won", "draw": "🤝 A draw"}
+    lines = [
+        f"Tile Arcade daily, {result.partition.day}",
+        f"🟪 {result.score:,} points, best tile {result.top_tile}",
+        verdict[result.outcome],
+        f"🔥 {streak} days in a row" if streak > 1 else "",
+        f"{settings.ARCADE_ORIGIN}/daily",
+    ]
+    return "\n".join(filter(None, lines))

@@ -1,0 +1,46 @@
+import { BoardView } from "../duels/board.js";
+import "../duels/start.js";
+import "../leaderboards/live.js";
+import { byId, formatNumber, pageData } from "./dom.js";
+import { LiveSocket } from "./live.js";
+
+function offerOpponents() {
+  const choices = document.querySelectorAll(".opponents input");
+  const showChosen = () => choices.forEach((choice) => (byId(`start-${choice.value}`).hidden = !choice.checked));
+  choices.forEach((choice) => choice.addEventListener("change", showChosen));
+  showChosen();
+
+  for (const level of document.querySelectorAll("[name=level]")) {
+    const preference = `level:${level.form.id}`;
+    if (localStorage.getItem(preference) === level.value) level.checked = true;
+    level.addEventListener("change", () => localStorage.setItem(preference, level.value));
+  }
+}
+
+function followFeaturedDuel(duel) {
+  const showers = ["you", "opponent"].map((key) => {
+    const side = document.querySelector(`#featured [data-side=${key}]`);
+    const view = new BoardView(side.querySelector(".board"), duel[key].name);
+    let shownRound = duel[key].round;
+    view.show(duel[key].cells);
+    return ({ [key]: { round, last_move, cells, score } }) => {
+      if (round === shownRound + 1) view.slide(last_move);
+      view.show(cells);
+      shownRound = round;
+      side.querySelector(".figure").textContent = formatNumber(score);
+    };
+  });
+  const socket = new LiveSocket(`/ws/duels/${duel.id}`, {
+    onMessage(message) {
+      if (message.type !== "snapshot") return;
+      showers.forEach((show) => show(message));
+      if (!message.head) return;
+      socket.close();
+      document.querySelector("#featured .accent").textContent = "Just ended";
+    },
+  });
+}
+
+offerOpponents();
+const featured = byId("featured-duel") && pageData("featured-duel");
+if (featured && !featured.head) followFeaturedDuel(featured);

@@ -1,0 +1,14 @@
+// Brings the parts of a page that are marked `data-live` up to date, from the page's own address.
+
+export async function refreshLiveParts() {
+  const response = await fetch(location.href).catch(() => null);
+  if (!response?.ok) return;
+  const fresh = new DOMParser().parseFromString(await response.text(), "text/html");
+  for (const part of document.querySelectorAll("[data-live]")) {
+    const latest = fresh.getElementById(part.id);
+    if (!latest || latest.isEqualNode(part)) continue;
+    const focusedLink = part.contains(document.activeElement) && document.activeElement.href;
+    part.replaceWith(latest);
+    [...latest.querySelectorAll("a")].find((link) => link.href === focusedLink)?.focus();
+  }
+}

@@ -1,0 +1,84 @@
+// Keeps a page in step with its duel: over a websocket, or over HTTP whenever there is none.
+import { Refusal, get, post } from "../../arcade/api.js";
+import { LiveSocket } from "../../arcade/live.js";
+
+const POLL_MS = 700;
+const FAILURES_BEFORE_TELLING = 2;
+
+export class Connection {
+  #socketSnapshots = 0;
+  #socketFailures = 0;
+  #polling = false;
+
+  /** `onState` hears "live", "http", "offline" or "gone" (the duel is no longer ours to see). */
+  constructor(snapshot, { onSnapshot, onRefusal, onState }) {
+    Object.assign(this, { latest: snapshot, onSnapshot, onRefusal, onState });
+    this.path = `/api/v1/duels/${snapshot.id}`;
+    this.socket = new LiveSocket(`/ws/duels/${snapshot.id}`, {
+      onMessage: (message) => this.#hear(message),
+      onClose: () => this.#socketFailures++,
+    });
+    this.timer = setInterval(() => this.#poll(), POLL_MS);
+  }
+
+  sendMove(move, { overHttp = false } = {}) {
+    if (this.socket.isOpen && !overHttp) this.socket.send({ type: "move", ...move });
+    else this.act("moves", move);
+  }
+
+  act(action, body) {
+    return this.#call(() => post(`${this.path}/${action}`, body));
+  }
+
+  refresh() {
+    return this.#call(() => get(this.path));
+  }
+
+  async #poll() {
+    if (this.socket.isOpen || this.#polling || document.hidden) return;
+    this.#polling = true;
+    await this.refresh();
+    this.#polling = false;
+  }
+
+  async #call(request) {
+    const heardBefore = this.#socketSnapshots;
+    let snapshot;
+    try {
+      snapshot = await request();
+    } catch (error) {
+      return this.#fail(error);
+    }
+    // What the socket said meanwhile may be newer than this answer.
+    if (heardBefore === this.#socketSnapshots || snapshot.you.round > this.latest.you.round) {
+      this.#accept(snapshot);
+    }
+    const isBlocked = !this.socket.isOpen && this.#socketFailures >= FAILURES_BEFORE_TELLING;
+    this.onState(isBlocked ? "http" : "live");
+  }
+
+  #fail(error) {
+    if (!(error instanceof Refusal) || error.status >= 500) return this.onState("offline");
+    if (error.status !== 404) return this.onRefusal(error);
+    clearInterval(this.timer);
+    this.socket.close();
+    this.onState("gone");
+  }
+
+  #hear(message) {
+    this.#socketFailures = 0;
+    this.onState("live");
+    if (message.type === "error") this.onRefusal(new Refusal(400, message));
+    if (message.type !== "snapshot") return;
+    this.#socketSnapshots++;
+    this.#accept(message);
+  }
+
+  #accept(snapshot) {
+    const { you, opponent, head } = this.latest;
+    const isBehind = snapshot.you.round < you.round || snapshot.opponent.round < opponent.round;
+    if (isBehind || (head && !snapshot.head)) return;
+    this.latest = snapshot;
+    this.onSnapshot(snapshot);
+  }
+}

@@ -1,0 +1,80 @@
+// Writes a duel's figures and words into the page.
+import { byId, formatNumber } from "../../arcade/dom.js";
+import * as words from "./words.js";
+
+/** Leaves unchanged text alone, since a live region would read it out again. */
+export function write(id, text) {
+  if (byId(id).textContent !== text) byId(id).textContent = text;
+}
+
+const showIf = (id, condition) => (byId(id).hidden = !condition);
+
+function writeOrHide(id, text) {
+  write(id, text ?? "");
+  showIf(id, text);
+}
+
+export function display(duel, alert) {
+  const isPlayer = words.isPlayer(duel);
+  const isOver = words.isOver(duel);
+  const isDone = !words.isPlaying(duel.you);
+  const isFriendly = duel.opponent.kind === "friend";
+  displaySide("you", duel.you, duel);
+  displaySide("opponent", duel.opponent, duel);
+  displayRace(duel);
+
+  write("note-text", alert || words.situation(duel));
+  byId("note").classList.toggle("urgent", Boolean(alert || duel.opponent.paused));
+  write("standing", words.standing(duel));
+  writeOrHide("watching", duel.watching ? `${duel.watching} watching` : "");
+  showIf("waiting", duel.status === "waiting");
+  showIf("retry", isPlayer && duel.opponent.paused);
+  showIf("switch", isPlayer && duel.opponent.paused);
+  showIf("again", isPlayer && isDone && !isOver && !isFriendly && !duel.embargoed);
+  showIf("resign", isPlayer && duel.status === "active" && !isOver && !(isFriendly && isDone));
+  showIf("show-result", isOver);
+  for (const button of byId("pad").children) button.disabled = isDone || duel.status !== "active";
+  if (isPlayer) {
+    byId("shared").checked = duel.shared;
+    showIf("sharing", !duel.ranked && !duel.published && !duel.embargoed);
+  }
+  if (isOver) displayResult(duel);
+}
+
+const nameOf = (side, duel) => (side === duel.you && words.isPlayer(duel) ? "You" : side.name);
+
+function displaySide(id, side, duel) {
+  write(`${id}-name`, nameOf(side, duel));
+  write(`${id}-score`, formatNumber(side.score));
+  writeOrHide(`${id}-tag`, words.tag(side, duel));
+  writeOrHide(`${id}-stamp`, words.stamp(side));
+  showIf(`${id}-milestone`, words.hasMilestone(side));
+  byId(`${id}-tag`).classList.toggle("good", side.present === true);
+}
+
+function displayRace(duel) {
+  const [ours, theirs] = [duel.you.score, duel.opponent.score];
+  write("lead", words.lead(duel));
+  write("moves-left", words.movesLeft(duel));
+  // The same spawns keep scores close, so a plain share would barely leave the middle.
+  const pull = Math.tanh((4 * (ours - theirs)) / (ours + theirs + 100));
+  byId("tug").style.width = `${50 + 48 * pull}%`;
+}
+
+function displayResult(duel) {
+  const isPlayer = words.isPlayer(duel);
+  byId("result").dataset.outcome = isPlayer ? duel.outcome : "";
+  write("result-kind", words.standing(duel));
+  write("result-title", words.headline(duel));
+  write("result-note", words.aftermath(duel));
+  write("head", duel.head);
+  for (const id of ["you", "opponent"]) {
+    write(`result-${id}-name`, nameOf(duel[id], duel));
+    write(`result-${id}-score`, formatNumber(duel[id].score));
+  }
+  write("rematch", duel.rematch ? "Join the rematch" : "Rematch");
+  showIf("rematch", isPlayer && !duel.embargoed);
+  showIf("result-daily", duel.embargoed);
+  showIf("result-review", !duel.embargoed);
+  showIf("result-downloads", !duel.embargoed);
+}

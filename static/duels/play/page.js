@@ -1,0 +1,141 @@
+// The duel page, for a player or a spectator: wires the boards, the connection and the controls.
+import { Refusal, post } from "../../arcade/api.js";
+import { byId, copyField, pageData } from "../../arcade/dom.js";
+import { BoardView } from "../board.js";
+import { describeBoard, describeRow } from "../rules.js";
+import { Connection } from "./connection.js";
+import { display, write } from "./display.js";
+import { Follower } from "./follower.js";
+import { listenForButtons, listenForKeys, listenForSwipes } from "./input.js";
+import { Mover } from "./mover.js";
+import { Timing } from "./timing.js";
+import * as words from "./words.js";
+
+const RESULT_DELAY_MS = 500;
+const REFUSAL_MS = 5000;
+const CONNECTION_NOTES = {
+  offline: "Connection lost. Your moves are saved; reconnecting…",
+  gone: "This duel is private, and no longer open to this browser.",
+};
+const HTTP_NOTE = "Websockets are blocked on the way here, so play goes on over HTTP.";
+
+let snapshot = pageData("snapshot");
+let connectionState = "live";
+let refusal = "";
+let hasShownResult = false;
+
+const isPlayer = words.isPlayer(snapshot);
+const nearSeat = snapshot.seat ?? 0;
+const nearView = new BoardView(byId("you-board"), isPlayer ? "Your board" : snapshot.you.name);
+const farView = new BoardView(byId("opponent-board"), "The other board");
+const follower = (view, side, seat) => new Follower(view, side, { duelId: snapshot.id, seat, onStep: render });
+const timing = isPlayer ? new Timing(snapshot.id, byId("timing")) : null;
+
+const far = follower(farView, snapshot.opponent, 1 - nearSeat);
+const near = isPlayer
+  ? new Mover(nearView, snapshot, {
+      send(move, options) {
+        timing.moveSent();
+        connection.sendMove(move, options);
+      },
+      onMoved(before, after) {
+        timing.moveAnswered(before.round);
+        say(words.move(before, after));
+      },
+      onStuck: (direction) => say(`Nothing moves ${direction}.`),
+    })
+  : follower(nearView, snapshot.you, 0);
+
+const connection = new Connection(snapshot, {
+  onSnapshot: update,
+  onRefusal(error) {
+    if (isPlayer) near.takeBack();
+    if (error.code !== "wrong_round") tell(error.message); // That one is only a second tab.
+    connection.refresh();
+  },
+  onState(state) {
+    if (state === connectionState) return;
+    connectionState = state;
+    render();
+  },
+});
+
+function update(latest) {
+  snapshot = latest;
+  far.follow(latest.opponent);
+  if (isPlayer) near.update(latest);
+  else near.follow(latest.you);
+  if (isPlayer && !near.canMove) timing.flush();
+  render();
+}
+
+/** The snapshot as the boards show it, so that no word runs ahead of a board that is catching up. */
+function shown() {
+  const isCatchingUp = far.isCatchingUp || near.isCatchingUp;
+  return { ...snapshot, you: near.side, opponent: far.side, head: isCatchingUp ? null : snapshot.head };
+}
+
+function render() {
+  const duel = shown();
+  display(duel, CONNECTION_NOTES[connectionState] ?? refusal);
+  if (connectionState === "http" && !byId("note-text").textContent) write("note-text", HTTP_NOTE);
+  if (words.isOver(duel) && !hasShownResult) {
+    hasShownResult = true;
+    setTimeout(() => byId("result").showModal(), RESULT_DELAY_MS);
+  }
+}
+
+function say(text) {
+  // A screen reader repeats nothing, so the same words twice must differ by a space.
+  byId("spoken").textContent = byId("spoken").textContent === text ? `${text}\u00a0` : text;
+}
+
+function tell(message) {
+  refusal = message;
+  render();
+  setTimeout(() => {
+    if (refusal === message) refusal = "";
+    render();
+  }, REFUSAL_MS);
+}
+
+async function rematch({ currentTarget: button }) {
+  button.disabled = true;
+  try {
+    location.assign(`/duels/${(await post(`${connection.path}/rematch`)).id}`);
+  } catch (error) {
+    byId("result").close();
+    tell(error instanceof Refusal ? error.message : "The site did not answer. Try again.");
+    button.disabled = false;
+  }
+}
+
+const move = (direction) => isPlayer && near.request(direction);
+const rowReaders = [0, 1, 2, 3].map((row) => [row + 1, () => say(describeRow(nearView.cells, row))]);
+listenForButtons(byId("pad"), move);
+listenForSwipes(document.querySelector("main"), move);
+listenForKeys(move, {
+  ...Object.fromEntries(rowReaders),
+  b: () => say(describeBoard(nearView.cells)),
+  o: () => say(describeBoard(farView.cells)),
+  i: () => say(words.score(shown())),
+});
+
+const clicks = {
+  retry: () => connection.act("retry"),
+  cancel: () => connection.act("resign"),
+  "confirm-resign": () => connection.act("resign"),
+  "confirm-switch": () => connection.act("switch-to-practice"),
+  shared: ({ target }) => connection.act("share", { shared: target.checked }),
+  "copy-invite": ({ target }) => copyField(byId("invite"), target),
+  again: rematch,
+  rematch,
+};
+for (const [id, handler] of Object.entries(clicks)) byId(id)?.addEventListener("click", handler);
+for (const button of document.querySelectorAll("[data-opens]")) {
+  button.addEventListener("click", () => byId(button.dataset.opens).showModal());
+}
+
+update(snapshot);
+if (isPlayer) near.recover();
+byId("duel").focus({ preventScroll: true, focusVisible: false });

@@ -1,0 +1,42 @@
+// Browser timing: how long the player took over each move. Off unless they turn it on.
+import { csrfToken } from "../../arcade/api.js";
+
+const PREFERENCE = "record-timing";
+const SAMPLES_A_REQUEST = 50;
+
+export class Timing {
+  #samples = [];
+  #shownAt = performance.now();
+  #sentAt = 0;
+
+  constructor(duelId, checkbox) {
+    Object.assign(this, { duelId, checkbox });
+    checkbox.checked = localStorage.getItem(PREFERENCE) === "on";
+    checkbox.onchange = () => localStorage.setItem(PREFERENCE, checkbox.checked ? "on" : "off");
+    document.addEventListener("visibilitychange", () => this.flush());
+  }
+
+  moveSent() {
+    this.#sentAt ||= performance.now();
+  }
+
+  moveAnswered(round) {
+    const now = performance.now();
+    if (this.checkbox.checked && this.#sentAt) {
+      const [thought, waited] = [this.#sentAt - this.#shownAt, now - this.#sentAt];
+      this.#samples.push({ round, think_ms: Math.round(thought), reply_ms: Math.round(waited) });
+    }
+    [this.#shownAt, this.#sentAt] = [now, 0];
+    if (this.#samples.length >= SAMPLES_A_REQUEST) this.flush();
+  }
+
+  flush() {
+    if (!this.#samples.length) return;
+    fetch(`/api/v1/duels/${this.duelId}/telemetry`, {
+      method: "POST",
+      keepalive: true, // Outlives a closing tab.
+      headers: { "Content-Type": "application/json", "X-CSRFToken": csrfToken() },
+      body: JSON.stringify({ samples: this.#samples.splice(0) }),
+    }).catch(() => {}); // Timing is a nicety, and the duel does not depend on it.
+  }
+}

@@ -1,0 +1,102 @@
+// What the page says of a duel. `duel` is a snapshot whose sides are as the boards show them.
+import { formatNumber } from "../../arcade/dom.js";
+import { slide } from "../rules.js";
+
+const MILESTONE = 2048;
+
+/** Unicode's isolates keep a right-to-left name from reordering the sentence round it. */
+const named = (side) => (side.kind === "engine" ? "The engine" : `\u2068${side.name}\u2069`);
+const capitalised = (word) => word[0].toUpperCase() + word.slice(1);
+
+export const isPlayer = (duel) => duel.seat !== null;
+export const isOver = (duel) => duel.head !== null;
+export const isPlaying = (side) => side.status === "playing" && !side.left;
+export const hasMilestone = (side) => Math.max(...side.cells) >= MILESTONE;
+
+export function lead(duel) {
+  const margin = duel.you.score - duel.opponent.score;
+  if (margin === 0) return "Level";
+  const leader = margin < 0 ? duel.opponent : duel.you;
+  const leads = margin > 0 && isPlayer(duel) ? "You lead" : `${named(leader)} leads`;
+  return `${leads} by ${formatNumber(Math.abs(margin))}`;
+}
+
+export function movesLeft(duel) {
+  const { you, opponent } = duel;
+  const left = duel.moves - (isPlaying(you) ? you : opponent).round;
+  if (isOver(duel)) return `Over after ${formatNumber(Math.max(you.round, opponent.round))} moves`;
+  return `${formatNumber(left)} ${left === 1 ? "move" : "moves"} left`;
+}
+
+export function tag(side, duel) {
+  if (side.source === "agent") return "agent";
+  if (side.level) return side.level;
+  const isExpected = side.kind === "friend" && side.source && !isOver(duel);
+  return isExpected ? (side.present ? "here" : "away") : "";
+}
+
+export const stamp = (side) =>
+  side.left ? capitalised(side.left) : { blocked: "Blocked", move_cap: "Finished" }[side.status];
+
+export function standing(duel) {
+  const kind = duel.daily ? `Daily ${duel.daily}` : duel.opponent.kind === "friend" ? "Friendly" : "Practice";
+  const counted = duel.ranked ? "Ranked" : duel.opponent.kind === "jev" ? "Unranked" : kind;
+  return duel.moves === 256 ? `${counted} sprint` : counted;
+}
+
+export function situation(duel) {
+  const { you, opponent } = duel;
+  const rival = named(opponent);
+  if (isOver(duel)) return headline(duel);
+  if (opponent.paused) return `Jev is paused. ${opponent.paused}`;
+  if (duel.status === "waiting") return "";
+  if (!isPlayer(duel)) return "You are watching, as of the slower player's move.";
+  if (you.left) return `You are out. ${rival} may play on.`;
+  if (opponent.left) return `${rival} ${opponent.left === "resigned" ? "resigned" : "ran out of time"}, so you win. Play on if you like.`;
+  if (!isPlaying(you)) {
+    if (opponent.score > you.score) return `${rival} has passed you, and plays on to the end.`;
+    return `Your board is done. ${rival} plays on, even if you leave.`;
+  }
+  if (!isPlaying(opponent)) {
+    if (you.score > opponent.score) return `${rival} cannot catch you. Play to your end to take the win.`;
+    return `${rival} is blocked. Score ${formatNumber(opponent.score - you.score + 1)} more to win.`;
+  }
+  if (duel.embargoed && Date.parse(duel.deadline) - Date.now() < 30 * 60_000) {
+    return `This attempt ends at midnight UTC, in ${Math.ceil((Date.parse(duel.deadline) - Date.now()) / 60_000)} min.`;
+  }
+  if (you.round - opponent.round > 3) return `${rival} is behind you in moves, and will catch up.`;
+  if (hasMilestone(you)) return "You made 2048! The duel goes on.";
+  if (opponent.switched) return "The engine took over from Jev. This is practice now.";
+  return you.round < 3 ? "Swipe or use the arrows. Equal tiles merge." : "";
+}
+
+export function headline(duel) {
+  const { outcome, you, opponent } = duel;
+  if (outcome === "draw") return "A draw";
+  if (outcome === "win") return isPlayer(duel) ? "You win!" : `${named(you)} wins`;
+  if (outcome === "loss") return `${named(opponent)} wins`;
+  return duel.status === "resigned" ? "Challenge cancelled" : "This duel expired";
+}
+
+export function aftermath(duel) {
+  const leaver = [duel.you, duel.opponent].find((side) => side.left);
+  const who = leaver === duel.you && isPlayer(duel) ? "You" : leaver && named(leaver);
+  const how = leaver && duel.outcome ? `${who} ${leaver.left === "resigned" ? "resigned" : "ran out of time"}. ` : "";
+  if (duel.verified === null) return `${how}Checking the journal…`;
+  if (!duel.verified) return `${how}The journal failed its check, so this duel does not count.`;
+  return `${how}Replayed and verified${duel.published ? `, and on the ${duel.counts_on} board` : ""}.`;
+}
+
+/** For a screen reader: what a move of the player's own did. */
+export function move(before, after) {
+  if (after.round !== before.round + 1) return "The board has moved on.";
+  const slid = slide(before.cells, after.last_move);
+  const cell = after.cells.findIndex((value, index) => value !== slid.cells[index]);
+  const merged = slid.paths.filter((path) => path.merges).map(({ to }) => slid.cells[to]);
+  const merges = merged.length ? ` Made ${merged.join(" and ")}.` : "";
+  const place = `row ${Math.floor(cell / 4) + 1}, column ${(cell % 4) + 1}`;
+  return `${capitalised(after.last_move)}.${merges} New ${after.cells[cell]} in ${place}.`;
+}
+
+export const score = (duel) =>
+  `${duel.you.score} to ${duel.opponent.score}. ${lead(duel)}. ${movesLeft(duel)}.`;

@@ -1,0 +1,22 @@
+// A form marked `data-starts` posts its fields to that API path, and opens the duel that results.
+import { Refusal, post } from "../arcade/api.js";
+
+document.addEventListener("submit", async (event) => {
+  const form = event.target;
+  if (!form.dataset.starts) return;
+  event.preventDefault();
+  const fields = Object.fromEntries(new FormData(form, event.submitter));
+  if (fields.moves) fields.moves = Number(fields.moves);
+  const problem = form.querySelector("[role=alert]");
+  form.inert = true; // So that a double click starts one duel.
+  try {
+    const duel = await post(form.dataset.starts, fields);
+    location.assign(`/duels/${duel.id}`);
+  } catch (error) {
+    problem.textContent = error instanceof Refusal ? error.message : "The site did not answer. Try again.";
+    problem.hidden = form.inert = false;
+  }
+});
+
+// The Back button can bring the page back just as it was left.
+addEventListener("pageshow", ({ persisted }) => persisted && location.reload());

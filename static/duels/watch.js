@@ -1,0 +1,3 @@
+import { refreshLiveParts } from "../arcade/refresh.js";
+
+setInterval(() => document.hidden || refreshLiveParts(), 5000);

@@ -1,0 +1,19 @@
+// Keeps the boards on a page up to date as results are published.
+import { LiveSocket } from "../arcade/live.js";
+import { refreshLiveParts } from "../arcade/refresh.js";
+
+const SPREAD_MS = 1500; // So that a crowd does not all ask at the same moment.
+const RESYNC_MS = 30_000; // For a lost message, a blocked socket, and the agents' boards.
+
+let pending = null;
+
+function refreshSoon() {
+  pending ??= setTimeout(() => {
+    pending = null;
+    if (!document.hidden) refreshLiveParts();
+  }, SPREAD_MS * (0.3 + Math.random()));
+}
+
+new LiveSocket("/ws/leaderboards", { onMessage: ({ type }) => type === "changed" && refreshSoon() });
+setInterval(refreshSoon, RESYNC_MS);
+document.addEventListener("visibilitychange", refreshSoon);
