@@ -68,6 +68,12 @@ def pinned_model(name: str, default: str) -> str:
     return model
 
 
+def public_key(name: str) -> str:
+    if not re.fullmatch(r"([0-9a-fA-F]{64})?", text(name)):
+        raise ImproperlyConfigured(f"{name} must be the 64 hexadecimal digits that Discord shows.")
+    return text(name)
+
+
 def channel_pairs(name: str) -> set[tuple[str, str]]:
     pairs = set()
     for entry in filter(None, text(name).replace(" ", "").split(",")):

@@ -2,7 +2,49 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.csrf import ensure_csrf_cookie
 
+from arcade.accounts.guests import viewer_of
+from duels import eligibility, watching
+from duels.company import Company
+from duels.game.manifest import LEVELS, Opponent
+from duels.models import Duel, end_of, today
+from duels.snapshots import snapshot
+from leaderboards import reading
+
+# Drawn, with a caption that says so, until the site has a public duel to show.
+EXAMPLE_BOARDS = (
+    (2, 0, 0, 0, 8, 4, 2, 0, 16, 32, 64, 4, 2048, 512, 256, 128),
+    (2, 4, 16, 1024, 0, 8, 64, 512, 0, 2, 32, 256, 0, 0, 4, 128),
+)
+
 
 @ensure_csrf_cookie
 def home(request: HttpRequest) -> HttpResponse:
-    return render(request, "base.html")
+    viewer = viewer_of(request)
+    jev_is_closed = eligibility.why_jev_is_closed(viewer)
+    own_duels = Duel.objects.of(viewer) if viewer else Duel.objects.none()
+    unfinished = own_duels.unfinished().with_players().order_by("-started_at")
+    featured = watching.live_duels() or watching.recent_duels(1)
+    ladder = reading.main_ladder()
+    level = reading.liveliest_level(ladder)
+    context = {
+        "opponents": [
+            {
+                "kind": opponent.value,
+                "levels": LEVELS[opponent],
+                "closed": jev_is_closed if opponent == Opponent.JEV else None,
+                "counts": eligibility.explain_ladder(viewer, opponent),
+            }
+            for opponent in (Opponent.JEV, Opponent.ENGINE, Opponent.FRIEND)
+        ],
+        "first_opponent": Opponent.ENGINE if jev_is_closed else Opponent.JEV,
+        "jev_is_closed": jev_is_closed,
+        "unfinished": [snapshot(duel, viewer, Company()) for duel in unfinished],
+        "featured": featured[0] if featured else None,
+        "example_boards": EXAMPLE_BOARDS,
+        "ladder": ladder.value,
+        "level": level,
+        "board": reading.read_page(reading.current_partition(ladder, level), size=5),
+        "recent_results": reading.recent_results(5),
+        "day_ends_at": end_of(today()),
+    }
+    return render(request, "arcade/home.html", context)

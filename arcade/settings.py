@@ -59,7 +59,7 @@ JEV_PRICE_PER_MILLION_TOKENS = env.price("JEV_PRICE_PER_MILLION_TOKENS", "0.042"
 
 DISCORD_CLIENT_ID = env.text("DISCORD_CLIENT_ID")
 DISCORD_CLIENT_SECRET = env.text("DISCORD_CLIENT_SECRET")
-DISCORD_PUBLIC_KEY = env.text("DISCORD_PUBLIC_KEY")
+DISCORD_PUBLIC_KEY = env.public_key("DISCORD_PUBLIC_KEY")
 DISCORD_BOT_TOKEN = env.text("DISCORD_BOT_TOKEN")
 DISCORD_BASE_URL = env.text("DISCORD_BASE_URL", "https://discord.com").rstrip("/")
 DISCORD_ALLOWED_CHANNELS = env.channel_pairs("DISCORD_ALLOWED_CHANNELS")
@@ -106,7 +106,7 @@ else:
         }
     }
     CHANNEL_LAYERS = {"default": {"BACKEND": "channels.layers.InMemoryChannelLayer"}}
-    CELERY_BROKER_URL = "memory://"
+    CELERY_BROKER_URL = "memory://localhost/"
     CELERY_BROKER_TRANSPORT_OPTIONS = {"polling_interval": 0.02}
 
 CELERY_TASK_DEFAULT_QUEUE = "chores"
@@ -124,6 +124,7 @@ INSTALLED_APPS = [
     "arcade.operations",  # First, so that its admin templates win.
     "leaderboards",
     "duels",
+    "duels.review",
     "duels.solo",
     "blocks",
     "arcade.discord",
@@ -203,6 +204,10 @@ SESSION_COOKIE_AGE = 90 * 24 * 3600  # A guest's cookie is their only key to the
 ACCOUNT_USER_MODEL_EMAIL_FIELD = None
 ACCOUNT_SIGNUP_FIELDS = ["username*"]
 ACCOUNT_EMAIL_VERIFICATION = "none"
+SOCIALACCOUNT_ADAPTER = "arcade.discord.sign_in.Accounts"
+SOCIALACCOUNT_PROVIDERS = {"discord": {"provider_class": "arcade.discord.sign_in.Provider"}}
+SOCIALACCOUNT_LOGIN_ON_GET = True  # A launch link leads straight to Discord's consent page.
+LOGOUT_REDIRECT_URL = "/"
 
 AXES_ENABLED = ARCADE_RATE_LIMITS
 AXES_ONLY_ADMIN_SITE = True

@@ -7,6 +7,7 @@ from celery.worker import WorkController
 from django.conf import settings
 
 from arcade.celery import SCHEDULE, app, make_app
+from duels.game import engine
 
 QUEUES = ("engine", "jev", "chores")
 JEV_THREADS = 16  # They mostly wait for the network.
@@ -14,6 +15,8 @@ CHORE_THREADS = 3  # So that a long clean-up never holds up the sweeps.
 
 
 def start_worker(queue: str) -> Thread:
+    if queue != "chores":
+        engine.warm_up()  # Now, rather than in the middle of somebody's duel.
     threads = {"engine": settings.ARCADE_ENGINE_THREADS, "jev": JEV_THREADS}
     # Celery keeps the choice of queues on the app, so each worker in a process needs its own.
     worker = WorkController(

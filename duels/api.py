@@ -1,3 +1,123 @@
-from ninja import Router
+from uuid import UUID
 
-router = Router()
+from django.http import HttpRequest, StreamingHttpResponse
+from ninja import Query, Router, Status
+from ninja.security import SessionAuth
+
+from arcade.accounts.agents.auth import AgentBearer
+from arcade.accounts.guests import player_or_new_guest, viewer_of
+from arcade.limits import Limit, client_address
+from duels import company, downloads
+from duels.actions import playing, starting
+from duels.game.chain import Json
+from duels.game.manifest import FULL_LENGTH, Opponent
+from duels.models import Duel, today
+from duels.schemas import Invitation, Move, NewDuel, Position, Sharing, Snapshot
+from duels.secrecy import Sight, sight_of
+from duels.snapshots import snapshot
+
+DOWNLOADS = Limit("downloads", 120, 60)
+RETRIES = Limit("retries", 30, 60)
+
+
+class AnyBrowser(SessionAuth):
+    """Checks the CSRF token, and lets in a browser that is not yet even a guest."""
+
+    def authenticate(self, request: HttpRequest, key: str | None) -> object:
+        return request.user
+
+
+router = Router(auth=[AgentBearer(), AnyBrowser()])
+
+
+def sight(request: HttpRequest, duel_id: UUID) -> Sight:
+    return sight_of(Duel.objects.find(duel_id), viewer_of(request))
+
+
+def answer(request: HttpRequest, duel: Duel) -> Json:
+    viewer = viewer_of(request)
+    if duel.opponent == Opponent.FRIEND and (seat := duel.seat_of(viewer)) is not None:
+        company.mark_present(duel.id, seat)
+    return snapshot(duel, viewer)
+
+
+@router.post("", response={201: Snapshot})
+def start_duel(request: HttpRequest, terms: NewDuel = NewDuel()) -> Status:
+    with player_or_new_guest(request) as player:
+        if terms.daily:
+            day = today() if terms.daily == "today" else terms.daily
+            duel = starting.start_daily(player, day, terms.moves)
+        else:
+            duel = starting.start_duel(player, terms.opponent, terms.level, terms.moves)
+    return Status(201, answer(request, duel))
+
+
+@router.get("/{uuid:duel_id}", response=Snapshot)
+def read_duel(request: HttpRequest, duel_id: UUID) -> Json:
+    return answer(request, Duel.objects.find(duel_id))
+
+
+@router.post("/{uuid:duel_id}/moves", response=Snapshot)
+def make_move(request: HttpRequest, duel_id: UUID, move: Move) -> Json:
+    """Sending the same round and direction again changes nothing."""
+    player = viewer_of(request)
+    duel = playing.make_move(duel_id, player, round_=move.round, direction=move.direction)
+    return answer(request, duel)
+
+
+@router.get("/{uuid:duel_id}/moves", response=list[Position])
+def read_moves(
+    request: HttpRequest,
+    duel_id: UUID,
+    seat: int = Query(0, ge=0, le=1),
+    after: int = Query(0, ge=0, le=FULL_LENGTH),
+) -> list[Json]:
+    """Where a seat's moves led, from move `after + 1` to the last that you may see."""
+    return sight(request, duel_id).positions(seat, after)
+
+
+@router.post("/{uuid:duel_id}/resign", response=Snapshot)
+def resign(request: HttpRequest, duel_id: UUID) -> Json:
+    return answer(request, playing.resign(duel_id, viewer_of(request)))
+
+
+@router.post("/{uuid:duel_id}/retry", response=Snapshot)
+def retry(request: HttpRequest, duel_id: UUID) -> Json:
+    player = viewer_of(request)
+    RETRIES.spend((duel_id, player and player.pk))
+    return answer(request, playing.retry(duel_id, player))
+
+
+@router.post("/{uuid:duel_id}/switch-to-practice", response=Snapshot)
+def switch_to_practice(request: HttpRequest, duel_id: UUID) -> Json:
+    return answer(request, playing.switch_to_practice(duel_id, viewer_of(request)))
+
+
+@router.post("/{uuid:duel_id}/share", response=Snapshot)
+def share(request: HttpRequest, duel_id: UUID, sharing: Sharing = Sharing()) -> Json:
+    return answer(request, playing.share(duel_id, viewer_of(request), shared=sharing.shared))
+
+
+@router.post("/{uuid:duel_id}/join", response=Snapshot)
+def join(request: HttpRequest, duel_id: UUID, invitation: Invitation = Invitation()) -> Json:
+    with player_or_new_guest(request) as player:
+        duel = starting.join(duel_id, player, invitation.invite)
+    return answer(request, duel)
+
+
+@router.post("/{uuid:duel_id}/rematch", response=Snapshot)
+def rematch(request: HttpRequest, duel_id: UUID) -> Json:
+    """Gives the new duel."""
+    return answer(request, starting.rematch(duel_id, viewer_of(request)))
+
+
+@router.get("/{uuid:duel_id}/bundle")
+def bundle(request: HttpRequest, duel_id: UUID) -> StreamingHttpResponse:
+    DOWNLOADS.spend(client_address(request))
+    return downloads.bundle_response(sight(request, duel_id))
+
+
+@router.get("/{uuid:duel_id}/journal")
+def journal(request: HttpRequest, duel_id: UUID) -> StreamingHttpResponse:
+    DOWNLOADS.spend(client_address(request))
+    return downloads.journal_response(sight(request, duel_id))

@@ -4,3 +4,6 @@ from django.apps import AppConfig
 class DuelsConfig(AppConfig):
     name = "duels"
     verbose_name = "Duels"
+
+    def ready(self) -> None:
+        from duels import receivers, slash_commands  # noqa: F401

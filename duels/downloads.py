@@ -44,9 +44,11 @@ def journal_response(sight: Sight) -> StreamingHttpResponse:
 def attachment(
     chunks: Iterator[str | bytes], name: str, content_type: str
 ) -> StreamingHttpResponse:
+    next_chunk = sync_to_async(lambda: next(chunks, None))
+
     async def stream() -> AsyncIterator[str | bytes]:
         # Under ASGI, Django would read a plain iterator whole before sending any of it.
-        while (chunk := await sync_to_async(next)(chunks, None)) is not None:
+        while (chunk := await next_chunk()) is not None:
             yield chunk
 
     headers = {"Content-Disposition": f'attachment; filename="{name}"', "Cache-Control": "no-store"}

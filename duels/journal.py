@@ -1,6 +1,7 @@
 """Appends to a duel's journal. Callers hold the duel's row lock, and end with `settle`."""
 
 import json
+from typing import cast
 
 from django.utils import timezone
 
@@ -49,4 +50,4 @@ def positions(duel: Duel, seat: int, first_round: int, last_round: int) -> list[
     moves = Event.objects.filter(
         duel_id=duel.id, seat=seat, round__range=(first_round, last_round), position__isnull=False
     )
-    return list(moves.order_by("round").values_list("position", flat=True))
+    return cast(list[Json], list(moves.order_by("round").values_list("position", flat=True)))

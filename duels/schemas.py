@@ -20,10 +20,10 @@ Tidy = BeforeValidator(_tidy)
 
 class NewDuel(Schema):
     opponent: Annotated[Opponent, Tidy] = Opponent.ENGINE
-    level: Annotated[str | None, Tidy] = Field(None, description="`normal` if left out.")
+    level: Annotated[str | None, Tidy] = Field(default=None, description="`normal` if left out.")
     moves: Literal[256, 2048] = 2048
     daily: Annotated[date | Literal["today"] | None, Tidy] = Field(
-        None, description="Play that day's seed against the engine's hard level."
+        default=None, description="Play that day's seed against the engine's hard level."
     )
 
 

@@ -1,3 +1,134 @@
-from django.urls import URLPattern
+from typing import Any
+from uuid import UUID
 
-routes: list[URLPattern] = []
+from channels.auth import AuthMiddlewareStack
+from django.urls import path
+from pydantic import ValidationError
+
+from arcade.accounts.agents.auth import token_in
+from arcade.accounts.models import Player
+from arcade.errors import NotFound, Refusal
+from arcade.live import LiveConsumer, in_thread, send_to_group
+from duels import company
+from duels.actions.playing import make_move
+from duels.actions.settling import group_of
+from duels.audience import Audience
+from duels.company import Company
+from duels.errors import InvalidChoice, NotYourDuel
+from duels.game.chain import Json
+from duels.game.manifest import Opponent
+from duels.models import Duel
+from duels.schemas import Move
+from duels.secrecy import sight_of
+from duels.snapshots import snapshot
+
+
+class DuelSocket(LiveConsumer):
+    """A player's socket renders their own view. A spectator's is fed by the duel's `Audience`."""
+
+    duel_id: UUID
+    player: Player | None = None
+    seat: int | None = None
+    has_friend = False
+    present = Company()
+    shown: Json | None = None
+
+    async def connect(self) -> None:
+        self.duel_id = self.scope["url_route"]["kwargs"]["duel_id"]
+        try:
+            await in_thread(self.identify)()
+        except Refusal:
+            await self.close()
+            return
+        await self.accept()
+        if self.seat is None:
+            Audience.admit(self.duel_id, self)
+            return
+        await self.channel_layer.group_add(group_of(self.duel_id), self.channel_name)
+        await self.resync()
+        await self.tell_friend()
+
+    def identify(self) -> None:
+        user = self.scope["user"]
+        token = token_in(self.header("authorization"))
+        self.player = token.agent if token else user if user.is_authenticated else None
+        duel = Duel.objects.find(self.duel_id)
+        self.seat = sight_of(duel, self.player).seat
+        self.has_friend = self.seat is not None and duel.opponent == Opponent.FRIEND
+
+    async def disconnect(self, code: int) -> None:
+        if self.seat is None:
+            Audience.dismiss(self.duel_id, self)
+            return
+        await self.channel_layer.group_discard(group_of(self.duel_id), self.channel_name)
+        if self.has_friend:
+            await in_thread(company.mark_away)(self.duel_id, self.seat)
+            await self.tell_friend()
+
+    async def tell_friend(self) -> None:
+        if self.has_friend:
+            await send_to_group(group_of(self.duel_id), {"type": "duel.changed", "rounds": None})
+
+    async def on_move(self, content: Json) -> None:
+        if self.seat is None:
+            raise NotYourDuel
+        try:
+            move = Move.model_validate(content)
+        except ValidationError:
+            raise InvalidChoice(
+                "A move needs a whole `round`, and a `direction`: up, right, down or left."
+            ) from None
+        await self.show(await in_thread(self.play)(move))
+
+    def play(self, move: Move) -> Json:
+        duel = make_move(self.duel_id, self.player, round_=move.round, direction=move.direction)
+        return snapshot(duel, self.player, self.present)
+
+    async def on_ping(self, content: Json) -> None:
+        """A player's heartbeat is answered with a snapshot, which makes up for any lost one."""
+        if self.seat is None:
+            await super().on_ping(content)
+        else:
+            self.shown = None
+            await self.resync()
+
+    async def duel_changed(self, message: dict[str, Any]) -> None:
+        if message["rounds"] is None or self.would_show(message["rounds"]):
+            await self.resync()
+
+    def would_show(self, rounds: list[int]) -> bool:
+        """Saves a query for the player's own move, and for moves beyond their horizon."""
+        if self.shown is None or self.seat is None:
+            return True
+        you, opponent = self.shown["you"], self.shown["opponent"]
+        is_playing = you["status"] == "playing" and not you["left"]
+        is_level = is_playing and opponent["round"] >= you["round"]
+        has_moved = rounds[1 - self.seat] > opponent["round"]
+        return rounds[self.seat] > you["round"] or (has_moved and not is_level)
+
+    async def resync(self) -> None:
+        try:
+            latest = await in_thread(self.read)()
+        except NotFound:
+            await self.close()
+            return
+        if latest != self.shown:
+            await self.show(latest)
+
+    def read(self) -> Json:
+        duel = Duel.objects.with_players().find(self.duel_id)
+        seat = duel.seat_of(self.player)
+        # Since the socket opened, its player may have been banned, or have signed in elsewhere.
+        if seat is None or not (player := duel.player_in(seat)) or not player.is_active:
+            raise NotFound
+        if self.has_friend:
+            company.mark_present(duel.id, seat)
+        self.present = company.of(duel)
+        return snapshot(duel, player, self.present)
+
+    async def show(self, latest: Json) -> None:
+        self.shown = latest
+        await self.send_json({"type": "snapshot", **latest})
+
+
+routes = [path("ws/duels/<uuid:duel_id>", AuthMiddlewareStack(DuelSocket.as_asgi()))]

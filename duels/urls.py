@@ -1,3 +1,9 @@
-from django.urls import URLPattern
+from django.urls import include, path
 
-urlpatterns: list[URLPattern] = []
+from duels import views
+
+urlpatterns = [
+    path("duels/<uuid:duel_id>", views.duel_page, name="duel"),
+    path("watch", views.watch, name="watch"),
+    path("", include("duels.review.urls")),
+]

@@ -14,7 +14,7 @@ from duels.actions.starting import DEFAULT_LEVEL, provider_host
 from duels.game import manifest
 from duels.game.manifest import FULL_LENGTH, Opponent
 from duels.models import Ladder, today
-from leaderboards.models import Board, Partition, Result, Standing
+from leaderboards.models import Partition, Result, Standing
 from leaderboards.standings import periods_at, terms_of, visible_results
 
 PAGE_SIZE = 25
@@ -97,7 +97,7 @@ def read_page(
     size: int = PAGE_SIZE,
 ) -> Page:
     key = periods_at(timezone.now())[period]
-    board = partition and Board.objects.filter(partition=partition, scope=scope, period=key).first()
+    board = partition.boards.filter(scope=scope, period=key).first() if partition else None
     if board is None:
         return Page()
     standings = board.standings.select_related("player", "result__partition").order_by("place")
@@ -115,7 +115,7 @@ def read_page(
     return Page(
         rows=_ranked(shown, counts["above_page"], counts["from_top_score"]),
         players=counts["everyone"],
-        own=own and Row(counts["above_own"] + 1, own.player, own.result),
+        own=Row(counts["above_own"] + 1, own.player, own.result) if own else None,
         earlier=None if start is None else _page_before(standings, start, size),
         later=later,
     )

@@ -1,3 +1,24 @@
-from django.urls import URLPattern
+from datetime import date
 
-urlpatterns: list[URLPattern] = []
+from django.urls import path, register_converter
+
+from leaderboards import profiles, views
+
+
+class DayConverter:
+    regex = r"[0-9]{4}-[0-9]{2}-[0-9]{2}"
+    to_python = staticmethod(date.fromisoformat)
+    to_url = staticmethod(str)
+
+
+register_converter(DayConverter, "day")
+
+urlpatterns = [
+    path("leaderboards", views.boards, name="leaderboards"),
+    path("leaderboards/solo", views.solo_board, name="solo-board"),
+    path("leaderboards/builders", views.builders_board, name="builders-board"),
+    path("daily", views.daily_page, name="daily"),
+    path("daily/<day:day>", views.daily_page, name="daily"),
+    path("players/<int:player_id>", profiles.profile, name="profile"),
+    path("players/me/practice", profiles.choose_practice, name="choose-practice"),
+]

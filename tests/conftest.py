@@ -12,6 +12,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests import chromium
 from tests.site import ROOT, Site
+from tests.standins.jev import JevStandIn
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis_settings.load_profile("seeded")
@@ -56,6 +57,20 @@ def start_site(transactional_db):
 @pytest.fixture
 def site(start_site):
     return start_site()
+
+
+@pytest.fixture
+def jev(settings):
+    """A Jev stand-in, which code in this process calls. Give `jev.env` to `start_site`."""
+    with JevStandIn() as stand_in:
+        stand_in.env = {
+            "TYPESAFE_API_KEY": stand_in.key,
+            "TYPESAFE_BASE_URL": stand_in.url,
+            "JEV_REQUESTS_PER_MINUTE": 600_000,
+        }
+        for name, value in stand_in.env.items():
+            setattr(settings, name, value)
+        yield stand_in
 
 
 @pytest.fixture(scope="module")

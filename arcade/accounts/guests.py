@@ -39,6 +39,7 @@ def player_or_new_guest(request: HttpRequest) -> Iterator[Player]:
         guest.save()
         yield guest
     # A guest gains no privilege, so the CSRF token that the caller holds may stay good.
-    csrf_secret = request.META["CSRF_COOKIE"]
+    csrf_secret = request.META.get("CSRF_COOKIE")
     login(request, guest, SESSION_BACKEND)
-    request.META["CSRF_COOKIE"] = csrf_secret
+    if csrf_secret:
+        request.META["CSRF_COOKIE"] = csrf_secret

@@ -1,3 +1,4 @@
-from django.urls import URLPattern
+from django.contrib.auth.views import LogoutView
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+urlpatterns = [path("accounts/logout/", LogoutView.as_view(), name="logout")]

@@ -6,7 +6,7 @@ from django.db import transaction
 
 from arcade.accounts.models import Player
 from duels import journal
-from duels.actions.settling import clear_pause, restart_clock, settle, stop_machine
+from duels.actions.settling import clear_pause, restart_clock, settle, stop_machine, wake_machine
 from duels.errors import IllegalMove, NotAgainstJev, NotPlaying, WrongRound
 from duels.game import engine, spawns
 from duels.game.board import Direction, NothingMoved, play
@@ -77,6 +77,7 @@ def resume(duel: Duel, *, by: str) -> Duel:
     journal.append(duel, EventType.SEAT_RESUMED, {"seat": 1, "by": by})
     clear_pause(duel)
     restart_clock(duel, 0)
+    wake_machine(duel)  # Even with moves in hand, so that the player learns whether it worked.
     return settle(duel)
 
 

@@ -6,7 +6,7 @@ from uuid import UUID
 from duels import journal
 from duels.actions.settling import machine_has_work, settle, stop_machine
 from duels.game import engine, spawns
-from duels.game.board import play
+from duels.game.board import Board, Direction, Spawn, play
 from duels.game.manifest import Opponent
 from duels.game.match import Source
 from duels.opponents import lease
@@ -17,7 +17,8 @@ LEASE_LIFETIME = timedelta(seconds=8)
 
 def play_batch(duel_id: UUID) -> None:
     claimed = lease.claim(duel_id, Opponent.ENGINE, LEASE_LIFETIME)
-    seat, seed, moves = claimed.match.seats[1], claimed.seed, []
+    seat, seed = claimed.match.seats[1], claimed.seed
+    moves: list[tuple[Direction, Board, Spawn]] = []
     while len(moves) < LARGEST_BATCH and machine_has_work(claimed):
         direction = engine.choose(seat.board, claimed.level)
         seat.board, spawn = play(seat.board, direction, spawns.after_move(seed, seat.board.round))

@@ -107,7 +107,7 @@ def _usage_in(reply: Reply) -> Json | None:
     """An invalid answer is paid for too."""
     with suppress(jev.InvalidAnswer):
         if isinstance(reply.payload, dict):
-            return jev._read_usage(reply.payload.get("usage"))
+            return jev.read_usage(reply.payload.get("usage"))
     return None
 
 

@@ -37,7 +37,7 @@ def how_to_sign_in() -> list[str]:
 def token_of(request: HttpRequest) -> Token | None:
     """The request's token, looked up once. A bad one is refused, never taken for signed out."""
     if "agent_token" not in vars(request):
-        vars(request)["agent_token"] = _look_up(request.headers.get("Authorization", ""))
+        vars(request)["agent_token"] = token_in(request.headers.get("Authorization", ""))
     return vars(request)["agent_token"]
 
 
@@ -52,7 +52,7 @@ def agent_of(request: HttpRequest) -> Player:
     raise NotSignedIn("Send your token in the header `Authorization: Bearer nhs_...`.")
 
 
-def _look_up(header: str) -> Token | None:
+def token_in(header: str) -> Token | None:
     scheme, _, secret = header.strip().partition(" ")
     if scheme.lower() != "bearer":  # A proxy in front may use Basic for its own purposes.
         return None

@@ -3,6 +3,8 @@ from typing import Any
 
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError, call_command
+from django.db import connection
+from django.urls import reverse
 
 from arcade import workers
 from arcade.cli import add_address_arguments
@@ -27,4 +29,25 @@ class Command(BaseCommand):
             for queue in workers.QUEUES:
                 workers.start_worker(queue)
             workers.start_schedule()
-        self.stdout.write(f"Tile Arcade is at {settings.ARCADE_ORIGIN}")
+        self.stdout.write("\n".join(summary()))
+
+
+def summary() -> list[str]:
+    origin = settings.ARCADE_ORIGIN
+    is_sqlite = connection.vendor == "sqlite"
+    jev = "off. Set TYPESAFE_API_KEY in .env to play it."
+    if settings.TYPESAFE_API_KEY:
+        who = "guests too" if settings.JEV_FOR_GUESTS else "people who sign in"
+        jev = f"{settings.JEV_MODEL}, for {who}"
+    has_sign_in = settings.DISCORD_CLIENT_ID and settings.DISCORD_CLIENT_SECRET
+    return [
+        f"Tile Arcade is at {origin}",
+        f"  Database  {f'SQLite, in {settings.ARCADE_DATA_DIR}' if is_sqlite else 'PostgreSQL'}",
+        f"  Workers   {'separate, on Redis' if settings.REDIS_URL else 'in this process'}",
+        f"  Jev       {jev}",
+        f"  Discord   sign-in {'on' if has_sign_in else 'off'}, "
+        f"/2048 {'on' if settings.DISCORD_PUBLIC_KEY else 'off'}",
+        f"            redirect URL      {origin}{reverse('discord_callback')}",
+        f"            interactions URL  {origin}{reverse('discord_interactions')}",
+        f"  Admin     {origin}/admin/ (after `tile-arcade createsuperuser`)",
+    ]

@@ -1,0 +1,100 @@
+"""Plays duels through the API in this process. Machines move only when a test lets them."""
+
+import json
+import uuid
+
+from asgiref.sync import async_to_sync
+from django.test import Client
+
+from arcade.accounts.guests import SESSION_BACKEND
+from arcade.discord.people import DiscordUser, player_for
+from duels import tasks
+from duels.game.board import legal_moves
+from duels.models import Duel
+
+
+def person(name="Ada", discord_id=None):
+    discord_id = discord_id or str(uuid.uuid4().int >> 66)
+    return player_for(DiscordUser(id=discord_id, username=name))
+
+
+def is_playing(snapshot):
+    you = snapshot["you"]
+    return snapshot["status"] == "active" and you["status"] == "playing" and not you["left"]
+
+
+def short_lived_move(snapshot):
+    """A legal move from a cycle that blocks a board in about 120."""
+    legal = legal_moves(tuple(snapshot["you"]["cells"]))
+    return legal[snapshot["you"]["round"] % len(legal)].value
+
+
+def body_of(response):
+    async def read():
+        return b"".join([chunk async for chunk in response.streaming_content])
+
+    return async_to_sync(read)()
+
+
+def run_machine(duel_id):
+    """Do the machine's tasks that are due now, as a worker would."""
+    seq = None
+    while (duel := Duel.objects.get(pk=duel_id)).machine_due_at and duel.seq != seq:
+        seq = duel.seq
+        getattr(tasks, f"play_{duel.opponent}")(str(duel_id))
+
+
+class Browser:
+    """A visitor with cookies of their own, and the duel that they last started or joined."""
+
+    def __init__(self, player=None):
+        self.client = Client()
+        self.player = player
+        self.duel = None
+        if player:
+            self.client.force_login(player, SESSION_BACKEND)
+
+    @property
+    def path(self):
+        return f"/api/v1/duels/{self.duel['id']}"
+
+    def send(self, path, **body):
+        response = self.client.post(path, body, "application/json")
+        if response.status_code < 300:
+            self.duel = response.json()
+        return response
+
+    def start(self, opponent="engine", **terms):
+        response = self.send("/api/v1/duels", opponent=opponent, **terms)
+        assert response.status_code == 201, response.json()
+        return self.duel
+
+    def post(self, action, **body):
+        return self.send(f"{self.path}/{action}", **body)
+
+    def join(self, challenge):
+        return self.send(f"/api/v1/duels/{challenge['id']}/join", invite=challenge["invite"])
+
+    def look(self):
+        self.duel = self.client.get(self.path).json()
+        return self.duel
+
+    def move(self, count=1):
+        for _ in range(count):
+            if is_playing(self.duel):
+                direction = short_lived_move(self.duel)
+                response = self.post("moves", round=self.duel["you"]["round"], direction=direction)
+                assert response.status_code == 200, response.json()
+        return self.duel
+
+    def finish(self, verify=True):
+        """Play to the end, let the machine do so too, and have the duel verified."""
+        self.look()
+        self.move(2048)
+        run_machine(self.duel["id"])
+        if verify:
+            tasks.verify_duel(self.duel["id"])
+        return self.look()
+
+    def bundle(self):
+        return json.loads(body_of(self.client.get(f"{self.path}/bundle")))
