@@ -12,7 +12,7 @@ from blocks.world.geometry import Point
 from blocks.world.grid import chunk_box
 
 SAPLINGS_AT_ONCE = 50
-PLOTS_AT_ONCE = 4
+PLOTS_AT_ONCE = 2
 
 
 @transaction.atomic

@@ -7,7 +7,7 @@ from blocks.models import Island
 BATCHES_A_RUN = 20
 
 
-@every(60)
+@every(15)
 def grow() -> None:
     if not Island.objects.exists():
         return

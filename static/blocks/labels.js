@@ -6,6 +6,7 @@ import { cellOf } from "./grid.js";
 const MOST_TAGS = 40;
 const MOST_SIGNS = 8;
 const SIGN_RANGE = 42;
+const NAME_RANGE = 190; // Farther off, a tag is only the avatar.
 
 export function avatarOf({ id, name, avatar }) {
   if (avatar) return element("img", { className: "avatar", src: avatar, alt: "" });
@@ -30,6 +31,7 @@ export class Labels {
 
   #tag(figure) {
     const name = element("button", { className: "name-tag", tabIndex: -1 }, avatarOf(figure));
+    name.title = figure.name;
     name.append(element("bdi", {}, figure.name));
     name.onclick = () => this.onFollow(figure);
     return element("div", { className: "label" }, element("p", { className: "bubble" }), name);
@@ -68,6 +70,7 @@ export class Labels {
       const [x, y] = [Math.round(spot.x * width), Math.round(spot.y * height)];
       node.style.transform = `translate(${x}px, ${y}px) translate(-50%, -100%)`;
       node.style.zIndex = Math.round((subject.speech ? 4000 : 2000) - spot.range);
+      node.classList.toggle("distant", spot.range > NAME_RANGE);
       const speech = subject.speech?.text ?? "";
       if (isFigure && node.firstChild.textContent !== speech) node.firstChild.textContent = speech;
     }

@@ -24,7 +24,7 @@ const FACES = [0, 1, 2].flatMap((axis) =>
 );
 const TOP = FACES[2];
 
-let palette, numbers, opaque;
+let palette, numbers, opaque, models;
 
 class Quads {
   positions = [];
@@ -137,9 +137,9 @@ class Region {
     }
   }
 
-  addModel(cell, at, { name }) {
+  addModel(cell, at, model) {
     const tones = Array(4).fill([this.sky(at), this.light[at] / MARGIN]);
-    for (const [wears, ...box] of MODELS[name](scatter(cell[0], cell[2]))) {
+    for (const [wears, ...box] of model(scatter(cell[0], cell[2]))) {
       const flags = palette[numbers[wears]].glows ? GLOWS : 0;
       for (const face of FACES) this.solid.add(cell, box, face, numbers[wears], flags, tones);
       if (flags) this.lamps.push(cell[0] + 0.5, cell[1] + 0.6, cell[2] + 0.5);
@@ -169,7 +169,7 @@ class Region {
           const block = this.cells[bottom + y];
           if (block === AIR) continue;
           if (block === WATER) this.addWater([x, y, z], bottom + y);
-          else if (palette[block].name in MODELS) this.addModel([x, y, z], bottom + y, palette[block]);
+          else if (models[block]) this.addModel([x, y, z], bottom + y, models[block]);
           else this.addCube([x, y, z], bottom + y, block);
         }
       }
@@ -182,7 +182,8 @@ self.onmessage = ({ data }) => {
   if (data.palette) {
     palette = data.palette;
     numbers = Object.fromEntries(palette.map(({ name }, number) => [name, number]));
-    opaque = Uint8Array.from(palette, ({ name, clear }) => !clear && !(name in MODELS));
+    models = palette.map(({ name }) => MODELS[name]);
+    opaque = Uint8Array.from(palette, ({ clear }, block) => !clear && !models[block]);
     return;
   }
   const built = new Region(data.columns, data.cut).build();

@@ -37,7 +37,7 @@ function onCaughtUp(scene, signs) {
   if (hasOpened) return;
   hasOpened = true;
   const hasWork = scene.action && scene.online.length + scene.top.length > 0;
-  viewpoint.set(hasWork ? framing(scene.action, 62) : wholeIsland());
+  viewpoint.set(hasWork ? framing(scene.action, 78) : wholeIsland());
   readAddress();
 }
 
@@ -80,7 +80,7 @@ function narrowness() {
 }
 
 function wholeIsland() {
-  return { x: WIDTH / 2, y: 14, z: WIDTH / 2, distance: 320 * narrowness(), pitch: 0.6 };
+  return { x: WIDTH / 2, y: 8, z: WIDTH / 2, distance: 310 * narrowness(), pitch: 0.6 };
 }
 
 function framing({ at: [x, y, z], size }, nearest = 24) {

@@ -70,7 +70,6 @@ export class Panel {
 
   #showChat(lines) {
     const list = byId("chat");
-    const wasAtEnd = list.scrollHeight - list.scrollTop - list.clientHeight < 40;
     for (const { id, builder, name, text, time } of lines) {
       const rows = [...list.children];
       if (rows.some((row) => +row.dataset.id === id)) continue;
@@ -81,7 +80,6 @@ export class Panel {
       list.insertBefore(row, rows.find((other) => +other.dataset.id > id) ?? null);
     }
     while (list.children.length > CHAT_LINES) list.firstChild.remove();
-    if (wasAtEnd) list.scrollTop = list.scrollHeight;
   }
 
   showOnline(crowd) {

@@ -9,6 +9,7 @@ import { FIELD_OF_VIEW } from "./viewpoint.js";
 
 const RESTORE_MS = 3000;
 const SHADOWS_EVERY_MS = 400;
+const REGIONS_A_FRAME = 22;
 const darkTheme = matchMedia("(prefers-color-scheme: dark)");
 
 function blockTextures(palette) {
@@ -86,7 +87,8 @@ export class SolidView {
     this.props = new Props(this.#scene);
     this.terrain = new Terrain(this.#scene, this.world, materials, this.viewpoint, () => {
       this.#shadowsAreStale = true;
-      this.redraw();
+      // While meshes pour in, a frame for each would only slow them down.
+      if (!this.terrain.isBusy || this.terrain.built % REGIONS_A_FRAME === 0) this.redraw();
     });
   }
 
@@ -108,7 +110,7 @@ export class SolidView {
   }
 
   #castShadows(now) {
-    if (this.terrain.isBusy && now - this.#shadowsCastAt < SHADOWS_EVERY_MS) return;
+    if (now - this.#shadowsCastAt < SHADOWS_EVERY_MS && this.terrain.isBusy) return;
     this.#scene.overrideMaterial = this.#depthOnly;
     this.renderer.setRenderTarget(this.shadows);
     this.renderer.render(this.#scene, this.#sunCamera);
@@ -134,7 +136,7 @@ export class SolidView {
     camera.aspect = canvas.width / canvas.height;
     [camera.near, camera.far] = [Math.max(viewpoint.distance / 60, 0.2), 9000];
     camera.updateProjectionMatrix();
-    this.uniforms.fogDistance.value = 330 + 2 * viewpoint.distance;
+    this.uniforms.fogDistance.value = 300 + 3 * viewpoint.distance;
     this.uniforms.pixelsPerBlock.value = viewpoint.distance / viewpoint.blocksPerPixel(canvas.height);
 
     this.terrain.work();

@@ -5,7 +5,6 @@ import { Labels } from "./labels.js";
 
 const FLASH_MS = 1400;
 const MOST_PIXELS = 3_500_000;
-const MESHING_FRAME_MS = 250;
 
 export class Stage {
   view = null;
@@ -28,7 +27,7 @@ export class Stage {
     this.chart ??= new Chart(this.world);
     const { world, viewpoint, chart } = this;
     const onLost = () => this.#fallBack("The 3D view stopped, so here is the map.");
-    const parts = { world, viewpoint, chart, onLost, redraw: () => this.#redrawForMeshes() };
+    const parts = { world, viewpoint, chart, onLost, redraw: () => this.redraw() };
     const canvas = element("canvas");
     let view;
     try {
@@ -69,11 +68,6 @@ export class Stage {
     if (this.view) this.#frame ??= requestAnimationFrame(() => this.#draw(performance.now()));
   }
 
-  /** While meshes pour in, a frame for each would slow them down. */
-  #redrawForMeshes() {
-    if (!this.view?.isBusy || performance.now() - this.drawnAt > MESHING_FRAME_MS) this.redraw();
-  }
-
   #fit(canvas) {
     const { clientWidth, clientHeight } = this.#surface;
     const ratio = Math.min(devicePixelRatio, 2, Math.sqrt(MOST_PIXELS / (clientWidth * clientHeight)));
@@ -100,7 +94,6 @@ export class Stage {
     drawMinimap(byId("minimap"), this.chart, viewpoint, everyone, view.isFlat);
     this.#surface.ariaBusy = String(view.isBusy);
     this.frames++;
-    this.drawnAt = performance.now();
     if (isWalking || flashes.length) this.redraw();
   }
 }

@@ -2,7 +2,7 @@
 import { rgbOf, scatter } from "./grid.js";
 
 export const TEXELS = 16;
-const SOIL = rgbOf("#936743");
+const SOIL = rgbOf("#9c7249");
 const ROCK = rgbOf("#93959c");
 const MORTAR = rgbOf("#d9cdbb");
 const HEARTWOOD = rgbOf("#c9a468");
@@ -47,7 +47,7 @@ const PATTERNS = {
   soil,
   rock,
   grass(colour, u, v, side) {
-    if (side && v < 9 + 3 * scatter(u >> 1, 3)) return soil(SOIL, u, v);
+    if (side && v < 7 + 4 * scatter(u >> 1, 3)) return soil(SOIL, u, v);
     return shade(colour, grain(u, v, 0.09, 2) * grain(u, v, 0.06), GREENERY);
   },
   leaves: (colour, u, v) => shade(colour, grain(u, v, 0.34, 2) * grain(u, v, 0.12), GREENERY),

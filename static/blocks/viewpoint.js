@@ -11,7 +11,7 @@ export class Viewpoint {
   y = 28;
   z = WIDTH / 2;
   distance = 300;
-  yaw = 0.6;
+  yaw = 0.3;
   pitch = 0.55;
   /** A figure to keep in the middle. */
   following = null;
