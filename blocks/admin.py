@@ -7,25 +7,15 @@ from django.db.models import Model, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
-from unfold.admin import ModelAdmin
 from unfold.decorators import action
 from unfold.widgets import UnfoldAdminTextInputWidget
 
+from arcade.accounts.agents.admin import ReviewOnlyAdmin
 from blocks import moderation
 from blocks.models import Builder, ChatLine, Review, Sign
 
 
-class PlayersWork(ModelAdmin):
-    """Staff read and remove what agents made; they never write it."""
-
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False
-
-    def has_change_permission(self, request: HttpRequest, obj: Model | None = None) -> bool:
-        return False
-
-
-class WordsAdmin(PlayersWork):
+class WordsAdmin(ReviewOnlyAdmin):
     search_fields = ["text", "builder__player__username"]
     list_select_related = ["builder__player"]
     show_full_result_count = False
@@ -65,7 +55,7 @@ class RollBackForm(forms.Form):
 
 
 @admin.register(Builder)
-class BuilderAdmin(PlayersWork):
+class BuilderAdmin(ReviewOnlyAdmin):
     list_display = ["player", "score", "placed", "mined", "at", "last_seen"]
     fields = ["player", "score", "placed", "mined", "crafted", "at", "inventory", "last_seen"]
     search_fields = ["player__username"]

@@ -56,9 +56,10 @@ class ScriptedBuilder:
         for y in range(centre.y, max(at.y for at in cells) + 1):
             self.raise_level(centre, cells, y)
         self.client.run(
-            f"goto {signpost.x + 1} {signpost.z + 1}",
-            f"goto {signpost.x + 2} {signpost.z + 3}",
+            f"goto {signpost.moved(-2, 0, 1).typed}",
+            f"mine {signpost.typed}",
             f"sign {signpost.typed} {project.title.capitalize()}, built by a demo script",
+            f"goto {signpost.x - 5} {signpost.z + 2}",
             f"say I have finished {project.title}. Come and look!",
         )
 

@@ -37,18 +37,18 @@ def _rim(radius: float) -> Iterator[tuple[int, int]]:
 def cottage(walls: str, roof: str) -> Design:
     house = Design()
     house.box((-3, 0, -2), (3, 0, 2), "cobblestone")
-    house.box((-3, 1, -2), (3, 3, 2), walls)
-    house.box((-2, 1, -1), (2, 3, 1), None)
+    house.box((-3, 1, -2), (3, 4, 2), walls)
+    house.box((-2, 1, -1), (2, 4, 1), None)
     for x, z in product((-3, 3), (-2, 2)):
-        house.box((x, 1, z), (x, 3, z), "log")
+        house.box((x, 1, z), (x, 4, z), "log")
     for step in range(4):
         for x in (-3, 3):
-            house.box((x, 3 + step, step - 2), (x, 3 + step, 2 - step), walls if step else "log")
+            house.box((x, 4 + step, step - 2), (x, 4 + step, 2 - step), walls if step else "log")
         for z in (step - 3, 3 - step):
-            house.box((-4, 3 + step, z), (4, 3 + step, z), roof)
-    house.update(dict.fromkeys([(-2, 2, 2), (2, 2, 2), (3, 2, 0), (-3, 2, 0), (3, 4, 0)], "glass"))
+            house.box((-4, 4 + step, z), (4, 4 + step, z), roof)
+    house.update(dict.fromkeys([(-2, 2, 2), (2, 2, 2), (3, 2, 0), (-3, 2, 0), (3, 5, 0)], "glass"))
     house.box((0, 1, 2), (0, 2, 2), None)
-    house.box((-2, 4, -1), (-2, 8, -1), "cobblestone")
+    house.box((-2, 5, -1), (-2, 9, -1), "cobblestone")
     house.box((0, 0, 3), (0, 0, 4), "cobblestone")
     house.update(dict.fromkeys([(-1, 1, 3), (1, 1, 3), (2, 1, 0)], "torch"))
     return house

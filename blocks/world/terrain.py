@@ -47,8 +47,8 @@ class _Island:
         self.simplex = OpenSimplex(int(self.rng.integers(2**31)))
         self.bearing = self.rng.uniform(0, math.tau)  # From the spawn to the mountains.
         self.from_spawn = _distance(SPAWN.x, SPAWN.z)
-        self.from_lake = self._distance_out(math.pi, 38) + 5 * self._noise(18)
-        self.from_crag = self._distance_out(math.pi / 2, 24) + 1.5 * self._noise(8)
+        self.from_lake = self._distance_out(math.pi, 43) + 5 * self._noise(18)
+        self.from_crag = self._distance_out(math.pi / 2, 32) + 1.5 * self._noise(8)
         self.heights = np.zeros((WIDTH, WIDTH), int)
         self.blocks: Blocks = np.zeros(WORLD.shape, np.uint8)
 
@@ -85,14 +85,14 @@ class _Island:
 
         height += (SEA_LEVEL + 1.5 - height) * _ramp(self.from_lake, 31, 16)
         height -= 5.5 * _ramp(self.from_lake, 19, 3)
-        height += (SPAWN.y - 1 - height) * _ramp(self.from_spawn, 24, 12)
+        height += (SPAWN.y - 1 - height) * _ramp(self.from_spawn, 32, 15)
         height += 4 * _ramp(self.from_crag, 6, 0)
         self.heights = np.clip(np.rint(height), 1, HIGHEST).astype(int)
 
     def lay_soil(self) -> None:
         heights, rough = self.heights, self._noise(9)
         steep = np.hypot(*np.gradient(heights.astype(float))) > 1.15
-        gravel = (self._noise(15) > 0.83) | (self._distance_out(-math.pi / 2, 26) + rough < 3.5)
+        gravel = (self._noise(15) > 0.83) | (self._distance_out(-math.pi / 2, 32) + rough < 3.5)
         shore = heights <= SEA_LEVEL + 1
         surfaces = [
             (self.from_spawn < 12, GRASS),
@@ -134,7 +134,7 @@ class _Island:
         x, z = X.astype(int), Z.astype(int)
         grassy = self.blocks[x, self.heights, z] == GRASS
         forest = _ramp(self._noise(46), -0.1, 0.45) * _ramp(self.from_spawn, 16, 44)
-        chance = (0.003 + 0.07 * forest) * (self.from_spawn > 13) * (self.heights <= TREE_LINE)
+        chance = (0.004 + 0.07 * forest) * (self.from_spawn > 20) * (self.heights <= TREE_LINE)
 
         self._plant_tree(FIRST_TREE, tree_shape(5))
         crowded = np.zeros_like(grassy)
@@ -148,7 +148,7 @@ class _Island:
                 self._plant_tree(root, tree_shape(trunk, conifer=bool(conifer)))
 
         meadow = 0.002 + 0.07 * _ramp(self._noise(20), 0.4, 0.8)
-        blooms = grassy & (self.rng.random(X.shape) < meadow) & (self.from_spawn > 12)
+        blooms = grassy & (self.rng.random(X.shape) < meadow) & (self.from_spawn > 10)
         blooms &= self.blocks[x, self.heights + 1, z] == AIR
         self.blocks[x[blooms], self.heights[blooms] + 1, z[blooms]] = ID["flower"]
 

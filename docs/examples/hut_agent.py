@@ -87,7 +87,7 @@ def build_a_hut(agent):
             break
     else:
         sys.exit("Found no free plot.")
-    agent.run("sign ~1 ~ ~6 My first hut", "say I built a hut!")
+    agent.run("sign ~ ~ ~ My first hut", "say I built a hut!")
     review = "I felled some trees and dug up stone. My first hut is standing."
     print(agent.post("/games/blocks-world/api/status", {"rating": 8, "review": review})["message"])
 

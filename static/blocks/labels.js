@@ -6,7 +6,7 @@ import { cellOf } from "./grid.js";
 const MOST_TAGS = 40;
 const MOST_SIGNS = 8;
 const SIGN_RANGE = 42;
-const NAME_RANGE = 190; // Farther off, a tag is only the avatar.
+const NAME_RANGE = 0.2; // Blocks for each pixel of stage. Farther off, a tag is only the avatar.
 
 export function avatarOf({ id, name, avatar }) {
   if (avatar) return element("img", { className: "avatar", src: avatar, alt: "" });
@@ -70,7 +70,7 @@ export class Labels {
       const [x, y] = [Math.round(spot.x * width), Math.round(spot.y * height)];
       node.style.transform = `translate(${x}px, ${y}px) translate(-50%, -100%)`;
       node.style.zIndex = Math.round((subject.speech ? 4000 : 2000) - spot.range);
-      node.classList.toggle("distant", spot.range > NAME_RANGE);
+      node.classList.toggle("distant", spot.range > NAME_RANGE * Math.min(width, height));
       const speech = subject.speech?.text ?? "";
       if (isFigure && node.firstChild.textContent !== speech) node.firstChild.textContent = speech;
     }

@@ -85,7 +85,7 @@ function wholeIsland() {
 
 function framing({ at: [x, y, z], size }, nearest = 24) {
   const distance = Math.max(size * 1.7, nearest) * narrowness();
-  return { x: x + 0.5, y: y + 0.5, z: z + 0.5, distance, pitch: 0.42 };
+  return { x: x + 0.5, y: y + 0.5, z: z + 0.5, distance, pitch: 0.36 };
 }
 
 function bringIntoSight() {

@@ -76,7 +76,7 @@ export const BLOCKS = {
     centroid varying vec3 place;
     centroid varying vec2 tone;
 
-    const vec3 LAMP = vec3(1.0, 0.56, 0.2);
+    const vec3 LAMP = vec3(1.1, 0.5, 0.18);
 
     float sunshine(vec3 normal) {
       vec3 at = (toShadow * vec4(place + normal * shadowTexel * 520.0, 1.0)).xyz * 0.5 + 0.5;
@@ -173,8 +173,8 @@ export const DAYLIGHT = {
 export const SUNSET = {
   sunDirection: [-0.8, 0.33, 0.5],
   sunColour: [1.3, 0.62, 0.28],
-  skyLight: [0.2, 0.21, 0.4],
-  groundLight: [0.17, 0.12, 0.16],
+  skyLight: [0.25, 0.25, 0.46],
+  groundLight: [0.21, 0.15, 0.2],
   zenith: [0.035, 0.045, 0.17],
   horizon: [0.27, 0.16, 0.34],
   haze: [0.95, 0.38, 0.26],

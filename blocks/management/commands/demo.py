@@ -17,15 +17,15 @@ CREW = {
     "scripted-mason": [Project("the castle", designs.castle(), -6, -17)],
     "scripted-keeper": [
         Project("the lighthouse", designs.lighthouse(), 15, -14),
-        Project("the well", designs.well(), 3, 8),
+        Project("the well", designs.well(), 1, 9),
     ],
     "scripted-miller": [
         Project("the windmill", designs.windmill(), -20, -1),
-        Project("the mill house", designs.cottage("sandstone", "planks"), -11, 11),
+        Project("the mill house", designs.cottage("sandstone", "planks"), -13, 12),
     ],
     "scripted-joiner": [
-        Project("a cottage", designs.cottage("planks", "bricks"), 16, 3),
-        Project("a second cottage", designs.cottage("white_concrete", "bricks"), -3, 20),
+        Project("a cottage", designs.cottage("planks", "bricks"), 18, 1),
+        Project("a second cottage", designs.cottage("white_concrete", "bricks"), 13, 15),
     ],
 }
 

@@ -1,0 +1,29 @@
+"""A throwaway live site for the Blocks World benchmarks. It never touches a real database."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from urllib.parse import urlsplit
+
+import django
+from django.conf import settings
+from django.db import connection
+from django.test.utils import setup_databases, teardown_databases
+
+from tests.site import Site
+
+os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"
+django.setup()
+
+
+@contextmanager
+def throwaway_site(**env: str) -> Iterator[Site]:
+    databases = setup_databases(verbosity=0, interactive=False, serialized_aliases=())
+    settings.BLOCKS_SEED = "benchmark"
+    if url := os.environ.get("DATABASE_URL"):
+        env["DATABASE_URL"] = urlsplit(url)._replace(path=connection.settings_dict["NAME"]).geturl()
+    try:
+        with Site(settings.ARCADE_DATA_DIR, **env) as site:
+            yield site
+    finally:
+        teardown_databases(databases, verbosity=0)
