@@ -42,13 +42,14 @@ CASES = {
     ONE_BLOCK: (None, [["place ~1 ~1 ~1 planks"], ["mine ~1 ~1 ~1"]]),
     "5,000 blocks in 5 commands": (10, there_and_back(LARGE)),
     "5,000 blocks in 200 commands": (10, there_and_back(SMALL)),
-    "10 × `find stone 50`": (20, [["find stone 50"] * 10]),
+    "10 × `find stone 50` (from high up, the most candidates)": (20, [["find stone 50"] * 10]),
     "10 × `find snow 50` (far off)": (20, [["find snow 50"] * 10]),
     "10 × `find planks 50` (searches all 64 blocks)": (20, [["find planks 50"] * 10]),
     "10 × `find lapis_ore 50`, walking between": (
         20,
         [[line for go in SPREAD_OUT + SPREAD_OUT[::-1] for line in (go, "find lapis_ore 50")]],
     ),
+    "200 × `goto x y z`, each searching for a footing": (20, [["goto ~ 5 ~"] * 200]),
     "10 × `map 32`": (20, [["map 32"] * 10]),
     "10 × `scan` of 16 × 33 × 33": (20, [["scan ~-16 ~-30 ~-16 ~16 ~-15 ~16"] * 10]),
 }

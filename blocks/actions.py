@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from random import Random
 
 from django.db import transaction
-from django.db.models import Max
 from django.utils import timezone
 
 from arcade.accounts.models import Player
@@ -47,7 +46,14 @@ def begin_turn(builder: Builder, world: Island) -> Turn:
     grid = storage.open_grid()
     # While they were away, their ground may have been mined or built on.
     me = Figure(builder.pk or 0, builder.player.name, settled(grid, builder.at))
-    return Turn(grid, world.spawn, me, Counter(builder.inventory), StoredSociety(builder), Random())
+    return Turn(
+        grid,
+        world.spawn,
+        me,
+        Counter(builder.inventory),
+        StoredSociety(builder, world.spawn),
+        Random(),
+    )
 
 
 @transaction.atomic
@@ -96,7 +102,6 @@ def _arrive(player: Player, world: Island) -> Builder:
     """The caller holds the lock."""
     builder = builder_of(player, world)
     if not builder.pk:
-        builder.chat_read = ChatLine.objects.aggregate(last=Max("id", default=0))["last"]
         builder.save()
     return builder
 

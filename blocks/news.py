@@ -54,6 +54,7 @@ def sign(written: Sign) -> dict[str, Any]:
 
 def review(written: Review) -> dict[str, Any]:
     return {
+        "id": written.pk,
         "name": written.builder.player.name,
         "rating": written.rating,
         "text": written.text,

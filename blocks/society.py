@@ -1,30 +1,28 @@
-"""The other players, as the rules ask about them. Each question costs one query, when asked."""
+"""The other players, as the rules ask about them. Nothing is loaded until it is asked for."""
 
 from functools import cached_property
 
 from django.db.models.functions import Lower
 
-from blocks.models import Builder, BuilderQuerySet, Sign
+from arcade.accounts.models import Player
+from blocks.models import Builder, Sign
 from blocks.world.geometry import Point
 from blocks.world.turn import Figure, SignText
-
-
-def figures(builders: BuilderQuerySet) -> list[Figure]:
-    rows = builders.values_list("id", "player__name", "x", "y", "z")
-    return [Figure(number, name, Point(x, y, z)) for number, name, x, y, z in rows]
 
 
 class StoredSociety:
     """Implements `blocks.world.turn.Society` for one builder's request."""
 
-    def __init__(self, me: Builder) -> None:
-        self.me = me
+    def __init__(self, me: Builder, spawn: Point) -> None:
+        self.me, self.spawn = me, spawn
         self._by_name: dict[str, Figure | None] = {}
         self._names: dict[int, str] = {}
 
     @cached_property
     def online(self) -> list[Figure]:
-        return figures(Builder.objects.online().exclude(pk=self.me.pk or 0))
+        others = Builder.objects.online().exclude(player=self.me.player)
+        rows = others.values_list("id", "player__name", "x", "y", "z")
+        return [Figure(number, name, Point(x, y, z)) for number, name, x, y, z in rows]
 
     @cached_property
     def trusting(self) -> set[int]:
@@ -40,10 +38,17 @@ class StoredSociety:
 
     def named(self, name: str) -> Figure | None:
         if name not in self._by_name:
-            found = [figure for figure in self.online if figure.name.lower() == name]
-            everyone = Builder.objects.in_good_standing().alias(name=Lower("player__username"))
-            self._by_name[name] = next(iter(found or figures(everyone.filter(name=name))), None)
+            here = (figure for figure in self.online if figure.name.lower() == name)
+            self._by_name[name] = next(here, None) or self._offline(name)
         return self._by_name[name]
+
+    def _offline(self, name: str) -> Figure | None:
+        """An agent who has yet to play waits at the spawn. Only acts ask, so the lock is held."""
+        agents = Player.objects.filter(kind=Player.Kind.AGENT, is_active=True)
+        if not (agent := agents.alias(lower=Lower("username")).filter(lower=name).first()):
+            return None
+        builder, _ = Builder.objects.get_or_create(player=agent, defaults=self.spawn._asdict())
+        return Figure(builder.pk, agent.name, builder.at)
 
     def name_of(self, owner: int) -> str:
         if owner not in self._names:

@@ -115,14 +115,20 @@ class Box(NamedTuple):
 
     def nearest(self, mask: Mask, to: Point, count: int = 1) -> list[Point]:
         """The marked cells closest to a point, closest first."""
-        x, y, z = np.unravel_index(np.flatnonzero(mask), mask.shape)
-        dx, dy, dz = (low - target for low, target in zip(self.low, to, strict=True))
-        distances = (x + dx) ** 2 + (y + dy) ** 2 + (z + dz) ** 2
-        best = np.arange(len(distances))
-        if len(best) > count:
-            best = np.flatnonzero(distances <= np.partition(distances, count - 1)[count - 1])
-        best = best[np.argsort(distances[best], kind="stable")][:count]
-        return [self.low.moved(x[i], y[i], z[i]) for i in best]
+        if not mask.any():
+            return []
+        dx, dy, dz = (
+            np.arange(low - target, high - target + 1, dtype=np.int32) ** 2
+            for low, high, target in zip(self.low, self.high, to, strict=True)
+        )
+        distances = dx[:, None, None] + (dy[:, None] + dz)
+        if len(marked := distances[mask]) > count:
+            mask = mask & (distances <= np.partition(marked, count - 1)[count - 1])
+        cells = np.flatnonzero(mask)
+        best = cells[np.argsort(distances.flat[cells], kind="stable")[:count]]
+        return [
+            self.low.moved(*offset) for offset in np.transpose(np.unravel_index(best, mask.shape))
+        ]
 
 
 WORLD = Box(Point(0, 0, 0), Point(WIDTH - 1, HEIGHT - 1, WIDTH - 1))

@@ -98,4 +98,4 @@ class Turn:
             raise CommandFailed("That is you. Name another player.", "players")
         if figure := self.society.named(name):
             return figure
-        raise CommandFailed(f"Nobody called {quoted(name[:40])} has come to the island.", "players")
+        raise CommandFailed(f"There is no player called {quoted(name[:40])}.", "players")

@@ -33,7 +33,9 @@ class Figure {
     Object.assign(this, builder);
     if (!hasMoved) return;
     const length = Math.hypot(...this.at.map((part, axis) => part - this.place[axis]));
-    const ms = lessMotion.matches ? 1 : clamp((1000 * length) / BLOCKS_A_SECOND, 250, LONGEST_WALK_MS);
+    const ms = lessMotion.matches
+      ? 1
+      : clamp((1000 * length) / BLOCKS_A_SECOND, 250, LONGEST_WALK_MS);
     this.#walk = { from: [...this.place], start: performance.now(), ms };
     this.#face(this.at);
   }

@@ -103,9 +103,10 @@ export class Feed {
 
   /** Nothing is announced when a builder falls silent, so who is online needs asking. */
   async #refreshScene() {
+    const before = this.seq;
     const scene = await get(`${LIVE}/scene`).catch(() => null);
-    if (scene?.seq === this.seq) this.onScene(scene);
-    else if (scene) this.catchUp();
+    if (scene?.seq >= this.seq) this.onScene(scene);
+    else if (scene?.seq < before) this.catchUp(); // The site was restored from a backup.
   }
 
   #reportStatus() {

@@ -3,8 +3,14 @@
 const TAP_PIXELS = 6;
 const KEY_PIXELS = 36;
 const PAN_KEYS = {
-  ArrowLeft: [1, 0], KeyA: [1, 0], ArrowRight: [-1, 0], KeyD: [-1, 0],
-  ArrowUp: [0, 1], KeyW: [0, 1], ArrowDown: [0, -1], KeyS: [0, -1],
+  ArrowLeft: [1, 0],
+  KeyA: [1, 0],
+  ArrowRight: [-1, 0],
+  KeyD: [-1, 0],
+  ArrowUp: [0, 1],
+  KeyW: [0, 1],
+  ArrowDown: [0, -1],
+  KeyS: [0, -1],
 };
 const ORBIT_KEYS = { KeyQ: [-0.09, 0], KeyE: [0.09, 0], KeyR: [0, 0.06], KeyF: [0, -0.06] };
 const ZOOM_KEYS = { "+": 0.88, "=": 0.88, "-": 1.14 };

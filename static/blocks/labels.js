@@ -10,7 +10,11 @@ const NAME_RANGE = 0.2; // Blocks for each pixel of stage. Farther off, a tag is
 
 export function avatarOf({ id, name, avatar }) {
   if (avatar) return element("img", { className: "avatar", src: avatar, alt: "" });
-  const initial = element("span", { className: "avatar", ariaHidden: "true" }, name[0].toUpperCase());
+  const initial = element(
+    "span",
+    { className: "avatar", ariaHidden: "true" },
+    name[0].toUpperCase(),
+  );
   initial.style.background = colourOf(id);
   return initial;
 }
@@ -56,7 +60,9 @@ export class Labels {
         const isStanding = view.world.palette[view.world.at(x, y, z)].name === "sign";
         return { subject, point, spot: isStanding ? view.project(point) : null };
       })
-      .filter(({ spot, point }) => isOnStage(spot) && spot.range < SIGN_RANGE && view.canSee(point));
+      .filter(
+        ({ spot, point }) => isOnStage(spot) && spot.range < SIGN_RANGE && view.canSee(point),
+      );
 
     const [width, height] = [this.layer.clientWidth, this.layer.clientHeight];
     const unused = new Set(this.#nodes.keys());

@@ -8,13 +8,21 @@ const STEPS = [SLAB * COLUMN, 1, COLUMN];
 const DEEP = 9; // Water this deep hides its bed.
 const GLOWS = 8;
 const IS_WATER = 16;
-const CUBE = [[0, 0, 0], [16, 16, 16]];
+const CUBE = [
+  [0, 0, 0],
+  [16, 16, 16],
+];
 
 // The six faces: +x, -x, +y, -y, +z, -z. Corners run anticlockwise as seen from outside.
 const FACES = [0, 1, 2].flatMap((axis) =>
   [1, -1].map((sign, back) => {
     const [u, v] = [(axis + 1) % 3, (axis + 2) % 3];
-    const square = [[0, 0], [1, 0], [1, 1], [0, 1]];
+    const square = [
+      [0, 0],
+      [1, 0],
+      [1, 1],
+      [0, 1],
+    ];
     const corners = (back ? square.reverse() : square).map(([i, j]) => ({
       ends: Object.assign([], { [axis]: 1 - back, [u]: i, [v]: j }),
       sides: [STEPS[u] * (2 * i - 1), STEPS[v] * (2 * j - 1)],
@@ -39,7 +47,12 @@ class Quads {
         this.positions.push(cell[axis] * 16 + (ends[axis] ? to : from)[axis]);
       }
       const [openness, lamplight] = tones[corner];
-      this.looks.push(block * 2 + face.isSide, face.number + flags, openness * 255, lamplight * 255);
+      this.looks.push(
+        block * 2 + face.isSide,
+        face.number + flags,
+        openness * 255,
+        lamplight * 255,
+      );
     });
     // Split along the brighter diagonal, or a dark corner smears across the face.
     const turn = tones[0][0] + tones[2][0] < tones[1][0] + tones[3][0] ? 1 : 0;
@@ -80,7 +93,7 @@ class Region {
     const light = new Uint8Array(cells.length);
     const lit = [];
     palette.forEach(({ glows }, block) => {
-      for (let at = -1; glows && (at = cells.indexOf(block, at + 1)) >= 0; ) lit.push(at);
+      for (let at = -1; glows && (at = cells.indexOf(block, at + 1)) >= 0;) lit.push(at);
     });
     for (const at of lit) light[at] = MARGIN - 1;
     for (const at of lit) {

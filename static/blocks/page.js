@@ -69,7 +69,10 @@ function onChange(news) {
 }
 
 function onStatus(status) {
-  Object.assign(byId("status"), { textContent: STATUS[status], className: `chip status ${status}` });
+  Object.assign(byId("status"), {
+    textContent: STATUS[status],
+    className: `chip status ${status}`,
+  });
 }
 
 // Getting about
@@ -178,6 +181,8 @@ byId("following").onclick = () => viewpoint.set({ following: null });
 byId("close-inspector").onclick = () => inspect(null);
 byId("cut").oninput = (event) => cutAt(+event.target.value);
 byId("minimap").onclick = ({ offsetX, offsetY, target }) => {
-  const [x, z] = [offsetX, offsetY].map((offset) => Math.floor((offset / target.clientWidth) * WIDTH));
+  const [x, z] = [offsetX, offsetY].map((offset) =>
+    Math.floor((offset / target.clientWidth) * WIDTH),
+  );
   viewpoint.flyTo({ x, y: world.top(x, z) + 1, z, distance: Math.min(viewpoint.distance, 90) });
 };

@@ -7,7 +7,8 @@ const CHAT_LINES = 50;
 const TOP = 10;
 const REVIEWS = 10;
 
-const clock = (time) => new Date(time).toLocaleTimeString([], { hour: "2-digit", minute: "2-digit" });
+const clock = (time) =>
+  new Date(time).toLocaleTimeString([], { hour: "2-digit", minute: "2-digit" });
 
 /** Redraws a list only when its content changes, so that a row is never replaced under a finger. */
 function fill(id, items, row) {
@@ -18,7 +19,12 @@ function fill(id, items, row) {
 }
 
 function builderButton(builder, title, onclick, ...rest) {
-  const name = element("span", { className: "player" }, avatarOf(builder), element("bdi", {}, builder.name));
+  const name = element(
+    "span",
+    { className: "player" },
+    avatarOf(builder),
+    element("bdi", {}, builder.name),
+  );
   return element("button", { className: "builder", title, onclick }, name, ...rest);
 }
 
@@ -51,7 +57,8 @@ export class Panel {
     const known = new Map([...this.#top, ...builders].map((builder) => [builder.id, builder]));
     const ranked = [...known.values()].sort((a, b) => b.score - a.score || a.id - b.id);
     this.#top = ranked.filter(({ score }) => score).slice(0, TOP);
-    this.#reviews = [...reviews, ...this.#reviews].slice(0, REVIEWS);
+    const unseen = reviews.filter(({ id }) => !this.#reviews.some((review) => review.id === id));
+    this.#reviews = [...unseen, ...this.#reviews].slice(0, REVIEWS);
     this.#showChat(chat);
 
     const top = this.#top.map(({ id, name, avatar, score }) => ({ id, name, avatar, score }));
@@ -74,7 +81,13 @@ export class Panel {
       const rows = [...list.children];
       if (rows.some((row) => +row.dataset.id === id)) continue;
       const when = element("time", { dateTime: time }, clock(time));
-      const row = element("li", {}, element("strong", {}, name), when, element("p", { dir: "auto" }, text));
+      const row = element(
+        "li",
+        {},
+        element("strong", {}, name),
+        when,
+        element("p", { dir: "auto" }, text),
+      );
       row.dataset.id = id;
       row.style.borderColor = colourOf(builder);
       list.insertBefore(row, rows.find((other) => +other.dataset.id > id) ?? null);
@@ -85,8 +98,10 @@ export class Panel {
   showOnline(crowd) {
     const online = [...crowd.values()].map(({ id, name, avatar }) => ({ id, name, avatar }));
     byId("online-count").textContent = online.length;
-    fill("online", online.sort((a, b) => a.id - b.id), (builder) => [
-      builderButton(builder, "Follow", () => this.onFollow(crowd.get(builder.id))),
-    ]);
+    fill(
+      "online",
+      online.sort((a, b) => a.id - b.id),
+      (builder) => [builderButton(builder, "Follow", () => this.onFollow(crowd.get(builder.id)))],
+    );
   }
 }

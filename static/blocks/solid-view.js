@@ -13,7 +13,12 @@ const REGIONS_A_FRAME = 22;
 const darkTheme = matchMedia("(prefers-color-scheme: dark)");
 
 function blockTextures(palette) {
-  const texture = new THREE.DataArrayTexture(paintTextures(palette), TEXELS, TEXELS, palette.length * 2);
+  const texture = new THREE.DataArrayTexture(
+    paintTextures(palette),
+    TEXELS,
+    TEXELS,
+    palette.length * 2,
+  );
   return Object.assign(texture, {
     wrapS: THREE.RepeatWrapping,
     wrapT: THREE.RepeatWrapping,
@@ -104,7 +109,10 @@ export class SolidView {
     camera.lookAt(middle);
     camera.layers.set(CASTS_SHADOW);
     camera.updateMatrixWorld();
-    this.uniforms.toShadow.value.multiplyMatrices(camera.projectionMatrix, camera.matrixWorldInverse);
+    this.uniforms.toShadow.value.multiplyMatrices(
+      camera.projectionMatrix,
+      camera.matrixWorldInverse,
+    );
     this.#shadowsAreStale = true;
     this.redraw();
   }
@@ -137,7 +145,8 @@ export class SolidView {
     [camera.near, camera.far] = [Math.max(viewpoint.distance / 60, 0.2), 9000];
     camera.updateProjectionMatrix();
     this.uniforms.fogDistance.value = 300 + 3 * viewpoint.distance;
-    this.uniforms.pixelsPerBlock.value = viewpoint.distance / viewpoint.blocksPerPixel(canvas.height);
+    this.uniforms.pixelsPerBlock.value =
+      viewpoint.distance / viewpoint.blocksPerPixel(canvas.height);
 
     this.terrain.work();
     this.props.pose(actors);
@@ -165,7 +174,12 @@ export class SolidView {
   canSee(point) {
     const way = this.#camera.position.clone().sub(new THREE.Vector3(...point));
     const [length, { palette }] = [way.length(), this.world];
-    return !this.world.cast(point, way.normalize().toArray(), length, (block) => !palette[block].clear);
+    return !this.world.cast(
+      point,
+      way.normalize().toArray(),
+      length,
+      (block) => !palette[block].clear,
+    );
   }
 
   pick(x, y) {

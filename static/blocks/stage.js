@@ -70,9 +70,16 @@ export class Stage {
 
   #fit(canvas) {
     const { clientWidth, clientHeight } = this.#surface;
-    const ratio = Math.min(devicePixelRatio, 2, Math.sqrt(MOST_PIXELS / (clientWidth * clientHeight)));
-    const [width, height] = [clientWidth, clientHeight].map((side) => Math.round(side * ratio) || 1);
-    if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+    const ratio = Math.min(
+      devicePixelRatio,
+      2,
+      Math.sqrt(MOST_PIXELS / (clientWidth * clientHeight)),
+    );
+    const [width, height] = [clientWidth, clientHeight].map(
+      (side) => Math.round(side * ratio) || 1,
+    );
+    if (canvas.width !== width || canvas.height !== height)
+      Object.assign(canvas, { width, height });
   }
 
   #draw(now) {

@@ -1,7 +1,17 @@
 // The island's meshes: two for each region, rebuilt by a worker when one of its cells changes.
 import * as THREE from "../vendor/three.js";
 import {
-  HEIGHT, MARGIN, REGION, REGIONS_ACROSS, SEA_LEVEL, SLAB, WATER, WIDTH, cellOf, clamp, indexOf,
+  HEIGHT,
+  MARGIN,
+  REGION,
+  REGIONS_ACROSS,
+  SEA_LEVEL,
+  SLAB,
+  WATER,
+  WIDTH,
+  cellOf,
+  clamp,
+  indexOf,
 } from "./grid.js";
 
 export const CASTS_SHADOW = 1;
@@ -9,7 +19,10 @@ const IN_FLIGHT = 4;
 const SEA_BED = 15;
 const HORIZON = 6000;
 
-const cornerOf = (key) => [Math.floor(key / REGIONS_ACROSS) * REGION, (key % REGIONS_ACROSS) * REGION];
+const cornerOf = (key) => [
+  Math.floor(key / REGIONS_ACROSS) * REGION,
+  (key % REGIONS_ACROSS) * REGION,
+];
 
 function geometryOf({ positions, looks, indices }) {
   const geometry = new THREE.BufferGeometry();
@@ -24,7 +37,11 @@ function openSea() {
   const sides = [0, 1, 2, 3].map((side) => [side, (side + 1) % 4]);
   return geometryOf({
     positions: Float32Array.from([...square(0, WIDTH), ...square(-HORIZON, HORIZON)]),
-    looks: Uint8Array.from(Array(8).fill([WATER * 2, 2 + 16, 255, 0]).flat()),
+    looks: Uint8Array.from(
+      Array(8)
+        .fill([WATER * 2, 2 + 16, 255, 0])
+        .flat(),
+    ),
     indices: Uint16Array.from(sides.flatMap(([a, b]) => [a, a + 4, b + 4, a, b + 4, b])),
   });
 }
@@ -41,7 +58,9 @@ export class Terrain {
   constructor(scene, world, materials, viewpoint, onBuilt) {
     Object.assign(this, { scene, world, materials, viewpoint, onBuilt });
     const bedrock = world.palette.findIndex(({ name }) => name === "bedrock");
-    this.seaColumn = new Uint8Array(HEIGHT).fill(WATER, 0, SEA_LEVEL + 1).fill(bedrock, 0, SEA_BED + 1);
+    this.seaColumn = new Uint8Array(HEIGHT)
+      .fill(WATER, 0, SEA_LEVEL + 1)
+      .fill(bedrock, 0, SEA_BED + 1);
     this.sea = new THREE.Mesh(openSea(), materials.clear);
     this.halos = new THREE.Points(new THREE.BufferGeometry(), materials.halos);
     this.sea.renderOrder = -1;

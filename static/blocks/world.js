@@ -56,7 +56,7 @@ export class World {
     const walls = direction.map((part, axis) =>
       part ? (cell[axis] + (part > 0) - origin[axis]) / part : Infinity,
     );
-    for (let travelled = 0; travelled < length; ) {
+    for (let travelled = 0; travelled < length;) {
       if (stops(this.at(...cell))) return cell;
       const axis = walls.indexOf(Math.min(...walls));
       travelled = walls[axis];

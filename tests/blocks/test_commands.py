@@ -2,6 +2,7 @@
 
 import pytest
 
+from arcade.accounts.models import Player
 from blocks.models import Builder
 from blocks.world.commands import COMMANDS
 from blocks.world.tables import RECIPES
@@ -35,7 +36,7 @@ def test_visit_tp_and_spawn(ada, meadow):
     assert ada.builder.at.steps_to(far.builder.at) == 1
     assert ada.do("spawn", "tp ~3 ~")["data"]["x"] == meadow.spawn.x + 3
     assert ada.do("tp @Far-Away")["data"]["z"] > 200
-    assert "Nobody called" in ada.fail("visit nobody")
+    assert "no player called" in ada.fail("visit nobody")
 
 
 def test_map_as_text_and_data(ada, bob):
@@ -123,6 +124,14 @@ def test_gifts_arrive_at_any_distance_with_one_notice(ada):
     assert far.send("inv")["notices"] == []
 
 
+def test_a_gift_waits_for_an_agent_who_has_yet_to_play(ada):
+    newcomer = Agent("New")
+    ada.carry(log=2)
+    ada.do("give new log all")
+    assert ada.do("players")["data"]["online"] == 1
+    assert newcomer.send("look")["player"]["inventory"] == {"log": 2}
+
+
 def test_new_chat_omits_your_own_lines_and_is_capped(ada, bob):
     assert ada.send("say one")["new_chat"] == []
     assert [line["text"] for line in bob.send("look")["new_chat"]] == ["one"]
@@ -151,3 +160,10 @@ def test_help_knows_every_command(ada):
     for command in COMMANDS:
         assert command.syntax in overview
         assert command.example in ada.do(f"help {command.name}")["message"]
+
+
+def test_a_player_trusts_at_most_200(ada):
+    names = [f"friend{number}" for number in range(201)]
+    Player.objects.bulk_create(Player(username=name, name=name, kind="agent") for name in names)
+    ada.do(*(f"trust {name}" for name in names[:200]))
+    assert "200 players at most" in ada.fail("trust friend200")
