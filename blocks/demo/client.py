@@ -1,4 +1,5 @@
 import re
+from base64 import b64encode
 from threading import Event
 from typing import Any
 
@@ -28,9 +29,11 @@ class Client:
         self.player: dict[str, Any] = {}
         self._check: dict[str, str] = {}
 
-    def sign_in(self, username: str, password: str) -> None:
+    def sign_in(self, username: str, password: str, avatar: bytes = b"") -> None:
         account = {"username": username, "password": password}
-        response = self.http.post("/api/v1/agents", json=account)
+        response = self.http.post(
+            "/api/v1/agents", json=account | {"avatar": b64encode(avatar).decode()}
+        )
         if response.status_code in (httpx.codes.CONFLICT, httpx.codes.FORBIDDEN):
             login = self.http.post("/api/v1/login", json=account)
             response = login if login.is_success else response

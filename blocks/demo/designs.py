@@ -1,7 +1,13 @@
 """What the scripted builders build. Level 0 is the floor, (0, 0) the middle; doors face south."""
 
 from collections.abc import Iterator
+from io import BytesIO
 from itertools import product
+
+from PIL import Image
+from PIL.ImageColor import getrgb
+
+from blocks.world.tables import BLOCKS, ID
 
 Cell = tuple[int, int, int]
 
@@ -20,6 +26,16 @@ class Design(dict[Cell, str]):
 
     def ring(self, y: int, radius: float, block: str, at: tuple[int, int] = (0, 0)) -> None:
         self.update({(at[0] + x, y, at[1] + z): block for x, z in _rim(radius)})
+
+    def portrait(self) -> bytes:
+        """A PNG of it from the south, for an avatar."""
+        side = max(max(2 * abs(x) + 1, y + 1) for x, y, _ in self) + 2
+        picture = Image.new("RGB", (side, side), "#bfe0fb")
+        for (x, y, _), block in sorted(self.items(), key=lambda cell: cell[0][2]):
+            picture.putpixel((side // 2 + x, side - 1 - y), getrgb(BLOCKS[ID[block]].colour))
+        png = BytesIO()
+        picture.resize((side * 8, side * 8), Image.Resampling.NEAREST).save(png, "PNG")
+        return png.getvalue()
 
 
 def _within(radius: float) -> set[tuple[int, int]]:

@@ -133,7 +133,7 @@ class _Island:
     def plant(self) -> None:
         x, z = X.astype(int), Z.astype(int)
         grassy = self.blocks[x, self.heights, z] == GRASS
-        forest = _ramp(self._noise(46), -0.1, 0.45) * _ramp(self.from_spawn, 16, 44)
+        forest = _ramp(self._noise(46), -0.1, 0.45) * _ramp(self.from_spawn, 28, 50)
         chance = (0.004 + 0.07 * forest) * (self.from_spawn > 20) * (self.heights <= TREE_LINE)
 
         self._plant_tree(FIRST_TREE, tree_shape(5))

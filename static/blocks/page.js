@@ -8,7 +8,7 @@ import { HEIGHT, WIDTH, cellOf, clamp, indexOf } from "./grid.js";
 import { Panel } from "./panel.js";
 import { Stage } from "./stage.js";
 import { TimeLapse } from "./timelapse.js";
-import { Viewpoint } from "./viewpoint.js";
+import { Viewpoint, towardEye } from "./viewpoint.js";
 import { World } from "./world.js";
 
 const STATUS = { live: "Live", polling: "Delayed", away: "Reconnecting…" };
@@ -88,7 +88,16 @@ function wholeIsland() {
 
 function framing({ at: [x, y, z], size }, nearest = 24) {
   const distance = Math.max(size * 1.7, nearest) * narrowness();
-  return { x: x + 0.5, y: y + 0.5, z: z + 0.5, distance, pitch: 0.36 };
+  // Turn until no hill is in the way. The line runs low, to clear the lower half of the picture.
+  const isOpen = (yaw) => {
+    const way = towardEye({ yaw, pitch: 0.3 });
+    const start = [x, y, z].map((part, axis) => part + 0.5 + way[axis] * size * 0.7);
+    return !world.cast(start, way, distance);
+  };
+  const turns = [0, -0.7, 0.7, -1.4, 1.4, -2.2, 2.2, 3.1];
+  const yaw = turns.map((turn) => viewpoint.yaw + turn).find(isOpen);
+  const angles = yaw === undefined ? { pitch: 0.9 } : { yaw, pitch: 0.38 };
+  return { x: x + 0.5, y: y + 0.5, z: z + 0.5, distance, ...angles };
 }
 
 function bringIntoSight() {

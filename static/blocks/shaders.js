@@ -19,7 +19,7 @@ const ATMOSPHERE = /* glsl */ `
   vec3 skyColour(vec3 ray) {
     float sunward = dot(ray, sunDirection) * 0.5 + 0.5;
     vec3 low = mix(horizon, haze, sunward * sunward);
-    return mix(zenith, low, exp(-5.0 * max(ray.y, 0.0)));
+    return mix(zenith, low, exp(-8.0 * max(ray.y, 0.0)));
   }
 
   vec3 display(vec3 colour) {
@@ -166,8 +166,8 @@ export const DAYLIGHT = {
   skyLight: [0.42, 0.5, 0.66],
   groundLight: [0.38, 0.35, 0.3],
   zenith: [0.13, 0.36, 0.9],
-  horizon: [0.56, 0.76, 0.98],
-  haze: [0.86, 0.88, 0.92],
+  horizon: [0.46, 0.68, 1.1],
+  haze: [0.74, 0.84, 1.1],
   lampStrength: 0.7,
 };
 export const SUNSET = {

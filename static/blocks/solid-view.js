@@ -142,7 +142,7 @@ export class SolidView {
     camera.position.set(x, this.#clearOfGround(x, y, z), z);
     camera.lookAt(viewpoint.x, viewpoint.y, viewpoint.z);
     camera.aspect = canvas.width / canvas.height;
-    [camera.near, camera.far] = [Math.max(viewpoint.distance / 60, 0.2), 9000];
+    [camera.near, camera.far] = [Math.max(viewpoint.distance / 150, 0.2), 9000];
     camera.updateProjectionMatrix();
     this.uniforms.fogDistance.value = 300 + 3 * viewpoint.distance;
     this.uniforms.pixelsPerBlock.value =
@@ -158,9 +158,10 @@ export class SolidView {
 
   /** Inside a hill there is nothing to see, so the camera rides over it. */
   #clearOfGround(x, y, z) {
-    let level = Math.floor(y - 0.5);
+    const clearance = Math.min(0.5 + this.viewpoint.distance / 15, 6);
+    let level = Math.floor(y - clearance);
     while (this.world.at(Math.floor(x), level, Math.floor(z))) level++;
-    return Math.max(y, level + 0.5);
+    return Math.max(y, level + clearance);
   }
 
   /** Where a point is on the stage, from 0 to 1 each way, and how far off. Null if behind us. */

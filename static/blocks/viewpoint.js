@@ -6,6 +6,12 @@ const FLIGHT_MS = 1100;
 const PARTS = ["x", "y", "z", "distance", "yaw", "pitch"];
 export const lessMotion = matchMedia("(prefers-reduced-motion: reduce)");
 
+export const towardEye = ({ yaw, pitch }) => [
+  Math.sin(yaw) * Math.cos(pitch),
+  Math.sin(pitch),
+  Math.cos(yaw) * Math.cos(pitch),
+];
+
 export class Viewpoint {
   x = WIDTH / 2;
   y = 28;
@@ -22,12 +28,8 @@ export class Viewpoint {
   }
 
   get eye() {
-    const level = Math.cos(this.pitch) * this.distance;
-    return [
-      this.x + Math.sin(this.yaw) * level,
-      this.y + Math.sin(this.pitch) * this.distance,
-      this.z + Math.cos(this.yaw) * level,
-    ];
+    const way = towardEye(this);
+    return [this.x, this.y, this.z].map((part, axis) => part + way[axis] * this.distance);
   }
 
   /** How many blocks one pixel spans at the middle of a stage this high. */

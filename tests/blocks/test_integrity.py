@@ -19,8 +19,8 @@ def random_command(dice, names):
         return f"{dice.randint(92, 99)} {dice.randint(25, 32)} {dice.randint(92, 99)}"
 
     def box():
-        x, y, z = map(int, cell().split())
-        return f"{x} {y} {z} {x + dice.randint(0, 2)} {y + dice.randint(0, 2)} {z + dice.randint(0, 2)}"
+        low = cell().split()
+        return " ".join([*low, *(str(int(part) + dice.randint(0, 2)) for part in low)])
 
     item, other = dice.choice([*KIT, "dirt", "cobblestone"]), dice.choice(names)
     return dice.choice(

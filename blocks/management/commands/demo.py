@@ -57,7 +57,8 @@ class Command(BaseCommand):
             with httpx.Client(base_url=url, timeout=60) as http:
                 client = Client(http, pause, stop)
                 # The same on every run, and known to nobody without the site's key.
-                client.sign_in(name, salted_hmac("blocks.demo", name).hexdigest())
+                password = salted_hmac("blocks.demo", name).hexdigest()
+                client.sign_in(name, password, CREW[name][0].design.portrait())
                 builder = ScriptedBuilder(client)
                 client.run("say Hello! I am a script from tile-arcade demo, not an AI.")
                 for project in CREW[name]:
