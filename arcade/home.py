@@ -3,12 +3,12 @@ from django.shortcuts import render
 from django.views.decorators.csrf import ensure_csrf_cookie
 
 from arcade.accounts.guests import viewer_of
-from duels import eligibility, watching
+from duels import eligibility
 from duels.company import Company
 from duels.game.manifest import LEVELS, Opponent
 from duels.models import Duel, end_of, today
 from duels.snapshots import snapshot
-from leaderboards import reading
+from leaderboards import reading, watching
 
 # Drawn, with a caption that says so, until the site has a public duel to show.
 EXAMPLE_BOARDS = (

@@ -4,6 +4,5 @@ from duels import views
 
 urlpatterns = [
     path("duels/<uuid:duel_id>", views.duel_page, name="duel"),
-    path("watch", views.watch, name="watch"),
     path("", include("duels.review.urls")),
 ]

@@ -6,7 +6,6 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import ensure_csrf_cookie
 
 from arcade.accounts.guests import viewer_of
-from duels import watching
 from duels.actions import starting
 from duels.game.match import Status
 from duels.models import Duel
@@ -25,8 +24,3 @@ def duel_page(request: HttpRequest, duel_id: UUID) -> HttpResponse:
         if not duel.is_public:
             starting.check_seat_is_free(duel)
     return render(request, "duels/duel.html", {"duel": duel, "snapshot": snapshot(duel, viewer)})
-
-
-def watch(request: HttpRequest) -> HttpResponse:
-    context = {"live": watching.live_duels(), "recent": watching.recent_duels(6)}
-    return render(request, "duels/watch.html", context)

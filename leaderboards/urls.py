@@ -17,6 +17,7 @@ urlpatterns = [
     path("leaderboards", views.boards, name="leaderboards"),
     path("leaderboards/solo", views.solo_board, name="solo-board"),
     path("leaderboards/builders", views.builders_board, name="builders-board"),
+    path("watch", views.watch, name="watch"),
     path("daily", views.daily_page, name="daily"),
     path("daily/<day:day>", views.daily_page, name="daily"),
     path("players/<int:player_id>", profiles.profile, name="profile"),

@@ -18,7 +18,7 @@ from duels import daily, seeds
 from duels.game.manifest import LEVELS
 from duels.models import Duel, Ladder, end_of, today
 from duels.solo.models import Game
-from leaderboards import reading
+from leaderboards import reading, watching
 from leaderboards.choices import Choice
 from leaderboards.models import Partition, Result
 
@@ -79,6 +79,11 @@ def agent_board(request: HttpRequest, tab: str, best_first: QuerySet[Any]) -> Ht
         for position, entry in enumerate(page, start=page.start_index())
     ]
     return render(request, "leaderboards/agents.html", {"tab": tab, "page": page, "rows": rows})
+
+
+def watch(request: HttpRequest) -> HttpResponse:
+    context = {"live": watching.live_duels(), "recent": watching.recent_duels(6)}
+    return render(request, "leaderboards/watch.html", context)
 
 
 @ensure_csrf_cookie

@@ -12,6 +12,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests import chromium
 from tests.site import ROOT, Site
+from tests.standins.discord import CHANNEL, GUILD, DiscordStandIn
 from tests.standins.jev import JevStandIn
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -60,6 +61,13 @@ def site(start_site):
 
 
 @pytest.fixture
+def admin_client(client, admin_user):
+    """pytest-django's own would sign in through the rate limiter's backend, which loads no user."""
+    client.force_login(admin_user, "django.contrib.auth.backends.ModelBackend")
+    return client
+
+
+@pytest.fixture
 def jev(settings):
     """A Jev stand-in, which code in this process calls. Give `jev.env` to `start_site`."""
     with JevStandIn() as stand_in:
@@ -70,6 +78,17 @@ def jev(settings):
         }
         for name, value in stand_in.env.items():
             setattr(settings, name, value)
+        yield stand_in
+
+
+@pytest.fixture
+def discord(settings):
+    """Like `jev`. Its usual channel is approved by the setting."""
+    with DiscordStandIn() as stand_in:
+        for name, value in stand_in.env.items():
+            setattr(settings, name, value)
+        settings.DISCORD_ALLOWED_CHANNELS = {(GUILD, CHANNEL)}
+        stand_in.env["DISCORD_ALLOWED_CHANNELS"] = f"{GUILD}:{CHANNEL}"
         yield stand_in
 
 

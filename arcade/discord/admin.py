@@ -1,6 +1,10 @@
 from django.contrib import admin
-from django.db.models import QuerySet
-from django.http import HttpRequest
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.urls import URLPattern, path, reverse
+from django.utils.html import format_html
+from django.views.decorators.http import require_POST
 from unfold.admin import ModelAdmin
 
 from arcade.discord.models import Channel, Server
@@ -20,19 +24,33 @@ class ServerAdmin(ModelAdmin):
 
 @admin.register(Channel)
 class ChannelAdmin(ModelAdmin):
-    list_display = ["__str__", "server", "id", "can_launch", "approved"]
-    list_editable = ["approved"]
+    list_display = ["__str__", "server", "id", "approval"]
     list_select_related = ["server"]
     ordering = ["approved", "server", "name"]
-    actions = ["approve"]
 
-    @admin.display(boolean=True, description="/2048 works")
-    def can_launch(self, channel: Channel) -> bool:
-        return channel.is_approved
+    def approval(self, channel: Channel) -> str:
+        if channel.is_approved:
+            return "Approved" if channel.approved else "Approved by DISCORD_ALLOWED_CHANNELS"
+        # The list is one form, so this button posts with that form's CSRF token.
+        return format_html(
+            '<button formaction="{}" class="{}">Approve</button>',
+            reverse("admin:approve_channel", args=[channel.pk]),
+            "bg-primary-600 cursor-pointer font-medium px-3 py-1 rounded-default text-white",
+        )
 
-    @admin.action(description="Approve the selected channels", permissions=["change"])
-    def approve(self, request: HttpRequest, channels: QuerySet[Channel]) -> None:
-        self.message_user(request, f"Approved: {channels.update(approved=True)}.")
+    def get_urls(self) -> list[URLPattern]:
+        view = self.admin_site.admin_view(require_POST(self.approve))
+        return [path("<channel_id>/approve/", view, name="approve_channel"), *super().get_urls()]
+
+    def approve(self, request: HttpRequest, channel_id: str) -> HttpResponse:
+        if not self.has_change_permission(request):
+            raise PermissionDenied
+        channel = get_object_or_404(Channel, pk=channel_id)
+        channel.approved = True
+        channel.save(update_fields=["approved"])
+        self.log_change(request, channel, "Approved.")
+        self.message_user(request, f"/2048 now works in {channel}.")
+        return redirect("admin:communities_channel_changelist")
 
     def get_readonly_fields(self, request: HttpRequest, obj: Channel | None = None) -> list[str]:
         return ["id", "server"] if obj else []

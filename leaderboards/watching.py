@@ -9,23 +9,33 @@ from duels.actions.settling import TURN_LIFETIME
 from duels.company import Company
 from duels.game.chain import Json
 from duels.game.match import Status
-from duels.models import Duel
+from duels.models import Duel, DuelQuerySet, Ladder
 from duels.snapshots import snapshot
 
 MOST_LISTED = 24
 IDLE_AFTER = timedelta(minutes=10)
 
 
+def showable() -> DuelQuerySet:
+    """What is kept off the boards stays open by its link, but the site does not put it on show."""
+    kept_off = Q(result__hidden_because__gt="") | Q(
+        ladder=Ladder.PRACTICE, shared=False, player0__lists_practice=False
+    )
+    for seat in ("player0", "player1"):
+        kept_off |= Q(**{f"{seat}__is_active": False}) | Q(**{f"{seat}__hidden__isnull": False})
+    return Duel.objects.public().exclude(kept_off).with_players()
+
+
 def live_duels() -> list[Json]:
     """Those with a recent move, best first: the most watched, then the highest scoring."""
     moved_lately = timezone.now() + TURN_LIFETIME - IDLE_AFTER  # A move renews its deadline.
     is_live = Q(deadline0__gt=moved_lately) | Q(deadline1__gt=moved_lately, pause="")
-    duels = Duel.objects.public().filter(is_live, status=Status.ACTIVE).with_players()
+    duels = showable().filter(is_live, status=Status.ACTIVE)
     seen = [snapshot(duel, None) for duel in duels.order_by("started_at")[:MOST_LISTED]]
     return sorted(seen, key=lambda duel: (duel["watching"], duel["you"]["score"]), reverse=True)
 
 
 def recent_duels(count: int) -> list[Json]:
-    duels = Duel.objects.public().filter(status=Status.FINISHED, ended_at__isnull=False)
-    latest = duels.with_players().order_by("-ended_at")[:count]
+    duels = showable().filter(status=Status.FINISHED, ended_at__isnull=False)
+    latest = duels.order_by("-ended_at")[:count]
     return [snapshot(duel, None, Company()) for duel in latest]

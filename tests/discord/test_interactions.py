@@ -1,0 +1,169 @@
+from datetime import timedelta
+from io import StringIO
+
+import pytest
+from django.core.management import CommandError, call_command
+from django.test import Client
+from django.utils import timezone
+
+from arcade.discord.models import Channel, LaunchLink, Membership
+from duels.models import Duel
+from tests.discord.flows import launch_link, send, sign_in
+from tests.duels.players import Browser, person
+from tests.standins.discord import ADA, BO, CHANNEL, GUILD, link_in
+
+pytestmark = pytest.mark.django_db
+
+
+@pytest.fixture
+def ada():
+    return Browser(person("Ada", ADA["id"]))
+
+
+@pytest.fixture
+def bo():
+    return Browser(person("Bo", BO["id"]))
+
+
+def test_a_ping_is_answered(discord):
+    assert send(discord, {"type": 1, "id": "7"}).json() == {"type": 1}
+
+
+def test_bad_stale_and_repeated_signatures_are_refused(client, discord):
+    body, headers = discord.sign(discord.command())
+
+    def status(body, headers):
+        return client.post(
+            "/discord/interactions", body, "application/json", headers=headers
+        ).status_code
+
+    assert status(body + b" ", headers) == 401
+    assert status(body, {}) == 401
+    assert status(body, headers | {"X-Signature-Ed25519": "zz"}) == 401
+    assert status(body, headers | {"X-Signature-Timestamp": "1"}) == 401
+    assert send(discord, discord.command(), age=310).status_code == 401
+    assert send(discord, discord.command(), age=-310).status_code == 401
+    assert [status(body, headers), status(body, headers)] == [200, 401]
+    assert LaunchLink.objects.count() == 1
+
+
+def test_an_unapproved_channel_is_told_how_and_appears_in_the_admin(
+    discord, settings, admin_client
+):
+    settings.DISCORD_ALLOWED_CHANNELS = set()
+    answer = send(discord, discord.command()).json()["data"]
+    assert "approve" in answer["content"]
+    assert "components" not in answer
+
+    channels = "/admin/communities/channel/"
+    assert "#games" in admin_client.get(channels).text
+    assert admin_client.post(f"{channels}{CHANNEL}/approve/").status_code == 302
+    assert "/discord/launch" in launch_link(discord)
+
+
+def test_a_thread_counts_as_its_parent(discord):
+    thread = {"type": 11, "name": "a thread", "parent_id": CHANNEL}
+    launch_link(discord, channel_id="5", channel=thread)
+    assert LaunchLink.objects.get().channel_id == CHANNEL
+
+
+@pytest.mark.parametrize(
+    "place", [{"guild_id": None, "member": None, "user": ADA}, {"channel": {"type": 2}}]
+)
+def test_direct_messages_and_voice_channels_get_no_link(discord, place):
+    assert "text channel" in send(discord, discord.command(**place)).json()["data"]["content"]
+    assert not LaunchLink.objects.exists()
+
+
+def test_the_link_survives_sign_in_and_works_once(client, discord):
+    answer = send(discord, discord.command()).json()
+    assert (answer["data"]["flags"], answer["data"]["allowed_mentions"]) == (64, {"parse": []})
+    assert "count for #games" in sign_in(client, link_in(answer)).text
+    assert "has been used" in client.get(link_in(answer)).text
+
+
+def test_neither_a_preview_nor_another_user_spends_the_link(discord, ada, bo):
+    link = launch_link(discord)
+    assert Client().get(link).status_code == 302
+    refusal = bo.client.get(link)
+    assert refusal.status_code == 403
+    assert "Bo" in refusal.text
+    assert "Switch account" in refusal.text
+    assert not Membership.objects.exists()
+    ada.client.get(link)
+    assert Membership.objects.get().player == ada.player
+
+
+def test_a_late_link_is_refused(discord, ada):
+    link = launch_link(discord)
+    assert LaunchLink.objects.get().expires_at <= timezone.now() + timedelta(minutes=5)
+    LaunchLink.objects.update(expires_at=timezone.now())
+    assert ada.client.get(link).status_code == 410
+    assert not Membership.objects.exists()
+
+
+def test_the_grant_lasts_fifteen_minutes_and_through_a_prompt_rematch(discord, jev, ada):
+    def channel_of(duel):
+        return Duel.objects.get(pk=duel["id"]).channel_id
+
+    ada.client.get(launch_link(discord))
+    assert channel_of(ada.start("engine")) is None
+    assert channel_of(ada.start("jev")) == CHANNEL
+    Membership.objects.update(launched_at=timezone.now() - timedelta(minutes=16))
+    ada.post("resign")
+    assert channel_of(ada.post("rematch").json()) == CHANNEL
+    ada.post("resign")
+    Duel.objects.exclude(ended_at=None).update(ended_at=timezone.now() - timedelta(minutes=16))
+    assert channel_of(ada.post("rematch").json()) is None
+    assert channel_of(ada.start("jev")) is None
+
+
+def test_ids_that_a_browser_sends_prove_nothing(discord, jev, ada):
+    launch_link(discord, user=BO)
+    ids = {"guild_id": GUILD, "channel_id": CHANNEL, "channel": CHANNEL, "ranked": True}
+    ada.start("jev", **ids)
+    assert Duel.objects.get().channel is None
+    assert not Browser().start("jev", **ids)["ranked"]
+    for scope in (f"server/{GUILD}", f"channel/{CHANNEL}"):
+        assert ada.client.get(f"/api/v1/leaderboards/{scope}").status_code == 404
+        assert ada.client.get(f"/leaderboards?scope={scope}").status_code == 404
+
+
+def test_a_challenge_is_for_those_two_alone(discord, ada, bo):
+    answer = send(discord, discord.command(opponent=BO)).json()
+    assert "flags" not in answer["data"]
+    challenge = {"id": Duel.objects.get().id, "invite": link_in(answer).split("invite=")[1]}
+    assert "Sign in with Discord" in Client().get(link_in(answer)).text
+    assert Browser().join(challenge).status_code == 403
+    assert Browser(person("Cy")).join(challenge).status_code == 403
+    assert bo.join(challenge).json()["opponent"]["name"] == "Ada"
+    assert ada.client.get(link_in(answer)).context["snapshot"]["status"] == "active"
+
+
+@pytest.mark.parametrize("opponent", [ADA, BO | {"bot": True}])
+def test_nobody_challenges_themselves_or_a_bot(discord, opponent):
+    assert send(discord, discord.command(opponent=opponent)).json()["data"]["flags"] == 64
+    assert not Duel.objects.exists()
+
+
+def test_top_gives_the_channels_board_with_names_as_text(discord, jev, ada):
+    assert "No ranked duel" in send(discord, discord.command("2048-top")).json()["data"]["content"]
+    ada.client.get(launch_link(discord))
+    person("@everyone **[x](http://y.z)** <@1>", ADA["id"])
+    ada.start("jev", level="easy")
+    score = ada.finish()["you"]["score"]
+    answer = send(discord, discord.command("2048-top")).json()["data"]
+    assert r"\@everyone \*\*\[x\]\(http\://y\.z\)\*\* \<\@1\>" in answer["content"]
+    assert f"{score:,}" in answer["content"]
+    assert answer["allowed_mentions"] == {"parse": []}
+    assert Channel.objects.get().name == "games"
+
+
+def test_registering_waits_out_a_rate_limit_and_prints_the_invite(discord, settings):
+    discord.rate_limited_calls = 1
+    call_command("register_discord_commands", stdout=(output := StringIO()))
+    assert {command["name"] for command in discord.registered} == {"2048", "2048-top"}
+    assert "client_id=42&scope=applications.commands" in output.getvalue()
+    settings.DISCORD_BOT_TOKEN = "wrong"
+    with pytest.raises(CommandError, match="DISCORD_BOT_TOKEN"):
+        call_command("register_discord_commands")

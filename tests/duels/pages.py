@@ -1,0 +1,63 @@
+"""Plays the duel page as a person does."""
+
+from playwright.sync_api import expect
+
+from duels.game.board import legal_moves
+from duels.models import Duel
+
+READ_BOARD = """(id) => {
+  const rows = document.getElementById(id).ariaLabel.split(/Row \\d:/).slice(1).join();
+  return rows.match(/\\d+|empty/g).map((tile) => Number(tile) || 0);
+}"""
+
+
+def start(page, site, button="Play the engine", *choices):
+    page.goto(site.url)
+    for choice in choices:
+        page.get_by_label(choice).filter(visible=True).check()
+    page.get_by_role("button", name=button).click()
+    return opened_duel(page)
+
+
+def opened_duel(page):
+    page.wait_for_url("**/duels/*")
+    expect(page.locator("#you-board .tile").first).to_be_visible()
+    return Duel.objects.get(pk=page.evaluate("location.pathname").split("/")[2])
+
+
+def cells(page, side="you"):
+    """The board as a screen reader is told it."""
+    return tuple(page.evaluate(READ_BOARD, f"{side}-board"))
+
+
+def drawn_cells(page, side="you"):
+    """The board as its tiles show it, once they are at rest."""
+    page.wait_for_function("() => !document.getAnimations().length")
+    tiles = page.locator(f"#{side}-board .tile").evaluate_all(
+        "tiles => tiles.map(({dataset}) => [Number(dataset.cell), Number(dataset.value)])"
+    )
+    assert len(tiles) == len(dict(tiles))
+    return tuple(dict(tiles).get(cell, 0) for cell in range(16))
+
+
+def wait_for_spawn(page, before):
+    """A slide keeps the sum of the tiles, and a spawn adds to it."""
+    grown = f"(sum) => ({READ_BOARD})('you-board').reduce((a, b) => a + b) > sum"
+    page.wait_for_function(grown, arg=sum(before))
+
+
+def press(page, direction):
+    page.keyboard.press(f"Arrow{direction.capitalize()}")
+
+
+def play(page, moves=2048, turn=0):
+    for number in range(turn, turn + moves):
+        legal = legal_moves(before := cells(page))
+        if not legal or page.locator("#pad button").first.is_disabled():
+            return
+        press(page, legal[number % len(legal)])
+        wait_for_spawn(page, before)
+
+
+def stored_board(duel, seat=0):
+    return Duel.objects.get(pk=duel.pk).match.seats[seat].board

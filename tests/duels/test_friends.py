@@ -1,0 +1,144 @@
+from concurrent.futures import ThreadPoolExecutor
+from threading import Barrier
+
+import pytest
+from django.db import connection
+from django.test import Client
+from django.utils import timezone
+
+from duels import tasks
+from duels.game import verifier
+from duels.models import Duel
+from tests.agents.client import Agent
+from tests.duels.players import Browser, person
+
+pytestmark = pytest.mark.django_db
+
+
+@pytest.fixture
+def friends():
+    ada, bo = Browser(person("Ada")), Browser(person("Bo"))
+    bo.join(ada.start("friend"))
+    ada.look()
+    return ada, bo
+
+
+def link_of(challenge):
+    return f"/duels/{challenge['id']}?invite={challenge['invite']}"
+
+
+def test_opening_the_link_takes_nothing_and_the_first_to_accept_is_seated():
+    ada, bo, cy = Browser(), Browser(), Browser()
+    challenge = ada.start("friend")
+    assert "Accept the challenge" in cy.client.get(link_of(challenge)).text
+    assert ada.look()["status"] == "waiting"
+    assert ada.post("moves", round=0, direction="up").status_code == 409
+    assert ada.join(challenge).status_code == 409
+    assert bo.join(challenge | {"invite": "guess"}).status_code == 404
+
+    assert (bo.join(challenge).json()["seat"], bo.duel["status"]) == (1, "active")
+    assert bo.join(challenge).status_code == 200
+    assert cy.join(challenge).json()["error"] == "seat_taken"
+    assert "already accepted" in cy.client.get(link_of(challenge)).text
+
+
+@pytest.mark.django_db(transaction=True)
+def test_two_who_accept_at_once_get_one_seat_and_one_clear_refusal():
+    for _ in range(5):
+        challenge, together = Browser().start("friend"), Barrier(2)
+
+        def accept(browser, challenge=challenge, together=together):
+            together.wait()
+            response = browser.join(challenge)
+            connection.close()
+            return response.status_code, response.json().get("error")
+
+        with ThreadPoolExecutor(2) as pool:
+            answers = sorted(pool.map(accept, [Browser(), Browser()]))
+        assert answers == [(200, None), (409, "seat_taken")]
+
+
+def test_spectators_of_a_waiting_duel_do_not_get_its_invite():
+    ada = Browser()
+    invite = ada.start("friend")["invite"]
+    ada.post("share")
+    assert invite not in Client().get(ada.path).text
+    assert invite not in Client().get(f"/duels/{ada.duel['id']}").text
+
+
+def test_a_challenge_can_be_cancelled_and_expires():
+    ada = Browser()
+    cancelled = ada.start("friend")
+    assert (ada.post("resign").json()["status"], ada.duel["outcome"]) == ("resigned", None)
+    forgotten = ada.start("friend")
+    Duel.objects.unfinished().update(deadline0=timezone.now())
+    tasks.sweep()
+    assert (ada.look()["status"], ada.duel["outcome"]) == ("expired", None)
+    assert verifier.verify(ada.bundle()).ended
+    for challenge in (cancelled, forgotten):
+        assert Browser().join(challenge).json()["error"] == "cannot_join"
+
+
+def test_each_sees_the_other_as_of_their_own_round(friends):
+    ada, bo = friends
+    ada.move(9)
+    bo.move(4)
+    assert (ada.look()["opponent"]["round"], bo.look()["opponent"]["round"]) == (4, 4)
+    assert bo.duel["opponent"]["present"]
+
+
+@pytest.mark.parametrize("how", ["resigned", "expired"])
+def test_one_who_leaves_loses_and_the_other_plays_on_with_the_seed_hidden(friends, how):
+    ada, bo = friends
+    ada.move(40)
+    if how == "resigned":
+        ada.post("resign")
+    else:
+        Duel.objects.update(deadline0=timezone.now())
+        tasks.sweep()
+    assert (ada.look()["outcome"], bo.look()["outcome"]) == ("loss", "win")
+    assert (bo.move(3)["status"], bo.duel["opponent"]["round"]) == ("active", 3)
+    assert ada.bundle()["seed"] is bo.bundle()["seed"] is None
+
+    bo.post("resign")
+    assert (bo.duel["status"], bo.duel["outcome"]) == (how, "win")
+    assert verifier.verify(ada.bundle()).match.winner == 1
+
+
+def test_a_finished_duel_is_never_ranked_and_shows_head_to_head(friends):
+    ada, bo = friends
+    ada.finish()
+    assert ada.post("resign").status_code == 409
+    duel = bo.finish()
+    assert (duel["verified"], duel["ranked"], duel["published"]) == (True, False, False)
+    profile = bo.player.get_absolute_url()
+    [rivalry] = bo.client.get(profile).context["rivalries"]
+    assert (rivalry.rival, rivalry.draws) == (ada.player, 1)  # The same moves on the same seed.
+    assert Client().get(profile).context["rivalries"] == []
+
+
+def test_a_rematch_is_offered_by_one_and_accepted_by_the_other(friends):
+    ada, bo = friends
+    ada.post("resign")
+    bo.post("resign")
+    offer = bo.post("rematch").json()
+    assert (offer["status"], ada.look()["rematch"]) == ("waiting", offer["id"])
+    assert Browser().join(offer).status_code == 403
+    accepted = ada.post("rematch").json()
+    assert (accepted["id"], accepted["status"], accepted["seat"]) == (offer["id"], "active", 1)
+
+
+def test_an_agent_can_take_a_seat():
+    ada, agent = Browser(), Browser()
+    agent.client = Agent().client
+    agent.join(ada.start("friend"))
+    agent.move(2)
+    assert ada.look()["opponent"]["source"] == "agent"
+
+
+def test_watch_lists_only_public_duels(friends, client):
+    ada, _ = friends
+    assert client.get("/watch").context["live"] == []
+    ada.post("share")
+    assert [duel["id"] for duel in client.get("/watch").context["live"]] == [ada.duel["id"]]
+    assert client.get("/").context["featured"]["id"] == ada.duel["id"]

@@ -1,0 +1,128 @@
+"""Nobody sees a spawn beyond their horizon, by any route.
+
+The property is that a move beyond a viewer's horizon changes nothing that they can fetch, byte
+for byte. That holds whatever form a leak might take, and covers each route that names a duel.
+"""
+
+import io
+import json
+import random
+import re
+import zipfile
+
+import pytest
+from django.contrib.admindocs.views import extract_views_from_urlpatterns
+from django.test import Client
+from django.urls import get_resolver
+
+from duels.models import Duel
+from tests.duels.players import Browser, body_of, is_playing, person, run_machine, short_lived_move
+from tests.duels.remote import Remote, hear, send
+
+pytestmark = pytest.mark.django_db
+
+ROUTES = [
+    "/" + route
+    for _, route, _, _ in extract_views_from_urlpatterns(get_resolver().url_patterns)
+    if "duel_id>" in route
+]
+
+
+def allowed_rounds(duel_id, seat):
+    """The rule, restated from the design rather than taken from `duels.secrecy`."""
+    match = Duel.objects.get(pk=duel_id).match
+    people = [0, 1] if match.has_two_players else [0]
+    watched = people if seat is None else [seat]
+    return min((match.seats[n].board.round for n in watched if match.is_playing(n)), default=9999)
+
+
+def paths_for(duel, horizon):
+    paths = {"/", "/watch", f"/players/{duel.player0_id}"}
+    for route in ROUTES:
+        with_id = re.sub(r"<\w*:?duel_id>", str(duel.id), route)
+        for round_ in (horizon, horizon + 1):
+            paths.add(re.sub(r"<[^>]+>", str(round_), with_id) + f"?seat=1&round={round_}")
+        paths.add(re.sub(r"<[^>]+>", "0", with_id))
+    return sorted(paths)
+
+
+def fetch(client, path):
+    response = client.get(path)
+    assert response.status_code < 500
+    body = body_of(response) if response.streaming else response.content
+    if body.startswith(b"PK"):
+        archive = zipfile.ZipFile(io.BytesIO(body))
+        body = b"".join(archive.read(name) for name in archive.namelist())
+    # Tokens and clocks differ from one request to the next, whatever the duel does.
+    return re.sub(rb'csrfmiddlewaretoken" value="\w+|eyebrow">[^<]+ left', b"", body)
+
+
+@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize("opponent", ["friend", "engine", "jev"])
+def test_a_move_beyond_the_horizon_changes_nothing_that_a_viewer_can_fetch(
+    opponent, seed, jev, settings
+):
+    settings.ARCADE_RATE_LIMITS = False
+    chance = random.Random(seed)
+    ada, bo = Browser(person("Ada")), Browser(person("Bo"))
+    duel_id = ada.start(opponent, level="easy")["id"]
+    ada.post("share")
+    viewers = {0: ada.client, None: Client()}  # The spectator may be Ada's own signed-out tab.
+    steps = [
+        lambda: ada.look() and ada.move(chance.choice([1, 3, 12])),
+        lambda: run_machine(duel_id),
+    ]
+    if opponent == "friend":
+        bo.join(ada.duel)
+        viewers[1] = bo.client
+        steps[1] = lambda: bo.look() and bo.move(chance.choice([1, 3, 12]))
+
+    def everything(seat):
+        duel, horizon = Duel.objects.get(), allowed_rounds(duel_id, seat)
+        return horizon, {path: fetch(viewers[seat], path) for path in paths_for(duel, horizon)}
+
+    def rounds():
+        return [seat.board.round for seat in Duel.objects.get().match.seats]
+
+    for seat in viewers:
+        everything(seat)  # A player's first visit marks them as present.
+    hidden_steps = 0
+    for mover in [1, *chance.choices([0, 1], k=9)]:
+        before, rounds_before = {seat: everything(seat) for seat in viewers}, rounds()
+        steps[mover]()
+        for seat, client in viewers.items():
+            horizon = allowed_rounds(duel_id, seat)
+            seen = client.get(ada.path).json()
+            assert max(seen["you"]["round"], seen["opponent"]["round"]) <= horizon
+            bundle = json.loads(fetch(client, f"{ada.path}/bundle"))
+            assert all(event["data"].get("round", -1) < horizon for event in bundle["events"])
+            assert bundle["seed"] is seen["head"] is None
+            if horizon == before[seat][0] <= rounds_before[mover] < rounds()[mover]:
+                hidden_steps += 1
+                assert everything(seat) == before[seat]
+    assert hidden_steps
+
+
+@pytest.mark.django_db(transaction=True)
+def test_no_socket_message_runs_ahead_of_its_viewer(site):
+    chance, heard_by = random.Random(1), set()
+    ada, bo = Remote(site), Remote(site)
+    bo.join(ada.start("friend"))
+    ada.post("share")
+    with ada.connect() as adas, bo.connect() as bos, Remote(site).connect(ada.duel) as watchers:
+        sockets = {0: adas, 1: bos, None: watchers}
+        for _ in range(40):
+            mover = chance.choice([0, 1])
+            player = [ada, bo][mover]
+            for _ in range(chance.choice([1, 2, 7])):
+                if is_playing(duel := player.look()):
+                    player.post(
+                        "moves", round=duel["you"]["round"], direction=short_lived_move(duel)
+                    )
+            for seat, socket in sockets.items():
+                horizon = allowed_rounds(ada.duel["id"], seat)
+                send(socket, type="end of what you have been told")
+                while (message := hear(socket))["type"] == "snapshot":
+                    assert max(message["you"]["round"], message["opponent"]["round"]) <= horizon
+                    heard_by |= {seat} if message["opponent"]["round"] else set()
+    assert heard_by == set(sockets)
