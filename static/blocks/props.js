@@ -56,7 +56,7 @@ export class Props {
     this.parts.count = this.shadows.count = this.flashes.count = 0;
     for (const figure of figures.slice(0, MOST_FIGURES)) this.#poseFigure(figure);
     for (const { index, strength } of flashes.slice(-MOST_FLASHES)) {
-      this.#flash(cellOf(index), colour.setRGB(0.3, 0.2, 0.08).multiplyScalar(strength ** 2));
+      this.#flash(cellOf(index), colour.setRGB(0.12, 0.07, 0.015).multiplyScalar(strength ** 2));
     }
     if (selected) this.#flash(selected, colour.setRGB(0.5, 0.04, 0.25));
   }
