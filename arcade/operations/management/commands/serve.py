@@ -17,10 +17,11 @@ class Command(BaseCommand):
         add_address_arguments(parser)
 
     def handle(self, *args: Any, host: str, port: int, **options: Any) -> None:
-        from arcade import server
+        from arcade import server, socket_protocol  # noqa: F401
 
         settings.ARCADE_DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
         call_command("migrate", verbosity=0, interactive=False)
+        call_command("make_island")
         if not server.run(host, port, self.start):
             raise CommandError(f"Cannot listen on {host}:{port}. Choose another --port.")
 
