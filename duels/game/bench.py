@@ -3,6 +3,7 @@
 import hashlib
 import math
 import time
+from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
@@ -11,8 +12,11 @@ from random import Random
 from statistics import fmean, stdev
 from typing import Any
 
-from duels.game import engine, spawns
+from duels.game import engine, manifest, spawns
 from duels.game.board import Board, Direction, is_blocked, legal_moves, play, slide
+from duels.game.chain import EventType, Json
+from duels.game.manifest import Opponent
+from duels.game.scribe import Scribe
 
 Policy = Callable[[Board], Direction]
 
@@ -49,6 +53,7 @@ class Run:
 
     board: Board
     seconds: float
+    directions: tuple[Direction, ...] = ()
 
 
 def seed_number(number: int) -> bytes:
@@ -68,12 +73,37 @@ def turns(policy: Policy, seed: bytes, move_cap: int) -> Iterator[Turn]:
 
 def run(policy: Policy, seed: bytes, move_cap: int, advance: Callable[[int], object]) -> Run:
     """Play one game. `advance` is told of `move_cap` moves in all, however early it ends."""
-    board, seconds = spawns.starting_board(seed), 0.0
+    board, seconds, directions = spawns.starting_board(seed), 0.0, []
     for turn in turns(policy, seed, move_cap):
         board, seconds = turn.after, seconds + turn.seconds
+        directions.append(turn.direction)
         advance(1)
     advance(move_cap - board.round)
-    return Run(board, seconds)
+    return Run(board, seconds, tuple(directions))
+
+
+def bundle(name: str, game: Run, seed: bytes, move_cap: int) -> Json:
+    """A run as a duel. It takes two, so the policy has seat 0 and the engine's `easy` the other."""
+    terms = manifest.build(Opponent.ENGINE, "easy", move_cap)
+    scribe = Scribe(terms | {"bench": {"policy": name, "seat": 0}}, seed)
+    for direction in game.directions:
+        scribe.move(0, direction)
+    for turn in turns(POLICIES["easy"], seed, move_cap):
+        scribe.move(1, turn.direction)
+    return scribe.bundle()
+
+
+def jev_bundle(name: str, game: Run, seed: bytes, terms: Json, attempts: list[Json]) -> Json:
+    """Jev's run as a duel. It has its usual seat, with its requests, and `greedy` the other."""
+    scribe = Scribe(terms | {"bench": {"policy": name, "seat": 1}}, seed)
+    for turn in turns(greedy_move, seed, terms["moveCap"]):
+        scribe.move(0, turn.direction)
+    waiting = deque(attempts)
+    for round_, direction in enumerate(game.directions):
+        while waiting and waiting[0]["round"] == round_:
+            scribe.note(EventType.JEV_ATTEMPT, waiting.popleft())
+        scribe.move(1, direction)
+    return scribe.bundle()
 
 
 def report(runs: dict[str, list[Run]], move_cap: int) -> dict[str, Any]:

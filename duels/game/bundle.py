@@ -2,17 +2,20 @@
 
 import json
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from duels.game.chain import Json
 
 FORMAT_VERSION = 1
 LARGEST_BYTES = 128 * 1024 * 1024
+DEEPEST = 24  # A bundle of our own nests 8 deep.
 FIELDS = ("formatVersion", "manifest", "commitment", "seed", "head", "events")
 JOURNAL_GIVEN = (
     "This is a journal in JSON Lines, which has no seed or head. "
     "Download the duel's bundle (the .json file) instead."
 )
+
+TOO_DEEP = "The file is nested far more deeply than a bundle."
 
 
 class Invalid(Exception):
@@ -47,7 +50,7 @@ def read(file: BinaryIO) -> Json:
             f"The file is not JSON, or is cut short (line {error.lineno}, column {error.colno})."
         ) from None
     except RecursionError:
-        raise Invalid("The file is nested far more deeply than a bundle.") from None
+        raise Invalid(TOO_DEEP) from None
     except ValueError:
         raise Invalid("The file is not JSON text.") from None
 
@@ -63,4 +66,19 @@ def read(file: BinaryIO) -> Json:
         raise Invalid(f"The bundle lacks its {missing[0]}.")
     if not isinstance(bundle["events"], list):
         raise Invalid("The bundle's events are not a list.")
+    _check_depth(bundle)
     return bundle
+
+
+def _check_depth(bundle: Json) -> None:
+    """So that whatever can be read can also be written out again, from any depth of stack."""
+    level: list[Any] = [bundle]
+    for _ in range(DEEPEST):
+        level = [
+            child
+            for parent in level
+            for child in (parent.values() if isinstance(parent, dict) else parent)
+            if isinstance(child, dict | list)
+        ]
+    if level:
+        raise Invalid(TOO_DEEP)

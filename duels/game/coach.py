@@ -9,8 +9,10 @@ import zlib
 from collections.abc import Iterable
 from typing import Any
 
-from duels.game import engine
+from duels.game import analysis, engine
 from duels.game.board import Board, Direction, legal_moves, slide
+from duels.game.match import Source
+from duels.game.replay import Replay
 
 VERSION = "coach-v1"
 SHORTLIST = 12
@@ -21,17 +23,55 @@ SMALLEST_COST = 0.05
 NOISE_MULTIPLE = 3  # Standard errors that a cost must exceed.
 
 Json = dict[str, Any]
+Values = dict[Direction, float]
+
+
+def opinion(replay: Replay) -> Json | None:
+    """All that the engine has to say of a duel, which is nothing until the duel has ended.
+
+    `coach` has a review for each seat that was not a machine's. `engine_directions` has the
+    master level's choice for each move, but for those that the engine made itself.
+    """
+    if not replay.ended:
+        return None
+    reviews: list[Json | None] = []
+    choices: list[list[str | None]] = []
+    for seat, moves in zip(replay.match.seats, replay.moves, strict=True):
+        rated = [
+            (move.before, move.direction, engine.rate(move.before, "master"))
+            for move in moves
+            if move.source != Source.ENGINE  # If it has any, they are the seat's last.
+        ]
+        choices.append([_best(values, played).value for _, played, values in rated])
+        choices[-1] += [None] * (len(moves) - len(rated))
+        is_coached = seat.source and not seat.is_machine
+        reviews.append(_review(rated, replay.match.move_cap) if is_coached else None)
+    agreed = [
+        move.direction == choice
+        for move, choice in zip(replay.moves[1], choices[1], strict=True)
+        if move.source == Source.JEV
+    ]
+    return {"coach": reviews, "engine_directions": choices, "jev_agreement": analysis.mean(agreed)}
+
+
+def _best(values: Values, played: Direction) -> Direction:
+    best = max(values, key=values.__getitem__)
+    return played if math.isclose(values[played], values[best]) else best
 
 
 def review(boards_and_moves: Iterable[tuple[Board, Direction]], move_cap: int = 2048) -> Json:
-    """Rate one player's game, given each board with the move made on it. Takes a second or two.
+    """Rate one player's game, given each board with the move made on it.
 
     `accuracy` averages, over the moves with a choice, where the move stood between the search's
     worst (0) and best (100); None if there was no choice. `mistakes` has the costliest first.
     """
+    rated = ((board, played, engine.rate(board, "master")) for board, played in boards_and_moves)
+    return _review(rated, move_cap)
+
+
+def _review(rated: Iterable[tuple[Board, Direction, Values]], move_cap: int) -> Json:
     marks, doubts = [], []
-    for board, played in boards_and_moves:
-        values = engine.rate(board, "master")
+    for board, played, values in rated:
         best, worst = max(values.values()), min(values.values())
         if math.isclose(best, worst):
             continue
@@ -60,8 +100,13 @@ def judge(board: Board, played: Direction, move_cap: int = 2048) -> Json | None:
     horizon = min(HORIZON, move_cap - board.round - 1)
     slides = {direction: slide(board.cells, direction) for direction in legal_moves(board.cells)}
     seed = zlib.crc32(repr(board.cells).encode())  # The same game always gets the same review.
+    lasted = search.survival(slides[played].cells, horizon, RUNS, seed)
+    if 1 - lasted < SMALLEST_COST:
+        return None  # No other move can be enough safer, so spare their play-outs.
     survival = {
-        direction: search.survival(slid.cells, horizon, RUNS, seed)
+        direction: lasted
+        if direction == played
+        else search.survival(slid.cells, horizon, RUNS, seed)
         for direction, slid in slides.items()
     }
     better = max(survival, key=survival.__getitem__)

@@ -1,3 +1,138 @@
-from ninja import Router
+from typing import Annotated, Literal
+from uuid import UUID
 
-router = Router()
+from django.conf import settings
+from django.http import HttpRequest, StreamingHttpResponse
+from django.views.decorators.cache import never_cache
+from django.views.decorators.gzip import gzip_page
+from ninja import File, Query, Router, Schema, Status, UploadedFile
+from ninja.decorators import decorate_view
+from pydantic import Field
+
+from arcade.accounts.agents.auth import AgentBearer
+from arcade.accounts.guests import viewer_of
+from arcade.errors import NotFound
+from arcade.limits import Limit, client_address
+from duels.api import AnyBrowser, sight
+from duels.errors import StillPlaying
+from duels.game import analysis, bundle, lab, verifier
+from duels.game.chain import Json
+from duels.game.manifest import FULL_LENGTH
+from duels.models import Duel
+from duels.review import archive, imports
+from duels.review.models import Timing
+from duels.review.records import DuelRecord, ImportRecord, Record
+
+LOOKS = Limit("looks at replays", 600, 60)
+UNFINISHED_LOOKS = Limit("looks at unfinished replays", 60, 60)  # Each may replay a journal.
+VERIFICATIONS = Limit("verifications", 30, 600)
+EXPORTS = Limit("exports", 20, 600)
+IMPORTS = Limit("imports", 20, 600)
+SITE_IMPORTS = Limit("imports on this site", 30, 60)
+TIMING_REPORTS = Limit("timing reports", 120, 60)
+LONGEST_TIMING_MS = 2**31 - 1
+
+Kind = Literal["duels", "imports"]
+Milliseconds = Annotated[int, Field(ge=0, le=LONGEST_TIMING_MS)]
+
+router = Router(auth=[AgentBearer(), AnyBrowser()])
+
+
+class Sample(Schema):
+    round: int = Field(ge=0, lt=FULL_LENGTH)
+    think_ms: Milliseconds
+    reply_ms: Milliseconds
+
+
+class Samples(Schema):
+    samples: list[Sample] = Field(max_length=50)
+
+
+def find(request: HttpRequest, kind: Kind, id: UUID, limit: Limit = LOOKS) -> Record:
+    record = DuelRecord(sight(request, id)) if kind == "duels" else ImportRecord(id)
+    limit.spend(client_address(request))
+    if record.review is None:
+        UNFINISHED_LOOKS.spend(client_address(request))
+    return record
+
+
+@router.post("/imports", response={201: dict})
+def import_bundle(request: HttpRequest, file: File[UploadedFile]) -> Status:
+    """Verify a bundle, gzipped or not, and keep it for a day for whoever has its link."""
+    IMPORTS.spend(client_address(request))
+    SITE_IMPORTS.spend("site")
+    review = imports.import_bundle(file.read())
+    return Status(201, {"id": review.id, "url": f"/replays/{review.id}"})
+
+
+@router.get("/{kind}/{uuid:id}/replay")
+@decorate_view(gzip_page, never_cache)
+def read_replay(request: HttpRequest, kind: Kind, id: UUID) -> Json:
+    """Every move that you may see, with the analytics. `timings` are your browser's: untrusted."""
+    record = find(request, kind, id)
+    story, price = record.story(), settings.JEV_PRICE_PER_MILLION_TOKENS
+    summary = analysis.complete(story["summary"], record.opinion, price)
+    return {"summary": summary, "timeline": story["timeline"], "timings": record.timings()}
+
+
+@router.get("/{kind}/{uuid:id}/lab")
+@decorate_view(gzip_page, never_cache)
+def read_decision(
+    request: HttpRequest,
+    kind: Kind,
+    id: UUID,
+    round: int = Query(..., ge=0, lt=FULL_LENGTH),
+    seat: int = Query(1, ge=0, le=1),
+) -> Json:
+    """The candidates of one round, counted from 0, with Jev's requests and answers if any."""
+    record = find(request, kind, id)
+    story = record.story()
+    asked = record.attempts(round) if seat == 1 and story["summary"]["jev"] else []
+    if round >= story["summary"]["seats"][seat]["moves"] and not asked:
+        raise NotFound("That seat has no move in that round, or none that you may see yet.")
+    return lab.decision(story, record.manifest() if asked else {}, seat, round, asked)
+
+
+@router.get("/{kind}/{uuid:id}/coach")
+@decorate_view(never_cache)
+def read_coach(request: HttpRequest, kind: Kind, id: UUID) -> Json:
+    """The engine's estimate of each player's costliest moves. Ask again while not `ready`."""
+    record = find(request, kind, id)
+    if record.review is None or not record.story()["summary"]["ended"]:
+        raise StillPlaying("The coach speaks only once the duel is over.")
+    if (opinion := record.opinion) is None:
+        return {"ready": False, "seats": None, "jev_agreement": None}
+    return {"ready": True, "seats": opinion["coach"], "jev_agreement": opinion["jev_agreement"]}
+
+
+@router.get("/{kind}/{uuid:id}/verification")
+@decorate_view(never_cache)
+def verify(request: HttpRequest, kind: Kind, id: UUID, head: str = "") -> Json:
+    """Replay the stored journal afresh, and say what that showed. `head` is one that you trust."""
+    record, trusted = find(request, kind, id, VERIFICATIONS), head.strip() or None
+    try:
+        return verifier.report(verifier.verify(record.bundle(), trusted), trusted)
+    except bundle.Invalid as error:
+        return {"ok": False, "error": str(error), "seq": error.seq}
+
+
+@router.get("/{kind}/{uuid:id}/export")
+def export(request: HttpRequest, kind: Kind, id: UUID) -> StreamingHttpResponse:
+    """A zip of the analysis tables, the journal, the manifest, the summary and the report."""
+    return archive.zip_response(find(request, kind, id, EXPORTS))
+
+
+@router.post("/duels/{uuid:duel_id}/telemetry")
+def report_timing(request: HttpRequest, duel_id: UUID, report: Samples) -> Json:
+    """Opt-in timing of your own moves. The first report of a move stands."""
+    duel, player = Duel.objects.find(duel_id), viewer_of(request)
+    seat = duel.own_seat(player)
+    TIMING_REPORTS.spend(player and player.pk)
+    played = duel.match.seats[seat].board.round
+    timings = [
+        Timing(duel=duel, seat=seat, **sample.dict())
+        for sample in report.samples
+        if sample.round < played
+    ]
+    Timing.objects.bulk_create(timings, ignore_conflicts=True)
+    return {"accepted": len(timings)}

@@ -1,18 +1,24 @@
 import json
 import time
 from argparse import ArgumentParser
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, suppress
+from dataclasses import replace
 from functools import partial
-from itertools import pairwise
+from itertools import pairwise, product
+from pathlib import Path
+from tempfile import TemporaryFile
 from typing import Any
+from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError
 from tqdm import tqdm
 
-from duels.game import bench, engine, jev
+from duels.game import bench, engine, jev, manifest
 from duels.game.board import Board, Direction, legal_moves
-from duels.typesafe import TypeSafe
+from duels.game.chain import Json
+from duels.game.manifest import FULL_LENGTH, Opponent
+from duels.typesafe import Reply, TypeSafe
 
 JEV_POLICIES = {"jev" if level == "jev" else f"jev-{level}": level for level in jev.LEVELS}
 KNOWN = [*bench.POLICIES, *JEV_POLICIES]
@@ -34,21 +40,29 @@ class Command(BaseCommand):
             help=f"some of {', '.join(KNOWN)}; by default the first six, and jev if a key is set",
         )
         parser.add_argument("--json", action="store_true", help="print every figure as JSON")
+        parser.add_argument("--keep", type=Path, metavar="DIR", help="save each run's bundle here")
 
     def handle(self, *args: Any, seeds: int, moves: int, **options: Any) -> None:
         if not (1 <= seeds <= MOST_SEEDS and 1 <= moves <= MOST_MOVES):
             raise CommandError(f"--seeds takes 1 to {MOST_SEEDS}, and --moves 1 to {MOST_MOVES}.")
         names = chosen_policies(options["policies"])
+        if keep := options["keep"]:
+            prepare_folder(keep, names, seeds, moves)
         runs: dict[str, list[bench.Run]] = {}
         try:
-            self.play(names, seeds, moves, runs)
+            self.play(names, seeds, moves, runs, keep)
         finally:  # Jev's failure, or Ctrl-C, does not throw away the policies that finished.
             if runs:
                 report = bench.report(runs, moves)
                 self.stdout.write(json.dumps(report) if options["json"] else as_table(report))
 
     def play(
-        self, names: list[str], seeds: int, moves: int, runs: dict[str, list[bench.Run]]
+        self,
+        names: list[str],
+        seeds: int,
+        moves: int,
+        runs: dict[str, list[bench.Run]],
+        keep: Path | None,
     ) -> None:
         policies = dict(bench.POLICIES)
         with ExitStack() as stack:
@@ -61,10 +75,33 @@ class Command(BaseCommand):
                 engine.warm_up()  # So that compiling is not timed as a move.
             for name in names:
                 bar.set_description_str(name)
-                runs[name] = [
-                    bench.run(policies[name], bench.seed_number(number), moves, bar.update)
-                    for number in range(seeds)
-                ]
+                games = []
+                for number in range(seeds):
+                    seed = bench.seed_number(number)
+                    game = bench.run(policies[name], seed, moves, bar.update)
+                    games.append(replace(game, directions=()))  # Many runs would fill the memory.
+                    if keep:
+                        make = live.bundle if name in JEV_POLICIES else bench.bundle
+                        kept = json.dumps(make(name, game, seed, moves), separators=(",", ":"))
+                        bundle_path(keep, name, number).write_text(kept, encoding="utf-8")
+                runs[name] = games
+
+
+def bundle_path(folder: Path, policy: str, seed_number: int) -> Path:
+    return folder / f"{policy}-{seed_number}.json"
+
+
+def prepare_folder(folder: Path, names: list[str], seeds: int, moves: int) -> None:
+    if moves > FULL_LENGTH:
+        raise CommandError(f"A bundle holds at most {FULL_LENGTH} moves a seat: lower --moves.")
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        TemporaryFile(dir=folder).close()
+    except OSError as error:
+        raise CommandError(f"Cannot write to {folder}: {error.strerror}.") from None
+    for name, number in product(names, range(seeds)):
+        if (path := bundle_path(folder, name, number)).exists():
+            raise CommandError(f"{path} is from an earlier run. Choose another folder.")
 
 
 class LiveJev:
@@ -77,11 +114,14 @@ class LiveJev:
         self.move_cap = move_cap
         self.requests = 0
         self.not_before = 0.0
+        self.attempts: list[Json] = []  # Those of the game in hand, as a journal has them.
 
     def close(self) -> None:
         self.client.close()
 
     def choose(self, level: str, board: Board) -> Direction:
+        if board.round == 0:
+            self.attempts = []
         if len(legal := legal_moves(board.cells)) == 1:
             return legal[0]
         model, rubrics = settings.JEV_MODEL, jev.rubrics(level)
@@ -93,13 +133,33 @@ class LiveJev:
                 response = jev.read_response(reply.payload, model, state, rubrics)
             except jev.InvalidAnswer as invalid:
                 cause = reply.error or str(invalid)
+                self.note(board, attempt, state, reply, error=cause)
             else:
+                answered = {"model": model, "answers": response["answers"]}
+                self.note(board, attempt, state, reply, response=answered)
                 return jev.choose(state, response, rubrics)
             wait = reply.retry_after or 0.5 * 2**attempt
             if (reply.error and not reply.retryable) or wait > LONGEST_WAIT:
                 break
             self.not_before = max(self.not_before, time.monotonic() + wait)
         raise CommandError(f"Jev failed. {cause}")
+
+    def note(self, board: Board, attempt: int, state: Json, reply: Reply, **outcome: Any) -> None:
+        usage = None
+        with suppress(jev.InvalidAnswer):
+            if isinstance(reply.payload, dict):
+                usage = jev.read_usage(reply.payload.get("usage"))
+        asked = {"seat": 1, "round": board.round, "attempt": attempt + 1, "state": state}
+        got = {"status": reply.status, "latencyMs": reply.latency_ms, "requestId": reply.request_id}
+        unknown = dict.fromkeys(("response", "error", "rejected"))
+        self.attempts.append(asked | got | {"usage": usage} | unknown | outcome)
+
+    def bundle(self, name: str, game: bench.Run, seed: bytes, move_cap: int) -> Json:
+        host = urlsplit(settings.TYPESAFE_BASE_URL).hostname
+        terms = manifest.build(
+            Opponent.JEV, JEV_POLICIES[name], move_cap, model=settings.JEV_MODEL, provider_host=host
+        )
+        return bench.jev_bundle(name, game, seed, terms, self.attempts)
 
     def wait_for_turn(self) -> None:
         if self.requests >= settings.JEV_DAILY_REQUESTS:

@@ -1,0 +1,79 @@
+"""Draws two boards side by side, at the size that link previews want."""
+
+import re
+from functools import cache, lru_cache
+from io import BytesIO
+
+from django.conf import settings
+from PIL import Image, ImageDraw, ImageFont
+
+from duels.game.board import Board
+
+SIZE = (1200, 630)
+INK, PAPER, PINK, FRAME, HOLLOW = "#1e1e1e", "#fefefe", "#f386a1", "#2a282b", "#39363a"
+FACES = {  # As in board.css, where the faces of 16, 64, 256, 1024 and 4096 are the dark ones.
+    **{2: PAPER, 4: "#fbc9d6", 8: PINK, 16: "#bd2190", 32: "#cbb5ff", 64: "#5b3fd1"},
+    **{128: "#86dbf4", 256: "#0b7377", 512: "#bbe97f", 1024: "#c2410c", 2048: "#ffd23f"},
+    4096: "#12101a",
+}
+DARK_FACES = (16, 64, 256, 1024, 4096)
+TILE, GAP, TOP = 98, 10, 122
+BOARD = 4 * TILE + 5 * GAP
+LEFTS = (90, SIZE[0] - 90 - BOARD)
+LONGEST_NAME = 250  # Pixels.
+
+Side = tuple[str, Board]
+
+
+@lru_cache(maxsize=64)
+def draw(sides: tuple[Side, Side], winner: int | None) -> bytes:
+    image = Image.new("RGB", SIZE, INK)
+    pen = ImageDraw.Draw(image)
+    for seat, ((name, board), left) in enumerate(zip(sides, LEFTS, strict=True)):
+        colour = PINK if seat == winner else PAPER
+        pen.text((left + 4, TOP - 24), _label(name, seat), colour, _inter(34), anchor="ls")
+        pen.text((left + BOARD - 4, TOP - 24), f"{board.score:,}", colour, _vt323(72), anchor="rs")
+        _draw_board(pen, board, left)
+    pen.text((SIZE[0] / 2, TOP + BOARD / 2), "VS", PINK, _vt323(72), anchor="mm")
+    pen.text((SIZE[0] / 2, SIZE[1] - 32), "TILE ARCADE", PINK, _vt323(40), anchor="mm")
+    png = BytesIO()
+    image.save(png, "PNG")
+    return png.getvalue()
+
+
+def _draw_board(pen: ImageDraw.ImageDraw, board: Board, left: int) -> None:
+    pen.rounded_rectangle((left, TOP, left + BOARD, TOP + BOARD), 20, FRAME)
+    for cell, value in enumerate(board.cells):
+        row, column = divmod(cell, 4)
+        x, y = left + GAP + column * (TILE + GAP), TOP + GAP + row * (TILE + GAP)
+        pen.rounded_rectangle((x, y, x + TILE, y + TILE), 11, FACES.get(value, HOLLOW))
+        if value:
+            font = _inter(48 if value < 100 else 39 if value < 1000 else 31)
+            digits = PAPER if value in DARK_FACES else INK
+            pen.text((x + TILE / 2, y + TILE / 2), str(value), digits, font, anchor="mm")
+
+
+def _label(name: str, seat: int) -> str:
+    """The font has Latin letters only. The link's title has the name in full, in any script."""
+    label = re.sub(r"[^ -~\xa1-\xff]", "", name).strip()
+    if 2 * len(label) <= len(name):
+        return f"Player {seat + 1}"
+    while _inter(34).getlength(label) > LONGEST_NAME:
+        label = label[:-2] + "…"
+    return label
+
+
+def _font(pattern: str, size: int) -> ImageFont.FreeTypeFont:
+    return ImageFont.truetype(next((settings.ASSETS_DIR / "static/vendor").glob(pattern)), size)
+
+
+@cache
+def _inter(size: int) -> ImageFont.FreeTypeFont:
+    font = _font("inter-latin-wght-normal-*.woff2", size)
+    font.set_variation_by_axes([800])
+    return font
+
+
+@cache
+def _vt323(size: int) -> ImageFont.FreeTypeFont:
+    return _font("vt323-latin-400-normal-*.woff2", size)

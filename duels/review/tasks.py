@@ -1,0 +1,13 @@
+from arcade.celery import every
+from duels.review import coaching, imports
+
+
+@every(10)
+def coach_waiting() -> None:
+    """Also queued as each duel ends."""
+    coaching.coach_waiting()
+
+
+@every(600)
+def forget_old_imports() -> None:
+    imports.forget_old_imports()

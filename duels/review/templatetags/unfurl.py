@@ -1,0 +1,28 @@
+"""The words of a link's preview."""
+
+from django import template
+
+from duels.game.match import Status
+from duels.models import Duel
+
+register = template.Library()
+
+
+@register.filter
+def matchup(duel: Duel) -> str:
+    level = f" ({duel.level})" if duel.level and duel.level != duel.opponent else ""
+    return f"{duel.name_of(0)} against {duel.name_of(1)}{level}"
+
+
+@register.filter
+def story_so_far(duel: Duel) -> str:
+    if not duel.is_over:  # A score would tell of moves that may still be secret.
+        return "A 2048 duel on the same spawns. Watch it live."
+    scores = [seat.board.score for seat in duel.match.seats]
+    if duel.winner is None:
+        result = "A draw" if duel.status == Status.FINISHED else "No result"
+    else:
+        how = {Status.RESIGNED: " by resignation", Status.EXPIRED: " on time"}
+        result = f"{duel.name_of(duel.winner)} won{how.get(Status(duel.status), '')}"
+        scores = [scores[duel.winner], scores[1 - duel.winner]]
+    return f"{result}, {scores[0]:,} to {scores[1]:,}. Replay every move of this 2048 duel."

@@ -1,0 +1,59 @@
+from uuid import UUID
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.csrf import ensure_csrf_cookie
+
+from arcade.accounts.guests import viewer_of
+from arcade.limits import Limit, client_address
+from duels.errors import DayNotOver
+from duels.game.match import Source
+from duels.models import Duel
+from duels.review import imports, picture
+from duels.review.records import ImportRecord
+from duels.secrecy import sight_of
+
+PICTURES = Limit("pictures", 120, 60)
+MACHINE_NAMES = {Source.ENGINE: "Engine", Source.JEV: "Jev", Source.SCRIPTED: "Script"}
+
+
+@never_cache
+@ensure_csrf_cookie
+def duel_replay(request: HttpRequest, duel_id: UUID) -> HttpResponse:
+    duel = Duel.objects.with_players().find(duel_id)
+    sight = sight_of(duel, viewer_of(request))
+    if duel.is_embargoed:
+        raise DayNotOver
+    names = [duel.name_of(0), "Jev, then the engine" if duel.switched else duel.name_of(1)]
+    page = {"api": f"/api/v1/duels/{duel.id}", "names": names, "seat": sight.seat}
+    return render(request, "review/replay.html", {"duel": duel, "page": page})
+
+
+@never_cache
+def imported_replay(request: HttpRequest, review_id: UUID) -> HttpResponse:
+    summary = ImportRecord(review_id).story()["summary"]
+    names = [  # A journal holds no names.
+        MACHINE_NAMES.get(seat["source"], f"Player {number}")
+        for number, seat in enumerate(summary["seats"], start=1)
+    ]
+    if summary["switched"]:
+        names[1] = "Jev, then the engine"
+    page = {"api": f"/api/v1/imports/{review_id}", "names": names, "seat": None}
+    return render(request, "review/replay.html", {"page": page})
+
+
+@ensure_csrf_cookie
+def open_bundle(request: HttpRequest) -> HttpResponse:
+    return render(request, "review/open.html", {"largest_bytes": imports.LARGEST_BYTES})
+
+
+@never_cache  # So that it goes when sharing stops.
+def duel_picture(request: HttpRequest, duel_id: UUID) -> HttpResponse:
+    """What a link unfurls with: both boards, as a stranger may see them."""
+    sight = sight_of(Duel.objects.with_players().find(duel_id), None)
+    PICTURES.spend(client_address(request))
+    duel = sight.duel
+    first, second = ((duel.name_of(seat), sight.board(seat)[0]) for seat in (0, 1))
+    drawn = picture.draw((first, second), duel.winner if duel.is_over else None)
+    return HttpResponse(drawn, content_type="image/png")

@@ -1,0 +1,61 @@
+// Pieces that several panels are built from. What is not known is always called "unknown".
+import { element, formatNumber } from "../arcade/dom.js";
+import { BoardView } from "../duels/board.js";
+
+export const ARROWS = { up: "↑", right: "→", down: "↓", left: "←" };
+
+const orUnknown = (format) => (value) => (value === null || value === undefined ? "unknown" : format(value));
+
+export const count = orUnknown(formatNumber);
+export const percent = orUnknown((share) => `${Math.round(100 * share)}%`);
+export const decimal = orUnknown((value) => value.toFixed(2));
+export const duration = orUnknown((ms) => {
+  if (ms < 1000) return `${Math.round(ms)} ms`;
+  const [unit, size] = ms < 60_000 ? ["s", 1000] : ms < 3_600_000 ? ["min", 60_000] : ["h", 3_600_000];
+  return `${formatNumber(Number((ms / size).toFixed(1)))} ${unit}`;
+});
+
+export const capital = (word) => word[0].toUpperCase() + word.slice(1);
+export const heading = (direction) => `${ARROWS[direction]} ${capital(direction)}`;
+export const plural = (number, noun) => `${formatNumber(number)} ${noun}${number === 1 ? "" : "s"}`;
+
+export const box = (className, ...children) => element("div", { className }, ...children);
+export const span = (className, ...children) => element("span", { className }, ...children);
+export const note = (text) => element("p", { className: "muted small" }, text);
+export const card = (title, ...children) => box("card stack", element("h2", {}, title), ...children);
+export const seatName = (names, seat) => element("bdi", { className: `seat-name seat-${seat}` }, names[seat]);
+
+export function stillBoard(cells, label) {
+  const root = box("board");
+  new BoardView(root, label).show(cells);
+  return root;
+}
+
+/** A bar filled to `share`, from 0 to 1. */
+export function meter(share) {
+  const fill = element("i");
+  fill.style.width = `${100 * share}%`;
+  return box("meter", fill);
+}
+
+/** Each row is a label, then its values. */
+export function table(headings, rows) {
+  const cells = (tag, values) => values.map((value) => element(tag, { className: "number" }, value));
+  const row = ([label, ...values]) => element("tr", {}, element("th", { scope: "row" }, label), ...cells("td", values));
+  const head = headings ? [element("thead", {}, element("tr", {}, element("td"), ...cells("th", headings)))] : [];
+  return element("table", { className: "facts" }, ...head, element("tbody", {}, ...rows.map(row)));
+}
+
+/** Fill a group with one button for each option, of which one is pressed. */
+export function choices(group, options, chosen, choose) {
+  const buttons = options.map(([value, ...label]) => {
+    const button = element("button", { type: "button", ariaPressed: value === chosen }, ...label);
+    button.onclick = () => {
+      for (const other of buttons) other.ariaPressed = other === button;
+      choose(value);
+    };
+    return button;
+  });
+  group.replaceChildren(...buttons);
+  return group;
+}

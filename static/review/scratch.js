@@ -1,0 +1,47 @@
+// A board to try a position on. Its tiles are random, and nothing played here is kept.
+import { byId } from "../arcade/dom.js";
+import { BoardView } from "../duels/board.js";
+import { listenForButtons, listenForSwipes } from "../duels/play/input.js";
+import { DIRECTIONS, slide } from "../duels/rules.js";
+
+const LETTERS = { KeyW: "up", KeyD: "right", KeyS: "down", KeyA: "left" };
+
+export class Scratch {
+  #movesMade = null; // Null while the board is only on show.
+
+  /** `onMove` is given the direction, how many moves that makes, and whether the board is blocked. */
+  constructor(onMove) {
+    Object.assign(this, { onMove, area: byId("scratch"), board: new BoardView(byId("scratch-board"), "Scratch board") });
+    const move = (direction) => this.#move(direction);
+    listenForButtons(byId("scratch-pad"), move);
+    listenForSwipes(this.area, move);
+    this.area.onkeydown = (event) => {
+      const direction = LETTERS[event.code] ?? event.key.replace("Arrow", "").toLowerCase();
+      const isShortcut = event.altKey || event.ctrlKey || event.metaKey;
+      if (this.#movesMade === null || isShortcut || !DIRECTIONS.includes(direction)) return;
+      event.preventDefault();
+      event.stopPropagation(); // Elsewhere on the page, the arrows step through the replay.
+      if (!event.repeat) move(direction);
+    };
+  }
+
+  show(cells, { playable }) {
+    this.#movesMade = playable ? 0 : null;
+    this.board.show(cells);
+    this.area.classList.toggle("playable", playable);
+    this.area.tabIndex = playable ? 0 : -1;
+    byId("scratch-pad").hidden = !playable;
+    if (playable) this.area.focus();
+  }
+
+  #move(direction) {
+    if (this.#movesMade === null) return;
+    const slid = this.board.slide(direction);
+    if (!slid) return this.board.bump(direction);
+    const cells = [...slid.cells];
+    const empty = [...cells.keys()].filter((cell) => !cells[cell]);
+    cells[empty[Math.floor(Math.random() * empty.length)]] = Math.random() < 0.9 ? 2 : 4;
+    this.board.show(cells);
+    this.onMove(direction, ++this.#movesMade, DIRECTIONS.every((way) => !slide(cells, way)));
+  }
+}
