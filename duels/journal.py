@@ -51,3 +51,18 @@ def positions(duel: Duel, seat: int, first_round: int, last_round: int) -> list[
         duel_id=duel.id, seat=seat, round__range=(first_round, last_round), position__isnull=False
     )
     return cast(list[Json], list(moves.order_by("round").values_list("position", flat=True)))
+
+
+class Trail:
+    """Remembers one duel's positions, which never change. A socket keeps one, because a player
+    who is shown one round of a rival that is ahead will soon be shown the next."""
+
+    def __init__(self, read_ahead: int = 1) -> None:
+        self.read_ahead = read_ahead
+        self.known: dict[tuple[int, int], Json] = {}
+
+    def position(self, duel: Duel, seat: int, round_: int) -> Json:
+        if (seat, round_) not in self.known:
+            ahead = positions(duel, seat, round_, round_ + self.read_ahead - 1)
+            self.known = {(seat, later): found for later, found in enumerate(ahead, start=round_)}
+        return self.known[seat, round_]

@@ -14,6 +14,7 @@ from duels.errors import DayNotOver
 from duels.game import spawns
 from duels.game.board import Board, Direction
 from duels.game.chain import Json
+from duels.journal import Trail
 from duels.models import Duel, Event
 
 
@@ -25,14 +26,14 @@ class Sight:
     seat: int | None  # None for a spectator.
     horizon: int
 
-    def board(self, seat: int) -> tuple[Board, Direction | None]:
+    def board(self, seat: int, trail: Trail | None = None) -> tuple[Board, Direction | None]:
         """A seat's board at the horizon, and the move that led there."""
         latest = self.duel.match.seats[seat]
         if latest.board.round <= self.horizon:
             return latest.board, latest.last_direction
         if self.horizon == 0:
             return spawns.starting_board(self.duel.seed), None
-        [lagged] = self.positions(seat, after=self.horizon - 1)
+        lagged = (trail or Trail()).position(self.duel, seat, self.horizon - 1)
         board = Board(tuple(lagged["cells"]), lagged["score"], self.horizon)
         return board, Direction(lagged["direction"])
 

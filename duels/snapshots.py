@@ -6,16 +6,20 @@ from duels.company import Company
 from duels.game.chain import Json
 from duels.game.manifest import Opponent
 from duels.game.match import Status, board_status
+from duels.journal import Trail
 from duels.models import Duel, Pause
 from duels.secrecy import Sight, sight_of
 
 
-def snapshot(duel: Duel, viewer: Player | None, present: Company | None = None) -> Json:
+def snapshot(
+    duel: Duel, viewer: Player | None, present: Company | None = None, trail: Trail | None = None
+) -> Json:
     sight = sight_of(duel, viewer)
     present = present or company.of(duel)
     near = sight.seat or 0
     is_player = sight.seat is not None
-    you, opponent = _side(sight, near, viewer if is_player else None), _side(sight, 1 - near)
+    you = _side(sight, near, trail, viewer if is_player else None)
+    opponent = _side(sight, 1 - near, trail)
     is_friend = duel.opponent == Opponent.FRIEND
     deadline = duel.deadline(near)
     return {
@@ -51,9 +55,11 @@ def snapshot(duel: Duel, viewer: Player | None, present: Company | None = None) 
     }
 
 
-def _side(sight: Sight, number: int, known_player: Player | None = None) -> Json:
+def _side(
+    sight: Sight, number: int, trail: Trail | None, known_player: Player | None = None
+) -> Json:
     duel, seat = sight.duel, sight.duel.match.seats[number]
-    board, direction = sight.board(number)
+    board, direction = sight.board(number, trail)
     return {
         "name": known_player.name if known_player else duel.name_of(number),
         "source": seat.source,

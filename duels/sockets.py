@@ -11,12 +11,13 @@ from arcade.errors import NotFound, Refusal
 from arcade.live import LiveConsumer, in_thread, send_to_group
 from duels import company
 from duels.actions.playing import make_move
-from duels.actions.settling import group_of
+from duels.actions.settling import LONGEST_LEAD, group_of
 from duels.audience import Audience
 from duels.company import Company
 from duels.errors import InvalidChoice, NotYourDuel
 from duels.game.chain import Json
 from duels.game.manifest import Opponent
+from duels.journal import Trail
 from duels.models import Duel
 from duels.schemas import Move
 from duels.secrecy import sight_of
@@ -30,6 +31,7 @@ class DuelSocket(LiveConsumer):
     player: Player | None = None
     seat: int | None = None
     has_friend = False
+    has_second_tab = False
     present = Company()
     shown: Json | None = None
 
@@ -45,7 +47,9 @@ class DuelSocket(LiveConsumer):
             Audience.admit(self.duel_id, self)
             return
         await self.channel_layer.group_add(group_of(self.duel_id), self.channel_name)
+        self.trail = Trail(read_ahead=LONGEST_LEAD)
         await self.resync()
+        await self.greet_other_tabs()
         await self.tell_friend()
 
     def identify(self) -> None:
@@ -65,6 +69,19 @@ class DuelSocket(LiveConsumer):
             await in_thread(company.mark_away)(self.duel_id, self.seat)
             await self.tell_friend()
 
+    async def greet_other_tabs(self, is_reply: bool = False) -> None:
+        greeting = {"type": "tab.greeted", "sender": self.channel_name, "is_reply": is_reply}
+        await send_to_group(group_of(self.duel_id), greeting)
+
+    async def tab_greeted(self, message: dict[str, Any]) -> None:
+        if message["sender"] == self.channel_name:
+            return
+        self.has_second_tab = True
+        if message["is_reply"]:
+            await self.resync()  # That tab may have moved unannounced until it heard of this one.
+        else:
+            await self.greet_other_tabs(is_reply=True)
+
     async def tell_friend(self) -> None:
         if self.has_friend:
             await send_to_group(group_of(self.duel_id), {"type": "duel.changed", "rounds": None})
@@ -81,8 +98,16 @@ class DuelSocket(LiveConsumer):
         await self.show(await in_thread(self.play)(move))
 
     def play(self, move: Move) -> Json:
-        duel = make_move(self.duel_id, self.player, round_=move.round, direction=move.direction)
-        return snapshot(duel, self.player, self.present)
+        # Most duels have no other listener, and an announcement is a trip to Redis and back.
+        is_alone = not (self.has_friend or self.has_second_tab or self.present.watching)
+        duel = make_move(
+            self.duel_id,
+            self.player,
+            round_=move.round,
+            direction=move.direction,
+            unwatched=is_alone,
+        )
+        return snapshot(duel, self.player, self.present, self.trail)
 
     async def on_ping(self, content: Json) -> None:
         """A player's heartbeat is answered with a snapshot, which makes up for any lost one."""
@@ -124,7 +149,7 @@ class DuelSocket(LiveConsumer):
         if self.has_friend:
             company.mark_present(duel.id, seat)
         self.present = company.of(duel)
-        return snapshot(duel, player, self.present)
+        return snapshot(duel, player, self.present, self.trail)
 
     async def show(self, latest: Json) -> None:
         self.shown = latest

@@ -17,7 +17,14 @@ from duels.models import Duel
 
 
 @transaction.atomic
-def make_move(duel_id: UUID, player: Player | None, *, round_: int, direction: Direction) -> Duel:
+def make_move(
+    duel_id: UUID,
+    player: Player | None,
+    *,
+    round_: int,
+    direction: Direction,
+    unwatched: bool = False,
+) -> Duel:
     """Play one move on the player's board. Sending the same move again changes nothing."""
     duel = Duel.objects.lock(duel_id)
     number = duel.own_seat(player)
@@ -42,7 +49,7 @@ def make_move(duel_id: UUID, player: Player | None, *, round_: int, direction: D
     journal.append_move(duel, number, direction, seat.source, after, spawn)
     restart_clock(duel, number)
     # A board's last move lifts its player's horizon, which is more than a move.
-    return settle(duel, only_moves=duel.match.is_playing(number))
+    return settle(duel, only_moves=duel.match.is_playing(number), unwatched=unwatched)
 
 
 @transaction.atomic

@@ -21,8 +21,9 @@ def group_of(duel_id: UUID) -> str:
     return f"duel.{duel_id}"
 
 
-def settle(duel: Duel, *, only_moves: bool = False) -> Duel:
-    """The caller holds the row lock. `only_moves` lets sockets skip what they would not show."""
+def settle(duel: Duel, *, only_moves: bool = False, unwatched: bool = False) -> Duel:
+    """The caller holds the row lock. If it has `only_moves` to add, sockets may skip what they
+    would not show, and if it knows the duel to be `unwatched`, they need not be told at all."""
     match = duel.match
     duel.status, duel.winner = match.status, match.winner
     ends_now = duel.is_over and duel.ended_at is None
@@ -42,7 +43,8 @@ def settle(duel: Duel, *, only_moves: bool = False) -> Duel:
     if ends_now:
         signals.duel_ended.send(Duel, duel=duel)
     rounds = [seat.board.round for seat in match.seats] if only_moves and not ends_now else None
-    broadcast_on_commit(group_of(duel.id), {"type": "duel.changed", "rounds": rounds})
+    if rounds is None or not unwatched:
+        broadcast_on_commit(group_of(duel.id), {"type": "duel.changed", "rounds": rounds})
     return duel
 
 

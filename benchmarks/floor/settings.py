@@ -1,0 +1,5 @@
+"""The site's own database and channel layer, with nothing else."""
+
+from arcade.settings import *  # noqa: F403
+
+INSTALLED_APPS = ["benchmarks.floor"]
