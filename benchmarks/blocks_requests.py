@@ -2,7 +2,6 @@
 
 import sys
 import time
-from statistics import median
 
 import httpx
 from django.db import connection
@@ -56,7 +55,7 @@ CASES = {
 
 
 def measure(client: Client) -> dict[str, float]:
-    """Median milliseconds. The cases take turns, so that other load falls on all alike."""
+    """Each case's fastest time, in milliseconds: other load on the machine only ever adds."""
     times: dict[str, list[float]] = {name: [] for name in CASES}
     for _ in trange(ROUNDS, desc="Requests", leave=False, disable=None):
         for name, (_, requests) in CASES.items():
@@ -67,7 +66,7 @@ def measure(client: Client) -> dict[str, float]:
                 times[name].append(1000 * (time.perf_counter() - started))
                 assert not reply["failed"], reply["results_text"]
                 assert not name.startswith("5,000") or "changed: 5000" in reply["message"]
-    return {name: median(values) for name, values in times.items()}
+    return {name: min(values) for name, values in times.items()}
 
 
 def lengthen_log() -> None:
