@@ -113,6 +113,7 @@ class Duel(models.Model):
     resumes_at = models.DateTimeField(null=True, blank=True)
 
     started_at = models.DateTimeField(default=timezone.now)
+    played_at = models.DateTimeField(default=timezone.now)  # A player's last move.
     deadline0 = models.DateTimeField(null=True, blank=True)
     deadline1 = models.DateTimeField(null=True, blank=True)
     ended_at = models.DateTimeField(null=True, blank=True)

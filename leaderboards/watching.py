@@ -5,7 +5,6 @@ from datetime import timedelta
 from django.db.models import Q
 from django.utils import timezone
 
-from duels.actions.settling import TURN_LIFETIME
 from duels.company import Company
 from duels.game.chain import Json
 from duels.game.match import Status
@@ -28,9 +27,7 @@ def showable() -> DuelQuerySet:
 
 def live_duels() -> list[Json]:
     """Those with a recent move, best first: the most watched, then the highest scoring."""
-    moved_lately = timezone.now() + TURN_LIFETIME - IDLE_AFTER  # A move renews its deadline.
-    is_live = Q(deadline0__gt=moved_lately) | Q(deadline1__gt=moved_lately, pause="")
-    duels = showable().filter(is_live, status=Status.ACTIVE)
+    duels = showable().filter(status=Status.ACTIVE, played_at__gt=timezone.now() - IDLE_AFTER)
     seen = [snapshot(duel, None) for duel in duels.order_by("started_at")[:MOST_LISTED]]
     return sorted(seen, key=lambda duel: (duel["watching"], duel["you"]["score"]), reverse=True)
 

@@ -3,6 +3,7 @@
 from uuid import UUID
 
 from django.db import transaction
+from django.utils import timezone
 
 from arcade.accounts.models import Player
 from duels import journal
@@ -48,6 +49,7 @@ def make_move(
     assert seat.source is not None
     journal.append_move(duel, number, direction, seat.source, after, spawn)
     restart_clock(duel, number)
+    duel.played_at = timezone.now()
     # A board's last move lifts its player's horizon, which is more than a move.
     return settle(duel, only_moves=duel.match.is_playing(number), unwatched=unwatched)
 

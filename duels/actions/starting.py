@@ -120,7 +120,7 @@ def join(duel_id: UUID, player: Player, invite: str) -> Duel:
         raise Forbidden("This challenge is for someone else.")
     _make_room_for(player)
 
-    duel.player1 = player
+    duel.player1, duel.played_at = player, timezone.now()
     duel.match.seats[1].source = source = _source_of(player)
     journal.append(duel, EventType.SEAT_TAKEN, {"seat": 1, "source": source.value})
     restart_clock(duel, 0)
