@@ -2,7 +2,7 @@
 
 from threading import Thread
 
-from celery.beat import Service
+from celery.beat import Scheduler, Service
 from celery.worker import WorkController
 from django.conf import settings
 
@@ -38,6 +38,8 @@ def start_worker(queue: str) -> Thread:
 def start_schedule() -> Thread:
     app.loader.import_default_modules()
     app.conf.beat_schedule = SCHEDULE
-    thread = Thread(target=Service(app, max_interval=1).start, name="beat", daemon=True)
+    # The plain scheduler keeps no file. Tasks that run seldom note their last run in the database.
+    beat = Service(app, max_interval=1, scheduler_cls=Scheduler)
+    thread = Thread(target=beat.start, name="beat", daemon=True)
     thread.start()
     return thread

@@ -63,6 +63,8 @@ def report(replay: Replay, trusted_head: str | None = None) -> Json:
         checked.append("The seed matches the commitment, and gives every spawn.")
     if answered := sum(event["data"]["response"] is not None for event in replay.attempts):
         checked.append(f"{answered:,} choices of Jev's follow from its recorded answers.")
+    if replay.match.seats[1].is_machine:
+        not_checked.append("The searches: the engine's and Jev's lookahead are not run again.")
     if trusted_head:
         checked.append("The chain ends at the trusted head.")
     else:
