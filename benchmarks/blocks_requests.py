@@ -80,9 +80,6 @@ def lengthen_log() -> None:
 
 def main() -> bool:
     with throwaway_site() as site, httpx.Client(base_url=site.url, timeout=60) as http:
-        started = time.perf_counter()
-        storage.make_island()
-        print(f"The island was made in {time.perf_counter() - started:.1f} s.")
         client = Client(http)
         client.sign_in("benchmark", "a-long-password")
         client.run("goto 124 150")

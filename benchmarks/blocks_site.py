@@ -1,12 +1,14 @@
 """A throwaway live site for the Blocks World benchmarks. It never touches a real database."""
 
 import os
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from urllib.parse import urlsplit
 
 import django
 from django.conf import settings
+from django.core.management import call_command
 from django.db import connection
 from django.test.utils import setup_databases, teardown_databases
 
@@ -23,6 +25,9 @@ def throwaway_site(**env: str) -> Iterator[Site]:
     if url := os.environ.get("DATABASE_URL"):
         env["DATABASE_URL"] = urlsplit(url)._replace(path=connection.settings_dict["NAME"]).geturl()
     try:
+        started = time.perf_counter()
+        call_command("make_island")
+        print(f"The island was made in {time.perf_counter() - started:.1f} s.")
         with Site(settings.ARCADE_DATA_DIR, **env) as site:
             yield site
     finally:

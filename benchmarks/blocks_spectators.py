@@ -11,7 +11,6 @@ from playwright.sync_api import sync_playwright
 from websockets.asyncio.client import connect
 
 from benchmarks.blocks_site import throwaway_site
-from blocks import storage
 from blocks.demo.client import Client
 from blocks.models import Builder
 from tests import chromium
@@ -67,7 +66,6 @@ async def fan_out(site: Site, client: Client, spectators: int) -> int:
 def main() -> bool:
     logged = {"DJANGO_SETTINGS_MODULE": "benchmarks.blocks_logged_settings"}
     with throwaway_site(**logged) as site, httpx.Client(base_url=site.url, timeout=60) as http:
-        storage.make_island()
         demo = site.run("demo", "--pause", 0)
         assert demo.returncode == 0, demo.stderr
         is_light = first_view(site)

@@ -22,6 +22,7 @@ def plain():
 
 @pytest.fixture
 def meadow(db, monkeypatch):
+    """Ask for this before `site`, which would make a real island."""
     monkeypatch.setattr(terrain, "generate", lambda *arguments: plain())
     return storage.make_island()
 

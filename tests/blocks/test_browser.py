@@ -24,7 +24,7 @@ MARKUP = "<img src=x onerror=alert(1)><b>hi</b>"
 
 
 @pytest.fixture
-def ada(site, meadow):
+def ada(meadow, site):
     return Agent("ada", at=(100, 29, 100), site=site, red_concrete=500, glass=9, pickaxe=1)
 
 
@@ -78,7 +78,7 @@ def red_pixels(image):
     return sum(ImageChops.subtract(red, green).histogram()[70:])
 
 
-def test_blocks_moves_signs_and_chat_arrive_live_and_stay_text(new_page, site, ada):
+def test_blocks_moves_signs_and_chat_arrive_live_and_stay_text(new_page, ada, site):
     Player.objects.filter(username="ada").update(name=MARKUP)
     ada.do("look")
     watcher = Spectator(new_page(**SMALL), site, NEAR)
@@ -107,7 +107,7 @@ def test_blocks_moves_signs_and_chat_arrive_live_and_stay_text(new_page, site, a
     expect(page.locator("#chat li")).to_have_count(0)
 
 
-def test_the_page_catches_up_after_a_drop_a_gap_and_a_pruned_log(new_page, site, ada):
+def test_the_page_catches_up_after_a_drop_a_gap_and_a_pruned_log(new_page, ada, site):
     page, line = new_page(**SMALL), {"open": True}
 
     def relay(socket):
@@ -143,7 +143,7 @@ def test_the_page_catches_up_after_a_drop_a_gap_and_a_pruned_log(new_page, site,
         expect(page.locator("#status")).to_have_text("Live")
 
 
-def test_the_time_lapse_runs_from_what_is_left_of_the_log(new_page, site, ada):
+def test_the_time_lapse_runs_from_what_is_left_of_the_log(new_page, ada, site):
     ada.do("fill 101 29 98 105 29 98 red_concrete")
     moderation.prune_changes(timezone.now())
     states = [all_blocks()]
@@ -163,7 +163,7 @@ def test_the_time_lapse_runs_from_what_is_left_of_the_log(new_page, site, ada):
     assert watcher.shows(all_blocks())
 
 
-def test_getting_about(new_page, site, ada):
+def test_getting_about(new_page, ada, site):
     ada.do("fill 101 29 98 105 32 98 red_concrete", "goto 80 100")
     page = new_page(**SMALL, reduced_motion="reduce")
     watcher = Spectator(page, site)
@@ -196,7 +196,7 @@ def test_getting_about(new_page, site, ada):
     assert linked.ask("world.at(50, world.top(50, 50), 50)") == ID["dirt"]
 
 
-def test_a_lost_context_is_rebuilt_or_else_the_map_shows(new_page, site, ada):
+def test_a_lost_context_is_rebuilt_or_else_the_map_shows(new_page, ada, site):
     ada.do("fill 101 29 98 105 32 98 red_concrete")
     watcher = Spectator(new_page(**SMALL), site, NEAR)
     before = watcher.picture()
@@ -212,7 +212,7 @@ def test_a_lost_context_is_rebuilt_or_else_the_map_shows(new_page, site, ada):
     expect(watcher.page.locator("#surface")).to_have_attribute("data-view", "map")
 
 
-def test_a_phone_without_webgl_gets_a_live_map_that_pinches(new_page, site, ada):
+def test_a_phone_without_webgl_gets_a_live_map_that_pinches(new_page, ada, site):
     page = new_page(**PHONE)
     page.add_init_script(
         "const real = HTMLCanvasElement.prototype.getContext;"
@@ -234,7 +234,7 @@ def test_a_phone_without_webgl_gets_a_live_map_that_pinches(new_page, site, ada)
 
 
 @pytest.mark.parametrize("scheme", ["light", "dark"])
-def test_the_pages_are_accessible(new_page, site, ada, scheme):
+def test_the_pages_are_accessible(new_page, ada, site, scheme):
     ada.do("place 101 29 100 glass", "say hello")
     page = Spectator(new_page(color_scheme=scheme), site, "#map").page
     for sheet in ("chat", "top", "join"):

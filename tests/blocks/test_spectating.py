@@ -57,7 +57,7 @@ def test_heavy_reads_are_limited(meadow, client, monkeypatch):
     assert statuses == [200] * 600 + [429]
 
 
-def test_a_spectator_who_never_reads_holds_up_nobody(site, meadow):
+def test_a_spectator_who_never_reads_holds_up_nobody(meadow, site):
     ada = Agent("ada", at=(100, 29, 100), site=site, planks=1000)
     url = f"{site.socket_url}/ws/blocks-world"
     with connect(url, max_queue=1, close_timeout=0), connect(url) as watching:
