@@ -28,7 +28,7 @@ UNFINISHED_LOOKS = Limit("looks at unfinished replays", 60, 60)  # Each may repl
 VERIFICATIONS = Limit("verifications", 30, 600)
 EXPORTS = Limit("exports", 20, 600)
 IMPORTS = Limit("imports", 20, 600)
-SITE_IMPORTS = Limit("imports on this site", 30, 60)
+SITE_IMPORTS = Limit("imports on this site", 10, 60)
 TIMING_REPORTS = Limit("timing reports", 120, 60)
 LONGEST_TIMING_MS = 2**31 - 1
 

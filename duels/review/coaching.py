@@ -4,6 +4,7 @@ import logging
 import threading
 from datetime import datetime, timedelta
 
+from django.db.models import Q
 from django.utils import timezone
 
 from arcade.celery import enqueue_on_commit
@@ -56,10 +57,11 @@ def opinion_of(record: Record, replay: Replay) -> Json | None:
 
 
 def _claim() -> Review | None:
-    """The newest first, since its player is the likeliest to be waiting."""
+    """Duels before imports, and the newest first: its player is the likeliest to be waiting."""
     now = timezone.now()
     waiting = Review.objects.filter(coach_due_at__lte=now)
-    while review := waiting.only("duel").order_by("-coach_due_at").first():
+    in_order = waiting.alias(is_import=Q(duel=None)).order_by("is_import", "-coach_due_at")
+    while review := in_order.only("duel").first():
         if waiting.filter(pk=review.pk).update(coach_due_at=now + RETRY_AFTER):
             return review
     return None

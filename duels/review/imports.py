@@ -1,11 +1,11 @@
 """Opens a bundle that a visitor brings. Nothing in it is believed before it has been replayed."""
 
 import gzip
+import json
 import zlib
 from datetime import timedelta
 from io import BytesIO
 
-import rfc8785
 from django.db import transaction
 from django.utils import timezone
 
@@ -17,7 +17,7 @@ from duels.review.records import story_of
 
 LARGEST_BYTES = 32 * 1024 * 1024
 MOST_VALUES = 2_000_000  # Parsed, each takes far more memory than the byte or two of its text.
-LIFETIME = timedelta(days=1)
+LIFETIME = timedelta(hours=23, minutes=45)  # With the sweep's interval, under a day.
 MOST_KEPT = 100
 GZIP_MAGIC = b"\x1f\x8b"
 
@@ -33,8 +33,9 @@ def import_bundle(upload: bytes) -> Review:
         raise BadBundle(str(error), seq=error.seq) from None
 
     cover = {name: given[name] for name in bundle.FIELDS if name != "events"}
-    lines = b"\n".join(map(rfc8785.dumps, [cover, *given["events"]]))
-    review = Review(story=story_of(replay), imported=gzip.compress(lines, 6))
+    encode = json.JSONEncoder(sort_keys=True, separators=(",", ":")).encode
+    lines = "\n".join(map(encode, [cover, *given["events"]]))
+    review = Review(story=story_of(replay), imported=gzip.compress(lines.encode(), 6))
     with transaction.atomic():
         if replay.ended:
             coaching.queue(review, timezone.now())

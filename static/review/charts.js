@@ -4,6 +4,9 @@ import uPlot from "../vendor/uplot.js";
 import { box, count, duration, note, span } from "./parts.js";
 
 const HEIGHT = 150;
+const WHOLE_STEPS = [1, 2, 4, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000, 10_000, 20_000, 50_000];
+const ROUND_TIMES = [1, 10, 100, 1000, 10_000, 60_000, 600_000, 3_600_000, 36_000_000];
+const timeTicks = (plot, axis, least, most) => ROUND_TIMES.filter((ms) => least <= ms && ms <= most);
 const short = new Intl.NumberFormat("en", { notation: "compact", maximumFractionDigits: 1 }).format;
 
 export class Charts {
@@ -41,7 +44,7 @@ export class Charts {
     const score = (seat, round) => playback.at(seat, round).score;
     const room = (seat, round) => playback.positions[seat][round]?.cells.filter((tile) => !tile).length ?? null;
     const lead = rounds.map((round) => score(0, round) - score(1, round));
-    const leader = (gap) => (gap ? `${names[gap > 0 ? 0 : 1]} by ${formatNumber(Math.abs(gap))}` : "Level");
+    const leader = (gap) => (gap ? `+${formatNumber(Math.abs(gap))} ${names[gap > 0 ? 0 : 1]}` : "Level");
 
     this.legend = element("p", { className: "muted small", hidden: !this.#mistakes.length }, span("mark-key"), " marks a move that the coach flags.");
     this.#add("Score", bySeat(score), { onCurve: true, width: 2 }).append(this.legend);
@@ -49,7 +52,11 @@ export class Charts {
     this.#add("Empty cells", bySeat(room), { range: [0, 16], width: 1 });
     const times = this.#times();
     if (times.length) {
-      const footnote = "A player's time runs from move to move on the server's clock. Jev's is how long its requests took.";
+      const footnote = [
+        "A player's time runs from move to move, on the server's clock.",
+        this.data.summary.jev ? "Jev's is how long its requests took." : "",
+        this.data.timings.length ? "The untrusted times are as your browser reported them." : "",
+      ].join(" ");
       this.#add("Latency and time a move", times, { format: duration, isLog: true, width: 1 }).append(note(footnote));
     }
   }
@@ -60,8 +67,8 @@ export class Charts {
     return [
       ...timeline.move_ms.map((list, seat) => [this.names[seat], `--seat-${seat}`, list]),
       ["Jev's latency", "--seat-1", timeline.latency_ms],
-      ["Thinking, by your browser (untrusted)", "--muted", reported("think_ms")],
-      ["Replies, by your browser (untrusted)", "--mistake", reported("reply_ms")],
+      ["Thinking (untrusted)", "--muted", reported("think_ms")],
+      ["Reply (untrusted)", "--mistake", reported("reply_ms")],
     ]
       .map(([label, colour, list]) => ({ label, colour, values: this.rounds.map((round) => list[round - 1] ?? null) }))
       .filter(({ values }) => values.some((value) => value !== null));
@@ -96,7 +103,7 @@ export class Charts {
             size: 46,
             space: 28,
             grid: { stroke: paint("--sunken"), width: 1 },
-            ...(isLog ? { splits: powersOfTen, filter: (_, ticks) => ticks } : { incrs: WHOLE_STEPS }),
+            ...(isLog ? { splits: timeTicks, filter: (_, ticks) => ticks } : { incrs: WHOLE_STEPS }),
             values: (_, ticks) => ticks.map(isLog ? duration : short),
           },
         ],
@@ -109,13 +116,22 @@ export class Charts {
     );
     const needle = box("needle");
     plot.over.append(needle);
-    plot.over.onpointerdown = ({ pointerId }) => plot.over.setPointerCapture(pointerId);
-    plot.over.onpointermove = plot.over.onpointerup = ({ pointerId, offsetX }) => {
-      if (plot.over.hasPointerCapture(pointerId)) this.playback.jumpTo(Math.round(plot.posToVal(offsetX, "x")));
-    };
+    this.#seekOnDrag(plot);
     new ResizeObserver(() => holder.clientWidth && plot.setSize({ width: holder.clientWidth, height: HEIGHT })).observe(holder);
     this.#charts.push({ plot, needle, lines, readouts, format });
     return card;
+  }
+
+  #seekOnDrag(plot) {
+    const seek = ({ offsetX }) => this.playback.jumpTo(Math.round(plot.posToVal(offsetX, "x")));
+    let start = null;
+    plot.over.onpointerdown = (event) => plot.over.setPointerCapture((start = event).pointerId);
+    plot.over.onlostpointercapture = () => (start = null);
+    plot.over.onpointerup = (event) => start && seek(event);
+    plot.over.onpointermove = (event) => {
+      // A finger that goes up or down is scrolling the page.
+      if (start && Math.abs(event.clientX - start.clientX) > Math.abs(event.clientY - start.clientY)) seek(event);
+    };
   }
 
   /** Above zero in the first seat's colour, and below it in the second's. */
@@ -160,7 +176,3 @@ export class Charts {
     return getComputedStyle(this.panel).getPropertyValue(name).trim();
   }
 }
-
-const WHOLE_STEPS = [1, 2, 4, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000, 10_000, 20_000, 50_000];
-const powersOfTen = (plot, axis, least, most) =>
-  [1, 10, 100, 1000, 10_000, 60_000, 600_000, 3_600_000, 36_000_000].filter((ms) => least <= ms && ms <= most);

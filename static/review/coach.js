@@ -13,7 +13,11 @@ export class Coach {
   constructor(playback, page, onList) {
     Object.assign(this, { playback, page, onList, scratch: new Scratch((...move) => this.#tried(...move)) });
     byId("try").onclick = () => this.#try();
-    byId("reveal").onclick = () => this.#reveal();
+    byId("reveal").onclick = () => {
+      this.#reveal();
+      byId("answer").focus({ preventScroll: true });
+      byId("answer").scrollIntoView({ block: "nearest" });
+    };
   }
 
   say(title, note) {
@@ -34,15 +38,19 @@ export class Coach {
     byId("accuracy-box").hidden = accuracy === null;
     byId("accuracy").textContent = accuracy?.toFixed(1);
     const estimate = `The engine's estimate, from ${plural(rated, "move")} with a choice.`;
-    if (mistakes.length) this.say(`${plural(mistakes.length, "move")} cost the most`, estimate);
+    if (mistakes.length) this.say(`The ${mistakes.length > 1 ? `${mistakes.length} moves` : "move"} that cost the most`, estimate);
     else this.say(rated ? "No move stands out as costly" : "There is no move to rate", rated ? estimate : "");
 
-    const chip = (mistake) => [mistake, `Move ${formatNumber(mistake.round + 1)}`, element("small", {}, `−${Math.round(100 * mistake.cost)} pts`)];
+    const chip = (mistake) => {
+      const [best, made] = [mistake.better, mistake.played].map((way) => mistake.directions[way].survival);
+      return [mistake, `Move ${mistake.round + 1}`, element("small", {}, `${Math.round(100 * best)}→${percent(made)}`)];
+    };
     choices(byId("mistakes"), mistakes.map(chip), mistakes[0], (mistake) => {
       this.#teach(mistake);
       this.playback.jumpTo(mistake.round);
     });
-    byId("mistakes").hidden = byId("lesson").hidden = !mistakes.length;
+    byId("mistakes").hidden = mistakes.length < 2;
+    byId("lesson").hidden = !mistakes.length;
     if (mistakes.length) this.#teach(mistakes[0]);
     this.onList(mistakes.map(({ round }) => ({ seat, round })));
   }
@@ -73,7 +81,8 @@ export class Coach {
     if (movesMade > 1) return this.#note(`${isBlocked ? "Blocked after" : "Still going after"} ${plural(movesMade, "move")}, on random tiles.`);
     const { survival } = directions[direction];
     const isGood = directions[better].survival - survival < AS_GOOD;
-    const verdict = direction === better ? "Yes, that is the engine's choice" : isGood ? "As good as the engine's choice" : direction === played ? "That is the move that was played" : "There is a better one";
+    const verdicts = { [better]: "Yes, that is the engine's choice", [played]: "That is the move that was played" };
+    const verdict = verdicts[direction] ?? (isGood ? "As good as the engine's choice" : "There is a better one");
     this.#note(`${verdict}: ${direction} gives ${percent(survival)}. Play on, or start again.`, isGood ? "good" : "bad");
     if (isGood) this.#reveal();
   }

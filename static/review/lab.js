@@ -25,7 +25,9 @@ export class Lab {
       clearTimeout(this.#timer);
       if (panel.hidden) return;
       byId("lab").ariaBusy = true;
-      if (!playback.isPlaying) this.#timer = setTimeout(() => this.open(), SETTLE_MS);
+      this.#wanted = null;
+      if (playback.isPlaying) byId("lab-title").textContent = "Pause to see a move";
+      else this.#timer = setTimeout(() => this.open(), SETTLE_MS);
     });
   }
 
@@ -51,7 +53,7 @@ export class Lab {
 
 function describe(decision) {
   const { source, engine_level: level, candidates, attempts, played } = decision;
-  const rated = level && `The lookahead and the ratings, by the engine's ${level} level, are worked out now: they are not part of the record.`;
+  const rated = level && `Rated by the engine's ${level} level, in its own units. Ratings and lookahead are worked out now, and are not part of the record.`;
   const intro = !played ? "Jev was asked, but no move came of it." : (SOURCES[source] ?? rated ?? "The engine's ratings appear once the duel is over.");
   return [
     box("lab-intro", stillBoard(decision.cells, "Before the move"), note(intro)),
@@ -66,7 +68,8 @@ function candidateCard(candidate, { played, criteria: rubrics }) {
   const rows = [
     ["Points", `+${count(candidate.gain)}`],
     ["Empty cells", count(features.emptyCells)],
-    ["Largest tile", `${features.largestTile}${features.largestInCorner ? ", corner" : ""}`],
+    ["Largest tile", count(features.largestTile)],
+    ["In a corner", features.largestInCorner ? "yes" : "no"],
     ["Monotonicity", decimal(features.monotonicity)],
     ["Roughness", count(features.roughness)],
     ["Equal neighbours", count(features.equalNeighbours)],

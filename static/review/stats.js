@@ -29,7 +29,7 @@ function players(seats, names) {
   const tiles = new Set(seats.flatMap(({ milestones }) => milestones.map(({ tile }) => tile)));
   const reached = (tile) => ({ milestones }) => {
     const milestone = milestones.find((one) => one.tile === tile);
-    return milestone ? `move ${count(milestone.moves)}` : "–";
+    return milestone ? count(milestone.moves) : "–";
   };
   const rows = [
     row("Score", (seat) => count(seat.score)),
@@ -40,7 +40,7 @@ function players(seats, names) {
     row("Monotonicity", (seat) => decimal(seat.monotonicity)),
     row("Mean empty cells", (seat) => decimal(seat.empty_cells)),
     row("Median time a move", (seat) => (["engine", "jev"].includes(seat.source) ? "–" : duration(seat.move_ms?.p50))),
-    ...[...tiles].map((tile) => row(`First ${tile}`, reached(tile))),
+    ...[...tiles].map((tile) => row(`Moves to reach ${tile}`, reached(tile))),
   ];
   const explanation = "Monotonicity is 1 when every row and column runs in order, and 0.5 at its most tangled.";
   return card("Players", table([0, 1].map((seat) => seatName(names, seat)), rows), note(explanation));

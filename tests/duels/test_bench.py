@@ -4,7 +4,7 @@ from io import StringIO
 import pytest
 from django.core.management import CommandError, call_command
 
-from duels.game import bench
+from duels.game import bench, bundle, verifier
 from duels.game.board import Board
 from tests.standins.jev import JevStandIn
 
@@ -69,3 +69,18 @@ def test_jev_stays_under_the_daily_cap(provider, settings):
     with pytest.raises(CommandError, match="JEV_DAILY_REQUESTS"):
         run("--policies", "jev-easy")
     assert len(provider.requests) == 5
+
+
+def test_each_run_can_be_kept_as_a_bundle_that_verifies(provider, tmp_path):
+    report = json.loads(run("--json", "--policies", "greedy,jev-normal", "--keep", tmp_path))
+    for name, seat in (("greedy", 0), ("jev-normal", 1)):
+        replays = [verifier.verify(bundle.load(tmp_path / f"{name}-{n}.json")) for n in range(3)]
+        scores = [replay.match.seats[seat].board.score for replay in replays]
+        assert scores == report["policies"][name]["scores"]
+        assert replays[0].manifest["bench"] == {"policy": name, "seat": seat}
+    assert sum(len(replay.attempts) for replay in replays) == len(provider.requests)
+
+    with pytest.raises(CommandError, match="earlier run"):
+        run("--policies", "greedy", "--keep", tmp_path)
+    with pytest.raises(CommandError, match="2048 moves"):
+        run("--moves", "2049", "--keep", tmp_path)

@@ -1,0 +1,200 @@
+"""The replay page in a browser, against a real site and its workers."""
+
+import json
+import re
+from zipfile import ZipFile
+
+from playwright.sync_api import expect
+
+from duels.game.board import legal_moves
+from tests.conftest import PHONE, accessibility_problems
+from tests.duels.players import is_playing, short_lived_move
+from tests.review.games import ask_jev, jev_duel, jev_scribe, resealed, saved_again
+from tests.site import wait_for
+
+
+class Player:
+    """Plays through the API with a page's cookies."""
+
+    def __init__(self, page, site):
+        self.page, self.site = page, site
+        page.goto(f"{site.url}/replays/open")
+
+    def post(self, path, **body):
+        [token] = (c["value"] for c in self.page.context.cookies() if c["name"] == "csrftoken")
+        url = f"{self.site.url}/api/v1/duels{path}"
+        self.duel = self.page.request.post(url, data=body, headers={"X-CSRFToken": token}).json()
+        return self.duel
+
+    def play(self, most=2048):
+        """Gives each position on the way."""
+        seen = [self.duel["you"]]
+        while is_playing(self.duel) and len(seen) <= most:
+            move = {"round": len(seen) - 1, "direction": short_lived_move(self.duel)}
+            seen.append(self.post(f"/{self.duel['id']}/moves", **move)["you"])
+        return seen
+
+    @property
+    def replay(self):
+        return f"{self.site.url}/duels/{self.duel['id']}/replay"
+
+
+def expect_cells(board, cells):
+    rows = (", ".join(str(tile or "empty") for tile in cells[n * 4 : n * 4 + 4]) for n in range(4))
+    label = " ".join(f"Row {n}: {row}." for n, row in enumerate(rows, start=1))
+    expect(board).to_have_attribute("aria-label", re.compile(re.escape(label)))
+
+
+def open_file(page, site, content):
+    content = content if isinstance(content, bytes) else json.dumps(content).encode()
+    page.goto(f"{site.url}/replays/open")
+    page.set_input_files(
+        "#file", {"name": "duel.json", "mimeType": "text/plain", "buffer": content}
+    )
+
+
+def open_tab(page, name):
+    page.get_by_role("navigation", name="Analysis").get_by_text(name).click()
+
+
+def test_friends_replay_verify_export_and_share(new_page, site):
+    host, guest = Player(new_page(), site), Player(page := new_page(), site)
+    duel = host.post("", opponent="friend")
+    guest.post(f"/{duel['id']}/join", invite=duel["invite"])
+    seen = guest.play(30)
+    guest.post(f"/{duel['id']}/resign")
+    host.post(f"/{duel['id']}/resign")
+
+    page.goto(f"{guest.replay}?round=7")
+    expect_cells(board := page.locator("#board-1"), seen[7]["cells"])
+    expect(page.locator("#accuracy")).to_have_text(re.compile(r"\d"))  # The coach has answered.
+    page.wait_for_load_state("networkidle")
+    requests = []
+    page.on("request", lambda request: requests.append(request.url))
+    for key, round_ in (
+        ("ArrowRight", 8),
+        ("Shift+ArrowRight", 18),
+        ("ArrowLeft", 17),
+        ("Home", 0),
+    ):
+        page.keyboard.press(key)
+        expect_cells(board, seen[round_]["cells"])
+        expect(page.locator("#score-1")).to_have_text(str(seen[round_]["score"]))
+    page.get_by_label("Moves a second").select_option("100")
+    page.get_by_role("button", name="Play").click()
+    expect_cells(board, seen[30]["cells"])
+    expect(page.get_by_role("button", name="Play")).to_be_visible()
+    page.locator(".u-over").first.click()  # In its middle.
+    expect(page.locator("#caption")).to_have_text("15 / 30")
+    expect(page).to_have_url(re.compile(r"\?round=15$"))
+    assert [url for url in requests if "/api/" in url] == []
+
+    open_tab(page, "Coach")
+    expect(page.locator("#coach-seats [aria-pressed=true]")).to_have_text(guest.duel["you"]["name"])
+    open_tab(page, "Record")
+    page.get_by_role("button", name="Verify").click()
+    expect(page.locator("#report")).to_contain_text("30 moves are legal")
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Tables").click()
+    assert len(ZipFile(download.value.path()).read("moves.jsonl").splitlines()) == 30
+
+    stranger = new_page()
+    page.get_by_role("button", name="Share").click()
+    link = page.get_by_label("Link", exact=True).input_value()
+    assert stranger.goto(link).status == 404
+    page.get_by_label("Let anyone").check()
+    expect(page.locator("#share-state")).to_contain_text("It is shared")
+    stranger.goto(link)
+    expect_cells(stranger.locator("#board-1"), seen[15]["cells"])
+    page.get_by_label("Let anyone").uncheck()
+    expect(page.locator("#share-state")).to_contain_text("It is private")
+    assert stranger.goto(link).status == 404
+
+
+def test_the_coach_hides_the_better_move_until_it_is_tried(new_page, site):
+    page = new_page(**PHONE)
+    open_file(page, site, jev_duel(150))
+    open_tab(page, "Coach")
+    expect(page.locator("#lesson")).to_be_visible()
+    address = page.url.split("#")[0].split("?")[0].replace("/replays/", "/api/v1/imports/")
+    mistakes = page.request.get(f"{address}/coach").json()["seats"][0]["mistakes"]
+    expect(page.locator("#mistakes button")).to_have_count(len(mistakes))
+    expect(page.locator("#marks i")).to_have_count(len(mistakes))
+    expect(page.locator("#coach-title")).to_contain_text(f"{len(mistakes)} moves")
+
+    first, answer = mistakes[0], page.locator("#answer")
+    page.get_by_role("button", name="Try it from here").click()
+    expect_cells(page.locator("#scratch-board"), first["cells"])
+    expect_cells(page.locator("#board-0"), first["cells"])
+    page.keyboard.press(f"Arrow{first['played'].title()}")
+    expect(page.locator("#scratch-note")).to_contain_text("the move that was played")
+    expect(answer).to_be_hidden()
+    page.get_by_role("button", name="Start again").click()
+    page.locator(f"#scratch-pad [data-direction={first['better']}]").tap()
+    expect(answer).to_contain_text(f"{first['better'].title()} was better")
+    expect(answer.locator(".board")).to_have_count(len(legal_moves(tuple(first["cells"]))))
+    expect_cells(page.locator("#board-0"), first["cells"])
+
+    page.locator("#mistakes button").nth(1).click()
+    expect(answer).to_be_hidden()
+    page.get_by_role("button", name="Show the better move").click()
+    expect(answer).to_contain_text(f"{mistakes[1]['better'].title()} was better")
+
+    for scheme in ("light", "dark"):
+        page.emulate_media(color_scheme=scheme)
+        for tab in ("Charts", "Coach", "Stats", "Lab", "Record"):
+            open_tab(page, tab)
+            expect(page.locator("#lab[aria-busy=true]:visible")).to_have_count(0)
+            page.evaluate("scrollTo(0, 0)")
+            assert accessibility_problems(page) == []
+            assert page.evaluate("document.documentElement.scrollWidth") == 360
+
+
+def test_the_lab_fetches_a_round_of_a_live_jev_duel_when_asked(page, start_site, jev):
+    player = Player(page, site := start_site(**jev.env))
+    duel = player.post("", opponent="jev", level="hard")
+    wait_for(lambda: len(jev.requests) > 4)
+    player.post(f"/{duel['id']}/resign")
+    asked = []
+    page.on("request", lambda request: "/lab?" in request.url and asked.append(request.url))
+    page.goto(f"{player.replay}?round=2")
+    expect(page.locator(".chart")).to_have_count(4)
+    assert asked == []
+
+    open_tab(page, "Lab")
+    state = jev.requests[2]["state"]
+    expect(page.locator(".candidate")).to_have_count(len(state["candidates"]))
+    for direction, candidate in state["candidates"].items():
+        expect_cells(page.get_by_label(f"After {direction}."), candidate["afterstate"])
+    expect(page.locator(".candidate.chosen .distribution")).to_have_count(3)
+    page.get_by_text("Request 1: answered").click()
+    assert json.loads(page.locator("#lab pre").first.inner_text()) == jev.requests[2]
+    page.get_by_role("button", name="On a move").click()
+    expect(page.locator("#lab-title")).to_have_text("Choosing move 4")
+    assert asked == [f"{site.url}/api/v1/duels/{duel['id']}/lab?seat=1&round={n}" for n in (2, 3)]
+
+
+def test_a_file_is_verified_first_and_its_text_stays_text(page, site):
+    markup = "<img src=x id=planted>"
+    scribe = jev_scribe(5)
+    ask_jev(scribe, fails=True, error=markup, requestId=markup, rejected=markup, status=[markup])
+    scribe.events[0]["data"]["manifest"]["model"] = markup
+    scribe.events[1]["data"]["state"]["candidates"].get("left", {})["lookahead"] = {"depth": markup}
+    forged = resealed(scribe.bundle())
+
+    open_file(page, site, "\r\n".join(map(json.dumps, forged["events"])).encode())
+    expect(page.get_by_role("alert")).to_contain_text("Download the duel's bundle")
+    assert accessibility_problems(page) == []
+    open_file(page, site, forged | {"head": "0" * 64})
+    expect(page.get_by_role("alert")).to_contain_text("head is wrong")
+
+    open_file(page, site, saved_again(forged))
+    expect(page.get_by_text("Imported from a file")).to_be_visible()
+    open_tab(page, "Stats")
+    expect(page.get_by_role("row", name="Model")).to_contain_text(markup)
+    expect(page.get_by_role("row", name="Estimated cost")).to_contain_text("unknown")
+    open_tab(page, "Lab")
+    expect(page.locator("#lab")).to_contain_text(markup)
+    open_tab(page, "Coach")
+    expect(page.locator("#coach-title")).to_contain_text("waits for the end")
+    expect(page.locator("#planted")).to_have_count(0)
