@@ -1,6 +1,9 @@
 import os
+from typing import Any
+from urllib.parse import urlsplit
 
 from channels.routing import ProtocolTypeRouter, URLRouter
+from django.conf import settings
 from django.core.asgi import get_asgi_application
 from django.urls import re_path
 
@@ -23,4 +26,11 @@ sockets = URLRouter(
         re_path("", NoSuchSocket.as_asgi()),
     ]
 )
-application = ProtocolTypeRouter({"http": pages, "websocket": sockets})
+
+
+async def pages_at_origin(scope: dict[str, Any], receive: Any, send: Any) -> None:
+    """Take the origin's scheme where a proxy names none, or the redirect to https would loop."""
+    await pages(scope | {"scheme": urlsplit(settings.ARCADE_ORIGIN).scheme}, receive, send)
+
+
+application = ProtocolTypeRouter({"http": pages_at_origin, "websocket": sockets})

@@ -69,7 +69,11 @@ DISCORD_ALLOWED_CHANNELS = env.channel_pairs("DISCORD_ALLOWED_CHANNELS")
 DATABASES: dict[str, dict[str, Any]]
 if env.text("DATABASE_URL"):
     DATABASES = {"default": env.database("DATABASE_URL") | {"CONN_HEALTH_CHECKS": True}}
-    DATABASES["default"].setdefault("OPTIONS", {})["pool"] = {"min_size": 1, "max_size": 16}
+    DATABASES["default"].setdefault("OPTIONS", {})["pool"] = {
+        "min_size": 1,
+        "max_size": 16,
+        "timeout": 10,
+    }
 else:
     DATABASES = {
         "default": {
@@ -225,9 +229,10 @@ SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _is_https
 if _is_https:
     SECURE_HSTS_SECONDS = 365 * 24 * 3600
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
-    # The proxy redirects to https (a second redirect here would loop behind one that sends no
-    # X-Forwarded-Proto), and subdomains and preload lists are the domain owner's to promise.
-    SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W008", "security.W021"]
+    SECURE_SSL_REDIRECT = True
+    SECURE_SSL_HOST = _origin.netloc
+    # HSTS for subdomains and for preload lists is the domain owner's to promise, not ours.
+    SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {

@@ -3,6 +3,7 @@ from django.urls import include, path
 
 from arcade import home
 from arcade.api import api
+from arcade.operations import health
 
 urlpatterns = [
     path("", home.home, name="home"),
@@ -14,6 +15,8 @@ urlpatterns = [
     path("", include("arcade.accounts.agents.urls")),
     path("", include("arcade.discord.urls")),
     path("", include("arcade.operations.urls")),
+    path("healthz", health.healthz),
+    path("metrics", health.metrics),
     path("admin/", admin.site.urls),
     path("", api.urls),
 ]

@@ -7,13 +7,14 @@ from datetime import timedelta
 from uuid import UUID
 
 from celery import shared_task
+from django.core.cache import cache
 from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from arcade.celery import every
 from arcade.errors import NotFound
-from duels.actions import ending, playing
+from duels.actions import ending, keys, playing
 from duels.actions.settling import wake_machine
 from duels.models import Duel
 from duels.opponents import engine, jev, lease
@@ -23,6 +24,7 @@ logger = logging.getLogger(__name__)
 LOST_AFTER = timedelta(seconds=3)
 UNVERIFIED_AFTER = timedelta(seconds=10)
 MOST_A_SWEEP = 200
+SWEPT_LATELY = "swept-lately"
 
 
 @shared_task
@@ -49,12 +51,18 @@ def sweep() -> None:
     _for_each(live.filter(lease.is_free(now), machine_due_at__lt=now - LOST_AFTER), _requeue)
     _for_each(live.filter(resumes_at__lte=now), _resume)
     _for_each(live.filter(Q(deadline0__lte=now) | Q(deadline1__lte=now)), ending.expire)
+    cache.set(SWEPT_LATELY, True, 30)
 
 
 @every(15)
 def sweep_unverified() -> None:
     ended = Duel.objects.filter(verified=None, ended_at__lt=timezone.now() - UNVERIFIED_AFTER)
     _for_each(ended, ending.verify)
+
+
+@every(3600)
+def reveal_past_dailies() -> None:
+    keys.reveal_past_dailies()
 
 
 def _for_each(duels: QuerySet[Duel], action: Callable[[UUID], None]) -> None:

@@ -8,6 +8,8 @@ from django.urls import reverse
 
 from arcade import workers
 from arcade.cli import add_address_arguments
+from arcade.operations.start_up import check_services, migration_lock
+from duels.actions.keys import check_seed_key
 
 
 class Command(BaseCommand):
@@ -19,9 +21,12 @@ class Command(BaseCommand):
     def handle(self, *args: Any, host: str, port: int, **options: Any) -> None:
         from arcade import server, socket_protocol  # noqa: F401
 
-        settings.ARCADE_DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
-        call_command("migrate", verbosity=0, interactive=False)
-        call_command("make_island")
+        check_services()
+        with migration_lock():
+            call_command("migrate", verbosity=0, interactive=False)
+            check_seed_key()
+            call_command("make_island")
+        connection.close()
         if not server.run(host, port, self.start):
             raise CommandError(f"Cannot listen on {host}:{port}. Choose another --port.")
 

@@ -1,11 +1,18 @@
 import time
 from argparse import ArgumentParser
+from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError
+from django.db import connection
+from redis import RedisError
 
 from arcade import workers
+from arcade.cache import connect
+from arcade.operations.start_up import check_services, wait_for_migrations
+from duels.actions.keys import check_seed_key
 
 
 class Command(BaseCommand):
@@ -18,12 +25,20 @@ class Command(BaseCommand):
             metavar="ROLE",
             help=f"any of {', '.join(workers.QUEUES)} (all by default), or beat for the schedule",
         )
+        parser.add_argument(
+            "--alive-file", type=Path, help="touched while all is well, for a health check"
+        )
 
-    def handle(self, *args: Any, roles: list[str], **options: Any) -> None:
+    def handle(self, *args: Any, roles: list[str], alive_file: Path | None, **options: Any) -> None:
         if not settings.REDIS_URL:
             raise CommandError("Set REDIS_URL. Without it, `serve` runs the workers itself.")
         if unknown := set(roles) - {*workers.QUEUES, "beat"}:
             raise CommandError(f"No such role: {', '.join(sorted(unknown))}.")
+        check_services()
+        wait_for_migrations()
+        check_seed_key()
+        connection.close()
+
         roles = roles or list(workers.QUEUES)
         threads = [
             workers.start_schedule() if role == "beat" else workers.start_worker(role)
@@ -31,5 +46,8 @@ class Command(BaseCommand):
         ]
         self.stdout.write(f"Working on: {', '.join(roles)}")
         while all(thread.is_alive() for thread in threads):
-            time.sleep(1)
+            with suppress(RedisError):
+                if alive_file and connect(settings.REDIS_URL).ping():
+                    alive_file.touch()
+            time.sleep(5)
         raise CommandError("A worker thread stopped.")

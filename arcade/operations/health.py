@@ -1,0 +1,75 @@
+"""/healthz for a load balancer, and /metrics for Prometheus."""
+
+from collections.abc import Iterator
+
+from django.conf import settings
+from django.core.cache import cache
+from django.db import Error as DatabaseError
+from django.db import connection
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.utils.crypto import constant_time_compare
+from django.views.decorators.cache import never_cache
+from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
+from prometheus_client.core import GaugeMetricFamily
+from prometheus_client.registry import Collector
+from redis import RedisError
+
+from arcade.errors import Forbidden
+from arcade.operations import figures
+from arcade.pages import json_refusal
+from duels.tasks import SWEPT_LATELY
+
+
+def background_is_running() -> bool:
+    """A sweep needs the schedule, the broker and a worker, so it vouches for all three."""
+    return bool(cache.get(SWEPT_LATELY))
+
+
+@never_cache
+def healthz(request: HttpRequest) -> HttpResponse:
+    health = {"database": True, "cache": True, "background": False}
+    try:
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT 1")
+    except DatabaseError:
+        health["database"] = False
+    try:
+        health["background"] = background_is_running()
+    except RedisError:
+        health["cache"] = False
+    # Restarting a web process would not bring a worker back, so that is reported but not failed.
+    return JsonResponse(health, status=200 if health["database"] and health["cache"] else 503)
+
+
+class SiteCollector(Collector):
+    """Reads the database, so that any web process answers for the whole site."""
+
+    def collect(self) -> Iterator[GaugeMetricFamily]:
+        site = figures.now()
+        gauges = {
+            "duels_active": ("Duels in progress", site.active_duels),
+            "duels_waiting": ("Challenges that nobody has accepted", site.waiting_duels),
+            "duels_paused": ("Duels in which Jev is paused", site.paused_duels),
+            "duels_unverified": ("Ended duels that await the verifier", site.unverified_duels),
+            "duels_invalid": ("Duels that failed verification", site.failed_verifications),
+            "jev_requests_today": ("Requests to Jev this UTC day", site.jev_requests),
+            "jev_requests_cap": ("JEV_DAILY_REQUESTS", settings.JEV_DAILY_REQUESTS),
+            "jev_cost_today_dollars": ("Estimated from the known tokens", site.jev_cost),
+            "background_up": ("1 if a sweep has run lately", background_is_running()),
+        }
+        for name, (meaning, value) in gauges.items():
+            yield GaugeMetricFamily(f"arcade_{name}", meaning, value=value)
+        delay = GaugeMetricFamily(
+            "arcade_queue_delay_seconds", "The longest wait for a worker", labels=["queue"]
+        )
+        for queue, seconds in site.queue_delay.items():
+            delay.add_metric([queue], seconds)
+        yield delay
+
+
+@never_cache
+def metrics(request: HttpRequest) -> HttpResponse:
+    token, offered = settings.ARCADE_METRICS_TOKEN, request.headers.get("Authorization", "")
+    if not (request.user.is_staff or (token and constant_time_compare(offered, f"Bearer {token}"))):
+        return json_refusal(Forbidden("Metrics are for staff, or for ARCADE_METRICS_TOKEN."))
+    return HttpResponse(generate_latest(SiteCollector()), content_type=CONTENT_TYPE_LATEST)

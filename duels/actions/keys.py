@@ -1,0 +1,32 @@
+"""The seed key: checking it, needing it for as little as possible, and surviving its loss."""
+
+from cryptography.exceptions import InvalidTag
+from django.conf import settings
+from django.core.exceptions import ImproperlyConfigured
+from django.db.models import QuerySet
+
+from duels import daily, seeds
+from duels.models import Daily, Duel, today
+
+
+def check_seed_key() -> None:
+    """Daily seeds stay sealed, so the oldest proves the key. The first start draws one."""
+    oldest = Daily.objects.order_by("day").first() or daily.for_day(today())
+    try:
+        seeds.unseal(oldest.sealed_seed)
+    except InvalidTag:
+        raise ImproperlyConfigured(
+            "The seed key is wrong or was missing: it does not open this database's seeds. Set "
+            f"ARCADE_SEED_KEY, or restore {settings.ARCADE_DATA_DIR / 'seed.key'} from your "
+            "backup. If it is lost for good, see `tile-arcade abandon_seed_key --help`."
+        ) from None
+
+
+def sealed_duels() -> QuerySet[Duel]:
+    return Duel.objects.exclude(sealed_seed="")
+
+
+def reveal_past_dailies() -> None:
+    ended = sealed_duels().filter(day__lt=today(), ended_at__isnull=False)
+    for duel in ended.iterator():
+        ended.filter(pk=duel.pk).update(revealed_seed=duel.seed.hex(), sealed_seed="")
