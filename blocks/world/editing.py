@@ -136,7 +136,9 @@ class Site:
         )
         if max(where.shape) > 2 * REACH + 1:
             raise CommandFailed(f"{reason} Split it into parts of {2 * REACH + 1} or less.", "look")
-        raise CommandFailed(reason, way_to(self.turn, where))
+        remedy = way_to(self.turn, where)
+        how = {"clear": " Dig down to it.", "place": " To climb, place a block and goto its x z."}
+        raise CommandFailed(reason + how.get(remedy.split()[0], ""), remedy)
 
     def _require_permission(self, changing: Mask, refusal: str) -> None:
         turn = self.turn
