@@ -13,6 +13,7 @@ from tempfile import TemporaryDirectory
 
 from playwright.sync_api import sync_playwright
 
+from benchmarks.targets import Targets
 from duels.game import verifier
 from tests import chromium
 from tests.review.games import jev_duel
@@ -44,7 +45,7 @@ def cost_of_export(bundle: Path) -> tuple[float, float]:
     return seconds, megabytes
 
 
-def measure_exports(folder: Path) -> bool:
+def measure_exports(folder: Path, targets: Targets) -> None:
     print("| Rounds | Bundle | CPU seconds | Peak memory |\n|---|---|---|---|")
     costs = {}
     for rounds in (2, 200, 2000):
@@ -57,11 +58,11 @@ def measure_exports(folder: Path) -> bool:
         ((long - fixed) / 1998) / max((short - fixed) / 198, 1e-9)
         for fixed, short, long in zip(*costs.values(), strict=True)
     ]
-    print("\nA round at 2,000 against one at 200: time × {:.2f}, memory × {:.2f}.".format(*growth))
-    return max(growth) < MOST_GROWTH
+    line = "A round at 2,000 against one at 200: time × {:.2f}, memory × {:.2f}".format(*growth)
+    targets.check(line, max(growth) < MOST_GROWTH)
 
 
-def measure_page(folder: Path) -> bool:
+def measure_page(folder: Path, targets: Targets) -> None:
     bundle = save_duel(2048, folder)
     with Site(folder) as site, sync_playwright() as playwright:
         browser = chromium.launch(playwright)
@@ -84,13 +85,14 @@ def measure_page(folder: Path) -> bool:
         for _ in range(100):
             page.keyboard.press("ArrowLeft")
         assert page.inner_text("#caption") == "1,948 / 2,048"
-        everything = sum(size for _, size in sizes)
-        print(f"Its HTML and data are {data / 1e3:.0f} KB, of {everything / 1e3:.0f} KB in all.")
-        print(f"100 steps made {len(requests)} requests.")
-    return data < MOST_DATA_BYTES and not requests
+        print(f"With scripts and fonts, the page is {sum(size for _, size in sizes):,} bytes.")
+    targets.most("Bytes of HTML and data", data, MOST_DATA_BYTES)
+    targets.most("Requests in 100 steps", len(requests), 0)
 
 
 if __name__ == "__main__":
+    targets = Targets()
     with TemporaryDirectory() as scratch:
-        results = [measure(Path(scratch)) for measure in (measure_exports, measure_page)]
-    sys.exit(not all(results))
+        measure_exports(Path(scratch), targets)
+        measure_page(Path(scratch), targets)
+    targets.exit()

@@ -40,7 +40,7 @@ def read(file: BinaryIO) -> Json:
     if len(content) > LARGEST_BYTES:
         raise Invalid("The file is larger than 128 MB, which no bundle is.")
     try:
-        bundle = json.loads(content)
+        bundle = json.loads(content, parse_float=_number)
     except json.JSONDecodeError as error:
         if error.msg == "Extra data" and '"prevHash"' in error.doc[: error.pos]:
             if '"formatVersion"' not in error.doc[: error.pos]:
@@ -68,6 +68,12 @@ def read(file: BinaryIO) -> Json:
         raise Invalid("The bundle's events are not a list.")
     _check_depth(bundle)
     return bundle
+
+
+def _number(digits: str) -> float:
+    """2.0 and 2 are one value to the hash, so they are one to everything else."""
+    value = float(digits)
+    return int(value) if value.is_integer() and abs(value) < 2**53 else value
 
 
 def _check_depth(bundle: Json) -> None:

@@ -8,6 +8,8 @@ from duels.game.board import Board, Direction, Spawn, legal_moves, place, slide
 from duels.game.chain import Json
 from duels.game.match import Source
 
+MOST_ATTEMPTS_SHOWN = 12
+
 
 def candidates(board: Board, attempt: Attempt | None, rubrics: Json) -> list[Json]:
     """Each legal move. With the round's last request to Jev, also what it was told and said."""
@@ -63,7 +65,8 @@ def decision(story: Json, manifest: Json, seat: int, round_: int, asked: list[At
         "engine_level": level,
         "candidates": options,
         "criteria": {dimension: rubric["criteria"] for dimension, rubric in rubrics.items()},
-        "attempts": [_exchange(attempt, manifest) for attempt in asked],
+        "requests": len(asked),
+        "attempts": [_exchange(attempt, manifest) for attempt in asked[-MOST_ATTEMPTS_SHOWN:]],
     }
 
 

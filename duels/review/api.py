@@ -1,3 +1,6 @@
+from collections.abc import Iterator
+from contextlib import contextmanager
+from threading import BoundedSemaphore
 from typing import Annotated, Literal
 from uuid import UUID
 
@@ -11,7 +14,7 @@ from pydantic import Field
 
 from arcade.accounts.agents.auth import AgentBearer
 from arcade.accounts.guests import viewer_of
-from arcade.errors import NotFound
+from arcade.errors import NotFound, TooManyRequests
 from arcade.limits import Limit, client_address
 from duels.api import AnyBrowser, sight
 from duels.errors import StillPlaying
@@ -30,6 +33,7 @@ EXPORTS = Limit("exports", 20, 600)
 IMPORTS = Limit("imports", 20, 600)
 SITE_IMPORTS = Limit("imports on this site", 10, 60)
 TIMING_REPORTS = Limit("timing reports", 120, 60)
+WHOLE_JOURNALS = BoundedSemaphore(2)
 LONGEST_TIMING_MS = 2**31 - 1
 
 Kind = Literal["duels", "imports"]
@@ -56,12 +60,25 @@ def find(request: HttpRequest, kind: Kind, id: UUID, limit: Limit = LOOKS) -> Re
     return record
 
 
+@contextmanager
+def room_for_a_journal() -> Iterator[None]:
+    """Going through a long journal takes seconds, in the process that also carries live moves."""
+    if not WHOLE_JOURNALS.acquire(blocking=False):
+        busy = "The site is busy with other replays. Try again in a few seconds."
+        raise TooManyRequests(busy, retry_after=5)
+    try:
+        yield
+    finally:
+        WHOLE_JOURNALS.release()
+
+
 @router.post("/imports", response={201: dict})
 def import_bundle(request: HttpRequest, file: File[UploadedFile]) -> Status:
     """Verify a bundle, gzipped or not, and keep it for a day for whoever has its link."""
     IMPORTS.spend(client_address(request))
     SITE_IMPORTS.spend("site")
-    review = imports.import_bundle(file.read())
+    with room_for_a_journal():
+        review = imports.import_bundle(file.read())
     return Status(201, {"id": review.id, "url": f"/replays/{review.id}"})
 
 
@@ -111,7 +128,8 @@ def verify(request: HttpRequest, kind: Kind, id: UUID, head: str = "") -> Json:
     """Replay the stored journal afresh, and say what that showed. `head` is one that you trust."""
     record, trusted = find(request, kind, id, VERIFICATIONS), head.strip() or None
     try:
-        return verifier.report(verifier.verify(record.bundle(), trusted), trusted)
+        with room_for_a_journal():
+            return verifier.report(verifier.verify(record.bundle(), trusted), trusted)
     except bundle.Invalid as error:
         return {"ok": False, "error": str(error), "seq": error.seq}
 
@@ -119,7 +137,9 @@ def verify(request: HttpRequest, kind: Kind, id: UUID, head: str = "") -> Json:
 @router.get("/{kind}/{uuid:id}/export")
 def export(request: HttpRequest, kind: Kind, id: UUID) -> StreamingHttpResponse:
     """A zip of the analysis tables, the journal, the manifest, the summary and the report."""
-    return archive.zip_response(find(request, kind, id, EXPORTS))
+    record = find(request, kind, id, EXPORTS)
+    with room_for_a_journal():
+        return archive.zip_response(record)
 
 
 @router.post("/duels/{uuid:duel_id}/telemetry")

@@ -10,8 +10,8 @@ class BundleTooLarge(Refusal):
     status = 413
     code = "too_large"
     message = (
-        "This file holds more than the site opens (32 MB, or 2 million values). "
-        "Use tile-arcade verify or export on it."
+        "This file holds more than the site opens (64 MB, 2 million values, or 256 KB in one "
+        "event). Use tile-arcade verify or export on it."
     )
 
 

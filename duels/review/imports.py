@@ -15,7 +15,8 @@ from duels.review.errors import BadBundle, BundleTooLarge
 from duels.review.models import Review
 from duels.review.records import story_of
 
-LARGEST_BYTES = 32 * 1024 * 1024
+LARGEST_BYTES = 64 * 1024 * 1024  # Indenting a bundle makes it four times as large.
+LARGEST_EVENT = 256 * 1024
 MOST_VALUES = 2_000_000  # Parsed, each takes far more memory than the byte or two of its text.
 LIFETIME = timedelta(hours=23, minutes=45)  # With the sweep's interval, under a day.
 MOST_KEPT = 100
@@ -34,8 +35,10 @@ def import_bundle(upload: bytes) -> Review:
 
     cover = {name: given[name] for name in bundle.FIELDS if name != "events"}
     encode = json.JSONEncoder(sort_keys=True, separators=(",", ":")).encode
-    lines = "\n".join(map(encode, [cover, *given["events"]]))
-    review = Review(story=story_of(replay), imported=gzip.compress(lines.encode(), 6))
+    lines = [encode(part) for part in (cover, *given["events"])]
+    if max(map(len, lines)) > LARGEST_EVENT:
+        raise BundleTooLarge
+    review = Review(story=story_of(replay), imported=gzip.compress("\n".join(lines).encode(), 6))
     with transaction.atomic():
         if replay.ended:
             coaching.queue(review, timezone.now())

@@ -59,7 +59,7 @@ function describe(decision) {
     box("lab-intro", stillBoard(decision.cells, "Before the move"), note(intro)),
     box("candidates", ...candidates.map((candidate) => candidateCard(candidate, decision))),
     ...(Object.keys(decision.criteria).length ? [criteria(decision.criteria)] : []),
-    ...attempts.map(exchange),
+    ...attempts.map((attempt, index) => exchange(attempt, decision.requests - attempts.length + index + 1)),
   ];
 }
 
@@ -121,11 +121,11 @@ function criteria(rubrics) {
   return folded("What the five bars mean", ...Object.entries(rubrics).flatMap(scale));
 }
 
-function exchange(attempt, index) {
+function exchange(attempt, number) {
   const outcome = attempt.error ? "failed" : "answered";
   const text = (title, body) => [element("h3", {}, title), element("pre", { tabIndex: 0 }, body)];
   return folded(
-    `Request ${index + 1}: ${outcome} in ${duration(attempt.latency_ms)}`,
+    `Request ${number}: ${outcome} in ${duration(attempt.latency_ms)}`,
     note(`Event ${attempt.seq} of the journal. HTTP status: ${attempt.status ?? "none"}. Request id: ${attempt.request_id ?? "unknown"}.`),
     attempt.error ? element("p", { className: "bad small" }, attempt.error) : "",
     ...text("The request, byte for byte", attempt.request),

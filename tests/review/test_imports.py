@@ -10,7 +10,7 @@ from django.utils import timezone
 from duels.game import bench, verifier
 from duels.game.bundle import Invalid
 from duels.models import Duel
-from duels.review import imports, tasks
+from duels.review import api, imports, tasks
 from duels.review.models import Review
 from tests.duels.players import body_of
 from tests.review.games import ask_jev, jev_duel, jev_scribe, resealed, saved_again
@@ -18,8 +18,14 @@ from tests.review.games import ask_jev, jev_duel, jev_scribe, resealed, saved_ag
 pytestmark = pytest.mark.django_db
 
 DUEL = jev_duel(6)
-ODD_VALUES = [None, True, 1.0, 1e20, 2**53 - 1, "=1\0<b>", {"round": [{}]}]
+ODD_VALUES = [None, True, 0.5, 1e20, 2**53 - 1, "=1\0<b>", {"round": [{}]}]
 MISSING = object()
+
+
+def padded():
+    scribe = jev_scribe(3)
+    ask_jev(scribe, note="x" * imports.LARGEST_EVENT)
+    return scribe.bundle()
 
 
 def upload(client, content):
@@ -44,8 +50,10 @@ def test_an_import_is_marked_and_is_no_duel(client):
 
 def test_a_bundle_saved_again_opens_the_same(client):
     clean, edited = upload(client, DUEL), upload(client, saved_again(DUEL))
+    with_points = upload(client, json.loads(json.dumps(DUEL), parse_int=float))
     for part in ("replay", "lab?round=3", "verification"):
         assert get(client, clean, part).json() == get(client, edited, part).json()
+        assert get(client, clean, part).json() == get(client, with_points, part).json()
     assert get(client, edited, "lab?round=3").json()["attempts"]
 
 
@@ -66,10 +74,11 @@ def test_an_unfinished_bundle_gets_no_coach(client):
         (b"\x89PNG\r\n", 422, "not JSON"),
         (gzip.compress(json.dumps(DUEL).encode())[:-20], 422, "cut short"),
         (DUEL | {"note": json.loads("[" * 30 + "]" * 30)}, 422, "nested"),
-        (gzip.compress(b" " * (imports.LARGEST_BYTES + 1), 1), 413, "32 MB"),
+        (gzip.compress(b" " * (imports.LARGEST_BYTES + 1), 1), 413, "64 MB"),
         (gzip.compress(b"[" + b"{}," * 1_000_001, 1), 413, "2 million"),
+        (padded(), 413, "256 KB"),
     ],
-    ids=["journal", "edited", "picture", "cut short", "deep", "large", "dense"],
+    ids=["journal", "edited", "picture", "cut short", "deep", "large", "dense", "padded"],
 )
 def test_what_cannot_be_opened_is_named_and_not_kept(client, content, status, cause):
     response = upload(client, content)
@@ -87,6 +96,12 @@ def test_imports_are_limited_and_forgotten(client, monkeypatch):
     Review.objects.update(created_at=timezone.now() - timedelta(days=1))
     tasks.forget_old_imports()
     assert client.get(kept[-1].json()["url"]).status_code == 404
+
+
+def test_a_third_journal_at_once_is_asked_to_wait(client):
+    with api.room_for_a_journal(), api.room_for_a_journal():
+        assert upload(client, DUEL)["Retry-After"] == "5"
+    assert [upload(client, b"[]").status_code for _ in range(3)] == [422] * 3
 
 
 def paths_in(value, path=()):
