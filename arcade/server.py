@@ -1,10 +1,10 @@
-"""Daphne, with a cap on request bodies. Importing this installs Twisted's reactor."""
+"""Daphne, with caps on what it receives. Importing this installs Twisted's reactor."""
 
 import json
 from collections.abc import Callable
 from typing import Any
 
-from daphne import http_protocol
+from daphne import http_protocol, ws_protocol
 from daphne.endpoints import build_endpoint_description_strings
 from daphne.server import Server
 from django.conf import settings
@@ -50,9 +50,23 @@ class CappedRequest(http_protocol.WebRequest):
         self.channel.callLater(2, self.transport.abortConnection)
 
 
+class CappedInbound(ws_protocol.WebSocketProtocol):
+    """Autobahn would hold what we send to the cap on what we receive."""
+
+    maxMessagePayloadSize: int  # noqa: N815
+
+    def sendMessage(self, *args: Any, **kwargs: Any) -> None:  # noqa: N802
+        cap, self.maxMessagePayloadSize = self.maxMessagePayloadSize, 0
+        try:
+            super().sendMessage(*args, **kwargs)
+        finally:
+            self.maxMessagePayloadSize = cap
+
+
 def run(host: str, port: int, on_listening: Callable[[], Any]) -> bool:
     """Serve until told to stop. False if the address could not be used."""
     http_protocol.WebRequest = CappedRequest
+    ws_protocol.WebSocketFactory.protocol = CappedInbound
     server = Server(
         application,
         endpoints=build_endpoint_description_strings(host=host, port=port),

@@ -124,7 +124,6 @@ CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 # Django
 
 INSTALLED_APPS = [
-    "arcade.operations",  # First, so that its admin templates win.
     "leaderboards",
     "duels",
     "duels.review",
@@ -148,6 +147,7 @@ INSTALLED_APPS = [
     "axes",
     "servestatic",
     "solo",
+    "arcade.operations",  # Last, so that it can unregister other apps' admin pages.
 ]
 
 MIDDLEWARE = [
@@ -214,6 +214,7 @@ LOGOUT_REDIRECT_URL = "/"
 
 AXES_ENABLED = ARCADE_RATE_LIMITS
 AXES_ONLY_ADMIN_SITE = True
+AXES_ENABLE_ADMIN = False  # Its pages would show what was typed into a failed login.
 AXES_FAILURE_LIMIT = 10
 AXES_COOLOFF_TIME = 0.25  # Hours.
 AXES_CLIENT_IP_CALLABLE = "arcade.limits.client_address"
@@ -255,4 +256,11 @@ LOGGING = {
     "loggers": {"django": {"handlers": []}, "django.request": {"level": "ERROR"}},
 }
 
-UNFOLD = {"SITE_TITLE": "Tile Arcade", "SITE_HEADER": "Tile Arcade"}
+UNFOLD = {
+    "SITE_TITLE": "Tile Arcade",
+    "SITE_HEADER": "Tile Arcade",
+    "SITE_ICON": f"{STATIC_URL}arcade/icon.svg",
+    "SITE_FAVICONS": [{"rel": "icon", "href": f"{STATIC_URL}arcade/icon.svg"}],
+    "STYLES": [f"{STATIC_URL}operations/admin.css"],
+    "DASHBOARD_CALLBACK": "arcade.operations.dashboard.add_figures",
+}

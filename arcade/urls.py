@@ -3,7 +3,6 @@ from django.urls import include, path
 
 from arcade import home
 from arcade.api import api
-from arcade.operations import health
 
 urlpatterns = [
     path("", home.home, name="home"),
@@ -15,8 +14,6 @@ urlpatterns = [
     path("", include("arcade.accounts.agents.urls")),
     path("", include("arcade.discord.urls")),
     path("", include("arcade.operations.urls")),
-    path("healthz", health.healthz),
-    path("metrics", health.metrics),
     path("admin/", admin.site.urls),
     path("", api.urls),
 ]

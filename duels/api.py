@@ -84,7 +84,7 @@ def resign(request: HttpRequest, duel_id: UUID) -> Json:
 @router.post("/{uuid:duel_id}/retry", response=Snapshot)
 def retry(request: HttpRequest, duel_id: UUID) -> Json:
     player = viewer_of(request)
-    RETRIES.spend((duel_id, player and player.pk))
+    RETRIES.spend(player and player.pk)
     return answer(request, playing.retry(duel_id, player))
 
 

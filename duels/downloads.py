@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import AsyncIterator, Iterator
+from typing import IO
 
 from asgiref.sync import sync_to_async
 from django.db.models import QuerySet
@@ -13,6 +14,7 @@ from duels.models import Event
 from duels.secrecy import Sight
 
 EVENTS_A_PAGE = 500
+CHUNK_BYTES = 256 * 1024
 
 
 def bundle_of(sight: Sight) -> Json:
@@ -22,8 +24,8 @@ def bundle_of(sight: Sight) -> Json:
     return _cover(sight, events) | {"events": parsed}
 
 
-def bundle_response(sight: Sight) -> StreamingHttpResponse:
-    events = sight.events()
+def bundle_text(sight: Sight) -> Iterator[str]:
+    events = sight.events()  # Outside the generator, so that a refusal comes before any text.
     opening = json.dumps(_cover(sight, events)).removesuffix("}") + ', "events": [\n'
 
     def chunks() -> Iterator[str]:
@@ -33,7 +35,11 @@ def bundle_response(sight: Sight) -> StreamingHttpResponse:
             separator = ",\n"
         yield "\n]}\n"
 
-    return attachment(chunks(), f"duel-{sight.duel.id}.json", "application/json")
+    return chunks()
+
+
+def bundle_response(sight: Sight) -> StreamingHttpResponse:
+    return attachment(bundle_text(sight), f"duel-{sight.duel.id}.json", "application/json")
 
 
 def journal_response(sight: Sight) -> StreamingHttpResponse:
@@ -53,6 +59,18 @@ def attachment(
 
     headers = {"Content-Disposition": f'attachment; filename="{name}"', "Cache-Control": "no-store"}
     return StreamingHttpResponse(stream(), content_type=content_type, headers=headers)
+
+
+def zip_attachment(file: IO[bytes], name: str) -> StreamingHttpResponse:
+    """Send a temporary file from its start, and close it."""
+
+    def chunks() -> Iterator[bytes]:
+        with file:
+            file.seek(0)
+            while chunk := file.read(CHUNK_BYTES):
+                yield chunk
+
+    return attachment(chunks(), name, "application/zip")
 
 
 def _cover(sight: Sight, events: QuerySet[Event]) -> Json:

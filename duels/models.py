@@ -70,6 +70,12 @@ class DuelQuerySet(models.QuerySet["Duel"]):
         open_to_all = Q(ladder=Ladder.RANKED) | Q(published=True) | Q(shared=True)
         return self.filter(open_to_all, Q(day=None) | Q(day__lt=today()))
 
+    def deletable(self) -> Self:
+        """All that retention or staff may delete. A duel yet to be verified may yet be published,
+        and today's daily attempt is the proof that a player has had it."""
+        settled = self.filter(verified__isnull=False, keep=False, published=False)
+        return settled.filter(Q(day=None) | Q(day__lt=today()))
+
     def with_players(self) -> Self:
         return self.select_related("player0", "player1")
 
@@ -126,6 +132,7 @@ class Duel(models.Model):
         # No index holds a column that a move changes, so PostgreSQL updates the row in place.
         indexes = [
             models.Index("status", name="duel_by_status"),
+            models.Index("started_at", name="duel_by_start"),
             models.Index("ended_at", name="duel_by_end"),
             models.Index("verified", "ended_at", name="duel_to_verify"),
         ]

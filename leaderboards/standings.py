@@ -84,9 +84,21 @@ def publish(duel: Duel, replay: Replay) -> None:
 @transaction.atomic
 def refresh(player: Player) -> None:
     """After anything that changes which of a player's results may be shown."""
-    played = Partition.objects.filter(pk__in=player.results.values("partition"))
-    for partition in played.select_for_update(no_key=True).order_by("pk"):
+    for partition in _lock_partitions_of(player):
         _restand(player, partition)
+
+
+@transaction.atomic
+def withdraw(player: Player) -> None:
+    """Delete all of a player's results, and their standings with them."""
+    if _lock_partitions_of(player):
+        player.results.all().delete()
+        broadcast_on_commit(GROUP, {"type": "boards.changed"})
+
+
+def _lock_partitions_of(player: Player) -> list[Partition]:
+    played = Partition.objects.filter(pk__in=player.results.values("partition"))
+    return list(played.select_for_update(no_key=True).order_by("pk"))
 
 
 def uncount(standing: Standing) -> None:

@@ -33,9 +33,8 @@ class ChannelAdmin(ModelAdmin):
             return "Approved" if channel.approved else "Approved by DISCORD_ALLOWED_CHANNELS"
         # The list is one form, so this button posts with that form's CSRF token.
         return format_html(
-            '<button formaction="{}" class="{}">Approve</button>',
+            '<button formaction="{}" class="act">Approve</button>',
             reverse("admin:approve_channel", args=[channel.pk]),
-            "bg-primary-600 cursor-pointer font-medium px-3 py-1 rounded-default text-white",
         )
 
     def get_urls(self) -> list[URLPattern]:

@@ -1,3 +1,10 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from arcade.operations import health, own_account
+
+urlpatterns = [
+    path("healthz", health.healthz),
+    path("metrics", health.metrics),
+    path("players/me/data", own_account.download_data, name="download-data"),
+    path("players/me/delete", own_account.delete_account, name="delete-account"),
+]

@@ -1,9 +1,7 @@
 """A record's export as one zip, with the very files that `tile-arcade export` writes."""
 
-from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
-from typing import IO
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from django.conf import settings
@@ -13,8 +11,6 @@ from duels import downloads
 from duels.game import export, verifier
 from duels.review import coaching
 from duels.review.records import Record
-
-CHUNK_BYTES = 256 * 1024
 
 
 def zip_response(record: Record) -> StreamingHttpResponse:
@@ -32,11 +28,4 @@ def zip_response(record: Record) -> StreamingHttpResponse:
         )
         for path in sorted(Path(folder).iterdir()):
             archive.write(path, path.name)
-    return downloads.attachment(_chunks(zipped), f"duel-{replay.duel_id}.zip", "application/zip")
-
-
-def _chunks(file: IO[bytes]) -> Iterator[bytes]:
-    with file:
-        file.seek(0)
-        while chunk := file.read(CHUNK_BYTES):
-            yield chunk
+    return downloads.zip_attachment(zipped, f"duel-{replay.duel_id}.zip")

@@ -87,16 +87,6 @@ def remove_reviews(games: GameQuerySet) -> int:
     return games.filter(reviewed_at__isnull=False).update(review="", reviewed_at=None)
 
 
-@transaction.atomic
-def delete_game(game: Game) -> None:
-    """If it was its agent's best, the next best takes its place on the board."""
-    Player.objects.select_for_update(no_key=True).get(pk=game.agent_id)
-    game.delete()
-    ended = Game.objects.filter(agent=game.agent_id).exclude(status=Game.Status.PLAYING)
-    best = ended.filter(score__gt=0).order_by("-score", "played_at")[:1]
-    Game.objects.filter(pk__in=best).update(is_best=True)
-
-
 def _lock_current_game(agent: Player) -> Game | None:
     # The update locks the agent's row, which exists even before their first game does.
     Player.objects.filter(pk=agent.pk).update(last_played_at=timezone.now())

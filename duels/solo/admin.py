@@ -24,9 +24,6 @@ class GameAdmin(ReviewOnlyAdmin):
             self.log_change(request, game, "Removed the review.")
         self.message_user(request, f"Reviews removed: {actions.remove_reviews(games)}.")
 
-    def delete_model(self, request: HttpRequest, game: Game) -> None:
-        actions.delete_game(game)
-
-    def delete_queryset(self, request: HttpRequest, games: GameQuerySet) -> None:
-        for game in games:
-            actions.delete_game(game)
+    def has_delete_permission(self, request: HttpRequest, game: Game | None = None) -> bool:
+        may_go = game is None or Game.objects.deletable().filter(pk=game.pk).exists()
+        return may_go and super().has_delete_permission(request, game)

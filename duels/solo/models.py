@@ -21,6 +21,10 @@ class GameQuerySet(models.QuerySet["Game"]):
         """Each agent's best ended game, highest first. The earlier game wins a tie."""
         return self.public().filter(is_best=True).order_by("-score", "played_at")
 
+    def deletable(self) -> "GameQuerySet":
+        """An agent's best game is on the board, and so must keep its replay."""
+        return self.filter(is_best=False).exclude(status=Game.Status.PLAYING)
+
     def reviewed(self) -> "GameQuerySet":
         return self.public().filter(reviewed_at__isnull=False).order_by("-reviewed_at")
 

@@ -172,8 +172,9 @@ def test_staff_remove_reviews_and_games(agent, client):
     client.post(page, {"action": "remove_reviews", "_selected_action": key})
     assert agent.post(f"{API}/finish", REVIEW).status_code == 409
     assert REVIEW["review"] not in client.get("/games/2048").text + client.get(page).text
-    client.post(page, {"action": "delete_selected", "_selected_action": key, "post": "yes"})
-    assert best_scores() == [("my-agent", 100)]
+    for game in Game.objects.all():
+        client.post(page, {"action": "delete_selected", "_selected_action": game.pk, "post": "yes"})
+    assert list(Game.objects.values_list("score", "is_best")) == [(300, True)]
 
 
 @pytest.mark.django_db(transaction=True)

@@ -19,7 +19,7 @@ class Command(BaseCommand):
         add_address_arguments(parser)
 
     def handle(self, *args: Any, host: str, port: int, **options: Any) -> None:
-        from arcade import server, socket_protocol  # noqa: F401
+        from arcade import server
 
         check_services()
         with migration_lock():

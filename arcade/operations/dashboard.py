@@ -1,0 +1,28 @@
+from typing import Any
+
+from django.conf import settings
+from django.http import HttpRequest
+
+from arcade.discord.models import Channel
+from arcade.operations import figures, health, storage
+from duels.models import Duel
+
+MOST_PAUSES_LISTED = 20
+
+
+def add_figures(request: HttpRequest, context: dict[str, Any]) -> dict[str, Any]:
+    """The context of the admin's front page."""
+    sizes = storage.by_kind()
+    paused = Duel.objects.unfinished().exclude(pause="").select_related("player0")
+    return context | {
+        "figures": figures.now(),
+        "jev_cap": settings.JEV_DAILY_REQUESTS,
+        "jev_is_on": bool(settings.TYPESAFE_API_KEY),
+        "background_is_running": health.background_is_running(),
+        "paused": paused.order_by("-deadline1")[:MOST_PAUSES_LISTED],
+        "unapproved": sum(
+            not found.is_approved for found in Channel.objects.filter(approved=False)
+        ),
+        "storage": sizes,
+        "storage_total": sum(size for _, size in sizes),
+    }

@@ -1,0 +1,95 @@
+"""Erases an account: who it was, its results, and every duel that nobody else has a claim to."""
+
+from contextlib import suppress
+
+from django.contrib.admin.models import LogEntry
+from django.contrib.contenttypes.models import ContentType
+from django.db import transaction
+from django.db.models import Q
+
+from arcade.accounts.models import Player
+from arcade.discord.models import LaunchLink
+from arcade.errors import Forbidden, Refusal
+from arcade.operations import retention
+from arcade.operations.models import RetentionRun
+from blocks.models import Builder
+from duels.actions.playing import resign
+from duels.errors import NotPlaying
+from duels.game.match import Status
+from duels.models import Duel
+from duels.review.models import Timing
+from leaderboards import standings
+from leaderboards.models import HiddenPlayer, Result
+
+SECONDS_IN_REQUEST = 5
+
+
+class NotConfirmed(Refusal):
+    code = "not_confirmed"
+    message = "That is not this account's id, so nothing was erased."
+
+
+def account_id(player: Player) -> str:
+    return player.discord_id or player.username
+
+
+def find(typed_id: str) -> Player | None:
+    by_discord_id = Player.objects.filter(discord_id=typed_id.strip()).first()
+    return by_discord_id or Player.objects.filter(username__iexact=typed_id.strip()).first()
+
+
+def summary(player: Player) -> str:
+    duels = Duel.objects.of(player)
+    shared = duels.exclude(player0=None).exclude(player1=None).count()
+    return (
+        f"results: {player.results.count()}, duels of their own: {duels.count() - shared}, "
+        f"duels that a friend keeps: {shared}"
+    )
+
+
+def erase(player: Player, typed_id: str, *, by: str) -> RetentionRun:
+    if player.is_staff:
+        raise Forbidden("A staff account cannot be erased until its staff status is taken away.")
+    if typed_id.strip().casefold() != account_id(player).casefold():
+        raise NotConfirmed
+    # The identity goes at once. Its journals, which name nobody, may be many, and go in batches.
+    run = _remove_identity(player, by)
+    if retention.work(run.pk, SECONDS_IN_REQUEST):
+        retention.continue_in_background(run.pk)
+    return run
+
+
+@transaction.atomic
+def _remove_identity(player: Player, by: str) -> RetentionRun:
+    for duel in Duel.objects.of(player).unfinished():
+        with suppress(NotPlaying):
+            resign(duel.id, player)
+    for challenge in Duel.objects.filter(invited=player, status=Status.WAITING):
+        resign(challenge.id, challenge.player0)  # Or it would open to anyone with its link.
+
+    _forget_in_admin_history(player)
+    standings.withdraw(player)
+    own = Duel.objects.of(player).filter(Q(player0=None) | Q(player1=None))
+    own.update(published=False, shared=False)
+    own.filter(Q(keep=False) | Q(verified=True)).update(ladder="", channel=None)
+    Timing.objects.filter(
+        Q(duel__player0=player, seat=0) | Q(duel__player1=player, seat=1)
+    ).delete()
+    LaunchLink.objects.filter(discord_id=player.discord_id or "").delete()
+    player.delete()
+    return RetentionRun.objects.create(
+        started_by=by, days={retention.OF_ERASED: 0}, deleted={"accounts": 1}
+    )
+
+
+def _forget_in_admin_history(player: Player) -> None:
+    """Django's log of staff's edits names what was edited."""
+    named = {Player: [player.pk]} | {
+        model: model.objects.filter(player=player).values_list("pk", flat=True)
+        for model in (Result, HiddenPlayer, Builder)
+    }
+    for model, keys in named.items():
+        entries = LogEntry.objects.filter(content_type=ContentType.objects.get_for_model(model))
+        entries.filter(object_id__in=list(map(str, keys))).delete()
+        if model is HiddenPlayer:  # Those that were deleted can be told only by name.
+            entries.filter(object_repr=player.name).delete()

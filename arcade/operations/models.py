@@ -1,0 +1,48 @@
+from django.db import models
+from django.utils import timezone
+from solo.models import SingletonModel
+
+
+def days(verbose_name: str, default: int, help_text: str) -> models.PositiveSmallIntegerField:
+    return models.PositiveSmallIntegerField(
+        verbose_name, default=default, null=True, blank=True, help_text=help_text
+    )
+
+
+class RetentionPolicy(SingletonModel):
+    """How many days to keep each kind. Nothing is deleted until it is applied or scheduled."""
+
+    guest_duels = days("guest duels", 30, "Ended duels that only guests played.")
+    practice_duels = days("practice duels", 180, "Any other ended duel that is on no board.")
+    idle_guests = days("idle guests", 90, "Since their last new duel, once they have no duel left.")
+    solo_games = days("solo games", 180, "Ended games, other than each agent's best.")
+    browser_timing = days("browser timing", 30, "What players chose to record of their pace.")
+    chat = days("chat", 90, "Blocks World's chat.")
+    change_log = days("the world's change log", 365, "Bounds the time-lapse, and rollbacks.")
+    nightly = models.BooleanField("apply every night, at 03:00 UTC", default=False)
+
+    class Meta:
+        verbose_name = "retention policy"
+
+    def __str__(self) -> str:
+        return "Retention policy"
+
+
+class RetentionRun(models.Model):
+    """One application of the policy, or one erasure. It is both the log and the to-do list."""
+
+    class Status(models.TextChoices):
+        RUNNING = "running"
+        DONE = "done"
+        STOPPED = "stopped"
+
+    started_by = models.CharField(max_length=100)
+    started_at = models.DateTimeField(default=timezone.now)
+    night = models.DateField(null=True, unique=True)  # Set by the schedule, to run once a night.
+    status = models.CharField(max_length=8, choices=Status, default=Status.RUNNING)
+    days = models.JSONField()  # By kind, as they stood at the start.
+    deleted = models.JSONField(default=dict)  # By kind, so far.
+    worked_at = models.DateTimeField("last batch", default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"Run {self.pk}"

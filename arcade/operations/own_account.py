@@ -1,0 +1,80 @@
+"""What people do with their own account: take a copy of its data, or delete it."""
+
+import json
+from collections.abc import Iterator
+from tempfile import TemporaryFile
+from zipfile import ZIP_DEFLATED, ZipFile
+
+from django.contrib import messages
+from django.contrib.auth import logout
+from django.core.serializers.json import DjangoJSONEncoder
+from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.cache import never_cache
+
+from arcade.accounts.models import Player
+from arcade.errors import Forbidden
+from arcade.limits import Limit
+from arcade.operations import erasure
+from duels import downloads
+from duels.company import Company
+from duels.models import Duel
+from duels.review.models import Timing
+from duels.secrecy import sight_of
+from duels.snapshots import snapshot
+
+DATA_DOWNLOADS = Limit("downloads of your data", 10, 3600)
+
+
+def owner_of(request: HttpRequest) -> Player:
+    if not request.user.is_authenticated:
+        raise Forbidden("This browser is not signed in, and has played no duel.")
+    return request.user
+
+
+def download_data(request: HttpRequest) -> StreamingHttpResponse:
+    player = owner_of(request)
+    DATA_DOWNLOADS.spend(player.pk)
+    zipped = TemporaryFile()  # noqa: SIM115 (It is closed once it has been sent.)
+    with ZipFile(zipped, "w", ZIP_DEFLATED, compresslevel=1) as archive:
+        for name, text in files_of(player):
+            with archive.open(name, "w") as file:
+                file.writelines(chunk.encode() for chunk in text)
+    return downloads.zip_attachment(zipped, "tile-arcade-data.zip")
+
+
+def files_of(player: Player) -> Iterator[tuple[str, Iterator[str]]]:
+    def as_file(name: str, content: object) -> tuple[str, Iterator[str]]:
+        return name, iter([json.dumps(content, cls=DjangoJSONEncoder, indent=1)])
+
+    fields = ("name", "kind", "discord_id", "lists_practice", "joined_at", "last_played_at")
+    account = {name: getattr(player, name) for name in (*fields, "last_login")}
+    launches = player.memberships.values("channel_id", "channel__server_id", "launched_at")
+    yield as_file("account.json", account | {"launches": list(launches)})
+    yield as_file("results.json", list(player.results.values()))
+    for duel_id in list(Duel.objects.of(player).values_list("pk", flat=True)):
+        if (duel := Duel.objects.filter(pk=duel_id).first()) is None:
+            continue
+        timing = Timing.objects.filter(duel=duel, seat=duel.own_seat(player))
+        own = {"timing": list(timing.values("round", "think_ms", "reply_ms"))}
+        yield as_file(f"duels/{duel.id}.json", snapshot(duel, player, Company()) | own)
+        if not duel.is_embargoed:
+            yield f"bundles/{duel.id}.json", downloads.bundle_text(sight_of(duel, player))
+
+
+@never_cache
+def delete_account(request: HttpRequest) -> HttpResponse:
+    player, problem = owner_of(request), None
+    if request.method == "POST":
+        try:
+            erasure.erase(player, request.POST.get("typed_id", ""), by="the account's owner")
+        except erasure.NotConfirmed as refusal:
+            problem = refusal.message
+        else:
+            logout(request)
+            messages.success(request, "Your account is deleted.")
+            return redirect("home")
+    context = {"account_id": erasure.account_id(player), "problem": problem}
+    return render(
+        request, "operations/delete_account.html", context, status=400 if problem else 200
+    )

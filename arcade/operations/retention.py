@@ -1,0 +1,195 @@
+"""Deletes what the policy no longer keeps.
+
+A run goes on while people play, may be cut off, and may be picked up by two workers. So each small
+batch is a transaction of its own, which finds its rows afresh and is counted as it commits.
+"""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from typing import Any
+
+from django.db import transaction
+from django.db.models import Exists, OuterRef, Q, QuerySet, Sum
+from django.db.models.functions import Length
+from django.utils import timezone
+
+from arcade.accounts.models import Player
+from arcade.celery import enqueue_on_commit
+from arcade.operations.models import RetentionPolicy, RetentionRun
+from blocks import moderation
+from duels.models import Duel, Event
+from duels.review.models import Timing
+from duels.solo.models import Game
+
+Cutoffs = dict[str, datetime]
+
+ROW_BYTES = 100  # A guess at a row's own share of a table, beside its text.
+REST_SECONDS = 0.05  # Between batches, so that on SQLite a waiting move gets the write lock.
+OF_ERASED = "erased_duels"
+
+
+@dataclass(frozen=True)
+class Kind:
+    label: str
+    rows: Callable[[Cutoffs], QuerySet[Any]]
+    batch: int = 500
+    text_column: str | None = None
+    prune: Callable[[datetime], int] | None = None  # Where deleting takes more than a DELETE.
+
+
+@dataclass(frozen=True)
+class Finding:
+    label: str
+    days: int | None
+    count: int
+    size: int
+
+
+def _played_by_guests_alone() -> Q:
+    guests = Player.objects.filter(kind=Player.Kind.GUEST)
+    return (Q(player0=None) | Q(player0__in=guests)) & (Q(player1=None) | Q(player1__in=guests))
+
+
+def _guest_duels(cutoffs: Cutoffs) -> QuerySet[Duel]:
+    old = Duel.objects.deletable().filter(ended_at__lt=cutoffs["guest_duels"])
+    return old.filter(_played_by_guests_alone())
+
+
+def _practice_duels(cutoffs: Cutoffs) -> QuerySet[Duel]:
+    old = Duel.objects.deletable().filter(ended_at__lt=cutoffs["practice_duels"])
+    return old.exclude(_played_by_guests_alone())
+
+
+def _idle_guests(cutoffs: Cutoffs) -> QuerySet[Player]:
+    # A preview must also count the guests whose last duels the same run is about to delete.
+    staying = Duel.objects.all()
+    for name in {"guest_duels", "practice_duels"} & cutoffs.keys():
+        staying = staying.exclude(Exists(KINDS[name].rows(cutoffs).filter(pk=OuterRef("pk"))))
+    return Player.objects.filter(
+        ~Exists(staying.filter(player0=OuterRef("pk"))),
+        ~Exists(staying.filter(player1=OuterRef("pk"))),
+        kind=Player.Kind.GUEST,
+        last_played_at__lt=cutoffs["idle_guests"],
+    )
+
+
+# In the order in which a run works. The names are the policy's fields.
+KINDS = {
+    "guest_duels": Kind("Guest duels", _guest_duels, batch=5),
+    "practice_duels": Kind("Practice duels", _practice_duels, batch=5),
+    "idle_guests": Kind("Idle guests", _idle_guests, batch=100),
+    "solo_games": Kind(
+        "Solo games",
+        lambda cutoffs: Game.objects.deletable().filter(played_at__lt=cutoffs["solo_games"]),
+        text_column="record",
+    ),
+    "browser_timing": Kind(
+        "Browser timing",
+        lambda cutoffs: Timing.objects.filter(received_at__lt=cutoffs["browser_timing"]),
+    ),
+    "chat": Kind(
+        "Chat lines", lambda cutoffs: moderation.old_chat(cutoffs["chat"]), text_column="text"
+    ),
+    "change_log": Kind(
+        "World changes",
+        lambda cutoffs: moderation.old_changes(cutoffs["change_log"]),
+        text_column="packed_cells",
+        prune=moderation.prune_changes,
+    ),
+    OF_ERASED: Kind(
+        "Duels of an erased account",
+        lambda cutoffs: Duel.objects.filter(player0=None, player1=None, keep=False),
+        batch=5,
+    ),
+}
+POLICY_KINDS = [name for name in KINDS if name != OF_ERASED]
+
+
+def policy_days() -> dict[str, int]:
+    policy = RetentionPolicy.objects.first() or RetentionPolicy()  # A preview must save nothing.
+    return {name: days for name in POLICY_KINDS if (days := getattr(policy, name)) is not None}
+
+
+def preview(days: dict[str, int]) -> list[Finding]:
+    cutoffs, findings = _cutoffs(days, timezone.now()), []
+    for name in POLICY_KINDS:
+        kind = KINDS[name]
+        count, size = _measure(kind, kind.rows(cutoffs)) if name in days else (0, 0)
+        findings.append(Finding(kind.label, days.get(name), count, size))
+    return findings
+
+
+def _measure(kind: Kind, rows: QuerySet[Any]) -> tuple[int, int]:
+    count = rows.count()
+    holders, column = rows, kind.text_column
+    if rows.model is Duel:
+        holders, column = Event.objects.filter(duel__in=rows), "line"
+    text = holders.aggregate(size=Sum(Length(column), default=0))["size"] if column else 0
+    return count, text + ROW_BYTES * count
+
+
+def _cutoffs(days: dict[str, int], start: datetime) -> Cutoffs:
+    return {name: start - timedelta(days=kept) for name, kept in days.items()}
+
+
+def start_in_background(started_by: str) -> RetentionRun:
+    run = RetentionRun.objects.create(started_by=started_by, days=policy_days())
+    continue_in_background(run.pk)
+    return run
+
+
+def continue_in_background(run_id: int) -> None:
+    enqueue_on_commit("arcade.operations.tasks.apply_retention", run_id)
+
+
+def stop(runs: QuerySet[RetentionRun]) -> int:
+    """An erasure is not stopped: the account has gone, and its duels must follow."""
+    running = runs.filter(status=RetentionRun.Status.RUNNING).exclude(days__has_key=OF_ERASED)
+    return running.update(status=RetentionRun.Status.STOPPED)
+
+
+def work(run_id: int, seconds: float = float("inf")) -> bool:
+    """Delete batches for this long. True if the run has more to do."""
+    deadline, exhausted = time.monotonic() + seconds, set[str]()
+    while _delete_batch(run_id, exhausted):
+        if time.monotonic() > deadline:
+            return True
+        time.sleep(REST_SECONDS)
+    return False
+
+
+@transaction.atomic
+def _delete_batch(run_id: int, exhausted: set[str]) -> bool:
+    run = RetentionRun.objects.select_for_update().get(pk=run_id)
+    if run.status != RetentionRun.Status.RUNNING:
+        return False
+    cutoffs = _cutoffs(run.days, run.started_at)
+    for name in (name for name in KINDS if name in cutoffs and name not in exhausted):
+        if count := _delete_some(name, cutoffs):
+            run.deleted[name] = run.deleted.get(name, 0) + count
+            break
+        exhausted.add(name)
+    else:
+        run.status = RetentionRun.Status.DONE
+    run.worked_at = timezone.now()
+    run.save()
+    return run.status == RetentionRun.Status.RUNNING
+
+
+def _delete_some(name: str, cutoffs: Cutoffs) -> int:
+    kind = KINDS[name]
+    if kind.prune:
+        return kind.prune(cutoffs[name])
+    rows = kind.rows(cutoffs)
+    # The lock settles a race with someone who is just marking a duel to be kept.
+    doomed = list(rows.select_for_update(of=["self"]).values_list("pk", flat=True)[: kind.batch])
+    rows.model._default_manager.filter(pk__in=doomed).delete()
+    return len(doomed)
+
+
+def describe(run: RetentionRun) -> str:
+    labels = {name: kind.label for name, kind in KINDS.items()} | {"accounts": "Accounts erased"}
+    counts = [f"{labels[name]}: {count:,}" for name, count in run.deleted.items()]
+    return ", ".join(counts) or "Nothing"

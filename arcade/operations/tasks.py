@@ -1,0 +1,39 @@
+from datetime import timedelta
+
+from celery import shared_task
+from django.contrib.sessions.backends.db import SessionStore
+from django.utils import timezone
+
+from arcade.celery import every
+from arcade.operations import retention
+from arcade.operations.models import RetentionPolicy, RetentionRun
+from duels.models import JevUsage, today
+
+SECONDS_A_TASK = 5
+LOST_AFTER = timedelta(seconds=20)
+NIGHTLY_FROM_HOUR = 3
+
+
+@shared_task
+def apply_retention(run_id: int) -> None:
+    if retention.work(run_id, SECONDS_A_TASK):
+        retention.continue_in_background(run_id)
+
+
+@every(20)
+def sweep_retention() -> None:
+    now = timezone.now()
+    if now.hour >= NIGHTLY_FROM_HOUR and RetentionPolicy.objects.filter(nightly=True).exists():
+        tonight = {"started_by": "the nightly schedule", "days": retention.policy_days()}
+        run, is_new = RetentionRun.objects.get_or_create(night=now.date(), defaults=tonight)
+        if is_new:
+            retention.continue_in_background(run.pk)
+    running = RetentionRun.objects.filter(status=RetentionRun.Status.RUNNING)
+    for run in running.filter(worked_at__lt=now - LOST_AFTER):
+        retention.continue_in_background(run.pk)
+
+
+@every(600)
+def sweep_expired() -> None:
+    SessionStore.clear_expired()
+    JevUsage.objects.filter(day__lt=today()).exclude(account=JevUsage.SITE).delete()

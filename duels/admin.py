@@ -1,0 +1,101 @@
+from typing import Any
+from uuid import UUID
+
+from django.contrib import admin
+from django.db import transaction
+from django.db.models import QuerySet, Sum
+from django.http import HttpRequest, StreamingHttpResponse
+from unfold.admin import ModelAdmin
+from unfold.decorators import action
+
+from arcade.errors import NotFound
+from duels import downloads
+from duels.game.match import Status
+from duels.models import Duel
+from duels.secrecy import Sight, horizon
+
+MOST_NAMED = 20
+
+
+def as_spectator(duel: Duel) -> Sight:
+    """Staff may be playing too, so they see every duel, but no further than anyone else."""
+    return Sight(duel, None, horizon(duel, None))
+
+
+class StatusFilter(admin.SimpleListFilter):
+    title = parameter_name = "status"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
+        return [(name, name.capitalize()) for name in [*Status, "paused", "invalid"]]
+
+    def queryset(self, request: HttpRequest, duels: QuerySet[Duel]) -> QuerySet[Duel]:
+        special = {"paused": duels.exclude(pause=""), "invalid": duels.filter(verified=False)}
+        status = self.value()
+        return special.get(status, duels.filter(status=status)) if status else duels
+
+
+@admin.register(Duel)
+class DuelAdmin(ModelAdmin):
+    list_display = ["started_at", "players", "level", "status", "scores", "ladder", "keep"]
+    list_filter = [StatusFilter, "ladder", "keep", "published"]
+    list_select_related = ["player0", "player1", "invited"]
+    search_fields = ["=id", "player0__name", "player1__name"]
+    ordering = ["-started_at"]
+    show_full_result_count = False
+    readonly_fields = [
+        *("id", "players", "level", "move_cap", "day", "ladder", "channel", "status", "scores"),
+        *("pause_cause", "started_at", "ended_at", "verified", "published", "commitment"),
+    ]
+    fields = ["keep", *readonly_fields]
+    actions_detail = ["download"]
+
+    def players(self, duel: Duel) -> str:
+        return f"\u2068{duel.name_of(0)}\u2069 against \u2068{duel.name_of(1)}\u2069"
+
+    def scores(self, duel: Duel) -> str:
+        sight = as_spectator(duel)
+        return " to ".join(f"{sight.board(seat)[0].score:,}" for seat in (0, 1))
+
+    def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
+        # Django would filter by any column, and so answer questions about the hidden board.
+        return lookup in ("status", "ladder__exact", "keep__exact", "published__exact")
+
+    def save_model(self, request: HttpRequest, duel: Duel, form: Any, change: bool) -> None:
+        duel.save(update_fields=["keep"])  # The rest may have moved on since it was read.
+
+    def has_download_permission(self, request: HttpRequest, object_id: object = None) -> bool:
+        return self.has_view_permission(request)
+
+    @action(description="Download the bundle", url_path="bundle", permissions=["download"])
+    def download(self, request: HttpRequest, object_id: str) -> StreamingHttpResponse:
+        if (duel := self.get_object(request, object_id)) is None:
+            raise NotFound
+        return downloads.bundle_response(as_spectator(duel))
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> tuple[Any, Any, Any, Any]:
+        """Counts only: Django would load and list each event."""
+        chosen = Duel.objects.filter(pk__in=_ids(objs))
+        kept = chosen.exclude(pk__in=Duel.objects.deletable())
+        protected = [
+            f"{duel} is unfinished, not yet verified, marked to keep, on a board, or today's daily."
+            for duel in kept[:MOST_NAMED]
+        ]
+        events = 0 if protected else chosen.aggregate(count=Sum("seq", default=0))["count"]
+        counts = {"duels": chosen.count(), "journal events": events}
+        return [str(duel) for duel in chosen[:MOST_NAMED]], counts, set(), protected
+
+    def delete_model(self, request: HttpRequest, duel: Duel) -> None:
+        self.delete_queryset(request, [duel])
+
+    def delete_queryset(self, request: HttpRequest, duels: Any) -> None:
+        for duel_id in _ids(duels):
+            with transaction.atomic():
+                if duel := Duel.objects.deletable().select_for_update().filter(pk=duel_id).first():
+                    duel.delete()
+
+
+def _ids(duels: QuerySet[Duel] | list[Duel]) -> list[UUID]:
+    return [duel.pk for duel in duels]

@@ -1,0 +1,102 @@
+import pytest
+from django.contrib import admin
+from django.contrib.auth.models import Permission
+from django.test import Client
+from django.urls import reverse
+
+from arcade.accounts.models import Player
+from duels.models import Duel
+from tests.agents.client import Agent
+from tests.duels.players import Browser, body_of, person, run_machine
+from tests.leaderboards.results import add_result
+
+pytestmark = pytest.mark.django_db
+
+
+def test_the_front_page_shows_live_and_paused_duels_jevs_use_and_storage(jev, admin_client):
+    run_machine(Browser().start("jev")["id"])
+    jev.mode = 401
+    run_machine(Browser(person()).start("jev")["id"])
+    Browser().start()
+    page = admin_client.get("/admin/")
+    figures = page.context["figures"]
+    assert (figures.active_duels, figures.paused_duels) == (3, 1)
+    assert (figures.jev_requests, figures.jev_unmetered_requests) == (len(jev.requests), 1)
+    assert figures.jev_cost == pytest.approx(figures.jev_input_tokens * 0.042e-6) != 0
+    assert figures.queue_delay["engine"] > figures.queue_delay["jev"] == 0
+    assert "did not accept the API key" in page.text
+    assert page.context["storage_total"] > 0
+
+
+def test_no_admin_page_shows_a_secret_or_runs_ahead(jev, discord, admin_client, settings):
+    agent = Agent()
+    add_result(person("<b>Bo</b>"), 4)
+    ada = Browser()
+    invite = ada.start("friend")["invite"]
+    run_machine(ada.start()["id"])
+    duel = Duel.objects.get(pk=ada.duel["id"])
+    secrets = [
+        *(duel.seed.hex(), duel.sealed_seed, duel.head, invite, agent.token, jev.key, "<b>Bo"),
+        *(settings.SECRET_KEY, settings.ARCADE_SEED_KEY, settings.DISCORD_CLIENT_SECRET, "md5$"),
+    ]
+    paths = ["/admin/"]
+    for model in admin.site._registry:
+        name = f"admin:{model._meta.app_label}_{model._meta.model_name}"
+        paths += [reverse(f"{name}_change", args=[row.pk]) for row in model.objects.all()]
+        paths += [reverse(f"{name}_changelist"), reverse(f"{name}_changelist") + "?q=a"]
+    for path in paths:
+        page = admin_client.get(path, follow=True)
+        assert page.status_code == 200, path
+        assert [secret for secret in secrets if secret in page.text] == [], path
+
+    duels = "/admin/duels/duel/"
+    assert "0 to 0" in admin_client.get(f"{duels}{duel.pk}/change/").text
+    assert b"move_made" not in body_of(admin_client.get(f"{duels}{duel.pk}/bundle/"))
+    assert admin_client.get(f"{duels}?state__seats__1__score__gt=0").status_code == 400
+
+
+def test_staff_can_change_nothing_of_a_duel_but_keep(admin_client):
+    duel_id = Browser().start()["id"]
+    admin_client.post(f"/admin/duels/duel/{duel_id}/change/", {"keep": "on", "status": "finished"})
+    assert Duel.objects.values_list("keep", "status").get() == (True, "active")
+
+
+def test_a_ban_ends_a_persons_play_and_standing_until_it_is_lifted(jev, admin_client):
+    ada = Browser(person())
+    add_result(ada.player, 4)
+    ada.start()
+
+    def apply(action):
+        admin_client.post(
+            "/admin/accounts/player/", {"action": action, "_selected_action": ada.player.pk}
+        )
+        rows = Client().get("/api/v1/leaderboards/world").json()["rows"]
+        return len(rows), ada.client.get(ada.path).status_code
+
+    assert apply("ban") == (0, 404)
+    assert apply("unban") == (1, 200)
+
+
+def test_a_superuser_adds_staff_who_cannot_raise_themselves(admin_client, admin_user):
+    password = dict.fromkeys(["password1", "password2"], "a-long-staff-password")
+    admin_client.post("/admin/accounts/player/add/", {"username": "mod", **password})
+    moderator = Player.objects.get(username="mod", kind="staff", is_staff=True)
+    moderator.user_permissions.set(Permission.objects.filter(codename="change_player"))
+    client, guest = Browser(moderator).client, person()
+
+    client.post(
+        f"/admin/accounts/player/{guest.pk}/change/", {"is_active": "on", "is_superuser": "on"}
+    )
+    assert (
+        client.post(f"/admin/accounts/player/{admin_user.pk}/password/", password).status_code
+        == 403
+    )
+    assert Player.objects.get(is_superuser=True) == admin_user
+
+
+def test_the_login_is_rate_limited(client, admin_user, settings):
+    def log_in(password):
+        return client.post("/admin/login/", {"username": "admin", "password": password}).status_code
+
+    assert [log_in("guess") for _ in range(settings.AXES_FAILURE_LIMIT)][-2:] == [200, 429]
+    assert log_in("password") == 429
