@@ -8,7 +8,7 @@ from django.db import connection
 from django.db.models import F
 from tqdm import trange
 
-from benchmarks.blocks_site import throwaway_site
+from benchmarks.site import throwaway_site
 from blocks import storage
 from blocks.demo.client import Client
 from blocks.models import Builder, Change, Island

@@ -10,7 +10,7 @@ import httpx
 from playwright.sync_api import sync_playwright
 from websockets.asyncio.client import connect
 
-from benchmarks.blocks_site import throwaway_site
+from benchmarks.site import throwaway_site
 from blocks.demo.client import Client
 from blocks.models import Builder
 from tests import chromium

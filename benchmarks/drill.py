@@ -18,7 +18,7 @@ from django.db import connection
 from django.utils import timezone
 
 from arcade.operations import load
-from benchmarks.blocks_site import throwaway_site
+from benchmarks.site import throwaway_site
 from benchmarks.targets import Targets
 from duels.actions import playing
 from duels.downloads import bundle_of

@@ -8,7 +8,7 @@ from statistics import median
 
 from websockets.sync.client import ClientConnection
 
-from benchmarks.blocks_site import throwaway_site
+from benchmarks.site import throwaway_site
 from benchmarks.targets import Targets
 from duels.game import bundle, chain, engine, spawns, verifier
 from duels.game.board import Board

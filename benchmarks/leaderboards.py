@@ -10,8 +10,8 @@ from django.conf import settings
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from benchmarks.blocks_site import throwaway_site
 from benchmarks.filler import clone, settle_database
+from benchmarks.site import throwaway_site
 from benchmarks.targets import Targets
 from leaderboards.models import Result, Standing
 from leaderboards.standings import RESULT_ID_BITS

@@ -8,9 +8,9 @@ import json
 from collections.abc import Callable
 
 from arcade.operations import load
-from benchmarks.blocks_site import throwaway_site
 from benchmarks.filler import clone, settle_database
 from benchmarks.floor import client as floor
+from benchmarks.site import throwaway_site
 from benchmarks.targets import Targets
 from duels.models import Duel
 from duels.review.models import Review

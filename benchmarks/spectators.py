@@ -9,8 +9,8 @@ from statistics import median
 
 from websockets.asyncio.client import ClientConnection, connect
 
-from benchmarks.blocks_site import throwaway_site
 from benchmarks.duels import medians_in_turn
+from benchmarks.site import throwaway_site
 from benchmarks.targets import Targets
 from tests.duels.remote import Remote
 from tests.site import wait_for

@@ -1,4 +1,4 @@
-"""A throwaway live site for the Blocks World benchmarks. It never touches a real database."""
+"""A throwaway live site for a benchmark. It never touches a real database."""
 
 import os
 import time
