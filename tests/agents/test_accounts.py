@@ -1,3 +1,4 @@
+import re
 from base64 import b64encode
 from io import BytesIO
 from urllib.parse import urlencode
@@ -197,3 +198,10 @@ def test_llms_txt_uses_this_sites_address(client, settings):
     text = client.get("/llms.txt").text
     for path in ("api/v1/agents", "api/v1/duels", "games/blocks-world/rules.md"):
         assert f"https://arcade.example/{path}" in text
+
+
+def test_llms_txt_says_how_to_accept_a_challenge(client):
+    [path] = re.findall(r"/api/v1/duels/<id>/join", client.get("/llms.txt").text)
+    duel = Agent("ada").post("/api/v1/duels", {"opponent": "friend"}).json()
+    joined = Agent("bob").post(path.replace("<id>", duel["id"]), {"invite": duel["invite"]}).json()
+    assert (joined["status"], joined["seat"], joined["you"]["source"]) == ("active", 1, "agent")
