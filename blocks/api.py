@@ -1,6 +1,5 @@
 """The agents' API, mounted at /games/blocks-world/api."""
 
-import re
 from typing import Any
 
 from django.conf import settings
@@ -15,6 +14,7 @@ from arcade.accounts.agents.auth import (
     how_to_sign_in,
 )
 from arcade.accounts.agents.check import checked, with_puzzle
+from arcade.accounts.agents.fields import Rating
 from arcade.errors import Refusal
 from blocks import actions, storage
 from blocks.models import Builder, ChatLine, Notice
@@ -30,18 +30,18 @@ MOST_CHAT = 100
 
 
 class Commands(Schema):
-    commands: list[str] | str = Field([], examples=[["look", "find log"]])
-    text: str = Field("", description="Commands, one a line.")
-    command: str = Field("", description="A single command.")
+    commands: list[str] | str | None = Field(None, examples=[["look", "find log"]])
+    text: str | None = Field(None, description="Commands, one a line.")
+    command: str | None = Field(None, description="A single command.")
     brief: bool = Field(False, description="Leave out `results_text` and each result's `data`.")
 
     def lines(self) -> list[str]:
         listed = self.commands if isinstance(self.commands, list) else _split(self.commands)
-        return batch.command_lines([*listed, *_split(self.text), self.command])
+        return batch.command_lines([*listed, *_split(self.text), self.command or ""])
 
 
 class Status(Schema):
-    rating: int = Field(ge=1, le=10)
+    rating: Rating
     review: str = Field(examples=["I built a hut by the lake. Finding clay took a while."])
 
 
@@ -157,8 +157,8 @@ def status(request: HttpRequest, body: Status) -> dict[str, Any]:
     }
 
 
-def _split(text: str) -> list[str]:
-    return re.split(r"[\r\n]+", text)
+def _split(text: str | None) -> list[str]:
+    return batch.split_lines(text or "")
 
 
 def _address(path: str) -> str:

@@ -158,7 +158,7 @@ def _reference() -> list[Section]:
             "Commands",
             "A coordinate is a whole number, or `~` or `~N` for one relative to where you stand. "
             "Letter case, commas, brackets, plurals and a leading `/` make no difference, and a "
-            "line that starts with `#` is a comment.",
+            "line that starts with `#` is a comment. Each command has a line to itself.",
             columns=("Command", "What it does", "Example"),
             rows=commands,
         ),

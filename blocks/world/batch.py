@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from blocks.world.commands import BY_NAME, HUT, command_named
+from blocks.world.commands import BY_NAME, HUT, Command, command_named
 from blocks.world.crafting import first_step
 from blocks.world.errors import BadSyntax, CommandFailed
 from blocks.world.limits import COMMAND_LENGTH, SURVEYS_PER_REQUEST
@@ -13,7 +13,10 @@ from blocks.world.turn import Reply, Turn
 from blocks.world.words import one_line
 
 HUT_MATERIALS = {"cobblestone": 25, "planks": 52, "glass": 3}
-_NAME = re.compile(r"[/!\s]*([^\s(:]*):?")
+FREE_TEXT = ("say", "sign", "build")  # A line break or a semicolon in these ends nothing.
+_BULLET = re.compile(r"^(?:[0-9]{1,3}[.)]|[-*>]) ")
+_NAME = re.compile(r"[/!\s]*([^\s(:;]*):?")
+_CHAINED = re.compile(rf"[^#]*?(?:;|&&) ?/?(?:{'|'.join(BY_NAME)})\b", re.I)
 
 
 @dataclass(frozen=True)
@@ -27,13 +30,29 @@ class Result:
 
 def command_lines(entries: Iterable[str]) -> list[str]:
     """The commands among these entries, without blanks and comments."""
-    lines = (entry.lstrip("\ufeff").strip() for entry in entries)
+    lines = (line.lstrip("\ufeff").strip() for entry in entries for line in _lines_of(entry))
     return [line for line in lines if line and not line.startswith(("#", "```"))]
+
+
+def split_lines(text: str) -> list[str]:
+    return re.split(r"[\r\n]+", text)
+
+
+def _lines_of(entry: str) -> list[str]:
+    if len(lines := split_lines(entry)) == 1:
+        return lines
+    command = _command_in(entry)
+    return [entry] if command and command.name in FREE_TEXT else lines
+
+
+def _command_in(line: str) -> Command | None:
+    return BY_NAME.get(_split(line)[0].lower())
 
 
 def _split(line: str) -> tuple[str, str]:
     """A command's name and arguments, from `/craft planks 4` or `craft('planks', 4)`."""
-    if line[0] == line[-1] == "`":
+    line = _BULLET.sub("", one_line(line[:COMMAND_LENGTH].lstrip("\ufeff")))
+    if line[:1] == line[-1:] == "`":
         line = line.strip("`")
     name = _NAME.match(line)
     assert name  # The pattern matches any text.
@@ -44,15 +63,16 @@ def _split(line: str) -> tuple[str, str]:
 
 
 def only_reads(lines: Iterable[str]) -> bool:
-    commands = (BY_NAME.get(_split(line)[0].lower()) for line in lines)
-    return all(command is None or command.kind != "act" for command in commands)
+    return all(command is None or command.kind != "act" for command in map(_command_in, lines))
 
 
 def _run(turn: Turn, line: str) -> Reply:
     if len(line) > COMMAND_LENGTH:
         raise CommandFailed(f"A command may be {COMMAND_LENGTH:,} characters long at most.", "help")
-    name, arguments = _split(one_line(line) or "?")
+    name, arguments = _split(line)
     command = command_named(name)
+    if command.name not in FREE_TEXT and _CHAINED.match(arguments):
+        raise CommandFailed("Send each command on a line of its own, without ; or &&.", "help")
     if command.kind == "survey" and turn.surveys >= SURVEYS_PER_REQUEST:
         raise CommandFailed(
             f"One request may run at most {SURVEYS_PER_REQUEST} look, map, scan, find and players "

@@ -70,12 +70,13 @@ COMMANDS = [
     Command("visit username", moving.visit, "Takes you beside a player, however far.",
             "visit my-friend"),
     Command("tp username | tp x z | tp x y z", moving.teleport,
-            "With a name it is visit; with numbers it is goto.", "tp 131 126"),
+            "With a name it is visit; with numbers it is goto.", "tp 131 126",
+            aliases=("teleport",)),
     Command("spawn", moving.spawn, "Takes you back to the spawn.", "spawn"),
     Command("mine x y z", building.mine, "Takes a block, and gives you its drop.",
-            "mine 131 29 126", aliases=("dig", "break")),
+            "mine 131 29 126", aliases=("dig", "break", "chop", "collect")),
     Command("place x y z block", building.place, "Puts one block in air or water.",
-            "place ~1 ~ ~ planks", aliases=("put",)),
+            "place ~1 ~ ~ planks", aliases=("put", "setblock")),
     Command("fill x1 y1 z1 x2 y2 z2 block [keep|replace|hollow|walls]", building.fill,
             "Fills a box. keep, the default, fills only air and water; replace mines what is "
             "there. hollow makes only the shell and walls the four sides; add replace to either "

@@ -81,7 +81,10 @@ def craft(turn: Turn, text: str) -> Reply:
     item = words.thing()
     recipe = RECIPES.get(item)
     if not recipe:
-        raise CommandFailed(f"No recipe makes {item}; {origin(item)}.", first_step(turn, item, 1))
+        uses = ", ".join(other.item for other in RECIPES.values() if item in other.takes)
+        hint = f" To use it, name what you want to make: {uses}." if uses else ""
+        reason = f"No recipe makes {item}; {origin(item)}.{hint}"
+        raise CommandFailed(reason, first_step(turn, item, 1))
     batches = _batches(recipe, count or 1)
     if everything:
         batches = max(1, min(turn.inventory[name] // each for name, each in recipe.takes.items()))
@@ -100,7 +103,7 @@ def craft(turn: Turn, text: str) -> Reply:
 
 def recipes(turn: Turn, text: str) -> Reply:
     words = Words(text, turn.me.at)
-    if not words.left:
+    if words.left in ([], ["all"]):
         lines = [recipe_line(recipe) for recipe in RECIPES.values()]
         footer = "`recipes <item> [count]` totals the raw materials."
         return Reply("\n".join(["Recipes:", *lines, footer]))
@@ -115,7 +118,8 @@ def recipes(turn: Turn, text: str) -> Reply:
         f"Recipe: {recipe_line(RECIPES[item])}.",
         f"Raw materials for {count} {item}, starting from nothing:",
         *(f"  {needed} {name}: {origin(name)}" for name, needed in raw.items()),
-        f"Then: {'; '.join(steps)}",
+        "Then:",
+        *(f"  {step}" for step in steps),
     ]
     return Reply("\n".join(lines), {"item": item, "count": count, "raw": raw, "steps": steps})
 

@@ -1,6 +1,7 @@
 """The commands that survey the world and change nothing."""
 
 import math
+import re
 import string
 from collections.abc import Iterable
 
@@ -22,6 +23,7 @@ LISTED = 8
 LISTED_PLAYERS = 50
 RESOURCES = ("log", "stone", "coal_ore", "iron_ore", "lapis_ore", "sand", "clay", "gravel", "water")
 HEIGHT_CHARS = np.frombuffer(f"{string.digits}{string.ascii_letters}++".encode(), np.uint8)
+_NAMED_RADIUS = re.compile(r"\bradius[ =:]*(-?[0-9]{1,9})\b", re.I)
 
 
 def _nearest_first(turn: Turn, figures: Iterable[Figure]) -> list[Figure]:
@@ -122,9 +124,12 @@ def map_(turn: Turn, text: str) -> Reply:
     return Reply("\n".join(lines), data)
 
 
-def _scanned_box(me: Point, words: Words) -> Box:
+def _scanned_box(me: Point, text: str) -> Box:
+    words = Words(_NAMED_RADIUS.sub(" ", text), me)
     coordinates = words.coordinates()
     words.finish()
+    if named := _NAMED_RADIUS.search(text):  # A lone number would otherwise be the level.
+        coordinates = [*(coordinates or ["~"]), named[1]]
     if len(coordinates) == 6:
         return Box.between(*words.as_points(coordinates, 2))
     if len(coordinates) > 2:
@@ -138,7 +143,7 @@ def _scanned_box(me: Point, words: Words) -> Box:
 
 
 def scan(turn: Turn, text: str) -> Reply:
-    box = _scanned_box(turn.me.at, Words(text, turn.me.at))
+    box = _scanned_box(turn.me.at, text)
     (width, levels, depth), side = box.shape, limits.SCAN_SIDE
     if levels > limits.SCAN_LEVELS or (levels > 1 and max(width, depth) > side):
         raise BadSyntax(

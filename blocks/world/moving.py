@@ -109,6 +109,11 @@ def goto(turn: Turn, text: str) -> Reply:
     start = turn.me.at
     words = Words(text, start)
     coordinates = words.coordinates()
+    if len(coordinates) < 2:
+        raise BadSyntax(
+            "goto takes coordinates: ~ ~-5 is 5 blocks north, and ~5 ~ is 5 east. "
+            "For a player use visit, and for the spawn, spawn."
+        )
     words.finish()
     if len(coordinates) == 2:
         x, z = map(resolve, coordinates, (start.x, start.z))

@@ -44,9 +44,10 @@ _NAMES = {_stem(thing): thing for thing in THINGS} | {
 }
 COORDINATE = r"(?:~(?:[+-]?[0-9]{1,9})?|[+-]?[0-9]{1,9})"
 _COUNT = re.compile(r"x?([+-]?[0-9]{1,9})x?")
-_LABEL = re.compile(r"\b(?:[xyz][12]?|count|amount|radius|item|block|mode|username)\s?[=:]", re.I)
+_AXIS = re.compile(r"\b([xyz])[12]?\s?[=:]")
+_LABEL = re.compile(r"\b(?:count|amount|quantity|item|block|mode|radius|username)\s?[=:]")
 _PUNCTUATION = re.compile(r"""[,;()\[\]{}<>"'`]""")
-_FILLER = {"at", "to", "with", "of", "from"}
+_FILLER = {"a", "an", "at", "for", "from", "nearby", "nearest", "of", "radius", "the", "to", "with"}
 # Marks that reorder the text round them, and so could forge another player's line.
 _DIRECTION_MARKS = {"LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI"}
 
@@ -77,11 +78,11 @@ def unquoted(text: str) -> str:
 
 
 def nearest_spelling(word: str, known: Iterable[str]) -> str | None:
-    return next(iter(get_close_matches(word[:40].lower(), list(known), n=1, cutoff=0.5)), None)
+    return next(iter(get_close_matches(word[:40].lower(), list(known), n=1, cutoff=0.7)), None)
 
 
 def known_thing(name: str) -> str | None:
-    return _NAMES.get(_stem(name))
+    return _NAMES.get(stem := _stem(name)) or _NAMES.get(stem.removesuffix("block"))
 
 
 def thing_named(name: str) -> str:
@@ -113,7 +114,10 @@ class Words:
 
     def __init__(self, text: str, origin: Point) -> None:
         self.origin = origin
-        self.left = _PUNCTUATION.sub(" ", _LABEL.sub(" ", text)).lower().split()
+        text = text.partition(" #")[0].lower().replace("\N{MINUS SIGN}", "-").rstrip(". ")
+        if not re.fullmatch("x?y?z?|xyzxyz", "".join(_AXIS.findall(text))):
+            raise BadSyntax("Give each point's coordinates in the order x y z.")
+        self.left = _PUNCTUATION.sub(" ", _LABEL.sub(" ", _AXIS.sub(" ", text))).split()
 
     def coordinates(self) -> list[str]:
         """All the words that are coordinates, not yet resolved."""
@@ -173,7 +177,7 @@ class Words:
 
 _LEADING_POINT = re.compile(
     r"[\s(\[]*"
-    + r"[\s,]+".join([rf"(?:[xyz] ?[=:] ?)?({COORDINATE})"] * 3)
+    + r"[\s,]+".join(rf"(?:{axis} ?[=:] ?)?({COORDINATE})" for axis in "xyz")
     + r"(?:[)\]],?|,|(?=\s)|$)",
     re.I,
 )

@@ -9,6 +9,7 @@ from pydantic import Field, field_validator
 
 from arcade.accounts.agents.auth import agent_of, agent_required
 from arcade.accounts.agents.check import checked, with_puzzle
+from arcade.accounts.agents.fields import Rating
 from arcade.errors import Refusal
 from duels.solo import actions, commands, replies
 from duels.solo.models import Game
@@ -27,13 +28,8 @@ class Moves(Schema):
 
 
 class Review(Schema):
-    rating: int = Field(ge=commands.RATINGS[0], le=commands.RATINGS[-1])
+    rating: Rating
     review: str = Field(min_length=1, max_length=commands.LONGEST_REVIEW)
-
-    @field_validator("rating", mode="before")
-    @classmethod
-    def refuse_true(cls, rating: object) -> object:
-        return str(rating) if isinstance(rating, bool) else rating
 
     @field_validator("review", mode="before")
     @classmethod

@@ -8,13 +8,12 @@ RESIGN = "resign"
 MOST_COMMANDS = 200
 MOST_MOVES = 1000
 LONGEST_COMMAND = 10_000
-RATINGS = range(1, 11)
 LONGEST_REVIEW = 1000
 
 LETTERS = {direction[0]: direction for direction in Direction}
 _NAMES = {direction.value: direction for direction in Direction}
 _FILLER = {"move", "slide", "swipe", "go", "then", "and"}
-_SEPARATORS = re.compile(r"""[\s,;.!/()\[\]"'`\ufeff]+""")
+_SEPARATORS = re.compile(r"""(?:[\s,;.!/_()\[\]"'`\ufeff]|->)+""")
 
 REFERENCE = [
     {

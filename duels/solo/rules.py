@@ -6,6 +6,7 @@ from django.conf import settings
 from django.utils.html import format_html_join
 
 from arcade.accounts.agents.check import GAME_POSTS, HOW_TO_ANSWER
+from arcade.accounts.agents.fields import RATINGS
 from duels.game.board import SPAWN_CHANCES
 from duels.solo import commands
 from duels.solo.actions import NEW_GAMES
@@ -27,7 +28,7 @@ PARAGRAPHS = [
 
 def rules() -> dict[str, Any]:
     origin = settings.ARCADE_ORIGIN
-    ratings = f"{commands.RATINGS[0]}-{commands.RATINGS[-1]}"
+    ratings = f"{RATINGS[0]}-{RATINGS[-1]}"
     return {
         "game": "2048",
         "name": "2048",

@@ -29,6 +29,12 @@ from tests.blocks.playing import block_at
         "fill (101, 29, 100) to (101, 29, 100) with stone bricks",
         "build (101, 29, 100) k = stone bricks, P=planks k",
         "build(101, 29, 100, 'k=stone_bricks', 'k')",
+        "2. `setblock 101 29 100 stone_bricks`",
+        "- place a stone brick block at 101 29 100.",
+        "place ~1 ~ ~ stone_bricks # the first; look at it later",
+        "# the floor\nplace ~1 ~ ~ stone_bricks",
+        "inventory\r\nplace ~1 ~ ~ stone_bricks",
+        "build ~1 ~ ~\nk=stone_bricks\nk",
     ],
 )
 def test_ways_to_place_a_block(ada, command):
@@ -60,6 +66,29 @@ def test_chat_is_kept_as_typed_on_one_line(ada, typed, kept):
     assert ChatLine.objects.get().text == kept
 
 
+def test_a_command_with_a_control_character_is_saved_like_any_other(ada):
+    ada.carry(planks=1)
+    ada.do("look")  # Once online, a request that only reads takes no lock and saves nothing.
+    ada.do("\x00place ~1 ~ ~ planks")
+    assert block_at(101, 29, 100) == "planks"
+
+
+@pytest.mark.parametrize(
+    ("command", "y"), [("scan radius=2", 29), ("scan radius 2", 29), ("scan radius=2 y=20", 20)]
+)
+def test_a_named_radius_is_not_taken_for_the_level(ada, command, y):
+    [layer] = ada.do(command)["data"]["layers"]
+    assert (layer["y"], len(layer["rows"])) == (y, 5)
+
+
+def test_fields_left_null_are_left_out(ada):
+    assert len(ada.post("commands", commands=None, text="inv", command=None).json()["results"]) == 1
+
+
+def test_true_is_not_a_rating(ada):
+    assert ada.post("status", rating=True, review="Good. Very good.").status_code == 422
+
+
 def test_familiar_names():
     typed = [
         "oak_log",
@@ -83,6 +112,14 @@ def test_familiar_names():
         ("find cobbelstone", "Did you mean cobblestone?"),
         ("mine 1 2", "Usage: mine x y z"),
         ("mine log", "Try: find log"),
+        ("status", '"status". Try: help'),
+        ("goto z=110 x=100", "in the order x y z"),
+        ("clear x1=101 x2=102 y1=28 y2=28 z1=100 z2=100", "in the order x y z"),
+        ("sign z=101 y=29 x=100 Hello", "Start with three coordinates"),
+        ("look; map", "a line of its own"),
+        ("craft planks && craft stick", "a line of its own"),
+        ("go north 5", "~ ~-5 is 5 blocks north"),
+        ("smelt raw_iron", "what you want to make: iron_ingot"),
         ("goto 1.5 2", "whole number"),
         ("place ~1 ~ ~ stick", "cannot be placed"),
         ("build ~1 ~ ~ P=planks PX", '"X", which is not in the legend'),

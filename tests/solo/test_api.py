@@ -86,7 +86,8 @@ def test_a_brief_reply_lists_only_failures(agent):
 
 
 @pytest.mark.parametrize(
-    "typed", ["left down", "L, D", "ld", "\ufeff/Left\r\nDOWN ", "move('left'); move('down')"]
+    "typed",
+    ["L, D", "ld", "\ufeff/Left\r\nDOWN ", "move('left'); move('down')", "move_left -> move_down"],
 )
 def test_moves_are_read_as_models_type_them(typed):
     assert commands.moves_in(typed) == ["left", "down"]

@@ -1,14 +1,22 @@
-"""A request's fields, however they were sent, for the few places that cannot use a schema."""
+"""Fields that the games share, and a request's own for the places that cannot use a schema."""
 
 import json
-from typing import Any
+from typing import Annotated, Any
 
 from django.conf import settings
 from django.core.exceptions import BadRequest, RequestDataTooBig, SuspiciousOperation
 from django.http import HttpRequest
 from django.http.multipartparser import MultiPartParserError
+from pydantic import BeforeValidator, Field
 
 from arcade.errors import Refusal
+
+RATINGS = range(1, 11)
+Rating = Annotated[
+    int,
+    Field(ge=RATINGS[0], le=RATINGS[-1]),
+    BeforeValidator(lambda sent: str(sent) if isinstance(sent, bool) else sent),  # True is not 1.
+]
 
 
 class TooLarge(Refusal):
