@@ -6,6 +6,7 @@ import { cellOf } from "./grid.js";
 const MOST_TAGS = 40;
 const MOST_SIGNS = 8;
 const SIGN_RANGE = 42;
+const BUBBLE_LENGTH = 90; // More would cover a phone's stage. The chat has the whole line.
 const NAME_RANGE = 0.2; // Blocks for each pixel of stage. Farther off, a tag is only the avatar.
 
 export function avatarOf({ id, name, avatar }) {
@@ -20,6 +21,11 @@ export function avatarOf({ id, name, avatar }) {
 }
 
 const isOnStage = (spot) => spot && Math.abs(spot.x - 0.5) < 0.55 && Math.abs(spot.y - 0.5) < 0.55;
+
+function shortened(text) {
+  const letters = [...text];
+  return letters.length > BUBBLE_LENGTH ? `${letters.slice(0, BUBBLE_LENGTH).join("")}…` : text;
+}
 
 function nearest(candidates, most) {
   const visible = candidates.filter(({ spot }) => isOnStage(spot));
@@ -77,7 +83,7 @@ export class Labels {
       node.style.transform = `translate(${x}px, ${y}px) translate(-50%, -100%)`;
       node.style.zIndex = Math.round((subject.speech ? 4000 : 2000) - spot.range);
       node.classList.toggle("distant", spot.range > NAME_RANGE * Math.min(width, height));
-      const speech = subject.speech?.text ?? "";
+      const speech = shortened(subject.speech?.text ?? "");
       if (isFigure && node.firstChild.textContent !== speech) node.firstChild.textContent = speech;
     }
     for (const subject of unused) {

@@ -103,6 +103,10 @@ def test_blocks_moves_signs_and_chat_arrive_live_and_stay_text(new_page, ada, si
     expect(page.locator("#inspector")).to_contain_text(
         re.compile("red concrete.*z 98.*Placed by <img", re.S)
     )
+
+    ada.do(f"say {'x' * 280}")
+    expect(page.locator(".bubble")).to_have_text("x" * 90 + "…")
+    expect(page.locator("#chat p").last).to_have_text("x" * 280)
     moderation.remove_words(ChatLine.objects.all())
     expect(page.locator("#chat li")).to_have_count(0)
 
