@@ -21,9 +21,12 @@ MOST_VALUES = 2_000_000  # Parsed, each takes far more memory than the byte or t
 LIFETIME = timedelta(hours=23, minutes=45)  # With the sweep's interval, under a day.
 MOST_KEPT = 100
 GZIP_MAGIC = b"\x1f\x8b"
+ZIP_MAGIC = b"PK\x03\x04"
 
 
 def import_bundle(upload: bytes) -> Review:
+    if upload.startswith(ZIP_MAGIC):  # Most likely the Record tab's other download.
+        raise BadBundle("This is a zip. Download the duel's bundle (the .json file) instead.")
     content = _inflate(upload) if upload.startswith(GZIP_MAGIC) else upload
     if len(content) > LARGEST_BYTES or sum(map(content.count, b",[{")) > MOST_VALUES:
         raise BundleTooLarge

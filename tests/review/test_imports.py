@@ -71,6 +71,7 @@ def test_an_unfinished_bundle_gets_no_coach(client):
     [
         ("\n".join(map(json.dumps, DUEL["events"])).encode(), 422, "Download the duel's bundle"),
         (DUEL | {"events": DUEL["events"][:3] + DUEL["events"][4:]}, 422, "Event 4"),
+        (b"PK\x03\x04\x14\x00", 422, "This is a zip"),
         (b"\x89PNG\r\n", 422, "not JSON"),
         (gzip.compress(json.dumps(DUEL).encode())[:-20], 422, "cut short"),
         (DUEL | {"note": json.loads("[" * 30 + "]" * 30)}, 422, "nested"),
@@ -78,7 +79,7 @@ def test_an_unfinished_bundle_gets_no_coach(client):
         (gzip.compress(b"[" + b"{}," * 1_000_001, 1), 413, "2 million"),
         (padded(), 413, "256 KB"),
     ],
-    ids=["journal", "edited", "picture", "cut short", "deep", "large", "dense", "padded"],
+    ids=["journal", "edited", "zip", "picture", "cut short", "deep", "large", "dense", "padded"],
 )
 def test_what_cannot_be_opened_is_named_and_not_kept(client, content, status, cause):
     response = upload(client, content)
