@@ -2,6 +2,7 @@
 
 import logging
 import os
+import sys
 from collections.abc import Callable
 from typing import Any
 
@@ -16,7 +17,10 @@ os.environ.setdefault("CELERY_SKIP_CHECKS", "1")
 
 
 def make_app(*, is_main: bool) -> Celery:
+    import_path = sys.path.copy()
     made = Celery("arcade", set_as_current=is_main)
+    # Celery has put the current folder first, so `verify` in Downloads would run what lies there.
+    sys.path[:] = import_path
     made.config_from_object("django.conf:settings", namespace="CELERY")
     made.autodiscover_tasks()
     return made

@@ -13,6 +13,7 @@ from django.core.exceptions import ImproperlyConfigured
 from dotenv import load_dotenv
 
 MIN_KEY_LENGTH = 32
+LAST_PORT = 65535
 SWITCH_WORDS = dict.fromkeys(["on", "true", "yes", "1"], True) | dict.fromkeys(
     ["off", "false", "no", "0"], False
 )
@@ -51,7 +52,8 @@ def price(name: str, default: str) -> float:
 def origin(name: str, default: str) -> str:
     """A scheme, host and port in the form that browsers send as `Origin`."""
     value = text(name, default).lower().rstrip("/")
-    if not re.fullmatch(r"https?://([\w.-]+|\[[0-9a-f:]+\])(:\d{1,5})?", value):
+    match = re.fullmatch(r"https?://(?:[\w.-]+|\[[0-9a-f:]+\])(?::(\d{1,5}))?", value)
+    if not match or int(match[1] or 0) > LAST_PORT:
         raise ImproperlyConfigured(
             f"{name} must look like https://arcade.example.org, with no path, not {value!r}."
         )

@@ -16,6 +16,11 @@ class Refusal(Exception):
         self.details = details
         super().__init__(self.message)
 
+    @property
+    def headers(self) -> dict[str, str]:
+        wait = self.details.get("retry_after")
+        return {"Retry-After": str(wait)} if wait else {}
+
     def as_json(self) -> dict[str, Any]:
         return {"error": self.code, "message": self.message, **self.details}
 
@@ -30,6 +35,11 @@ class Forbidden(Refusal):
     status = 403
     code = "forbidden"
     message = "You may not do that."
+
+
+class WrongMethod(Refusal):
+    status = 405
+    code = "method_not_allowed"
 
 
 class TooManyRequests(Refusal):

@@ -1,11 +1,14 @@
+from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.csrf import ensure_csrf_cookie
 
 from arcade.accounts.guests import viewer_of
+from arcade.discord.views import redirect_from_alias
 from duels import eligibility
 from duels.company import Company
 from duels.game.manifest import LEVELS, Opponent
+from duels.game.match import Status
 from duels.models import Duel, end_of, today
 from duels.snapshots import snapshot
 from leaderboards import reading, watching
@@ -19,11 +22,16 @@ EXAMPLE_BOARDS = (
 
 @ensure_csrf_cookie
 def home(request: HttpRequest) -> HttpResponse:
+    # Now, before a guest has duels under a name whose cookies would not survive signing in.
+    is_visit = request.headers.get("Sec-Fetch-Mode") == "navigate"
+    if is_visit and settings.DISCORD_CLIENT_ID and (to_origin := redirect_from_alias(request)):
+        return to_origin
     viewer = viewer_of(request)
     jev_is_closed = eligibility.why_jev_is_closed(viewer)
     own_duels = Duel.objects.of(viewer) if viewer else Duel.objects.none()
     unfinished = own_duels.unfinished().with_players().order_by("-started_at")
-    featured = watching.live_duels() or watching.recent_duels(1)
+    challenges = Duel.objects.filter(invited=viewer, status=Status.WAITING)
+    featured = watching.live_duels(1) or watching.recent_duels(1)
     ladder = reading.main_ladder()
     level = reading.liveliest_level(ladder)
     context = {
@@ -39,6 +47,7 @@ def home(request: HttpRequest) -> HttpResponse:
         "first_opponent": Opponent.ENGINE if jev_is_closed else Opponent.JEV,
         "jev_is_closed": jev_is_closed,
         "unfinished": [snapshot(duel, viewer, Company()) for duel in unfinished],
+        "challenges": challenges.with_players() if viewer else [],
         "featured": featured[0] if featured else None,
         "example_boards": EXAMPLE_BOARDS,
         "ladder": ladder.value,

@@ -8,7 +8,7 @@ from django.core.exceptions import DisallowedHost
 from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest, HttpResponseBase
 from django.utils.deprecation import MiddlewareMixin
 
-from arcade.errors import Refusal
+from arcade.errors import Refusal, WrongMethod
 from arcade.pages import refusal_response
 
 logger = logging.getLogger(__name__)
@@ -48,3 +48,10 @@ def loosen_policy_for_admin(get_response: View) -> View:
 class RefusalPages(MiddlewareMixin):
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         return refusal_response(request, error) if isinstance(error, Refusal) else None
+
+    def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
+        if response.status_code != WrongMethod.status:
+            return response
+        refusal = refusal_response(request, WrongMethod(f"This address takes {response['Allow']}."))
+        refusal["Allow"] = response["Allow"]
+        return refusal

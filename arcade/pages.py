@@ -5,7 +5,6 @@ from typing import Any
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse, JsonResponse
-from django.shortcuts import render
 from django.template.loader import render_to_string
 
 from arcade.errors import Forbidden, NotFound, Refusal
@@ -17,6 +16,18 @@ class ServerError(Refusal):
     message = "Something broke on our side. Nothing that was already saved is lost. Try again."
 
 
+class StaleForm(Forbidden):
+    code = "csrf_failed"
+
+    def __init__(self) -> None:
+        super().__init__(
+            "The page has gone stale, or cookies are blocked: reload it and try again. A program "
+            "sends the csrftoken cookie as X-CSRFToken, or an agent's Bearer token. "
+            "If you host this site, check that "
+            f"ARCADE_ORIGIN ({settings.ARCADE_ORIGIN}) is the address in the browser."
+        )
+
+
 def site_context(request: HttpRequest) -> dict[str, Any]:
     return {
         "origin": settings.ARCADE_ORIGIN,
@@ -25,19 +36,18 @@ def site_context(request: HttpRequest) -> dict[str, Any]:
 
 
 def json_refusal(refusal: Refusal) -> HttpResponse:
-    response = JsonResponse(refusal.as_json(), status=refusal.status)
-    if wait := refusal.details.get("retry_after"):
-        response["Retry-After"] = wait
-    return response
+    return JsonResponse(refusal.as_json(), status=refusal.status, headers=refusal.headers)
 
 
 def refusal_response(request: HttpRequest, refusal: Refusal) -> HttpResponse:
     if "/api/" in request.path:
         return json_refusal(refusal)
     context = {"refusal": refusal, "title": HTTPStatus(refusal.status).phrase}
-    if refusal.status >= 500:  # Without the request, the page asks nothing of the database.
-        return HttpResponse(render_to_string("arcade/refusal.html", context), status=refusal.status)
-    return render(request, "arcade/refusal.html", context, status=refusal.status)
+    # Without the request, the page asks nothing of a database that may be the trouble.
+    page = render_to_string(
+        "arcade/refusal.html", context, request if refusal.status < 500 else None
+    )
+    return HttpResponse(page, status=refusal.status, headers=refusal.headers)
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
@@ -49,9 +59,4 @@ def server_error(request: HttpRequest) -> HttpResponse:
 
 
 def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
-    advice = (
-        "This form has gone stale, or cookies are blocked: reload the page and try again. "
-        f"If you host this site, check that ARCADE_ORIGIN ({settings.ARCADE_ORIGIN}) is the "
-        "address in the browser."
-    )
-    return refusal_response(request, Forbidden(advice))
+    return refusal_response(request, StaleForm())

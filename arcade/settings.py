@@ -39,7 +39,7 @@ _is_https = _origin.scheme == "https"
 
 ALLOWED_HOSTS = [_host, *LOOPBACK_HOSTS]
 CSRF_TRUSTED_ORIGINS = [ARCADE_ORIGIN]
-if _host in [*LOOPBACK_HOSTS, "0.0.0.0", "[::]"]:
+if _host in LOOPBACK_HOSTS:
     CSRF_TRUSTED_ORIGINS += [f"{_origin.scheme}://{host}{_port}" for host in LOOPBACK_HOSTS]
 # `serve` speaks plain HTTP, so an https origin means that a proxy stands in front.
 ARCADE_PROXIES = env.whole_number("ARCADE_PROXIES", 1 if _is_https else 0, minimum=0)
@@ -52,7 +52,8 @@ JEV_MODEL = env.pinned_model("JEV_MODEL", "jev-1.13.0")
 JEV_TIMEOUT_MS = env.whole_number("JEV_TIMEOUT_MS", 10_000)
 JEV_REQUESTS_PER_MINUTE = env.whole_number("JEV_REQUESTS_PER_MINUTE", 1000)
 JEV_DAILY_REQUESTS = env.whole_number("JEV_DAILY_REQUESTS", 50_000)
-JEV_FOR_GUESTS = env.switch("JEV_FOR_GUESTS", _host in LOOPBACK_HOSTS)
+_is_open_by_accident = env.text("ARCADE_SERVED_TO_ALL") and not env.text("ARCADE_ORIGIN")
+JEV_FOR_GUESTS = env.switch("JEV_FOR_GUESTS", _host in LOOPBACK_HOSTS and not _is_open_by_accident)
 JEV_PRICE_PER_MILLION_TOKENS = env.price("JEV_PRICE_PER_MILLION_TOKENS", "0.042")
 
 # Discord
@@ -262,5 +263,6 @@ UNFOLD = {
     "SITE_ICON": f"{STATIC_URL}arcade/icon.svg",
     "SITE_FAVICONS": [{"rel": "icon", "href": f"{STATIC_URL}arcade/icon.svg"}],
     "STYLES": [f"{STATIC_URL}operations/admin.css"],
+    "COLORS": {"primary": {"400": "#f386a1", "500": "#e551ba", "600": "#ad1a82", "700": "#8c1569"}},
     "DASHBOARD_CALLBACK": "arcade.operations.dashboard.add_figures",
 }

@@ -30,8 +30,8 @@ class StatusFilter(admin.SimpleListFilter):
 
     def queryset(self, request: HttpRequest, duels: QuerySet[Duel]) -> QuerySet[Duel]:
         special = {"paused": duels.exclude(pause=""), "invalid": duels.filter(verified=False)}
-        status = self.value()
-        return special.get(status, duels.filter(status=status)) if status else duels
+        plain = {status.value: duels.filter(status=status) for status in Status}
+        return (plain | special).get(self.value() or "", duels)
 
 
 @admin.register(Duel)
@@ -58,7 +58,12 @@ class DuelAdmin(ModelAdmin):
 
     def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
         # Django would filter by any column, and so answer questions about the hidden board.
-        return lookup in ("status", "ladder__exact", "keep__exact", "published__exact")
+        return "\0" not in "".join(value) and lookup in (
+            "status",
+            "ladder__exact",
+            "keep__exact",
+            "published__exact",
+        )
 
     def save_model(self, request: HttpRequest, duel: Duel, form: Any, change: bool) -> None:
         duel.save(update_fields=["keep"])  # The rest may have moved on since it was read.

@@ -2,11 +2,13 @@ from uuid import UUID
 
 from django.http import HttpRequest, StreamingHttpResponse
 from ninja import Query, Router, Status
+from ninja.errors import HttpError
 from ninja.security import SessionAuth
 
 from arcade.accounts.agents.auth import AgentBearer
 from arcade.accounts.guests import player_or_new_guest, viewer_of
 from arcade.limits import Limit, client_address
+from arcade.pages import StaleForm
 from duels import company, downloads
 from duels.actions import playing, starting
 from duels.game.chain import Json
@@ -25,6 +27,12 @@ class AnyBrowser(SessionAuth):
 
     def authenticate(self, request: HttpRequest, key: str | None) -> object:
         return request.user
+
+    def __call__(self, request: HttpRequest) -> object:
+        try:
+            return super().__call__(request)
+        except HttpError:
+            raise StaleForm from None
 
 
 router = Router(auth=[AgentBearer(), AnyBrowser()])
@@ -108,7 +116,9 @@ def join(request: HttpRequest, duel_id: UUID, invitation: Invitation = Invitatio
 @router.post("/{uuid:duel_id}/rematch", response=Snapshot)
 def rematch(request: HttpRequest, duel_id: UUID) -> Json:
     """Gives the new duel."""
-    return answer(request, starting.rematch(duel_id, viewer_of(request)))
+    with player_or_new_guest(request) as player:
+        duel = starting.rematch(duel_id, player)
+    return answer(request, duel)
 
 
 @router.get("/{uuid:duel_id}/bundle")

@@ -2,11 +2,14 @@
 
 from datetime import date, timedelta
 
+from django.utils.crypto import salted_hmac
+
+from arcade.accounts.models import Player
 from duels import seeds
 from duels.errors import InvalidChoice
 from duels.game import chain, manifest
 from duels.game.manifest import FULL_LENGTH, Opponent
-from duels.models import Daily, today
+from duels.models import Daily, Duel, today
 
 LEVEL = "hard"
 DAYS_BACK = 365
@@ -28,3 +31,19 @@ def for_day(day: date) -> Daily:
         "sealed_seed": seeds.seal(seed),
     }
     return Daily.objects.get_or_create(day=day, defaults=drawn)[0]
+
+
+def remember_before_erasure(player: Player) -> None:
+    """Or deleting an account would buy a second first attempt. The mark goes when the day does."""
+    if Duel.objects.filter(player0=player, day=today()).exists():
+        seed_of_day = Daily.objects.select_for_update().get(day=today())
+        seed_of_day.erased_players.append(_mark_of(player))
+        seed_of_day.save(update_fields=["erased_players"])
+
+
+def was_played_before_erasure(player: Player) -> bool:
+    return _mark_of(player) in for_day(today()).erased_players
+
+
+def _mark_of(player: Player) -> str:
+    return salted_hmac(f"daily {today()}", player.discord_id or "", algorithm="sha256").hexdigest()

@@ -253,6 +253,7 @@ class Daily(models.Model):
     manifest = models.JSONField()  # Fixed here, so that an upgrade cannot change the commitment.
     commitment = models.CharField(max_length=64)
     sealed_seed = models.CharField(max_length=80)
+    erased_players = models.JSONField(default=list)  # See `daily.remember_before_erasure`.
 
     def __str__(self) -> str:
         return f"Daily duel of {self.day}"

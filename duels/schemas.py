@@ -1,11 +1,11 @@
 """What the duel API takes and gives."""
 
 from datetime import date
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
-from ninja import Schema
-from pydantic import BaseModel, BeforeValidator, Field, StrictInt
+from pydantic import BaseModel, BeforeValidator, Field, StrictInt, model_validator
 
+from duels.daily import LEVEL as DAILY_LEVEL
 from duels.game.board import Direction
 from duels.game.manifest import Opponent
 from duels.game.match import BoardStatus, Source, Status
@@ -18,7 +18,7 @@ def _tidy(word: Any) -> Any:
 Tidy = BeforeValidator(_tidy)
 
 
-class NewDuel(Schema):
+class NewDuel(BaseModel):
     opponent: Annotated[Opponent, Tidy] = Opponent.ENGINE
     level: Annotated[str | None, Tidy] = Field(default=None, description="`normal` if left out.")
     moves: Literal[256, 2048] = 2048
@@ -26,17 +26,25 @@ class NewDuel(Schema):
         default=None, description="Play that day's seed against the engine's hard level."
     )
 
+    @model_validator(mode="after")
+    def daily_has_its_own_opponent(self) -> Self:
+        if self.daily and (
+            self.opponent != Opponent.ENGINE or self.level not in (None, DAILY_LEVEL)
+        ):
+            raise ValueError(f"the daily duel is against the engine's {DAILY_LEVEL} level")
+        return self
+
 
 class Move(BaseModel):
     round: StrictInt = Field(description="`you.round` in the latest snapshot.")
     direction: Annotated[Direction, Tidy]
 
 
-class Sharing(Schema):
+class Sharing(BaseModel):
     shared: bool = True
 
 
-class Invitation(Schema):
+class Invitation(BaseModel):
     invite: str = ""
 
 

@@ -1,7 +1,11 @@
+import time
 from typing import Any
 from uuid import UUID
 
-from channels.auth import AuthMiddlewareStack
+from django.conf import settings
+from django.contrib.auth import get_user
+from django.contrib.sessions.backends.db import SessionStore
+from django.http import HttpRequest, parse_cookie
 from django.urls import path
 from pydantic import ValidationError
 
@@ -22,6 +26,8 @@ from duels.models import Duel
 from duels.schemas import Move
 from duels.secrecy import sight_of
 from duels.snapshots import snapshot
+
+TRUSTED_SECONDS = 10
 
 
 class DuelSocket(LiveConsumer):
@@ -53,12 +59,25 @@ class DuelSocket(LiveConsumer):
         await self.tell_friend()
 
     def identify(self) -> None:
-        user = self.scope["user"]
-        token = token_in(self.header("authorization"))
-        self.player = token.agent if token else user if user.is_authenticated else None
+        self.player, self.identified_at = self.caller(), time.monotonic()
         duel = Duel.objects.find(self.duel_id)
         self.seat = sight_of(duel, self.player).seat
         self.has_friend = self.seat is not None and duel.opponent == Opponent.FRIEND
+
+    def caller(self) -> Player | None:
+        if token := token_in(self.header("authorization")):
+            return token.agent
+        request = HttpRequest()
+        cookies = parse_cookie(self.header("cookie"))
+        request.session = SessionStore(cookies.get(settings.SESSION_COOKIE_NAME))
+        return user if (user := get_user(request)).is_authenticated else None
+
+    def check_caller(self) -> None:
+        """A socket must not outlast a ban, a sign-out or a revoked token by more than a moment."""
+        if time.monotonic() - self.identified_at > TRUSTED_SECONDS:
+            if self.caller() != self.player:
+                raise NotFound
+            self.identified_at = time.monotonic()
 
     async def disconnect(self, code: int) -> None:
         if self.seat is None:
@@ -98,6 +117,7 @@ class DuelSocket(LiveConsumer):
         await self.show(await in_thread(self.play)(move))
 
     def play(self, move: Move) -> Json:
+        self.check_caller()
         # Most duels have no other listener, and an announcement is a trip to Redis and back.
         is_alone = not (self.has_friend or self.has_second_tab or self.present.watching)
         duel = make_move(
@@ -134,26 +154,25 @@ class DuelSocket(LiveConsumer):
     async def resync(self) -> None:
         try:
             latest = await in_thread(self.read)()
-        except NotFound:
+        except Refusal:
             await self.close()
             return
         if latest != self.shown:
             await self.show(latest)
 
     def read(self) -> Json:
-        duel = Duel.objects.with_players().find(self.duel_id)
-        seat = duel.seat_of(self.player)
-        # Since the socket opened, its player may have been banned, or have signed in elsewhere.
-        if seat is None or not (player := duel.player_in(seat)) or not player.is_active:
+        self.check_caller()
+        duel = Duel.objects.find(self.duel_id)
+        if (seat := duel.seat_of(self.player)) is None:  # A guest who has since signed in.
             raise NotFound
         if self.has_friend:
             company.mark_present(duel.id, seat)
         self.present = company.of(duel)
-        return snapshot(duel, player, self.present, self.trail)
+        return snapshot(duel, self.player, self.present, self.trail)
 
     async def show(self, latest: Json) -> None:
         self.shown = latest
         await self.send_json({"type": "snapshot", **latest})
 
 
-routes = [path("ws/duels/<uuid:duel_id>", AuthMiddlewareStack(DuelSocket.as_asgi()))]
+routes = [path("ws/duels/<uuid:duel_id>", DuelSocket.as_asgi())]

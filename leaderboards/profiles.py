@@ -38,7 +38,9 @@ class Rivalry:
 def profile(request: HttpRequest, player_id: int) -> HttpResponse:
     player, viewer = get_object_or_404(Player, pk=player_id), viewer_of(request)
     is_own = player == viewer
-    if not is_own and not (player.is_active and (player.is_person or player.is_agent)):
+    # Someone who was only challenged in Discord has an account, but never asked for a page.
+    has_page = player.is_agent or (player.is_person and player.last_login is not None)
+    if not is_own and not (player.is_active and has_page):
         raise NotFound
     duels = Duel.objects.of(player)
     if not is_own:

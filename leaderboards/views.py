@@ -82,7 +82,7 @@ def agent_board(request: HttpRequest, tab: str, best_first: QuerySet[Any]) -> Ht
 
 
 def watch(request: HttpRequest) -> HttpResponse:
-    context = {"live": watching.live_duels(), "recent": watching.recent_duels(6)}
+    context = {"live": watching.live_duels(24), "recent": watching.recent_duels(6)}
     return render(request, "leaderboards/watch.html", context)
 
 
@@ -101,6 +101,7 @@ def daily_page(request: HttpRequest, day: date | None = None) -> HttpResponse:
         "commitment": seed_of_day.commitment,
         "seed": None if is_today else seeds.unseal(seed_of_day.sealed_seed).hex(),
         "attempt": attempt,
+        "has_played": attempt or (is_today and viewer and daily.was_played_before_erasure(viewer)),
         "share_text": result and share_text(result, streak if is_today else 0),
         "streak": streak,
         "past_days": [today() - timedelta(days=back + 1) for back in range(PAST_DAYS_LISTED)],

@@ -5,13 +5,14 @@ from datetime import timedelta
 from django.db.models import Q
 from django.utils import timezone
 
+from duels import company
 from duels.company import Company
 from duels.game.chain import Json
 from duels.game.match import Status
 from duels.models import Duel, DuelQuerySet, Ladder
 from duels.snapshots import snapshot
 
-MOST_LISTED = 24
+MOST_CONSIDERED = 200
 IDLE_AFTER = timedelta(minutes=10)
 
 
@@ -25,11 +26,12 @@ def showable() -> DuelQuerySet:
     return Duel.objects.public().exclude(kept_off).with_players()
 
 
-def live_duels() -> list[Json]:
-    """Those with a recent move, best first: the most watched, then the highest scoring."""
+def live_duels(count: int) -> list[Json]:
+    """Those with a recent move, best first: the most watched, then the longest running."""
     duels = showable().filter(status=Status.ACTIVE, played_at__gt=timezone.now() - IDLE_AFTER)
-    seen = [snapshot(duel, None) for duel in duels.order_by("started_at")[:MOST_LISTED]]
-    return sorted(seen, key=lambda duel: (duel["watching"], duel["you"]["score"]), reverse=True)
+    live = [(company.of(duel), duel) for duel in duels.order_by("started_at")[:MOST_CONSIDERED]]
+    live.sort(key=lambda pair: pair[0].watching, reverse=True)
+    return [snapshot(duel, None, present) for present, duel in live[:count]]
 
 
 def recent_duels(count: int) -> list[Json]:

@@ -28,6 +28,8 @@ def viewer_of(request: HttpRequest) -> Player | None:
 def player_or_new_guest(request: HttpRequest) -> Iterator[Player]:
     """A new guest is kept only if what they came to do succeeds."""
     if player := viewer_of(request):
+        if not player.is_agent:
+            request.session.modified = True  # Renews the cookie, a guest's only key to their duels.
         yield player
         return
     NEW_GUESTS.spend(client_address(request))

@@ -8,6 +8,7 @@ from django.contrib import messages
 from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
+from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_GET, require_POST
@@ -31,11 +32,19 @@ class NotFromDiscord(Refusal):
     message = "The signature is missing, wrong, stale or already used."
 
 
-def login(request: HttpRequest) -> HttpResponse:
-    # Discord sends people back to the origin, and `localhost` shares no cookies with `127.0.0.1`.
+def redirect_from_alias(request: HttpRequest) -> HttpResponse | None:
+    """Discord sends people back to the origin, and `localhost` shares no cookies with 127.0.0.1."""
     opened_at = f"http://{request.get_host()}"
     if opened_at != settings.ARCADE_ORIGIN and opened_at in settings.CSRF_TRUSTED_ORIGINS:
         return redirect(settings.ARCADE_ORIGIN + request.get_full_path())
+    return None
+
+
+def login(request: HttpRequest) -> HttpResponse:
+    if to_origin := redirect_from_alias(request):
+        return to_origin
+    if not url_has_allowed_host_and_scheme(request.GET.get("next") or "/", request.get_host()):
+        return redirect("discord_login")  # allauth would fail on some of what is no address.
     return allauth_login(request)
 
 

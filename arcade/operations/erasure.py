@@ -13,6 +13,7 @@ from arcade.errors import Forbidden, Refusal
 from arcade.operations import retention
 from arcade.operations.models import RetentionRun
 from blocks.models import Builder
+from duels import daily
 from duels.actions.playing import resign
 from duels.errors import NotPlaying
 from duels.game.match import Status
@@ -67,6 +68,7 @@ def _remove_identity(player: Player, by: str) -> RetentionRun:
     for challenge in Duel.objects.filter(invited=player, status=Status.WAITING):
         resign(challenge.id, challenge.player0)  # Or it would open to anyone with its link.
 
+    daily.remember_before_erasure(player)
     _forget_in_admin_history(player)
     standings.withdraw(player)
     own = Duel.objects.of(player).filter(Q(player0=None) | Q(player1=None))

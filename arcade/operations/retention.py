@@ -191,5 +191,6 @@ def _delete_some(name: str, cutoffs: Cutoffs) -> int:
 
 def describe(run: RetentionRun) -> str:
     labels = {name: kind.label for name, kind in KINDS.items()} | {"accounts": "Accounts erased"}
-    counts = [f"{labels[name]}: {count:,}" for name, count in run.deleted.items()]
+    in_order = [(name, run.deleted[name]) for name in labels if name in run.deleted]
+    counts = [f"{labels[name]}: {count:,}" for name, count in in_order]
     return ", ".join(counts) or "Nothing"

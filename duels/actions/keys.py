@@ -27,6 +27,7 @@ def sealed_duels() -> QuerySet[Duel]:
 
 
 def reveal_past_dailies() -> None:
+    Daily.objects.filter(day__lt=today()).exclude(erased_players=[]).update(erased_players=[])
     ended = sealed_duels().filter(day__lt=today(), ended_at__isnull=False)
     for duel in ended.iterator():
         ended.filter(pk=duel.pk).update(revealed_seed=duel.seed.hex(), sealed_seed="")

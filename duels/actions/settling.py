@@ -10,9 +10,10 @@ from arcade.live import broadcast_on_commit
 from duels import journal, signals
 from duels.game.chain import EventType
 from duels.game.match import Status
-from duels.models import Duel, Event, end_of
+from duels.models import Duel, Event, Pause, end_of
 
 TURN_LIFETIME = timedelta(hours=24)
+UNATTENDED_RETRY = timedelta(minutes=10)
 LONGEST_LEAD = 16
 TOP_UP_AT_LEAD = 5  # Low enough to make batches worth their transaction, high enough to keep up.
 
@@ -31,6 +32,8 @@ def settle(duel: Duel, *, only_moves: bool = False, unwatched: bool = False) -> 
         _end(duel)
     elif duel.machine_due_at is None and machine_has_work(duel, TOP_UP_AT_LEAD):
         wake_machine(duel)
+    elif duel.pause == Pause.FAILING and not duel.resumes_at and not match.is_playing(0):
+        _retry_for_absent_player(duel)
 
     duel.state = match.as_json()
     if duel._state.adding:
@@ -81,6 +84,12 @@ def stop_machine(duel: Duel) -> None:
 def clear_pause(duel: Duel) -> None:
     duel.pause, duel.pause_cause, duel.failed_attempts = "", "", 0
     duel.resumes_at = duel.deadline1 = None
+
+
+def _retry_for_absent_player(duel: Duel) -> None:
+    """A player whose board is done may have left. A passing outage must not cost their result."""
+    if timezone.now() - duel.played_at < TURN_LIFETIME:
+        duel.resumes_at = timezone.now() + UNATTENDED_RETRY
 
 
 def _end(duel: Duel) -> None:

@@ -97,7 +97,7 @@ def start_daily(player: Player, day: date, move_cap: int = FULL_LENGTH) -> Duel:
         first = Duel.objects.filter(player0=player, day=day, ladder=Ladder.DAILY).first()
         if first and not first.is_over:
             return first
-        ladder = "" if first else Ladder.DAILY
+        ladder = "" if first or daily.was_played_before_erasure(player) else Ladder.DAILY
     _make_room_for(player)
     terms = seed_of_day.manifest | {"moveCap": move_cap}
     duel = _begin(player, terms, seeds.unseal(seed_of_day.sealed_seed), ladder=ladder, day=day)
@@ -142,11 +142,10 @@ def check_seat_is_free(duel: Duel) -> None:
 
 
 @transaction.atomic
-def rematch(duel_id: UUID, player: Player | None) -> Duel:
+def rematch(duel_id: UUID, player: Player) -> Duel:
     """The same terms again. Between friends, the first to ask offers and the second accepts."""
     duel = Duel.objects.lock(duel_id)
     seat = duel.own_seat(player)
-    assert player is not None
     if not duel.is_over and (duel.match.is_playing(seat) or duel.match.has_two_players):
         raise StillPlaying
     if duel.opponent != Opponent.FRIEND:
@@ -156,9 +155,8 @@ def rematch(duel_id: UUID, player: Player | None) -> Duel:
     offer = Duel.objects.unfinished().filter(pk=duel.rematch).first() if duel.rematch else None
     if offer:
         return offer if offer.seat_of(player) is not None else join(offer.id, player, "")
-    offer = start_duel(
-        player, Opponent.FRIEND, None, duel.move_cap, invited=duel.player_in(1 - seat)
-    )
+    rival = duel.player_in(1 - seat) or duel.invited  # The second, if they never took the seat.
+    offer = start_duel(player, Opponent.FRIEND, None, duel.move_cap, invited=rival)
     duel.rematch = offer.id
     settle(duel)
     return offer

@@ -64,7 +64,7 @@ def report(replay: Replay, trusted_head: str | None = None) -> Json:
     if answered := sum(event["data"]["response"] is not None for event in replay.attempts):
         checked.append(f"{answered:,} choices of Jev's follow from its recorded answers.")
     if replay.match.seats[1].is_machine:
-        not_checked.append("The searches: the engine's and Jev's lookahead are not run again.")
+        not_checked.append("The engine's search, and the features and lookahead given to Jev.")
     if trusted_head:
         checked.append("The chain ends at the trusted head.")
     else:

@@ -11,6 +11,7 @@ from functools import cache
 from uuid import UUID
 
 from django.conf import settings
+from django.db import connection
 from django.utils import timezone
 
 from duels import journal
@@ -84,8 +85,11 @@ def _ask(duel: Duel, manifest: Json) -> Attempt:
         raise budget.NotNow(None, Pause.SWITCHED_OFF)
     model, rubrics = manifest["model"], manifest["rubrics"]
     state = jev.build_state(duel.match.seats[1].board, duel.level, duel.move_cap)
-    time.sleep(budget.reserve_slot())
+    wait = budget.reserve_slot()
+    _return_connection()
+    time.sleep(wait)
     budget.spend_request(duel.player0_id)
+    _return_connection()
     typesafe = client(
         settings.TYPESAFE_BASE_URL, settings.TYPESAFE_API_KEY, settings.JEV_TIMEOUT_MS
     )
@@ -101,6 +105,12 @@ def _ask(duel: Duel, manifest: Json) -> Attempt:
         return Attempt(state, reply, jev.read_response(reply.payload, model, state, rubrics))
     except jev.InvalidAnswer as error:
         return Attempt(state, reply, error=str(error))
+
+
+def _return_connection() -> None:
+    """To the pool. Threads that wait for a slow Jev would otherwise leave the engine none."""
+    if not connection.in_atomic_block:
+        connection.close_if_unusable_or_obsolete()
 
 
 def _usage_in(reply: Reply) -> Json | None:

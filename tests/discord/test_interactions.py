@@ -140,6 +140,11 @@ def test_a_challenge_is_for_those_two_alone(discord, ada, bo):
     assert ada.client.get(link_in(answer)).context["snapshot"]["status"] == "active"
 
 
+def test_being_challenged_puts_nobodys_name_on_show(discord):
+    send(discord, discord.command(opponent=BO))
+    assert Client().get(Duel.objects.get().invited.get_absolute_url()).status_code == 404
+
+
 @pytest.mark.parametrize("opponent", [ADA, BO | {"bot": True}])
 def test_nobody_challenges_themselves_or_a_bot(discord, opponent):
     assert send(discord, discord.command(opponent=opponent)).json()["data"]["flags"] == 64

@@ -22,8 +22,9 @@ def test_signing_in_asks_for_identify_alone_and_returns_to_the_page(client, disc
     assert not SocialAccount.objects.exists()
 
 
-def test_next_cannot_lead_to_another_site(client, discord):
-    assert sign_in(client, f"{LOGIN}?next=https://evil.example/").redirect_chain[-1][0] == "/"
+@pytest.mark.parametrize("elsewhere", ["https://evil.example/", "http://["])
+def test_next_cannot_lead_to_another_site(client, discord, elsewhere):
+    assert sign_in(client, f"{LOGIN}?next={elsewhere}").redirect_chain[-1][0] == "/"
 
 
 def test_the_callback_is_built_from_the_origin(client, discord, settings):

@@ -4,6 +4,7 @@ import json
 import uuid
 
 from asgiref.sync import async_to_sync
+from django.contrib.auth.models import update_last_login
 from django.test import Client
 
 from arcade.accounts.guests import SESSION_BACKEND
@@ -15,7 +16,9 @@ from duels.models import Duel
 
 def person(name="Ada", discord_id=None):
     discord_id = discord_id or str(uuid.uuid4().int >> 66)
-    return player_for(DiscordUser(id=discord_id, username=name))
+    player = player_for(DiscordUser(id=discord_id, username=name))
+    update_last_login(None, player)
+    return player
 
 
 def is_playing(snapshot):

@@ -3,6 +3,8 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
+from duels.actions.playing import resign
+from duels.actions.starting import join
 from duels.game import verifier
 from duels.game.board import Direction, legal_moves, slide
 from tests.conftest import PHONE, accessibility_problems
@@ -16,6 +18,7 @@ from tests.duels.pages import (
     stored_board,
     wait_for_spawn,
 )
+from tests.duels.players import person
 from tests.site import wait_for
 
 
@@ -60,7 +63,7 @@ def test_a_whole_duel_against_the_engine(site, page):
         "A draw" if ours.score == theirs.score else winner
     )
     margin = abs(ours.score - theirs.score)
-    expect(page.locator("#lead")).to_contain_text(f"by {margin:,}" if margin else "Level")
+    expect(page.locator("#lead")).to_contain_text(f"by {margin:,}" if margin else "Tied")
 
     with page.expect_download() as download:
         page.get_by_role("link", name="bundle").click()
@@ -245,3 +248,20 @@ def test_three_browsers_play_a_friend_duel_to_its_end_with_a_spectator(site, new
         bo.get_by_role("button", name="Join the rematch").click()
     assert opened_duel(bo) == opened_duel(ada) != duel
     expect(ada.locator("#waiting")).to_be_hidden()
+
+
+def test_when_a_friend_resigns_the_winner_can_finish_at_once(site, new_page):
+    page = new_page(**PHONE)
+    duel = start(page, site, "Challenge a friend", "A friend")
+    bo = person("W" * 32)
+    join(duel.id, bo, duel.invite)
+    resign(duel.id, bo)
+    expect(page.locator("#note")).to_contain_text("resigned, so you win")
+    assert page.locator("html").evaluate("html => [html.scrollWidth, html.scrollHeight]") == [
+        360,
+        640,
+    ]
+    page.get_by_role("button", name="Finish now").click()
+    expect(page.locator("#result-title")).to_have_text("You win!")
+    expect(page.locator("#result-note")).to_contain_text(bo.name)
+    expect(page.locator("#you-stamp")).to_be_hidden()

@@ -123,6 +123,7 @@ def test_a_rematch_is_offered_by_one_and_accepted_by_the_other(friends):
     bo.post("resign")
     offer = bo.post("rematch").json()
     assert (offer["status"], ada.look()["rematch"]) == ("waiting", offer["id"])
+    assert f"/duels/{offer['id']}" in ada.client.get("/").text
     assert Browser().join(offer).status_code == 403
     accepted = ada.post("rematch").json()
     assert (accepted["id"], accepted["status"], accepted["seat"]) == (offer["id"], "active", 1)

@@ -202,3 +202,17 @@ def test_who_may_play_jev(jev, settings):
     assert "signed in" in Browser().send("/api/v1/duels", opponent="jev").json()["message"]
     SiteOptions.objects.update(jev_needs_launch=True)
     assert "/2048" in Browser(person()).send("/api/v1/duels", opponent="jev").json()["message"]
+
+
+def test_once_the_players_board_is_done_a_failure_is_retried_without_them(ada, jev):
+    jev.mode = 503
+    run_without_backoff(ada)
+    assert Duel.objects.get().resumes_at is None
+    ada.move(2048)
+    assert Duel.objects.get().resumes_at < timezone.now() + timedelta(minutes=11)
+
+    jev.mode = "ok"
+    Duel.objects.update(resumes_at=timezone.now())
+    tasks.sweep()
+    assert Duel.objects.get().machine_due_at
+    assert ada.look()["opponent"]["paused"] is None

@@ -2,6 +2,7 @@ import json
 from datetime import timedelta
 
 import pytest
+from django.contrib.sessions.models import Session
 from django.db import connection
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
@@ -188,3 +189,17 @@ def test_a_late_move_costs_the_queries_of_an_early_one(guest):
     early = queries_of_a_move()
     guest.move(20)
     assert queries_of_a_move() == early
+
+
+def test_each_new_duel_renews_a_guests_cookie(guest):
+    Session.objects.update(expire_date=timezone.now() + timedelta(hours=1))
+    guest.start()
+    assert Session.objects.get().expire_date > timezone.now() + timedelta(days=89)
+
+
+def test_api_errors_are_json_that_names_the_cause(guest):
+    wrong_method = guest.client.put(f"{guest.path}/resign")
+    assert (wrong_method.json()["error"], wrong_method["Allow"]) == ("method_not_allowed", "POST")
+    assert "X-CSRFToken" in Client(enforce_csrf_checks=True).post("/api/v1/duels").json()["message"]
+    assert guest.client.post("/api/v1/duels", "[]", "application/json").status_code == 422
+    assert guest.send("/api/v1/duels", opponent="jev", daily="2026-01-01").status_code == 422

@@ -1,10 +1,16 @@
+import contextlib
+import time
+
 import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
+from arcade.accounts.models import Player
 from arcade.live import MESSAGES_PER_SECOND
+from arcade.workers import JEV_THREADS
 from duels.game import verifier
 from duels.models import Duel
+from duels.sockets import TRUSTED_SECONDS
 from tests.agents.client import Agent
 from tests.duels.players import short_lived_move
 from tests.duels.remote import Remote, hear, send
@@ -107,3 +113,29 @@ def test_kill_9_in_mid_duel_loses_no_acknowledged_move(start_site, jev, victim):
     replay = verifier.verify(ada.http.get(f"{ada.path}/bundle").json(), ada.duel["head"])
     assert list(replay.moves[0][29].after.cells) == acknowledged["cells"]
     assert ada.duel["status"] == "finished"
+
+
+def test_a_socket_does_not_outlast_a_ban(site):
+    ada = Remote(site)
+    ada.start()
+    with ada.connect() as socket:
+        ada.move(socket)
+        Player.objects.update(is_active=False)
+        time.sleep(TRUSTED_SECONDS + 0.1)
+        send(socket, type="move", round=1, direction=short_lived_move(ada.duel))
+        with contextlib.suppress(ConnectionClosed):
+            hear(socket, is_error)
+    assert Duel.objects.get().match.seats[0].board.round == 1
+
+
+def test_a_jev_that_hangs_on_every_thread_delays_no_practice_game(start_site, jev):
+    jev.mode = "hang"
+    site = start_site(**jev.env, JEV_TIMEOUT_MS=600_000)
+    for _ in range(JEV_THREADS + 2):
+        Remote(site).start("jev")
+    wait_for(lambda: len(jev.requests) == JEV_THREADS, what="every thread to be calling Jev")
+    ada = Remote(site)
+    ada.start()
+    with ada.connect() as socket:
+        ada.move(socket, 20)
+    wait_for(lambda: ada.look()["opponent"]["round"] == 20, what="the engine")

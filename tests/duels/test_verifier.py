@@ -199,6 +199,12 @@ def test_the_command_needs_no_database_and_takes_a_resaved_file(bundle, tmp_path
     )
 
 
+def test_the_command_runs_nothing_that_lies_beside_the_file(bundle, tmp_path):
+    for name in ("solo", "rfc8785", "tqdm"):
+        (tmp_path / f"{name}.py").write_text("raise SystemExit('A stray file was imported.')")
+    assert run_verify(tmp_path, json.dumps(bundle).encode()).returncode == 0
+
+
 def test_a_bad_file_gets_one_clear_line(bundle, tmp_path):
     journal = "\n".join(map(json.dumps, bundle["events"])).encode()
     cases = [

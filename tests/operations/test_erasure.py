@@ -98,3 +98,11 @@ def test_people_download_their_data_and_no_more_of_a_duel_than_they_may_see(ada)
     assert sorted(replay.seed is None for replay in replays) == [False, False, True]
     assert sum(name.startswith("duels/") for name in files) == 4
     assert Client().get("/players/me/data").status_code == 403
+
+
+def test_erasure_buys_no_second_first_attempt_at_the_daily_duel():
+    first = Browser(person("Ada", ADA["id"]))
+    assert first.start(daily="today")["counts_on"] == "daily"
+    first.client.post("/players/me/delete", {"typed_id": ADA["id"]})
+    assert ADA["id"] not in whole_database()
+    assert Browser(person("Ada", ADA["id"])).start(daily="today")["counts_on"] is None

@@ -19,7 +19,7 @@ from arcade.operations import erasure
 
 @admin.register(SiteOptions)
 class SiteOptionsAdmin(SingletonModelAdmin, ModelAdmin):
-    pass
+    change_form_template = "admin/change_form.html"  # django-solo's is not themed.
 
 
 class EraseForm(forms.Form):

@@ -25,6 +25,7 @@ class RetentionPolicyAdmin(SingletonModelAdmin, ModelAdmin):
         ("Schedule", {"fields": ["nightly"]}),
     ]
     actions_detail = ["preview"]
+    change_form_template = "admin/change_form.html"  # django-solo's is not themed.
 
     def has_preview_permission(self, request: HttpRequest, object_id: object = None) -> bool:
         return self.has_change_permission(request)

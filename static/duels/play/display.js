@@ -31,7 +31,9 @@ export function display(duel, alert) {
   showIf("retry", isPlayer && duel.opponent.paused);
   showIf("switch", isPlayer && duel.opponent.paused);
   showIf("again", isPlayer && isDone && !isOver && !isFriendly && !duel.embargoed);
-  showIf("resign", isPlayer && duel.status === "active" && !isOver && !(isFriendly && isDone));
+  const mayLeave = isPlayer && duel.status === "active" && !(isFriendly && isDone);
+  showIf("resign", mayLeave && !duel.opponent.left);
+  showIf("finish", mayLeave && duel.opponent.left);
   showIf("show-result", isOver);
   for (const button of byId("pad").children) button.disabled = isDone || duel.status !== "active";
   if (isPlayer) {
@@ -47,7 +49,7 @@ function displaySide(id, side, duel) {
   write(`${id}-name`, nameOf(side, duel));
   write(`${id}-score`, formatNumber(side.score));
   writeOrHide(`${id}-tag`, words.tag(side, duel));
-  writeOrHide(`${id}-stamp`, words.stamp(side));
+  writeOrHide(`${id}-stamp`, words.stamp(side, duel));
   showIf(`${id}-milestone`, words.hasMilestone(side));
   byId(`${id}-tag`).classList.toggle("good", side.present === true);
 }

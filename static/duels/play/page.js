@@ -123,6 +123,7 @@ listenForKeys(move, {
 
 const clicks = {
   retry: () => connection.act("retry"),
+  finish: () => connection.act("resign"),
   cancel: () => connection.act("resign"),
   "confirm-resign": () => connection.act("resign"),
   "confirm-switch": () => connection.act("switch-to-practice"),

@@ -6,7 +6,10 @@ const MILESTONE = 2048;
 
 /** Unicode's isolates keep a right-to-left name from reordering the sentence round it. */
 const named = (side) => (side.kind === "engine" ? "The engine" : `\u2068${side.name}\u2069`);
+const shortened = (side) => named({ ...side, name: side.name.replace(/^(.{11}).{2,}$/u, "$1…") });
 const capitalised = (word) => word[0].toUpperCase() + word.slice(1);
+
+const leaving = (side) => (side.left === "resigned" ? "resigned" : "ran out of time");
 
 export const isPlayer = (duel) => duel.seat !== null;
 export const isOver = (duel) => duel.head !== null;
@@ -15,9 +18,9 @@ export const hasMilestone = (side) => Math.max(...side.cells) >= MILESTONE;
 
 export function lead(duel) {
   const margin = duel.you.score - duel.opponent.score;
-  if (margin === 0) return "Level";
+  if (margin === 0) return "Tied";
   const leader = margin < 0 ? duel.opponent : duel.you;
-  const leads = margin > 0 && isPlayer(duel) ? "You lead" : `${named(leader)} leads`;
+  const leads = isPlayer(duel) ? `You ${margin > 0 ? "lead" : "trail"}` : `${shortened(leader)} leads`;
   return `${leads} by ${formatNumber(Math.abs(margin))}`;
 }
 
@@ -35,8 +38,13 @@ export function tag(side, duel) {
   return isExpected ? (side.present ? "here" : "away") : "";
 }
 
-export const stamp = (side) =>
-  side.left ? capitalised(side.left) : { blocked: "Blocked", move_cap: "Finished" }[side.status];
+const loserOf = (duel) => ({ win: duel.opponent, loss: duel.you })[duel.outcome];
+
+export function stamp(side, duel) {
+  // A winner who stops early, once their friend has left, has not given up.
+  if (side.left && (side === loserOf(duel) || !duel.outcome)) return capitalised(side.left);
+  return { blocked: "Blocked", move_cap: "Finished" }[side.status];
+}
 
 export function standing(duel) {
   const kind = duel.daily ? `Daily ${duel.daily}` : duel.opponent.kind === "friend" ? "Friendly" : "Practice";
@@ -52,7 +60,7 @@ export function situation(duel) {
   if (duel.status === "waiting") return "";
   if (!isPlayer(duel)) return "You are watching, as of the slower player's move.";
   if (you.left) return `You are out. ${rival} may play on.`;
-  if (opponent.left) return `${rival} ${opponent.left === "resigned" ? "resigned" : "ran out of time"}, so you win. Play on if you like.`;
+  if (opponent.left) return `${rival} ${leaving(opponent)}, so you win. Play on if you like.`;
   if (!isPlaying(you)) {
     if (opponent.score > you.score) return `${rival} has passed you, and plays on to the end.`;
     return `Your board is done. ${rival} plays on, even if you leave.`;
@@ -64,7 +72,7 @@ export function situation(duel) {
   if (duel.embargoed && Date.parse(duel.deadline) - Date.now() < 30 * 60_000) {
     return `This attempt ends at midnight UTC, in ${Math.ceil((Date.parse(duel.deadline) - Date.now()) / 60_000)} min.`;
   }
-  if (you.round - opponent.round > 3) return `${rival} is behind you in moves, and will catch up.`;
+  if (you.round - opponent.round > 3) return `${rival} is ${formatNumber(you.round - opponent.round)} moves behind you.`;
   if (hasMilestone(you)) return "You made 2048! The duel goes on.";
   if (opponent.switched) return "The engine took over from Jev. This is practice now.";
   return you.round < 3 ? "Swipe or use the arrows. Equal tiles merge." : "";
@@ -79,9 +87,8 @@ export function headline(duel) {
 }
 
 export function aftermath(duel) {
-  const leaver = [duel.you, duel.opponent].find((side) => side.left);
-  const who = leaver === duel.you && isPlayer(duel) ? "You" : leaver && named(leaver);
-  const how = leaver && duel.outcome ? `${who} ${leaver.left === "resigned" ? "resigned" : "ran out of time"}. ` : "";
+  const loser = loserOf(duel);
+  const how = loser?.left ? `${loser === duel.you && isPlayer(duel) ? "You" : named(loser)} ${leaving(loser)}. ` : "";
   if (duel.verified === null) return `${how}Checking the journal…`;
   if (!duel.verified) return `${how}The journal failed its check, so this duel does not count.`;
   return `${how}Replayed and verified${duel.published ? `, and on the ${duel.counts_on} board` : ""}.`;
