@@ -1,6 +1,5 @@
 import json
 import uuid
-from collections.abc import Collection
 from datetime import UTC, date, datetime, time, timedelta
 from functools import cached_property
 from typing import Any, Self
@@ -54,10 +53,6 @@ class DuelQuerySet(models.QuerySet["Duel"]):
             return self.get(pk=duel_id)
         except Duel.DoesNotExist:
             raise NotFound from None
-
-    def lock(self, duel_id: uuid.UUID) -> "Duel":
-        """Both seats append to one hash chain, so every change takes the duel's row lock."""
-        return self.select_for_update(no_key=True).find(duel_id)
 
     def of(self, player: Player) -> Self:
         return self.filter(Q(player0=player) | Q(player1=player))
@@ -145,22 +140,13 @@ class Duel(models.Model):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.unsaved_events: list[Event] = []
-        self._stored: dict[str, Any] = {}
+        self.as_locked: list[Any] = []  # See `duels.rows`.
 
     def __str__(self) -> str:
         return f"Duel {self.id}"
 
     def get_absolute_url(self) -> str:
         return f"/duels/{self.id}"
-
-    @classmethod
-    def from_db(cls, db: str | None, field_names: Collection[str], values: Collection[Any]) -> Self:
-        duel = super().from_db(db, field_names, values)
-        duel._stored = dict(zip(field_names, values, strict=True))
-        return duel
-
-    def changed_fields(self) -> list[str]:
-        return [name for name, stored in self._stored.items() if getattr(self, name) != stored]
 
     @cached_property
     def match(self) -> Match:

@@ -18,6 +18,7 @@ from duels.actions import ending, keys, playing
 from duels.actions.settling import wake_machine
 from duels.models import Duel
 from duels.opponents import engine, jev, lease
+from duels.rows import lock_duel
 
 logger = logging.getLogger(__name__)
 
@@ -76,7 +77,7 @@ def _for_each(duels: QuerySet[Duel], action: Callable[[UUID], None]) -> None:
 
 @transaction.atomic
 def _requeue(duel_id: UUID) -> None:
-    duel = Duel.objects.lock(duel_id)
+    duel = lock_duel(duel_id)
     if duel.machine_due_at and duel.machine_due_at < timezone.now():
         wake_machine(duel)
         duel.save(update_fields=["machine_due_at"])
@@ -84,6 +85,6 @@ def _requeue(duel_id: UUID) -> None:
 
 @transaction.atomic
 def _resume(duel_id: UUID) -> None:
-    duel = Duel.objects.lock(duel_id)
+    duel = lock_duel(duel_id)
     if duel.resumes_at and duel.resumes_at <= timezone.now():
         playing.resume(duel, by="schedule")

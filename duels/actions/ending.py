@@ -16,13 +16,14 @@ from duels.game.chain import EventType
 from duels.game.match import UNFINISHED, Status
 from duels.game.replay import Replay
 from duels.models import Duel
+from duels.rows import lock_duel
 
 logger = logging.getLogger(__name__)
 
 
 @transaction.atomic
 def expire(duel_id: UUID) -> None:
-    duel = Duel.objects.lock(duel_id)
+    duel = lock_duel(duel_id)
     now = timezone.now()
     overdue = [(due, seat) for seat in (0, 1) if (due := duel.deadline(seat)) and due <= now]
     for _, seat in sorted(overdue):  # Whoever ran out first loses.
@@ -44,7 +45,7 @@ def verify(duel_id: UUID) -> None:
         replay = None
 
     with transaction.atomic():
-        duel = Duel.objects.lock(duel_id)
+        duel = lock_duel(duel_id)
         if duel.verified is not None:
             return
         duel.verified = replay is not None

@@ -15,6 +15,7 @@ from duels.game.chain import EventType
 from duels.game.manifest import Opponent
 from duels.game.match import Source, Status
 from duels.models import Duel
+from duels.rows import lock_duel
 
 
 @transaction.atomic
@@ -27,7 +28,7 @@ def make_move(
     unwatched: bool = False,
 ) -> Duel:
     """Play one move on the player's board. Sending the same move again changes nothing."""
-    duel = Duel.objects.lock(duel_id)
+    duel = lock_duel(duel_id)
     number = duel.own_seat(player)
     seat = duel.match.seats[number]
     # First, so that a game's last move can be repeated too.
@@ -57,7 +58,7 @@ def make_move(
 @transaction.atomic
 def resign(duel_id: UUID, player: Player | None) -> Duel:
     """Give up the duel, or withdraw a challenge that nobody has accepted."""
-    duel = Duel.objects.lock(duel_id)
+    duel = lock_duel(duel_id)
     seat = duel.own_seat(player)
     if duel.match.seats[seat].left == Status.RESIGNED:
         return duel
@@ -76,7 +77,7 @@ def leave(duel: Duel, seat: int, how: Status) -> None:
 
 @transaction.atomic
 def retry(duel_id: UUID, player: Player | None) -> Duel:
-    duel = Duel.objects.lock(duel_id)
+    duel = lock_duel(duel_id)
     duel.own_seat(player)
     _check_against_jev(duel)
     return resume(duel, by="player") if duel.pause else duel
@@ -93,7 +94,7 @@ def resume(duel: Duel, *, by: str) -> Duel:
 @transaction.atomic
 def switch_to_practice(duel_id: UUID, player: Player | None) -> Duel:
     """Hand Jev's seat to the engine. The duel can never count on a board again."""
-    duel = Duel.objects.lock(duel_id)
+    duel = lock_duel(duel_id)
     duel.own_seat(player)
     if duel.switched:
         return duel
@@ -112,7 +113,7 @@ def switch_to_practice(duel_id: UUID, player: Player | None) -> Duel:
 @transaction.atomic
 def share(duel_id: UUID, player: Player | None, *, shared: bool) -> Duel:
     """Open the duel to spectators and its replay to anyone with the link, or close them again."""
-    duel = Duel.objects.lock(duel_id)
+    duel = lock_duel(duel_id)
     duel.own_seat(player)
     duel.shared = shared
     return settle(duel)

@@ -10,7 +10,8 @@ from arcade.live import broadcast_on_commit
 from duels import journal, signals
 from duels.game.chain import EventType
 from duels.game.match import Status
-from duels.models import Duel, Event, Pause, end_of
+from duels.models import Duel, Pause, end_of
+from duels.rows import save_duel
 
 TURN_LIFETIME = timedelta(hours=24)
 UNATTENDED_RETRY = timedelta(minutes=10)
@@ -36,12 +37,7 @@ def settle(duel: Duel, *, only_moves: bool = False, unwatched: bool = False) -> 
         _retry_for_absent_player(duel)
 
     duel.state = match.as_json()
-    if duel._state.adding:
-        duel.save(force_insert=True)
-    else:
-        duel.save(update_fields=duel.changed_fields())
-    Event.objects.bulk_create(duel.unsaved_events)
-    duel.unsaved_events = []
+    save_duel(duel)
 
     if ends_now:
         signals.duel_ended.send(Duel, duel=duel)

@@ -31,6 +31,7 @@ from duels.game.chain import EventType, Json
 from duels.game.manifest import FULL_LENGTH, LEVELS, Opponent
 from duels.game.match import Match, Source, Status
 from duels.models import Duel, Ladder, today
+from duels.rows import lock_duel
 
 MOST_UNFINISHED = 5
 DEFAULT_LEVEL = "normal"
@@ -108,7 +109,7 @@ def start_daily(player: Player, day: date, move_cap: int = FULL_LENGTH) -> Duel:
 
 @transaction.atomic
 def join(duel_id: UUID, player: Player, invite: str) -> Duel:
-    duel = Duel.objects.lock(duel_id)
+    duel = lock_duel(duel_id)
     if duel.seat_of(player) == 1:
         return duel
     if duel.seat_of(player) == 0:
@@ -144,7 +145,7 @@ def check_seat_is_free(duel: Duel) -> None:
 @transaction.atomic
 def rematch(duel_id: UUID, player: Player) -> Duel:
     """The same terms again. Between friends, the first to ask offers and the second accepts."""
-    duel = Duel.objects.lock(duel_id)
+    duel = lock_duel(duel_id)
     seat = duel.own_seat(player)
     if not duel.is_over and (duel.match.is_playing(seat) or duel.match.has_two_players):
         raise StillPlaying

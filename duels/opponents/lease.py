@@ -11,6 +11,7 @@ from django.utils import timezone
 
 from duels.game.manifest import Opponent
 from duels.models import Duel
+from duels.rows import lock_duel
 
 CLOCK_SLACK = timedelta(milliseconds=100)
 
@@ -38,7 +39,7 @@ def claim(duel_id: UUID, opponent: Opponent, lifetime: timedelta) -> Duel:
 def still_held(claimed: Duel) -> Iterator[Duel]:
     """The duel afresh and locked, provided that the lease is still the claimant's."""
     with transaction.atomic():
-        duel = Duel.objects.lock(claimed.id)
+        duel = lock_duel(claimed.id)
         if duel.lease != claimed.lease:
             raise LeaseLost
         yield duel

@@ -1,3 +1,4 @@
+import gc
 from argparse import ArgumentParser
 from typing import Any
 
@@ -35,6 +36,7 @@ class Command(BaseCommand):
             for queue in workers.QUEUES:
                 workers.start_worker(queue)
             workers.start_schedule()
+        gc.freeze()  # Or each full collection would stop every move to walk what start-up loaded.
         self.stdout.write("\n".join(summary()))
 
 

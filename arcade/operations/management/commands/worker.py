@@ -1,3 +1,4 @@
+import gc
 import time
 from argparse import ArgumentParser
 from contextlib import suppress
@@ -44,6 +45,7 @@ class Command(BaseCommand):
             workers.start_schedule() if role == "beat" else workers.start_worker(role)
             for role in roles
         ]
+        gc.freeze()  # As in `serve`: a pause here may be holding a duel's lock.
         self.stdout.write(f"Working on: {', '.join(roles)}")
         while all(thread.is_alive() for thread in threads):
             with suppress(RedisError):
