@@ -108,7 +108,7 @@ def signed_in_players(url: str, tally: load.Tally) -> list[load.LoadPlayer]:
         terms = {"opponent": "jev" if number < AGAINST_JEV else "engine", "moves": 256}
         players.append(load.LoadPlayer(url, terms, tally, tls))
         session = Browser(person(f"Player {number}")).client.cookies["sessionid"].value
-        players[-1].http.cookies["sessionid"] = session
+        players[-1].http.cookies.set("sessionid", session, domain="127.0.0.1")
     return players
 
 

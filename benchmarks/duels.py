@@ -2,6 +2,7 @@
 
 import io
 import json
+import random
 import time
 from collections.abc import Callable
 from statistics import median
@@ -18,7 +19,7 @@ from tests.site import Site, wait_for
 from tests.standins.jev import JevStandIn
 
 TIMED_MOVES = 200
-PAUSE_SECONDS = 0.125  # Between the two duels' moves, so that each is played at 4 a second.
+PAUSE_SECONDS = 0.125  # On average, so that each of two duels is played at 4 moves a second.
 
 
 def timed_move(player: Remote, socket: ClientConnection) -> float:
@@ -41,7 +42,7 @@ def medians_in_turn(first: Remote, second: Remote, moves: int) -> list[float]:
             ):
                 if is_playing(player.duel):
                     taken.append(timed_move(player, socket))
-                time.sleep(PAUSE_SECONDS)
+                time.sleep(random.uniform(0, 2 * PAUSE_SECONDS))
     return [median(taken) for taken in times]
 
 

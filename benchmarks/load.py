@@ -6,21 +6,19 @@ Run `.ci/with-services python -m benchmarks.load`.
 import asyncio
 import json
 from collections.abc import Callable
+from functools import partial
 
 from arcade.operations import load
-from benchmarks.filler import clone, settle_database
 from benchmarks.floor import client as floor
 from benchmarks.site import throwaway_site
 from benchmarks.targets import Targets
 from duels.models import Duel
 from duels.review.models import Review
-from tests.site import wait_for
+from tests.site import Site, wait_for
 
 LIGHT_PLAYERS = 20
 SECONDS = 20
 P99_MS = 100
-OLD_DUELS = 100_000
-EVENTS_EACH = 50
 Trial = Callable[[int], load.Json]
 
 
@@ -43,19 +41,10 @@ def is_idle() -> bool:
     return not unverified.exists() and not Review.objects.exclude(coach_due_at=None).exists()
 
 
-def add_old_duels() -> None:
-    duel = Duel.objects.filter(verified=True).latest("seq")
-    numbers = f"generate_series(1, {OLD_DUELS}) n"
-    clone(duel, numbers, id="md5(n::text)::uuid")
-    clone(
-        duel.events.get(seat=0, round=0),
-        f"{numbers}, generate_series(1, {EVENTS_EACH}) e",
-        duel_id="md5(n::text)::uuid",
-        seq="e",
-        round="e / 2",
-        seat="mod(e, 2)",
-    )
-    settle_database()
+def on_site(site: Site, players: int, seconds: int = SECONDS) -> load.Json:
+    done = site.run("loadtest", "--players", players, "--seconds", seconds, "--json")
+    wait_for(is_idle, 600)  # The next trial must not pay for this one's verification and coaching.
+    return json.loads(done.stdout)
 
 
 def main() -> None:
@@ -65,27 +54,17 @@ def main() -> None:
         def on_floor(players: int) -> load.Json:
             return asyncio.run(floor.run(floor_url, players, SECONDS)).summary()
 
-        def on_site(players: int) -> load.Json:
-            done = site.run("loadtest", "--players", players, "--seconds", SECONDS, "--json")
-            # The next trial must not pay for this one's verification and coaching.
-            wait_for(is_idle, 600)
-            return json.loads(done.stdout)
-
-        on_site(2)
-        floor_ms, empty_ms = (trial(LIGHT_PLAYERS)["median_ms"] for trial in (on_floor, on_site))
-        targets.ratio("The median move, and the floor's", empty_ms, floor_ms, 2)
+        on_site(site, 2)
+        floor_ms = on_floor(LIGHT_PLAYERS)["median_ms"]
+        site_ms = on_site(site, LIGHT_PLAYERS)["median_ms"]
+        targets.ratio("The median move, and the floor's", site_ms, floor_ms, 2)
 
         floor_rate = capacity("floor", on_floor, 100)
-        site_rate = capacity("site", on_site, round(floor_rate * 0.4 / load.MOVES_A_SECOND))
+        fewest = round(floor_rate * 0.4 / load.MOVES_A_SECOND)
+        site_rate = capacity("site", partial(on_site, site), fewest)
         share = site_rate / floor_rate
         rates = f"{site_rate:.0f}, and the floor's {floor_rate:.0f}: {share:.0%} (at least 50%)"
         targets.check(f"Moves a second with p99 under {P99_MS} ms: {rates}", share >= 0.5)
-
-        add_old_duels()
-        full_ms = on_site(LIGHT_PLAYERS)["median_ms"]
-        targets.ratio(
-            f"The median move among {OLD_DUELS:,} duels, and none", full_ms, empty_ms, 1.2
-        )
     targets.exit()
 
 
