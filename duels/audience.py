@@ -12,7 +12,7 @@ from channels.layers import get_channel_layer
 from arcade.errors import NotFound
 from arcade.live import LiveConsumer, in_thread, send_to_group
 from duels import company
-from duels.actions.settling import group_of
+from duels.actions.settling import change_notice, group_of
 from duels.models import Duel
 from duels.snapshots import snapshot
 
@@ -78,7 +78,7 @@ class Audience:
         frame = await in_thread(self.render)(count)
         if count != self.counted:
             self.counted = count
-            await send_to_group(group_of(self.duel_id), {"type": "duel.changed", "rounds": None})
+            await send_to_group(group_of(self.duel_id), change_notice())
         for place, (spectator, last_frame) in enumerate(list(self.spectators.items())):
             if spectator not in self.spectators or frame == last_frame:
                 continue

@@ -15,7 +15,7 @@ from arcade.errors import NotFound, Refusal
 from arcade.live import LiveConsumer, in_thread, send_to_group
 from duels import company
 from duels.actions.playing import make_move
-from duels.actions.settling import LONGEST_LEAD, group_of
+from duels.actions.settling import LONGEST_LEAD, change_notice, group_of
 from duels.audience import Audience
 from duels.company import Company
 from duels.errors import InvalidChoice, NotYourDuel
@@ -103,7 +103,7 @@ class DuelSocket(LiveConsumer):
 
     async def tell_friend(self) -> None:
         if self.has_friend:
-            await send_to_group(group_of(self.duel_id), {"type": "duel.changed", "rounds": None})
+            await send_to_group(group_of(self.duel_id), change_notice())
 
     async def on_move(self, content: Json) -> None:
         if self.seat is None:

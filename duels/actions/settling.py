@@ -8,7 +8,7 @@ from django.utils import timezone
 from arcade.celery import enqueue_on_commit
 from arcade.live import broadcast_on_commit
 from duels import journal, signals
-from duels.game.chain import EventType
+from duels.game.chain import EventType, Json
 from duels.game.match import Status
 from duels.models import Duel, Pause, end_of
 from duels.rows import save_duel
@@ -21,6 +21,11 @@ TOP_UP_AT_LEAD = 5  # Low enough to make batches worth their transaction, high e
 
 def group_of(duel_id: UUID) -> str:
     return f"duel.{duel_id}"
+
+
+def change_notice(rounds: list[int] | None = None) -> Json:
+    """The message for a duel's group. It has each seat's round when nothing but moves changed."""
+    return {"type": "duel.changed", "rounds": rounds}
 
 
 def settle(duel: Duel, *, only_moves: bool = False, unwatched: bool = False) -> Duel:
@@ -43,7 +48,7 @@ def settle(duel: Duel, *, only_moves: bool = False, unwatched: bool = False) -> 
         signals.duel_ended.send(Duel, duel=duel)
     rounds = [seat.board.round for seat in match.seats] if only_moves and not ends_now else None
     if rounds is None or not unwatched:
-        broadcast_on_commit(group_of(duel.id), {"type": "duel.changed", "rounds": rounds})
+        broadcast_on_commit(group_of(duel.id), change_notice(rounds))
     return duel
 
 

@@ -7,10 +7,10 @@ on spawns of the coach's own: a move is judged by what the player could know, no
 import math
 import zlib
 from collections.abc import Iterable
-from typing import Any
 
 from duels.game import analysis, engine
 from duels.game.board import Board, Direction, legal_moves, slide
+from duels.game.chain import Json
 from duels.game.match import Source
 from duels.game.replay import Replay
 
@@ -22,7 +22,6 @@ RUNS = 400
 SMALLEST_COST = 0.05
 NOISE_MULTIPLE = 3  # Standard errors that a cost must exceed.
 
-Json = dict[str, Any]
 Values = dict[Direction, float]
 
 

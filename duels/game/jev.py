@@ -10,6 +10,7 @@ from typing import Any
 
 from duels.game import features
 from duels.game.board import Board, Cells, Direction, Slide, slide
+from duels.game.chain import Json
 
 VERSION = "jev-rubrics-v1"
 TOP_SCORE = 4
@@ -18,8 +19,6 @@ BLOCK_PENALTY = 2
 SUM_TOLERANCE = 0.030001
 MEAN_TOLERANCE = 0.060001
 LONGEST_LEGEND = 300
-
-Json = dict[str, Any]
 
 
 @dataclass(frozen=True)
