@@ -36,7 +36,7 @@ class Kind:
     rows: Callable[[Cutoffs], QuerySet[Any]]
     batch: int = 500
     text_column: str | None = None
-    prune: Callable[[datetime], int] | None = None  # Where deleting takes more than a DELETE.
+    prune: Callable[[datetime], int] | None = None  # Where a game deletes its own rows.
 
 
 @dataclass(frozen=True)
@@ -90,7 +90,10 @@ KINDS = {
         lambda cutoffs: Timing.objects.filter(received_at__lt=cutoffs["browser_timing"]),
     ),
     "chat": Kind(
-        "Chat lines", lambda cutoffs: moderation.old_chat(cutoffs["chat"]), text_column="text"
+        "Chat lines",
+        lambda cutoffs: moderation.old_chat(cutoffs["chat"]),
+        text_column="text",
+        prune=moderation.prune_chat,
     ),
     "change_log": Kind(
         "World changes",
