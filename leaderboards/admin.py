@@ -1,13 +1,12 @@
 from typing import Any
 
 from django.contrib import admin
-from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils.html import format_html
 from unfold.admin import ModelAdmin
 
 from leaderboards import standings
-from leaderboards.models import HiddenPlayer, Result
+from leaderboards.models import Result
 
 
 @admin.register(Result)
@@ -43,26 +42,3 @@ class ResultAdmin(ModelAdmin):
 
     def has_delete_permission(self, request: HttpRequest, obj: Result | None = None) -> bool:
         return False
-
-
-@admin.register(HiddenPlayer)
-class HiddenPlayerAdmin(ModelAdmin):
-    """Add a row to take a player off every board. Delete it to put them back."""
-
-    list_display = ["player", "reason", "hidden_at"]
-    raw_id_fields = ["player"]
-
-    def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
-        return ["player"] if obj else []
-
-    def save_model(self, request: HttpRequest, obj: HiddenPlayer, form: Any, change: bool) -> None:
-        obj.save()
-        standings.refresh(obj.player)
-
-    def delete_model(self, request: HttpRequest, obj: HiddenPlayer) -> None:
-        obj.delete()
-        standings.refresh(obj.player)
-
-    def delete_queryset(self, request: HttpRequest, queryset: QuerySet[HiddenPlayer]) -> None:
-        for hidden in queryset:
-            self.delete_model(request, hidden)

@@ -73,15 +73,6 @@ class Result(models.Model):
         return f"/duels/{self.duel_id}/replay" if is_open else ""
 
 
-class HiddenPlayer(models.Model):
-    player = models.OneToOneField(Player, models.CASCADE, related_name="hidden")
-    reason = models.CharField(max_length=200)
-    hidden_at = models.DateTimeField(auto_now_add=True)
-
-    def __str__(self) -> str:
-        return self.player.name
-
-
 class Board(models.Model):
     partition = models.ForeignKey(Partition, models.CASCADE, related_name="boards", db_index=False)
     scope = models.CharField(max_length=30)  # world, server/ID or channel/ID

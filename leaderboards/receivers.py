@@ -3,7 +3,7 @@ from typing import Any
 from django.db.models.signals import post_delete, post_save
 from django.dispatch import receiver
 
-from arcade.accounts.models import Player
+from arcade.accounts.models import HiddenPlayer, Player
 from duels.game.replay import Replay
 from duels.models import Duel
 from duels.signals import duel_verified
@@ -29,3 +29,9 @@ def follow_bans_and_choices(
 ) -> None:
     if not (created or raw) and (update_fields is None or update_fields & DECIDE_WHAT_IS_SHOWN):
         standings.refresh(instance)
+
+
+@receiver([post_save, post_delete], sender=HiddenPlayer)
+def follow_hiding(instance: HiddenPlayer, raw: bool = False, **kwargs: Any) -> None:
+    if not raw:
+        standings.refresh(instance.player)

@@ -69,6 +69,17 @@ class Player(AbstractBaseUser, PermissionsMixin):
         return self.kind == self.Kind.AGENT
 
 
+class HiddenPlayer(models.Model):
+    """A player whom staff have taken off every list. See `visibility`."""
+
+    player = models.OneToOneField(Player, models.CASCADE, related_name="hidden")
+    reason = models.CharField(max_length=200)
+    hidden_at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return self.player.name
+
+
 class SiteOptions(SingletonModel):
     """Who may come in. Staff change these in the admin."""
 

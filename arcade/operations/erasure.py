@@ -7,7 +7,7 @@ from django.contrib.contenttypes.models import ContentType
 from django.db import transaction
 from django.db.models import Q
 
-from arcade.accounts.models import Player
+from arcade.accounts.models import HiddenPlayer, Player
 from arcade.discord.models import LaunchLink
 from arcade.errors import Forbidden, Refusal
 from arcade.operations import retention
@@ -20,7 +20,7 @@ from duels.game.match import Status
 from duels.models import Duel
 from duels.review.models import Timing
 from leaderboards import standings
-from leaderboards.models import HiddenPlayer, Result
+from leaderboards.models import Result
 
 SECONDS_IN_REQUEST = 5
 

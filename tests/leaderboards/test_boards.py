@@ -8,11 +8,12 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
+from arcade.accounts.models import HiddenPlayer
 from duels import tasks
 from duels.game import verifier
 from duels.models import Duel, Event
 from leaderboards import reading, standings
-from leaderboards.models import HiddenPlayer, Partition, Result
+from leaderboards.models import Partition, Result
 from tests.duels.players import Browser, person
 from tests.leaderboards.results import add_result
 
@@ -170,7 +171,7 @@ def test_staff_hide_a_result_or_a_player_with_a_reason_and_undo_it(jev, admin_cl
     admin_client.post(change, {"hidden_because": ""})
     assert world() == [(1, "Ada", 900)]
 
-    hidden = "/admin/leaderboards/hiddenplayer/"
+    hidden = "/admin/accounts/hiddenplayer/"
     admin_client.post(f"{hidden}add/", {"player": ada.pk, "reason": ""})
     assert world() != []
     admin_client.post(f"{hidden}add/", {"player": ada.pk, "reason": "Scripts"})

@@ -4,7 +4,7 @@ from unicodedata import normalize
 
 from django.conf import settings
 from django.core.files.uploadedfile import UploadedFile
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest
 from ninja import Router, Status
 
 from arcade.accounts.agents import actions
@@ -78,9 +78,8 @@ def me(request: HttpRequest) -> dict[str, Any]:
 
 @router.get("/agent-check", operation_id="agent_check")
 @router.get("/camp-check", operation_id="camp_check")
-def new_puzzle(request: HttpRequest, response: HttpResponse) -> dict[str, Any]:
+def new_puzzle(request: HttpRequest) -> dict[str, Any]:
     """A puzzle for either game. Every game reply holds one too."""
-    response["Cache-Control"] = "no-store"
     puzzles = next_puzzle()
     is_on = settings.ARCADE_AGENT_CHECK
     return {

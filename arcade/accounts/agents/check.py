@@ -97,7 +97,6 @@ def _add_puzzle(view: View) -> View:
             advice = f"GET {settings.ARCADE_ORIGIN}/llms.txt for the rules, then try again"
             body = {"ok": False, "next_actions": [advice]} | body
         response.content = json.dumps(body | next_puzzle())
-        response["Cache-Control"] = "no-store"
         return response
 
     return reply

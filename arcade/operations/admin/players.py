@@ -12,7 +12,7 @@ from unfold.decorators import action
 from unfold.forms import AdminPasswordChangeForm, UserCreationForm
 from unfold.widgets import UnfoldAdminTextInputWidget
 
-from arcade.accounts.models import Player, SiteOptions
+from arcade.accounts.models import HiddenPlayer, Player, SiteOptions
 from arcade.errors import Refusal
 from arcade.operations import erasure
 
@@ -20,6 +20,17 @@ from arcade.operations import erasure
 @admin.register(SiteOptions)
 class SiteOptionsAdmin(SingletonModelAdmin, ModelAdmin):
     change_form_template = "admin/change_form.html"  # django-solo's is not themed.
+
+
+@admin.register(HiddenPlayer)
+class HiddenPlayerAdmin(ModelAdmin):
+    """Add a row to take a player off every list. Delete it to put them back."""
+
+    list_display = ["player", "reason", "hidden_at"]
+    autocomplete_fields = ["player"]
+
+    def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
+        return ["player"] if obj else []
 
 
 class EraseForm(forms.Form):

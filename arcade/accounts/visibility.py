@@ -1,0 +1,18 @@
+"""Who may be shown. Every list, board, picture and message asks here.
+
+A hidden player is listed nowhere, but what they made still opens by its address. A banned one is
+listed nowhere either, and has no pages.
+"""
+
+from django.db.models import Q
+
+from arcade.accounts.models import Player
+
+
+def withheld(field: str) -> Q:
+    """Rows whose `field` is a hidden or banned player. Rows where it is nobody do not match."""
+    return Q(**{f"{field}__is_active": False}) | Q(**{f"{field}__hidden__isnull": False})
+
+
+def is_withheld(player: Player) -> bool:
+    return not player.is_active or hasattr(player, "hidden")
