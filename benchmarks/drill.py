@@ -162,6 +162,7 @@ def main() -> None:
     with JevStandIn(delay=JEV_SECONDS) as jev:
         env = {"TYPESAFE_API_KEY": jev.key, "TYPESAFE_BASE_URL": jev.url, "JEV_TIMEOUT_MS": "2000"}
         with throwaway_site(**env) as site:
+            site.may_raise = True
             add_old_guest_duels()
             asyncio.run(drill(signed_in_players(site.url, tally), tally, faults_of(site, jev)))
             print(f"       {tally.summary()}")

@@ -44,17 +44,23 @@ class Site:
         self.env.pop("DJANGO_ALLOW_ASYNC_UNSAFE", None)
         self.is_full = bool(self.env.get("REDIS_URL"))
         self.processes = {}
+        self.may_raise = False  # For the fault drill alone, which kills the database.
 
     def __enter__(self):
         try:
             for role in ["web", "worker", "beat"] if self.is_full else ["web"]:
                 self.start(role)
         except BaseException:
-            self.__exit__()
+            self.stop()
             raise
         return self
 
-    def __exit__(self, *exception):
+    def __exit__(self, failure, *details):
+        self.stop()
+        # Daphne and the workers survive an exception, so nothing else would notice it.
+        assert failure or self.may_raise or "Traceback" not in self.log(), self.log()
+
+    def stop(self):
         for role in list(self.processes):
             self.kill(role)
 
