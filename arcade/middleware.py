@@ -45,6 +45,15 @@ def loosen_policy_for_admin(get_response: View) -> View:
     return middleware
 
 
+class StoreNothing(MiddlewareMixin):
+    """Every page names its viewer, and what is public today may be hidden tomorrow. So neither a
+    proxy nor the Back button may keep a reply, unless its view says otherwise."""
+
+    def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
+        response.headers.setdefault("Cache-Control", "no-store")
+        return response
+
+
 class RefusalPages(MiddlewareMixin):
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         return refusal_response(request, error) if isinstance(error, Refusal) else None

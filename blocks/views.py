@@ -6,7 +6,7 @@ from django import forms
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, render
 from django.template.loader import render_to_string
-from django.views.decorators.cache import cache_control, never_cache
+from django.views.decorators.cache import cache_control
 from django.views.decorators.gzip import gzip_page
 from django.views.decorators.http import etag, require_safe
 from django.views.decorators.vary import vary_on_headers
@@ -45,14 +45,12 @@ def snapshot(request: HttpRequest) -> HttpResponse:
 
 
 @require_safe
-@never_cache
 @gzip_page
 def scene(request: HttpRequest) -> HttpResponse:
     return JsonResponse(spectating.scene(storage.island()))
 
 
 @require_safe
-@never_cache
 @gzip_page
 def signs(request: HttpRequest) -> HttpResponse:
     HEAVY_READS.spend(client_address(request))
@@ -65,7 +63,6 @@ class LogRange(forms.Form):
 
 
 @require_safe
-@never_cache
 @gzip_page
 def changes(request: HttpRequest) -> HttpResponse:
     wanted = LogRange(request.GET)
@@ -76,7 +73,6 @@ def changes(request: HttpRequest) -> HttpResponse:
 
 
 @require_safe
-@never_cache
 def block(request: HttpRequest, x: int, y: int, z: int) -> HttpResponse:
     if not WORLD.holds(point := Point(x, y, z)):
         raise NotFound(f"{point} is outside the world.")
@@ -85,7 +81,6 @@ def block(request: HttpRequest, x: int, y: int, z: int) -> HttpResponse:
 
 
 @require_safe
-@never_cache
 def largest_build(request: HttpRequest, builder_id: int) -> HttpResponse:
     HEAVY_READS.spend(client_address(request))
     return JsonResponse(spectating.largest_build(get_object_or_404(Builder, pk=builder_id)))

@@ -57,7 +57,7 @@ def attachment(
         while (chunk := await next_chunk()) is not None:
             yield chunk
 
-    headers = {"Content-Disposition": f'attachment; filename="{name}"', "Cache-Control": "no-store"}
+    headers = {"Content-Disposition": f'attachment; filename="{name}"'}
     return StreamingHttpResponse(stream(), content_type=content_type, headers=headers)
 
 

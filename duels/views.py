@@ -2,7 +2,6 @@ from uuid import UUID
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import ensure_csrf_cookie
 
 from arcade.accounts.guests import viewer_of
@@ -12,7 +11,6 @@ from duels.models import Duel
 from duels.snapshots import snapshot
 
 
-@never_cache
 @ensure_csrf_cookie
 def duel_page(request: HttpRequest, duel_id: UUID) -> HttpResponse:
     duel, viewer = Duel.objects.with_players().find(duel_id), viewer_of(request)

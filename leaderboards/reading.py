@@ -74,7 +74,7 @@ def scopes_open_to(viewer: Player | None) -> dict[str, str]:
             Q(approved=True) | Q(memberships__isnull=False)
         ).distinct()
     elif viewer:
-        channels = Channel.objects.filter(memberships__player=viewer)
+        channels = Channel.objects.filter(memberships__in=viewer.memberships.current())
     scopes = {"world": "World"}
     for channel in channels.select_related("server").order_by("server", "name"):
         scopes[f"server/{channel.server_id}"] = str(channel.server)
@@ -84,7 +84,7 @@ def scopes_open_to(viewer: Player | None) -> dict[str, str]:
 
 def check_scope(scope: str, viewer: Player | None, open_scopes: dict[str, str]) -> None:
     if scope not in open_scopes and not (viewer and viewer.is_staff):
-        raise NotFound("That board is shown to those who have typed /2048 there.")
+        raise NotFound("That board is shown to those who have lately launched /2048 there.")
 
 
 def read_page(

@@ -7,6 +7,7 @@ from typing import Any
 
 from pydantic import BaseModel
 
+from arcade.discord import launches
 from arcade.discord.models import Channel, Server
 from arcade.discord.people import DiscordUser, Snowflake, printable
 from arcade.errors import Refusal
@@ -104,6 +105,7 @@ def _approved_channel(interaction: Interaction) -> Channel:
     if not channel_id or not (is_thread or place.type == TEXT_CHANNEL):
         raise Refusal("This works in text channels and their threads.")
 
+    launches.renew_memberships(interaction.member.user.id, guild_id)
     server, _ = Server.objects.get_or_create(id=guild_id)
     name = {} if is_thread else {"name": printable(place.name or "")}
     channel, _ = Channel.objects.update_or_create(

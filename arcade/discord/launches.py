@@ -71,6 +71,10 @@ def granted_channel(player: Player) -> Channel | None:
 
 
 def has_launched(player: Player) -> bool:
-    return any(
-        joined.channel.is_approved for joined in player.memberships.select_related("channel")
-    )
+    memberships = player.memberships.current().select_related("channel")
+    return any(joined.channel.is_approved for joined in memberships)
+
+
+def renew_memberships(discord_id: str, server_id: str) -> None:
+    joined = Membership.objects.filter(player__discord_id=discord_id, channel__server=server_id)
+    joined.update(seen_at=timezone.now())

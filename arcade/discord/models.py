@@ -1,10 +1,15 @@
 """Discord's ids are 64-bit numbers, which JavaScript would round, so they stay strings."""
 
+from datetime import timedelta
+from typing import Self
+
 from django.conf import settings
 from django.db import models
 from django.utils import timezone
 
 from arcade.accounts.models import Player
+
+MEMBERSHIP_LIFETIME = timedelta(days=90)
 
 
 class Server(models.Model):
@@ -40,12 +45,21 @@ class LaunchLink(models.Model):
         return f"Launch link for {self.channel_id}"
 
 
+class MembershipQuerySet(models.QuerySet["Membership"]):
+    def current(self) -> Self:
+        """Discord never says that someone has left a server, so silence stands for it."""
+        return self.filter(seen_at__gt=timezone.now() - MEMBERSHIP_LIFETIME)
+
+
 class Membership(models.Model):
     """Proof that a person has launched from a channel, and when they last did."""
 
     player = models.ForeignKey(Player, models.CASCADE, related_name="memberships")
     channel = models.ForeignKey(Channel, models.CASCADE, related_name="memberships")
     launched_at = models.DateTimeField(default=timezone.now)
+    seen_at = models.DateTimeField(default=timezone.now)  # Their last command in its server.
+
+    objects = MembershipQuerySet.as_manager()
 
     class Meta:
         constraints = [models.UniqueConstraint("player", "channel", name="one_membership")]

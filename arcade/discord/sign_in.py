@@ -56,6 +56,9 @@ class Provider(DiscordProvider):
     def get_scope_from_request(self, request: HttpRequest) -> list[str]:
         return ["identify"]  # allauth would add whatever a link's `scope` asked for.
 
+    def get_auth_params_from_request(self, request: HttpRequest, action: str) -> dict[str, str]:
+        return {}  # And a link's `auth_params` could replace any parameter, the scope included.
+
 
 class Accounts(DefaultSocialAccountAdapter):
     def list_apps(self, request: HttpRequest, *args: Any, **kwargs: Any) -> list[SocialApp]:

@@ -9,7 +9,6 @@ from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.utils.http import url_has_allowed_host_and_scheme
-from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_GET, require_POST
 from pydantic import ValidationError
@@ -75,7 +74,6 @@ def is_signed(request: HttpRequest) -> bool:
         return False
 
 
-@never_cache
 @require_GET
 def launch(request: HttpRequest) -> HttpResponse:
     token = request.GET.get("token", "")

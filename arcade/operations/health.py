@@ -8,7 +8,6 @@ from django.db import Error as DatabaseError
 from django.db import connection
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.utils.crypto import constant_time_compare
-from django.views.decorators.cache import never_cache
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.registry import Collector
@@ -25,7 +24,6 @@ def background_is_running() -> bool:
     return bool(cache.get(SWEPT_LATELY))
 
 
-@never_cache
 def healthz(request: HttpRequest) -> HttpResponse:
     health = {"database": True, "cache": True, "background": False}
     try:
@@ -67,7 +65,6 @@ class SiteCollector(Collector):
         yield delay
 
 
-@never_cache
 def metrics(request: HttpRequest) -> HttpResponse:
     token, offered = settings.ARCADE_METRICS_TOKEN, request.headers.get("Authorization", "")
     if not (request.user.is_staff or (token and constant_time_compare(offered, f"Bearer {token}"))):

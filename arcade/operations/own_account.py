@@ -10,7 +10,6 @@ from django.contrib.auth import logout
 from django.core.serializers.json import DjangoJSONEncoder
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import redirect, render
-from django.views.decorators.cache import never_cache
 
 from arcade.accounts.models import Player
 from arcade.errors import Forbidden
@@ -49,7 +48,9 @@ def files_of(player: Player) -> Iterator[tuple[str, Iterator[str]]]:
 
     fields = ("name", "kind", "discord_id", "lists_practice", "joined_at", "last_played_at")
     account = {name: getattr(player, name) for name in (*fields, "last_login")}
-    launches = player.memberships.values("channel_id", "channel__server_id", "launched_at")
+    launches = player.memberships.values(
+        "channel_id", "channel__server_id", "launched_at", "seen_at"
+    )
     yield as_file("account.json", account | {"launches": list(launches)})
     yield as_file("results.json", list(player.results.values()))
     for duel_id in list(Duel.objects.of(player).values_list("pk", flat=True)):
@@ -62,7 +63,6 @@ def files_of(player: Player) -> Iterator[tuple[str, Iterator[str]]]:
             yield f"bundles/{duel.id}.json", downloads.bundle_text(sight_of(duel, player))
 
 
-@never_cache
 def delete_account(request: HttpRequest) -> HttpResponse:
     player, problem = owner_of(request), None
     if request.method == "POST":

@@ -6,7 +6,6 @@ from uuid import UUID
 
 from django.conf import settings
 from django.http import HttpRequest, StreamingHttpResponse
-from django.views.decorators.cache import never_cache
 from django.views.decorators.gzip import gzip_page
 from ninja import File, Query, Router, Schema, Status, UploadedFile
 from ninja.decorators import decorate_view
@@ -83,7 +82,7 @@ def import_bundle(request: HttpRequest, file: File[UploadedFile]) -> Status:
 
 
 @router.get("/{kind}/{uuid:id}/replay")
-@decorate_view(gzip_page, never_cache)
+@decorate_view(gzip_page)
 def read_replay(request: HttpRequest, kind: Kind, id: UUID) -> Json:
     """Every move that you may see, with the analytics. `timings` are your browser's: untrusted."""
     record = find(request, kind, id)
@@ -93,7 +92,7 @@ def read_replay(request: HttpRequest, kind: Kind, id: UUID) -> Json:
 
 
 @router.get("/{kind}/{uuid:id}/lab")
-@decorate_view(gzip_page, never_cache)
+@decorate_view(gzip_page)
 def read_decision(
     request: HttpRequest,
     kind: Kind,
@@ -111,7 +110,6 @@ def read_decision(
 
 
 @router.get("/{kind}/{uuid:id}/coach")
-@decorate_view(never_cache)
 def read_coach(request: HttpRequest, kind: Kind, id: UUID) -> Json:
     """The engine's estimate of each player's costliest moves. Ask again while not `ready`."""
     record = find(request, kind, id)
@@ -123,7 +121,6 @@ def read_coach(request: HttpRequest, kind: Kind, id: UUID) -> Json:
 
 
 @router.get("/{kind}/{uuid:id}/verification")
-@decorate_view(never_cache)
 def verify(request: HttpRequest, kind: Kind, id: UUID, head: str = "") -> Json:
     """Replay the stored journal afresh, and say what that showed. `head` is one that you trust."""
     record, trusted = find(request, kind, id, VERIFICATIONS), head.strip() or None

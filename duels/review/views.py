@@ -2,7 +2,6 @@ from uuid import UUID
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import ensure_csrf_cookie
 
 from arcade.accounts.guests import viewer_of
@@ -18,7 +17,6 @@ PICTURES = Limit("pictures", 120, 60)
 MACHINE_NAMES = {Source.ENGINE: "Engine", Source.JEV: "Jev", Source.SCRIPTED: "Script"}
 
 
-@never_cache
 @ensure_csrf_cookie
 def duel_replay(request: HttpRequest, duel_id: UUID) -> HttpResponse:
     duel = Duel.objects.with_players().find(duel_id)
@@ -30,7 +28,6 @@ def duel_replay(request: HttpRequest, duel_id: UUID) -> HttpResponse:
     return render(request, "review/replay.html", {"duel": duel, "page": page})
 
 
-@never_cache
 def imported_replay(request: HttpRequest, review_id: UUID) -> HttpResponse:
     summary = ImportRecord(review_id).story()["summary"]
     names = [  # A journal holds no names.
@@ -48,7 +45,6 @@ def open_bundle(request: HttpRequest) -> HttpResponse:
     return render(request, "review/open.html", {"largest_bytes": imports.LARGEST_BYTES})
 
 
-@never_cache  # So that it goes when sharing stops.
 def duel_picture(request: HttpRequest, duel_id: UUID) -> HttpResponse:
     """What a link unfurls with: both boards, as a stranger may see them."""
     sight = sight_of(Duel.objects.with_players().find(duel_id), None)

@@ -172,3 +172,17 @@ def test_registering_waits_out_a_rate_limit_and_prints_the_invite(discord, setti
     settings.DISCORD_BOT_TOKEN = "wrong"
     with pytest.raises(CommandError, match="DISCORD_BOT_TOKEN"):
         call_command("register_discord_commands")
+
+
+def test_membership_lapses_90_days_after_the_last_command_in_the_server(discord, ada):
+    def sees():
+        scopes = (f"channel/{CHANNEL}", f"server/{GUILD}")
+        return [ada.client.get(f"/api/v1/leaderboards/{scope}").status_code for scope in scopes]
+
+    ada.client.get(launch_link(discord))
+    Membership.objects.update(seen_at=timezone.now() - timedelta(days=89))
+    assert sees() == [200, 200]
+    Membership.objects.update(seen_at=timezone.now() - timedelta(days=91))
+    assert sees() == [404, 404]
+    send(discord, discord.command("2048-top"))
+    assert sees() == [200, 200]

@@ -22,6 +22,12 @@ def test_signing_in_asks_for_identify_alone_and_returns_to_the_page(client, disc
     assert not SocialAccount.objects.exists()
 
 
+def test_a_link_cannot_add_to_what_discord_is_asked(client, discord):
+    sign_in(client, f"{LOGIN}?auth_params=scope%3Demail%26prompt%3Dnone")
+    assert discord.authorizations[0]["scope"] == "identify"
+    assert "prompt" not in discord.authorizations[0]
+
+
 @pytest.mark.parametrize("elsewhere", ["https://evil.example/", "http://["])
 def test_next_cannot_lead_to_another_site(client, discord, elsewhere):
     assert sign_in(client, f"{LOGIN}?next={elsewhere}").redirect_chain[-1][0] == "/"
