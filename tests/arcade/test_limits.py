@@ -5,7 +5,7 @@ from django.test import RequestFactory
 
 from arcade.accounts.guests import NEW_GUESTS
 from arcade.errors import TooManyRequests
-from arcade.limits import client_address
+from arcade.limits import Limit, client_address
 from arcade.operations.own_account import DATA_DOWNLOADS
 from duels.actions.starting import NEW_DUELS
 from duels.api import DOWNLOADS, RETRIES
@@ -58,6 +58,17 @@ def test_a_refusal_says_how_long_to_wait():
     with pytest.raises(TooManyRequests) as refusal:
         RETRIES.spend("someone")
     assert 0 < refusal.value.details["retry_after"] <= RETRIES.seconds
+
+
+def test_uses_that_do_not_fit_are_refused_whole_and_leave_the_rest(monkeypatch):
+    monkeypatch.setattr("arcade.limits.time.time", lambda: 19.5 * 3600)
+    letters = Limit("letters", 5000, 24 * 3600)
+    letters.spend("ada", uses=4990)
+    with pytest.raises(TooManyRequests, match=r"5,000 in 24 hours\. Try again in 5 hours"):
+        letters.spend("ada", uses=11)
+    letters.spend("ada", uses=10)
+    with pytest.raises(TooManyRequests):
+        letters.check("ada")
 
 
 @pytest.mark.parametrize(
