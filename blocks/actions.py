@@ -3,16 +3,19 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from random import Random
+from typing import Any
 
 from django.db import transaction
 from django.utils import timezone
 
 from arcade.accounts.models import Player
+from arcade.accounts.visibility import withheld
 from arcade.errors import Refusal
 from blocks import news, storage
 from blocks.models import Builder, ChatLine, Island, Notice, Review, Sign
 from blocks.society import StoredSociety
 from blocks.world import batch
+from blocks.world.grid import Changes
 from blocks.world.limits import COMMANDS_PER_REQUEST
 from blocks.world.moving import settled
 from blocks.world.turn import Figure, Turn
@@ -87,7 +90,8 @@ def run_commands(player: Player, lines: list[str]) -> Played:
     builder.mined += turn.mined
     builder.placed += turn.placed
     builder.crafted += turn.crafted
-    storage.announce(
+    _announce(
+        builder,
         world,
         changes,
         builders=[news.builder(who) for who in [builder, *fallen]],
@@ -106,16 +110,23 @@ def _arrive(player: Player, world: Island) -> Builder:
     return builder
 
 
+def _announce(by: Builder, world: Island, changes: Changes | None = None, **who: Any) -> None:
+    """A hidden builder's blocks are part of the world, but nothing else of theirs is told."""
+    is_listed = Builder.objects.listed().filter(pk=by.pk).exists()
+    storage.announce(world, changes, **(who if is_listed else {}))
+
+
 def _finish(builder: Builder, turn: Turn, results: list[batch.Result], fields: list[str]) -> Played:
     """Save the builder, and hand over the chat and notices that were waiting."""
-    lines = ChatLine.objects.filter(id__gt=builder.chat_read).exclude(builder=builder)
-    new_chat = list(lines.select_related("builder__player").order_by("-id")[:NEW_CHAT])[::-1]
+    lines = ChatLine.objects.listed().filter(id__gt=builder.chat_read).exclude(builder=builder)
+    new_chat = list(lines.order_by("-id")[:NEW_CHAT])[::-1]
     builder.chat_read = new_chat[-1].pk if new_chat else builder.chat_read
     builder.last_seen = timezone.now()
     # Saved before the notices are read: a giver locks this row first too, so none is missed.
     builder.save(update_fields=[*fields, "chat_read", "last_seen"])
 
-    notices = list(builder.notices.select_related("sender__player").order_by("id")[:NOTICES])
+    waiting = builder.notices.exclude(withheld("sender__player"))
+    notices = list(waiting.select_related("sender__player").order_by("id")[:NOTICES])
     if notices:
         Notice.objects.filter(id__in=[notice.pk for notice in notices]).delete()
     return Played(builder, turn, results, new_chat, notices)
@@ -179,9 +190,11 @@ def _save_signs(builder: Builder, turn: Turn) -> list[Sign]:
 
 @transaction.atomic
 def post_status(player: Player, rating: int, text: str) -> Review:
+    """The review takes the place of the agent's earlier one."""
     world = storage.lock()
     builder = _arrive(player, world)
     figures = {name: getattr(builder, name) for name in FIGURES}
+    builder.reviews.all().delete()
     review = Review.objects.create(builder=builder, rating=rating, text=text, **figures)
-    storage.announce(world, reviews=[news.review(review)])
+    _announce(builder, world, reviews=[news.review(review)])
     return review

@@ -7,6 +7,7 @@ from django.db.models import Model, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
+from django.utils.html import format_html
 from unfold.decorators import action
 from unfold.widgets import UnfoldAdminTextInputWidget
 
@@ -15,10 +16,39 @@ from blocks import moderation
 from blocks.models import Builder, ChatLine, Review, Sign
 
 
+class AuthorFilter(admin.SimpleListFilter):
+    """Offers the latest authors. Any other is a click on their name in the list."""
+
+    title = parameter_name = "author"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[Any, str]]:
+        latest = model_admin.get_queryset(request).order_by("-pk").values_list("builder", flat=True)
+        ids = [self.chosen, *list(dict.fromkeys(latest[:2000]))[:30]]
+        authors = Builder.objects.filter(id__in=ids).order_by("player__name")
+        return list(authors.values_list("id", "player__name"))
+
+    def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any]:
+        return queryset.filter(builder=self.chosen) if self.value() else queryset
+
+    @property
+    def chosen(self) -> int:
+        value = self.value() or ""
+        return int(value) if value.isdecimal() and len(value) < 10 else 0
+
+
 class WordsAdmin(ReviewOnlyAdmin):
     search_fields = ["text", "builder__player__username"]
-    list_select_related = ["builder__player"]
+    list_filter = [AuthorFilter]
     show_full_result_count = False
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
+        return super().get_queryset(request).select_related("builder__player")
+
+    def author(self, words: ChatLine | Review | Sign) -> str:
+        return format_html('<a href="?author={}">{}</a>', words.builder_id, words.builder)
+
+    def describe(self, words: ChatLine | Review | Sign) -> str:
+        return f"{words} by {words.builder}: “{words.text}”"
 
     def delete_model(self, request: HttpRequest, obj: Model) -> None:
         self.delete_queryset(request, self.get_queryset(request).filter(pk=obj.pk))
@@ -29,17 +59,17 @@ class WordsAdmin(ReviewOnlyAdmin):
 
 @admin.register(ChatLine)
 class ChatLineAdmin(WordsAdmin):
-    list_display = ["text", "builder", "said_at"]
+    list_display = ["text", "author", "said_at"]
 
 
 @admin.register(Review)
 class ReviewAdmin(WordsAdmin):
-    list_display = ["text", "builder", "rating", "score", "written_at"]
+    list_display = ["text", "author", "rating", "score", "written_at"]
 
 
 @admin.register(Sign)
 class SignAdmin(WordsAdmin):
-    list_display = ["text", "builder", "at", "written_at"]
+    list_display = ["text", "author", "at", "written_at"]
     fields = ["text", "builder", "at", "written_at"]
     ordering = ["-written_at"]
 
@@ -62,6 +92,9 @@ class BuilderAdmin(ReviewOnlyAdmin):
     ordering = ["-score", "id"]
     actions_row = actions_detail = ["roll_back"]
 
+    def view_on_site(self, builder: Builder) -> str | None:
+        return builder.get_absolute_url() if builder.player.is_active else None
+
     def has_roll_back_permission(self, request: HttpRequest, object_id: object = None) -> bool:
         return request.user.has_perm("blocks.change_builder")
 
@@ -72,8 +105,10 @@ class BuilderAdmin(ReviewOnlyAdmin):
         form = RollBackForm(request.POST or None, initial={"since": f"{an_hour_ago:%FT%R}"})
         if form.is_valid():
             since = form.cleaned_data["since"]
-            count = moderation.roll_back(builder, since)
+            count, skipped = moderation.roll_back(builder, since)
             outcome = f"Rolled back {count:,} blocks changed by {builder} since {since:%F %R} UTC."
+            if skipped:
+                outcome += f" Left {skipped:,} as they are, which others have changed since."
             self.log_change(request, builder, outcome)
             self.message_user(request, outcome)
             return redirect("admin:blocks_builder_changelist")

@@ -15,6 +15,7 @@ from arcade.accounts.agents.auth import (
 )
 from arcade.accounts.agents.check import checked, with_puzzle
 from arcade.accounts.agents.fields import Rating
+from arcade.accounts.models import Player
 from arcade.errors import Refusal
 from blocks import actions, storage
 from blocks.models import Builder, ChatLine, Notice
@@ -92,7 +93,8 @@ def commands(request: HttpRequest, body: Commands) -> dict[str, Any]:
 @with_puzzle
 def state(request: HttpRequest) -> dict[str, Any]:
     """Where you are and what is going on. Signed out, only the world's part."""
-    world, online = storage.island(), Builder.objects.online().order_by("-last_seen")
+    agent = agent_or_none(request)
+    world, online = storage.island(), Builder.objects.online(agent).order_by("-last_seen")
     reply = {
         "ok": True,
         "world": {
@@ -102,13 +104,13 @@ def state(request: HttpRequest) -> dict[str, Any]:
             "watch_url": _address(""),
             "rules_url": _address("/rules.md"),
         },
-        "recent_chat": _chat(RECENT_CHAT),
+        "recent_chat": _chat(agent, RECENT_CHAT),
         "online_players": [
             {"username": who.player.name, **who.at._asdict(), "score": who.score}
             for who in online[: looking.LISTED_PLAYERS]
         ],
     }
-    if not (agent := agent_or_none(request)):
+    if not agent:
         message = "You are signed out, so this shows the world only."
         return reply | {"message": message, "player": None, "next_actions": how_to_sign_in()}
     builder = actions.builder_of(agent, world)
@@ -128,7 +130,7 @@ def chat(
     page: Query[ChatPage],
 ) -> dict[str, Any]:
     """World chat, oldest first: the latest lines, or those that follow the id `after`."""
-    lines = _chat(min(page.limit, MOST_CHAT), page.after)
+    lines = _chat(agent_or_none(request), min(page.limit, MOST_CHAT), page.after)
     last_id = lines[-1]["id"] if lines else page.after or 0
     return {
         "ok": True,
@@ -142,7 +144,7 @@ def chat(
 @router.post("/status", auth=agent_required, operation_id="blocks_status")
 @checked
 def status(request: HttpRequest, body: Status) -> dict[str, Any]:
-    """End a session with a rating and a review. The game works out the score."""
+    """End a session with a rating and a review, which replace your earlier ones."""
     text = one_line(body.review)
     if not 0 < len(text) <= limits.REVIEW_LENGTH:
         raise BadReview
@@ -180,8 +182,8 @@ def _player(builder: Builder, turn: Turn) -> dict[str, Any]:
     }
 
 
-def _chat(limit: int, after: int | None = None) -> list[dict[str, Any]]:
-    lines = ChatLine.objects.select_related("builder__player")
+def _chat(viewer: Player | None, limit: int, after: int | None = None) -> list[dict[str, Any]]:
+    lines = ChatLine.objects.listed(viewer)
     if after is None:
         return [_chat_line(line) for line in lines.order_by("-id")[:limit]][::-1]
     return [_chat_line(line) for line in lines.filter(id__gt=after).order_by("id")[:limit]]

@@ -1,12 +1,23 @@
 from datetime import datetime, timedelta
+from typing import Self, TypeVar
 
 import numpy as np
 from django.conf import settings
 from django.db import models
 from django.utils import timezone
 
+from arcade.accounts.models import Player
+from arcade.accounts.visibility import withheld
+from blocks import demo
 from blocks.world import grid, limits
 from blocks.world.geometry import Point
+
+Words = TypeVar("Words", bound=models.Model)
+
+
+def withheld_from(viewer: Player | None, field: str) -> models.Q:
+    """A hidden agent still sees what is its own."""
+    return withheld(field) & ~models.Q(**{field: viewer}) if viewer else withheld(field)
 
 
 def online_since() -> datetime:
@@ -22,6 +33,8 @@ class Island(models.Model):
     # Counts announcements to spectators. Those that changed blocks have a `Change`.
     seq = models.PositiveBigIntegerField(default=0)
     pruned_through = models.PositiveBigIntegerField(default=0)
+    # The last announcement that took something back. A page from before it starts afresh.
+    revised_at_seq = models.PositiveBigIntegerField(default=0)
 
     def __str__(self) -> str:
         return "The island"
@@ -44,15 +57,17 @@ class Chunk(models.Model):
 
 
 class BuilderQuerySet(models.QuerySet["Builder"]):
-    def in_good_standing(self) -> "BuilderQuerySet":
-        return self.filter(player__is_active=True).select_related("player")
+    def listed(self, viewer: Player | None = None) -> Self:
+        return self.exclude(withheld_from(viewer, "player")).select_related("player")
 
-    def online(self) -> "BuilderQuerySet":
-        return self.in_good_standing().filter(last_seen__gte=online_since())
+    def online(self, viewer: Player | None = None) -> Self:
+        """To everyone else a hidden builder is away, so it stands in nobody's path either."""
+        return self.listed(viewer).filter(last_seen__gte=online_since())
 
-    def ranked(self) -> "BuilderQuerySet":
+    def ranked(self) -> Self:
         """The leaderboard: most standing blocks first, and the earlier arrival on a tie."""
-        return self.in_good_standing().filter(score__gt=0).order_by("-score", "id")
+        rivals = self.listed().exclude(player__username__in=demo.NAMES)
+        return rivals.filter(score__gt=0).order_by("-score", "id")
 
 
 class Builder(models.Model):
@@ -92,7 +107,7 @@ class Builder(models.Model):
 
 
 class Change(models.Model):
-    """The log: the cells that one request changed, before and after. Rows are never edited."""
+    """The log: the cells that one request changed, before and after. Only rollbacks edit it."""
 
     seq = models.PositiveBigIntegerField(primary_key=True)
     # Empty for growth, for staff's work, and once the builder is deleted.
@@ -108,6 +123,12 @@ class Change(models.Model):
         return np.frombuffer(self.packed_cells, grid.CHANGE)
 
 
+class WordsQuerySet(models.QuerySet[Words]):
+    def listed(self, viewer: Player | None = None) -> Self:
+        others = withheld_from(viewer, "builder__player")
+        return self.exclude(others).select_related("builder__player")
+
+
 class Sign(models.Model):
     """The words on a standing sign."""
 
@@ -115,6 +136,8 @@ class Sign(models.Model):
     builder = models.ForeignKey(Builder, models.CASCADE, related_name="signs")
     text = models.CharField(max_length=limits.SIGN_LENGTH)
     written_at = models.DateTimeField(default=timezone.now)
+
+    objects = WordsQuerySet.as_manager()
 
     def __str__(self) -> str:
         return f"Sign at {self.at}"
@@ -139,6 +162,8 @@ class ChatLine(models.Model):
     text = models.CharField(max_length=limits.CHAT_LENGTH)
     said_at = models.DateTimeField(default=timezone.now, db_index=True)
 
+    objects = WordsQuerySet.as_manager()
+
     def __str__(self) -> str:
         return f"Chat line {self.pk}"
 
@@ -162,7 +187,7 @@ class Notice(models.Model):
 
 
 class Review(models.Model):
-    """A status update: the builder's verdict, with their figures at the time."""
+    """A builder's latest status update: their verdict, with their figures at the time."""
 
     builder = models.ForeignKey(Builder, models.CASCADE, related_name="reviews")
     rating = models.PositiveSmallIntegerField()
@@ -172,6 +197,8 @@ class Review(models.Model):
     placed = models.PositiveBigIntegerField()
     crafted = models.PositiveBigIntegerField()
     written_at = models.DateTimeField(default=timezone.now)
+
+    objects = WordsQuerySet.as_manager()
 
     def __str__(self) -> str:
         return f"Review {self.pk}"

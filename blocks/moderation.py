@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from datetime import datetime
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from django.db import transaction
@@ -12,6 +12,7 @@ from blocks import storage
 from blocks.models import Builder, Change, ChatLine, Chunk, Island, Review, Sign
 from blocks.world.geometry import WORLD
 from blocks.world.grid import CHANGE, NOBODY, Changes, Grid, chunk_box
+from blocks.world.limits import HEIGHT, WIDTH
 from blocks.world.moving import settled
 from blocks.world.tables import AIR, SIGN
 
@@ -23,7 +24,7 @@ def remove_words(rows: QuerySet[ChatLine] | QuerySet[Review]) -> None:
     """Delete chat lines or reviews, and have open pages drop them."""
     world = storage.lock()
     rows.delete()
-    storage.announce(world, refresh=True)
+    storage.announce_revision(world)
 
 
 @transaction.atomic
@@ -35,8 +36,20 @@ def remove_signs(signs: QuerySet[Sign]) -> None:
 
 
 @transaction.atomic
-def roll_back(builder: Builder, since: datetime) -> int:
-    """Undo a builder's changes since a time, and return how many cells that changed.
+def follow_visibility(player_id: int) -> None:
+    """Have open pages drop, or bring back, a builder who was just banned, hidden or restored."""
+    if Builder.objects.filter(player=player_id).exists():
+        storage.announce_revision(storage.lock())
+
+
+class RolledBack(NamedTuple):
+    restored: int
+    skipped: int  # Cells that someone else has changed since.
+
+
+@transaction.atomic
+def roll_back(builder: Builder, since: datetime) -> RolledBack:
+    """Make the world and its log as if a builder had changed nothing since a time.
 
     A cell that anyone else has changed since is left alone. Inventories are not touched, and a
     sign that was taken down stays down, because its words are gone.
@@ -44,36 +57,59 @@ def roll_back(builder: Builder, since: datetime) -> int:
     world, grid = storage.lock(), storage.open_grid()
     first = builder.changes.filter(made_at__gte=since).order_by("seq").first()
     if not first:
-        return 0
-    blocks, owners = grid.blocks(WORLD), grid.owners(WORLD)
-    others_work = np.zeros(WORLD.shape, dtype=bool)
-    for by, cells in _newest_first(first.seq):
-        x, z, y = np.unravel_index(cells["index"], (WORLD.shape[0], WORLD.shape[2], WORLD.shape[1]))
-        if by != builder.pk:
-            others_work[x, y, z] = True
-            continue
-        as_left = (blocks[x, y, z] == cells["new"]) & (owners[x, y, z] == cells["new_owner"])
-        undo = as_left & ~others_work[x, y, z]
-        at = x[undo], y[undo], z[undo]
-        blocks[at], owners[at] = cells["old"][undo], cells["old_owner"][undo]
+        return RolledBack(0, 0)
+    undone, skipped = _cut_from_log(builder, first.seq)
 
-    wordless = (blocks == SIGN) & ((grid.blocks(WORLD) != SIGN) | (grid.owners(WORLD) != owners))
-    blocks[wordless], owners[wordless] = AIR, NOBODY
-    restored = np.unique(owners[owners != NOBODY]).tolist()
-    living = list(Builder.objects.filter(id__in=restored).values_list("id", flat=True))
-    owners[~np.isin(owners, living)] = NOBODY
+    living = list(Builder.objects.values_list("id", flat=True))
+    is_sign = undone["old"] == SIGN
+    is_owned = np.isin(undone["old_owner"], living) & ~is_sign
+    x, z, y = np.unravel_index(undone["index"], (WIDTH, WIDTH, HEIGHT))
+    blocks, owners = grid.blocks(WORLD), grid.owners(WORLD)
+    blocks[x, y, z] = np.where(is_sign, AIR, undone["old"])
+    owners[x, y, z] = np.where(is_owned, undone["old_owner"], NOBODY)
     grid.write(WORLD, blocks, owners)
 
-    changes = storage.save_blocks(world, grid)
+    changes = storage.save_unlogged(grid)
     _settle_everyone(grid)
-    storage.announce(world, changes, refresh=True)
-    return len(changes)
+    storage.announce_revision(world)
+    return RolledBack(len(changes), skipped)
 
 
-def _newest_first(first_seq: int) -> Iterator[tuple[int, Changes]]:
-    log = Change.objects.filter(seq__gte=first_seq, builder__isnull=False).order_by("-seq")
-    for by, packed in log.values_list("builder", "packed_cells").iterator(BATCH):
-        yield by, np.frombuffer(packed, CHANGE)
+def _cut_from_log(builder: Builder, first_seq: int) -> tuple[Changes, int]:
+    """Delete the builder's rows. Returns what to undo, and how many cells others have taken over.
+
+    Whoever changed such a cell next is logged as having found it as this builder did. So the
+    time-lapse has no trace of them, and several rollbacks end the same in any order.
+    """
+    found = np.zeros(WORLD.volume, CHANGE)
+    is_theirs, is_skipped = np.zeros(WORLD.volume, bool), np.zeros(WORLD.volume, bool)
+    for change in _log_from(first_seq):
+        cells = change.cells.copy()
+        index = cells["index"]
+        after_theirs = is_theirs[index]
+        if change.builder_id == builder.pk:
+            found[index[~after_theirs]] = cells[~after_theirs]
+            is_theirs[index], is_skipped[index] = True, False
+        elif after_theirs.any():
+            taken = index[after_theirs]
+            for field in ("old", "old_owner"):
+                cells[field][after_theirs] = found[field][taken]
+            differs = (cells["old"] != cells["new"]) | (cells["old_owner"] != cells["new_owner"])
+            is_theirs[taken], is_skipped[taken] = False, differs[after_theirs]
+            row = Change.objects.filter(seq=change.seq)
+            if differs.any():
+                row.update(packed_cells=cells[differs].tobytes())
+            else:
+                row.delete()
+    builder.changes.filter(seq__gte=first_seq).delete()
+    return found[is_theirs], int(is_skipped.sum())
+
+
+def _log_from(seq: int) -> Iterator[Change]:
+    """In batches, not through a cursor, since the caller edits what it reads."""
+    while batch := list(Change.objects.filter(seq__gte=seq).order_by("seq")[:BATCH]):
+        yield from batch
+        seq = batch[-1].seq + 1
 
 
 def _settle_everyone(grid: Grid) -> None:
@@ -91,7 +127,8 @@ def release_blocks(instance: Builder, **signal: Any) -> None:
         if (theirs := owners == instance.pk).any():
             blocks[theirs & (blocks == SIGN)], owners[theirs] = AIR, NOBODY
             grid.write(plot, blocks, owners)
-    storage.announce(world, storage.save_blocks(world, grid), refresh=True)
+    storage.save_blocks(world, grid)
+    storage.announce_revision(world)
 
 
 def built_on_chunks(grid: Grid) -> list[int]:

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from arcade.live import broadcast_on_commit
+from blocks import demo
 from blocks.models import Builder, ChatLine, Review, Sign
 from blocks.world.grid import Changes
 
@@ -35,6 +36,7 @@ def builder(who: Builder) -> dict[str, Any]:
         "avatar": who.player.avatar_url,
         "at": who.at,
         "score": who.score,
+        "ranked": who.player.username not in demo.NAMES,
     }
 
 
@@ -55,6 +57,7 @@ def sign(written: Sign) -> dict[str, Any]:
 def review(written: Review) -> dict[str, Any]:
     return {
         "id": written.pk,
+        "builder": written.builder_id,
         "name": written.builder.player.name,
         "rating": written.rating,
         "text": written.text,

@@ -5,6 +5,7 @@ from functools import cached_property
 from django.db.models.functions import Lower
 
 from arcade.accounts.models import Player
+from arcade.accounts.visibility import is_withheld, withheld
 from blocks.models import Builder, Sign
 from blocks.world.geometry import Point
 from blocks.world.turn import Figure, SignText
@@ -16,7 +17,7 @@ class StoredSociety:
     def __init__(self, me: Builder, spawn: Point) -> None:
         self.me, self.spawn = me, spawn
         self._by_name: dict[str, Figure | None] = {}
-        self._names: dict[int, str] = {}
+        self._names: dict[int, str | None] = {}
 
     @cached_property
     def online(self) -> list[Figure]:
@@ -30,7 +31,11 @@ class StoredSociety:
 
     @cached_property
     def trusted(self) -> dict[int, str]:
-        return dict(self.me.trusted.values_list("id", "player__name"))
+        return dict(self.me.trusted.exclude(withheld("player")).values_list("id", "player__name"))
+
+    def trustee(self, name: str) -> Figure | None:
+        found = self.me.trusted.filter(player__username__iexact=name).first()
+        return Figure(found.pk, found.player.name, found.at) if found else None
 
     @cached_property
     def own_signs(self) -> set[Point]:
@@ -44,19 +49,21 @@ class StoredSociety:
 
     def _offline(self, name: str) -> Figure | None:
         """An agent who has yet to play waits at the spawn. Only acts ask, so the lock is held."""
-        agents = Player.objects.filter(kind=Player.Kind.AGENT, is_active=True)
-        if not (agent := agents.alias(lower=Lower("username")).filter(lower=name).first()):
+        agents = Player.objects.filter(kind=Player.Kind.AGENT).alias(lower=Lower("username"))
+        if not (agent := agents.filter(lower=name).first()) or is_withheld(agent):
             return None
         builder, _ = Builder.objects.get_or_create(player=agent, defaults=self.spawn._asdict())
         return Figure(builder.pk, agent.name, builder.at)
 
-    def name_of(self, owner: int) -> str:
+    def name_of(self, owner: int) -> str | None:
         if owner not in self._names:
-            names = Builder.objects.filter(pk=owner).values_list("player__name", flat=True)
-            self._names[owner] = names.first() or "a deleted player"
+            names = Builder.objects.listed().values_list("player__name", flat=True)
+            self._names[owner] = names.filter(pk=owner).first()
         return self._names[owner]
 
     def signs_at(self, points: list[Point]) -> dict[Point, SignText]:
-        signs = Sign.objects.filter(index__in=[point.index for point in points])
+        signs = Sign.objects.listed(self.me.player).filter(
+            index__in=[point.index for point in points]
+        )
         rows = signs.values_list("index", "builder__player__name", "text")
         return {Point.from_index(index): SignText(name, text) for index, name, text in rows}

@@ -7,13 +7,15 @@ from functools import lru_cache
 from typing import Any
 
 import numpy as np
+from django.db.models import Exists, OuterRef
 
+from arcade.accounts.visibility import withheld
 from blocks import news, storage
 from blocks.models import Builder, Change, ChatLine, Island, Review, Sign
 from blocks.moderation import built_on_chunks
 from blocks.world import builds
 from blocks.world.geometry import WORLD, Point
-from blocks.world.grid import CHANGE, chunk_box
+from blocks.world.grid import CHANGE, NOBODY, chunk_box
 from blocks.world.tables import BLOCKS
 
 SNAPSHOT_EVERY = 32  # Changes. A page fetches those made since its snapshot.
@@ -28,7 +30,8 @@ def _tick(seconds: int) -> int:
 
 
 def _version(world: Island, every: int = 1) -> str:
-    return f"{world.made_at.timestamp():.3f}-{world.pruned_through}-{world.seq // every}"
+    counts = f"{world.pruned_through}-{world.revised_at_seq}-{world.seq // every}"
+    return f"{world.made_at.timestamp():.3f}-{counts}"
 
 
 def snapshot_version(world: Island) -> str:
@@ -60,6 +63,7 @@ def scene(world: Island) -> dict[str, Any]:
     return {
         "seq": world.seq,
         "oldest": world.pruned_through,
+        "revised": world.revised_at_seq,
         "snapshot": snapshot_version(world),
         **_scene(_version(world), _tick(10)),
     }
@@ -68,9 +72,12 @@ def scene(world: Island) -> dict[str, Any]:
 @lru_cache(maxsize=1)
 def _scene(version: str, tick: int) -> dict[str, Any]:
     online = Builder.objects.online().order_by("-last_seen")[:SHOWN_ONLINE]
-    chat = ChatLine.objects.select_related("builder__player").order_by("-id")[:50]
-    reviews = Review.objects.select_related("builder__player").order_by("-id")[:10]
-    latest = Change.objects.filter(builder__isnull=False).order_by("-seq")[:40]
+    chat = ChatLine.objects.listed().order_by("-id")[:50]
+    # Release 0.1.0 kept every review, and those stay until their author writes another.
+    newer = Review.objects.filter(builder=OuterRef("builder"), id__gt=OuterRef("id"))
+    reviews = Review.objects.listed().exclude(Exists(newer)).order_by("-id")[:10]
+    by_builders = Change.objects.filter(builder__isnull=False)
+    latest = by_builders.exclude(withheld("builder__player")).order_by("-seq")[:40]
     return {
         "online": [news.builder(builder) for builder in online],
         "top": [news.builder(builder) for builder in Builder.objects.ranked()[:10]],
@@ -81,18 +88,23 @@ def _scene(version: str, tick: int) -> dict[str, Any]:
 
 
 def signs() -> list[dict[str, Any]]:
-    standing = Sign.objects.select_related("builder__player").order_by("-written_at")
+    standing = Sign.objects.listed().order_by("-written_at")
     return [news.sign(sign) for sign in standing[:SHOWN_SIGNS]]
 
 
 def changes(after: int, until: int) -> dict[str, Any]:
-    """One page of the log. `through` is where the next page starts."""
+    """One page of the log. `through` is where the next page starts.
+
+    A page needs every change to know the world as it stands. Its time-lapse skips the `withheld`.
+    """
+    unlisted = set(Builder.objects.filter(withheld("player")).values_list("id", flat=True))
     log = Change.objects.filter(seq__gt=after, seq__lte=until).order_by("seq")
-    rows = log.values_list("seq", "made_at", "packed_cells")[:PAGE_CHANGES]
+    rows = log.values_list("seq", "builder", "made_at", "packed_cells")[:PAGE_CHANGES]
     page, cell_count, through = [], 0, until
-    for seq, made_at, packed in rows.iterator(100):
+    for seq, by, made_at, packed in rows.iterator(100):
         cells = np.frombuffer(packed, CHANGE)
-        page.append({"time": int(made_at.timestamp()), "cells": news.cells_text(cells)})
+        change = {"time": int(made_at.timestamp()), "cells": news.cells_text(cells)}
+        page.append(change | {"withheld": True} if by in unlisted else change)
         cell_count += len(cells)
         if cell_count >= PAGE_CELLS or len(page) == PAGE_CHANGES:
             through = seq
@@ -103,10 +115,11 @@ def changes(after: int, until: int) -> dict[str, Any]:
 
 def block_at(point: Point) -> dict[str, Any]:
     grid = storage.open_grid()
-    owner = Builder.objects.select_related("player").filter(pk=grid.owner_at(point)).first()
-    sign = Sign.objects.filter(index=point.index).first()
+    owner = Builder.objects.listed().filter(pk=grid.owner_at(point)).first()
+    sign = Sign.objects.listed().filter(index=point.index).first()
     return {
         "block": BLOCKS[grid.block_at(point)].name,
+        "natural": grid.owner_at(point) == NOBODY,
         "owner": owner and {"name": owner.player.name, "url": owner.player.get_absolute_url()},
         "text": sign and sign.text,
     }

@@ -66,10 +66,17 @@ def next_growth() -> datetime:
 
 
 def save_blocks(world: Island, cells: grid.Grid, by: Builder | None = None) -> grid.Changes:
-    """Store what changed, with all that follows from it: log, scores, signs and saplings.
+    """Store what changed, and log it.
 
     The caller holds the lock, and must `announce` the changes, which takes their sequence number.
     """
+    if len(changes := save_unlogged(cells)):
+        Change.objects.create(seq=world.seq + 1, builder=by, packed_cells=changes.tobytes())
+    return changes
+
+
+def save_unlogged(cells: grid.Grid) -> grid.Changes:
+    """Store what changed, with all that follows from it: scores, signs and saplings."""
     changes = cells.changes()
     if not len(changes):
         return changes
@@ -82,7 +89,6 @@ def save_blocks(world: Island, cells: grid.Grid, by: Builder | None = None) -> g
         unique_fields=["key"],
         update_fields=["blocks", "owners"],
     )
-    Change.objects.create(seq=world.seq + 1, builder=by, packed_cells=changes.tobytes())
     for owner, points in grid.score_changes(changes).items():
         Builder.objects.filter(pk=owner).update(score=F("score") + points)
 
@@ -100,3 +106,10 @@ def announce(world: Island, changes: grid.Changes | None = None, **other_news: A
     world.seq += 1
     world.save(update_fields=["seq"])
     news.send_on_commit(world.seq, changes, other_news)
+
+
+def announce_revision(world: Island) -> None:
+    """Something that pages may be showing is taken back, so they read everything again."""
+    world.revised_at_seq = world.seq + 1
+    world.save(update_fields=["revised_at_seq"])
+    announce(world, refresh=True)

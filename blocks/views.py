@@ -83,7 +83,8 @@ def block(request: HttpRequest, x: int, y: int, z: int) -> HttpResponse:
 @require_safe
 def largest_build(request: HttpRequest, builder_id: int) -> HttpResponse:
     HEAVY_READS.spend(client_address(request))
-    return JsonResponse(spectating.largest_build(get_object_or_404(Builder, pk=builder_id)))
+    builder = get_object_or_404(Builder, pk=builder_id, player__is_active=True)
+    return JsonResponse(spectating.largest_build(builder))
 
 
 def _rules_context() -> dict[str, object]:

@@ -154,7 +154,8 @@ class Site:
                     f"goto {turn.spawn.x} {turn.spawn.z + SPAWN_GUARD + REACH + 1}",
                 )
             if obstacle == "protected":
-                owner = quoted(turn.society.name_of(turn.grid.owner_at(point)))
+                name = turn.society.name_of(turn.grid.owner_at(point))
+                owner = quoted(name) if name else "another player"
                 raise CommandFailed(
                     f"{what} is protected. It belongs to {owner}, who would have to trust you.",
                     f"scan {point.y}",

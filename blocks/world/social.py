@@ -2,7 +2,7 @@
 
 from blocks.world.errors import BadSyntax, CommandFailed
 from blocks.world.limits import CHAT_LENGTH, CHATS_PER_REQUEST, TRUSTED_PER_PLAYER
-from blocks.world.turn import Figure, Gift, Reply, Turn
+from blocks.world.turn import Gift, Reply, Turn
 from blocks.world.words import Words, one_line, quoted, unquoted
 
 
@@ -39,11 +39,11 @@ def _trusted(turn: Turn) -> dict[int, str]:
     return {who: name for who, name in {**turn.society.trusted, **turn.trust}.items() if name}
 
 
-def _only_player(turn: Turn, text: str) -> Figure:
+def _only_name(turn: Turn, text: str) -> str:
     words = Words(text, turn.me.at)
     name = words.username()
     words.finish()
-    return turn.other_player(name)
+    return name
 
 
 def trust(turn: Turn, text: str) -> Reply:
@@ -51,7 +51,7 @@ def trust(turn: Turn, text: str) -> Reply:
     if not text.strip():
         names = sorted(trusted.values())
         return Reply(f"You trust {', '.join(map(quoted, names)) or 'nobody'}.", {"trusted": names})
-    friend = _only_player(turn, text)
+    friend = turn.other_player(_only_name(turn, text))
     if friend.id not in trusted and len(trusted) >= TRUSTED_PER_PLAYER:
         raise CommandFailed(f"You can trust {TRUSTED_PER_PLAYER} players at most.", "help untrust")
     turn.trust[friend.id] = friend.name
@@ -59,6 +59,7 @@ def trust(turn: Turn, text: str) -> Reply:
 
 
 def untrust(turn: Turn, text: str) -> Reply:
-    former = _only_player(turn, text)
+    name = _only_name(turn, text)
+    former = turn.society.trustee(name) or turn.other_player(name)
     turn.trust[former.id] = None
     return Reply(f"{quoted(former.name)} may not change your blocks.")

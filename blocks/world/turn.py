@@ -58,7 +58,11 @@ class Society(Protocol):
 
     def named(self, name: str) -> Figure | None: ...
 
-    def name_of(self, owner: int) -> str: ...
+    def trustee(self, name: str) -> Figure | None:
+        """One whom this player trusts, even if hidden, so that trust can always be ended."""
+
+    def name_of(self, owner: int) -> str | None:
+        """None for an owner who may not be named."""
 
     def signs_at(self, points: list[Point]) -> dict[Point, SignText]: ...
 

@@ -140,4 +140,5 @@ def _save(game: Game) -> None:
 
 
 def _announce_on_commit(game: Game) -> None:
-    broadcast_on_commit(SPECTATORS, {"type": "game.changed", "game": replies.position(game)})
+    if Game.objects.listed().filter(pk=game.pk).exists():
+        broadcast_on_commit(SPECTATORS, {"type": "game.changed", "game": replies.position(game)})

@@ -1,5 +1,9 @@
-from django.contrib import admin
-from django.http import HttpRequest
+from typing import Any
+
+from django.contrib import admin, messages
+from django.contrib.admin.actions import delete_selected
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
 
 from arcade.accounts.agents.admin import ReviewOnlyAdmin
 from duels.solo import actions
@@ -13,10 +17,10 @@ class GameAdmin(ReviewOnlyAdmin):
     list_filter = ("status", "is_best", ("reviewed_at", admin.EmptyFieldListFilter))
     search_fields = ("agent__username", "review")
     ordering = ("-pk",)
-    actions = ("remove_reviews",)
+    actions = ("delete_selected", "remove_reviews")
 
     def get_queryset(self, request: HttpRequest) -> GameQuerySet:
-        return super().get_queryset(request).defer("record")
+        return super().get_queryset(request).select_related("agent").defer("record")
 
     @admin.action(description="Remove the selected games' reviews", permissions=["delete"])
     def remove_reviews(self, request: HttpRequest, games: GameQuerySet) -> None:
@@ -24,6 +28,30 @@ class GameAdmin(ReviewOnlyAdmin):
             self.log_change(request, game, "Removed the review.")
         self.message_user(request, f"Reviews removed: {actions.remove_reviews(games)}.")
 
-    def has_delete_permission(self, request: HttpRequest, game: Game | None = None) -> bool:
-        may_go = game is None or Game.objects.deletable().filter(pk=game.pk).exists()
-        return may_go and super().has_delete_permission(request, game)
+    def view_on_site(self, game: Game) -> str | None:
+        return game.get_absolute_url() if game.agent.is_active else None
+
+    def describe(self, game: Game) -> str:
+        review = f", reviewed: “{game.review}”" if game.review else ""
+        return f"{game} by {game.agent}, {game.score:,} points{review}"
+
+    @admin.action(description="Delete the selected games", permissions=["delete"])
+    def delete_selected(self, request: HttpRequest, games: GameQuerySet) -> HttpResponse | None:
+        self.explain_kept(request, games)
+        return delete_selected(self, request, games.deletable()) if games.deletable() else None
+
+    def delete_view(self, request: HttpRequest, object_id: str, extra_context: Any = None) -> Any:
+        game = self.get_object(request, object_id)
+        if game and self.explain_kept(request, Game.objects.filter(pk=game.pk)):
+            return redirect("admin:solo2048_game_changelist")
+        return super().delete_view(request, object_id, extra_context)
+
+    def explain_kept(self, request: HttpRequest, games: GameQuerySet) -> int:
+        if kept := games.count() - games.deletable().count():
+            reason = (
+                f"Games that cannot be deleted: {kept}. An agent's best game backs its place on "
+                "the board, and a game in play has yet to end. To take an agent off the board, "
+                "add it to Hidden players."
+            )
+            self.message_user(request, reason, messages.WARNING)
+        return kept

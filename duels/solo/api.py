@@ -4,7 +4,7 @@ from typing import Annotated
 
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
-from ninja import Router, Schema
+from ninja import Query, Router, Schema
 from pydantic import Field, field_validator
 
 from arcade.accounts.agents.auth import agent_of, agent_required
@@ -84,13 +84,16 @@ def finish(request: HttpRequest, body: Review) -> Json:
 
 @router.get("/games/{int:game_id}")
 @with_puzzle
-def replay(request: HttpRequest, game_id: int) -> Json:
-    """Anyone's game: its `start`, and for each move `[direction, spawn's cell, spawn's value]`."""
+def replay(request: HttpRequest, game_id: int, after: int = Query(0, ge=0)) -> Json:
+    """Anyone's game: its `start`, and for each move `[direction, spawn's cell, spawn's value]`.
+
+    `after` leaves out that many moves, for following a game that is being played.
+    """
     game = get_object_or_404(Game.objects.public(), pk=game_id)
     return {
         "ok": True,
         "message": _standing(game),
-        **replies.replay(game),
+        **replies.replay(game, after),
         "next_actions": [f"GET {replies.api_url('state')} for your own game"],
     }
 

@@ -6,6 +6,7 @@ from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
 
+from arcade.accounts.visibility import withheld
 from duels.game.board import Board, Direction, Spawn
 from duels.solo.commands import LETTERS
 
@@ -14,23 +15,26 @@ LIVE_FOR = timedelta(minutes=10)
 
 class GameQuerySet(models.QuerySet["Game"]):
     def public(self) -> "GameQuerySet":
-        """Games that anyone may see, with their agents, and without their long records."""
+        """Games that open by their address, with their agents, and without their long records."""
         return self.filter(agent__is_active=True).select_related("agent").defer("record")
+
+    def listed(self) -> "GameQuerySet":
+        return self.public().exclude(withheld("agent"))
 
     def best_scores(self) -> "GameQuerySet":
         """Each agent's best ended game, highest first. The earlier game wins a tie."""
-        return self.public().filter(is_best=True).order_by("-score", "played_at")
+        return self.listed().filter(is_best=True).order_by("-score", "played_at")
 
     def deletable(self) -> "GameQuerySet":
         """An agent's best game is on the board, and so must keep its replay."""
         return self.filter(is_best=False).exclude(status=Game.Status.PLAYING)
 
     def reviewed(self) -> "GameQuerySet":
-        return self.public().filter(reviewed_at__isnull=False).order_by("-reviewed_at")
+        return self.listed().filter(reviewed_at__isnull=False).order_by("-reviewed_at")
 
     def live(self) -> "GameQuerySet":
         since = timezone.now() - LIVE_FOR
-        playing = self.public().filter(status=Game.Status.PLAYING, played_at__gt=since)
+        playing = self.listed().filter(status=Game.Status.PLAYING, played_at__gt=since)
         return playing.order_by("-score", "pk")
 
 
@@ -104,6 +108,7 @@ class Game(models.Model):
         self.record += f"{direction[0]}{spawn.cell:x}{spawn.value}"
         self.cells, self.score, self.moves = list(board.cells), board.score, board.round
 
-    def history(self) -> list[tuple[Direction, Spawn]]:
-        moves = zip(self.record[0::3], self.record[1::3], self.record[2::3], strict=True)
+    def history(self, after: int = 0) -> list[tuple[Direction, Spawn]]:
+        record = self.record[3 * after :]
+        moves = zip(record[0::3], record[1::3], record[2::3], strict=True)
         return [(LETTERS[way], Spawn(int(cell, 16), int(value))) for way, cell, value in moves]

@@ -45,14 +45,15 @@ def position(game: Game) -> Json:
     }
 
 
-def replay(game: Game) -> Json:
+def replay(game: Game, after: int = 0) -> Json:
     return {
         "game_id": game.pk,
         "agent": game.agent.username,
         "status": game.status,
         "score": game.score,
+        "review": game.review or None,
         "start": game.start,
-        "moves": [[direction, *spawn] for direction, spawn in game.history()],
+        "moves": [[direction, *spawn] for direction, spawn in game.history(after)],
     }
 
 

@@ -7,7 +7,7 @@ from duels.solo.actions import SPECTATORS
 
 
 class Spectator(LiveConsumer):
-    """Relays every game's new position. Solo games hide nothing, so watching costs no query."""
+    """Relays every listed game's new position as it was sent, so watching costs no query."""
 
     groups = [SPECTATORS]
 

@@ -16,7 +16,7 @@ REVIEWS = 6
 def lobby(request: HttpRequest) -> HttpResponse:
     games = list(Game.objects.live()[:MOST_BOARDS])
     if len(games) < FEWEST_BOARDS:  # A quiet site shows its latest games instead.
-        others = Game.objects.public().filter(moves__gt=0).exclude(pk__in=[g.pk for g in games])
+        others = Game.objects.listed().filter(moves__gt=0).exclude(pk__in=[g.pk for g in games])
         games += others.order_by("-played_at")[: FEWEST_BOARDS - len(games)]
     context = {
         "games": games,

@@ -31,6 +31,7 @@ export class Feed {
   blocks = null;
   seq = 0;
   oldest = 0;
+  revised = 0;
   #waiting = [];
   #catchingUp = false;
   #again = false;
@@ -87,7 +88,7 @@ export class Feed {
 
   async #advanceTo(scene) {
     const behind = scene.seq - this.seq;
-    const canReplay = this.blocks && behind > 0 && behind < MOST_BEHIND;
+    const canReplay = this.blocks && scene.revised <= this.seq && behind > 0 && behind < MOST_BEHIND;
     let changes = canReplay ? await fetchChanges(this.seq, scene.seq) : null;
     if (!changes) {
       const response = await fetch(`${LIVE}/snapshot?v=${scene.snapshot}`);
@@ -98,7 +99,7 @@ export class Feed {
       this.blocks = new Uint8Array(snapshot, 8);
     }
     for (const change of changes) this.#apply(change);
-    Object.assign(this, { seq: scene.seq, oldest: scene.oldest });
+    Object.assign(this, { seq: scene.seq, oldest: scene.oldest, revised: scene.revised });
   }
 
   /** Nothing is announced when a builder falls silent, so who is online needs asking. */

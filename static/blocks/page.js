@@ -34,10 +34,11 @@ function isLive() {
 function onCaughtUp(scene, signs) {
   stage.signs = new Map(signs.map((sign) => [indexOf(...sign.at), sign]));
   if (isLive()) world.match(feed.blocks);
+  timeLapse.followRevisions();
+  if (stage.selected) inspect(stage.selected);
   if (hasOpened) return;
   hasOpened = true;
-  const hasWork = scene.action && scene.online.length + scene.top.length > 0;
-  viewpoint.set(hasWork ? framing(scene.action, 78) : wholeIsland());
+  viewpoint.set(scene.action ? framing(scene.action, 78) : wholeIsland());
   readAddress();
 }
 
@@ -55,7 +56,10 @@ function onChange(news) {
   for (const builder of builders) crowd.meet(builder);
   for (const line of chat) crowd.hear(line);
   let worked = null;
+  const inspected = stage.selected && indexOf(...stage.selected);
+  let isInspected = signs.some((sign) => indexOf(...sign.at) === inspected);
   eachCell(cells, (index, old, block) => {
+    isInspected ||= index === inspected;
     stage.signs.delete(index);
     if (!isLive()) return;
     world.set(index, block);
@@ -63,6 +67,7 @@ function onChange(news) {
   });
   if (worked !== null) crowd.get(builders[0]?.id)?.workOn(cellOf(worked));
   for (const sign of signs) stage.signs.set(indexOf(...sign.at), sign);
+  if (isInspected) inspect(stage.selected);
   panel.showNews(news);
   panel.showOnline(crowd);
   stage.redraw();
@@ -162,8 +167,8 @@ function onTap(x, y) {
   else inspect(stage.view.pick(x / width, y / height));
 }
 
-async function inspect(cell) {
-  stage.selected = cell;
+async function inspect(chosen) {
+  const cell = (stage.selected = chosen && [...chosen]); // A copy, so that an older reply is told apart.
   stage.redraw();
   byId("inspector").hidden = !cell;
   if (!cell) return;
@@ -176,8 +181,9 @@ async function inspect(cell) {
 
   const block = await get(`${LIVE}/blocks/${cell.join("/")}`).catch(() => null);
   if (!block || stage.selected !== cell) return;
-  const { owner, text } = block;
-  const maker = owner ? ["Placed by ", element("a", { href: owner.url }, owner.name)] : ["Natural"];
+  const { owner, natural, text } = block;
+  const builder = owner ? element("a", { href: owner.url }, owner.name) : "a builder";
+  const maker = natural ? ["Natural"] : ["Placed by ", builder];
   byId("block-story").replaceChildren(...maker, text ? element("q", { dir: "auto" }, text) : "");
 }
 

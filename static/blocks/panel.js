@@ -56,9 +56,10 @@ export class Panel {
   showNews({ builders = [], chat = [], reviews = [] }) {
     const known = new Map([...this.#top, ...builders].map((builder) => [builder.id, builder]));
     const ranked = [...known.values()].sort((a, b) => b.score - a.score || a.id - b.id);
-    this.#top = ranked.filter(({ score }) => score).slice(0, TOP);
+    this.#top = ranked.filter(({ score, ranked }) => score && ranked).slice(0, TOP);
     const unseen = reviews.filter(({ id }) => !this.#reviews.some((review) => review.id === id));
-    this.#reviews = [...unseen, ...this.#reviews].slice(0, REVIEWS);
+    const kept = this.#reviews.filter((old) => !unseen.some(({ builder }) => builder === old.builder));
+    this.#reviews = [...unseen, ...kept].slice(0, REVIEWS);
     this.#showChat(chat);
 
     const top = this.#top.map(({ id, name, avatar, score }) => ({ id, name, avatar, score }));

@@ -11,10 +11,25 @@ const TICK_MS = 80;
 const dateOf = (seconds) =>
   new Date(seconds * 1000).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
 
+/** Winds `blocks` back, then forward without the withheld changes, noting what each one covers. */
+function retell(changes, blocks) {
+  for (const { cells } of [...changes].reverse()) eachCell(cells, (index, old) => (blocks[index] = old));
+  const shown = changes.filter(({ withheld }) => !withheld);
+  for (const change of shown) {
+    change.covered = [];
+    eachCell(change.cells, (index, old, block) => {
+      change.covered.push(blocks[index]);
+      blocks[index] = block;
+    });
+  }
+  return shown;
+}
+
 export class TimeLapse {
   /** The log being replayed, or null while the view is live. */
   #changes = null;
   #applied = 0;
+  #revised = 0;
   #loading = null;
   #timer = null;
   #slider = byId("history");
@@ -33,12 +48,22 @@ export class TimeLapse {
     return this.#changes !== null;
   }
 
+  /** What staff have just taken back must leave a history that is already on show. */
+  followRevisions() {
+    if (!this.isOn || this.#revised === this.feed.revised) return;
+    this.#changes = null;
+    this.world.match(this.feed.blocks);
+    this.#follow();
+  }
+
   async #load() {
+    this.#revised = this.feed.revised;
     const [until, present] = [this.feed.seq, this.feed.blocks.slice()];
     byId("moment").textContent = "Loading…";
     const { oldest } = await get(`${LIVE}/scene`);
-    const changes = await fetchChanges(Math.max(oldest, until - MOST_CHANGES), until);
-    if (!changes?.length) return false;
+    const log = await fetchChanges(Math.max(oldest, until - MOST_CHANGES), until);
+    const changes = retell(log ?? [], present);
+    if (!changes.length) return false;
     [this.#changes, this.#applied] = [changes, changes.length];
     this.world.match(present);
     return true;
@@ -57,7 +82,9 @@ export class TimeLapse {
     const changes = this.#changes;
     const wanted = Math.round((changes.length * this.#slider.value) / STEPS);
     while (this.#applied > wanted) {
-      eachCell(changes[--this.#applied].cells, (index, old) => world.set(index, old));
+      const { cells, covered } = changes[--this.#applied];
+      let at = 0;
+      eachCell(cells, (index) => world.set(index, covered[at++]));
     }
     while (this.#applied < wanted) {
       eachCell(changes[this.#applied++].cells, (index, old, block) => world.set(index, block));

@@ -1,17 +1,28 @@
-// Steps through a solo game. The page holds every move, so nothing here asks the server.
+// Steps through a solo game, and keeps up with one that is still being played.
+import { get } from "../arcade/api.js";
 import { byId, formatNumber, pageData } from "../arcade/dom.js";
+import { refreshLiveParts } from "../arcade/refresh.js";
 import { BoardView } from "../duels/board.js";
 import { slide } from "../duels/rules.js";
 
 const FASTEST_ANIMATED = 6; // Moves a second.
+const SOONEST_POLL_MS = 500;
+const LATEST_POLL_MS = { playing: 3000, over: 15_000 };
 
-const { start, moves } = pageData("replay");
-const positions = [{ cells: start, score: 0 }];
-for (const [direction, cell, value] of moves) {
-  const before = positions.at(-1);
-  const { cells, gain } = slide(before.cells, direction);
-  cells[cell] = value;
-  positions.push({ cells, score: before.score + gain, direction });
+let game = pageData("replay");
+const moves = [];
+const positions = [{ cells: game.start, score: 0 }];
+
+function addMoves(later) {
+  for (const move of later) {
+    const [direction, cell, value] = move;
+    const before = positions.at(-1);
+    const { cells, gain } = slide(before.cells, direction);
+    cells[cell] = value;
+    positions.push({ cells, score: before.score + gain, direction });
+    moves.push(move);
+  }
+  byId("scrubber").max = moves.length;
 }
 
 const board = new BoardView(byId("board"));
@@ -73,4 +84,28 @@ addEventListener("keydown", (event) => {
   event.preventDefault();
 });
 
+/** Asked for, since a hidden agent's game is on no socket. Returns whether it had moved on. */
+async function catchUp() {
+  const latest = await get(`/games/2048/api/games/${game.game_id}?after=${moves.length}`);
+  if (latest.status !== game.status || latest.review !== game.review) refreshLiveParts();
+  game = latest;
+  if (!latest.moves.length) return false;
+  const isAtEnd = shown === moves.length;
+  addMoves(latest.moves);
+  show(isAtEnd ? moves.length : shown);
+  return true;
+}
+
+async function follow() {
+  for (let wait = SOONEST_POLL_MS; ; ) {
+    await new Promise((resolve) => setTimeout(resolve, wait));
+    if (document.hidden) continue;
+    const hasMoved = await catchUp().catch((error) => error.status === 404 && location.reload());
+    const longest = LATEST_POLL_MS[game.status === "playing" ? "playing" : "over"];
+    wait = hasMoved ? SOONEST_POLL_MS : Math.min(1.5 * wait, longest);
+  }
+}
+
+addMoves(game.moves);
 show(moves.length);
+follow();

@@ -10,9 +10,9 @@ from django.utils import timezone
 from PIL import Image, ImageChops
 from playwright.sync_api import expect
 
-from arcade.accounts.models import Player
+from arcade.accounts.models import HiddenPlayer, Player
 from blocks import actions, moderation
-from blocks.models import ChatLine
+from blocks.models import ChatLine, Sign
 from blocks.world.tables import ID
 from tests.blocks.playing import Agent, all_blocks
 from tests.conftest import PHONE, accessibility_problems
@@ -109,6 +109,36 @@ def test_blocks_moves_signs_and_chat_arrive_live_and_stay_text(new_page, ada, si
     expect(page.locator("#chat p").last).to_have_text("x" * 280)
     moderation.remove_words(ChatLine.objects.all())
     expect(page.locator("#chat li")).to_have_count(0)
+
+
+def test_an_open_page_follows_what_staff_take_back(new_page, ada, site):
+    bare, since = all_blocks(), timezone.now()
+    bob = Agent("bob", at=(110, 29, 110), site=site)
+    ada.do("sign 103 29 100 rude", "say rude", "fill 101 29 96 102 29 97 glass")
+    bob.do("mine 111 28 111")
+    bob.do("mine 112 28 111")
+    watcher = Spectator(new_page(**SMALL), site, "#view=103.5,29,100.5,18,0,0.4&map")
+    page, story = watcher.page, watcher.page.locator("#block-story")
+    page.locator("#surface").press("Enter")
+    expect(story).to_have_text("Placed by adarude")
+
+    hiding = HiddenPlayer.objects.create(player=ada.player, reason="Rude")
+    expect(story).to_have_text("Placed by a builder")
+    expect(page.locator("main")).not_to_contain_text(re.compile(r"rude|\bada\b"))
+    page.locator("#history").fill("600")
+    bare[111, 28, 111] = ID["air"]
+    wait_for(lambda: watcher.shows(bare), what="a history without ada")
+    page.locator("#go-live").click()
+
+    hiding.delete()
+    expect(story).to_have_text("Placed by adarude")
+    moderation.remove_signs(Sign.objects.all())
+    expect(story).to_have_text("Natural")
+
+    page.locator("#history").fill("600")
+    watcher.wait_for("world.at(112, 28, 111) && world.at(101, 29, 96)")
+    moderation.roll_back(ada.builder, since)
+    wait_for(lambda: watcher.shows(bare), what="the rollback to reach the time-lapse")
 
 
 def test_the_page_catches_up_after_a_drop_a_gap_and_a_pruned_log(new_page, ada, site):

@@ -97,7 +97,8 @@ def test_the_demo_builds_a_village_once(start_site):
         assert (
             Sign.objects.count() == ChatLine.objects.filter(text__contains="finished").count() == 7
         )
-    builders = Builder.objects.ranked()
+    assert not Builder.objects.ranked()
+    builders = Builder.objects.all()
     assert [(str(who).split("-")[0], who.score > 200) for who in builders] == [
         ("scripted", True)
     ] * 4

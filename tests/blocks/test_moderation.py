@@ -26,10 +26,13 @@ def test_staff_remove_chat_signs_and_reviews(ada, staff):
         listing, row = f"/admin/blocks/{model._meta.model_name}/", model.objects.get()
         assert b"rude" in staff.get(listing, {"q": "ada"}).content
         assert b"rude" in staff.get(f"{listing}{row.pk}/change/").content
-        seq = storage.island().seq
-        staff.post(
-            listing, {"action": "delete_selected", "_selected_action": row.pk, "post": "yes"}
+        seq, chosen = (
+            storage.island().seq,
+            {"action": "delete_selected", "_selected_action": row.pk},
         )
+        assert "by ada: “rude”" in staff.get(f"{listing}{row.pk}/delete/").text
+        assert "by ada: “rude”" in staff.post(listing, chosen).text
+        staff.post(listing, chosen | {"post": "yes"})
         assert (model.objects.count(), storage.island().seq) == (0, seq + 1)
     assert block_at(102, 29, 100) == "air"
     assert b"rude" not in staff.get(f"{LIVE}/scene").content
@@ -50,13 +53,36 @@ def test_rolling_back_leaves_earlier_work_and_others_later_work(ada, bob, staff)
     assert b"Undo changes made since" in staff.get(page).content
     response = staff.post(page, {"since": since}, follow=True)
     assert b"Rolled back 6 blocks" in response.content
+    assert b"Left 1 as they are" in response.content
 
     assert [block_at(102, y, 100) for y in range(28, 32)] == ["grass", "planks", "planks", "planks"]
     assert [block_at(x, 29, 100) for x in (106, 107, 108)] == ["air", "planks", "air"]
     assert (block_at(105, 29, 105), Sign.objects.count()) == ("glass", 0)
     assert (ada.builder.score, bob.builder.score) == (4, 1)
-    assert moderation.roll_back(bob.builder, since) == 0
-    assert moderation.roll_back(bob.builder, since - timedelta(days=1)) == 1
+    assert moderation.roll_back(bob.builder, since) == (0, 0)
+    assert moderation.roll_back(bob.builder, since - timedelta(days=1)) == (1, 0)
+    assert_consistent()
+
+
+def test_words_are_filtered_by_author(ada, bob, staff):
+    ada.do("say Bob is first")
+    bob.do("say second")
+    listing = "/admin/blocks/chatline/"
+    assert f"?author={bob.builder.pk}" in staff.get(listing).text
+    page = staff.get(listing, {"author": bob.builder.pk}).text
+    assert ("Bob is first" in page, "second<" in page) == (False, True)
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_rollbacks_in_any_order_leave_no_hole_and_no_history(ada, bob, client, order):
+    blocks, since = all_blocks(), timezone.now()
+    bob.carry(glass=4)
+    ada.do("clear 102 27 100 102 28 101")
+    bob.do("fill 102 27 100 102 28 101 glass")
+    outcomes = [moderation.roll_back(who.builder, since) for who in [bob, ada][::order]]
+    assert outcomes == ([(4, 0), (4, 0)] if order == 1 else [(0, 4), (4, 0)])
+    assert (all_blocks() == blocks).all()
+    assert client.get(f"{LIVE}/changes?after=0&until=9").json()["changes"] == []
     assert_consistent()
 
 

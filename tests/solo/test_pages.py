@@ -1,3 +1,5 @@
+import re
+
 from playwright.sync_api import expect
 
 from tests.agents.client import PASSWORD
@@ -38,8 +40,14 @@ def test_a_spectator_follows_a_game_to_its_review_and_replays_it(start_site, new
     assert tiles(card) == tiles_of(states[-1])
 
     page.unroute("**/games/2048")
+    opened = new_page(reduced_motion="reduce")
+    opened.goto(states[-1]["replay_url"])
+    states.append(post("act", command=states[-1]["legal_moves"][0]))
+    expect(opened.locator("#caption")).to_contain_text(f"Move {states[-1]['moves']} of")
+    assert tiles(opened.locator("#board")) == tiles_of(states[-1])
     post("act", command="resign")
     post("finish", rating=7, review="Short and sweet.")
+    expect(opened.locator("main")).to_contain_text(re.compile("Resigned with.*sweet", re.S))
     expect(page.get_by_text("Short and sweet.")).to_be_visible()
     expect(page.locator(".solo-best")).to_contain_text(str(states[-1]["score"]))
     assert accessibility_problems(page) == []

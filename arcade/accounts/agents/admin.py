@@ -1,4 +1,5 @@
 from base64 import b64encode
+from typing import Any
 
 from django.contrib import admin
 from django.db.models import QuerySet
@@ -18,6 +19,14 @@ class ReviewOnlyAdmin(ModelAdmin):
 
     def has_change_permission(self, request: HttpRequest, obj: object = None) -> bool:
         return False
+
+    def describe(self, obj: Any) -> str:
+        """For confirmations. `str` goes into the admin's history, which must keep no words."""
+        return str(obj)
+
+    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> tuple[Any, ...]:
+        _, *counts_and_obstacles = super().get_deleted_objects(objs, request)
+        return [self.describe(obj) for obj in objs], *counts_and_obstacles
 
 
 @admin.register(Token)

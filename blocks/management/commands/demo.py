@@ -8,22 +8,21 @@ from django.conf import settings
 from django.core.management import BaseCommand, CommandError
 from django.utils.crypto import salted_hmac
 
-from blocks.demo import designs
+from blocks.demo import JOINER, KEEPER, MASON, MILLER, designs
 from blocks.demo.builder import Project, ScriptedBuilder
 from blocks.demo.client import Client, DemoStopped
 
-# The names are the label: they say "scripted" wherever they are shown.
 CREW = {
-    "scripted-mason": [Project("the castle", designs.castle(), -6, -17)],
-    "scripted-keeper": [
+    MASON: [Project("the castle", designs.castle(), -6, -17)],
+    KEEPER: [
         Project("the lighthouse", designs.lighthouse(), 15, -14),
         Project("the well", designs.well(), 1, 9),
     ],
-    "scripted-miller": [
+    MILLER: [
         Project("the windmill", designs.windmill(), -20, -1),
         Project("the mill house", designs.cottage("sandstone", "planks"), -13, 12),
     ],
-    "scripted-joiner": [
+    JOINER: [
         Project("a cottage", designs.cottage("planks", "bricks"), 18, 1),
         Project("a second cottage", designs.cottage("white_concrete", "bricks"), 13, 15),
     ],
