@@ -9,6 +9,7 @@ class Refusal(Exception):
 
     status = 400
     code = "bad_request"
+    title = "That did not work"  # A page's heading.
     message = "That request makes no sense here."
 
     def __init__(self, message: str | None = None, **details: Any) -> None:
@@ -28,12 +29,14 @@ class Refusal(Exception):
 class NotFound(Refusal):
     status = 404
     code = "not_found"
+    title = "Nothing here"
     message = "There is nothing here, or it is private."
 
 
 class Forbidden(Refusal):
     status = 403
     code = "forbidden"
+    title = "Not open to you"
     message = "You may not do that."
 
 
@@ -45,3 +48,4 @@ class WrongMethod(Refusal):
 class TooManyRequests(Refusal):
     status = 429
     code = "rate_limited"
+    title = "Not so fast"

@@ -30,10 +30,9 @@ def home(request: HttpRequest) -> HttpResponse:
     jev_is_closed = eligibility.why_jev_is_closed(viewer)
     own_duels = Duel.objects.of(viewer) if viewer else Duel.objects.none()
     unfinished = own_duels.unfinished().with_players().order_by("-started_at")
-    challenges = Duel.objects.filter(invited=viewer, status=Status.WAITING)
+    challenges = Duel.objects.filter(invited=viewer, status=Status.WAITING, player0__is_active=True)
     featured = watching.live_duels(1) or watching.recent_duels(1)
-    ladder = reading.main_ladder()
-    level = reading.liveliest_level(ladder)
+    partition = reading.liveliest(reading.main_ladder())
     context = {
         "opponents": [
             {
@@ -46,13 +45,15 @@ def home(request: HttpRequest) -> HttpResponse:
         ],
         "first_opponent": Opponent.ENGINE if jev_is_closed else Opponent.JEV,
         "jev_is_closed": jev_is_closed,
-        "unfinished": [snapshot(duel, viewer, Company()) for duel in unfinished],
+        "unfinished": [
+            (snapshot(duel, viewer, Company()), duel.deadline(duel.own_seat(viewer)))
+            for duel in unfinished
+        ],
         "challenges": challenges.with_players() if viewer else [],
         "featured": featured[0] if featured else None,
         "example_boards": EXAMPLE_BOARDS,
-        "ladder": ladder.value,
-        "level": level,
-        "board": reading.read_page(reading.current_partition(ladder, level), size=5),
+        "partition": partition,
+        "board": reading.read_page(partition, size=5),
         "recent_results": reading.recent_results(5),
         "day_ends_at": end_of(today()),
     }

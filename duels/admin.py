@@ -44,10 +44,14 @@ class DuelAdmin(ModelAdmin):
     show_full_result_count = False
     readonly_fields = [
         *("id", "players", "level", "move_cap", "day", "ladder", "channel", "status", "scores"),
-        *("pause_cause", "started_at", "ended_at", "verified", "published", "commitment"),
+        *("pause_cause", "started_at", "ended_at", "verified", "published", "visibility"),
+        "commitment",
     ]
     fields = ["keep", *readonly_fields]
     actions_detail = ["download"]
+
+    def view_on_site(self, duel: Duel) -> str | None:
+        return duel.get_absolute_url() if duel.is_public else None
 
     def players(self, duel: Duel) -> str:
         return f"\u2068{duel.name_of(0)}\u2069 against \u2068{duel.name_of(1)}\u2069"

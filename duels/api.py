@@ -10,11 +10,11 @@ from arcade.accounts.guests import player_or_new_guest, viewer_of
 from arcade.limits import Limit, client_address
 from arcade.pages import StaleForm
 from duels import company, downloads
-from duels.actions import playing, starting
+from duels.actions import playing, sharing, starting
 from duels.game.chain import Json
 from duels.game.manifest import FULL_LENGTH, Opponent
 from duels.models import Duel, today
-from duels.schemas import Invitation, Move, NewDuel, Position, Sharing, Snapshot
+from duels.schemas import Invitation, Move, NewDuel, Position, Rematch, Sharing, Snapshot
 from duels.secrecy import Sight, sight_of
 from duels.snapshots import snapshot
 
@@ -89,6 +89,12 @@ def resign(request: HttpRequest, duel_id: UUID) -> Json:
     return answer(request, playing.resign(duel_id, viewer_of(request)))
 
 
+@router.post("/{uuid:duel_id}/cancel", response=Snapshot)
+def cancel(request: HttpRequest, duel_id: UUID) -> Json:
+    """Withdraw a challenge. 409 if it has been accepted."""
+    return answer(request, playing.cancel(duel_id, viewer_of(request)))
+
+
 @router.post("/{uuid:duel_id}/retry", response=Snapshot)
 def retry(request: HttpRequest, duel_id: UUID) -> Json:
     player = viewer_of(request)
@@ -102,8 +108,8 @@ def switch_to_practice(request: HttpRequest, duel_id: UUID) -> Json:
 
 
 @router.post("/{uuid:duel_id}/share", response=Snapshot)
-def share(request: HttpRequest, duel_id: UUID, sharing: Sharing = Sharing()) -> Json:
-    return answer(request, playing.share(duel_id, viewer_of(request), shared=sharing.shared))
+def share(request: HttpRequest, duel_id: UUID, choice: Sharing = Sharing()) -> Json:
+    return answer(request, sharing.share(duel_id, viewer_of(request), choice.wanted))
 
 
 @router.post("/{uuid:duel_id}/join", response=Snapshot)
@@ -114,10 +120,10 @@ def join(request: HttpRequest, duel_id: UUID, invitation: Invitation = Invitatio
 
 
 @router.post("/{uuid:duel_id}/rematch", response=Snapshot)
-def rematch(request: HttpRequest, duel_id: UUID) -> Json:
+def rematch(request: HttpRequest, duel_id: UUID, seen: Rematch = Rematch()) -> Json:
     """Gives the new duel."""
     with player_or_new_guest(request) as player:
-        duel = starting.rematch(duel_id, player)
+        duel = starting.rematch(duel_id, player, seen.offer)
     return answer(request, duel)
 
 

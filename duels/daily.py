@@ -2,8 +2,6 @@
 
 from datetime import date, timedelta
 
-from django.utils.crypto import salted_hmac
-
 from arcade.accounts.models import Player
 from duels import seeds
 from duels.errors import InvalidChoice
@@ -37,13 +35,9 @@ def remember_before_erasure(player: Player) -> None:
     """Or deleting an account would buy a second first attempt. The mark goes when the day does."""
     if Duel.objects.filter(player0=player, day=today()).exists():
         seed_of_day = Daily.objects.select_for_update().get(day=today())
-        seed_of_day.erased_players.append(_mark_of(player))
+        seed_of_day.erased_players.append(player.mark_for(today()))
         seed_of_day.save(update_fields=["erased_players"])
 
 
 def was_played_before_erasure(player: Player) -> bool:
-    return _mark_of(player) in for_day(today()).erased_players
-
-
-def _mark_of(player: Player) -> str:
-    return salted_hmac(f"daily {today()}", player.discord_id or "", algorithm="sha256").hexdigest()
+    return player.mark_for(today()) in for_day(today()).erased_players

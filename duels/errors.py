@@ -47,10 +47,17 @@ class NotAgainstJev(Conflict):
 
 class SeatTaken(Conflict):
     code = "seat_taken"
-    message = "Someone else has already accepted this challenge."
+    title = "This duel has its two players"
+    message = "Someone else has already accepted this challenge. To watch, ask them to share it."
+
+
+class AlreadyAccepted(Conflict):
+    code = "already_accepted"
+    message = "Your challenge has just been accepted, so the duel is on."
 
 
 class CannotJoin(Conflict):
+    title = "This challenge is closed"
     code = "cannot_join"
 
 
@@ -61,4 +68,5 @@ class StillPlaying(Conflict):
 
 class DayNotOver(Forbidden):
     code = "day_not_over"
+    title = "Not until midnight"
     message = "The daily duel's replays and downloads open at midnight UTC, when its day is over."

@@ -9,6 +9,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from arcade.accounts.models import Player
+from arcade.accounts.visibility import withheld
 from arcade.discord.models import Channel
 from arcade.errors import NotFound
 from duels import seeds
@@ -36,6 +37,12 @@ class Ladder(models.TextChoices):
     DAILY = "daily"
 
 
+class Visibility(models.TextChoices):
+    PRIVATE = "private"
+    LINK = "link"  # Open to anyone who has the address, and listed nowhere.
+    LISTED = "listed"
+
+
 class Pause(models.TextChoices):
     """Why Jev's seat has stopped, in the words that the player reads."""
 
@@ -60,16 +67,22 @@ class DuelQuerySet(models.QuerySet["Duel"]):
     def unfinished(self) -> Self:
         return self.filter(IS_UNFINISHED)
 
-    def public(self) -> Self:
-        """The query form of `Duel.is_public`."""
-        open_to_all = Q(ladder=Ladder.RANKED) | Q(published=True) | Q(shared=True)
-        return self.filter(open_to_all, Q(day=None) | Q(day__lt=today()))
+    def listed(self) -> Self:
+        """All that the site may put on show, on any page."""
+        chosen = self.filter(Q(day=None) | Q(day__lt=today()), visibility=Visibility.LISTED)
+        return chosen.exclude(
+            withheld("player0") | withheld("player1") | Q(result__hidden_because__gt="")
+        )
 
     def deletable(self) -> Self:
         """All that retention or staff may delete. A duel yet to be verified may yet be published,
         and today's daily attempt is the proof that a player has had it."""
         settled = self.filter(verified__isnull=False, keep=False, published=False)
         return settled.filter(Q(day=None) | Q(day__lt=today()))
+
+    def lock(self) -> None:
+        """Locks are taken in one order everywhere: duels, then players, then boards."""
+        list(self.select_for_update(no_key=True, of=["self"]).order_by("pk").values_list("pk"))
 
     def with_players(self) -> Self:
         return self.select_related("player0", "player1")
@@ -91,8 +104,8 @@ class Duel(models.Model):
 
     invite = models.CharField(max_length=32, blank=True)
     invited = models.ForeignKey(Player, models.SET_NULL, null=True, blank=True, related_name="+")
-    rematch = models.UUIDField(null=True, blank=True)
-    shared = models.BooleanField(default=False)
+    visibility = models.CharField(max_length=7, choices=Visibility, default=Visibility.PRIVATE)
+    listed_by = models.JSONField(default=list)  # The seats that have asked for it to be listed.
     keep = models.BooleanField(default=False, help_text="Retention never deletes a kept duel.")
 
     status = models.CharField(max_length=8)
@@ -179,7 +192,20 @@ class Duel(models.Model):
 
     @property
     def is_public(self) -> bool:
-        return (self.ranked or self.published or self.shared) and not self.is_embargoed
+        """Open to anyone who has its address. `listed` says what may be put on show."""
+        return self.visibility != Visibility.PRIVATE and not self.is_embargoed
+
+    @property
+    def is_on_board(self) -> bool:
+        """A score on a board must show its replay, so its player cannot close it."""
+        if self.published and self.ladder == Ladder.PRACTICE:
+            return self.player0 is not None and self.player0.lists_practice
+        return self.ranked or self.published
+
+    @property
+    def was_never_played(self) -> bool:
+        """A challenge that was cancelled, or that nobody accepted in time."""
+        return self.is_over and self.match.seats[1].source is None
 
     def seat_of(self, player: Player | None) -> int | None:
         seated = (self.player0_id, self.player1_id)
@@ -192,6 +218,19 @@ class Duel(models.Model):
 
     def player_in(self, seat: int) -> Player | None:
         return self.player1 if seat else self.player0
+
+    def rival_of(self, seat: int) -> Player | None:
+        """The other seat's player, or whom that seat was kept for."""
+        return self.player_in(1 - seat) if self.match.has_two_players else self.invited
+
+    def open_rematch(self) -> "Duel | None":
+        """A later duel between the same two that has yet to end, whichever of them offered it."""
+        first, second = self.player0_id, self.player1_id or self.invited_id
+        if not (first and second and self.is_over):
+            return None
+        between = Q(player0=first, invited=second) | Q(player0=second, invited=first)
+        later = Duel.objects.unfinished().filter(between, started_at__gt=self.started_at)
+        return later.filter(move_cap=self.move_cap).order_by("started_at").first()
 
     def name_of(self, seat: int) -> str:
         if seat == 1 and self.opponent != Opponent.FRIEND:
@@ -259,7 +298,7 @@ class JevUsage(models.Model):
     SITE = 0
 
     day = models.DateField()
-    account = models.BigIntegerField()  # A player's id, or SITE.
+    account = models.BigIntegerField()  # SITE, or a player's: see `budget`.
     requests = models.PositiveIntegerField(default=0)
     # Kept for the site alone. Requests beyond `metered_requests` used an unknown number of tokens.
     metered_requests = models.PositiveIntegerField(default=0)

@@ -2,6 +2,7 @@
 
 from datetime import date
 from typing import Annotated, Any, Literal, Self
+from uuid import UUID
 
 from pydantic import BaseModel, BeforeValidator, Field, StrictInt, model_validator
 
@@ -9,6 +10,7 @@ from duels.daily import LEVEL as DAILY_LEVEL
 from duels.game.board import Direction
 from duels.game.manifest import Opponent
 from duels.game.match import BoardStatus, Source, Status
+from duels.models import Visibility
 
 
 def _tidy(word: Any) -> Any:
@@ -41,11 +43,20 @@ class Move(BaseModel):
 
 
 class Sharing(BaseModel):
-    shared: bool = True
+    visibility: Annotated[Visibility | None, Tidy] = None
+    shared: bool = Field(default=True, description="Without `visibility`: `link`, or `private`.")
+
+    @property
+    def wanted(self) -> Visibility:
+        return self.visibility or (Visibility.LINK if self.shared else Visibility.PRIVATE)
 
 
 class Invitation(BaseModel):
     invite: str = ""
+
+
+class Rematch(BaseModel):
+    offer: UUID | None = Field(default=None, description="Accept this `rematch`, and offer none.")
 
 
 class Side(BaseModel):
@@ -57,6 +68,7 @@ class Side(BaseModel):
     status: BoardStatus
     last_move: Direction | None
     left: Literal["resigned", "expired"] | None
+    wants_listing: bool
 
 
 class OpposingSide(Side):
@@ -81,6 +93,8 @@ class Snapshot(BaseModel):
     counts_on: str | None
     public: bool
     shared: bool
+    visibility: Visibility
+    on_board: bool = Field(description="Ranked or on a board, and so always listed.")
     watching: int
     invite: str | None
     rematch: str | None

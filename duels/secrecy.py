@@ -14,6 +14,7 @@ from duels.errors import DayNotOver
 from duels.game import spawns
 from duels.game.board import Board, Direction
 from duels.game.chain import Json
+from duels.game.match import BoardStatus, board_status
 from duels.journal import Trail
 from duels.models import Duel, Event
 
@@ -67,6 +68,9 @@ def horizon(duel: Duel, seat: int | None) -> int:
     """A player who is still playing sees as far as they have played. A spectator could be any
     of the players in another tab, and so sees as far as the slowest of those still playing."""
     match = duel.match
+    first, second = match.seats
+    if second.is_machine and board_status(first.board, duel.move_cap) == BoardStatus.PLAYING:
+        return first.board.round  # After a resignation too: a machine's lead is only a buffer.
     watched = (0, 1) if seat is None else (seat,)
     rounds = [
         match.seats[number].board.round

@@ -7,7 +7,7 @@ from duels.game.chain import Json
 from duels.game.manifest import Opponent
 from duels.game.match import Status, board_status
 from duels.journal import Trail
-from duels.models import Duel, Pause
+from duels.models import Duel, Pause, Visibility
 from duels.secrecy import Sight, sight_of
 
 
@@ -21,6 +21,7 @@ def snapshot(
     you = _side(sight, near, trail, viewer if is_player else None)
     opponent = _side(sight, 1 - near, trail)
     is_friend = duel.opponent == Opponent.FRIEND
+    rematch = duel.open_rematch() if is_player else None
     deadline = duel.deadline(near)
     return {
         "id": str(duel.id),
@@ -42,10 +43,12 @@ def snapshot(
         "embargoed": duel.is_embargoed,
         "counts_on": duel.ladder or None,
         "public": duel.is_public,
-        "shared": duel.shared,
+        "shared": duel.visibility != Visibility.PRIVATE and not duel.is_on_board,
+        "visibility": duel.visibility,
+        "on_board": duel.is_on_board,
         "watching": present.watching,
         "invite": duel.invite if is_player and duel.status == Status.WAITING else None,
-        "rematch": str(duel.rematch) if is_player and duel.rematch else None,
+        "rematch": str(rematch.id) if rematch else None,
         "deadline": deadline.isoformat() if is_player and deadline else None,
         "commitment": duel.commitment,
         # A head in mid-duel would let the hidden moves under it be guessed and checked.
@@ -69,4 +72,5 @@ def _side(
         "status": board_status(board, duel.move_cap),
         "last_move": direction,
         "left": seat.left,
+        "wants_listing": number in duel.listed_by,
     }

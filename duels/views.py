@@ -15,10 +15,13 @@ from duels.snapshots import snapshot
 def duel_page(request: HttpRequest, duel_id: UUID) -> HttpResponse:
     duel, viewer = Duel.objects.with_players().find(duel_id), viewer_of(request)
     invite = request.GET.get("invite", "")
-    if duel.seat_of(viewer) is None and starting.is_invited(duel, viewer, invite):
-        # Opening the link takes nothing: link previews open it too.
-        if duel.status == Status.WAITING or (duel.invited_id and duel.match.has_two_players):
-            return render(request, "duels/challenge.html", {"duel": duel, "invite": invite})
-        if not duel.is_public:
-            starting.check_seat_is_free(duel)
-    return render(request, "duels/duel.html", {"duel": duel, "snapshot": snapshot(duel, viewer)})
+    has_invite = duel.seat_of(viewer) is None and starting.is_invited(duel, viewer, invite)
+    # Its two players may come to a named challenge signed out, as its spectators do.
+    may_be_theirs = has_invite and duel.invited_id and duel.match.has_two_players
+    # Opening the link takes nothing: link previews open it too.
+    if (has_invite and duel.status == Status.WAITING) or (may_be_theirs and not duel.is_public):
+        return render(request, "duels/challenge.html", {"duel": duel, "invite": invite})
+    if has_invite and not duel.is_public:
+        starting.check_seat_is_free(duel)
+    context = {"duel": duel, "snapshot": snapshot(duel, viewer), "may_be_theirs": may_be_theirs}
+    return render(request, "duels/duel.html", context)

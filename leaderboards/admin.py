@@ -31,6 +31,8 @@ class ResultAdmin(ModelAdmin):
     def replay(self, result: Result) -> str:
         if not result.replay_url:
             return "Opens when its day is over."
+        if not result.duel.is_public:
+            return "Its player has made it private."
         return format_html('<a href="{}">Open the replay</a>', result.replay_url)
 
     def save_model(self, request: HttpRequest, obj: Result, form: Any, change: bool) -> None:

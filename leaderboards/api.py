@@ -7,6 +7,7 @@ from ninja import Path, Query, Router
 from pydantic import BaseModel
 
 from arcade.accounts.guests import viewer_of
+from duels.game.manifest import FULL_LENGTH
 from duels.models import Ladder
 from leaderboards import reading
 from leaderboards.choices import Choice
@@ -62,6 +63,7 @@ def community(
 def read(request: HttpRequest, scope: str, choice: Choice) -> BoardPage:
     viewer = viewer_of(request)
     reading.check_scope(scope, viewer, reading.scopes_open_to(viewer))
+    choice.moves = choice.moves or FULL_LENGTH  # A reply does not say which length it is of.
     partition = choice.resolve(Ladder.RANKED, scope)
     page = reading.read_page(partition, scope, choice.period, viewer=viewer, start=choice.start)
     return BoardPage(

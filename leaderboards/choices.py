@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from ninja import Field, Schema
 
 from arcade.errors import NotFound
+from duels.actions.starting import DEFAULT_LEVEL
 from duels.errors import InvalidChoice
 from duels.game.manifest import FULL_LENGTH, LEVELS, SPRINT_LENGTH
 from duels.models import Ladder
@@ -17,7 +18,7 @@ LARGEST_KEY = 2**62
 
 class Choice(Schema):
     level: Annotated[str | None, Tidy] = Field(None, description="By default, the last played.")
-    moves: int = Field(FULL_LENGTH, description="2048, or 256 for sprints.")
+    moves: int = Field(0, description="256 for sprints. By default, 2048.")
     period: Annotated[Literal["all", "month", "week"], Tidy] = "all"
     partition: int | None = Field(None, ge=1, le=LARGEST_KEY, description="An older partition.")
     start: int | None = Field(None, ge=-LARGEST_KEY, le=LARGEST_KEY, description="A page's `next`.")
@@ -30,9 +31,14 @@ class Choice(Schema):
                 raise NotFound("There is no such board.")
             self.level, self.moves = older.level, older.move_cap
             return older
-        if self.moves not in (FULL_LENGTH, SPRINT_LENGTH):
+        if self.moves not in (0, FULL_LENGTH, SPRINT_LENGTH):
             raise InvalidChoice(f"Duels are {FULL_LENGTH} or {SPRINT_LENGTH} moves long.")
-        self.level = self.level or reading.liveliest_level(ladder, self.moves, scope)
-        if self.level not in (levels := LEVELS[reading.OPPONENTS[ladder]]):
+        if self.level and self.level not in (levels := LEVELS[reading.OPPONENTS[ladder]]):
             raise InvalidChoice(f"This board's levels are {', '.join(levels)}.")
+        if not (self.level and self.moves) and (
+            latest := reading.liveliest(ladder, scope, self.level, self.moves)
+        ):
+            self.level, self.moves = latest.level, latest.move_cap
+            return latest
+        self.level, self.moves = self.level or DEFAULT_LEVEL, self.moves or FULL_LENGTH
         return reading.current_partition(ladder, self.level, self.moves)

@@ -1,8 +1,9 @@
-"""A player's page. Others see only what their public duels show."""
+"""A player's page. Others see only what their listed duels show."""
 
 from dataclasses import dataclass
 from typing import Any
 
+from django.contrib import messages
 from django.core.paginator import Paginator
 from django.db.models import Count, IntegerField, Max, Q, QuerySet
 from django.db.models.fields.json import KT
@@ -13,8 +14,10 @@ from django.views.decorators.http import require_POST
 
 from arcade.accounts.guests import viewer_of
 from arcade.accounts.models import Player
+from arcade.accounts.visibility import is_withheld
 from arcade.errors import Forbidden, NotFound
 from blocks.models import Builder
+from duels.actions import sharing
 from duels.company import Company
 from duels.game.manifest import Opponent
 from duels.game.match import Status
@@ -35,32 +38,37 @@ class Rivalry:
     draws: int = 0
 
 
-def profile(request: HttpRequest, player_id: int) -> HttpResponse:
-    player, viewer = get_object_or_404(Player, pk=player_id), viewer_of(request)
+def profile(request: HttpRequest, player_id: int | None = None) -> HttpResponse:
+    viewer = viewer_of(request)
+    player = viewer if player_id is None else get_object_or_404(Player, pk=player_id)
+    if player is None:
+        raise NotFound("This browser is not signed in, and has played no duel.")
     is_own = player == viewer
-    # Someone who was only challenged in Discord has an account, but never asked for a page.
-    has_page = player.is_agent or (player.is_person and player.last_login is not None)
-    if not is_own and not (player.is_active and has_page):
+    if not (is_own or player.has_page):
         raise NotFound
-    duels = Duel.objects.of(player)
+    # A challenge that was never played is no duel to look back on.
+    duels = Duel.objects.of(player).exclude(ended_at__isnull=False, state__seats__1__source=None)
     if not is_own:
-        duels = duels.public() | duels.of(viewer) if viewer else duels.public()
+        duels = duels.listed() | duels.of(viewer) if viewer else duels.listed()
     page = Paginator(duels.with_players().order_by("-started_at"), DUELS_A_PAGE).get_page(
         request.GET.get("page")
     )
     context = {
         "subject": player,
         "is_own": is_own,
-        "streak": streak_of(player),
         "records": records(duels),
         "rivalries": rivalries(duels, player),
         "progress": progress(duels),
         "page": page,
         "duels": [listing(duel, player, viewer) for duel in page],
-        "best_solo": Game.objects.best_scores().filter(agent=player).first(),
-        "solo_games": Game.objects.public().filter(agent=player).order_by("-pk")[:10],
-        "builder": Builder.objects.filter(player=player).first(),
     }
+    if is_own or not is_withheld(player):
+        context |= {
+            "streak": streak_of(player),
+            "best_solo": Game.objects.best_scores().filter(agent=player).first(),
+            "solo_games": Game.objects.public().filter(agent=player).order_by("-pk")[:10],
+            "builder": Builder.objects.filter(player=player).first(),
+        }
     return render(request, "leaderboards/profile.html", context)
 
 
@@ -69,8 +77,9 @@ def choose_practice(request: HttpRequest) -> HttpResponse:
     player = viewer_of(request)
     if player is None:
         raise Forbidden("Sign in first.")
-    player.lists_practice = request.POST.get("lists_practice") == "on"
-    player.save(update_fields=["lists_practice"])
+    sharing.choose_practice(player, listed=request.POST.get("lists_practice") == "on")
+    done = "go on the boards" if player.lists_practice else "are off the boards, and private"
+    messages.success(request, f"Your duels against the engine {done}.")
     return redirect(player)
 
 

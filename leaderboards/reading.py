@@ -4,17 +4,18 @@ from dataclasses import dataclass, field
 from datetime import date, timedelta
 
 from django.conf import settings
-from django.db.models import Q, QuerySet, Sum
+from django.db.models import Exists, OuterRef, Q, QuerySet, Sum
 from django.utils import timezone
 
 from arcade.accounts.models import Player
 from arcade.discord.models import Channel
 from arcade.errors import NotFound
-from duels.actions.starting import DEFAULT_LEVEL, provider_host
+from duels.actions.starting import provider_host
 from duels.game import manifest
+from duels.game.chain import Json
 from duels.game.manifest import FULL_LENGTH, Opponent
 from duels.models import Ladder, today
-from leaderboards.models import Partition, Result, Standing
+from leaderboards.models import Board, Partition, Result, Standing
 from leaderboards.standings import periods_at, terms_of, visible_results
 
 PAGE_SIZE = 25
@@ -42,24 +43,39 @@ class Page:
 
 
 def main_ladder() -> Ladder:
-    return Ladder.RANKED if settings.TYPESAFE_API_KEY else Ladder.PRACTICE
+    """The ladder to show first: Jev's where it is on, unless only the other has scores."""
+    ladders = [Ladder.RANKED, Ladder.PRACTICE][:: 1 if settings.TYPESAFE_API_KEY else -1]
+    return next(filter(liveliest, ladders), ladders[0])
 
 
-def liveliest_level(ladder: Ladder, move_cap: int = FULL_LENGTH, scope: str = "world") -> str:
-    """The level to show first: of those with a board here, the one last played."""
+def liveliest(
+    ladder: Ladder, scope: str = "world", level: str | None = None, move_cap: int = 0
+) -> Partition | None:
+    """The partition to show first: of the current ones with a score here, the one last played."""
+    standings = Standing.objects.filter(board=OuterRef("pk"))
+    boards = Board.objects.filter(Exists(standings), scope=scope, period="all")
+    terms = {"ladder": ladder, "level": level, "move_cap": move_cap}
     partitions = Partition.objects.filter(
-        ladder=ladder, move_cap=move_cap, boards__scope=scope, boards__period="all"
+        Exists(boards.filter(partition=OuterRef("pk"))),
+        **{name: value for name, value in terms.items() if value},
     )
-    latest = partitions.order_by("last_result_at").last()
-    return latest.level if latest else DEFAULT_LEVEL
+    for partition in partitions.order_by("-last_result_at"):
+        current = _current_terms(ladder, partition.level, partition.move_cap)
+        if current.items() <= vars(partition).items():
+            return partition
+    return None
 
 
 def current_partition(ladder: Ladder, level: str, move_cap: int = FULL_LENGTH) -> Partition | None:
     """Where a duel would count if it started now."""
+    return Partition.objects.filter(**_current_terms(ladder, level, move_cap)).first()
+
+
+def _current_terms(ladder: Ladder, level: str, move_cap: int) -> Json:
     terms = manifest.build(
         OPPONENTS[ladder], level, move_cap, model=settings.JEV_MODEL, provider_host=provider_host()
     )
-    return Partition.objects.filter(**terms_of(ladder, terms)).first()
+    return terms_of(ladder, terms)
 
 
 def daily_partition(day: date) -> Partition | None:
@@ -141,7 +157,7 @@ def recent_results(count: int) -> list[Result]:
 
 def streak_of(player: Player) -> int:
     """Days in a row with a finished daily duel. Today's, if still to play, breaks nothing."""
-    results = player.results.filter(partition__ladder=Ladder.DAILY)
+    results = player.results.filter(partition__ladder=Ladder.DAILY, hidden_because="")
     played = set(results.values_list("partition__day", flat=True))
     day = today() if today().isoformat() in played else today() - timedelta(days=1)
     streak = 0

@@ -19,15 +19,17 @@ SPRINT = {"type": 5, "name": "sprint", "description": "Show the board for 256-mo
 @command("2048-top", "Show this channel's best scores against Jev", LEVEL, SPRINT)
 def top(call: Call) -> Json:
     scope = f"channel/{call.channel.id}"
-    moves = SPRINT_LENGTH if call.options.get("sprint") else FULL_LENGTH
+    moves = {True: SPRINT_LENGTH, False: FULL_LENGTH, None: 0}[call.options.get("sprint")]
     choice = Choice.model_validate({"level": call.options.get("level"), "moves": moves})
     page = reading.read_page(choice.resolve(Ladder.RANKED, scope), scope, size=ROWS)
     lines = [
         f"`{row.rank:>2}` {escape(row.player.name)}: {row.result.score:,}" for row in page.rows
     ]
-    title = f"**This channel against Jev** ({choice.level}, {moves:,} moves)"
+    title = f"**This channel against Jev** ({choice.level}, {choice.moves:,} moves)"
     link = f"{settings.ARCADE_ORIGIN}/leaderboards?ladder=ranked&scope={scope}"
     return public(
-        "\n".join([title, *(lines or ["No ranked duel yet. Type /2048 to be the first."])]),
-        ("Whole board", f"{link}&level={choice.level}&moves={moves}"),
+        "\n".join(
+            [title, *(lines or ["Nobody is on this board yet. Type /2048 to be the first."])]
+        ),
+        ("Whole board", f"{link}&level={choice.level}&moves={choice.moves}"),
     )

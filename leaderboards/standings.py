@@ -8,6 +8,7 @@ from django.db import transaction
 from django.db.models import F, Q, QuerySet
 
 from arcade.accounts.models import Player
+from arcade.accounts.visibility import withheld
 from arcade.live import broadcast_on_commit
 from duels.actions.ending import mark_published
 from duels.game.chain import Json
@@ -45,9 +46,7 @@ def place_of(score: int, result_id: int) -> int:
 
 def visible_results() -> QuerySet[Result]:
     wanted = ~Q(partition__ladder=Ladder.PRACTICE) | Q(player__lists_practice=True)
-    return Result.objects.filter(
-        wanted, hidden_because="", player__is_active=True, player__hidden__isnull=True
-    )
+    return Result.objects.filter(wanted, hidden_because="").exclude(withheld("player"))
 
 
 def publish(duel: Duel, replay: Replay) -> None:

@@ -1,12 +1,14 @@
 import re
 from datetime import date, timedelta
 from typing import Any
+from uuid import UUID
 
 from django.conf import settings
 from django.core.paginator import Paginator
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.utils import timezone
 from django.views.decorators.csrf import ensure_csrf_cookie
 from pydantic import ValidationError
@@ -59,14 +61,22 @@ def boards(request: HttpRequest) -> HttpResponse:
     return render(request, "leaderboards/boards.html", context)
 
 
+def board_of_duel(request: HttpRequest, duel_id: UUID) -> HttpResponse:
+    """Leads a player from their result to their row, which a board shows on every page."""
+    result = get_object_or_404(Result, duel=duel_id, player=viewer_of(request))
+    partition = result.partition
+    if partition.day:
+        return redirect(reverse("daily", args=[partition.day], fragment="you"))
+    query = {"ladder": partition.ladder, "partition": partition.pk}
+    return redirect(reverse("leaderboards", query=query, fragment="you"))
+
+
 def solo_board(request: HttpRequest) -> HttpResponse:
-    games = Game.objects.best_scores().filter(agent__hidden__isnull=True)
-    return agent_board(request, "solo", games)
+    return agent_board(request, "solo", Game.objects.best_scores())
 
 
 def builders_board(request: HttpRequest) -> HttpResponse:
-    builders = Builder.objects.ranked().filter(player__hidden__isnull=True)
-    return agent_board(request, "builders", builders)
+    return agent_board(request, "builders", Builder.objects.ranked())
 
 
 def agent_board(request: HttpRequest, tab: str, best_first: QuerySet[Any]) -> HttpResponse:

@@ -20,7 +20,11 @@ def find(playwright):
 
 def launch(playwright):
     flags = [*QUIET_FLAGS, "--enable-unsafe-swiftshader"]
-    return playwright.chromium.launch(executable_path=find(playwright), args=flags)
+    return playwright.chromium.launch(
+        executable_path=find(playwright),
+        args=flags,
+        ignore_default_args=["--disable-back-forward-cache"],
+    )
 
 
 def install():

@@ -32,7 +32,7 @@ def player_or_new_guest(request: HttpRequest) -> Iterator[Player]:
             request.session.modified = True  # Renews the cookie, a guest's only key to their duels.
         yield player
         return
-    NEW_GUESTS.spend(client_address(request))
+    NEW_GUESTS.check(client_address(request))
     with transaction.atomic():
         tag = secrets.token_hex(12)
         guest = Player(username=f"guest:{tag}", name=f"Guest {tag[:4].upper()}")
@@ -40,6 +40,7 @@ def player_or_new_guest(request: HttpRequest) -> Iterator[Player]:
         guest.set_unusable_password()
         guest.save()
         yield guest
+        NEW_GUESTS.spend(client_address(request))
     # A guest gains no privilege, so the CSRF token that the caller holds may stay good.
     csrf_secret = request.META.get("CSRF_COOKIE")
     login(request, guest, SESSION_BACKEND)

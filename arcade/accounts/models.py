@@ -1,3 +1,4 @@
+from datetime import date
 from typing import Any, ClassVar
 
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
@@ -5,6 +6,7 @@ from django.contrib.auth.models import PermissionsMixin
 from django.db import models
 from django.db.models.functions import Lower
 from django.utils import timezone
+from django.utils.crypto import salted_hmac
 from solo.models import SingletonModel
 
 
@@ -54,7 +56,17 @@ class Player(AbstractBaseUser, PermissionsMixin):
         return self.name
 
     def get_absolute_url(self) -> str:
-        return f"/players/{self.pk}"
+        # A guest's page is theirs alone, and this address still leads there once they sign in.
+        return "/players/me" if self.is_guest else f"/players/{self.pk}"
+
+    @property
+    def has_page(self) -> bool:
+        """For others. Someone who was only challenged in Discord never asked for one."""
+        return self.is_active and (self.is_agent or (self.is_person and bool(self.last_login)))
+
+    def mark_for(self, day: date) -> str:
+        """Knows a person again that day, even after erasure, without saying who they are."""
+        return salted_hmac(f"daily {day}", self.discord_id or "", algorithm="sha256").hexdigest()
 
     @property
     def is_guest(self) -> bool:

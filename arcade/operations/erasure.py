@@ -12,13 +12,14 @@ from arcade.discord.models import LaunchLink
 from arcade.errors import Forbidden, Refusal
 from arcade.operations import retention
 from arcade.operations.models import RetentionRun
-from blocks.models import Builder
+from blocks.models import Builder, ChatLine, Review, Sign
 from duels import daily
 from duels.actions.playing import resign
 from duels.errors import NotPlaying
 from duels.game.match import Status
-from duels.models import Duel
+from duels.models import Duel, Visibility
 from duels.review.models import Timing
+from duels.solo.models import Game
 from leaderboards import standings
 from leaderboards.models import Result
 
@@ -42,10 +43,18 @@ def find(typed_id: str) -> Player | None:
 def summary(player: Player) -> str:
     duels = Duel.objects.of(player)
     shared = duels.exclude(player0=None).exclude(player1=None).count()
-    return (
-        f"results: {player.results.count()}, duels of their own: {duels.count() - shared}, "
-        f"duels that a friend keeps: {shared}"
-    )
+    games = Game.objects.filter(agent=player)
+    by_builder = {"builder__player": player}
+    counts = {
+        "results": player.results.count(),
+        "duels of their own": duels.count() - shared,
+        "duels that a friend keeps": shared,
+        "solo games": games.count(),
+        "reviews": games.exclude(review="").count() + Review.objects.filter(**by_builder).count(),
+        "chat lines": ChatLine.objects.filter(**by_builder).count(),
+        "signs": Sign.objects.filter(**by_builder).count(),
+    }
+    return ", ".join(f"{what}: {count}" for what, count in counts.items() if count) or "no games"
 
 
 def erase(player: Player, typed_id: str, *, by: str) -> RetentionRun:
@@ -62,6 +71,7 @@ def erase(player: Player, typed_id: str, *, by: str) -> RetentionRun:
 
 @transaction.atomic
 def _remove_identity(player: Player, by: str) -> RetentionRun:
+    (Duel.objects.of(player) | Duel.objects.filter(invited=player)).lock()
     for duel in Duel.objects.of(player).unfinished():
         with suppress(NotPlaying):
             resign(duel.id, player)
@@ -72,7 +82,7 @@ def _remove_identity(player: Player, by: str) -> RetentionRun:
     _forget_in_admin_history(player)
     standings.withdraw(player)
     own = Duel.objects.of(player).filter(Q(player0=None) | Q(player1=None))
-    own.update(published=False, shared=False)
+    own.update(published=False, visibility=Visibility.PRIVATE)
     own.filter(Q(keep=False) | Q(verified=True)).update(ladder="", channel=None)
     Timing.objects.filter(
         Q(duel__player0=player, seat=0) | Q(duel__player1=player, seat=1)

@@ -1,11 +1,22 @@
+from datetime import datetime, timedelta
+
+from django.core.validators import MaxValueValidator
 from django.db import models
 from django.utils import timezone
 from solo.models import SingletonModel
 
+MOST_DAYS = 32_767  # All that PostgreSQL's column holds. SQLite's has no bound of its own.
+NIGHTLY_HOUR = 3
+
 
 def days(verbose_name: str, default: int, help_text: str) -> models.PositiveSmallIntegerField:
     return models.PositiveSmallIntegerField(
-        verbose_name, default=default, null=True, blank=True, help_text=help_text
+        verbose_name,
+        default=default,
+        null=True,
+        blank=True,
+        help_text=help_text,
+        validators=[MaxValueValidator(MOST_DAYS)],
     )
 
 
@@ -20,12 +31,22 @@ class RetentionPolicy(SingletonModel):
     chat = days("chat", 90, "Blocks World's chat.")
     change_log = days("the world's change log", 365, "Bounds the time-lapse, and rollbacks.")
     nightly = models.BooleanField("apply every night, at 03:00 UTC", default=False)
+    saved_at = models.DateTimeField(auto_now=True)
 
     class Meta:
         verbose_name = "retention policy"
 
     def __str__(self) -> str:
         return "Retention policy"
+
+    @property
+    def next_run_at(self) -> datetime | None:
+        """Tonight's hour, even once it has passed, unless the policy was saved after it."""
+        if not self.nightly:
+            return None
+        tonight = timezone.now().replace(hour=NIGHTLY_HOUR, minute=0, second=0, microsecond=0)
+        is_spent = self.saved_at >= tonight or RetentionRun.objects.filter(night=tonight).exists()
+        return tonight + timedelta(days=1) if is_spent else tonight
 
 
 class RetentionRun(models.Model):

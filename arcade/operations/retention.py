@@ -17,7 +17,7 @@ from django.utils import timezone
 
 from arcade.accounts.models import Player
 from arcade.celery import enqueue_on_commit
-from arcade.operations.models import RetentionPolicy, RetentionRun
+from arcade.operations.models import MOST_DAYS, RetentionPolicy, RetentionRun
 from blocks import moderation
 from duels.models import Duel, Event
 from duels.review.models import Timing
@@ -110,8 +110,11 @@ KINDS = {
 POLICY_KINDS = [name for name in KINDS if name != OF_ERASED]
 
 
-def policy_days() -> dict[str, int]:
-    policy = RetentionPolicy.objects.first() or RetentionPolicy()  # A preview must save nothing.
+def current_policy() -> RetentionPolicy:
+    return RetentionPolicy.objects.first() or RetentionPolicy()  # A preview must save nothing.
+
+
+def days_of(policy: RetentionPolicy) -> dict[str, int]:
     return {name: days for name in POLICY_KINDS if (days := getattr(policy, name)) is not None}
 
 
@@ -134,11 +137,11 @@ def _measure(kind: Kind, rows: QuerySet[Any]) -> tuple[int, int]:
 
 
 def _cutoffs(days: dict[str, int], start: datetime) -> Cutoffs:
-    return {name: start - timedelta(days=kept) for name, kept in days.items()}
+    return {name: start - timedelta(days=min(kept, MOST_DAYS)) for name, kept in days.items()}
 
 
-def start_in_background(started_by: str) -> RetentionRun:
-    run = RetentionRun.objects.create(started_by=started_by, days=policy_days())
+def start_in_background(started_by: str, days: dict[str, int]) -> RetentionRun:
+    run = RetentionRun.objects.create(started_by=started_by, days=days)
     continue_in_background(run.pk)
     return run
 

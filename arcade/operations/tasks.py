@@ -6,12 +6,11 @@ from django.utils import timezone
 
 from arcade.celery import every
 from arcade.operations import retention
-from arcade.operations.models import RetentionPolicy, RetentionRun
+from arcade.operations.models import RetentionRun
 from duels.models import JevUsage, today
 
 SECONDS_A_TASK = 5
 LOST_AFTER = timedelta(seconds=20)
-NIGHTLY_FROM_HOUR = 3
 
 
 @shared_task
@@ -22,9 +21,9 @@ def apply_retention(run_id: int) -> None:
 
 @every(20)
 def sweep_retention() -> None:
-    now = timezone.now()
-    if now.hour >= NIGHTLY_FROM_HOUR and RetentionPolicy.objects.filter(nightly=True).exists():
-        tonight = {"started_by": "the nightly schedule", "days": retention.policy_days()}
+    now, policy = timezone.now(), retention.current_policy()
+    if (due := policy.next_run_at) and due <= now:
+        tonight = {"started_by": "the nightly schedule", "days": retention.days_of(policy)}
         run, is_new = RetentionRun.objects.get_or_create(night=now.date(), defaults=tonight)
         if is_new:
             retention.continue_in_background(run.pk)

@@ -15,7 +15,7 @@ from duels.game.bundle import Invalid
 from duels.game.chain import EventType
 from duels.game.match import UNFINISHED, Status
 from duels.game.replay import Replay
-from duels.models import Duel
+from duels.models import Duel, Visibility
 from duels.rows import lock_duel
 
 logger = logging.getLogger(__name__)
@@ -57,7 +57,7 @@ def verify(duel_id: UUID) -> None:
 
 def mark_published(duel: Duel) -> None:
     """For the receiver of `duel_verified` that puts the duel on a board."""
-    duel.published = True
+    duel.published, duel.visibility = True, Visibility.LISTED
     journal.append(duel, EventType.DUEL_PUBLISHED, {"ladder": duel.ladder})
 
 

@@ -8,13 +8,13 @@ from django.utils import timezone
 from arcade.accounts.models import Player
 from duels import journal
 from duels.actions.settling import clear_pause, restart_clock, settle, stop_machine, wake_machine
-from duels.errors import IllegalMove, NotAgainstJev, NotPlaying, WrongRound
+from duels.errors import AlreadyAccepted, IllegalMove, NotAgainstJev, NotPlaying, WrongRound
 from duels.game import engine, spawns
 from duels.game.board import Direction, NothingMoved, play
 from duels.game.chain import EventType
 from duels.game.manifest import Opponent
 from duels.game.match import Source, Status
-from duels.models import Duel
+from duels.models import Duel, Visibility
 from duels.rows import lock_duel
 
 
@@ -68,6 +68,16 @@ def resign(duel_id: UUID, player: Player | None) -> Duel:
     return settle(duel)
 
 
+@transaction.atomic
+def cancel(duel_id: UUID, player: Player | None) -> Duel:
+    """Withdraw a challenge. Unlike resigning, this can never lose a duel."""
+    duel = lock_duel(duel_id)
+    duel.own_seat(player)
+    if duel.match.seats[1].source is not None:
+        raise AlreadyAccepted
+    return duel if duel.is_over else resign(duel_id, player)
+
+
 def leave(duel: Duel, seat: int, how: Status) -> None:
     event = EventType.SEAT_RESIGNED if how == Status.RESIGNED else EventType.SEAT_EXPIRED
     journal.append(duel, event, {"seat": seat})
@@ -99,6 +109,8 @@ def switch_to_practice(duel_id: UUID, player: Player | None) -> Duel:
     if duel.switched:
         return duel
     _check_against_jev(duel)
+    if duel.ranked:
+        duel.visibility = Visibility.PRIVATE  # It was listed only because it was ranked.
     duel.level = duel.level if duel.level in engine.LEVELS else "master"
     duel.opponent, duel.switched, duel.ladder, duel.channel = Opponent.ENGINE, True, "", None
     duel.match.seats[1].source = Source.ENGINE
@@ -107,15 +119,6 @@ def switch_to_practice(duel_id: UUID, player: Player | None) -> Duel:
     stop_machine(duel)
     clear_pause(duel)
     restart_clock(duel, 0)
-    return settle(duel)
-
-
-@transaction.atomic
-def share(duel_id: UUID, player: Player | None, *, shared: bool) -> Duel:
-    """Open the duel to spectators and its replay to anyone with the link, or close them again."""
-    duel = lock_duel(duel_id)
-    duel.own_seat(player)
-    duel.shared = shared
     return settle(duel)
 
 

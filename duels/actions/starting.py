@@ -30,7 +30,7 @@ from duels.game import chain, manifest, spawns
 from duels.game.chain import EventType, Json
 from duels.game.manifest import FULL_LENGTH, LEVELS, Opponent
 from duels.game.match import Match, Source, Status
-from duels.models import Duel, Ladder, today
+from duels.models import Duel, Ladder, Visibility, today
 from duels.rows import lock_duel
 
 MOST_UNFINISHED = 5
@@ -51,6 +51,7 @@ def start_duel(
     *,
     invited: Player | None = None,
     channel: Channel | None = None,
+    visibility: Visibility = Visibility.PRIVATE,
 ) -> Duel:
     """`invited` reserves a challenge for one person. `channel` comes from a rematch alone."""
     level = "" if opponent == Opponent.FRIEND else level or DEFAULT_LEVEL
@@ -78,6 +79,7 @@ def start_duel(
         channel=(launches.granted_channel(player) or channel) if ranked else None,
         invite=secrets.token_urlsafe(16) if opponent == Opponent.FRIEND else "",
         invited=invited,
+        visibility=Visibility.LISTED if ranked else visibility,
     )
 
 
@@ -143,24 +145,31 @@ def check_seat_is_free(duel: Duel) -> None:
 
 
 @transaction.atomic
-def rematch(duel_id: UUID, player: Player) -> Duel:
-    """The same terms again. Between friends, the first to ask offers and the second accepts."""
+def rematch(duel_id: UUID, player: Player, seen_offer: UUID | None = None) -> Duel:
+    """The same terms again. Between friends, the first to ask offers and the second accepts.
+    One who means to accept `seen_offer` makes none of their own if it has gone."""
     duel = lock_duel(duel_id)
     seat = duel.own_seat(player)
     if not duel.is_over and (duel.match.is_playing(seat) or duel.match.has_two_players):
         raise StillPlaying
+    if duel.day:
+        return start_daily(player, duel.day, duel.move_cap)
     if duel.opponent != Opponent.FRIEND:
         opponent, level = Opponent(duel.manifest["opponent"]), duel.manifest["level"]
         return start_duel(player, opponent, level, duel.move_cap, channel=_carried_channel(duel))
 
-    offer = Duel.objects.unfinished().filter(pk=duel.rematch).first() if duel.rematch else None
+    rival = duel.rival_of(seat)
+    if not (offer := duel.open_rematch()):
+        # The two may be asking at once, from the pages of different duels.
+        for either in sorted(filter(None, (player, rival)), key=lambda each: each.pk):
+            _lock(either)
+        offer = duel.open_rematch()
     if offer:
         return offer if offer.seat_of(player) is not None else join(offer.id, player, "")
-    rival = duel.player_in(1 - seat) or duel.invited  # The second, if they never took the seat.
-    offer = start_duel(player, Opponent.FRIEND, None, duel.move_cap, invited=rival)
-    duel.rematch = offer.id
-    settle(duel)
-    return offer
+    if seen_offer:
+        raise CannotJoin("That rematch was withdrawn, or is over. You can offer another.")
+    settle(duel)  # Tells the rival's page.
+    return start_duel(player, Opponent.FRIEND, None, duel.move_cap, invited=rival)
 
 
 def _carried_channel(duel: Duel) -> Channel | None:
@@ -172,6 +181,9 @@ def _carried_channel(duel: Duel) -> Channel | None:
 @transaction.atomic
 def hand_over(guest: Player, player: Player) -> None:
     """Make a guest's duels the player's. None of them gains a place on a board."""
+    # They agreed to be listed as a guest, and not under their name.
+    theirs = Duel.objects.of(guest).exclude(visibility=Visibility.PRIVATE)
+    theirs.update(visibility=Visibility.LINK, listed_by=[])
     # A duel between the two stays the guest's: one player cannot hold both seats.
     Duel.objects.filter(player0=guest).exclude(player1=player).update(player0=player)
     Duel.objects.filter(player1=guest).exclude(player0=player).update(player1=player)
@@ -184,7 +196,6 @@ def _lock(player: Player) -> None:
 
 
 def _make_room_for(player: Player) -> None:
-    NEW_DUELS.spend(player.pk)
     _lock(player)
     # A duel that waits only for a friend to finish is beyond the player's power to end.
     open_duels = sum(
@@ -193,6 +204,7 @@ def _make_room_for(player: Player) -> None:
     )
     if open_duels >= MOST_UNFINISHED:
         raise TooManyDuels(f"You have {open_duels} unfinished duels. Finish or resign one first.")
+    NEW_DUELS.spend(player.pk)  # Last, so that a refused start costs nothing.
 
 
 def _source_of(player: Player) -> Source:

@@ -29,7 +29,7 @@ def player_cap() -> int:
 
 def why_no_new_duel(player: Player | None) -> str | None:
     """The last fifth of each cap is kept for the duels that are under way."""
-    account = player.pk if player else None
+    account = _account_of(player) if player else None
     usage = JevUsage.objects.filter(day=today(), account__in=[JevUsage.SITE, account])
     used = dict(usage.values_list("account", "requests"))
     if used.get(JevUsage.SITE, 0) >= NEW_DUELS_STOP_AT * settings.JEV_DAILY_REQUESTS:
@@ -57,8 +57,8 @@ def spend_request(player_id: int | None) -> None:
     _lock_pace()
     day = today()
     caps = [(JevUsage.SITE, settings.JEV_DAILY_REQUESTS, Pause.SITE_CAP)]
-    if player_id:
-        caps.append((player_id, player_cap(), Pause.PLAYER_CAP))
+    if player := Player.objects.filter(pk=player_id or 0).first():
+        caps.append((_account_of(player), player_cap(), Pause.PLAYER_CAP))
     for account, cap, pause in caps:
         usage, _ = JevUsage.objects.get_or_create(day=day, account=account)
         if usage.requests >= cap:
@@ -77,6 +77,11 @@ def hold_site(seconds: float) -> None:
     """TypeSafe's `Retry-After` speaks of the whole account, not of one duel."""
     until = timezone.now() + timedelta(seconds=seconds)
     JevPace.objects.filter(held_until__lt=until).update(held_until=until)
+
+
+def _account_of(player: Player) -> int:
+    """A person's follows their Discord id, so that deleting an account renews no share."""
+    return -int(player.mark_for(today())[:15], 16) if player.is_person else player.pk
 
 
 def _lock_pace() -> JevPace:

@@ -10,10 +10,14 @@ export class Refusal extends Error {
   }
 }
 
+export const explain = (error) => (error instanceof Refusal ? error.message : "The site did not answer. Try again.");
+
 export const csrfToken = () => document.cookie.match(/(?:^|; )csrftoken=([^;]*)/)?.[1] ?? "";
 
 async function call(path, options) {
-  const response = await fetch(path, { ...options, signal: AbortSignal.timeout(TIMEOUT_MS) });
+  const timeout = new AbortController();
+  setTimeout(() => timeout.abort(), TIMEOUT_MS);
+  const response = await fetch(path, { ...options, signal: timeout.signal });
   const body = await response.json();
   if (!response.ok) throw new Refusal(response.status, body);
   return body;

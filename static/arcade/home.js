@@ -3,6 +3,7 @@ import "../duels/start.js";
 import "../leaderboards/live.js";
 import { byId, formatNumber, pageData } from "./dom.js";
 import { LiveSocket } from "./live.js";
+import { preferences } from "./storage.js";
 
 function offerOpponents() {
   const choices = document.querySelectorAll(".opponents input");
@@ -10,10 +11,15 @@ function offerOpponents() {
   choices.forEach((choice) => choice.addEventListener("change", showChosen));
   showChosen();
 
+  const sprints = document.querySelectorAll("[name=moves]");
+  for (const sprint of sprints) {
+    sprint.addEventListener("change", () => sprints.forEach((other) => (other.checked = sprint.checked)));
+  }
+
   for (const level of document.querySelectorAll("[name=level]")) {
     const preference = `level:${level.form.id}`;
-    if (localStorage.getItem(preference) === level.value) level.checked = true;
-    level.addEventListener("change", () => localStorage.setItem(preference, level.value));
+    if (preferences.get(preference) === level.value) level.checked = true;
+    level.addEventListener("change", () => preferences.set(preference, level.value));
   }
 }
 

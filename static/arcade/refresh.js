@@ -2,8 +2,11 @@
 
 export async function refreshLiveParts() {
   const response = await fetch(location.href).catch(() => null);
+  if (response?.status === 404) return location.reload();
   if (!response?.ok) return;
   const fresh = new DOMParser().parseFromString(await response.text(), "text/html");
+  // The day has turned, or another tab has signed in or out.
+  if (fresh.body.dataset.drawnFor !== document.body.dataset.drawnFor) return location.reload();
   for (const part of document.querySelectorAll("[data-live]")) {
     const latest = fresh.getElementById(part.id);
     if (!latest || latest.isEqualNode(part)) continue;

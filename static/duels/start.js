@@ -1,5 +1,5 @@
 // A form marked `data-starts` posts its fields to that API path, and opens the duel that results.
-import { Refusal, post } from "../arcade/api.js";
+import { explain, post } from "../arcade/api.js";
 
 document.addEventListener("submit", async (event) => {
   const form = event.target;
@@ -13,7 +13,7 @@ document.addEventListener("submit", async (event) => {
     const duel = await post(form.dataset.starts, fields);
     location.assign(`/duels/${duel.id}`);
   } catch (error) {
-    problem.textContent = error instanceof Refusal ? error.message : "The site did not answer. Try again.";
+    problem.textContent = explain(error);
     problem.hidden = form.inert = false;
   }
 });

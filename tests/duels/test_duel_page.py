@@ -223,9 +223,11 @@ def test_three_browsers_play_a_friend_duel_to_its_end_with_a_spectator(site, new
     bo.get_by_role("button", name="Accept the challenge").click()
     opened_duel(bo)
     expect(ada.locator("#opponent-tag")).to_have_text("here")
-    ada.get_by_role("button", name="About").click()
-    ada.get_by_label("Let anyone watch").click()
-    ada.keyboard.press("Escape")
+    for page, state in ((ada, "once your friend agrees"), (bo, "It is listed")):
+        page.get_by_role("button", name="Share").click()
+        page.get_by_role("radio", name="Listed Also").check()
+        expect(page.locator("#share-state")).to_contain_text(state)
+        page.keyboard.press("Escape")
     play(ada, 12)
     play(bo, 5, turn=1)
 

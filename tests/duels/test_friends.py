@@ -6,9 +6,12 @@ from django.db import connection
 from django.test import Client
 from django.utils import timezone
 
+from arcade.operations import erasure
 from duels import tasks
+from duels.actions.starting import join, start_duel
 from duels.game import verifier
-from duels.models import Duel
+from duels.game.manifest import Opponent
+from duels.models import Duel, Visibility
 from tests.agents.client import Agent
 from tests.duels.players import Browser, person
 
@@ -39,7 +42,7 @@ def test_opening_the_link_takes_nothing_and_the_first_to_accept_is_seated():
     assert (bo.join(challenge).json()["seat"], bo.duel["status"]) == (1, "active")
     assert bo.join(challenge).status_code == 200
     assert cy.join(challenge).json()["error"] == "seat_taken"
-    assert "already accepted" in cy.client.get(link_of(challenge)).text
+    assert "<h1>This duel has its two players" in cy.client.get(link_of(challenge)).text
 
 
 @pytest.mark.django_db(transaction=True)
@@ -137,9 +140,73 @@ def test_an_agent_can_take_a_seat():
     assert ada.look()["opponent"]["source"] == "agent"
 
 
-def test_watch_lists_only_public_duels(friends, client):
-    ada, _ = friends
-    assert client.get("/watch").context["live"] == []
+def test_a_link_lists_nothing_and_listing_takes_both_players(friends, client):
+    ada, bo = friends
+
+    def seen():
+        pages = ("/", "/watch", ada.player.get_absolute_url(), bo.player.get_absolute_url())
+        listings = {ada.duel["id"] in client.get(page).text for page in pages}
+        return client.get(ada.path).status_code, listings
+
+    assert seen() == (404, {False})
     ada.post("share")
-    assert [duel["id"] for duel in client.get("/watch").context["live"]] == [ada.duel["id"]]
-    assert client.get("/").context["featured"]["id"] == ada.duel["id"]
+    assert seen() == (200, {False})
+    ada.post("share", visibility="listed")
+    assert seen() == (200, {False})
+    assert bo.look()["opponent"]["wants_listing"]
+    bo.post("share", visibility=" Listed")
+    assert seen() == (200, {True})
+    ada.post("share", visibility="link")
+    assert seen() == (200, {False})
+    ada.post("share", shared=False)
+    ada.post("share", visibility="listed")
+    assert seen() == (200, {False}), "closing it cleared Bo's consent"
+
+
+def test_cancelling_never_loses_a_duel_that_was_just_accepted(friends):
+    ada, _ = friends
+    assert ada.post("cancel").json()["error"] == "already_accepted"
+    assert ada.look()["outcome"] is None
+
+
+def test_a_cancelled_challenge_is_no_duel_on_the_profile():
+    ada = Browser()
+    cancelled = ada.start("friend")["id"]
+    assert ada.post("cancel").json()["status"] == "resigned"
+    waiting = ada.start("friend")["id"]
+    profile = ada.client.get("/players/me").text
+    assert (cancelled in profile, waiting in profile) == (False, True)
+
+
+def test_two_friends_meet_in_one_rematch_from_whichever_page_they_ask(friends):
+    ada, bo = friends
+    ada.post("resign")
+    bo.post("resign")
+    withdrawn = ada.post("rematch").json()["id"]
+    assert bo.look()["rematch"] == withdrawn
+    ada.post("cancel")
+    assert bo.post("rematch", offer=withdrawn).json()["error"] == "cannot_join"
+    assert bo.look()["rematch"] is None
+
+    offer = bo.post("rematch").json()["id"]
+    assert ada.look()["rematch"] == offer  # On the page of the challenge that she cancelled.
+    assert (ada.post("rematch").json()["id"], ada.duel["status"]) == (offer, "active")
+
+
+def test_a_rematch_with_an_erased_challenger_is_an_open_challenge(friends):
+    ada, bo = friends
+    ada.post("resign")
+    bo.post("resign")
+    ada.join(bo.post("rematch").json())
+    erasure.erase(bo.player, bo.player.discord_id, by="a test")
+    ada.post("resign")
+    assert ada.post("rematch").json()["opponent"]["name"] == "Open seat"
+
+
+def test_others_watch_a_named_challenge_from_its_link_if_it_is_open():
+    ada, bo = person("Ada"), person("Bo")
+    duel = start_duel(ada, Opponent.FRIEND, invited=bo, visibility=Visibility.LINK)
+    link = f"/duels/{duel.id}?invite={duel.invite}"
+    assert f'href="/duels/{duel.id}">Watch' in Client().get(link).text
+    join(duel.id, bo, "")
+    assert Client().get(link).context["snapshot"]["seat"] is None

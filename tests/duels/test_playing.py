@@ -9,7 +9,9 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from arcade.accounts.models import Player
+from arcade.limits import Limit
 from duels import tasks
+from duels.actions import starting
 from duels.game import verifier
 from duels.game.board import Direction, legal_moves
 from duels.models import Duel, Event
@@ -203,3 +205,14 @@ def test_api_errors_are_json_that_names_the_cause(guest):
     assert "X-CSRFToken" in Client(enforce_csrf_checks=True).post("/api/v1/duels").json()["message"]
     assert guest.client.post("/api/v1/duels", "[]", "application/json").status_code == 422
     assert guest.send("/api/v1/duels", opponent="jev", daily="2026-01-01").status_code == 422
+
+
+def test_a_refused_start_costs_none_of_the_quota(guest, monkeypatch):
+    monkeypatch.setattr(starting, "NEW_DUELS", Limit("new duels", 5, 10**9))
+    for _ in range(4):
+        guest.start()
+    assert {guest.send("/api/v1/duels").status_code for _ in range(3)} == {409}
+    guest.post("resign")
+    assert guest.send("/api/v1/duels").status_code == 201
+    guest.post("resign")
+    assert guest.send("/api/v1/duels").status_code == 429

@@ -11,11 +11,14 @@ from django.utils import timezone
 from arcade.accounts.models import HiddenPlayer
 from duels import tasks
 from duels.game import verifier
+from duels.game.manifest import Opponent
 from duels.models import Duel, Event
 from leaderboards import reading, standings
 from leaderboards.models import Partition, Result
+from tests.discord.flows import launch_link, send
 from tests.duels.players import Browser, person
 from tests.leaderboards.results import add_result
+from tests.standins.discord import ADA
 
 pytestmark = pytest.mark.django_db
 
@@ -208,3 +211,52 @@ def test_a_profile_shows_private_and_unfinished_duels_to_its_owner_alone(ada, cl
         ranked["outcome"] == "loss",
     )
     assert [bar["score"] for bar in page.context["progress"]["bars"]] == [ranked["you"]["score"]]
+
+
+def test_a_first_sprint_shows_wherever_a_board_is_opened_without_a_choice(jev, discord, client):
+    ada = Browser(person("Ada", ADA["id"]))
+    ada.client.get(launch_link(discord))
+    ada.start("jev", level="easy", moves=256)
+    score = f"{ada.finish()['you']['score']:,}"
+    for path in ("/", "/leaderboards"):
+        assert [row.player for row in client.get(path).context["board"].rows] == [ada.player]
+    assert score in send(discord, discord.command("2048-top")).json()["data"]["content"]
+    assert client.get("/api/v1/leaderboards/world").json()["rows"] == []  # Full length, as before.
+
+    own_row = ada.client.get(f"/duels/{ada.duel['id']}/board", follow=True)
+    assert own_row.redirect_chain[-1][0].endswith("#you")
+    assert 'id="you"' in own_row.text
+
+
+def test_practice_shows_first_while_nobody_has_a_score_against_jev(jev, client):
+    add_result(person(), 8, opponent=Opponent.ENGINE)
+    assert client.get("/").context["board"].players == 1
+    assert client.get("/leaderboards").context["tab"] == "practice"
+
+
+def test_leaving_the_practice_boards_makes_those_duels_private_and_theirs_to_share(client):
+    ada = Browser(person())
+    ada.start(level="easy", moves=256)
+    assert ada.finish()["on_board"]
+    ada.post("share", shared=False)
+
+    def seen():
+        profile = client.get(ada.player.get_absolute_url()).text
+        return client.get(ada.path).status_code, ada.duel["id"] in profile
+
+    assert seen() == (200, True)
+    ada.client.post("/players/me/practice")
+    assert seen() == (404, False)
+    ada.post("share")
+    assert seen() == (200, False)
+    ada.client.post("/players/me/practice", {"lists_practice": "on"})
+    assert seen() == (200, True)
+
+
+def test_a_hidden_result_leaves_the_profiles_best_chart_and_list(jev, client):
+    ada = Browser(person())
+    ada.start("jev", level="easy", moves=256)
+    ada.finish()
+    Result.objects.update(hidden_because="A script played")
+    page = client.get(ada.player.get_absolute_url()).context
+    assert (list(page["records"]), page["progress"], page["duels"]) == ([], None, [])

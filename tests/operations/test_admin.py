@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from django.contrib import admin
 from django.contrib.auth.models import Permission
@@ -44,10 +46,16 @@ def test_no_admin_page_shows_a_secret_or_runs_ahead(jev, discord, admin_client, 
         name = f"admin:{model._meta.app_label}_{model._meta.model_name}"
         paths += [reverse(f"{name}_change", args=[row.pk]) for row in model.objects.all()]
         paths += [reverse(f"{name}_changelist"), reverse(f"{name}_changelist") + "?q=a"]
+    on_site = []
     for path in paths:
         page = admin_client.get(path, follow=True)
         assert page.status_code == 200, path
+        for address in re.findall(
+            r'href="([^"]+)"[^>]*>\s*(?:<span.*?</span>)?\s*View on site', page.text, re.S
+        ):
+            on_site.append(admin_client.get(address, follow=True).status_code)
         assert [secret for secret in secrets if secret in page.text] == [], path
+    assert set(on_site) == {200}
 
     duels = "/admin/duels/duel/"
     assert "0 to 0" in admin_client.get(f"{duels}{duel.pk}/change/").text
@@ -100,3 +108,39 @@ def test_the_login_is_rate_limited(client, admin_user, settings):
 
     assert [log_in("guess") for _ in range(settings.AXES_FAILURE_LIMIT)][-2:] == [200, 429]
     assert log_in("password") == 429
+
+
+def test_a_superuser_cannot_demote_or_ban_themselves(admin_client, admin_user):
+    assert admin_client.post(f"/admin/accounts/player/{admin_user.pk}/change/").status_code == 302
+    assert Player.objects.filter(is_superuser=True, is_staff=True, is_active=True).exists()
+
+
+def test_a_superuser_sets_a_new_password_for_staff_and_for_nobody_else(admin_client):
+    password = dict.fromkeys(["password1", "password2"], "a-long-staff-password")
+    Agent()
+    staff, agent = Player.objects.create_superuser("second"), Player.objects.get(name="my-agent")
+    for player, is_allowed in ((staff, True), (agent, False)):
+        page = f"/admin/accounts/player/{player.pk}"
+        assert ("Set a new password" in admin_client.get(f"{page}/change/").text) == is_allowed
+        admin_client.post(f"{page}/password/", password | {"usable_password": "true"})
+        player.refresh_from_db()
+        assert player.check_password(password["password1"]) == is_allowed
+    form = admin_client.get(f"/admin/accounts/player/{staff.pk}/new-password/", follow=True)
+    assert 'name="password1"' in form.text
+
+
+def test_a_player_to_hide_is_found_by_name(admin_client):
+    ada = person("Ada")
+    field = {"app_label": "accounts", "model_name": "hiddenplayer", "field_name": "player"}
+    found = admin_client.get("/admin/autocomplete/", field | {"term": "ad"}).json()["results"]
+    assert {"id": str(ada.pk), "text": "Ada"} in found
+
+
+def test_the_erase_page_counts_what_an_agent_played_and_wrote(admin_client):
+    agent = Agent()
+    agent.post("/games/2048/api/new")
+    agent.post("/games/2048/api/act", {"command": "resign"})
+    agent.post("/games/2048/api/finish", {"rating": 5, "review": "Fine."})
+    agent.post("/games/blocks-world/api/commands", {"command": "say hello"})
+    erase = f"/admin/accounts/player/{Player.objects.get(kind='agent').pk}/erase/"
+    assert "solo games: 1, reviews: 1, chat lines: 1" in admin_client.get(erase).text

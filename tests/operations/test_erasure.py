@@ -1,20 +1,27 @@
 import io
 import json
 import zipfile
+from concurrent.futures import ThreadPoolExecutor
 from io import StringIO
+from threading import Event
 
 import pytest
 from django.core.management import CommandError, call_command
+from django.db import connection
 from django.test import Client
 
 from arcade.accounts.models import Player
+from arcade.operations import erasure
+from duels import tasks
 from duels.game import verifier
 from duels.models import Duel
+from leaderboards import standings
 from leaderboards.models import Result
 from tests.agents.client import Agent
 from tests.discord.flows import launch_link
-from tests.duels.players import Browser, body_of, person
+from tests.duels.players import Browser, body_of, person, run_machine
 from tests.leaderboards.results import add_result
+from tests.site import wait_for
 from tests.standins.discord import ADA
 
 pytestmark = pytest.mark.django_db
@@ -106,3 +113,41 @@ def test_erasure_buys_no_second_first_attempt_at_the_daily_duel():
     first.client.post("/players/me/delete", {"typed_id": ADA["id"]})
     assert ADA["id"] not in whole_database()
     assert Browser(person("Ada", ADA["id"])).start(daily="today")["counts_on"] is None
+
+
+def test_erasure_renews_no_share_of_jev(jev, settings):
+    settings.JEV_DAILY_REQUESTS = 50
+    first = Browser(person("Ada", ADA["id"]))
+    run_machine(first.start("jev")["id"])
+    first.client.post("/players/me/delete", {"typed_id": ADA["id"]})
+    again = Browser(person("Ada", ADA["id"])).send("/api/v1/duels", opponent="jev")
+    assert "today's share" in again.json()["message"]
+    assert Browser(person("Bo")).start("jev")["ranked"]
+
+
+@pytest.mark.django_db(transaction=True)
+def test_erasure_and_publication_at_once_do_not_deadlock(jev, monkeypatch):
+    ada = Browser(person())
+    add_result(ada.player, 4)
+    ada.start("jev", moves=256)
+    ada.finish(verify=False)
+    publish, with_the_duels_lock = standings.publish, Event()
+
+    def publish_once_erasure_waits(*args):
+        with_the_duels_lock.set()
+        if connection.vendor == "postgresql":
+            waiting = "SELECT 1 FROM pg_locks WHERE NOT granted"
+            wait_for(lambda: connection.cursor().execute(waiting).fetchone())
+        publish(*args)
+
+    def verify():
+        tasks.verify_duel(ada.duel["id"])
+        connection.close()
+
+    monkeypatch.setattr(standings, "publish", publish_once_erasure_waits)
+    with ThreadPoolExecutor() as pool:
+        verifying = pool.submit(verify)
+        assert with_the_duels_lock.wait(30)
+        erasure.erase(ada.player, ada.player.discord_id, by="a test")
+        verifying.result()
+    assert not Result.objects.exists()

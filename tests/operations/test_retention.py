@@ -23,6 +23,10 @@ pytestmark = pytest.mark.django_db
 LONG_AGO = timezone.now() - timedelta(days=1000)
 
 
+def policy_days():
+    return retention.days_of(retention.current_policy())
+
+
 def resigned(browser, **terms):
     browser.start(**terms)
     duel_tasks.verify_duel(browser.post("resign").json()["id"])
@@ -66,7 +70,7 @@ def test_a_preview_changes_nothing_and_counts_what_applying_deletes(protected):
     recent = resigned(Browser())
 
     before = remaining()
-    found = {finding.label: finding for finding in retention.preview(retention.policy_days())}
+    found = {finding.label: finding for finding in retention.preview(policy_days())}
     assert "dry run" in maintenance()
     assert (remaining(), RetentionRun.objects.count()) == (before, 0)
     assert [found[kind].count for kind in ("Guest duels", "Practice duels", "Idle guests")] == [
@@ -137,7 +141,7 @@ def test_a_run_works_in_batches_and_can_be_stopped_or_picked_up():
     for _ in range(12):
         resigned(guest)
     age_everything()
-    run = retention.start_in_background("staff")
+    run = retention.start_in_background("staff", policy_days())
     assert retention.work(run.pk, seconds=0)
     assert len(remaining()) == 7
 
@@ -147,7 +151,7 @@ def test_a_run_works_in_batches_and_can_be_stopped_or_picked_up():
     assert (run.status, run.deleted, len(remaining())) == ("stopped", {"guest_duels": 5}, 7)
     assert all(verifier.verify(bundle).ended for bundle in bundles_of(guest))
 
-    tasks.apply_retention(retention.start_in_background("staff").pk)
+    tasks.apply_retention(retention.start_in_background("staff", policy_days()).pk)
     assert remaining() == set()
 
 
@@ -163,9 +167,20 @@ def test_the_schedule_is_off_until_turned_on_and_then_runs_once_a_night(monkeypa
     tasks.sweep_retention()
     assert not RetentionRun.objects.exists()
     RetentionPolicy.objects.create(nightly=True)
+    night += timedelta(hours=23, minutes=58)
+    tasks.sweep_retention()
+    assert not RetentionRun.objects.exists(), "it was saved after that night's hour"
+    night += timedelta(minutes=2)
     tasks.sweep_retention()
     tasks.sweep_retention()
     assert RetentionRun.objects.get().started_by == "the nightly schedule"
+
+
+def test_more_days_than_a_date_can_hold_are_refused_and_do_no_harm_if_stored(admin_client):
+    policy = "/admin/operations/retentionpolicy/"
+    assert "32767" in admin_client.post(f"{policy}", {"chat": 1_000_000}, follow=True).text
+    assert policy_days()["chat"] == 90
+    assert {found.count for found in retention.preview({"chat": 1_000_000})} == {0}
 
 
 def test_expired_sign_ins_are_always_swept():

@@ -3,6 +3,7 @@ from typing import Any
 from django import forms
 from django.contrib import admin
 from django.contrib.auth.admin import UserAdmin
+from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -54,14 +55,19 @@ class PlayerAdmin(UserAdmin, ModelAdmin):
     powers = ["is_staff", "is_superuser", "groups"]
     fieldsets = [(None, {"fields": [*facts, "is_active"]}), ("Staff", {"fields": [*powers]})]
     actions = ["ban", "unban"]
-    actions_detail = ["erase"]
+    actions_detail = ["reset_password", "erase"]
 
     @admin.display(description="Id")
     def account_id(self, player: Player) -> str:
         return erasure.account_id(player)
 
     def get_readonly_fields(self, request: HttpRequest, obj: Player | None = None) -> list[str]:
+        if obj == request.user:  # So that a site always keeps a superuser who can sign in.
+            return [*self.facts, *self.powers, "is_active"]
         return self.facts if request.user.is_superuser else self.facts + self.powers
+
+    def view_on_site(self, player: Player) -> str | None:
+        return player.get_absolute_url() if player.has_page else None
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return request.user.is_superuser
@@ -75,6 +81,23 @@ class PlayerAdmin(UserAdmin, ModelAdmin):
 
     def has_erase_permission(self, request: HttpRequest, object_id: object = None) -> bool:
         return request.user.has_perm("accounts.delete_player")
+
+    def has_password_permission(self, request: HttpRequest, object_id: str = "") -> bool:
+        """People have no password, and setting an agent's would be taking its account."""
+        player = self.get_object(request, object_id)
+        is_staff = player is not None and player.kind == Player.Kind.STAFF
+        return is_staff and request.user.is_superuser
+
+    @action(description="Set a new password", url_path="new-password", permissions=["password"])
+    def reset_password(self, request: HttpRequest, object_id: str) -> HttpResponse:
+        return redirect("admin:auth_user_password_change", object_id)
+
+    def user_change_password(
+        self, request: HttpRequest, id: str, form_url: str = ""
+    ) -> HttpResponse:
+        if not self.has_password_permission(request, id):
+            raise PermissionDenied
+        return super().user_change_password(request, id, form_url)
 
     def save_model(self, request: HttpRequest, obj: Player, form: Any, change: bool) -> None:
         if not change:

@@ -38,9 +38,10 @@ class RetentionPolicyAdmin(SingletonModelAdmin, ModelAdmin):
 
     @action(description="Preview and apply", url_path="preview", permissions=["preview"])
     def preview(self, request: HttpRequest, object_id: str) -> HttpResponse:
-        days = retention.policy_days()
+        policy = retention.current_policy()
+        days = retention.days_of(policy)
         if request.method == "POST" and request.POST.get("previewed") == str(days):
-            retention.start_in_background(str(request.user))
+            retention.start_in_background(str(request.user), days)
             self.message_user(request, "Retention is running. Reload to see how far it has come.")
             return redirect("admin:operations_retentionrun_changelist")
         if request.method == "POST":
@@ -52,6 +53,8 @@ class RetentionPolicyAdmin(SingletonModelAdmin, ModelAdmin):
             "opts": self.opts,
             "findings": retention.preview(days),
             "previewed": str(days),
+            "next_run_at": policy.next_run_at,
+            "is_running": RetentionRun.objects.filter(status=RetentionRun.Status.RUNNING).exists(),
         }
         return render(
             request, "admin/preview.html", self.admin_site.each_context(request) | context

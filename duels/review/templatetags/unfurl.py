@@ -4,6 +4,7 @@ from django import template
 
 from duels.game.match import Status
 from duels.models import Duel
+from duels.secrecy import sight_of
 
 register = template.Library()
 
@@ -18,7 +19,9 @@ def matchup(duel: Duel) -> str:
 def story_so_far(duel: Duel) -> str:
     if not duel.is_over:  # A score would tell of moves that may still be secret.
         return "A 2048 duel on the same spawns. Watch it live."
-    scores = [seat.board.score for seat in duel.match.seats]
+    if duel.was_never_played:
+        return "A challenge to 2048 that was never played."
+    scores = [sight_of(duel, None).board(seat)[0].score for seat in (0, 1)]
     if duel.winner is None:
         result = "A draw" if duel.status == Status.FINISHED else "No result"
     else:

@@ -3,12 +3,14 @@ import { Refusal, get, post } from "../../arcade/api.js";
 import { LiveSocket } from "../../arcade/live.js";
 
 const POLL_MS = 700;
+const SHUT_OUT_POLL_MS = 5000;
 const FAILURES_BEFORE_TELLING = 2;
 
 export class Connection {
   #socketSnapshots = 0;
   #socketFailures = 0;
   #polling = false;
+  #nextPollAt = 0;
 
   /** `onState` hears "live", "http", "offline" or "gone" (the duel is no longer ours to see). */
   constructor(snapshot, { onSnapshot, onRefusal, onState }) {
@@ -18,16 +20,17 @@ export class Connection {
       onMessage: (message) => this.#hear(message),
       onClose: () => this.#socketFailures++,
     });
-    this.timer = setInterval(() => this.#poll(), POLL_MS);
+    setInterval(() => this.#poll(), POLL_MS);
   }
 
   sendMove(move, { overHttp = false } = {}) {
     if (this.socket.isOpen && !overHttp) this.socket.send({ type: "move", ...move });
-    else this.act("moves", move);
+    else this.#call(() => post(`${this.path}/moves`, move));
   }
 
-  act(action, body) {
-    return this.#call(() => post(`${this.path}/${action}`, body));
+  /** Gives the error, if the site could not be reached. */
+  act(action) {
+    return this.#call(() => post(`${this.path}/${action}`));
   }
 
   refresh() {
@@ -35,7 +38,7 @@ export class Connection {
   }
 
   async #poll() {
-    if (this.socket.isOpen || this.#polling || document.hidden) return;
+    if (this.socket.isOpen || this.#polling || document.hidden || Date.now() < this.#nextPollAt) return;
     this.#polling = true;
     await this.refresh();
     this.#polling = false;
@@ -58,10 +61,12 @@ export class Connection {
   }
 
   #fail(error) {
-    if (!(error instanceof Refusal) || error.status >= 500) return this.onState("offline");
+    if (!(error instanceof Refusal) || error.status >= 500) {
+      this.onState("offline");
+      return error;
+    }
     if (error.status !== 404) return this.onRefusal(error);
-    clearInterval(this.timer);
-    this.socket.close();
+    this.#nextPollAt = Date.now() + SHUT_OUT_POLL_MS; // It may be shared, or signed in to, again.
     this.onState("gone");
   }
 
@@ -75,7 +80,8 @@ export class Connection {
   }
 
   #accept(snapshot) {
-    const { you, opponent, head } = this.latest;
+    const { you, opponent, head, seat } = this.latest;
+    if (snapshot.seat !== seat) return location.reload(); // Another tab has signed in or out.
     const isBehind = snapshot.you.round < you.round || snapshot.opponent.round < opponent.round;
     if (isBehind || (head && !snapshot.head)) return;
     this.latest = snapshot;

@@ -29,17 +29,15 @@ export function display(duel, alert) {
   writeOrHide("watching", duel.watching ? `${duel.watching} watching` : "");
   showIf("waiting", duel.status === "waiting");
   showIf("retry", isPlayer && duel.opponent.paused);
-  showIf("switch", isPlayer && duel.opponent.paused);
+  showIf("switch", isPlayer && (duel.opponent.paused || words.jevIsSlow(duel)));
   showIf("again", isPlayer && isDone && !isOver && !isFriendly && !duel.embargoed);
   const mayLeave = isPlayer && duel.status === "active" && !(isFriendly && isDone);
   showIf("resign", mayLeave && !duel.opponent.left);
   showIf("finish", mayLeave && duel.opponent.left);
   showIf("show-result", isOver);
   for (const button of byId("pad").children) button.disabled = isDone || duel.status !== "active";
-  if (isPlayer) {
-    byId("shared").checked = duel.shared;
-    showIf("sharing", !duel.ranked && !duel.published && !duel.embargoed);
-  }
+  showIf("open-share", !words.wasNeverPlayed(duel));
+  write("again", words.rematch(duel));
   if (isOver) displayResult(duel);
 }
 
@@ -74,9 +72,14 @@ function displayResult(duel) {
     write(`result-${id}-name`, nameOf(duel[id], duel));
     write(`result-${id}-score`, formatNumber(duel[id].score));
   }
-  write("rematch", duel.rematch ? "Join the rematch" : "Rematch");
+  write("rematch", words.rematch(duel));
   showIf("rematch", isPlayer && !duel.embargoed);
   showIf("result-daily", duel.embargoed);
-  showIf("result-review", !duel.embargoed);
+  const wasPlayed = !words.wasNeverPlayed(duel);
+  showIf("result-review", wasPlayed && !duel.embargoed);
+  showIf("result-home", !wasPlayed);
+  showIf("result-scores", wasPlayed);
+  showIf("result-record", wasPlayed);
+  showIf("result-row", isPlayer && duel.published && duel.on_board && !duel.embargoed);
   showIf("result-downloads", !duel.embargoed);
 }

@@ -1,4 +1,5 @@
 // The player's own board. A slide shows at once; its spawn comes with the server's answer.
+import { tabMemory } from "../../arcade/storage.js";
 
 const LONGEST_QUEUE = 3;
 const STALL_MS = 1000;
@@ -18,7 +19,7 @@ export class Mover {
 
   /** Make the move that a reload cut off before it reached the server, if there was one. */
   recover() {
-    const move = JSON.parse(sessionStorage.getItem(this.storageKey));
+    const move = JSON.parse(tabMemory.get(this.storageKey));
     if (move?.round === this.side.round) this.request(move.direction);
   }
 
@@ -53,6 +54,10 @@ export class Mover {
     this.view.show(this.side.cells);
   }
 
+  get hasUnsavedMove() {
+    return this.#inFlight !== null;
+  }
+
   get #isStalled() {
     return performance.now() - this.#sentAt > STALL_MS;
   }
@@ -65,7 +70,7 @@ export class Mover {
     }
     const move = (this.#inFlight = { round: this.side.round, direction });
     this.#sentAt = performance.now();
-    sessionStorage.setItem(this.storageKey, JSON.stringify(move));
+    tabMemory.set(this.storageKey, JSON.stringify(move));
     this.send(move);
     // A move names its round, so the server takes it once however often it arrives.
     this.#resend = setInterval(() => this.send(move, { overHttp: true }), RESEND_MS);
@@ -73,7 +78,7 @@ export class Mover {
 
   #land() {
     clearInterval(this.#resend);
-    sessionStorage.removeItem(this.storageKey);
+    tabMemory.set(this.storageKey, null);
     this.#inFlight = null;
   }
 }

@@ -1,8 +1,9 @@
 // The duel page, for a player or a spectator: wires the boards, the connection and the controls.
-import { Refusal, post } from "../../arcade/api.js";
+import { explain, post } from "../../arcade/api.js";
 import { byId, copyField, pageData } from "../../arcade/dom.js";
 import { BoardView } from "../board.js";
 import { describeBoard, describeRow } from "../rules.js";
+import { ShareDialog } from "../share.js";
 import { Connection } from "./connection.js";
 import { display, write } from "./display.js";
 import { Follower } from "./follower.js";
@@ -13,9 +14,11 @@ import * as words from "./words.js";
 
 const RESULT_DELAY_MS = 500;
 const REFUSAL_MS = 5000;
+const TICK_MS = 1000;
 const CONNECTION_NOTES = {
   offline: "Connection lost. Your moves are saved; reconnecting…",
-  gone: "This duel is private, and no longer open to this browser.",
+  unsaved: "Connection lost. Your last move is not saved yet, so keep this page open.",
+  gone: "This duel is private now. If it is yours, sign in again; if it is shared again, it carries on here.",
 };
 const HTTP_NOTE = "Websockets are blocked on the way here, so play goes on over HTTP.";
 
@@ -23,6 +26,7 @@ let snapshot = pageData("snapshot");
 let connectionState = "live";
 let refusal = "";
 let hasShownResult = false;
+const since = { you: Date.now(), opponent: Date.now() }; // Their last move, or its falling due.
 
 const isPlayer = words.isPlayer(snapshot);
 const nearSeat = snapshot.seat ?? 0;
@@ -30,6 +34,7 @@ const nearView = new BoardView(byId("you-board"), isPlayer ? "Your board" : snap
 const farView = new BoardView(byId("opponent-board"), "The other board");
 const follower = (view, side, seat) => new Follower(view, side, { duelId: snapshot.id, seat, onStep: render });
 const timing = isPlayer ? new Timing(snapshot.id, byId("timing")) : null;
+const sharing = new ShareDialog(snapshot);
 
 const far = follower(farView, snapshot.opponent, 1 - nearSeat);
 const near = isPlayer
@@ -54,6 +59,7 @@ const connection = new Connection(snapshot, {
     connection.refresh();
   },
   onState(state) {
+    if (state === "gone" && isPlayer) near.takeBack();
     if (state === connectionState) return;
     connectionState = state;
     render();
@@ -61,7 +67,10 @@ const connection = new Connection(snapshot, {
 });
 
 function update(latest) {
+  if (latest.you.round !== snapshot.you.round) since.you = Date.now();
+  if (latest.opponent.round !== snapshot.opponent.round || !words.awaitsJev(snapshot)) since.opponent = Date.now();
   snapshot = latest;
+  sharing.show(latest);
   far.follow(latest.opponent);
   if (isPlayer) near.update(latest);
   else near.follow(latest.you);
@@ -72,12 +81,15 @@ function update(latest) {
 /** The snapshot as the boards show it, so that no word runs ahead of a board that is catching up. */
 function shown() {
   const isCatchingUp = far.isCatchingUp || near.isCatchingUp;
-  return { ...snapshot, you: near.side, opponent: far.side, head: isCatchingUp ? null : snapshot.head };
+  const still = (id) => ({ stillMs: Date.now() - since[id] });
+  const [you, opponent] = [{ ...near.side, ...still("you") }, { ...far.side, ...still("opponent") }];
+  return { ...snapshot, you, opponent, head: isCatchingUp ? null : snapshot.head };
 }
 
 function render() {
   const duel = shown();
-  display(duel, CONNECTION_NOTES[connectionState] ?? refusal);
+  const state = connectionState === "offline" && near.hasUnsavedMove ? "unsaved" : connectionState;
+  display(duel, refusal || CONNECTION_NOTES[state]);
   if (connectionState === "http" && !byId("note-text").textContent) write("note-text", HTTP_NOTE);
   if (words.isOver(duel) && !hasShownResult) {
     hasShownResult = true;
@@ -99,18 +111,23 @@ function tell(message) {
   }, REFUSAL_MS);
 }
 
+async function act(action, failure) {
+  if (await connection.act(action)) tell(`The site did not answer, so ${failure}. Try again.`);
+}
+
 async function rematch({ currentTarget: button }) {
   button.disabled = true;
   try {
-    location.assign(`/duels/${(await post(`${connection.path}/rematch`)).id}`);
+    location.assign(`/duels/${(await post(`${connection.path}/rematch`, { offer: snapshot.rematch })).id}`);
   } catch (error) {
     byId("result").close();
-    tell(error instanceof Refusal ? error.message : "The site did not answer. Try again.");
+    tell(explain(error));
+    connection.refresh();
     button.disabled = false;
   }
 }
 
-const move = (direction) => isPlayer && near.request(direction);
+const move = (direction) => isPlayer && connectionState !== "gone" && near.request(direction);
 const rowReaders = [0, 1, 2, 3].map((row) => [row + 1, () => say(describeRow(nearView.cells, row))]);
 listenForButtons(byId("pad"), move);
 listenForSwipes(document.querySelector("main"), move);
@@ -122,12 +139,11 @@ listenForKeys(move, {
 });
 
 const clicks = {
-  retry: () => connection.act("retry"),
-  finish: () => connection.act("resign"),
-  cancel: () => connection.act("resign"),
-  "confirm-resign": () => connection.act("resign"),
-  "confirm-switch": () => connection.act("switch-to-practice"),
-  shared: ({ target }) => connection.act("share", { shared: target.checked }),
+  retry: () => act("retry", "Jev is still paused"),
+  finish: () => act("resign", "the duel is still on"),
+  cancel: () => act("cancel", "the challenge still stands"),
+  "confirm-resign": () => act("resign", "you have not resigned"),
+  "confirm-switch": () => act("switch-to-practice", "Jev still has the seat"),
   "copy-invite": ({ target }) => copyField(byId("invite"), target),
   again: rematch,
   rematch,
@@ -138,5 +154,6 @@ for (const button of document.querySelectorAll("[data-opens]")) {
 }
 
 update(snapshot);
+setInterval(render, TICK_MS);
 if (isPlayer) near.recover();
 byId("duel").focus({ preventScroll: true, focusVisible: false });

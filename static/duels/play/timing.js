@@ -1,5 +1,6 @@
 // Browser timing: how long the player took over each move. Off unless they turn it on.
 import { csrfToken } from "../../arcade/api.js";
+import { preferences } from "../../arcade/storage.js";
 
 const PREFERENCE = "record-timing";
 const SAMPLES_A_REQUEST = 50;
@@ -11,8 +12,8 @@ export class Timing {
 
   constructor(duelId, checkbox) {
     Object.assign(this, { duelId, checkbox });
-    checkbox.checked = localStorage.getItem(PREFERENCE) === "on";
-    checkbox.onchange = () => localStorage.setItem(PREFERENCE, checkbox.checked ? "on" : "off");
+    checkbox.checked = preferences.get(PREFERENCE) === "on";
+    checkbox.onchange = () => preferences.set(PREFERENCE, checkbox.checked ? "on" : "off");
     document.addEventListener("visibilitychange", () => this.flush());
   }
 

@@ -3,6 +3,8 @@ import { formatNumber } from "../../arcade/dom.js";
 import { slide } from "../rules.js";
 
 const MILESTONE = 2048;
+const SLOW_JEV_MS = 5000;
+const IDLE_MS = 60_000;
 
 /** Unicode's isolates keep a right-to-left name from reordering the sentence round it. */
 const named = (side) => (side.kind === "engine" ? "The engine" : `\u2068${side.name}\u2069`);
@@ -15,6 +17,11 @@ export const isPlayer = (duel) => duel.seat !== null;
 export const isOver = (duel) => duel.head !== null;
 export const isPlaying = (side) => side.status === "playing" && !side.left;
 export const hasMilestone = (side) => Math.max(...side.cells) >= MILESTONE;
+export const wasNeverPlayed = (duel) => isOver(duel) && !duel.opponent.source;
+export const awaitsJev = ({ you, opponent, status }) =>
+  status === "active" && opponent.kind === "jev" && !opponent.paused && isPlaying(opponent) && (opponent.round < you.round || !isPlaying(you));
+export const jevIsSlow = (duel) => awaitsJev(duel) && duel.opponent.stillMs > SLOW_JEV_MS;
+const isForFun = (duel) => duel.daily && duel.counts_on !== "daily";
 
 export function lead(duel) {
   const margin = duel.you.score - duel.opponent.score;
@@ -27,8 +34,9 @@ export function lead(duel) {
 export function movesLeft(duel) {
   const { you, opponent } = duel;
   const left = duel.moves - (isPlaying(you) ? you : opponent).round;
-  if (isOver(duel)) return `Over after ${formatNumber(Math.max(you.round, opponent.round))} moves`;
-  return `${formatNumber(left)} ${left === 1 ? "move" : "moves"} left`;
+  if (wasNeverPlayed(duel)) return "Never played";
+  const moves = (count) => `${formatNumber(count)} ${count === 1 ? "move" : "moves"}`;
+  return isOver(duel) ? `Over after ${moves(Math.max(you.round, opponent.round))}` : `${moves(left)} left`;
 }
 
 export function tag(side, duel) {
@@ -41,13 +49,14 @@ export function tag(side, duel) {
 const loserOf = (duel) => ({ win: duel.opponent, loss: duel.you })[duel.outcome];
 
 export function stamp(side, duel) {
+  if (wasNeverPlayed(duel)) return "";
   // A winner who stops early, once their friend has left, has not given up.
   if (side.left && (side === loserOf(duel) || !duel.outcome)) return capitalised(side.left);
   return { blocked: "Blocked", move_cap: "Finished" }[side.status];
 }
 
 export function standing(duel) {
-  const kind = duel.daily ? `Daily ${duel.daily}` : duel.opponent.kind === "friend" ? "Friendly" : "Practice";
+  const kind = duel.daily ? (isForFun(duel) ? "Daily, for fun" : `Daily ${duel.daily}`) : duel.opponent.kind === "friend" ? "Friendly" : "Practice";
   const counted = duel.ranked ? "Ranked" : duel.opponent.kind === "jev" ? "Unranked" : kind;
   return duel.moves === 256 ? `${counted} sprint` : counted;
 }
@@ -59,11 +68,16 @@ export function situation(duel) {
   if (opponent.paused) return `Jev is paused. ${opponent.paused}`;
   if (duel.status === "waiting") return "";
   if (!isPlayer(duel)) return "You are watching, as of the slower player's move.";
+  if (jevIsSlow(duel)) return "Jev is slow to answer. You need not wait for it.";
   if (you.left) return `You are out. ${rival} may play on.`;
   if (opponent.left) return `${rival} ${leaving(opponent)}, so you win. Play on if you like.`;
   if (!isPlaying(you)) {
     if (opponent.score > you.score) return `${rival} has passed you, and plays on to the end.`;
     return `Your board is done. ${rival} plays on, even if you leave.`;
+  }
+  if (you.stillMs > IDLE_MS && duel.deadline) {
+    const due = new Date(duel.deadline).toLocaleString([], { weekday: "long", hour: "numeric", minute: "2-digit" });
+    return `You can leave and come back. Move by ${due}, or it is a loss.`;
   }
   if (!isPlaying(opponent)) {
     if (you.score > opponent.score) return `${rival} cannot catch you. Play to your end to take the win.`;
@@ -75,6 +89,7 @@ export function situation(duel) {
   if (you.round - opponent.round > 3) return `${rival} is ${formatNumber(you.round - opponent.round)} moves behind you.`;
   if (hasMilestone(you)) return "You made 2048! The duel goes on.";
   if (opponent.switched) return "The engine took over from Jev. This is practice now.";
+  if (you.round < 3 && isForFun(duel)) return `The tiles of ${duel.daily}, for fun. This run counts on no board.`;
   return you.round < 3 ? "Swipe or use the arrows. Equal tiles merge." : "";
 }
 
@@ -83,15 +98,22 @@ export function headline(duel) {
   if (outcome === "draw") return "A draw";
   if (outcome === "win") return isPlayer(duel) ? "You win!" : `${named(you)} wins`;
   if (outcome === "loss") return `${named(opponent)} wins`;
-  return duel.status === "resigned" ? "Challenge cancelled" : "This duel expired";
+  return duel.status === "resigned" ? "Challenge cancelled" : wasNeverPlayed(duel) ? "Nobody accepted in time" : "This duel expired";
+}
+
+export function rematch(duel) {
+  if (duel.rematch) return "Join the rematch";
+  if (wasNeverPlayed(duel)) return "Challenge again";
+  return duel.daily ? "Play this day again" : "Rematch";
 }
 
 export function aftermath(duel) {
+  if (wasNeverPlayed(duel)) return "Nobody won, and nobody lost.";
   const loser = loserOf(duel);
   const how = loser?.left ? `${loser === duel.you && isPlayer(duel) ? "You" : named(loser)} ${leaving(loser)}. ` : "";
   if (duel.verified === null) return `${how}Checking the journal…`;
   if (!duel.verified) return `${how}The journal failed its check, so this duel does not count.`;
-  return `${how}Replayed and verified${duel.published ? `, and on the ${duel.counts_on} board` : ""}.`;
+  return `${how}Replayed and verified${duel.published && duel.on_board ? `, and on the ${duel.counts_on} board` : ""}.`;
 }
 
 /** For a screen reader: what a move of the player's own did. */

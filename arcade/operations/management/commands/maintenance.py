@@ -7,9 +7,7 @@ from django.template.defaultfilters import filesizeformat
 
 from arcade.errors import Refusal
 from arcade.operations import erasure, retention
-from arcade.operations.models import RetentionRun
-
-LONGEST_DAYS = 32_767
+from arcade.operations.models import MOST_DAYS, RetentionRun
 
 
 class Command(BaseCommand):
@@ -34,9 +32,9 @@ class Command(BaseCommand):
         if options["confirm"]:
             raise CommandError("--confirm goes with --delete-user.")
         if guest_days is None:
-            return self.retain(retention.policy_days(), apply, by)
-        if not 0 <= guest_days <= LONGEST_DAYS:
-            raise CommandError(f"--guest-days takes 0 to {LONGEST_DAYS}.")
+            return self.retain(retention.days_of(retention.current_policy()), apply, by)
+        if not 0 <= guest_days <= MOST_DAYS:
+            raise CommandError(f"--guest-days takes 0 to {MOST_DAYS}.")
         return self.retain({"guest_duels": guest_days, "idle_guests": guest_days}, apply, by)
 
     def retain(self, days: dict[str, int], apply: bool, by: str) -> None:
