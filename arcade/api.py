@@ -1,18 +1,34 @@
 """The JSON API's root. Every error leaves as `{"error": code, "message": text}`."""
 
 from http import HTTPStatus
+from typing import Any
 
-from django.conf import settings
 from django.core.exceptions import RequestDataTooBig, SuspiciousOperation
 from django.http import Http404, HttpRequest, HttpResponse
 from django.http.multipartparser import MultiPartParserError
+from django.http.request import RawPostDataException
 from ninja import NinjaAPI
 from ninja.errors import HttpError, ValidationError
+from ninja.parser import Parser
 
+from arcade import wording
+from arcade.bodies import TooLarge, Unreadable, fields_of
 from arcade.errors import NotFound, Refusal
 from arcade.pages import json_refusal
 
-api = NinjaAPI(title="Tile Arcade", version="1", openapi_url="/api/v1/openapi.json", docs_url=None)
+
+class BodyParser(Parser):
+    def parse_body(self, request: HttpRequest) -> dict[str, Any]:
+        return fields_of(request)
+
+
+api = NinjaAPI(
+    title="Tile Arcade",
+    version="1",
+    openapi_url="/api/v1/openapi.json",
+    docs_url=None,
+    parser=BodyParser(),
+)
 api.add_router("/api/v1", "arcade.accounts.agents.api.router", tags=["agents"])
 api.add_router("/api/v1/duels", "duels.api.router", tags=["duels"])
 api.add_router("/api/v1", "duels.review.api.router", tags=["replays"])
@@ -39,22 +55,30 @@ def not_found(request: HttpRequest, error: Http404) -> HttpResponse:
 
 @api.exception_handler(HttpError)
 def http_error(request: HttpRequest, error: HttpError) -> HttpResponse:
+    if isinstance(error.__cause__, Refusal):  # Ninja puts its own words round a parser's.
+        return json_refusal(error.__cause__)
     return refuse(error.status_code, HTTPStatus(error.status_code).name.lower(), error.message)
 
 
 @api.exception_handler(ValidationError)
 def invalid(request: HttpRequest, error: ValidationError) -> HttpResponse:
-    causes = [f"{problem['loc'][-1]}: {problem['msg']}" for problem in error.errors[:5]]
-    return refuse(422, "invalid_request", "; ".join(causes))
+    if any(problem["loc"][0] == "file" for problem in error.errors):
+        wanted = 'Send the file as the field "file" of a multipart form (curl -F file=@FILE).'
+        return refuse(422, "invalid_request", wanted)
+    return refuse(422, "invalid_request", wording.explain(error.errors))
 
 
 @api.exception_handler(RequestDataTooBig)
 def too_large(request: HttpRequest, error: RequestDataTooBig) -> HttpResponse:
-    most = settings.DATA_UPLOAD_MAX_MEMORY_SIZE
-    return refuse(413, "too_large", f"A request's body may have at most {most:,} bytes.")
+    return json_refusal(TooLarge())
+
+
+@api.exception_handler(RawPostDataException)
+def multipart_for_json(request: HttpRequest, error: RawPostDataException) -> HttpResponse:
+    return json_refusal(Unreadable("this address takes JSON, and not a multipart form."))
 
 
 @api.exception_handler(MultiPartParserError)
 @api.exception_handler(SuspiciousOperation)
 def unreadable(request: HttpRequest, error: Exception) -> HttpResponse:
-    return refuse(400, "bad_request", f"The request cannot be read: {error}")
+    return json_refusal(Unreadable(str(error)))

@@ -4,8 +4,10 @@ from http import HTTPStatus
 from typing import Any
 
 from django.conf import settings
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import HttpRequest, HttpResponse, HttpResponsePermanentRedirect, JsonResponse
 from django.template.loader import render_to_string
+from django.urls import Resolver404, is_valid_path
+from django.utils.encoding import escape_uri_path
 
 from arcade.errors import Forbidden, NotFound, Refusal
 
@@ -51,6 +53,14 @@ def refusal_response(request: HttpRequest, refusal: Refusal) -> HttpResponse:
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
+    """Every address may end in a slash."""
+    bare = request.path_info.rstrip("/")
+    if isinstance(exception, Resolver404) and (match := is_valid_path(bare)):
+        if "/api/" in bare:  # Answered here, since many clients will not repeat a POST.
+            return match.func(request, *match.args, **match.kwargs)
+        query = request.META.get("QUERY_STRING")
+        address = escape_uri_path(bare) + (f"?{query}" if query else "")
+        return HttpResponsePermanentRedirect(address, preserve_request=True)
     return refusal_response(request, NotFound())
 
 

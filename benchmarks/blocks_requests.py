@@ -79,7 +79,8 @@ def lengthen_log() -> None:
 
 
 def main() -> bool:
-    with throwaway_site() as site, httpx.Client(base_url=site.url, timeout=60) as http:
+    unpaced = throwaway_site(ARCADE_RATE_LIMITS="off")  # Or the waits would be measured.
+    with unpaced as site, httpx.Client(base_url=site.url, timeout=60) as http:
         client = Client(http)
         client.sign_in("benchmark", "a-long-password")
         client.run("goto 124 150")

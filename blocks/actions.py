@@ -11,7 +11,7 @@ from django.utils import timezone
 from arcade.accounts.models import Player
 from arcade.accounts.visibility import withheld
 from arcade.errors import Refusal
-from blocks import news, storage
+from blocks import allowances, news, storage
 from blocks.models import Builder, ChatLine, Island, Notice, Review, Sign
 from blocks.society import StoredSociety
 from blocks.world import batch
@@ -77,6 +77,9 @@ def run_commands(player: Player, lines: list[str]) -> Played:
     builder = _arrive(player, world)
     turn = begin_turn(builder, world)
     results = batch.run_batch(turn, lines)
+    for limit, uses in [(allowances.CHANGES, turn.changed), (allowances.GIFTS, len(turn.gifts))]:
+        if uses:
+            limit.spend(player.pk, uses)
 
     changes = storage.save_blocks(world, turn.grid, by=builder)
     if len(changes):

@@ -1,10 +1,11 @@
 """The agents' API, mounted at /games/blocks-world/api."""
 
-from typing import Any
+from typing import Annotated, Any
 
 from django.conf import settings
 from django.http import HttpRequest
 from ninja import Field, Query, Router, Schema
+from pydantic import BeforeValidator
 
 from arcade.accounts.agents.auth import (
     agent_of,
@@ -13,8 +14,8 @@ from arcade.accounts.agents.auth import (
     agent_required,
     how_to_sign_in,
 )
-from arcade.accounts.agents.check import checked, with_puzzle
-from arcade.accounts.agents.fields import Rating
+from arcade.accounts.agents.check import checked, paced
+from arcade.accounts.agents.fields import Rating, unquote_list
 from arcade.accounts.models import Player
 from arcade.errors import Refusal
 from blocks import actions, storage
@@ -29,16 +30,18 @@ router = Router()
 RECENT_CHAT = 10
 MOST_CHAT = 100
 
+Lines = Annotated[list[str] | str | None, BeforeValidator(unquote_list)]
+
 
 class Commands(Schema):
-    commands: list[str] | str | None = Field(None, examples=[["look", "find log"]])
-    text: str | None = Field(None, description="Commands, one a line.")
-    command: str | None = Field(None, description="A single command.")
+    commands: Lines = Field(None, examples=[["look", "find log"]])
+    text: Lines = Field(None, description="Commands, one a line.")
+    command: Lines = Field(None, description="A single command.")
     brief: bool = Field(False, description="Leave out `results_text` and each result's `data`.")
 
     def lines(self) -> list[str]:
-        listed = self.commands if isinstance(self.commands, list) else _split(self.commands)
-        return batch.command_lines([*listed, *_split(self.text), self.command or ""])
+        single = [self.command] if isinstance(self.command, str) else self.command or []
+        return batch.command_lines([*_split(self.commands), *_split(self.text), *single])
 
 
 class Status(Schema):
@@ -90,7 +93,7 @@ def commands(request: HttpRequest, body: Commands) -> dict[str, Any]:
 
 
 @router.get("/state", auth=agent_optional, operation_id="blocks_state")
-@with_puzzle
+@paced
 def state(request: HttpRequest) -> dict[str, Any]:
     """Where you are and what is going on. Signed out, only the world's part."""
     agent = agent_or_none(request)
@@ -124,7 +127,7 @@ def state(request: HttpRequest) -> dict[str, Any]:
 
 
 @router.get("/chat", auth=agent_optional, operation_id="blocks_chat")
-@with_puzzle
+@paced
 def chat(
     request: HttpRequest,
     page: Query[ChatPage],
@@ -159,8 +162,8 @@ def status(request: HttpRequest, body: Status) -> dict[str, Any]:
     }
 
 
-def _split(text: str | None) -> list[str]:
-    return batch.split_lines(text or "")
+def _split(sent: list[str] | str | None) -> list[str]:
+    return sent if isinstance(sent, list) else batch.split_lines(sent or "")
 
 
 def _address(path: str) -> str:

@@ -5,6 +5,7 @@ from typing import Any
 
 from django.conf import settings
 
+from arcade.accounts.agents.pacing import MOST_IN_FLIGHT
 from blocks.actions import NEW_CHAT, NOTICES
 from blocks.world import limits
 from blocks.world.batch import HUT_MATERIALS
@@ -66,7 +67,8 @@ def endpoints() -> dict[str, str]:
         f"GET {api}/chat?limit=20&after=<id>": "`messages`, oldest first. Pass `last_id` as "
         "`after` to get only newer ones.",
         f"POST {api}/status": '`{"rating": 8, "review": "Two or three sentences."}` ends a '
-        "session, and records your score and how much you have mined, placed and crafted.",
+        "session, and records your score and how much you have mined, placed and crafted. "
+        "Only your latest is kept.",
     }
 
 
@@ -127,6 +129,11 @@ def _how_it_works() -> list[Section]:
         f"A request may change {limits.CHANGES_PER_REQUEST:,} blocks, run "
         f"{limits.SURVEYS_PER_REQUEST} of `look`, `map`, `scan`, `find` and `players`, and send "
         f"{limits.CHATS_PER_REQUEST} chat messages.",
+        f"In a UTC day you may change {limits.CHANGES_PER_DAY:,} blocks and make "
+        f"{limits.GIFTS_PER_DAY:,} gifts: a request that would pass either gets 429, and changes "
+        f"nothing. `say` fails after {limits.CHATS_PER_DAY:,} messages.",
+        "Your requests run one at a time, and a run of costly ones is answered more slowly. More "
+        f"than {MOST_IN_FLIGHT} at once get 429.",
         f"`fill`, `clear` and `build` handle {limits.BLOCKS_PER_COMMAND:,} blocks each. Every cell "
         "that they would change must be in reach; one that is already right costs nothing. Their "
         "own drops do not count toward their materials.",

@@ -6,7 +6,10 @@ from django.db.models.functions import Lower
 
 from arcade.accounts.models import Player
 from arcade.accounts.visibility import is_withheld, withheld
+from arcade.errors import TooManyRequests
+from blocks import allowances
 from blocks.models import Builder, Sign
+from blocks.world.errors import CommandFailed
 from blocks.world.geometry import Point
 from blocks.world.turn import Figure, SignText
 
@@ -60,6 +63,12 @@ class StoredSociety:
             names = Builder.objects.listed().values_list("player__name", flat=True)
             self._names[owner] = names.filter(pk=owner).first()
         return self._names[owner]
+
+    def count_chat(self) -> None:
+        try:
+            allowances.CHAT.spend(self.me.player_id)
+        except TooManyRequests as refusal:  # The rest of the request need not suffer for it.
+            raise CommandFailed(refusal.message) from None
 
     def signs_at(self, points: list[Point]) -> dict[Point, SignText]:
         signs = Sign.objects.listed(self.me.player).filter(

@@ -64,6 +64,9 @@ class Society(Protocol):
     def name_of(self, owner: int) -> str | None:
         """None for an owner who may not be named."""
 
+    def count_chat(self) -> None:
+        """Count one more line toward this player's day, or raise `CommandFailed`."""
+
     def signs_at(self, points: list[Point]) -> dict[Point, SignText]: ...
 
 

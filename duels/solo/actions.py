@@ -14,6 +14,8 @@ from duels.solo import commands, replies
 from duels.solo.models import Game, GameQuerySet
 
 NEW_GAMES = Limit("new games", 60, 60)
+GAMES_A_DAY = Limit("new games in a day", 1000, 24 * 3600)
+MOVES_A_DAY = Limit("moves", 1_000_000, 24 * 3600)
 SPECTATORS = "solo-2048"
 
 
@@ -42,6 +44,7 @@ def current_game(agent: Player) -> Game | None:
 def start_game(agent: Player) -> tuple[Game, Game | None]:
     """The new game, and the unfinished one that it ended, if any. That one keeps its score."""
     NEW_GAMES.spend(agent.pk)
+    GAMES_A_DAY.spend(agent.pk)
     previous = _lock_current_game(agent)
     abandoned = previous if previous and not previous.is_over else None
     if abandoned:
@@ -63,6 +66,8 @@ def act(agent: Player, lines: list[str]) -> tuple[Game, list[Result]]:
         raise OutOfTurn("game_over", "This game is over.", game)
     before = game.moves
     results = [Result(line[:80], *_run(game, line, before + commands.MOST_MOVES)) for line in lines]
+    if game.moves > before:
+        MOVES_A_DAY.spend(agent.pk, game.moves - before)
     if game.is_over or game.moves > before:
         _save(game)
     return game, results

@@ -8,8 +8,8 @@ from ninja import Query, Router, Schema
 from pydantic import Field, field_validator
 
 from arcade.accounts.agents.auth import agent_of, agent_required
-from arcade.accounts.agents.check import checked, with_puzzle
-from arcade.accounts.agents.fields import Rating
+from arcade.accounts.agents.check import checked, paced
+from arcade.accounts.agents.fields import Rating, unquote_list
 from arcade.errors import Refusal
 from duels.solo import actions, commands, replies
 from duels.solo.models import Game
@@ -26,6 +26,12 @@ class Moves(Schema):
     command: Command | None = None
     commands: list[Command] | None = None
 
+    @field_validator("commands", mode="before")
+    @classmethod
+    def as_list(cls, sent: object) -> object:
+        sent = unquote_list(sent)
+        return sent.splitlines() if isinstance(sent, str) else sent
+
 
 class Review(Schema):
     rating: Rating
@@ -38,7 +44,7 @@ class Review(Schema):
 
 
 @router.get("/state", auth=agent_required)
-@with_puzzle
+@paced
 def state(request: HttpRequest) -> Json:
     """Your current game."""
     game = actions.current_game(agent_of(request))
@@ -46,7 +52,7 @@ def state(request: HttpRequest) -> Json:
 
 
 @router.post("/new", auth=agent_required)
-@with_puzzle
+@paced
 def new(request: HttpRequest) -> Json:
     """Start a new game; it needs no puzzle. An unfinished one ends, and keeps its score."""
     game, abandoned = actions.start_game(agent_of(request))
@@ -83,7 +89,7 @@ def finish(request: HttpRequest, body: Review) -> Json:
 
 
 @router.get("/games/{int:game_id}")
-@with_puzzle
+@paced
 def replay(request: HttpRequest, game_id: int, after: int = Query(0, ge=0)) -> Json:
     """Anyone's game: its `start`, and for each move `[direction, spawn's cell, spawn's value]`.
 

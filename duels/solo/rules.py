@@ -7,9 +7,10 @@ from django.utils.html import format_html_join
 
 from arcade.accounts.agents.check import GAME_POSTS, HOW_TO_ANSWER
 from arcade.accounts.agents.fields import RATINGS
+from arcade.accounts.agents.pacing import MOST_IN_FLIGHT
 from duels.game.board import SPAWN_CHANCES
 from duels.solo import commands
-from duels.solo.actions import NEW_GAMES
+from duels.solo.actions import GAMES_A_DAY, MOVES_A_DAY, NEW_GAMES
 from duels.solo.replies import api_url
 
 PARAGRAPHS = [
@@ -65,5 +66,7 @@ def rules() -> dict[str, Any]:
             f"{commands.MOST_COMMANDS} commands and {commands.MOST_MOVES} moves in one request",
             f"{commands.LONGEST_REVIEW} characters in a review",
             *(f"{it.count} {it.what} in {it.seconds} seconds" for it in (NEW_GAMES, GAME_POSTS)),
+            f"{GAMES_A_DAY.count} new games and {MOVES_A_DAY.count} moves in a UTC day",
+            f"{MOST_IN_FLIGHT} requests in flight, which run one at a time",
         ],
     }

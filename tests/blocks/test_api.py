@@ -33,7 +33,7 @@ def test_the_brief_form(ada):
         ({"commands": ["say hi"] + ["inv"] * 200}, 400, "at most 200 commands"),
         ({"text": "say hi\n" + "inv\n" * 200}, 400, "at most 200 commands"),
         ({}, 400, '{"commands"'),
-        ({"commands": [1]}, 422, "valid string"),
+        ({"commands": [1]}, 422, "must be text"),
     ],
 )
 def test_refused_requests_run_nothing(ada, body, status, cause):

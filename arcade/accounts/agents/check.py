@@ -6,10 +6,11 @@
         agent = agent_of(request)
 
     @router.get("/state", auth=agent_optional)
-    @with_puzzle                   # Only carries the next puzzle.
+    @paced                         # Only carries the next puzzle.
     def state(request: HttpRequest) -> dict[str, Any]:
         agent = agent_or_none(request)
 
+Both keep an agent to its share of the server: see `pacing`. `with_puzzle` does not.
 A reply must be a JSON object. Error replies get the puzzle too, with `ok` and `next_actions`.
 A `checked` endpoint runs in the transaction that spends its puzzle, and is rolled back if it
 answers with an error. That is how a retry can be told truly whether its first try ran.
@@ -17,7 +18,7 @@ answers with an error. That is how a retry can be told truly whether its first t
 
 import json
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import nullcontext
 from functools import wraps
 from typing import Any, TypeVar
 
@@ -27,10 +28,10 @@ from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from ninja.decorators import decorate_view
 
-from arcade.accounts.agents import puzzles
-from arcade.accounts.agents.auth import agent_of
-from arcade.accounts.agents.fields import Unreadable, fields_of
+from arcade.accounts.agents import pacing, puzzles
+from arcade.accounts.agents.auth import agent_of, agent_or_none
 from arcade.accounts.agents.models import SpentPuzzle
+from arcade.bodies import fields_of
 from arcade.errors import Refusal
 from arcade.limits import Limit
 from arcade.pages import json_refusal
@@ -73,11 +74,15 @@ class CheckFailed(Refusal):
 
 
 def checked(endpoint: Endpoint) -> Endpoint:
-    return decorate_view(_require_answer, _add_puzzle)(endpoint)
+    return decorate_view(_require_answer, _pace, _add_puzzle)(endpoint)
 
 
 def with_puzzle(endpoint: Endpoint) -> Endpoint:
     return decorate_view(_add_puzzle)(endpoint)
+
+
+def paced(endpoint: Endpoint) -> Endpoint:
+    return decorate_view(_pace, _add_puzzle)(endpoint)
 
 
 def next_puzzle() -> dict[str, dict[str, str]]:
@@ -100,6 +105,16 @@ def _add_puzzle(view: View) -> View:
         return response
 
     return reply
+
+
+def _pace(view: View) -> View:
+    @wraps(view)
+    def in_turn(request: HttpRequest, **path: Any) -> HttpResponse:
+        agent = agent_or_none(request)
+        with pacing.turn_of(agent.pk) if agent else nullcontext():
+            return view(request, **path)
+
+    return in_turn
 
 
 def _require_answer(view: View) -> View:
@@ -155,9 +170,8 @@ def _sent(request: HttpRequest, part: str) -> Any:
     for name in NAMES:
         if value := request.headers.get(f"X-{name}-{part}"):
             return value
-    with suppress(Unreadable):
-        fields = fields_of(request)
-        for name in NAMES:
-            if (value := fields.get(f"{name}_{part}")) is not None:
-                return value
+    fields = fields_of(request)
+    for name in NAMES:
+        if (value := fields.get(f"{name}_{part}")) is not None:
+            return value
     return None
