@@ -32,6 +32,13 @@ class Unreadable(Refusal):
         super().__init__(f"The request's body cannot be read: {cause}")
 
 
+class NotAnObject(Unreadable):
+    """Sound JSON of the wrong shape, which has the status of a bad field."""
+
+    status = 422
+    code = "invalid_request"
+
+
 def fields_of(request: HttpRequest) -> dict[str, Any]:
     if request.headers.get("Content-Encoding", "identity") != "identity":
         raise Unreadable("it is compressed. Send it with no Content-Encoding.")
@@ -49,7 +56,7 @@ def fields_of(request: HttpRequest) -> dict[str, Any]:
     except (ValueError, LookupError, RecursionError):
         raise Unreadable(NOT_AN_OBJECT) from None
     if not isinstance(fields, dict):
-        raise Unreadable(NOT_AN_OBJECT)
+        raise NotAnObject(NOT_AN_OBJECT)
     return fields
 
 

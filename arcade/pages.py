@@ -1,6 +1,5 @@
 """What every page shares: its context, and the pages that say no."""
 
-from http import HTTPStatus
 from typing import Any
 
 from django.conf import settings
@@ -15,6 +14,7 @@ from arcade.errors import Forbidden, NotFound, Refusal
 class ServerError(Refusal):
     status = 500
     code = "server_error"
+    title = "Something broke"
     message = "Something broke on our side. Nothing that was already saved is lost. Try again."
 
 
@@ -44,7 +44,7 @@ def json_refusal(refusal: Refusal) -> HttpResponse:
 def refusal_response(request: HttpRequest, refusal: Refusal) -> HttpResponse:
     if "/api/" in request.path:
         return json_refusal(refusal)
-    context = {"refusal": refusal, "title": HTTPStatus(refusal.status).phrase}
+    context = {"refusal": refusal}
     # Without the request, the page asks nothing of a database that may be the trouble.
     page = render_to_string(
         "arcade/refusal.html", context, request if refusal.status < 500 else None

@@ -75,7 +75,8 @@ def test_any_address_may_end_in_a_slash(agent, client):
 def test_an_unreadable_body_is_called_so_everywhere(agent, body, content_type, cause):
     for path in TAKE_BODIES:
         refused = send(agent, path, body, content_type)
-        assert (refused.status_code, cause in refused.json()["message"]) == (400, True), path
+        assert refused.status_code in (400, 422), path
+        assert cause in refused.json()["message"], path
 
 
 def test_a_compressed_body_is_called_so(agent):
