@@ -8,6 +8,7 @@ x-arcade: &arcade
   environment:
     ARCADE_DATA_DIR: /data
     ARCADE_ORIGIN: ${ARCADE_ORIGIN:-http://127.0.0.1:8787}
+    ARCADE_PUBLISHED_AT: ${ARCADE_LISTEN:-127.0.0.1:8787} # Guests get Jev only on loopback.
     DATABASE_URL: postgresql://arcade@postgres/arcade
     PGPASSWORD: ${POSTGRES_PASSWORD:?Set POSTGRES_PASSWORD in .env}
     REDIS_URL: redis://redis:6379/0

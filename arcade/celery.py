@@ -1,16 +1,16 @@
 """The Celery app. Its queues: `engine` (searches), `jev` (slow calls) and `chores` (the rest)."""
 
-import logging
 import os
 import sys
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from celery import Celery, shared_task
+from django.conf import settings
 from django.db import transaction
-from kombu.exceptions import OperationalError
 
-logger = logging.getLogger(__name__)
+from arcade import redis_link
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "arcade.settings")
 os.environ.setdefault("CELERY_SKIP_CHECKS", "1")
@@ -49,11 +49,5 @@ SCHEDULE: dict[str, dict[str, Any]] = {}
 
 def enqueue_on_commit(task_name: str, *args: Any, **options: Any) -> None:
     """Queue a task once the transaction commits. It may be lost, so a sweep must cover for it."""
-
-    def enqueue() -> None:
-        try:
-            app.send_task(task_name, args, ignore_result=True, **options)
-        except OperationalError as error:
-            logger.warning("Could not queue %s: %s", task_name, error)
-
-    transaction.on_commit(enqueue)
+    send = partial(app.send_task, task_name, args, ignore_result=True, **options)
+    transaction.on_commit(partial(redis_link.send_later, send) if settings.REDIS_URL else send)

@@ -6,12 +6,17 @@ import secrets
 import sys
 from importlib.metadata import version
 
+import django
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
 
 from arcade.environment import LAST_PORT
 
 OFFLINE_COMMANDS = {"verify", "export", "bench", "help", "--help", "-h"}
+COMMANDS_THAT_NEED_TABLES = {
+    *("createsuperuser", "changepassword", "dumpdata", "loaddata"),
+    *("abandon_seed_key", "maintenance", "make_island"),
+}
 
 
 def port_number(text: str) -> int:
@@ -25,6 +30,21 @@ def add_address_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--port", default=8787, type=port_number, help="port to listen on")
 
 
+def check_storage(command: str) -> None:
+    """Here, because Django's own commands need it too."""
+    from arcade.operations import start_up
+
+    django.setup()
+    start_up.check_data_folder()
+    if command in COMMANDS_THAT_NEED_TABLES:
+        start_up.check_database()
+        if not start_up.is_migrated():
+            raise ImproperlyConfigured(
+                f"The database is not set up for this version. Check ARCADE_DATA_DIR and "
+                f"DATABASE_URL, or run `tile-arcade migrate`, and then `{command}` again."
+            )
+
+
 def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "arcade.settings")
     command = sys.argv[1] if len(sys.argv) > 1 else "help"
@@ -35,20 +55,20 @@ def main() -> None:
         # These sign and decrypt nothing, and must not leave a data folder wherever they are run.
         os.environ.setdefault("ARCADE_SECRET_KEY", secrets.token_urlsafe(48))
         os.environ.setdefault("ARCADE_SEED_KEY", secrets.token_urlsafe(48))
+        if command != "bench":  # Which may play Jev. The others use no setting.
+            os.environ["PYTHON_DOTENV_DISABLED"] = "1"
     elif command == "serve":
         parser = argparse.ArgumentParser(prog="tile-arcade serve", add_help=False)
         add_address_arguments(parser)
         address, _ = parser.parse_known_args()
         host = f"[{address.host}]" if ":" in address.host else address.host
-        if address.host in ("0.0.0.0", "::"):
-            # No link can name these, and anyone on the network could claim to ask for 127.0.0.1.
-            host = "127.0.0.1"
-            os.environ["ARCADE_SERVED_TO_ALL"] = "on"
-        os.environ["ARCADE_SERVED_ADDRESS"] = f"http://{host}:{address.port}"
+        os.environ["ARCADE_SERVED_AT"] = f"{host}:{address.port}"
 
     try:
         # Django would hide a bad setting behind "unknown command".
         __import__(os.environ["DJANGO_SETTINGS_MODULE"])
+        if command not in OFFLINE_COMMANDS and not {"--help", "-h"} & {*sys.argv}:
+            check_storage(command)
         execute_from_command_line(["tile-arcade", *sys.argv[1:]])
     except ImproperlyConfigured as error:
         sys.exit(f"Cannot start: {error}")

@@ -1,21 +1,21 @@
-"""Rate limits, counted in the cache so that all web processes share them."""
+"""Rate limits, counted in the cache so that all web processes share them.
+
+While Redis is away, the cache is each process's own, and so are the counts.
+"""
 
 import hashlib
-import ipaddress
-import logging
 import math
 import time
+from contextlib import suppress
 from dataclasses import dataclass
 
 from django.conf import settings
 from django.core.cache import cache
 from django.http import HttpRequest
 from django.template.defaultfilters import pluralize
-from redis import RedisError
 
+from arcade import addresses
 from arcade.errors import TooManyRequests
-
-logger = logging.getLogger(__name__)
 
 UNITS = (("hour", 3600), ("minute", 60), ("second", 1))
 
@@ -41,20 +41,20 @@ class Limit:
             return
         window, elapsed = divmod(int(time.time()), self.seconds)
         key = "limit:" + hashlib.sha256(ascii((self.what, who, window)).encode()).hexdigest()
-        try:
-            used = uses if cache.add(key, uses, self.seconds + 1) else cache.incr(key, uses)
-            if used > most:
-                cache.decr(key, uses)  # What is left may still do for a smaller request.
-        except RedisError as error:
-            logger.warning("Not limiting %s while Redis is away: %s", self.what, error)
-            return
-        if used > most:
+        if self._add(key, uses) > most:
+            self._add(key, -uses)  # What is left may still do for a smaller request.
             wait = self.seconds - elapsed
             raise TooManyRequests(
                 f"Too many {self.what}: the limit is {self.count:,} in {in_words(self.seconds)}. "
                 f"Try again in {in_words(wait)}.",
                 retry_after=wait,
             )
+
+    def _add(self, key: str, uses: int) -> int:
+        while not cache.add(key, max(uses, 0), self.seconds + 1):
+            with suppress(ValueError):  # The count went between the two calls, or Redis did.
+                return cache.incr(key, uses)
+        return uses
 
 
 def in_words(seconds: int) -> str:
@@ -65,13 +65,4 @@ def in_words(seconds: int) -> str:
 
 
 def client_address(request: HttpRequest) -> str:
-    """The caller's address. Only the entries that our own proxies appended can be believed."""
-    forwarded = request.headers.get("X-Forwarded-For", "").split(",")
-    hops = [*forwarded, request.META.get("REMOTE_ADDR", "")]
-    try:
-        address = ipaddress.ip_address(hops[-1 - settings.ARCADE_PROXIES].strip())
-    except (IndexError, ValueError):
-        return hops[-1]
-    if isinstance(address, ipaddress.IPv6Address):  # One household has a whole /64.
-        return str(address.ipv4_mapped or ipaddress.ip_network((address, 64), strict=False)[0])
-    return str(address)
+    return addresses.caller(request.headers, request.META.get("REMOTE_ADDR", ""))

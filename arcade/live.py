@@ -5,43 +5,38 @@ import json
 import logging
 import time
 from collections.abc import Awaitable, Callable
-from functools import cache, partial
-from threading import Thread
+from functools import partial
 from typing import Any, ParamSpec, TypeVar
 
 from channels.consumer import get_handler_name
 from channels.db import database_sync_to_async
+from channels.exceptions import StopConsumer
 from channels.generic.websocket import AsyncJsonWebsocketConsumer
-from channels.layers import get_channel_layer
+from channels.layers import InMemoryChannelLayer, get_channel_layer
 from django.conf import settings
 from django.db import transaction
 
-from arcade.errors import Refusal, TooManyRequests
+from arcade import relay
+from arcade.errors import Refusal
 
 logger = logging.getLogger(__name__)
 
 P = ParamSpec("P")
 T = TypeVar("T")
 
-MESSAGES_PER_SECOND = 1000
-
 # The in-memory layer wakes its readers only from their own loop, which the first socket records.
 _socket_loop: asyncio.AbstractEventLoop | None = None
 
 
-@cache
-def _background_loop() -> asyncio.AbstractEventLoop:
-    """For workers, which have no sockets. A lasting loop keeps its Redis connection."""
-    loop = asyncio.new_event_loop()
-    Thread(target=loop.run_forever, name="broadcast", daemon=True).start()
-    return loop
+class Layer(InMemoryChannelLayer):
+    """This process's groups. Channels' own looks at every socket for each message received."""
 
+    tidied_at = 0.0
 
-async def send_to_group(group: str, message: dict[str, Any]) -> None:
-    try:
-        await get_channel_layer().group_send(group, message)
-    except Exception as error:
-        logger.warning("Could not tell %s of a change: %s", group, error)
+    def _clean_expired(self) -> None:
+        if time.monotonic() - self.tidied_at > 1:
+            self.tidied_at = time.monotonic()
+            super()._clean_expired()
 
 
 def broadcast_on_commit(group: str, message: dict[str, Any]) -> None:
@@ -50,8 +45,18 @@ def broadcast_on_commit(group: str, message: dict[str, Any]) -> None:
 
 
 def broadcast(group: str, message: dict[str, Any]) -> None:
-    loop = _socket_loop if _socket_loop and _socket_loop.is_running() else _background_loop()
-    asyncio.run_coroutine_threadsafe(send_to_group(group, message), loop)
+    deliver_here(group, message)
+    if settings.REDIS_URL:
+        relay.publish(group, message)
+
+
+async def send_to_group(group: str, message: dict[str, Any]) -> None:
+    broadcast(group, message)
+
+
+def deliver_here(group: str, message: dict[str, Any]) -> None:
+    if _socket_loop and group in (layer := get_channel_layer()).groups:
+        asyncio.run_coroutine_threadsafe(layer.group_send(group, message), _socket_loop)
 
 
 def in_thread(function: Callable[P, T]) -> Callable[P, Awaitable[T]]:
@@ -60,10 +65,12 @@ def in_thread(function: Callable[P, T]) -> Callable[P, Awaitable[T]]:
 
 
 class LiveConsumer(AsyncJsonWebsocketConsumer):
-    """Checks the origin, limits the rate, and passes `{"type": "x"}` to the method `on_x`."""
+    """Checks the origin, and passes `{"type": "x"}` to the method `on_x`.
 
-    second = 0
-    messages_this_second = 0
+    Sizes and rates are held by `arcade.server`, before a message is queued.
+    """
+
+    is_from_elsewhere = False
 
     async def websocket_connect(self, message: dict[str, Any]) -> None:
         global _socket_loop
@@ -72,9 +79,15 @@ class LiveConsumer(AsyncJsonWebsocketConsumer):
         origin = self.header("origin")
         if origin and origin not in settings.CSRF_TRUSTED_ORIGINS:
             logger.warning("Refused a socket from %r, which is not ARCADE_ORIGIN.", origin)
+            self.is_from_elsewhere = True
             await self.close()
         else:
             await super().websocket_connect(message)
+
+    async def websocket_disconnect(self, message: dict[str, Any]) -> None:
+        if self.is_from_elsewhere:  # `connect` never ran, so `disconnect` has nothing to undo.
+            raise StopConsumer
+        await super().websocket_disconnect(message)
 
     def header(self, name: str) -> str:
         return dict(self.scope["headers"]).get(name.encode(), b"").decode("latin-1")
@@ -85,17 +98,9 @@ class LiveConsumer(AsyncJsonWebsocketConsumer):
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
         try:
-            self.count_message()
             await self.handle(text_data or bytes_data or "")
         except Refusal as refusal:
             await self.send_json({"type": "error", **refusal.as_json()})
-
-    def count_message(self) -> None:
-        second = int(time.monotonic())
-        self.messages_this_second = self.messages_this_second + 1 if second == self.second else 1
-        self.second = second
-        if settings.ARCADE_RATE_LIMITS and self.messages_this_second > MESSAGES_PER_SECOND:
-            raise TooManyRequests(f"Send at most {MESSAGES_PER_SECOND} messages a second.")
 
     async def handle(self, text: str | bytes) -> None:
         try:

@@ -33,6 +33,30 @@ class ExplainUnknownHost(MiddlewareMixin):
         return None
 
 
+class ExplainRedirectLoop(MiddlewareMixin):
+    """A proxy that calls an https request `http` would have it redirected for ever. So the
+    redirect is marked, and a marked request that still comes as `http` gets the cure."""
+
+    MARK = "redirected=https"
+
+    def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
+        if (
+            not (settings.SECURE_SSL_REDIRECT and response.status_code == 301)
+            or request.is_secure()
+        ):
+            return response
+        query = request.META.get("QUERY_STRING", "")
+        if self.MARK not in query:
+            response["Location"] += ("&" if query else "?") + self.MARK
+            return response
+        advice = (
+            f"This site answers at {settings.ARCADE_ORIGIN}, but its proxy calls this request "
+            "plain http. Have it send X-Forwarded-Proto: https, or no such header."
+        )
+        logger.warning(advice)
+        return HttpResponseBadRequest(advice, content_type="text/plain; charset=utf-8")
+
+
 def loosen_policy_for_admin(get_response: View) -> View:
     """The admin's theme evaluates expressions and has inline styles. Inline scripts stay off."""
     admin_response = csp_update(

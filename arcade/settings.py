@@ -1,5 +1,6 @@
 """Django's settings. `.env.example` explains the ones that a host may change."""
 
+import re
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -22,9 +23,9 @@ DEBUG = env.switch("ARCADE_DEBUG", False)
 ARCADE_DATA_DIR = Path(env.text("ARCADE_DATA_DIR", ".data")).expanduser().resolve()
 SECRET_KEY = env.key("ARCADE_SECRET_KEY", ARCADE_DATA_DIR / "secret.key")
 ARCADE_SEED_KEY = env.key("ARCADE_SEED_KEY", ARCADE_DATA_DIR / "seed.key")
-ARCADE_ORIGIN = env.origin(
-    "ARCADE_ORIGIN", env.text("ARCADE_SERVED_ADDRESS", "http://127.0.0.1:8787")
-)
+_served_at = env.text("ARCADE_SERVED_AT", "127.0.0.1:8787")  # `serve` sets this.
+_default_origin = "http://" + re.sub(r"^(0\.0\.0\.0|\[::\]):", "127.0.0.1:", _served_at)
+ARCADE_ORIGIN = env.origin("ARCADE_ORIGIN", _default_origin)
 ARCADE_AGENT_CHECK = env.switch("ARCADE_AGENT_CHECK", True)
 ARCADE_RATE_LIMITS = env.switch("ARCADE_RATE_LIMITS", True)
 ARCADE_METRICS_TOKEN = env.text("ARCADE_METRICS_TOKEN")
@@ -46,23 +47,24 @@ ARCADE_PROXIES = env.whole_number("ARCADE_PROXIES", 1 if _is_https else 0, minim
 
 # Jev
 
-TYPESAFE_API_KEY = env.text("TYPESAFE_API_KEY")
-TYPESAFE_BASE_URL = env.text("TYPESAFE_BASE_URL", "https://api.typesafe.ai").rstrip("/")
+TYPESAFE_API_KEY = env.token("TYPESAFE_API_KEY")
+TYPESAFE_BASE_URL = env.base_url("TYPESAFE_BASE_URL", "https://api.typesafe.ai")
 JEV_MODEL = env.pinned_model("JEV_MODEL", "jev-1.13.0")
 JEV_TIMEOUT_MS = env.whole_number("JEV_TIMEOUT_MS", 10_000)
 JEV_REQUESTS_PER_MINUTE = env.whole_number("JEV_REQUESTS_PER_MINUTE", 1000)
 JEV_DAILY_REQUESTS = env.whole_number("JEV_DAILY_REQUESTS", 50_000)
-_is_open_by_accident = env.text("ARCADE_SERVED_TO_ALL") and not env.text("ARCADE_ORIGIN")
-JEV_FOR_GUESTS = env.switch("JEV_FOR_GUESTS", _host in LOOPBACK_HOSTS and not _is_open_by_accident)
+# Whoever reaches the port can claim to ask for 127.0.0.1, so the origin alone proves nothing.
+_reached_at = env.text("ARCADE_PUBLISHED_AT", _served_at).rpartition(":")[0]  # Compose sets this.
+JEV_FOR_GUESTS = env.switch("JEV_FOR_GUESTS", {_host, _reached_at} <= {*LOOPBACK_HOSTS})
 JEV_PRICE_PER_MILLION_TOKENS = env.price("JEV_PRICE_PER_MILLION_TOKENS", "0.042")
 
 # Discord
 
-DISCORD_CLIENT_ID = env.text("DISCORD_CLIENT_ID")
-DISCORD_CLIENT_SECRET = env.text("DISCORD_CLIENT_SECRET")
+DISCORD_CLIENT_ID = env.discord_id("DISCORD_CLIENT_ID")
+DISCORD_CLIENT_SECRET = env.token("DISCORD_CLIENT_SECRET")
 DISCORD_PUBLIC_KEY = env.public_key("DISCORD_PUBLIC_KEY")
-DISCORD_BOT_TOKEN = env.text("DISCORD_BOT_TOKEN")
-DISCORD_BASE_URL = env.text("DISCORD_BASE_URL", "https://discord.com").rstrip("/")
+DISCORD_BOT_TOKEN = env.token("DISCORD_BOT_TOKEN")
+DISCORD_BASE_URL = env.base_url("DISCORD_BASE_URL", "https://discord.com")
 DISCORD_ALLOWED_CHANNELS = env.channel_pairs("DISCORD_ALLOWED_CHANNELS")
 
 # Storage and messaging: embedded, unless PostgreSQL and Redis are named
@@ -90,19 +92,12 @@ else:
         }
     }
 
-REDIS_URL = env.text("REDIS_URL")
+REDIS_URL = env.service_url("REDIS_URL", "redis", "rediss", "unix")
 CACHES: dict[str, dict[str, Any]]
-CHANNEL_LAYERS: dict[str, dict[str, Any]]
 if REDIS_URL:
-    CACHES = {"default": {"BACKEND": "arcade.cache.SharedRedisCache", "LOCATION": REDIS_URL}}
-    CHANNEL_LAYERS = {
-        "default": {
-            # The list-based layer drops idle sockets with redis-py 8, and is slower.
-            "BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer",
-            "CONFIG": {"hosts": [REDIS_URL]},
-        }
-    }
-    CELERY_BROKER_URL = REDIS_URL
+    CACHES = {"default": {"BACKEND": "arcade.cache.SharedRedisCache"}}
+    CELERY_BROKER_URL = env.broker_url(REDIS_URL)
+    CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_timeout": 5.0, "socket_connect_timeout": 5.0}
 else:
     CACHES = {
         "default": {
@@ -110,13 +105,14 @@ else:
             "OPTIONS": {"MAX_ENTRIES": 50_000},
         }
     }
-    CHANNEL_LAYERS = {"default": {"BACKEND": "channels.layers.InMemoryChannelLayer"}}
     CELERY_BROKER_URL = "memory://localhost/"
     CELERY_BROKER_TRANSPORT_OPTIONS = {"polling_interval": 0.02}
 
+CHANNEL_LAYERS = {"default": {"BACKEND": "arcade.live.Layer"}}  # Joined up by `arcade.relay`.
+
 CELERY_TASK_DEFAULT_QUEUE = "chores"
 CELERY_TASK_IGNORE_RESULT = True
-CELERY_TASK_PUBLISH_RETRY = False  # A sweep requeues what is lost; a move must not wait for Redis.
+CELERY_TASK_PUBLISH_RETRY = False  # A sweep requeues what is lost.
 CELERY_WORKER_PREFETCH_MULTIPLIER = 0  # With a limit, the thread pool idles until its next poll.
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
@@ -153,6 +149,7 @@ INSTALLED_APPS = [
 
 MIDDLEWARE = [
     "arcade.middleware.ExplainUnknownHost",
+    "arcade.middleware.ExplainRedirectLoop",
     "django.middleware.security.SecurityMiddleware",
     "csp.middleware.CSPMiddleware",
     "servestatic.middleware.ServeStaticMiddleware",
@@ -226,6 +223,10 @@ AXES_DISABLE_ACCESS_LOG = True
 
 MAX_REQUEST_BYTES = 4 * 1024 * 1024
 MAX_SOCKET_MESSAGE_BYTES = 4096
+MAX_SOCKET_MESSAGES_A_SECOND = 1000
+MAX_SOCKET_UNANSWERED_BYTES = 256 * 1024
+MAX_SOCKET_UNREAD_BYTES = 1024 * 1024
+MAX_SOCKETS_AN_ADDRESS = 300  # In each web process. Room for a classroom with several tabs each.
 DATA_UPLOAD_MAX_MEMORY_SIZE = 1024 * 1024  # A body, less its files.
 CSRF_FAILURE_VIEW = "arcade.pages.csrf_failure"
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _is_https

@@ -5,12 +5,13 @@ import json
 import logging
 from contextlib import suppress
 from typing import ClassVar
-from uuid import UUID, uuid4
+from uuid import UUID
 
 from channels.layers import get_channel_layer
 
 from arcade.errors import NotFound
-from arcade.live import LiveConsumer, in_thread, send_to_group
+from arcade.live import LiveConsumer, broadcast, in_thread
+from arcade.relay import PROCESS
 from duels import company
 from duels.actions.settling import change_notice, group_of
 from duels.models import Duel
@@ -21,7 +22,6 @@ logger = logging.getLogger(__name__)
 FRAME_SECONDS = 0.15
 RESYNC_SECONDS = 5
 SENDS_A_TURN = 10
-PROCESS = uuid4().hex
 
 
 class Audience:
@@ -78,7 +78,7 @@ class Audience:
         frame = await in_thread(self.render)(count)
         if count != self.counted:
             self.counted = count
-            await send_to_group(group_of(self.duel_id), change_notice())
+            broadcast(group_of(self.duel_id), change_notice())
         for place, (spectator, last_frame) in enumerate(list(self.spectators.items())):
             if spectator not in self.spectators or frame == last_frame:
                 continue

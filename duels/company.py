@@ -1,12 +1,10 @@
 """Who is at a duel right now. It lives in the cache, and fades unless it is kept fresh."""
 
 import time
-from contextlib import suppress
 from dataclasses import dataclass
 from uuid import UUID
 
 from django.core.cache import cache
-from redis import RedisError
 
 from duels.models import Duel
 
@@ -23,28 +21,23 @@ def of(duel: Duel) -> Company:
     if not duel.is_public and not duel.match.has_two_players:
         return Company()
     keys = [_seat_key(duel.id, 0), _seat_key(duel.id, 1), _crowd_key(duel.id)]
-    with suppress(RedisError):
-        found = cache.get_many(keys)
-        seats = frozenset(seat for seat in (0, 1) if keys[seat] in found)
-        return Company(seats, sum(count for count, _ in _fresh(found.get(keys[2], {})).values()))
-    return Company()
+    found = cache.get_many(keys)
+    seats = frozenset(seat for seat in (0, 1) if keys[seat] in found)
+    return Company(seats, sum(count for count, _ in _fresh(found.get(keys[2], {})).values()))
 
 
 def mark_present(duel_id: UUID, seat: int) -> None:
-    with suppress(RedisError):
-        cache.set(_seat_key(duel_id, seat), True, FRESH_SECONDS)
+    cache.set(_seat_key(duel_id, seat), True, FRESH_SECONDS)
 
 
 def mark_away(duel_id: UUID, seat: int) -> None:
-    with suppress(RedisError):
-        cache.delete(_seat_key(duel_id, seat))
+    cache.delete(_seat_key(duel_id, seat))
 
 
 def count_spectators(duel_id: UUID, process: str, count: int) -> None:
     """Each web process reports its own. Two may overwrite each other, until their next report."""
-    with suppress(RedisError):
-        crowds = _fresh(cache.get(_crowd_key(duel_id), {})) | {process: (count, time.time())}
-        cache.set(_crowd_key(duel_id), crowds, FRESH_SECONDS)
+    crowds = _fresh(cache.get(_crowd_key(duel_id), {})) | {process: (count, time.time())}
+    cache.set(_crowd_key(duel_id), crowds, FRESH_SECONDS)
 
 
 def _fresh(crowds: dict[str, tuple[int, float]]) -> dict[str, tuple[int, float]]:

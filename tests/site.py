@@ -1,6 +1,7 @@
 """A real site for tests and benchmarks: `serve`, and with Redis a worker and beat, as processes."""
 
 import os
+import re
 import socket
 import subprocess
 import sys
@@ -44,7 +45,7 @@ class Site:
         self.env.pop("DJANGO_ALLOW_ASYNC_UNSAFE", None)
         self.is_full = bool(self.env.get("REDIS_URL"))
         self.processes = {}
-        self.may_raise = False  # For the fault drill alone, which kills the database.
+        self.may_raise = False  # Only for those who take the database, Redis or the disk away.
 
     def __enter__(self):
         try:
@@ -82,7 +83,7 @@ class Site:
     def command(self, *arguments):
         return [sys.executable, str(ROOT / "manage.py"), *map(str, arguments)]
 
-    def run(self, *arguments):
+    def run(self, *arguments, **options):
         """Run a `tile-arcade` command with this site's settings."""
         return subprocess.run(
             self.command(*arguments),
@@ -90,7 +91,14 @@ class Site:
             cwd=self.data_dir,
             capture_output=True,
             text=True,
+            timeout=240,
+            **options,
         )
+
+    def memory(self):
+        """The most that the web process has held so far, in MB."""
+        status = Path(f"/proc/{self.processes['web'].pid}/status").read_text()
+        return int(re.search(r"VmHWM:\s*(\d+)", status)[1]) / 1024
 
     def is_serving(self):
         assert self.processes["web"].poll() is None, self.log()

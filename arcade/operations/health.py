@@ -1,22 +1,32 @@
 """/healthz for a load balancer, and /metrics for Prometheus."""
 
+import logging
+import secrets
+import time
 from collections.abc import Iterator
+from functools import lru_cache
 
 from django.conf import settings
+from django.contrib.sessions.models import Session
 from django.core.cache import cache
 from django.db import Error as DatabaseError
-from django.db import connection
 from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.utils import timezone
 from django.utils.crypto import constant_time_compare
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.registry import Collector
-from redis import RedisError
 
+from arcade import redis_link
 from arcade.errors import Forbidden
 from arcade.operations import figures
 from arcade.pages import json_refusal
 from duels.tasks import SWEPT_LATELY
+
+logger = logging.getLogger(__name__)
+
+TRIAL_BYTES = 48 * 1024  # More than a move writes, so that this fails first.
+TRIAL_SECONDS = 5
 
 
 def background_is_running() -> bool:
@@ -24,17 +34,28 @@ def background_is_running() -> bool:
     return bool(cache.get(SWEPT_LATELY))
 
 
+@lru_cache(maxsize=1)
+def database_takes_writes(period: int) -> bool:
+    """On a full disk, reads go on working. Anyone may ask, so it writes once in each `period`."""
+    try:
+        Session.objects.create(  # An expired one, which is swept up if it is ever left behind.
+            session_key=secrets.token_hex(16),
+            session_data=secrets.token_hex(TRIAL_BYTES // 2),
+            expire_date=timezone.now(),
+        ).delete()
+    except DatabaseError as error:
+        logger.warning("The database takes no writes. Is it down, or its disk full? %s", error)
+        return False
+    return True
+
+
 def healthz(request: HttpRequest) -> HttpResponse:
-    health = {"database": True, "cache": True, "background": False}
-    try:
-        with connection.cursor() as cursor:
-            cursor.execute("SELECT 1")
-    except DatabaseError:
-        health["database"] = False
-    try:
-        health["background"] = background_is_running()
-    except RedisError:
-        health["cache"] = False
+    background = background_is_running()  # First, since it finds out whether Redis is away.
+    health = {
+        "database": database_takes_writes(int(time.monotonic()) // TRIAL_SECONDS),
+        "cache": not redis_link.is_away(),
+        "background": background,
+    }
     # Restarting a web process would not bring a worker back, so that is reported but not failed.
     return JsonResponse(health, status=200 if health["database"] and health["cache"] else 503)
 

@@ -3,6 +3,8 @@
 from datetime import timedelta
 from uuid import UUID
 
+from django.utils import timezone
+
 from duels import journal
 from duels.actions.settling import machine_has_work, settle, stop_machine
 from duels.game import engine, spawns
@@ -16,6 +18,8 @@ LEASE_LIFETIME = timedelta(seconds=8)
 
 
 def play_batch(duel_id: UUID) -> None:
+    # A slow worker hands in what it has while the seat is still its own, and then claims it anew.
+    hand_in_at = timezone.now() + LEASE_LIFETIME / 2
     claimed = lease.claim(duel_id, Opponent.ENGINE, LEASE_LIFETIME)
     seat, seed = claimed.match.seats[1], claimed.seed
     moves: list[tuple[Direction, Board, Spawn]] = []
@@ -23,6 +27,8 @@ def play_batch(duel_id: UUID) -> None:
         direction = engine.choose(seat.board, claimed.level)
         seat.board, spawn = play(seat.board, direction, spawns.after_move(seed, seat.board.round))
         moves.append((direction, seat.board, spawn))
+        if timezone.now() >= hand_in_at:
+            break
 
     with lease.still_held(claimed) as duel:
         for direction, after, spawn in moves:

@@ -136,33 +136,6 @@ def test_a_wrong_or_missing_seed_key_stops_start_up_with_the_cause(tmp_path, new
         assert verifier.verify(ada.http.get(f"/api/v1/duels/{ended['id']}/bundle").json()).ended
 
 
-@pytest.mark.parametrize(
-    "setting",
-    [
-        {"JEV_MODEL": "jev-latest"},
-        {"ARCADE_ORIGIN": "arcade.example.org"},
-        {"JEV_TIMEOUT_MS": "soon"},
-        {"DISCORD_ALLOWED_CHANNELS": "general"},
-        {"DATABASE_URL": "mysql://127.0.0.1/arcade"},
-        {"REDIS_URL": "127.0.0.1"},
-    ],
-)
-def test_a_bad_setting_stops_start_up_in_one_line_that_names_it(tmp_path, setting):
-    site = Site(tmp_path, **EMBEDDED | setting)
-    [line] = site.run("serve", "--port", site.port).stderr.splitlines()
-    assert next(iter(setting)) in line
-
-
-def test_an_env_file_saved_on_windows_is_read_like_a_clean_one(tmp_path):
-    text = (ROOT / ".env.example").read_text() + "JEV_FOR_GUESTS = OFF \nJEV_MODEL='Jev-2.0.0'\n"
-    (tmp_path / ".env").write_text(
-        "JEV_TIMEOUT_MS=7\n" + text.replace("JEV_TIMEOUT_MS=", "#"), "utf-8-sig", newline="\r\n"
-    )
-    settings = succeed(Site(tmp_path, **EMBEDDED), "diffsettings")
-    for line in ("JEV_TIMEOUT_MS = 7 ", "JEV_FOR_GUESTS = False", "JEV_MODEL = 'jev-2.0.0'"):
-        assert line in settings
-
-
 def test_behind_an_https_proxy(start_site):
     origin = "https://arcade.example.org:8443"
     site = start_site(ARCADE_ORIGIN=f" {origin.upper()}/")
@@ -173,7 +146,9 @@ def test_behind_an_https_proxy(start_site):
     assert "max-age" in home.headers["Strict-Transport-Security"]
     assert "unsafe" not in home.headers["Content-Security-Policy"]
     plain = httpx.get(f"{site.url}/watch", headers={"X-Forwarded-Proto": "http"})
-    assert plain.headers["Location"] == f"{origin}/watch"
+    assert plain.headers["Location"] == f"{origin}/watch?redirected=https"
+    again = httpx.get(f"{site.url}/watch?redirected=https", headers={"X-Forwarded-Proto": "http"})
+    assert (again.status_code, "X-Forwarded-Proto: https" in again.text) == (400, True)
 
     token = home.cookies["csrftoken"]
     for sent_from, status in [(origin, 201), ("https://elsewhere.example.org", 403)]:

@@ -3,6 +3,7 @@ import time
 import pytest
 from django.test import RequestFactory
 
+from arcade import addresses
 from arcade.accounts.guests import NEW_GUESTS
 from arcade.errors import TooManyRequests
 from arcade.limits import Limit, client_address
@@ -77,6 +78,9 @@ def test_uses_that_do_not_fit_are_refused_whole_and_leave_the_rest(monkeypatch):
         (0, "192.0.2.1", "127.0.0.1"),
         (1, "192.0.2.66, 192.0.2.1", "192.0.2.1"),
         (2, "192.0.2.66, 192.0.2.1, 192.0.2.2", "192.0.2.1"),
+        (1, "203.0.113.6:50001", "203.0.113.6"),
+        (1, "[2001:db8::1]:50001", "2001:db8::"),
+        (1, "[2001:db8::1]", "2001:db8::"),
         (2, "", "127.0.0.1"),
         (1, "2001:db8::1:2:3:4", "2001:db8::"),
     ],
@@ -84,6 +88,26 @@ def test_uses_that_do_not_fit_are_refused_whole_and_leave_the_rest(monkeypatch):
 def test_only_our_own_proxies_name_the_client(settings, proxies, forwarded, address):
     settings.ARCADE_PROXIES = proxies
     assert client_address(RequestFactory().get("/", HTTP_X_FORWARDED_FOR=forwarded)) == address
+
+
+@pytest.mark.parametrize(
+    ("proxies", "headers", "cure"),
+    [
+        (0, {"X-Forwarded-For": "192.0.2.1"}, "ARCADE_PROXIES=1"),
+        (1, {"X-Forwarded-For": "unknown"}, "append one"),
+        (2, {"X-Forwarded-For": "192.0.2.1"}, "trusted_proxies"),
+        (1, {"X-Forwarded-For": "192.0.2.1", "CF-Connecting-IP": "192.0.2.7"}, "trusted_proxies"),
+        (1, {"X-Forwarded-For": "192.0.2.7", "CF-Connecting-IP": "192.0.2.7"}, None),
+    ],
+)
+def test_a_proxy_that_makes_visitors_share_a_limit_is_logged_once(
+    settings, caplog, proxies, headers, cure
+):
+    settings.ARCADE_PROXIES = proxies
+    addresses._warn_once.cache_clear()
+    for _ in range(2):
+        client_address(RequestFactory().get("/", headers=headers))
+    assert [cure in message for message in caplog.messages] == ([True] if cure else [])
 
 
 def test_a_json_body_past_its_size_or_nesting_is_refused(ada, settings):

@@ -6,7 +6,6 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
 from arcade.accounts.models import Player
-from arcade.live import MESSAGES_PER_SECOND
 from arcade.workers import JEV_THREADS
 from duels.game import verifier
 from duels.models import Duel
@@ -40,7 +39,7 @@ def test_a_socket_checks_origin_and_ownership(site):
         assert hear(socket)["you"]["source"] == "agent"
 
 
-def test_bad_messages_get_errors_and_lose_nothing(site, settings):
+def test_bad_messages_get_errors_and_lose_nothing(site):
     ada = Remote(site)
     ada.start()
     with ada.connect() as socket:
@@ -50,14 +49,6 @@ def test_bad_messages_get_errors_and_lose_nothing(site, settings):
         send(socket, type="move", round=5, direction="up")
         assert hear(socket, is_error)["error"] == "wrong_round"
         assert ada.move(socket)["you"]["round"] == 1
-
-        socket.send("x" * (settings.MAX_SOCKET_MESSAGE_BYTES + 1))
-        with pytest.raises(ConnectionClosed):
-            hear(socket, is_error)
-    with ada.connect() as socket:
-        for _ in range(5 * MESSAGES_PER_SECOND):
-            socket.send("{")
-        assert hear(socket, lambda message: message.get("error") == "rate_limited")
 
 
 def test_two_tabs_that_send_the_same_move_make_it_once(site):

@@ -1,10 +1,11 @@
 from argparse import ArgumentParser
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError
-from django.db import connection
+from django.db import DatabaseError, connection
 
 
 class Command(BaseCommand):
@@ -20,14 +21,28 @@ class Command(BaseCommand):
         if not database.exists():
             raise CommandError(f"There is no database at {database}. Check ARCADE_DATA_DIR.")
         try:
-            folder.mkdir(mode=0o700, parents=True)
-        except OSError as error:
-            raise CommandError(f"Cannot make {folder}: {error.strerror}.") from None
-
-        keys = {"secret.key": settings.SECRET_KEY, "seed.key": settings.ARCADE_SEED_KEY}
-        for name, key in keys.items():
-            (folder / name).touch(mode=0o600)
-            (folder / name).write_text(f"{key}\n", encoding="utf-8")
-        with connection.cursor() as cursor:
-            cursor.execute("VACUUM INTO %s", [str(folder / database.name)])
+            if folder.exists():
+                raise CommandError(f"{folder} exists already. Name a new folder.")
+            folder.parent.mkdir(parents=True, exist_ok=True)
+            # It gets its name only when whole, so that nobody restores half a backup.
+            with TemporaryDirectory(prefix=".unfinished-", dir=folder.parent) as scratch:
+                copy_into(draft := Path(scratch, "data"), database.name)
+                draft.rename(folder)
+        except (OSError, DatabaseError) as error:
+            cause = error.strerror if isinstance(error, OSError) else error
+            raise CommandError(
+                f"No backup was made: {cause}. Check that {folder.parent} is yours, and has room."
+            ) from None
         self.stdout.write(f"Backed up to {folder}. It holds the keys, so keep it private.")
+
+
+def copy_into(folder: Path, database_name: str) -> None:
+    folder.mkdir(mode=0o700)
+    with connection.cursor() as cursor:
+        cursor.execute("VACUUM INTO %s", [str(folder / database_name)])
+    for name, key in {
+        "secret.key": settings.SECRET_KEY,
+        "seed.key": settings.ARCADE_SEED_KEY,
+    }.items():
+        (folder / name).touch(mode=0o600)
+        (folder / name).write_text(f"{key}\n", encoding="utf-8")

@@ -1,4 +1,5 @@
 import gc
+import os
 from argparse import ArgumentParser
 from typing import Any
 
@@ -9,7 +10,7 @@ from django.urls import reverse
 
 from arcade import workers
 from arcade.cli import add_address_arguments
-from arcade.operations.start_up import check_services, migration_lock
+from arcade.operations.start_up import check_services, migration_lock, sole_server
 from duels.actions.keys import check_seed_key
 
 
@@ -23,13 +24,18 @@ class Command(BaseCommand):
         from arcade import server
 
         check_services()
-        with migration_lock():
-            call_command("migrate", verbosity=0, interactive=False)
-            check_seed_key()
-            call_command("make_island")
-        connection.close()
-        if not server.run(host, port, self.start):
-            raise CommandError(f"Cannot listen on {host}:{port}. Choose another --port.")
+        with sole_server():
+            with migration_lock():
+                call_command("migrate", verbosity=0, interactive=False)
+                check_seed_key()
+                call_command("make_island")
+            connection.close()
+            if not server.run(host, port, self.start):
+                raise CommandError(f"Cannot listen on {host}:{port}. Choose another --port.")
+            # Any task may be cut short, and is swept up. Python's own exit would wait for those
+            # under way, while the workers crashed on taking new ones.
+            self.stdout.flush()
+            os._exit(0)
 
     def start(self) -> None:
         if not settings.REDIS_URL:

@@ -1,17 +1,15 @@
 import gc
+import signal
 import time
 from argparse import ArgumentParser
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError
 from django.db import connection
-from redis import RedisError
 
-from arcade import workers
-from arcade.cache import connect
+from arcade import redis_link, workers
 from arcade.operations.start_up import check_services, wait_for_migrations
 from duels.actions.keys import check_seed_key
 
@@ -35,6 +33,7 @@ class Command(BaseCommand):
             raise CommandError("Set REDIS_URL. Without it, `serve` runs the workers itself.")
         if unknown := set(roles) - {*workers.QUEUES, "beat"}:
             raise CommandError(f"No such role: {', '.join(sorted(unknown))}.")
+        signal.signal(signal.SIGINT, signal.SIG_DFL)  # It can be killed at any time, so just go.
         check_services()
         wait_for_migrations()
         check_seed_key()
@@ -48,8 +47,7 @@ class Command(BaseCommand):
         gc.freeze()  # As in `serve`: a pause here may be holding a duel's lock.
         self.stdout.write(f"Working on: {', '.join(roles)}")
         while all(thread.is_alive() for thread in threads):
-            with suppress(RedisError):
-                if alive_file and connect(settings.REDIS_URL).ping():
-                    alive_file.touch()
+            if alive_file and redis_link.answers():
+                alive_file.touch()
             time.sleep(5)
         raise CommandError("A worker thread stopped.")

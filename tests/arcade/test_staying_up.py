@@ -1,0 +1,256 @@
+"""One client, a full disk or a stalled Redis cannot take the site down."""
+
+import contextlib
+import re
+import resource
+import signal
+import socket
+import subprocess
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+
+import httpx
+import pytest
+from websockets.exceptions import ConnectionClosed, InvalidStatus
+from websockets.frames import Frame, Opcode
+from websockets.sync.client import connect
+
+from arcade.accounts.agents.actions import FAILED_LOGINS
+from tests.duels.remote import Remote, hear
+from tests.site import Site, wait_for
+
+pytestmark = pytest.mark.timeout(120, func_only=True)
+
+EMBEDDED = {"DATABASE_URL": "", "REDIS_URL": ""}
+MOST_GROWTH_MB = 50
+PING = '{"type": "ping"}'
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    with Site(tmp_path_factory.mktemp("site"), **EMBEDDED, ARCADE_PROXIES=1) as site:
+        yield site
+
+
+@pytest.fixture
+def in_flat_memory(site):
+    Remote(site).start()
+    before = site.memory()
+    yield
+    assert site.memory() < before + MOST_GROWTH_MB
+    assert Remote(site).start()["status"] == "active"
+
+
+def open_socket(site, address="192.0.2.1", path="/ws/leaderboards", **options):
+    headers = {"X-Forwarded-For": address}
+    return connect(site.socket_url + path, additional_headers=headers, max_queue=None, **options)
+
+
+def close_after(client, act):
+    """Do `act` flat out, and give the server's close frame."""
+    with contextlib.suppress(ConnectionClosed):
+        for _ in range(100_000):
+            act()
+    with contextlib.suppress(ConnectionClosed):
+        hear(client, lambda message: False)
+    return client.protocol.close_rcvd
+
+
+@pytest.mark.usefixtures("in_flat_memory")
+@pytest.mark.parametrize(
+    ("message", "code", "reason"),
+    [
+        (PING.ljust(4096), 1008, "262,144 bytes|1,000 messages"),
+        (PING, 1008, "1,000 messages a second"),
+        (PING.ljust(4097), 1009, "4096"),
+        ([" " * 4000] * 2, 1009, "4096"),
+    ],
+    ids=["large", "small", "too large", "too large in parts"],
+)
+def test_a_flood_is_closed_with_the_limit_that_it_met(site, message, code, reason):
+    with open_socket(site, path="/ws/blocks-world") as client:
+        close = close_after(client, partial(client.send, message))
+    assert close.code == code
+    assert re.search(reason, close.reason)
+
+
+@pytest.mark.usefixtures("in_flat_memory")
+def test_the_protocols_own_pings_are_counted(site):
+    with open_socket(site) as client:
+        assert close_after(client, partial(client.pong, b"")).code == 1008
+
+
+def test_a_burst_within_the_limits_is_answered_whole(site):
+    with open_socket(site) as client:
+        for message, count in [(PING, 500), *[(PING.ljust(4096), 60)] * 3]:
+            for _ in range(count):
+                client.send(message)
+            assert [hear(client)["type"] for _ in range(count)] == ["pong"] * count
+
+
+@pytest.mark.usefixtures("in_flat_memory")
+def test_an_address_has_only_so_many_sockets(site, settings):
+    with contextlib.ExitStack() as stack:
+        for _ in range(settings.MAX_SOCKETS_AN_ADDRESS):
+            last = stack.enter_context(open_socket(site, "192.0.2.2"))
+        with pytest.raises(InvalidStatus, match="429") as refusal:
+            open_socket(site, "192.0.2.2")
+        assert "300 sockets" in refusal.value.response.reason_phrase
+        stack.enter_context(open_socket(site, "192.0.2.3"))
+        last.close()
+
+        def reopens():
+            with contextlib.suppress(InvalidStatus):
+                return stack.enter_context(open_socket(site, "192.0.2.2"))
+
+        wait_for(reopens)
+
+
+def test_every_socket_turns_away_another_origin_without_a_traceback(site):
+    for path in (
+        "leaderboards",
+        "blocks-world",
+        "games/2048",
+        f"duels/{Remote(site).start()['id']}",
+    ):
+        with pytest.raises(InvalidStatus, match="403"):
+            open_socket(site, path=f"/ws/{path}", origin="https://elsewhere.example")
+
+
+def test_a_second_serve_on_the_data_folder_is_refused(site):
+    second = Site(site.data_dir, **EMBEDDED)
+    [line] = second.run("serve", "--port", second.port).stderr.splitlines()
+    assert "Another `serve`" in line
+
+
+def fill_disk(process_id=0, room=1000):
+    """No file may grow past `room` bytes, which is how a full disk looks to one process."""
+    resource.prlimit(process_id, resource.RLIMIT_FSIZE, (room, resource.RLIM_INFINITY))
+
+
+def test_a_backup_onto_a_full_disk_leaves_nothing(site, tmp_path):
+    done = site.run("backup", tmp_path / "monday", preexec_fn=partial(fill_disk, room=100_000))
+    [line] = done.stderr.splitlines()
+    assert (done.returncode, "No backup was made" in line) == (1, True)
+    assert not list(tmp_path.iterdir())
+
+
+def test_without_rate_limits_sizes_hold_and_a_full_disk_fails_health(tmp_path, settings):
+    with Site(tmp_path, **EMBEDDED, ARCADE_RATE_LIMITS="off") as site:
+        with contextlib.ExitStack() as stack:
+            for _ in range(settings.MAX_SOCKETS_AN_ADDRESS + 1):
+                stack.enter_context(open_socket(site))
+        before = site.memory()
+        with open_socket(site) as client:
+            assert "await an answer" in close_after(client, partial(client.send, PING)).reason
+        assert_a_client_that_reads_nothing_is_dropped(site)
+        assert site.memory() < before + MOST_GROWTH_MB
+
+        site.may_raise, web = True, site.processes["web"].pid
+        fill_disk(web)
+        wait_for(lambda: not httpx.get(f"{site.url}/healthz").json()["database"])
+        assert httpx.get(f"{site.url}/healthz").status_code == 503
+        fill_disk(web, resource.RLIM_INFINITY)
+        wait_for(lambda: httpx.get(f"{site.url}/healthz").is_success)
+
+
+def assert_a_client_that_reads_nothing_is_dropped(site):
+    with socket.create_connection(("127.0.0.1", site.port)) as raw:
+        raw.sendall(
+            b"GET /ws/leaderboards HTTP/1.1\r\nHost: 127.0.0.1\r\nUpgrade: websocket\r\n"
+            b"Connection: Upgrade\r\nSec-WebSocket-Version: 13\r\n"
+            b"Sec-WebSocket-Key: MDEyMzQ1Njc4OWFiY2RlZg==\r\n\r\n"
+        )
+        assert b" 101 " in raw.recv(1000)
+        pings = Frame(Opcode.PING, bytes(125)).serialize(mask=True) * 400_000  # Each is echoed.
+        with pytest.raises(ConnectionError):
+            raw.sendall(pings)
+
+
+def test_sigterm_under_load_ends_quietly(tmp_path):
+    moved = threading.Event()
+
+    def play():
+        with contextlib.suppress(httpx.TransportError, ConnectionClosed, OSError):
+            ada = Remote(site)
+            while ada.start(moves=256):
+                with ada.connect() as client:
+                    ada.move(client, 30)
+                moved.set()
+                ada.post("resign")
+
+    with Site(tmp_path, **EMBEDDED) as site, ThreadPoolExecutor() as players:
+        for _ in range(4):
+            players.submit(play)
+        was_busy = moved.wait(60)
+        site.processes["web"].terminate()
+        assert (site.processes["web"].wait(), was_busy) == (0, True)
+    assert "CRITICAL" not in site.log()
+
+
+@pytest.fixture
+def redis_server(tmp_path_factory):
+    """One of the test's own, on a Unix socket. Call it again to replace one that was killed."""
+    path, servers = tmp_path_factory.mktemp("redis") / "r.sock", []
+
+    def start():
+        path.unlink(missing_ok=True)
+        options = ["--port", "0", "--unixsocket", path, "--save", "", "--requirepass", "a/b"]
+        servers.append(subprocess.Popen(["redis-server", *options], stdout=subprocess.DEVNULL))
+        wait_for(path.exists)
+        return servers[-1]
+
+    start.url = f"unix://:a%2Fb@{path}?db=3"
+    yield start
+    for server in servers:
+        server.kill()
+        server.wait()
+
+
+def test_play_goes_on_while_redis_is_frozen_or_dead_and_all_resumes(tmp_path, redis_server):
+    def health():
+        return httpx.get(f"{site.url}/healthz").json()
+
+    def assert_the_engine_is_heard():
+        ada = Remote(site)
+        ada.start()
+        with ada.connect() as client:
+            ada.move(client, 40)
+            if ada.duel["opponent"]["round"] < 40:
+                hear(client, lambda seen: seen["opponent"]["round"] == 40)
+            ada.post("resign")
+            hear(client, lambda seen: seen["verified"])  # Which only the worker can have told it.
+
+    def assert_life_goes_on(username):
+        ada, bo = Remote(site), Remote(site)
+        bo.join(ada.start("friend"))
+        ada.look()
+        with ada.connect() as adas, bo.connect() as bos:
+            ada.move(adas, 3)
+            bo.move(bos, 3)
+            hear(adas, lambda seen: seen["opponent"]["round"] == 3)
+        ada.post("resign")
+        bo.start()
+        assert health() == {"database": True, "cache": False, "background": False}
+        details = {"username": username, "password": "a wrong password"}
+        attempts = (
+            httpx.post(f"{site.url}/api/v1/login", json=details).status_code
+            for _ in range(2 * FAILED_LOGINS.count + 1)  # They may straddle two windows.
+        )
+        assert 429 in attempts
+
+    redis = redis_server()
+    with Site(tmp_path, DATABASE_URL="", REDIS_URL=redis_server.url) as site:
+        site.may_raise = True  # Celery logs a lost connection with its traceback.
+        wait_for(lambda: health()["background"])
+        assert_the_engine_is_heard()
+
+        redis.send_signal(signal.SIGSTOP)
+        assert_life_goes_on("frozen")
+        redis.kill()
+        assert_life_goes_on("dead")
+
+        redis_server()
+        wait_for(lambda: health()["background"])
+        assert_the_engine_is_heard()
