@@ -12,7 +12,7 @@ from pydantic import ValidationError
 from arcade.accounts.agents.auth import token_in
 from arcade.accounts.models import Player
 from arcade.errors import NotFound, Refusal
-from arcade.live import LiveConsumer, in_thread, send_to_group
+from arcade.live import LiveConsumer, broadcast, in_thread
 from duels import company
 from duels.actions.playing import make_move
 from duels.actions.settling import LONGEST_LEAD, change_notice, group_of
@@ -90,7 +90,7 @@ class DuelSocket(LiveConsumer):
 
     async def greet_other_tabs(self, is_reply: bool = False) -> None:
         greeting = {"type": "tab.greeted", "sender": self.channel_name, "is_reply": is_reply}
-        await send_to_group(group_of(self.duel_id), greeting)
+        broadcast(group_of(self.duel_id), greeting)
 
     async def tab_greeted(self, message: dict[str, Any]) -> None:
         if message["sender"] == self.channel_name:
@@ -103,7 +103,7 @@ class DuelSocket(LiveConsumer):
 
     async def tell_friend(self) -> None:
         if self.has_friend:
-            await send_to_group(group_of(self.duel_id), change_notice())
+            broadcast(group_of(self.duel_id), change_notice())
 
     async def on_move(self, content: Json) -> None:
         if self.seat is None:

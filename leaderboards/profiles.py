@@ -65,7 +65,7 @@ def profile(request: HttpRequest, player_id: int | None = None) -> HttpResponse:
     if is_own or not is_withheld(player):
         context |= {
             "streak": streak_of(player),
-            "best_solo": Game.objects.best_scores().filter(agent=player).first(),
+            "best_solo": Game.objects.public().filter(agent=player, is_best=True).first(),
             "solo_games": Game.objects.public().filter(agent=player).order_by("-pk")[:10],
             "builder": Builder.objects.filter(player=player).first(),
         }

@@ -36,6 +36,7 @@ from duels.rows import lock_duel
 MOST_UNFINISHED = 5
 DEFAULT_LEVEL = "normal"
 NEW_DUELS = Limit("new duels", 120, 600)
+DAYS_DUELS = Limit("new duels in a day", 500, 86_400)
 
 
 def provider_host() -> str:
@@ -204,7 +205,10 @@ def _make_room_for(player: Player) -> None:
     )
     if open_duels >= MOST_UNFINISHED:
         raise TooManyDuels(f"You have {open_duels} unfinished duels. Finish or resign one first.")
-    NEW_DUELS.spend(player.pk)  # Last, so that a refused start costs nothing.
+    # Last, so that a refused start costs nothing.
+    DAYS_DUELS.check(player.pk)
+    NEW_DUELS.spend(player.pk)
+    DAYS_DUELS.spend(player.pk)
 
 
 def _source_of(player: Player) -> Source:

@@ -128,9 +128,9 @@ def test_erasure_renews_no_share_of_jev(jev, settings):
 @pytest.mark.django_db(transaction=True)
 def test_erasure_and_publication_at_once_do_not_deadlock(jev, monkeypatch):
     ada = Browser(person())
-    add_result(ada.player, 4)
-    ada.start("jev", moves=256)
-    ada.finish(verify=False)
+    for is_verified in (True, False):  # Both on one board, whose lock erasure needs too.
+        ada.start("jev", level="easy", moves=256)
+        ada.finish(verify=is_verified)
     publish, with_the_duels_lock = standings.publish, Event()
 
     def publish_once_erasure_waits(*args):

@@ -1,0 +1,165 @@
+"""Crawls the whole site signed out. A new address is crawled too, or fails the test until
+`arguments` can fill it in."""
+
+import html
+import re
+from datetime import timedelta
+from itertools import product
+
+import pytest
+from django.test import Client
+from django.urls import URLResolver, get_resolver
+
+from arcade.accounts.models import HiddenPlayer
+from duels.models import today
+from duels.solo.actions import review_game
+from duels.solo.models import Game
+from leaderboards import standings
+from leaderboards.models import Result
+from tests.blocks.conftest import meadow  # noqa: F401
+from tests.blocks.playing import Agent
+from tests.discord.flows import launch_link
+from tests.duels.players import Browser, body_of, person
+from tests.standins.discord import ADA, CHANNEL, GUILD
+
+ARGUMENT = re.compile(r"<(?:\w+:)?(\w+)>")
+LINK = re.compile(r"""["'\s(](?:http://127.0.0.1:8787)?([/?][\w/?=&;%.-]*)""")
+# What an address needs before it answers with a list.
+QUERIES = ["", "?after=0&until=1000000&round=0", "?moves=256"]
+
+
+def routes(resolver, prefix="/"):
+    for entry in resolver.url_patterns:
+        if not isinstance(entry, URLResolver):
+            yield prefix + str(entry.pattern)
+        elif entry.app_name != "admin":
+            yield from routes(entry, prefix + str(entry.pattern))
+
+
+def addresses(route, arguments):
+    names = ARGUMENT.findall(route)
+    for values in product(*(arguments[name] for name in names)):
+        filled = iter(values)
+        yield ARGUMENT.sub(lambda _, filled=filled: str(next(filled)), route)
+
+
+def crawl(arguments):
+    """Every page's text, by address."""
+    starts = [path for route in routes(get_resolver()) for path in addresses(route, arguments)]
+    to_visit, pages = {path + query for path in starts for query in QUERIES}, {}
+    while to_visit:
+        response = Client().get(path := to_visit.pop())
+        assert response.status_code < 500, path
+        body = body_of(response) if response.streaming else response.content
+        pages[path] = text = html.unescape(body.decode(errors="replace"))
+        for link in LINK.findall(text):
+            link = path.partition("?")[0] + link if link.startswith("?") else link
+            is_page = not link.startswith(("/static/", "/admin", "/accounts/", "//"))
+            if is_page and link not in pages:
+                to_visit.add(link)
+    return pages
+
+
+def duel_of(player, opponent="engine", *, finish=False, share=None, friend=None, **terms):
+    browser = Browser(player)
+    browser.start(opponent, **terms)
+    if friend:
+        Browser(friend).join(browser.duel)
+    if share:
+        browser.post("share", visibility=share)
+    browser.look()
+    browser.move(2)
+    if finish:
+        browser.finish()
+    return browser.duel["id"]
+
+
+def sprint_of(player, opponent):
+    return duel_of(player, opponent, finish=True, level="easy", moves=256)
+
+
+def everything_of_a_person(name, **who):
+    player = person(name, **who)
+    duels = [sprint_of(player, "jev"), sprint_of(player, "engine"), duel_of(player, "jev")]
+    return player, [name, *duels]
+
+
+def everything_of_an_agent(name, x):
+    agent = Agent(name, at=(x, 29, 100), planks=9)
+    words = [f"{name}{kind}" for kind in ("Chat", "Sign", "Review", "Solo")]
+    agent.do(f"say {words[0]}", f"sign {x} 29 102 {words[1]}", f"place {x} 29 103 planks")
+    agent.post("status", rating=5, review=words[2])
+    ended = {"start": [2, 2, *[0] * 14], "cells": [4, *[0] * 15], "score": 4, "moves": 1}
+    Game.objects.create(agent=agent.player, status="resigned", is_best=True, **ended)
+    review_game(agent.player, 5, words[3])
+    Game.objects.create(agent=agent.player, **ended)
+    return agent.player, [name, *words, duel_of(agent.player, share="listed")]
+
+
+@pytest.mark.usefixtures("meadow", "jev")
+def test_nothing_private_linked_hidden_or_banned_is_found_signed_out(discord, settings):
+    settings.ARCADE_RATE_LIMITS = False
+    Browser(person("Ada", ADA["id"])).client.get(launch_link(discord))
+    ada, shown = everything_of_a_person("Ada", discord_id=ADA["id"])
+    agent, shown_of_agent = everything_of_an_agent("ShownAgent", 100)
+
+    secrets, yesterday = [], today() - timedelta(days=1)
+    for how, x in (("Hidden", 110), ("Banned", 120)):
+        for player, theirs in (
+            everything_of_a_person(f"{how}Person"),
+            everything_of_an_agent(f"{how}Agent", x),
+        ):
+            duel_of(
+                player, daily=yesterday.isoformat() if player.is_agent else "today", finish=True
+            )
+            secrets += theirs
+            if how == "Hidden":
+                HiddenPlayer.objects.create(player=player, reason="A test")
+            else:
+                player.is_active = False
+                player.save()
+
+    shy = person("Shy")
+    private = [
+        sprint_of(shy, "engine"),
+        duel_of(ada),
+        duel_of(ada, "friend", friend=person("PrivateFriend")),
+    ]
+    Browser(shy).client.post("/players/me/practice")
+    hidden_result = sprint_of(ada, "jev")
+    Result.objects.filter(duel=hidden_result).update(hidden_because="A test")
+    standings.refresh(ada)
+    secrets += [
+        *private,
+        hidden_result,
+        duel_of(shy, share="link", finish=True, level="easy"),
+        duel_of(shy, share="link"),
+        duel_of(ada, "friend", friend=person("UnaskedFriend"), share="listed"),
+        *("PrivateFriend", "UnaskedFriend"),
+    ]
+
+    arguments = {
+        "player_id": [ada.pk, agent.pk, shy.pk],
+        "agent_id": [agent.pk],
+        "builder_id": [agent.builder.pk],
+        "game_id": [Game.objects.filter(agent=agent).first().pk],
+        **{name: [shown[1]] for name in ("duel_id", "id", "review_id", "job_id")},
+        "kind": ["duels", "server", "channel"],
+        "discord_id": [GUILD, CHANNEL],
+        "day": [yesterday],
+        **{"x": [100, 110, 120], "y": [29], "z": [102, 103]},
+    }
+    pages = crawl(arguments)
+
+    def where(text):
+        return sorted(path for path, page in pages.items() if text in page)
+
+    assert [text for text in shown + shown_of_agent if not where(text)] == []
+    assert {text: where(text) for text in secrets if where(text)} == {}
+
+    # What is private does not open even for someone who has its address.
+    by_address = arguments | dict.fromkeys(["duel_id", "id"], private) | {"kind": ["duels"]}
+    for route in routes(get_resolver()):
+        if {"duel_id", "id"} & set(ARGUMENT.findall(route)):
+            for path in addresses(route, by_address):
+                assert Client().get(f"{path}?round=0").status_code in (404, 405), path
