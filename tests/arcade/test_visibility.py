@@ -3,6 +3,7 @@
 
 import html
 import re
+from collections import Counter, deque
 from datetime import timedelta
 from itertools import product
 
@@ -26,6 +27,7 @@ ARGUMENT = re.compile(r"<(?:\w+:)?(\w+)>")
 LINK = re.compile(r"""["'\s(](?:http://127.0.0.1:8787)?([/?][\w/?=&;%.-]*)""")
 # What an address needs before it answers with a list.
 QUERIES = ["", "?after=0&until=1000000&round=0", "?moves=256"]
+MOST_VISITS = 60  # To one page, whose filters combine in hundreds of ways.
 
 
 def routes(resolver, prefix="/"):
@@ -46,17 +48,21 @@ def addresses(route, arguments):
 def crawl(arguments):
     """Every page's text, by address."""
     starts = [path for route in routes(get_resolver()) for path in addresses(route, arguments)]
-    to_visit, pages = {path + query for path in starts for query in QUERIES}, {}
+    to_visit = deque(path + query for query in QUERIES for path in starts)
+    pages, visits = {}, Counter()
     while to_visit:
-        response = Client().get(path := to_visit.pop())
+        path = to_visit.popleft()
+        page = path.partition("?")[0]
+        if path in pages or visits[page] == MOST_VISITS:
+            continue
+        visits[page] += 1
+        response = Client().get(path)
         assert response.status_code < 500, path
         body = body_of(response) if response.streaming else response.content
         pages[path] = text = html.unescape(body.decode(errors="replace"))
         for link in LINK.findall(text):
-            link = path.partition("?")[0] + link if link.startswith("?") else link
-            is_page = not link.startswith(("/static/", "/admin", "/accounts/", "//"))
-            if is_page and link not in pages:
-                to_visit.add(link)
+            if not link.startswith(("/static/", "/admin", "/accounts/", "//")):
+                to_visit.append(page + link if link.startswith("?") else link)
     return pages
 
 
