@@ -17,7 +17,7 @@ def caller(headers: Mapping[str, str], peer: str) -> str:
     """The address that limits go by. `headers` must answer to names in lower case."""
     if fault := proxy_fault(headers, peer):
         _warn_once(fault)
-    return _forwarded(headers, peer) or peer
+    return forwarded(headers, peer) or peer
 
 
 def hops(headers: Mapping[str, str]) -> list[str]:
@@ -26,7 +26,7 @@ def hops(headers: Mapping[str, str]) -> list[str]:
 
 def proxy_fault(headers: Mapping[str, str], peer: str) -> str | None:
     """Why this request suggests that visitors share an address, and the cure."""
-    proxies, address = settings.ARCADE_PROXIES, _forwarded(headers, peer)
+    proxies, address = settings.ARCADE_PROXIES, forwarded(headers, peer)
     if not proxies and hops(headers):
         return "X-Forwarded-For is ignored. If a proxy is in front, set ARCADE_PROXIES=1."
     if proxies and address is None:
@@ -42,7 +42,7 @@ def proxy_fault(headers: Mapping[str, str], peer: str) -> str | None:
     return None
 
 
-def _forwarded(headers: Mapping[str, str], peer: str) -> str | None:
+def forwarded(headers: Mapping[str, str], peer: str) -> str | None:
     chain = [peer, *reversed(hops(headers))]
     proxies = settings.ARCADE_PROXIES
     return _household(chain[proxies]) if proxies < len(chain) else None

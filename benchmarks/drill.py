@@ -6,6 +6,8 @@ that the embedded set-up has parts for.
 
 import asyncio
 import json
+import math
+import statistics
 import subprocess
 import time
 from collections import Counter
@@ -34,13 +36,14 @@ PLAYERS = 60
 AGAINST_JEV = 6
 OLD_GUEST_DUELS = 300
 OUTAGE_SECONDS = 3
+FREEZE_SECONDS = 30
 CALM_SECONDS = 8
 JEV_SECONDS = 0.05
 
 Fault = Callable[[], object]
 
 
-def faults_of(site: Site, jev: JevStandIn) -> dict[str, Fault]:
+def faults_of(site: Site, jev: JevStandIn, tally: load.Tally, targets: Targets) -> dict[str, Fault]:
     def kill(role: str) -> Fault:
         def fault() -> None:
             site.kill(role)
@@ -52,6 +55,24 @@ def faults_of(site: Site, jev: JevStandIn) -> dict[str, Fault]:
     def restart(service: str) -> Fault:
         script = f"stop_{service} && sleep {OUTAGE_SECONDS} && start_{service}"
         return partial(subprocess.run, ["bash", "-c", script], check=True)
+
+    def freeze_redis() -> None:
+        script = f"freeze_redis && sleep {FREEZE_SECONDS} && thaw_redis"
+        with subprocess.Popen(["bash", "-c", script]):
+            time.sleep(OUTAGE_SECONDS)
+            before, asked_at = len(tally.seconds), time.monotonic()
+            status = httpx.get(f"{site.url}/healthz", timeout=FREEZE_SECONDS).status_code
+            took = time.monotonic() - asked_at
+            time.sleep(FREEZE_SECONDS - 2 * OUTAGE_SECONDS)
+            moves = tally.seconds[before:]
+        targets.check(
+            f"Redis frozen: /healthz gave {status} in {took:.2f} s", status == 503 and took < 1
+        )
+        typical = statistics.median(moves or [math.inf])
+        targets.check(
+            f"Redis frozen: {len(moves):,} moves, at a median of {typical * 1000:.0f} ms",
+            typical < 0.5,
+        )
 
     def jev_fails(mode: object, delay: float = JEV_SECONDS) -> Fault:
         def fault() -> None:
@@ -71,6 +92,7 @@ def faults_of(site: Site, jev: JevStandIn) -> dict[str, Fault]:
         faults |= {
             "kill -9 of the worker": kill("worker"),
             "kill -9 of beat": kill("beat"),
+            "Redis frozen, and thawed": freeze_redis,
             "Redis restarted empty": restart("redis"),
             "PostgreSQL stopped at once, and restarted": restart("postgres"),
         }
@@ -164,7 +186,8 @@ def main() -> None:
         with throwaway_site(**env) as site:
             site.may_raise = True
             add_old_guest_duels()
-            asyncio.run(drill(signed_in_players(site.url, tally), tally, faults_of(site, jev)))
+            faults = faults_of(site, jev, tally, targets)
+            asyncio.run(drill(signed_in_players(site.url, tally), tally, faults))
             print(f"       {tally.summary()}")
             check(targets, tally)
     targets.exit()

@@ -7,6 +7,7 @@ from arcade.discord.people import player_for
 from arcade.errors import Forbidden, Refusal
 from duels.actions.starting import start_duel
 from duels.game.manifest import FULL_LENGTH, SPRINT_LENGTH, Opponent
+from duels.models import Visibility
 
 OPPONENT = {"type": 6, "name": "opponent", "description": "Challenge someone in this server"}
 SPRINT = {"type": 5, "name": "sprint", "description": "Make the challenge 256 moves long"}
@@ -33,12 +34,19 @@ def challenge(call: Call) -> Json:
     if not challenger.is_active:
         raise Forbidden("The hosts of this site have banned your account.")
     moves = SPRINT_LENGTH if call.options.get("sprint") else FULL_LENGTH
-    duel = start_duel(challenger, Opponent.FRIEND, move_cap=moves, invited=player_for(rival))
+    duel = start_duel(
+        challenger,
+        Opponent.FRIEND,
+        move_cap=moves,
+        invited=player_for(rival),
+        visibility=Visibility.LINK,
+    )
     return public(
         f"<@{call.user.id}> challenges <@{rival.id}> to 2048, over {moves:,} moves at most. "
-        "Only those two can take it, in the next 24 hours.",
+        "Only those two can play, starting in the next 24 hours. Others can watch by the link.",
         (
             "Open the duel",
             f"{settings.ARCADE_ORIGIN}{duel.get_absolute_url()}?invite={duel.invite}",
         ),
+        notify=rival.id,
     )

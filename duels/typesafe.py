@@ -15,11 +15,14 @@ import httpx
 import rfc8785
 
 LARGEST_REPLY = 512 * 1024
+LONGEST_DETAIL = 300
 LONGEST_WAIT = 24 * 60 * 60.0
 
+_MESSAGE_FIELDS = ("error", "message", "detail")
 _CAUSES = {
-    400: "TypeSafe refused the request as malformed",
+    400: "TypeSafe refused the model or the request",
     401: "TypeSafe did not accept the API key",
+    402: "The TypeSafe account has no credit",
     403: "The API key may not make this request",
     404: "TypeSafe knows no such model or address",
     408: "TypeSafe timed out",
@@ -40,6 +43,11 @@ class Reply:
     retry_after: float | None = None
     request_id: str | None = None
     latency_ms: int = 0
+    detail: str = ""  # TypeSafe's own words. They may describe the account, so no journal has them.
+
+    def explain(self, error: str) -> str:
+        """For the host."""
+        return f"{error} It says: “{self.detail}”" if self.detail else error
 
 
 class TypeSafe:
@@ -52,8 +60,9 @@ class TypeSafe:
     def __init__(self, base_url: str, api_key: str, timeout_ms: int) -> None:
         self._url = f"{base_url.rstrip('/')}/v1/systemone"
         self._timeout_ms = timeout_ms
+        self._key = api_key.strip()
         self._headers = {
-            "Authorization": f"Bearer {api_key.strip()}",
+            "Authorization": f"Bearer {self._key}",
             "Content-Type": "application/json",
             "Accept-Encoding": "identity",  # So that the cap on size is a cap on memory.
         }
@@ -82,7 +91,7 @@ class TypeSafe:
                 asyncio.timeout(self._timeout_ms / 1000),
                 self._client.stream("POST", self._url, content=body, headers=self._headers) as got,
             ):
-                return await _read(got)
+                return await _read(got, self._key)
         except TimeoutError:
             return Reply(error=f"No answer within {self._timeout_ms} ms.", retryable=True)
         except (httpx.InvalidURL, httpx.UnsupportedProtocol):
@@ -93,26 +102,41 @@ class TypeSafe:
             return Reply(error=f"The connection failed ({type(error).__name__}).", retryable=True)
 
 
-async def _read(response: httpx.Response) -> Reply:
+async def _read(response: httpx.Response, key: str) -> Reply:
     status = response.status_code
     request_id = re.sub(r"[^ -~]", "?", response.headers.get("x-typesafe-request-id", ""))
     reply = Reply(status, request_id=request_id[:200] or None)
+    body = bytearray()
+    async for chunk in response.aiter_raw():
+        body += chunk
+        if len(body) > LARGEST_REPLY:
+            break
     if not response.is_success:
         return replace(
             reply,
             error=f"{_CAUSES.get(status, 'TypeSafe answered with an error')} (HTTP {status}).",
             retryable=status in (408, 429) or status >= 500,
             retry_after=_retry_after(response.headers),
+            detail=_detail(body, key),
         )
-    body = bytearray()
-    async for chunk in response.aiter_raw():
-        body += chunk
-        if len(body) > LARGEST_REPLY:
-            return replace(reply, error="The reply is larger than 512 KB.", retryable=True)
+    if len(body) > LARGEST_REPLY:
+        return replace(reply, error="The reply is larger than 512 KB.", retryable=True)
     try:
         return replace(reply, payload=json.loads(body))
     except (ValueError, RecursionError):
         return replace(reply, error="The reply is not JSON.", retryable=True)
+
+
+def _detail(body: bytearray, key: str) -> str:
+    """An error's message, from where the official SDK looks for it, as one short, clean line."""
+    said: Any = body.decode(errors="replace")
+    with suppress(ValueError, RecursionError):
+        said = json.loads(said)
+        while isinstance(said, dict) and (name := next(filter(said.get, _MESSAGE_FIELDS), None)):
+            said = said[name]
+        said = said if isinstance(said, str) else json.dumps(said)
+    words = " ".join(str(said).replace(key, "(the key)").split())[:LONGEST_DETAIL]
+    return "".join(filter(str.isprintable, words))
 
 
 def _retry_after(headers: httpx.Headers) -> float | None:

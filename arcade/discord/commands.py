@@ -14,7 +14,6 @@ from arcade.errors import Refusal
 
 Json = dict[str, Any]
 
-TEXT_CHANNEL = 0
 THREADS = (10, 11, 12)
 ONLY_THE_CALLER_SEES = 64
 
@@ -47,6 +46,8 @@ class CommandData(BaseModel):
 class Interaction(BaseModel):
     type: int
     id: Snowflake | None = None
+    application_id: Snowflake | None = None
+    token: str = ""
     data: CommandData | None = None
     guild_id: Snowflake | None = None
     channel_id: Snowflake | None = None
@@ -98,12 +99,10 @@ def answer(interaction: Interaction) -> Json:
 
 def _approved_channel(interaction: Interaction) -> Channel:
     place, guild_id = interaction.channel, interaction.guild_id
-    if not (guild_id and place and interaction.member):
-        raise Refusal("This works in a server's text channel, not in a direct message.")
-    is_thread = place.type in THREADS
-    channel_id = place.parent_id if is_thread else interaction.channel_id
-    if not channel_id or not (is_thread or place.type == TEXT_CHANNEL):
-        raise Refusal("This works in text channels and their threads.")
+    is_thread = place is not None and place.type in THREADS
+    channel_id = place.parent_id if place and is_thread else interaction.channel_id
+    if not (guild_id and place and channel_id and interaction.member):
+        raise Refusal("This works in a server's channels, not in a direct message.")
 
     launches.renew_memberships(interaction.member.user.id, guild_id)
     server, _ = Server.objects.get_or_create(id=guild_id)
@@ -125,8 +124,11 @@ def escape(text: str) -> str:
     return f"\u2068{escaped}\u2069"
 
 
-def public(content: str, link: tuple[str, str] | None = None) -> Json:
+def public(content: str, link: tuple[str, str] | None = None, notify: str | None = None) -> Json:
+    """A mention notifies nobody but the user whose id is `notify`."""
     data: Json = {"content": content, "allowed_mentions": {"parse": []}}
+    if notify:
+        data["allowed_mentions"]["users"] = [notify]
     if link:
         button = {"type": 2, "style": 5, "label": link[0], "url": link[1]}
         data["components"] = [{"type": 1, "components": [button]}]

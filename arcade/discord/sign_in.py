@@ -16,6 +16,7 @@ from django.urls import reverse
 from pydantic import ValidationError
 
 from arcade.accounts.guests import SESSION_BACKEND, guest_signed_in
+from arcade.discord import rest
 from arcade.discord.people import DiscordUser, player_for
 from arcade.errors import Forbidden, NotFound
 
@@ -29,8 +30,8 @@ class Endpoints(DiscordOAuth2Adapter):
     def __init__(self, request: HttpRequest) -> None:
         super().__init__(request)
         self.authorize_url = f"{settings.DISCORD_BASE_URL}/api/oauth2/authorize"
-        self.access_token_url = f"{settings.DISCORD_BASE_URL}/api/oauth2/token"
-        self.profile_url = f"{settings.DISCORD_BASE_URL}/api/users/@me"
+        self.access_token_url = rest.url("/oauth2/token")
+        self.profile_url = rest.url("/users/@me")
 
     def get_callback_url(self, request: HttpRequest, app: SocialApp) -> str:
         return callback_url()
@@ -66,6 +67,11 @@ class Accounts(DefaultSocialAccountAdapter):
         if not (client_id and secret):
             raise NotFound("This site has no Discord sign-in.")
         return [SocialApp(provider="discord", client_id=client_id, secret=secret)]
+
+    def get_requests_session(self) -> Any:
+        session = super().get_requests_session()
+        session.headers.update(rest.user_agent())
+        return session
 
     def pre_social_login(self, request: HttpRequest, sociallogin: SocialLogin) -> NoReturn:
         player = player_for(DiscordUser.model_validate(sociallogin.account.extra_data))

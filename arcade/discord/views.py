@@ -1,4 +1,5 @@
 import time
+from functools import partial
 
 from allauth.socialaccount.providers.oauth2.views import OAuth2CallbackView, OAuth2LoginView
 from cryptography.exceptions import InvalidSignature
@@ -13,7 +14,7 @@ from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_GET, require_POST
 from pydantic import ValidationError
 
-from arcade.discord import commands, launches, sign_in
+from arcade.discord import commands, deferring, launches, rest, sign_in
 from arcade.discord.models import SeenInteraction
 from arcade.errors import Refusal
 from arcade.pages import json_refusal
@@ -56,11 +57,19 @@ def interactions(request: HttpRequest) -> HttpResponse:
         interaction = commands.Interaction.model_validate_json(request.body)
     except ValidationError:
         return json_refusal(Refusal("This is not an interaction that the site knows."))
+    if interaction.type == PING:
+        return JsonResponse({"type": PING}, headers=rest.user_agent())
+    try:
+        answer = deferring.answer_in_time(interaction, partial(answer_once, interaction))
+    except NotFromDiscord as refusal:
+        return json_refusal(refusal)
+    return JsonResponse(answer, headers=rest.user_agent())
+
+
+def answer_once(interaction: commands.Interaction) -> commands.Json:
     if interaction.id and not SeenInteraction.objects.get_or_create(id=interaction.id)[1]:
-        return json_refusal(NotFromDiscord())
-    return JsonResponse(
-        {"type": PING} if interaction.type == PING else commands.answer(interaction)
-    )
+        raise NotFromDiscord
+    return commands.answer(interaction)
 
 
 def is_signed(request: HttpRequest) -> bool:

@@ -12,12 +12,12 @@ from django.core.cache import cache
 from django.db import Error as DatabaseError
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.utils import timezone
-from django.utils.crypto import constant_time_compare
+from django.utils.crypto import constant_time_compare, salted_hmac
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.registry import Collector
 
-from arcade import redis_link
+from arcade import addresses, redis_link
 from arcade.errors import Forbidden
 from arcade.operations import figures
 from arcade.pages import json_refusal
@@ -58,6 +58,27 @@ def healthz(request: HttpRequest) -> HttpResponse:
     }
     # Restarting a web process would not bring a worker back, so that is reported but not failed.
     return JsonResponse(health, status=200 if health["database"] and health["cache"] else 503)
+
+
+def doctors_pass() -> str:
+    return salted_hmac("doctor", "caller", algorithm="sha256").hexdigest()
+
+
+def caller(request: HttpRequest) -> HttpResponse:
+    """What the proxies said of this request. It names them, so it is for `doctor` alone."""
+    if not constant_time_compare(
+        request.headers.get("Authorization", ""), f"Bearer {doctors_pass()}"
+    ):
+        return json_refusal(Forbidden("This is for `tile-arcade doctor`."))
+    headers, peer = request.headers, request.META["REMOTE_ADDR"]
+    return JsonResponse(
+        {
+            "hops": addresses.hops(headers),
+            "proxies": settings.ARCADE_PROXIES,
+            "address": addresses.forwarded(headers, peer),
+            "fault": addresses.proxy_fault(headers, peer),
+        }
+    )
 
 
 class SiteCollector(Collector):

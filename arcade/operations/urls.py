@@ -4,6 +4,7 @@ from arcade.operations import health, own_account
 
 urlpatterns = [
     path("healthz", health.healthz),
+    path("healthz/caller", health.caller, name="caller"),
     path("metrics", health.metrics),
     path("players/me/data", own_account.download_data, name="download-data"),
     path("players/me/delete", own_account.delete_account, name="delete-account"),

@@ -158,7 +158,7 @@ def _move(duel: Duel, direction: Direction, source: Source, keep_seat: bool) -> 
 
 
 def _handle_failure(duel: Duel, attempt: Attempt) -> None:
-    reply, cause = attempt.reply, attempt.error or ""
+    reply, cause = attempt.reply, attempt.reply.explain(attempt.error or "")
     duel.failed_attempts += 1
     asked_wait = reply.retry_after or 0
     if reply.error and not reply.retryable:

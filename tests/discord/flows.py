@@ -1,14 +1,33 @@
+from concurrent.futures import Future
+from unittest import mock
+
 import httpx
 from django.test import Client
 
-from tests.standins.discord import link_in
+from tests.standins.discord import is_valid_message, link_in
 
 LOGIN = "/accounts/discord/login/"
 
 
+def in_this_thread(work):
+    """Another thread would not see the test's transaction."""
+    future = Future()
+    try:
+        future.set_result(work())
+    except Exception as error:
+        future.set_exception(error)
+    return future
+
+
+def post(body, headers):
+    with mock.patch("arcade.discord.deferring.in_background", in_this_thread):
+        response = Client().post("/discord/interactions", body, "application/json", headers=headers)
+    assert "data" not in response.json() or is_valid_message(response.json()["data"])
+    return response
+
+
 def send(discord, interaction, **signing):
-    body, headers = discord.sign(interaction, **signing)
-    return Client().post("/discord/interactions", body, "application/json", headers=headers)
+    return post(*discord.sign(interaction, **signing))
 
 
 def consent(client, path):

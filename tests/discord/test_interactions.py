@@ -3,13 +3,15 @@ from io import StringIO
 
 import pytest
 from django.core.management import CommandError, call_command
+from django.db import connection, transaction
 from django.test import Client
 from django.utils import timezone
 
-from arcade.discord.models import Channel, LaunchLink, Membership
+from arcade.discord.models import Channel, LaunchLink, Membership, SeenInteraction
 from duels.models import Duel
-from tests.discord.flows import launch_link, send, sign_in
+from tests.discord.flows import launch_link, post, send, sign_in
 from tests.duels.players import Browser, person
+from tests.site import wait_for
 from tests.standins.discord import ADA, BO, CHANNEL, GUILD, link_in
 
 pytestmark = pytest.mark.django_db
@@ -29,13 +31,11 @@ def test_a_ping_is_answered(discord):
     assert send(discord, {"type": 1, "id": "7"}).json() == {"type": 1}
 
 
-def test_bad_stale_and_repeated_signatures_are_refused(client, discord):
+def test_bad_stale_and_repeated_signatures_are_refused(discord):
     body, headers = discord.sign(discord.command())
 
     def status(body, headers):
-        return client.post(
-            "/discord/interactions", body, "application/json", headers=headers
-        ).status_code
+        return post(body, headers).status_code
 
     assert status(body + b" ", headers) == 401
     assert status(body, {}) == 401
@@ -67,11 +67,15 @@ def test_a_thread_counts_as_its_parent(discord):
     assert LaunchLink.objects.get().channel_id == CHANNEL
 
 
-@pytest.mark.parametrize(
-    "place", [{"guild_id": None, "member": None, "user": ADA}, {"channel": {"type": 2}}]
-)
-def test_direct_messages_and_voice_channels_get_no_link(discord, place):
-    assert "text channel" in send(discord, discord.command(**place)).json()["data"]["content"]
+@pytest.mark.parametrize("kind", [2, 5, 13], ids=["voice", "announcements", "stage"])
+def test_any_approved_channel_with_a_chat_will_do(discord, kind):
+    launch_link(discord, channel={"type": kind, "name": "news", "parent_id": "7"})
+    assert LaunchLink.objects.get().channel_id == CHANNEL
+
+
+def test_a_direct_message_gets_no_link(discord):
+    command = discord.command(guild_id=None, member=None) | {"user": ADA, "channel": {"type": 1}}
+    assert "direct message" in send(discord, command).json()["data"]["content"]
     assert not LaunchLink.objects.exists()
 
 
@@ -132,12 +136,42 @@ def test_ids_that_a_browser_sends_prove_nothing(discord, jev, ada):
 def test_a_challenge_is_for_those_two_alone(discord, ada, bo):
     answer = send(discord, discord.command(opponent=BO)).json()
     assert "flags" not in answer["data"]
+    assert answer["data"]["allowed_mentions"] == {"parse": [], "users": [BO["id"]]}
     challenge = {"id": Duel.objects.get().id, "invite": link_in(answer).split("invite=")[1]}
     assert "Sign in with Discord" in Client().get(link_in(answer)).text
     assert Browser().join(challenge).status_code == 403
     assert Browser(person("Cy")).join(challenge).status_code == 403
     assert bo.join(challenge).json()["opponent"]["name"] == "Ada"
     assert ada.client.get(link_in(answer)).context["snapshot"]["status"] == "active"
+
+
+def test_others_can_watch_a_challenge_from_its_message(discord, bo):
+    answer = send(discord, discord.command(opponent=BO)).json()
+    assert "can watch" in answer["data"]["content"]
+    duel = Duel.objects.get()
+    bo.join({"id": duel.id, "invite": duel.invite})
+    for visitor in (Browser(), Browser(person("Cy"))):
+        assert visitor.client.get(link_in(answer), follow=True).context["snapshot"]["id"] == str(
+            duel.id
+        )
+    assert str(duel.id) not in Client().get("/watch").text
+
+
+def test_a_command_that_waits_for_the_database_is_deferred(discord, start_site):
+    site = start_site(**discord.env)
+    launch, challenge = discord.command(), discord.command(opponent=BO)
+    assert discord.interact(site, {"type": 1}) == {"type": 1}
+    with transaction.atomic():  # Which on SQLite takes the write lock.
+        if connection.vendor == "postgresql":
+            connection.cursor().execute(f"LOCK {SeenInteraction._meta.db_table}")
+        for command in (launch, challenge):
+            assert discord.interact(site, command)["type"] == 5
+    private, public = discord.late[launch["token"]], discord.late[challenge["token"]]
+    wait_for(lambda: "components" in private[0] and len(public) == 2)
+    assert (len(private), private[0]["flags"]) == (1, 64)
+    assert "/discord/launch" in link_in({"data": private[0]})
+    assert "flags" not in public[1]
+    assert public[1]["allowed_mentions"]["users"] == [BO["id"]]
 
 
 def test_being_challenged_puts_nobodys_name_on_show(discord):
@@ -152,7 +186,7 @@ def test_nobody_challenges_themselves_or_a_bot(discord, opponent):
 
 
 def test_top_gives_the_channels_board_with_names_as_text(discord, jev, ada):
-    assert "No ranked duel" in send(discord, discord.command("2048-top")).json()["data"]["content"]
+    assert "Nobody is on" in send(discord, discord.command("2048-top")).json()["data"]["content"]
     ada.client.get(launch_link(discord))
     person("@everyone **[x](http://y.z)** <@1>", ADA["id"])
     ada.start("jev", level="easy")
@@ -171,6 +205,13 @@ def test_registering_waits_out_a_rate_limit_and_prints_the_invite(discord, setti
     assert "client_id=42&scope=applications.commands" in output.getvalue()
     settings.DISCORD_BOT_TOKEN = "wrong"
     with pytest.raises(CommandError, match="DISCORD_BOT_TOKEN"):
+        call_command("register_discord_commands")
+
+
+@pytest.mark.parametrize("seconds", [0, 3600])
+def test_registering_explains_a_rate_limit_that_is_not_json(discord, seconds):
+    discord.rate_limited_calls, discord.rate_limit = 9, (b"<html>Error 1015</html>", seconds)
+    with pytest.raises(CommandError, match=f"Try again in {seconds} s"):
         call_command("register_discord_commands")
 
 

@@ -87,6 +87,15 @@ def test_a_refusal_pauses_at_once_and_tells_staff_the_cause(ada, jev):
     assert "API key" in Duel.objects.get().pause_cause
 
 
+def test_what_typesafe_says_of_the_account_reaches_staff_alone(ada, jev, admin_client):
+    jev.has_credit = False
+    assert "Acme" not in str(run_without_backoff(ada))
+    assert "Acme Ltd has run out of credits" in admin_client.get("/admin/").text
+    ada.post("resign")
+    assert "HTTP 402" in str(bundle := ada.bundle())
+    assert "Acme" not in str(bundle)
+
+
 def test_retry_after_holds_the_whole_site(ada, jev):
     jev.mode, jev.headers = 429, {"Retry-After": "20"}
     run_machine(ada.duel["id"])

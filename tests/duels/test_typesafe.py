@@ -72,6 +72,24 @@ def test_a_broken_reply_is_retried(provider, mode, cause):
     assert cause in reply.error
 
 
+@pytest.mark.parametrize(
+    ("body", "detail"),
+    [
+        ({"error": {"message": "No\ncredit\x00 \ud800"}}, "No credit "),
+        ({"detail": "stand-in-key is revoked"}, "(the key) is revoked"),
+        ({"detail": [{"msg": "Field required"}]}, '[{"msg": "Field required"}]'),
+        (b"Bad \xff gateway", "Bad \ufffd gateway"),
+        (b"[" * 600_000, "[" * 300),
+    ],
+    ids=["nested", "the key", "a list", "text", "huge"],
+)
+def test_an_errors_own_words_are_kept_apart_and_made_safe(provider, body, detail):
+    provider.mode, provider.error_body = 402, body
+    reply = ask(provider)
+    assert (reply.error, reply.detail) == ("The TypeSafe account has no credit (HTTP 402).", detail)
+    assert not reply.retryable
+
+
 def test_a_refused_connection_is_retried():
     with JevStandIn() as gone:
         pass

@@ -1,7 +1,8 @@
-"""A stand-in for Discord: its OAuth endpoints over real HTTP, and its side of interactions."""
+"""A stand-in for Discord, over real HTTP. It refuses what Discord's docs say that it refuses."""
 
 import itertools
 import json
+import re
 import secrets
 import threading
 import time
@@ -9,6 +10,7 @@ from base64 import b64encode
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
+import httpx
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 GUILD, CHANNEL = "900000000000000001", "900000000000000002"
@@ -17,12 +19,17 @@ BO = {"id": "1234567890123456790", "username": "bo", "global_name": None, "avata
 
 
 class DiscordStandIn:
-    """`user` is who consents (None cancels). `profile_status` is what /users/@me answers."""
+    """`user` is who consents (None cancels). `profile_status` is what /users/@me answers.
+
+    `application` is what the portal holds. `late` has the messages sent after each deferral.
+    """
 
     def __init__(self):
         self.user = ADA
         self.profile_status = 200
         self.rate_limited_calls = 0
+        self.rate_limit = ({"message": "You are being rate limited.", "retry_after": 0}, 0)
+        self.late = {}
         self.authorizations, self.registered = [], []
         self.codes = {}
         self._key = Ed25519PrivateKey.generate()
@@ -36,6 +43,12 @@ class DiscordStandIn:
             "DISCORD_CLIENT_SECRET": "client-secret",
             "DISCORD_BOT_TOKEN": "bot-token",
             "DISCORD_PUBLIC_KEY": self._key.public_key().public_bytes_raw().hex(),
+        }
+        self.application = {
+            "id": "42",
+            "verify_key": self.env["DISCORD_PUBLIC_KEY"],
+            "redirect_uris": [],
+            "interactions_endpoint_url": None,
         }
 
     def __enter__(self):
@@ -54,6 +67,8 @@ class DiscordStandIn:
         return {
             "type": 2,
             "id": str(next(self._ids)),
+            "application_id": "42",
+            "token": secrets.token_urlsafe(),
             "guild_id": GUILD,
             "channel_id": CHANNEL,
             "channel": {"id": CHANNEL, "type": 0, "name": "games"},
@@ -68,58 +83,127 @@ class DiscordStandIn:
         signature = self._key.sign(timestamp.encode() + body).hex()
         return body, {"X-Signature-Ed25519": signature, "X-Signature-Timestamp": timestamp}
 
+    def interact(self, site, interaction):
+        """Send it to a live site, with Discord's own deadline."""
+        body, headers = self.sign(interaction)
+        url = f"{site.url}/discord/interactions"
+        answer = httpx.post(url, content=body, headers=headers, timeout=3).json()
+        if answer["type"] == 5:
+            self.late[interaction["token"]] = [{"loading": True, **answer.get("data", {})}]
+        return answer
+
+
+def is_valid_message(message):
+    mentions = message.get("allowed_mentions", {})
+    buttons = [button for row in message.get("components", []) for button in row["components"]]
+    return (
+        0 < len(message.get("content", "")) <= 2000
+        and not ("users" in mentions.get("parse", []) and mentions.get("users"))
+        and all(len(button["url"]) <= 512 and len(button["label"]) <= 80 for button in buttons)
+    )
+
+
+def is_valid_command(command):
+    return all(
+        re.fullmatch(r"[-_a-z0-9]{1,32}", part["name"]) and 0 < len(part["description"]) <= 100
+        for part in (command, *command["options"])
+    )
+
 
 def link_in(answer):
     return answer["data"]["components"][0]["components"][0]["url"]
 
 
 class _Handler(BaseHTTPRequestHandler):
-    def do_GET(self):
-        stand_in, url = self.server.stand_in, urlsplit(self.path)
-        if url.path == "/api/oauth2/authorize":
-            query = dict(parse_qsl(url.query))
-            stand_in.authorizations.append(query)
-            code = secrets.token_hex(8)
-            stand_in.codes[code] = (stand_in.user, query["redirect_uri"])
-            verdict = {"code": code} if stand_in.user else {"error": "access_denied"}
-            back = urlencode({**verdict, "state": query["state"]})
-            return self._send(302, {}, Location=f"{query['redirect_uri']}?{back}")
-        user = stand_in.codes.get(self.headers["Authorization"])
-        if url.path != "/api/users/@me" or not user:
-            return self._send(401, {"message": "401: Unauthorized"})
-        status = stand_in.profile_status
-        return self._send(status, user if status == 200 else {"message": "No"})
+    def respond(self):
+        self.stand_in, url = self.server.stand_in, urlsplit(self.path)
+        self.body = self.rfile.read(int(self.headers["Content-Length"] or 0)).decode()
+        if url.path == "/api/oauth2/authorize":  # A page, which browsers open.
+            return self.authorize(dict(parse_qsl(url.query)))
+        if not re.fullmatch(r"DiscordBot \(\S+, \S+\).*", self.headers["User-Agent"] or ""):
+            return self._send(403, b"<html>Blocked</html>")
+        if not url.path.startswith("/api/v10/"):
+            return self._send(400, {"message": "Invalid API version", "code": 50041})
+        if self.stand_in.rate_limited_calls:
+            self.stand_in.rate_limited_calls -= 1
+            body, seconds = self.stand_in.rate_limit
+            return self._send(429, body, **{"Retry-After": seconds})
+        match self.command, *url.path.split("/")[3:]:
+            case "POST", "oauth2", "token":
+                return self._send(*self.grant())
+            case "GET", "users", "@me":
+                return self._send(*self.profile())
+            case method, "applications", *path:
+                return self._send(*self.as_bot(method, *path))
+            case method, "webhooks", "42", token, *path if token in self.stand_in.late:
+                return self._send(*self.send_late(method, self.stand_in.late[token], path))
+        return self._send(404, {"message": "404: Not Found"})
 
-    def do_POST(self):
-        stand_in = self.server.stand_in
-        body = self.rfile.read(int(self.headers["Content-Length"])).decode()
-        if self.path == "/api/oauth2/token":
-            form = dict(parse_qsl(body))
-            user, redirect_uri = stand_in.codes.pop(form["code"], (None, None))
-            basic = "Basic " + b64encode(b"42:client-secret").decode()
-            is_client = form.get("client_secret") == "client-secret"
-            if form["redirect_uri"] != redirect_uri or not (
-                is_client or self.headers["Authorization"] == basic
-            ):
-                return self._send(400, {"error": "invalid_grant"})
-            token = secrets.token_hex(8)
-            stand_in.codes[f"Bearer {token}"] = user
-            return self._send(200, {"access_token": token, "token_type": "Bearer"})
-        if self.path != "/api/v10/applications/42/commands":
-            return self._send(404, {"message": "404: Not Found"})
+    do_GET = do_POST = do_PATCH = respond  # noqa: N815
+
+    def authorize(self, query):
+        self.stand_in.authorizations.append(query)
+        if (query["client_id"], query["response_type"]) != ("42", "code"):
+            return self._send(400, {"error": "invalid_request"})
+        code = secrets.token_hex(8)
+        self.stand_in.codes[code] = (self.stand_in.user, query["redirect_uri"])
+        verdict = {"code": code} if self.stand_in.user else {"error": "access_denied"}
+        back = urlencode({**verdict, "state": query["state"]})
+        return self._send(302, {}, Location=f"{query['redirect_uri']}?{back}")
+
+    def grant(self):
+        if self.headers["Content-Type"] != "application/x-www-form-urlencoded":
+            return 400, {"error": "invalid_request"}
+        form = dict(parse_qsl(self.body))
+        basic = "Basic " + b64encode(b"42:client-secret").decode()
+        posted = (form.get("client_id"), form.get("client_secret"))
+        if posted != ("42", "client-secret") and self.headers["Authorization"] != basic:
+            return 401, {"error": "invalid_client"}
+        token = secrets.token_hex(8)
+        if form["grant_type"] != "client_credentials":
+            user, redirect_uri = self.stand_in.codes.pop(form["code"], (None, None))
+            if form["redirect_uri"] != redirect_uri:
+                return 400, {"error": "invalid_grant"}
+            self.stand_in.codes[f"Bearer {token}"] = user
+        return 200, {"access_token": token, "token_type": "Bearer"}
+
+    def profile(self):
+        if not (user := self.stand_in.codes.get(self.headers["Authorization"])):
+            return 401, {"message": "401: Unauthorized"}
+        status = self.stand_in.profile_status
+        return status, user if status == 200 else {"message": "No"}
+
+    def as_bot(self, method, *path):
         if self.headers["Authorization"] != "Bot bot-token":
-            return self._send(401, {"message": "401: Unauthorized"})
-        if stand_in.rate_limited_calls:
-            stand_in.rate_limited_calls -= 1
-            return self._send(429, {"retry_after": 0.05})
-        stand_in.registered.append(json.loads(body))
-        return self._send(201, {})
+            return 401, {"message": "401: Unauthorized"}
+        if path == ("@me",):
+            return 200, self.stand_in.application
+        if path != ("42", "commands"):
+            return 403, {"message": "Missing Access", "code": 50001}
+        if method == "GET":
+            return 200, self.stand_in.registered
+        if not is_valid_command(command := json.loads(self.body)):
+            return 400, {"message": "Invalid Form Body", "code": 50035}
+        self.stand_in.registered.append(command)
+        return 201, command
+
+    def send_late(self, method, messages, path):
+        if not is_valid_message(message := json.loads(self.body)):
+            return 400, {"message": "Invalid Form Body", "code": 50035}
+        if (method, path) not in [("PATCH", ["messages", "@original"]), ("POST", [])]:
+            return 404, {"message": "404: Not Found"}
+        if method == "PATCH" or "loading" in messages[0]:  # A first follow-up is an edit too.
+            messages[0] = message | {"flags": messages[0].get("flags")}
+        else:
+            messages.append(message)
+        return 200, message
 
     def _send(self, status, content, **headers):
-        body = json.dumps(content).encode()
+        is_page = isinstance(content, bytes)
+        body = content if is_page else json.dumps(content).encode()
         self.send_response(status)
-        headers |= {"Content-Type": "application/json", "Content-Length": len(body)}
-        for name, value in headers.items():
+        kind = "text/html" if is_page else "application/json"
+        for name, value in (headers | {"Content-Type": kind, "Content-Length": len(body)}).items():
             self.send_header(name, value)
         self.end_headers()
         self.wfile.write(body)

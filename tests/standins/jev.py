@@ -6,12 +6,16 @@ import threading
 from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+from pydantic import ValidationError
+from typesafe_sdk._schemas.models import SystemOneRequest
+
 
 class JevStandIn:
     """Use it as a context manager. Every attribute can be changed while it runs.
 
     `mode` is "ok", "nonsense" (200, with answers out of range), "hang" (until the mode changes),
     "trickle" (a byte at a time), an HTTP status, or bytes to send as the body of a 200.
+    `models` are those that it knows, and without `has_credit` it refuses as TypeSafe is said to.
     `headers` go out with every reply. `requests` holds the parsed body of each authorised call.
     """
 
@@ -19,6 +23,9 @@ class JevStandIn:
         self.mode = mode
         self.delay = delay
         self.key = key
+        self.models = {"jev-1.13.0", "jev-2.0.0", "jev-latest"}
+        self.has_credit = True
+        self.error_body = {"detail": "The stand-in was told to fail"}
         self.headers = {}
         self.requests = []
         self.closing = threading.Event()
@@ -86,14 +93,23 @@ class _Handler(BaseHTTPRequestHandler):
             return self._send(404, {"detail": "Not found"})
         if self.headers["Authorization"] != f"Bearer {stand_in.key}":
             return self._send(401, {"detail": "Invalid API key"})
+        try:
+            SystemOneRequest.model_validate_json(body)  # Generated from TypeSafe's own OpenAPI.
+        except ValidationError as error:
+            problems = [{"loc": found["loc"], "msg": found["msg"]} for found in error.errors()]
+            return self._send(422, {"detail": problems})
         request = json.loads(body)
+        if request["model"] not in stand_in.models:
+            return self._send(400, {"detail": {"message": f"Unknown model: {request['model']}"}})
+        if not stand_in.has_credit:
+            return self._send(402, {"error": {"message": "Acme Ltd has run out of credits"}})
         stand_in.requests.append(request)
         stand_in.closing.wait(stand_in.delay)
         while stand_in.mode == "hang" and not stand_in.closing.wait(0.02):
             pass
         mode = stand_in.mode
         if isinstance(mode, int):
-            return self._send(mode, {"detail": "The stand-in was told to fail"})
+            return self._send(mode, stand_in.error_body)
         if isinstance(mode, bytes):
             return self._send(200, mode)
         reply = respond(request)

@@ -142,7 +142,7 @@ class LiveJev:
             if (reply.error and not reply.retryable) or wait > LONGEST_WAIT:
                 break
             self.not_before = max(self.not_before, time.monotonic() + wait)
-        raise CommandError(f"Jev failed. {cause}")
+        raise CommandError(f"Jev failed. {reply.explain(cause)}")
 
     def note(self, board: Board, attempt: int, state: Json, reply: Reply, **outcome: Any) -> None:
         usage = None

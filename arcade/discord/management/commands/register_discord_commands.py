@@ -1,14 +1,11 @@
-import time
 from typing import Any
 
-import httpx
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError
 
+from arcade.discord import rest
 from arcade.discord.commands import COMMANDS
 
-MOST_ATTEMPTS = 3
-LONGEST_WAIT_SECONDS = 60
 IN_SERVERS_ONLY = [0]
 
 
@@ -37,19 +34,10 @@ class Command(BaseCommand):
         )
 
     def register(self, definition: dict[str, Any]) -> None:
-        application = (
-            f"{settings.DISCORD_BASE_URL}/api/v10/applications/{settings.DISCORD_CLIENT_ID}"
-        )
-        headers = {"Authorization": f"Bot {settings.DISCORD_BOT_TOKEN}"}
-        for _ in range(MOST_ATTEMPTS):
-            try:
-                reply = httpx.post(f"{application}/commands", json=definition, headers=headers)
-            except httpx.HTTPError as error:  # Its text can quote the token.
-                raise CommandError(f"Could not reach Discord ({type(error).__name__}).") from None
-            if reply.status_code != 429 or reply.json()["retry_after"] > LONGEST_WAIT_SECONDS:
-                break
-            time.sleep(reply.json()["retry_after"])
-        if reply.status_code == 401:
-            raise CommandError("Discord did not accept DISCORD_BOT_TOKEN.")
-        if not reply.is_success:
-            raise CommandError(f"Discord answered {reply.status_code}: {reply.text[:300]}")
+        path = f"/applications/{settings.DISCORD_CLIENT_ID}/commands"
+        try:
+            rest.call_as_bot("POST", path, json=definition)
+        except rest.DiscordError as error:
+            is_elsewhere = error.status in (403, 404)
+            cure = " Check that DISCORD_CLIENT_ID is the bot's own." if is_elsewhere else ""
+            raise CommandError(f"{error}{cure}") from None

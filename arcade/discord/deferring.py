@@ -1,0 +1,76 @@
+"""Discord gives a command 3 seconds. One that takes longer says so in time, and answers later."""
+
+import logging
+import time
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from functools import partial
+from typing import TypeVar
+from urllib.parse import quote
+
+from django.db import close_old_connections
+
+from arcade.discord import rest
+from arcade.discord.commands import ONLY_THE_CALLER_SEES, Interaction, Json, private
+from arcade.errors import Refusal
+
+logger = logging.getLogger(__name__)
+
+T = TypeVar("T")
+
+PATIENCE_SECONDS = 2  # The third is for the network.
+# Private, as it cannot be changed afterwards and the answer may be a launch link.
+DEFERRED = {"type": 5, "data": {"flags": ONLY_THE_CALLER_SEES}}
+PAUSES_SECONDS = (0.5, 2)
+
+_threads = ThreadPoolExecutor(8, "discord")
+
+
+def in_background(work: Callable[[], T]) -> Future[T]:
+    def run() -> T:
+        try:
+            return work()
+        finally:
+            close_old_connections()
+
+    return _threads.submit(run)
+
+
+def answer_in_time(interaction: Interaction, answer: Callable[[], Json]) -> Json:
+    answering = in_background(answer)
+    if wait([answering], PATIENCE_SECONDS).done:
+        return answering.result()
+    answering.add_done_callback(lambda _: in_background(partial(_send, interaction, answering)))
+    return DEFERRED
+
+
+def _send(interaction: Interaction, answered: Future[Json]) -> None:
+    try:
+        message = answered.result()["data"]
+    except Refusal:  # A repeat, whose first sending has had the answer.
+        return
+    except Exception:
+        logger.exception("A Discord command failed.")
+        message = private("Something broke on the site. Try again.")["data"]
+    webhook = f"/webhooks/{interaction.application_id}/{quote(interaction.token, safe='')}"
+    try:
+        if message.pop("flags", None):
+            _replace_placeholder(webhook, message)
+        else:  # Only a new message can be public, or notify anyone. It must not be the first.
+            _replace_placeholder(webhook, {"content": "Done."})
+            rest.call("POST", webhook, json=message)
+    except rest.DiscordError as error:
+        logger.warning("Could not send a late answer. %s", error)
+
+
+def _replace_placeholder(webhook: str, message: Json) -> None:
+    edit = partial(rest.call, "PATCH", f"{webhook}/messages/@original", json=message)
+    for pause in PAUSES_SECONDS:
+        try:
+            edit()
+            return
+        except rest.DiscordError as error:
+            if error.status != 404:  # Which means that this overtook the deferral.
+                raise
+        time.sleep(pause)
+    edit()

@@ -1,0 +1,78 @@
+"""Calls to Discord's API. Their addresses and headers hold tokens, so errors quote neither."""
+
+import time
+from importlib.metadata import version
+from typing import Any
+
+import httpx
+from django.conf import settings
+
+API_VERSION = 10
+MOST_ATTEMPTS = 3
+LONGEST_WAIT_SECONDS = 60
+TIMEOUT_SECONDS = 10
+
+
+class DiscordError(Exception):
+    def __init__(self, message: str, status: int | None = None) -> None:
+        super().__init__(message)
+        self.status = status
+
+
+def url(path: str) -> str:
+    return f"{settings.DISCORD_BASE_URL}/api/v{API_VERSION}{path}"
+
+
+def user_agent() -> dict[str, str]:
+    """Discord may block a call that lacks one in this form."""
+    return {"User-Agent": f"DiscordBot ({settings.ARCADE_ORIGIN}, {version('tile-arcade')})"}
+
+
+def call(method: str, path: str, headers: dict[str, str] | None = None, **content: Any) -> Any:
+    """The reply's JSON, after waiting out a short rate limit."""
+    headers = user_agent() | (headers or {})
+    for attempts_left in reversed(range(MOST_ATTEMPTS)):
+        try:
+            reply = httpx.request(
+                method, url(path), headers=headers, timeout=TIMEOUT_SECONDS, **content
+            )
+        except (httpx.HTTPError, httpx.InvalidURL) as error:
+            raise DiscordError(
+                f"Could not reach Discord ({type(error).__name__}). Check the network, and "
+                "DISCORD_BASE_URL."
+            ) from None
+        if reply.status_code != 429:
+            break
+        if (wait := _wait_asked(reply)) > LONGEST_WAIT_SECONDS or not attempts_left:
+            raise DiscordError(f"Discord is limiting this address. Try again in {wait} s.", 429)
+        time.sleep(wait)
+    try:
+        answer = reply.json()
+    except ValueError:
+        raise DiscordError(
+            f"Discord answered {reply.status_code}, but not in JSON. It may be down, or blocking "
+            "this address: try again later.",
+            reply.status_code,
+        ) from None
+    if not reply.is_success:
+        raise DiscordError(
+            f"Discord answered {reply.status_code}: {str(answer)[:300]}", reply.status_code
+        )
+    return answer
+
+
+def call_as_bot(method: str, path: str, **content: Any) -> Any:
+    try:
+        return call(method, path, {"Authorization": f"Bot {settings.DISCORD_BOT_TOKEN}"}, **content)
+    except DiscordError as error:
+        if error.status != 401:
+            raise
+        raise DiscordError(
+            "Discord did not accept DISCORD_BOT_TOKEN. Copy a new one from Bot, Reset Token.", 401
+        ) from None
+
+
+def _wait_asked(reply: httpx.Response) -> int:
+    """By the header, since a 429 from the CDN in front of Discord has a page for its body."""
+    seconds = reply.headers.get("Retry-After", "")
+    return int(seconds) if seconds.isdecimal() else 1

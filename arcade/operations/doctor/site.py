@@ -1,0 +1,104 @@
+"""The site as a visitor meets it: at ARCADE_ORIGIN, and so through any proxy."""
+
+import json
+from typing import Any
+
+import httpx
+from django.conf import settings
+from django.core.exceptions import ImproperlyConfigured
+from django.urls import reverse
+from websockets.exceptions import WebSocketException
+from websockets.sync.client import connect
+
+from arcade.operations import health, start_up
+from arcade.operations.doctor import Fault
+
+TIMEOUT_SECONDS = 10
+CLAIMED_ADDRESS = "192.0.2.1"  # Set aside for examples, so no real proxy has it.
+
+
+def storage() -> str:
+    try:
+        start_up.check_services()
+    except ImproperlyConfigured as error:
+        raise Fault(error) from None
+    return "The database and Redis answer." if settings.REDIS_URL else "The database answers."
+
+
+def ask(method: str, path: str, expected: str, **options: Any) -> dict[str, Any]:
+    """The site's own JSON, which is known by its `expected` field."""
+    url = settings.ARCADE_ORIGIN + path
+    try:
+        reply = httpx.request(method, url, timeout=TIMEOUT_SECONDS, **options)
+    except httpx.HTTPError as error:
+        raise Fault(
+            f"{url} cannot be reached from here ({error}). Start the site and its proxy, and "
+            "check ARCADE_ORIGIN, its DNS and its certificate."
+        ) from None
+    if reply.headers.get("Content-Type") == "application/json" and expected in reply.json():
+        return reply.json()
+    if reply.has_redirect_location:
+        raise Fault(
+            f"{url} redirects to {reply.headers['Location']}. Set ARCADE_ORIGIN to where the site "
+            "really is, and have the proxy send X-Forwarded-Proto: https."
+        )
+    raise Fault(
+        f"{url} answered {reply.status_code}, and not as this site would. Have the proxy pass "
+        "every path to `serve` with its Host header, and no login or bot check in between. Run "
+        "this with the site's own settings and keys."
+    )
+
+
+def health_report() -> str:
+    report = ask("GET", "/healthz", "background")
+    cures = {
+        "database": "The database takes no writes. Check that it runs, and that its disk has room.",
+        "cache": "The site cannot reach Redis. Check that it runs, and REDIS_URL.",
+        "background": "No sweep has run lately. With Redis, start `tile-arcade worker` and "
+        "`tile-arcade worker beat`. Without it, restart `serve`.",
+    }
+    for part, cure in cures.items():
+        if not report[part]:
+            raise Fault(cure)
+    return f"{settings.ARCADE_ORIGIN} answers, and its background work runs."
+
+
+def websockets() -> str:
+    origin: Any = settings.ARCADE_ORIGIN
+    url = origin.replace("http", "ws", 1) + "/ws/leaderboards"
+    try:
+        with connect(url, origin=origin, open_timeout=TIMEOUT_SECONDS) as socket:
+            socket.send(json.dumps({"type": "ping"}))
+            socket.recv(TIMEOUT_SECONDS)
+    except (WebSocketException, OSError) as error:
+        raise Fault(
+            f"{url} does not work ({error}). Have the proxy speak HTTP/1.1 to the site, and pass "
+            "on the Upgrade, Connection and Origin headers."
+        ) from None
+    return "A socket opens and answers."
+
+
+def client_addresses() -> str:
+    headers = {"Authorization": f"Bearer {health.doctors_pass()}"}
+    # Whatever stands beside the claim when it arrives, the proxies wrote.
+    seen = ask(
+        "GET", reverse("caller"), "hops", headers=headers | {"X-Forwarded-For": CLAIMED_ADDRESS}
+    )
+    written, believed = (
+        len([hop for hop in seen["hops"] if hop != CLAIMED_ADDRESS]),
+        seen["proxies"],
+    )
+    if written > believed:
+        raise Fault(
+            f"Visitors share one limit: proxies add {written} to X-Forwarded-For, and the site "
+            f"believes {believed}. Set ARCADE_PROXIES={written}, and restart."
+        )
+    if written < believed:
+        raise Fault(
+            f"Visitors share one limit, or choose their own: proxies add {written} to "
+            f"X-Forwarded-For, and the site believes {believed}. Have each proxy append its "
+            f"caller (Caddy behind a CDN needs trusted_proxies), or set ARCADE_PROXIES={written}."
+        )
+    if believed and seen["fault"]:
+        raise Fault(seen["fault"])
+    return f"The site takes this machine for {seen['address']}, and ignores a forged address."

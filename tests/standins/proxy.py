@@ -1,0 +1,51 @@
+"""A reverse proxy that can be set up wrongly. It edits a request's head, and then pipes bytes."""
+
+import select
+import socket
+import socketserver
+import threading
+from contextlib import suppress
+
+
+class ProxyStandIn:
+    """It appends `hops` to X-Forwarded-For, adds `headers`, and leaves out those in `drops`."""
+
+    def __init__(self):
+        self.upstream_port = None
+        self.reset()
+        self._server = socketserver.ThreadingTCPServer(("127.0.0.1", 0), _Handler)
+        self._server.daemon_threads = True
+        self._server.stand_in = self
+        self.url = f"http://127.0.0.1:{self._server.server_address[1]}"
+
+    def reset(self):
+        self.hops, self.headers, self.drops = ["198.51.100.7"], {}, set()
+
+    def __enter__(self):
+        threading.Thread(target=self._server.serve_forever, args=[0.02], daemon=True).start()
+        return self
+
+    def __exit__(self, *exception):
+        self._server.shutdown()
+        self._server.server_close()
+
+
+class _Handler(socketserver.StreamRequestHandler):
+    rbufsize = 0  # So that the body stays in the socket.
+
+    def handle(self):
+        proxy = self.server.stand_in
+        request_line, *lines = iter(lambda: self.rfile.readline().decode().strip(), "")
+        sent = dict(line.split(": ", 1) for line in lines)
+        headers = {name: value for name, value in sent.items() if name not in proxy.drops}
+        hops = filter(None, [headers.get("X-Forwarded-For"), *proxy.hops])
+        headers |= {"X-Forwarded-For": ", ".join(hops), **proxy.headers}
+        head = [request_line, *(f"{name}: {value}" for name, value in headers.items()), "", ""]
+        with (
+            socket.create_connection(("127.0.0.1", proxy.upstream_port)) as site,
+            suppress(OSError),
+        ):
+            site.sendall("\r\n".join(head).encode())
+            other = {site: self.connection, self.connection: site}
+            while data := (source := select.select(list(other), [], [])[0][0]).recv(65536):
+                other[source].sendall(data)
