@@ -42,7 +42,7 @@ def json_refusal(refusal: Refusal) -> HttpResponse:
 
 
 def refusal_response(request: HttpRequest, refusal: Refusal) -> HttpResponse:
-    if "/api/" in request.path:
+    if "/api/" in request.path or "respond-async" in request.headers.get("Prefer", ""):
         return json_refusal(refusal)
     context = {"refusal": refusal}
     # Without the request, the page asks nothing of a database that may be the trouble.

@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import AsyncIterator, Iterator
-from typing import IO
 
 from asgiref.sync import sync_to_async
 from django.db.models import QuerySet
@@ -14,7 +13,6 @@ from duels.models import Event
 from duels.secrecy import Sight
 
 EVENTS_A_PAGE = 500
-CHUNK_BYTES = 256 * 1024
 
 
 def bundle_of(sight: Sight) -> Json:
@@ -59,18 +57,6 @@ def attachment(
 
     headers = {"Content-Disposition": f'attachment; filename="{name}"'}
     return StreamingHttpResponse(stream(), content_type=content_type, headers=headers)
-
-
-def zip_attachment(file: IO[bytes], name: str) -> StreamingHttpResponse:
-    """Send a temporary file from its start, and close it."""
-
-    def chunks() -> Iterator[bytes]:
-        with file:
-            file.seek(0)
-            while chunk := file.read(CHUNK_BYTES):
-                yield chunk
-
-    return attachment(chunks(), name, "application/zip")
 
 
 def _cover(sight: Sight, events: QuerySet[Event]) -> Json:

@@ -8,7 +8,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 from django.contrib import messages
 from django.contrib.auth import logout
 from django.core.serializers.json import DjangoJSONEncoder
-from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 
 from arcade.accounts.models import Player
@@ -18,7 +18,8 @@ from arcade.operations import erasure
 from duels import downloads
 from duels.company import Company
 from duels.models import Duel
-from duels.review.models import Timing
+from duels.review import jobs
+from duels.review.models import Job, Timing
 from duels.secrecy import sight_of
 from duels.snapshots import snapshot
 
@@ -31,18 +32,22 @@ def owner_of(request: HttpRequest) -> Player:
     return request.user
 
 
-def download_data(request: HttpRequest) -> StreamingHttpResponse:
-    player = owner_of(request)
-    DATA_DOWNLOADS.spend(player.pk)
-    zipped = TemporaryFile()  # noqa: SIM115 (It is closed once it has been sent.)
+def download_data(request: HttpRequest) -> HttpResponseBase:
+    DATA_DOWNLOADS.spend(owner_of(request).pk)
+    return jobs.run(request, zip_data)
+
+
+def zip_data(job: Job, progress: jobs.Progress) -> jobs.Zip:
+    assert job.owner
+    zipped = TemporaryFile()  # noqa: SIM115 (It is closed once it has been stored.)
     with ZipFile(zipped, "w", ZIP_DEFLATED, compresslevel=1) as archive:
-        for name, text in files_of(player):
+        for name, text in files_of(job.owner, progress):
             with archive.open(name, "w") as file:
                 file.writelines(chunk.encode() for chunk in text)
-    return downloads.zip_attachment(zipped, "tile-arcade-data.zip")
+    return jobs.Zip("tile-arcade-data.zip", zipped)
 
 
-def files_of(player: Player) -> Iterator[tuple[str, Iterator[str]]]:
+def files_of(player: Player, progress: jobs.Progress) -> Iterator[tuple[str, Iterator[str]]]:
     def as_file(name: str, content: object) -> tuple[str, Iterator[str]]:
         return name, iter([json.dumps(content, cls=DjangoJSONEncoder, indent=1)])
 
@@ -53,7 +58,8 @@ def files_of(player: Player) -> Iterator[tuple[str, Iterator[str]]]:
     )
     yield as_file("account.json", account | {"launches": list(launches)})
     yield as_file("results.json", list(player.results.values()))
-    for duel_id in list(Duel.objects.of(player).values_list("pk", flat=True)):
+    duel_ids = list(Duel.objects.of(player).values_list("pk", flat=True))
+    for duel_id in progress.through("Gathering your duels", duel_ids, len(duel_ids)):
         if (duel := Duel.objects.filter(pk=duel_id).first()) is None:
             continue
         timing = Timing.objects.filter(duel=duel, seat=duel.own_seat(player))

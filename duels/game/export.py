@@ -2,7 +2,7 @@
 
 import csv
 import json
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
@@ -30,6 +30,7 @@ def write(
     price_per_million: float,
     timings: Iterable[Json] = (),
     parquet: bool = False,
+    on_progress: Callable[[float], None] = lambda share: None,
 ) -> None:
     """The same duel gives the same bytes, however its bundle was saved."""
     _write_json(folder / "verification.json", report)
@@ -38,7 +39,8 @@ def write(
     _write_json(folder / "summary.json", summary | {"coach": opinion and opinion["coach"]})
     with (folder / "journal.jsonl").open("wb") as journal:
         journal.writelines(rfc8785.dumps(event) + b"\n" for event in events)
-    for table in tables.tables(replay, opinion, timings):
+    for done, table in enumerate(tables.tables(replay, opinion, timings)):
+        on_progress(done / len(tables.COLUMNS))
         _write_table(folder, table, parquet)
 
 

@@ -1,27 +1,24 @@
-from collections.abc import Iterator
-from contextlib import contextmanager
-from threading import BoundedSemaphore
 from typing import Annotated, Literal
 from uuid import UUID
 
 from django.conf import settings
-from django.http import HttpRequest, StreamingHttpResponse
+from django.http import HttpRequest, HttpResponseBase
 from django.views.decorators.gzip import gzip_page
-from ninja import File, Query, Router, Schema, Status, UploadedFile
+from ninja import File, Query, Router, Schema, UploadedFile
 from ninja.decorators import decorate_view
 from pydantic import Field
 
 from arcade.accounts.agents.auth import AgentBearer
 from arcade.accounts.guests import viewer_of
-from arcade.errors import NotFound, TooManyRequests
+from arcade.errors import NotFound
 from arcade.limits import Limit, client_address
 from duels.api import AnyBrowser, sight
 from duels.errors import StillPlaying
-from duels.game import analysis, bundle, lab, verifier
+from duels.game import analysis, lab
 from duels.game.chain import Json
 from duels.game.manifest import FULL_LENGTH
 from duels.models import Duel
-from duels.review import archive, imports
+from duels.review import archive, imports, jobs
 from duels.review.models import Timing
 from duels.review.records import DuelRecord, ImportRecord, Record
 
@@ -32,7 +29,7 @@ EXPORTS = Limit("exports", 20, 600)
 IMPORTS = Limit("imports", 20, 600)
 SITE_IMPORTS = Limit("imports on this site", 10, 60)
 TIMING_REPORTS = Limit("timing reports", 120, 60)
-WHOLE_JOURNALS = BoundedSemaphore(2)
+JOB_LOOKS = Limit("looks at jobs", 1200, 60)
 LONGEST_TIMING_MS = 2**31 - 1
 
 Kind = Literal["duels", "imports"]
@@ -59,26 +56,26 @@ def find(request: HttpRequest, kind: Kind, id: UUID, limit: Limit = LOOKS) -> Re
     return record
 
 
-@contextmanager
-def room_for_a_journal() -> Iterator[None]:
-    """Going through a long journal takes seconds, in the process that also carries live moves."""
-    if not WHOLE_JOURNALS.acquire(blocking=False):
-        busy = "The site is busy with other replays. Try again in a few seconds."
-        raise TooManyRequests(busy, retry_after=5)
-    try:
-        yield
-    finally:
-        WHOLE_JOURNALS.release()
+def subject_of(record: Record) -> dict[str, object]:
+    return {"duel": record.duel} if isinstance(record, DuelRecord) else {"imported": record.review}
 
 
 @router.post("/imports", response={201: dict})
-def import_bundle(request: HttpRequest, file: File[UploadedFile]) -> Status:
+def import_bundle(request: HttpRequest, file: File[UploadedFile]) -> HttpResponseBase:
     """Verify a bundle, gzipped or not, and keep it for a day for whoever has its link."""
     IMPORTS.spend(client_address(request))
     SITE_IMPORTS.spend("site")
-    with room_for_a_journal():
-        review = imports.import_bundle(file.read())
-    return Status(201, {"id": review.id, "url": f"/replays/{review.id}"})
+    return jobs.run(request, imports.import_bundle, given=file.read())
+
+
+@router.get("/jobs/{uuid:id}")
+def read_job(request: HttpRequest, id: UUID) -> HttpResponseBase:
+    """For a request sent with `Prefer: respond-async`: 202 with its progress, then its reply."""
+    JOB_LOOKS.spend(client_address(request))
+    job = jobs.find(request, id)
+    if job.duel_id:
+        sight(request, job.duel_id)  # It may have been made private since.
+    return jobs.response_for(job)
 
 
 @router.get("/{kind}/{uuid:id}/replay")
@@ -121,22 +118,17 @@ def read_coach(request: HttpRequest, kind: Kind, id: UUID) -> Json:
 
 
 @router.get("/{kind}/{uuid:id}/verification")
-def verify(request: HttpRequest, kind: Kind, id: UUID, head: str = "") -> Json:
+def verify(request: HttpRequest, kind: Kind, id: UUID, head: str = "") -> HttpResponseBase:
     """Replay the stored journal afresh, and say what that showed. `head` is one that you trust."""
-    record, trusted = find(request, kind, id, VERIFICATIONS), head.strip() or None
-    try:
-        with room_for_a_journal():
-            return verifier.report(verifier.verify(record.bundle(), trusted), trusted)
-    except bundle.Invalid as error:
-        return {"ok": False, "error": str(error), "seq": error.seq}
+    record = find(request, kind, id, VERIFICATIONS)
+    return jobs.run(request, archive.verify, given=head.strip().encode(), **subject_of(record))
 
 
 @router.get("/{kind}/{uuid:id}/export")
-def export(request: HttpRequest, kind: Kind, id: UUID) -> StreamingHttpResponse:
+def export(request: HttpRequest, kind: Kind, id: UUID) -> HttpResponseBase:
     """A zip of the analysis tables, the journal, the manifest, the summary and the report."""
     record = find(request, kind, id, EXPORTS)
-    with room_for_a_journal():
-        return archive.zip_response(record)
+    return jobs.run(request, archive.make_zip, **subject_of(record))
 
 
 @router.post("/duels/{uuid:duel_id}/telemetry")

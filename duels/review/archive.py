@@ -1,21 +1,36 @@
-"""A record's export as one zip, with the very files that `tile-arcade export` writes."""
+"""The jobs that go through a record's whole journal: its verification, and its export."""
 
 from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from django.conf import settings
-from django.http import StreamingHttpResponse
 
-from duels import downloads
-from duels.game import export, verifier
+from duels.game import bundle, export, verifier
+from duels.game.chain import Json
 from duels.review import coaching
-from duels.review.records import Record
+from duels.review.jobs import Answer, Progress, Zip
+from duels.review.models import Job
+from duels.review.records import DuelRecord, ImportRecord, Record, replay_of
+from duels.secrecy import sight_of
 
 
-def zip_response(record: Record) -> StreamingHttpResponse:
-    replay = record.replay()
-    zipped = TemporaryFile()  # noqa: SIM115 (It is closed once it has been sent.)
+def verify(job: Job, progress: Progress) -> Answer:
+    """`job.given` is a head that its owner trusts, if any."""
+    trusted = bytes(job.given).decode() or None
+    try:
+        replay = verifier.verify(_watched_bundle(_record_of(job), progress), trusted)
+    except bundle.Invalid as error:
+        return Answer({"ok": False, "error": str(error), "seq": error.seq})
+    return Answer(verifier.report(replay, trusted))
+
+
+def make_zip(job: Job, progress: Progress) -> Zip:
+    """The very files that `tile-arcade export` writes."""
+    record = _record_of(job)
+    replay = replay_of(_watched_bundle(record, progress))
+    progress.report("Asking the coach", 0)
+    zipped = TemporaryFile()  # noqa: SIM115 (It is closed once it has been stored.)
     with TemporaryDirectory() as folder, ZipFile(zipped, "w", ZIP_DEFLATED) as archive:
         export.write(
             Path(folder),
@@ -25,7 +40,22 @@ def zip_response(record: Record) -> StreamingHttpResponse:
             opinion=coaching.opinion_of(record, replay),
             price_per_million=settings.JEV_PRICE_PER_MILLION_TOKENS,
             timings=record.timings(),
+            on_progress=lambda share: progress.report("Working out the tables", share),
         )
-        for path in sorted(Path(folder).iterdir()):
+        paths = sorted(Path(folder).iterdir())
+        for path in progress.through("Zipping", paths, len(paths)):
             archive.write(path, path.name)
-    return downloads.zip_attachment(zipped, f"duel-{replay.duel_id}.zip")
+    return Zip(f"duel-{replay.duel_id}.zip", zipped)
+
+
+def _record_of(job: Job) -> Record:
+    if job.duel:
+        return DuelRecord(sight_of(job.duel, job.owner))
+    assert job.imported_id
+    return ImportRecord(job.imported_id)
+
+
+def _watched_bundle(record: Record, progress: Progress) -> Json:
+    stored = record.bundle()
+    events = progress.through("Replaying the journal", stored["events"], record.event_count())
+    return stored | {"events": events}

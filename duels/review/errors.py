@@ -1,4 +1,4 @@
-from arcade.errors import Refusal
+from arcade.errors import NotFound, Refusal
 
 
 class BadBundle(Refusal):
@@ -9,12 +9,18 @@ class BadBundle(Refusal):
 class BundleTooLarge(Refusal):
     status = 413
     code = "too_large"
-    message = (
-        "This file holds more than the site opens (64 MB, 2 million values, or 256 KB in one "
-        "event). Use tile-arcade verify or export on it."
-    )
 
 
 class BrokenJournal(Refusal):
     status = 409
     code = "broken_journal"
+
+
+class JobGone(NotFound):
+    message = "That result is no longer kept. Ask for it again."
+
+
+class JobStalled(Refusal):
+    status = 503
+    code = "workers_busy"
+    message = "The site's workers are busy or away, so this was not finished. Try again shortly."

@@ -1,9 +1,8 @@
 """Opens a bundle that a visitor brings. Nothing in it is believed before it has been replayed."""
 
 import gzip
-import json
-import zlib
 from datetime import timedelta
+from functools import partial
 from io import BytesIO
 
 from django.db import transaction
@@ -12,43 +11,40 @@ from django.utils import timezone
 from duels.game import bundle, verifier
 from duels.review import coaching
 from duels.review.errors import BadBundle, BundleTooLarge
-from duels.review.models import Review
+from duels.review.jobs import Answer, Progress
+from duels.review.models import Job, Review
 from duels.review.records import story_of
 
 LARGEST_BYTES = 64 * 1024 * 1024  # Indenting a bundle makes it four times as large.
 LARGEST_EVENT = 256 * 1024
-MOST_VALUES = 2_000_000  # Parsed, each takes far more memory than the byte or two of its text.
+MOST_VALUES = 2_000_000
 LIFETIME = timedelta(hours=23, minutes=45)  # With the sweep's interval, under a day.
 MOST_KEPT = 100
-GZIP_MAGIC = b"\x1f\x8b"
-ZIP_MAGIC = b"PK\x03\x04"
 
 
-def import_bundle(upload: bytes) -> Review:
-    if upload.startswith(ZIP_MAGIC):  # Most likely the Record tab's other download.
-        raise BadBundle("This is a zip. Download the duel's bundle (the .json file) instead.")
-    content = _inflate(upload) if upload.startswith(GZIP_MAGIC) else upload
-    if len(content) > LARGEST_BYTES or sum(map(content.count, b",[{")) > MOST_VALUES:
-        raise BundleTooLarge
+def import_bundle(job: Job, progress: Progress) -> Answer:
+    room = bundle.Room(LARGEST_BYTES, MOST_VALUES, LARGEST_EVENT)
     try:
-        given = bundle.read(BytesIO(content))
-        replay = verifier.verify(given)
+        cover = bundle.read(BytesIO(job.given), room, partial(progress.report, "Reading the file"))
+        events = cover.pop("events")
+        watched = progress.through("Replaying the journal", events, len(events))
+        replay = verifier.verify(cover | {"events": watched})
+    except bundle.TooLarge as error:
+        advice = "This site opens no more, but tile-arcade verify and export may."
+        raise BundleTooLarge(f"{error} {advice}") from None
     except bundle.Invalid as error:
         raise BadBundle(str(error), seq=error.seq) from None
 
-    cover = {name: given[name] for name in bundle.FIELDS if name != "events"}
-    encode = json.JSONEncoder(sort_keys=True, separators=(",", ":")).encode
-    lines = [encode(part) for part in (cover, *given["events"])]
-    if max(map(len, lines)) > LARGEST_EVENT:
-        raise BundleTooLarge
-    review = Review(story=story_of(replay), imported=gzip.compress("\n".join(lines).encode(), 6))
+    progress.report("Working out the analytics", 0)
+    lines = gzip.compress(f"{bundle.encode(cover)}\n".encode()) + events.packed  # Gzips join.
+    review = Review(story=story_of(replay), imported=lines)
     with transaction.atomic():
         if replay.ended:
             coaching.queue(review, timezone.now())
         else:
             review.save()
         forget_old_imports()
-    return review
+    return Answer({"id": str(review.id), "url": f"/replays/{review.id}"}, 201)
 
 
 def forget_old_imports() -> None:
@@ -56,10 +52,3 @@ def forget_old_imports() -> None:
     imports.filter(created_at__lt=timezone.now() - LIFETIME).delete()
     beyond_the_cap = imports.order_by("-created_at").values_list("pk", flat=True)[MOST_KEPT:]
     imports.filter(pk__in=list(beyond_the_cap)).delete()
-
-
-def _inflate(upload: bytes) -> bytes:
-    try:
-        return gzip.GzipFile(fileobj=BytesIO(upload)).read(LARGEST_BYTES + 1)
-    except (OSError, EOFError, zlib.error):
-        raise BadBundle("The file is gzipped, but damaged or cut short.") from None

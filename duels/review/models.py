@@ -1,5 +1,6 @@
 import uuid
 
+from django.conf import settings
 from django.db import models
 from django.utils import timezone
 
@@ -39,3 +40,36 @@ class Timing(models.Model):
 
     def __str__(self) -> str:
         return f"Timing of round {self.round}"
+
+
+class Job(models.Model):
+    """Work that a request has handed to a worker, and for a few minutes its outcome. See `jobs`."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    work = models.CharField(max_length=100)  # The dotted path of a function.
+    owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, null=True, related_name="+")
+    duel = models.ForeignKey(Duel, models.CASCADE, null=True, related_name="+")
+    imported = models.ForeignKey(Review, models.CASCADE, null=True, related_name="+")
+    given = models.BinaryField(default=b"")
+
+    is_taken = models.BooleanField(default=False)
+    heard_at = models.DateTimeField(default=timezone.now)
+    stage = models.CharField(max_length=40, blank=True)
+    share = models.FloatField(default=0)  # Of the stage.
+
+    status = models.PositiveSmallIntegerField(null=True)  # The reply's, once there is one.
+    reply = models.TextField(blank=True)  # JSON, unless there is a zip.
+    zip_name = models.CharField(max_length=64, blank=True)
+
+    def __str__(self) -> str:
+        return f"Job {self.pk}"
+
+
+class JobChunk(models.Model):
+    """A piece of a job's zip, so that no process need hold the whole."""
+
+    job = models.ForeignKey(Job, models.CASCADE, related_name="chunks")
+    content = models.BinaryField()
+
+    def __str__(self) -> str:
+        return f"Chunk {self.pk}"

@@ -11,5 +11,7 @@ from duels.signals import duel_ended
 
 @receiver(duel_ended)
 def queue_for_coach(duel: Duel, **kwargs: Any) -> None:
+    if duel.was_never_played:
+        return
     opens_at = end_of(duel.day) if duel.day and duel.is_embargoed else timezone.now()
     coaching.queue(Review(duel=duel), opens_at)

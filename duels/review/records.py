@@ -28,11 +28,21 @@ def story_of(replay: Replay) -> Json:
     return {"summary": analysis.summary(replay), "timeline": analysis.timeline(replay)}
 
 
+def replay_of(stored: Json) -> Replay:
+    try:
+        return verifier.verify(stored)
+    except bundle.Invalid as error:
+        raise BrokenJournal(f"This duel's journal does not verify. {error}") from None
+
+
 class Record(ABC):
     review: Review | None  # None while a duel is unfinished.
 
     @abstractmethod
     def bundle(self) -> Json: ...
+
+    @abstractmethod
+    def event_count(self) -> int: ...
 
     @abstractmethod
     def story(self) -> Json: ...
@@ -59,10 +69,7 @@ class Record(ABC):
         ]
 
     def replay(self) -> Replay:
-        try:
-            return verifier.verify(self.bundle())
-        except bundle.Invalid as error:
-            raise BrokenJournal(f"This duel's journal does not verify. {error}") from None
+        return replay_of(self.bundle())
 
 
 class DuelRecord(Record):
@@ -76,6 +83,9 @@ class DuelRecord(Record):
 
     def bundle(self) -> Json:
         return downloads.bundle_of(self.sight)
+
+    def event_count(self) -> int:
+        return self.duel.seq
 
     def manifest(self) -> Json:
         return self.duel.manifest
@@ -123,6 +133,9 @@ class ImportRecord(Record):
     def bundle(self) -> Json:
         lines = self._lines()
         return json.loads(next(lines)) | {"events": map(json.loads, lines)}
+
+    def event_count(self) -> int:
+        return sum(1 for _ in self._lines()) - 1
 
     def manifest(self) -> Json:
         return self.bundle()["manifest"]

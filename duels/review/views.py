@@ -1,7 +1,7 @@
 from uuid import UUID
 
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.shortcuts import redirect, render
 from django.views.decorators.csrf import ensure_csrf_cookie
 
 from arcade.accounts.guests import viewer_of
@@ -12,6 +12,7 @@ from duels.models import Duel
 from duels.review import imports, picture
 from duels.review.records import ImportRecord
 from duels.secrecy import sight_of
+from duels.snapshots import snapshot
 
 PICTURES = Limit("pictures", 120, 60)
 MACHINE_NAMES = {Source.ENGINE: "Engine", Source.JEV: "Jev", Source.SCRIPTED: "Script"}
@@ -20,11 +21,20 @@ MACHINE_NAMES = {Source.ENGINE: "Engine", Source.JEV: "Jev", Source.SCRIPTED: "S
 @ensure_csrf_cookie
 def duel_replay(request: HttpRequest, duel_id: UUID) -> HttpResponse:
     duel = Duel.objects.with_players().find(duel_id)
-    sight = sight_of(duel, viewer_of(request))
+    viewer = viewer_of(request)
+    sight = sight_of(duel, viewer)
+    if duel.was_never_played:
+        return redirect(duel)
     if duel.is_embargoed:
         raise DayNotOver
     names = [duel.name_of(0), "Jev, then the engine" if duel.switched else duel.name_of(1)]
-    page = {"api": f"/api/v1/duels/{duel.id}", "names": names, "seat": sight.seat}
+    page = {
+        "api": f"/api/v1/duels/{duel.id}",
+        "names": names,
+        "seat": sight.seat,
+        "duel": snapshot(duel, viewer),
+        "lastRound": sight.horizon if duel.is_over else None,
+    }
     return render(request, "review/replay.html", {"duel": duel, "page": page})
 
 

@@ -1,10 +1,19 @@
 // Sends a bundle to be verified. A long one passes the cap on requests only when gzipped.
 import { csrfToken } from "../arcade/api.js";
 import { byId } from "../arcade/dom.js";
-import { explain, request, say } from "./requests.js";
+import { runJob } from "./jobs.js";
+import { explain, say } from "./requests.js";
 
 const field = byId("file");
 const drop = byId("drop");
+
+/** Gzip gains nothing on a file that is packed already, and the site unpacks only once. */
+async function packed(file) {
+  const [first, second] = new Uint8Array(await file.slice(0, 2).arrayBuffer());
+  if (first === 0x1f && second === 0x8b) return file;
+  if (first === 0x50 && second === 0x4b) return file.slice(0, 1024); // Enough to be told that it is a zip.
+  return new Response(file.stream().pipeThrough(new CompressionStream("gzip"))).blob();
+}
 
 async function open(file) {
   if (!file || field.disabled) return;
@@ -16,8 +25,8 @@ async function open(file) {
   say(byId("progress"), `Checking ${file.name}…`);
   try {
     const body = new FormData();
-    body.set("file", await new Response(file.stream().pipeThrough(new CompressionStream("gzip"))).blob());
-    const response = await request("/api/v1/imports", { method: "POST", headers: { "X-CSRFToken": csrfToken() }, body });
+    body.set("file", await packed(file));
+    const response = await runJob("/api/v1/imports", byId("progress"), { method: "POST", headers: { "X-CSRFToken": csrfToken() }, body });
     location.assign((await response.json()).url);
   } catch (error) {
     say(byId("problem"), `${file.name} was not opened. ${explain(error)}`);

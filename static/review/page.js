@@ -24,9 +24,11 @@ function start(data) {
     markScrubber(mistakes, playback.length);
   });
   showResult(data.summary);
+  const inHand = playback.length - (page.lastRound ?? Infinity);
+  if (inHand > 0) byId("terms").append(` · Ended after ${formatNumber(page.lastRound)} of the moves here: the machine had ${inHand} more in hand`);
   wireVerify(page.api);
   wireExport(page.api, data.summary.duel);
-  wireSharing(page.api, playback);
+  wireSharing(page.duel, playback);
   followAddress(playback);
   wireTabs({ charts: () => charts.open(), lab: () => lab.open(), stats });
 
@@ -74,7 +76,7 @@ function markScrubber(mistakes, length) {
 /** Start at the address's round, and keep the address a link to the round on show. */
 function followAddress(playback) {
   const asked = Number.parseInt(new URLSearchParams(location.search).get("round"), 10);
-  playback.jumpTo(Number.isNaN(asked) ? playback.length : asked);
+  playback.jumpTo(Number.isNaN(asked) ? (page.lastRound ?? playback.length) : asked);
   let timer = null;
   playback.addEventListener("change", () => {
     clearTimeout(timer); // Safari allows only so many changes of address.

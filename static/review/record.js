@@ -1,7 +1,8 @@
 // Verification, downloads and sharing.
-import { post } from "../arcade/api.js";
 import { byId, copyField, element, formatNumber } from "../arcade/dom.js";
-import { explain, read, request, say } from "./requests.js";
+import { ShareDialog } from "../duels/share.js";
+import { download, runJob } from "./jobs.js";
+import { explain } from "./requests.js";
 
 export function wireVerify(api) {
   const report = byId("report");
@@ -14,9 +15,11 @@ export function wireVerify(api) {
 
   byId("verify").onsubmit = async (event) => {
     event.preventDefault();
-    show(element("p", { className: "muted" }, "Replaying the journal…"));
+    const progress = element("p", { className: "muted" });
+    show(progress);
+    const trusted = new URLSearchParams({ head: byId("trusted-head").value });
     try {
-      const found = await read(`${api}/verification?${new URLSearchParams({ head: byId("trusted-head").value })}`);
+      const found = await (await runJob(`${api}/verification?${trusted}`, progress)).json();
       if (!found.ok) return show(element("p", { className: "notice bad" }, `Not verified. ${found.error}`));
       show(
         ...list("Verified", "checks passed", found.checked),
@@ -34,24 +37,15 @@ export function wireExport(api, duelId) {
   const button = byId("export");
   button.onclick = async () => {
     button.disabled = true;
-    say(byId("export-state"), "Working out the tables. A long duel takes some seconds…");
-    try {
-      const href = URL.createObjectURL(await (await request(`${api}/export`)).blob());
-      element("a", { href, download: `duel-${duelId}.zip` }).click();
-      setTimeout(() => URL.revokeObjectURL(href), 60_000);
-      say(byId("export-state"), "");
-    } catch (error) {
-      say(byId("export-state"), explain(error));
-    }
+    await download(`${api}/export`, `duel-${duelId}.zip`, byId("export-state"));
     button.disabled = false;
   };
 }
 
-export function wireSharing(api, playback) {
-  const [shared, atRound] = [byId("shared"), byId("link-round")];
+export function wireSharing(duel, playback) {
+  const atRound = byId("link-round");
   const refresh = () => {
     byId("link").value = `${location.origin}${location.pathname}${atRound.checked ? `?round=${playback.round}` : ""}`;
-    if (shared) byId("share-state").textContent = shared.checked ? "It is shared. Untick to stop at any time." : "It is private: the link works only for its players.";
   };
   byId("open-share").onclick = () => {
     playback.jumpTo(playback.round);
@@ -61,17 +55,6 @@ export function wireSharing(api, playback) {
     byId("share-dialog").showModal();
   };
   atRound.onchange = refresh;
-  byId("copy").onclick = () => copyField(byId("link"), byId("copy"));
-  shared?.addEventListener("change", async () => {
-    shared.disabled = true;
-    try {
-      shared.checked = (await post(`${api}/share`, { shared: shared.checked })).shared;
-      refresh();
-    } catch (error) {
-      shared.checked = !shared.checked;
-      byId("share-state").textContent = explain(error);
-    }
-    shared.disabled = false;
-    shared.focus();
-  });
+  if (duel) new ShareDialog(duel);
+  else byId("copy").onclick = () => copyField(byId("link"), byId("copy"));
 }

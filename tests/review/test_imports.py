@@ -10,7 +10,7 @@ from django.utils import timezone
 from duels.game import bench, verifier
 from duels.game.bundle import Invalid
 from duels.models import Duel
-from duels.review import api, imports, tasks
+from duels.review import imports, tasks
 from duels.review.models import Review
 from tests.duels.players import body_of
 from tests.review.games import ask_jev, jev_duel, jev_scribe, resealed, saved_again
@@ -72,14 +72,17 @@ def test_an_unfinished_bundle_gets_no_coach(client):
         ("\n".join(map(json.dumps, DUEL["events"])).encode(), 422, "Download the duel's bundle"),
         (DUEL | {"events": DUEL["events"][:3] + DUEL["events"][4:]}, 422, "Event 4"),
         (b"PK\x03\x04\x14\x00", 422, "This is a zip"),
+        (gzip.compress(b"PK\x03\x04\x14\x00"), 422, "This is a zip"),
+        (json.dumps(DUEL).encode() * 2, 422, "goes on after"),
+        (b"", 422, "not JSON"),
         (b"\x89PNG\r\n", 422, "not JSON"),
         (gzip.compress(json.dumps(DUEL).encode())[:-20], 422, "cut short"),
         (DUEL | {"note": json.loads("[" * 30 + "]" * 30)}, 422, "nested"),
-        (gzip.compress(b" " * (imports.LARGEST_BYTES + 1), 1), 413, "64 MB"),
-        (gzip.compress(b"[" + b"{}," * 1_000_001, 1), 413, "2 million"),
+        (gzip.compress(b'{"events": [' + (b" " * 2**20 + b"0,") * 65, 1), 413, "64 MB"),
+        (gzip.compress(b'{"events": [' + (b'"%s",' % (b"x" * 2**17)) * 250, 1), 413, "2 million"),
         (padded(), 413, "256 KB"),
     ],
-    ids=["journal", "edited", "zip", "picture", "cut short", "deep", "large", "dense", "padded"],
+    ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_what_cannot_be_opened_is_named_and_not_kept(client, content, status, cause):
     response = upload(client, content)
@@ -97,12 +100,6 @@ def test_imports_are_limited_and_forgotten(client, monkeypatch):
     Review.objects.update(created_at=timezone.now() - timedelta(days=1))
     tasks.forget_old_imports()
     assert client.get(kept[-1].json()["url"]).status_code == 404
-
-
-def test_a_third_journal_at_once_is_asked_to_wait(client):
-    with api.room_for_a_journal(), api.room_for_a_journal():
-        assert upload(client, DUEL)["Retry-After"] == "5"
-    assert [upload(client, b"[]").status_code for _ in range(3)] == [422] * 3
 
 
 def paths_in(value, path=()):

@@ -1,5 +1,6 @@
 """The replay page in a browser, against a real site and its workers."""
 
+import gzip
 import json
 import re
 from zipfile import ZipFile
@@ -100,15 +101,22 @@ def test_friends_replay_verify_export_and_share(new_page, site):
 
     stranger = new_page()
     page.get_by_role("button", name="Share").click()
-    link = page.get_by_label("Link", exact=True).input_value()
-    assert stranger.goto(link).status == 404
-    page.get_by_label("Let anyone").check()
-    expect(page.locator("#share-state")).to_contain_text("It is shared")
-    stranger.goto(link)
+    expect(page.get_by_role("button", name="Copy link")).to_be_hidden()
+    assert stranger.goto(guest.replay).status == 404
+    page.get_by_label("Anyone with the link").check()
+    expect(page.locator("#share-state")).to_contain_text("The link works")
+    stranger.goto(link := page.get_by_label("Link", exact=True).input_value())
     expect_cells(stranger.locator("#board-1"), seen[15]["cells"])
-    page.get_by_label("Let anyone").uncheck()
+    page.get_by_label("Private").check()
     expect(page.locator("#share-state")).to_contain_text("It is private")
     assert stranger.goto(link).status == 404
+
+    page.goto(f"{site.url}/replays/open")
+    page.set_input_files("#file", download.value.path())
+    expect(page.locator("#problem")).to_contain_text("This is a zip")
+    bundle = page.request.get(f"{site.url}/api/v1/duels/{duel['id']}/bundle").body()
+    open_file(page, site, gzip.compress(bundle))
+    expect_cells(board, seen[30]["cells"])
 
 
 def test_the_coach_hides_the_better_move_until_it_is_tried(new_page, site):
@@ -157,6 +165,9 @@ def test_the_lab_fetches_a_round_of_a_live_jev_duel_when_asked(page, start_site,
     player.post(f"/{duel['id']}/resign")
     asked = []
     page.on("request", lambda request: "/lab?" in request.url and asked.append(request.url))
+    page.goto(player.replay)
+    expect(page.locator("#terms")).to_contain_text("more in hand")
+    expect(page.locator("#score-1")).to_have_text("0")
     page.goto(f"{player.replay}?round=2")
     expect(page.locator(".chart")).to_have_count(4)
     assert asked == []

@@ -16,7 +16,9 @@ class Command(BaseCommand):
     requires_system_checks = ()
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("file", type=Path, help="a bundle, downloaded from a duel's page")
+        parser.add_argument(
+            "file", type=Path, help="a bundle, downloaded from a duel's page; it may be gzipped"
+        )
         parser.add_argument("folder", type=Path, help="where to write; made if it is missing")
         parser.add_argument("--parquet", action="store_true", help="write Parquet files too")
 

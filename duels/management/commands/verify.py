@@ -13,7 +13,9 @@ class Command(BaseCommand):
     requires_system_checks = ()
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("file", type=Path, help="a bundle, downloaded from a duel's page")
+        parser.add_argument(
+            "file", type=Path, help="a bundle, downloaded from a duel's page; it may be gzipped"
+        )
         parser.add_argument("--head", metavar="HASH", help="the head that the bundle must have")
         parser.add_argument("--json", action="store_true", help="print the report as JSON")
 

@@ -1,0 +1,174 @@
+"""Work that goes through whole journals, which a request hands to a worker.
+
+The request waits for the outcome. With `Prefer: respond-async` it gets 202 at once instead, and an
+address that gives the progress until it gives that same outcome.
+"""
+
+import json
+import logging
+import threading
+import time
+from collections.abc import Callable, Iterable, Iterator
+from datetime import timedelta
+from functools import partial
+from typing import IO, Any, NamedTuple, TypeVar
+from uuid import UUID
+
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
+from django.utils import timezone
+from django.utils.module_loading import import_string
+
+from arcade.accounts.guests import viewer_of
+from arcade.celery import enqueue_on_commit
+from arcade.errors import NotFound, Refusal, TooManyRequests
+from arcade.pages import ServerError
+from arcade.waiting import release_database
+from duels import downloads
+from duels.game.chain import Json
+from duels.review.errors import JobGone, JobStalled
+from duels.review.models import Job, JobChunk
+
+logger = logging.getLogger(__name__)
+
+T = TypeVar("T")
+
+MOST_UNFINISHED = 20
+PATIENCE = timedelta(minutes=2)  # For a worker to take a job, and then between its reports.
+LIFETIME = timedelta(minutes=10)  # Since it was last heard of.
+REPORT_SECONDS = 0.3
+POLL_SECONDS = 0.1
+CHUNK_BYTES = 256 * 1024
+
+_one_at_a_time = threading.Lock()  # It bounds memory, and leaves the queue's other threads free.
+
+
+class Answer(NamedTuple):
+    body: Json
+    status: int = 200
+
+
+class Zip(NamedTuple):
+    name: str
+    file: IO[bytes]
+
+
+class Progress:
+    def __init__(self, job: Job) -> None:
+        self.job, self.stage, self.reported_at = job, "", 0.0
+
+    def report(self, stage: str, share: float) -> None:
+        if stage == self.stage and time.monotonic() - self.reported_at < REPORT_SECONDS:
+            return
+        self.stage, self.reported_at = stage, time.monotonic()
+        if not _update(self.job, stage=stage, share=share):
+            raise JobGone
+
+    def through(self, stage: str, items: Iterable[T], count: int) -> Iterator[T]:
+        for done, item in enumerate(items):
+            self.report(stage, min(done / max(count, 1), 1))
+            yield item
+
+
+Work = Callable[[Job, Progress], Answer | Zip]
+
+
+def run(request: HttpRequest, work: Work, **subject: Any) -> HttpResponseBase:
+    job = _queue(work, owner=viewer_of(request), **subject)
+    if "respond-async" in request.headers.get("Prefer", ""):
+        return _progress(job)
+    while not _is_settled(job := find(request, job.pk)):
+        release_database()
+        time.sleep(POLL_SECONDS)
+    return response_for(job)
+
+
+def find(request: HttpRequest, job_id: UUID) -> Job:
+    if not (job := Job.objects.defer("given").filter(pk=job_id).first()):
+        raise JobGone
+    if job.owner_id and job.owner != viewer_of(request):
+        raise NotFound
+    return job
+
+
+def response_for(job: Job) -> HttpResponseBase:
+    if not _is_settled(job):
+        return _progress(job)
+    if job.status is None:
+        raise JobStalled
+    if not job.zip_name:
+        return HttpResponse(job.reply, "application/json", job.status)
+    keys = list(job.chunks.order_by("pk").values_list("pk", flat=True))
+    return downloads.attachment(_chunks(job, keys), job.zip_name, "application/zip")
+
+
+def do_waiting() -> None:
+    waiting = Job.objects.filter(is_taken=False).order_by("heard_at")
+    # Asked again after each release, for a job whose own task found the lock held.
+    while waiting.exists() and _one_at_a_time.acquire(blocking=False):
+        try:
+            job = waiting.first()
+            if job and waiting.filter(pk=job.pk).update(is_taken=True) and not _is_settled(job):
+                _do(job)
+        finally:
+            _one_at_a_time.release()
+
+
+def forget_old() -> None:
+    Job.objects.filter(heard_at__lt=timezone.now() - LIFETIME).only("pk").delete()
+
+
+def _queue(work: Work, **fields: Any) -> Job:
+    now = timezone.now()
+    if Job.objects.filter(status=None, heard_at__gt=now - PATIENCE).count() >= MOST_UNFINISHED:
+        busy = "The site is busy with other replays. Try again in a few seconds."
+        raise TooManyRequests(busy, retry_after=5)
+    job = Job.objects.create(work=f"{work.__module__}.{work.__name__}", heard_at=now, **fields)
+    enqueue_on_commit("duels.review.tasks.do_jobs")
+    return job
+
+
+def _is_settled(job: Job) -> bool:
+    return job.status is not None or timezone.now() - job.heard_at > PATIENCE
+
+
+def _progress(job: Job) -> HttpResponse:
+    url = f"/api/v1/jobs/{job.pk}"
+    body = {"url": url, "stage": job.stage or "Waiting for a worker", "share": job.share}
+    return JsonResponse(body, status=202, headers={"Location": url})
+
+
+def _chunks(job: Job, keys: list[int]) -> Iterator[bytes]:
+    for key in keys:
+        _update(job)  # A slow download must outlive the sweep.
+        yield bytes(JobChunk.objects.get(pk=key).content)
+
+
+def _update(job: Job, **fields: Any) -> int:
+    return Job.objects.filter(pk=job.pk).update(heard_at=timezone.now(), **fields)
+
+
+def _do(job: Job) -> None:
+    progress = Progress(job)
+    try:
+        outcome = import_string(job.work)(job, progress)
+        if isinstance(outcome, Zip):
+            _store(job, outcome, progress)
+            return
+    except Refusal as refusal:
+        outcome = Answer(refusal.as_json(), refusal.status)
+    except Exception:
+        if Job.objects.filter(pk=job.pk).exists():  # Or its owner or duel was deleted under it.
+            logger.exception("Job %s failed.", job.work)
+        outcome = Answer(ServerError().as_json(), ServerError.status)
+    _update(job, status=outcome.status, reply=json.dumps(outcome.body), given=b"")
+
+
+def _store(job: Job, made: Zip, progress: Progress) -> None:
+    """In the database, since a worker and a web process may share no folder."""
+    with made.file as file:
+        count = file.tell() // CHUNK_BYTES + 1
+        file.seek(0)
+        chunks = iter(partial(file.read, CHUNK_BYTES), b"")
+        for chunk in progress.through("Saving the zip", chunks, count):
+            JobChunk.objects.create(job=job, content=chunk)
+    _update(job, status=200, zip_name=made.name)

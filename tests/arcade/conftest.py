@@ -1,0 +1,1 @@
+from tests.review.conftest import worker  # noqa: F401
