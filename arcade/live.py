@@ -50,10 +50,6 @@ def broadcast(group: str, message: dict[str, Any]) -> None:
         relay.publish(group, message)
 
 
-async def send_to_group(group: str, message: dict[str, Any]) -> None:
-    broadcast(group, message)
-
-
 def deliver_here(group: str, message: dict[str, Any]) -> None:
     if _socket_loop and group in (layer := get_channel_layer()).groups:
         asyncio.run_coroutine_threadsafe(layer.group_send(group, message), _socket_loop)

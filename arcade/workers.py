@@ -11,7 +11,7 @@ from duels.game import engine
 
 QUEUES = ("engine", "jev", "chores")
 JEV_THREADS = 16  # They mostly wait for the network.
-CHORE_THREADS = 3  # So that a long clean-up never holds up the sweeps.
+CHORE_THREADS = 4  # The coach, a job and a clean-up may hold one each. The sweeps need another.
 
 
 def start_worker(queue: str) -> Thread:

@@ -1,0 +1,226 @@
+"""docs/limits.md states the code's own values: every figure of every row, and every rate limit."""
+
+import pkgutil
+import re
+from datetime import timedelta
+from functools import reduce
+from importlib import import_module
+
+import pytest
+
+from arcade.limits import Limit
+from tests.site import ROOT
+
+DAY = 24 * 3600
+UNITS = {
+    **dict.fromkeys(["KB", "KiB"], 2**10),
+    **dict.fromkeys(["MB", "MiB"], 2**20),
+    **{"million": 10**6, "%": 0.01, "second": 1, "minute": 60, "hour": 3600, "day": DAY},
+}
+FIGURE = re.compile(
+    rf"(\d[\d,]*) ?(?:({'|'.join(UNITS)})s?(?!\w))?|\ban? (second|minute|hour|day)\b"
+)
+
+SETTINGS = "arcade.settings"
+AGENTS = "arcade.accounts.agents"
+REVIEW = "duels.review"
+WORLD = "blocks.world.limits"
+
+
+def values(module, *names):
+    return [reduce(getattr, name.split("."), import_module(module)) for name in names]
+
+
+def value(module, name):
+    return values(module, name)[0]
+
+
+def literal(path, before):
+    return int(re.search(re.escape(before) + r"([\d_]+)", (ROOT / path).read_text())[1])
+
+
+def shared(*same):
+    [only] = set(same)
+    return only
+
+
+# For each row, what its figures stand for, in order. A plain number is no setting of ours.
+ROWS = {
+    "A request": values(SETTINGS, "MAX_REQUEST_BYTES", "DATA_UPLOAD_MAX_MEMORY_SIZE"),
+    "A websocket's incoming messages": [
+        *[value(SETTINGS, "MAX_SOCKET_MESSAGE_BYTES"), 1009],
+        *[value(SETTINGS, "MAX_SOCKET_MESSAGES_A_SECOND"), timedelta(seconds=1)],
+        *[value(SETTINGS, "MAX_SOCKET_UNANSWERED_BYTES"), 1008],
+    ],
+    "A websocket's unread messages": values(SETTINGS, "MAX_SOCKET_UNREAD_BYTES"),
+    "Open websockets": values(SETTINGS, "MAX_SOCKETS_AN_ADDRESS"),
+    "Failed admin logins": [
+        value(SETTINGS, "AXES_FAILURE_LIMIT"),
+        timedelta(hours=value(SETTINGS, "AXES_COOLOFF_TIME")),
+    ],
+    "New guests": values("arcade.accounts.guests", "NEW_GUESTS"),
+    "New duels": [
+        *values("duels.actions.starting", "NEW_DUELS", "DAYS_DUELS", "MOST_UNFINISHED"),
+        409,
+    ],
+    "Retry": values("duels.api", "RETRIES"),
+    "Bundle and journal downloads": values("duels.api", "DOWNLOADS"),
+    "Downloads of your own data": values("arcade.operations.own_account", "DATA_DOWNLOADS"),
+    "Requests to Jev": [1 / value("duels.opponents.budget", "PLAYER_SHARE")],
+    "A person's name": values("arcade.discord.people", "LONGEST_NAME"),
+    "Lists": [
+        literal("leaderboards/views.py", "live_duels("),
+        value("leaderboards.watching", "MOST_CONSIDERED"),
+        value("leaderboards.reading", "PAGE_SIZE"),
+        value("leaderboards.slash_commands", "ROWS"),
+        value("duels.solo.views", "MOST_BOARDS"),
+        value("blocks.world.looking", "LISTED_PLAYERS"),
+    ],
+    "Past daily duels": [timedelta(days=value("duels.daily", "DAYS_BACK"))],
+    "Days in the retention policy": values("arcade.operations.models", "MOST_DAYS"),
+    "`loadtest`": values(
+        "arcade.operations.management.commands.loadtest", "MOST_PLAYERS", "LONGEST_SECONDS"
+    ),
+    "A bundle, for `verify` and `export`": values(
+        "duels.game.bundle",
+        *(
+            "LARGEST_BYTES",
+            "WHOLE.values",
+            "CHARACTERS_A_VALUE",
+            "MOST_EVENTS",
+            "LARGEST_PART",
+            "DEEPEST",
+        ),
+    ),
+    "An imported bundle": [
+        value(f"{REVIEW}.imports", "LARGEST_BYTES"),
+        value(SETTINGS, "MAX_REQUEST_BYTES"),
+        *values(f"{REVIEW}.imports", "MOST_VALUES", "LARGEST_EVENT"),
+    ],
+    "Imports": [
+        *values(f"{REVIEW}.api", "IMPORTS", "SITE_IMPORTS"),
+        value(f"{REVIEW}.imports", "MOST_KEPT"),
+        value(f"{REVIEW}.imports", "LIFETIME") + timedelta(minutes=15),  # Until the next sweep.
+    ],
+    "Export zips": values(f"{REVIEW}.api", "EXPORTS"),
+    "The Verify button": values(f"{REVIEW}.api", "VERIFICATIONS"),
+    "Imports, zips, verifications and downloads of your data": [
+        *[value(f"{REVIEW}.jobs", "MOST_UNFINISHED"), 503],
+        *values(f"{REVIEW}.jobs", "PATIENCE", "LIFETIME"),
+    ],
+    "Looks at their progress": values(f"{REVIEW}.api", "JOB_LOOKS"),
+    "Replay, lab and coach requests": values(f"{REVIEW}.api", "LOOKS", "UNFINISHED_LOOKS"),
+    "Link pictures": values(f"{REVIEW}.views", "PICTURES"),
+    "Browser timing": [
+        value(f"{REVIEW}.api", "Samples").model_json_schema()["properties"]["samples"]["maxItems"],
+        value(f"{REVIEW}.api", "TIMING_REPORTS"),
+    ],
+    "`bench --keep`": values("duels.game.manifest", "FULL_LENGTH"),
+    "Agent sign-ups": values(f"{AGENTS}.actions", "SIGN_UPS"),
+    "Agent logins": values(f"{AGENTS}.actions", "LOGINS"),
+    "Failed agent logins": values(f"{AGENTS}.actions", "FAILED_LOGINS", "FAILED_LOGINS_BY_ADDRESS"),
+    "Agent's username, password": [
+        [n for n in range(99) if value(f"{AGENTS}.actions", "USERNAME").fullmatch("a" * n)],
+        value(f"{AGENTS}.actions", "PASSWORD_LENGTHS"),
+    ],
+    "Tokens": values(f"{AGENTS}.actions", "MOST_TOKENS"),
+    "Avatar": [
+        value(f"{AGENTS}.avatars", "MOST_BYTES"),
+        value(SETTINGS, "DATA_UPLOAD_MAX_MEMORY_SIZE"),
+        *[value(f"{AGENTS}.avatars", "MOST_PIXELS") ** 0.5] * 2,
+    ],
+    "Puzzle": values(f"{AGENTS}.puzzles", "LIFETIME"),
+    "Game POSTs that need the check": values(f"{AGENTS}.check", "GAME_POSTS"),
+    "An agent's game requests": values(
+        f"{AGENTS}.pacing", "MOST_IN_FLIGHT", "BURST_SECONDS", "SHARE"
+    ),
+    "New solo games": values("duels.solo.actions", "NEW_GAMES", "GAMES_A_DAY"),
+    "Solo moves": values("duels.solo.actions", "MOVES_A_DAY"),
+    "Solo `act`": values("duels.solo.commands", "MOST_COMMANDS", "MOST_MOVES", "LONGEST_COMMAND"),
+    "Solo review": values("duels.solo.commands", "LONGEST_REVIEW"),
+    "A reply from TypeSafe": values("duels.typesafe", "LARGEST_REPLY", "LONGEST_WAIT"),
+    "`bench`": values("duels.management.commands.bench", "MOST_SEEDS", "MOST_MOVES"),
+    "A Blocks World request": values(
+        WORLD,
+        *(
+            "COMMANDS_PER_REQUEST",
+            "COMMAND_LENGTH",
+            "CHANGES_PER_REQUEST",
+            "SURVEYS_PER_REQUEST",
+            "CHATS_PER_REQUEST",
+        ),
+    ),
+    "Blocks World, for an agent": values("blocks.allowances", "CHANGES", "CHAT", "GIFTS"),
+    "`fill`, `clear`, `build`": values(WORLD, "BLOCKS_PER_COMMAND", "BOX_VOLUME"),
+    "`map`, `scan`, `find`": values(
+        WORLD,
+        "MAX_MAP_RADIUS",
+        "SCAN_LEVELS",
+        "SCAN_SIDE",
+        "SCAN_SIDE",
+        "MAX_FIND_COUNT",
+        "FIND_RANGE",
+    ),
+    "Blocks World chat line, sign, review": values(
+        WORLD, "CHAT_LENGTH", "SIGN_LENGTH", "REVIEW_LENGTH"
+    ),
+    "A builder's standing signs, and players trusted": [
+        shared(*values(WORLD, "SIGNS_PER_PLAYER", "TRUSTED_PER_PLAYER"))
+    ],
+    "Chat and notices in a Blocks World reply": [
+        shared(*values("blocks.actions", "NEW_CHAT", "NOTICES")),
+        value("blocks.api", "MOST_CHAT"),
+    ],
+    "Spectators' reads of the island's log, signs and builds": [
+        value("blocks.views", "HEAVY_READS"),
+        *values("blocks.spectating", "PAGE_CHANGES", "PAGE_CELLS"),
+    ],
+    "Shown on the island's page": [
+        *values("blocks.spectating", "SHOWN_ONLINE", "SHOWN_SIGNS"),
+        literal("static/blocks/timelapse.js", "MOST_CHANGES = "),
+    ],
+}
+
+
+def stated_rows():
+    table = re.findall(r"^\| (.+?) \| (.+) \|$", (ROOT / "docs/limits.md").read_text(), re.M)
+    return dict(table[1:])
+
+
+def figures_in(words):
+    """In bytes and seconds. "300 an hour" is two: 300, and 3,600."""
+    found = FIGURE.findall(re.sub(r"`.*?`|base64", "", words))
+    return [
+        int(digits.replace(",", "") or 1) * UNITS.get(unit or span, 1)
+        for digits, unit, span in found
+    ]
+
+
+def figures_of(thing):
+    match thing:
+        case Limit(count=count, seconds=seconds):
+            return [count, seconds]
+        case timedelta():
+            return [thing.total_seconds()]
+        case [least, *_, most]:
+            return [least, most]
+    return [thing]
+
+
+@pytest.mark.parametrize("row", ROWS | stated_rows())
+def test_a_row_states_the_codes_values(row):
+    in_code = [figure for thing in ROWS[row] for figure in figures_of(thing)]
+    assert figures_in(stated_rows()[row]) == pytest.approx(in_code, rel=1e-9)
+
+
+def test_every_rate_limit_has_a_row():
+    modules = [
+        import_module(found.name)
+        for package in ("arcade", "blocks", "duels", "leaderboards")
+        for found in pkgutil.walk_packages(import_module(package).__path__, f"{package}.")
+        if found.name != "arcade.server"  # Importing it installs Twisted's reactor.
+    ]
+    limits = {
+        thing for module in modules for thing in vars(module).values() if type(thing) is Limit
+    }
+    assert limits == {thing for row in ROWS.values() for thing in row if type(thing) is Limit}
