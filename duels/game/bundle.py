@@ -6,8 +6,9 @@ Parsed JSON can take 30 times the memory of its text, so a file is read an event
 import codecs
 import gzip
 import json
+import marshal
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from io import SEEK_END, BytesIO
@@ -25,7 +26,9 @@ LARGEST_PART = 2 * MB  # The text of one event or field, however it is indented.
 MOST_EVENTS = 100_000
 DEEPEST = 24  # A bundle of our own nests 8 deep.
 CHARACTERS_A_VALUE = 16  # As much text as takes a value's memory.
+VALUES_A_CONTAINER = 3  # What a list or an object takes, even when empty.
 FIELDS = ("formatVersion", "manifest", "commitment", "seed", "head", "events")
+END_OF_LIST = ("end_array", None)
 GZIP_MAGIC = b"\x1f\x8b"
 ZIP_MAGIC = b"PK\x03\x04"
 
@@ -38,8 +41,6 @@ ZIP_GIVEN = (
     "This is a zip, such as a duel's tables, and not a bundle. "
     "Download the duel's bundle (the .json file) instead, or unzip the one that this holds."
 )
-
-encode = json.JSONEncoder(sort_keys=True, separators=(",", ":")).encode
 
 
 class Invalid(Exception):
@@ -61,24 +62,22 @@ class Room:
 
     text_bytes: int = LARGEST_BYTES
     values: int = 4_000_000
-    event_bytes: int = LARGEST_PART  # Without its indentation.
-
-
-@dataclass(frozen=True)
-class Events:
-    """A bundle's events as gzipped lines, parsed afresh each time that they are gone through."""
-
-    packed: bytes
-    count: int
-
-    def __iter__(self) -> Iterator[Json]:
-        return map(json.loads, gzip.GzipFile(fileobj=BytesIO(self.packed)))
-
-    def __len__(self) -> int:
-        return self.count
 
 
 WHOLE = Room()
+
+
+class Events:
+    """A bundle's events, kept packed in about their text's size, and unpacked one at a time."""
+
+    def __init__(self, events: Iterable[Any]) -> None:
+        self._packed = [marshal.dumps(event) for event in events]
+
+    def __iter__(self) -> Iterator[Json]:
+        return map(marshal.loads, self._packed)
+
+    def __len__(self) -> int:
+        return len(self._packed)
 
 
 def load(path: Path) -> Json:
@@ -180,23 +179,17 @@ class _Parser:
         while (name := next(self.tokens)[1]) is not None:
             token = next(self.tokens)
             is_events = (name, token[0]) == ("events", "start_array")
-            content = self._events() if is_events else self._value(token, 1)
+            content = Events(self._events()) if is_events else self._value(token, 1)
             if name in (*FIELDS, "prevHash"):
                 fields[name] = content
             self._end_part()
         return fields
 
-    def _events(self) -> Events:
-        packed, before = BytesIO(), self.events_read
-        with gzip.GzipFile(fileobj=packed, mode="wb", compresslevel=3) as lines:
-            while (token := next(self.tokens))[0] != "end_array":
-                line = encode(self._value(token, 2))
-                if len(line) > self.room.event_bytes:
-                    raise TooLarge(f"{self.room.event_bytes // 1024:,} KB in one event")
-                lines.write(f"{line}\n".encode())
-                self.events_read += 1
-                self._end_part()
-        return Events(packed.getvalue(), self.events_read - before)
+    def _events(self) -> Iterator[Any]:
+        for token in iter(self.tokens.__next__, END_OF_LIST):
+            yield self._value(token, 2)
+            self.events_read += 1
+            self._end_part()
 
     def _end_part(self) -> None:
         if self.values > self.room.values:
@@ -211,18 +204,18 @@ class _Parser:
         self.values += 1
         if kind == "number":
             # 2.0 and 2 are one value to the hash, so they are one to everything else.
-            return int(value) if value % 1 == 0 and abs(value) < 2**53 else value
+            is_whole = type(value) is float and value.is_integer() and abs(value) < 2**53
+            return int(value) if is_whole else value
         if kind == "string":
             self.values += len(value) // CHARACTERS_A_VALUE
         if kind not in ("start_map", "start_array"):
             return value
         if depth >= DEEPEST:  # So that whatever can be read can be written, from any stack.
             raise Invalid("The file is nested far more deeply than a bundle.")
+        self.values += VALUES_A_CONTAINER - 1
         if kind == "start_array":
-            items = []
-            while (token := next(self.tokens))[0] != "end_array":
-                items.append(self._value(token, depth + 1))
-            return items
+            items = iter(self.tokens.__next__, END_OF_LIST)
+            return [self._value(item, depth + 1) for item in items]
         members = {}
         while (name := next(self.tokens)[1]) is not None:
             self.values += len(name) // CHARACTERS_A_VALUE

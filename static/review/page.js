@@ -25,7 +25,7 @@ function start(data) {
   });
   showResult(data.summary);
   const inHand = playback.length - (page.lastRound ?? Infinity);
-  if (inHand > 0) byId("terms").append(` · Ended after ${formatNumber(page.lastRound)} of the moves here: the machine had ${inHand} more in hand`);
+  if (inHand > 0) byId("terms").append(` · It ended at move ${formatNumber(page.lastRound)}, when the machine had ${inHand} more in hand`);
   wireVerify(page.api);
   wireExport(page.api, data.summary.duel);
   wireSharing(page.duel, playback);

@@ -99,6 +99,12 @@ def test_friends_replay_verify_export_and_share(new_page, site):
         page.get_by_role("button", name="Tables").click()
     assert len(ZipFile(download.value.path()).read("moves.jsonl").splitlines()) == 30
 
+    own_data = page.context.new_page()
+    own_data.goto(f"{site.url}/players/me")
+    with own_data.expect_download() as data:
+        own_data.get_by_text("Download my data").click()
+    assert f"bundles/{duel['id']}.json" in ZipFile(data.value.path()).namelist()
+
     stranger = new_page()
     page.get_by_role("button", name="Share").click()
     expect(page.get_by_role("button", name="Copy link")).to_be_hidden()

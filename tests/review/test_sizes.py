@@ -24,6 +24,8 @@ def swollen(megabytes):
     yield "one string", b'{"seed": "%s%s"}' % (emoji, b"x" * size), "in one event or field"
     yield "bare lists", b"[" + b"[]," * (size // 3) + b"[]]", "not a Tile Arcade bundle"
     yield "one event", b'{"events": [[' + b"[]," * (size // 3), "in one event or field"
+    wide = b'"%s%s",' % (emoji, b"x" * (MB // 8))
+    yield "wide strings", b'{"events": [' + wide * (8 * megabytes), "million values"
     yield "many events", b'{"events": [' + b"[]," * (size // 3), "100,000 events"
 
 
