@@ -65,7 +65,10 @@ async def fan_out(site: Site, client: Client, spectators: int) -> int:
 
 def main() -> bool:
     logged = {"DJANGO_SETTINGS_MODULE": "benchmarks.blocks_logged_settings"}
-    with throwaway_site(**logged) as site, httpx.Client(base_url=site.url, timeout=60) as http:
+    with (
+        throwaway_site(ARCADE_RATE_LIMITS="off", **logged) as site,
+        httpx.Client(base_url=site.url, timeout=60) as http,
+    ):
         demo = site.run("demo", "--pause", 0)
         assert demo.returncode == 0, demo.stderr
         is_light = first_view(site)
