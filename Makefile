@@ -9,10 +9,12 @@ run: setup
 	$(BIN)/tile-arcade serve $(ARGS)
 
 test: setup .venv/installed-dev
+	node --test tests/javascript/
 	$(BIN)/python -m tests.chromium
 	$(BIN)/pytest $(ARGS)
 
-lint: .venv/installed-dev
+lint: setup .venv/installed-dev
+	.ci/check-javascript
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy

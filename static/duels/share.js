@@ -67,7 +67,8 @@ export class ShareDialog {
 
   async #choose() {
     if (this.#choices.ariaBusy) return; // The loop below sends it next, so choices keep their order.
-    const checked = () => this.#choices.querySelector(":checked").value;
+    const checked = () =>
+      [...this.#choices.querySelectorAll("input")].find((radio) => radio.checked).value;
     this.#choices.ariaBusy = "true";
     this.#failure = "";
     this.#say("Saving…");

@@ -18,7 +18,10 @@ export async function runJob(path, place, options = {}) {
   place.replaceChildren(words, bar);
   place.hidden = false;
 
-  let response = await request(path, { ...options, headers: { ...options.headers, Prefer: "respond-async" } });
+  let response = await request(path, {
+    ...options,
+    headers: { ...options.headers, Prefer: "respond-async" },
+  });
   while (response.status === 202) {
     const { url, stage, share } = await response.json();
     if (words.textContent !== `${stage}…`) words.textContent = `${stage}…`;

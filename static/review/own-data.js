@@ -2,7 +2,7 @@
 import { byId } from "../arcade/dom.js";
 import { download } from "./jobs.js";
 
-const link = byId("download-data");
+const link = /** @type {HTMLAnchorElement} */ (byId("download-data"));
 link.addEventListener("click", async (event) => {
   event.preventDefault();
   if (link.ariaBusy) return;

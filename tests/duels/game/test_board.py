@@ -42,6 +42,12 @@ def test_a_tile_merges_once_and_nearest_the_wall_first(direction, expected, gain
     assert slide(MIXED, Direction(direction)) == (grid(expected), gain)
 
 
+def test_slides_give_the_vectors_that_the_browser_is_tested_with():
+    for vector in json.loads(Path(__file__).with_name("slide-vectors.json").read_text()):
+        slid = slide(tuple(vector["before"]), Direction(vector["direction"]))
+        assert slid == (tuple(vector["after"]), vector["gain"])
+
+
 def test_the_largest_possible_tile_can_be_made():
     assert slide((65536, 65536, *[0] * 14), Direction.LEFT) == ((2**17, *[0] * 15), 2**17)
 
