@@ -30,7 +30,9 @@ def home(request: HttpRequest) -> HttpResponse:
     jev_is_closed = eligibility.why_jev_is_closed(viewer)
     own_duels = Duel.objects.of(viewer) if viewer else Duel.objects.none()
     unfinished = own_duels.unfinished().with_players().order_by("-started_at")
-    challenges = Duel.objects.filter(invited=viewer, status=Status.WAITING, player0__is_active=True)
+    challenges = Duel.objects.filter(
+        invited=viewer, status=Status.WAITING, seats__player__is_active=True
+    )
     featured = watching.live_duels(1) or watching.recent_duels(1)
     partition = reading.liveliest(reading.main_ladder())
     context = {
@@ -46,7 +48,7 @@ def home(request: HttpRequest) -> HttpResponse:
         "first_opponent": Opponent.ENGINE if jev_is_closed else Opponent.JEV,
         "jev_is_closed": jev_is_closed,
         "unfinished": [
-            (snapshot(duel, viewer, Company()), duel.deadline(duel.own_seat(viewer)))
+            (snapshot(duel, viewer, Company()), duel.deadlines[duel.own_seat(viewer)])
             for duel in unfinished
         ],
         "challenges": challenges.with_players() if viewer else [],

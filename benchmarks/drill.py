@@ -108,7 +108,7 @@ def retry_paused() -> None:
     """As each paused duel's player would."""
     connection.close()  # It may date from before PostgreSQL's restart.
     for duel in Duel.objects.exclude(pause=""):
-        playing.retry(duel.id, duel.player0)
+        playing.retry(duel.id, duel.player_in(0))
 
 
 def add_old_guest_duels() -> None:
@@ -161,7 +161,7 @@ def check(targets: Targets, tally: load.Tally) -> None:
     duels = list(Duel.objects.filter(pk__in=tally.acknowledged))
     lost = 0
     for duel in duels:
-        moves = verifier.verify(bundle_of(sight_of(duel, duel.player0)), duel.head).moves[0]
+        moves = verifier.verify(bundle_of(sight_of(duel, duel.player_in(0))), duel.head).moves[0]
         journaled = {(move.before.round, move.direction) for move in moves}
         lost += len(set(tally.acknowledged[str(duel.id)]) - journaled)
     lines = Event.objects.filter(seat=None).values_list("line", flat=True)
@@ -171,7 +171,7 @@ def check(targets: Targets, tally: load.Tally) -> None:
     answered = sum(map(len, tally.acknowledged.values()))
     finished = sum(duel.status == "finished" and bool(duel.verified) for duel in duels)
     begun, results = len(tally.acknowledged), Result.objects.count()
-    old = Duel.objects.filter(player0__kind="guest").count()
+    old = Duel.objects.filter(seats__player__kind="guest").count()
     targets.check(f"Acknowledged moves lost: {lost} of {answered:,}", lost == 0)
     targets.check(f"Duels finished and verified: {finished} of {begun}", finished == begun)
     once = list(published.values()).count(1)

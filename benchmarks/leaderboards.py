@@ -28,7 +28,7 @@ def grow(result: Result, first: int, last: int) -> None:
     # Every score that a duel can reach, evenly: the most tallies that a board can have.
     score = "(4 * (1 + mod(n::bigint * 7919, 11750)))"
     clone(result.player, numbers, id="n", username="'p' || n", discord_id="n::text")
-    clone(result.duel, numbers, id=duel_id, player0_id="n")
+    clone(result.duel, numbers, id=duel_id)
     clone(result, numbers, id="n", duel_id=duel_id, player_id="n", score=score)
     standing = Standing.objects.get(result=result, board__period="all")
     place = f"(-{score} << {RESULT_ID_BITS}) + n"

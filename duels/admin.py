@@ -38,8 +38,8 @@ class StatusFilter(admin.SimpleListFilter):
 class DuelAdmin(ModelAdmin):
     list_display = ["started_at", "players", "level", "status", "scores", "ladder", "keep"]
     list_filter = [StatusFilter, "ladder", "keep", "published"]
-    list_select_related = ["player0", "player1", "invited"]
-    search_fields = ["=id", "player0__name", "player1__name"]
+    list_select_related = ["invited"]
+    search_fields = ["=id", "seats__player__name"]
     ordering = ["-started_at"]
     show_full_result_count = False
     readonly_fields = [
@@ -50,6 +50,9 @@ class DuelAdmin(ModelAdmin):
     fields = ["keep", *readonly_fields]
     actions_detail = ["download"]
 
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Duel]:
+        return super().get_queryset(request).with_players()
+
     def view_on_site(self, duel: Duel) -> str | None:
         return duel.get_absolute_url() if duel.is_public else None
 
@@ -57,8 +60,7 @@ class DuelAdmin(ModelAdmin):
         return f"\u2068{duel.name_of(0)}\u2069 against \u2068{duel.name_of(1)}\u2069"
 
     def scores(self, duel: Duel) -> str:
-        sight = as_spectator(duel)
-        return " to ".join(f"{sight.board(seat)[0].score:,}" for seat in (0, 1))
+        return " to ".join(f"{board.score:,}" for board in as_spectator(duel).boards())
 
     def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
         # Django would filter by any column, and so answer questions about the hidden board.

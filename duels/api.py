@@ -12,7 +12,7 @@ from arcade.pages import StaleForm
 from duels import company, downloads
 from duels.actions import playing, sharing, starting
 from duels.game.chain import Json
-from duels.game.manifest import FULL_LENGTH, Opponent
+from duels.game.formats import FULL_LENGTH
 from duels.models import Duel, today
 from duels.schemas import Invitation, Move, NewDuel, Position, Rematch, Sharing, Snapshot
 from duels.secrecy import Sight, sight_of
@@ -44,7 +44,7 @@ def sight(request: HttpRequest, duel_id: UUID) -> Sight:
 
 def answer(request: HttpRequest, duel: Duel) -> Json:
     viewer = viewer_of(request)
-    if duel.opponent == Opponent.FRIEND and (seat := duel.seat_of(viewer)) is not None:
+    if not duel.machine and (seat := duel.seat_of(viewer)) is not None:
         company.mark_present(duel.id, seat)
     return snapshot(duel, viewer)
 

@@ -6,7 +6,8 @@ from arcade.accounts.models import Player
 from duels import seeds
 from duels.errors import InvalidChoice
 from duels.game import chain, manifest
-from duels.game.manifest import FULL_LENGTH, Opponent
+from duels.game.formats import FULL_LENGTH
+from duels.game.manifest import Opponent
 from duels.models import Daily, Duel, today
 
 LEVEL = "hard"
@@ -33,7 +34,7 @@ def for_day(day: date) -> Daily:
 
 def remember_before_erasure(player: Player) -> None:
     """Or deleting an account would buy a second first attempt. The mark goes when the day does."""
-    if Duel.objects.filter(player0=player, day=today()).exists():
+    if Duel.objects.of(player).filter(day=today()).exists():
         seed_of_day = Daily.objects.select_for_update().get(day=today())
         seed_of_day.erased_players.append(player.mark_for(today()))
         seed_of_day.save(update_fields=["erased_players"])

@@ -1,48 +1,31 @@
-"""Appends to a duel's journal. Callers hold the duel's row lock, and end with `settle`."""
+"""A duel's journal as it is stored."""
 
 import json
 from typing import cast
 
-from django.utils import timezone
-
-from duels.game import chain
-from duels.game.board import Board, Direction, Spawn
-from duels.game.chain import EventType, Json
-from duels.game.match import Source, move_record
+from duels.game.chain import Json
 from duels.models import Duel, Event
 
 
-def append(duel: Duel, type_: EventType, data: Json, position: Json | None = None) -> None:
-    duel.seq += 1
-    event = chain.seal(
-        str(duel.id),
-        duel.seq,
-        type_,
-        data,
-        parent_seq=duel.match.parent_of(duel.seq, data.get("seat")),
-        prev_hash=duel.head,
-        at=timezone.now(),
-    )
-    duel.head = event["hash"]
-    duel.unsaved_events.append(
-        Event(
-            duel_id=duel.id,
-            seq=duel.seq,
-            line=json.dumps(event, separators=(",", ":")),
-            seat=data.get("seat"),
-            round=data.get("round"),
-            position=position,
+def take_new_events(duel: Duel) -> list[Event]:
+    """Rows for what the duel's scribe has written since the last call."""
+    scribe, rows = duel.scribe, []
+    for event in scribe.events:
+        data, position = event["data"], None
+        if board := scribe.boards.get(event["seq"]):
+            position = {"direction": data["direction"], "cells": board.cells, "score": board.score}
+        rows.append(
+            Event(
+                duel_id=duel.id,
+                seq=event["seq"],
+                line=json.dumps(event, separators=(",", ":")),
+                seat=data.get("seat"),
+                round=data.get("round"),
+                position=position,
+            )
         )
-    )
-
-
-def append_move(
-    duel: Duel, seat: int, direction: Direction, source: Source, after: Board, spawn: Spawn
-) -> None:
-    duel.match.seats[seat].board = after
-    duel.match.seats[seat].last_direction = direction
-    position = {"direction": direction, "cells": after.cells, "score": after.score}
-    append(duel, EventType.MOVE_MADE, move_record(seat, direction, source, spawn, after), position)
+    scribe.events.clear()
+    return rows
 
 
 def positions(duel: Duel, seat: int, first_round: int, last_round: int) -> list[Json]:

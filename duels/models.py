@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import Any, Self
 
 from django.db import models
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Prefetch, Q
 from django.utils import timezone
 
 from arcade.accounts.models import Player
@@ -14,9 +14,11 @@ from arcade.discord.models import Channel
 from arcade.errors import NotFound
 from duels import seeds
 from duels.errors import NotYourDuel
+from duels.game import formats
 from duels.game.chain import NO_HASH, Json
-from duels.game.manifest import SPRINT_LENGTH, Opponent
-from duels.game.match import UNFINISHED, Match, Status
+from duels.game.manifest import Machine, Opponent
+from duels.game.match import UNFINISHED, Match, Source, Status
+from duels.game.scribe import Scribe
 
 IS_UNFINISHED = Q(status__in=[status.value for status in UNFINISHED])
 
@@ -37,6 +39,14 @@ class Ladder(models.TextChoices):
     DAILY = "daily"
 
 
+class Meeting(models.TextChoices):
+    """How a duel's seats met, whoever sits in them."""
+
+    PICKED = "picked"  # A player chose their opponent's level.
+    INVITED = "invited"
+    HEAT = "heat"  # Many play one seed: the daily duel.
+
+
 class Visibility(models.TextChoices):
     PRIVATE = "private"
     LINK = "link"  # Open to anyone who has the address, and listed nowhere.
@@ -54,6 +64,11 @@ class Pause(models.TextChoices):
     SWITCHED_OFF = "off", "This site no longer reaches the Jev that began this duel."
 
 
+def has_seat(condition: Q) -> Exists:
+    """For a filter on duels."""
+    return Exists(Seat.objects.filter(condition, duel=OuterRef("pk")))
+
+
 class DuelQuerySet(models.QuerySet["Duel"]):
     def find(self, duel_id: uuid.UUID) -> "Duel":
         try:
@@ -62,7 +77,10 @@ class DuelQuerySet(models.QuerySet["Duel"]):
             raise NotFound from None
 
     def of(self, player: Player) -> Self:
-        return self.filter(Q(player0=player) | Q(player1=player))
+        return self.filter(pk__in=Seat.objects.filter(player=player).values("duel"))
+
+    def attempt_at(self, day: date, player: Player) -> "Duel | None":
+        return self.filter(seats__player=player, seats__attempt_day=day).first()
 
     def unfinished(self) -> Self:
         return self.filter(IS_UNFINISHED)
@@ -71,7 +89,7 @@ class DuelQuerySet(models.QuerySet["Duel"]):
         """All that the site may put on show, on any page."""
         chosen = self.filter(Q(day=None) | Q(day__lt=today()), visibility=Visibility.LISTED)
         return chosen.exclude(
-            withheld("player0") | withheld("player1") | Q(result__hidden_because__gt="")
+            has_seat(withheld("player") | Q(duel__results__hidden_because__gt=""))
         )
 
     def deletable(self) -> Self:
@@ -85,17 +103,15 @@ class DuelQuerySet(models.QuerySet["Duel"]):
         list(self.select_for_update(no_key=True, of=["self"]).order_by("pk").values_list("pk"))
 
     def with_players(self) -> Self:
-        return self.select_related("player0", "player1")
+        return self.prefetch_related(Prefetch("seats", Seat.objects.in_order(), to_attr="seating"))
 
 
 class Duel(models.Model):
-    """Where a duel stands. How it got there is in its events."""
+    """Where a duel stands. Who plays it is in its seats, and how it got there in its events."""
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
-    player0 = models.ForeignKey(Player, models.SET_NULL, null=True, related_name="+")
-    player1 = models.ForeignKey(Player, models.SET_NULL, null=True, blank=True, related_name="+")
-    opponent = models.CharField(max_length=6)  # Who holds seat 1 now: the engine, after a switch.
-    level = models.CharField(max_length=6, blank=True)
+    rules = models.CharField(max_length=40, default=formats.CLASSIC)
+    met = models.CharField(max_length=7, choices=Meeting)
     switched = models.BooleanField(default=False)
     move_cap = models.PositiveSmallIntegerField()
     day = models.DateField(null=True, blank=True)  # Of the daily duel whose seed this plays.
@@ -105,18 +121,17 @@ class Duel(models.Model):
     invite = models.CharField(max_length=32, blank=True)
     invited = models.ForeignKey(Player, models.SET_NULL, null=True, blank=True, related_name="+")
     visibility = models.CharField(max_length=7, choices=Visibility, default=Visibility.PRIVATE)
-    listed_by = models.JSONField(default=list)  # The seats that have asked for it to be listed.
     keep = models.BooleanField(default=False, help_text="Retention never deletes a kept duel.")
 
     status = models.CharField(max_length=8)
-    winner = models.PositiveSmallIntegerField(null=True, blank=True)
-    state = models.JSONField()  # Read and change it through `match`.
+    state = models.JSONField()  # Read and change it through `scribe`, `match` and `deadlines`.
     commitment = models.CharField(max_length=64)
     sealed_seed = models.CharField(max_length=80, blank=True)
     revealed_seed = models.CharField(max_length=64, blank=True)
     seq = models.PositiveIntegerField(default=0)
     head = models.CharField(max_length=64, default=NO_HASH)
 
+    machine = models.CharField(max_length=6, blank=True)  # Whose workers play the second seat.
     # Set exactly while the machine has moves to make: when its task was, or will be, due.
     machine_due_at = models.DateTimeField(null=True, blank=True)
     lease = models.UUIDField(null=True, blank=True)
@@ -128,8 +143,7 @@ class Duel(models.Model):
 
     started_at = models.DateTimeField(default=timezone.now)
     played_at = models.DateTimeField(default=timezone.now)  # A player's last move.
-    deadline0 = models.DateTimeField(null=True, blank=True)
-    deadline1 = models.DateTimeField(null=True, blank=True)
+    expires_at = models.DateTimeField(null=True, blank=True)  # The first of `deadlines`.
     ended_at = models.DateTimeField(null=True, blank=True)
     verified = models.BooleanField(null=True, blank=True)  # None until the verifier has run.
     published = models.BooleanField(default=False)
@@ -144,15 +158,9 @@ class Duel(models.Model):
             models.Index("ended_at", name="duel_by_end"),
             models.Index("verified", "ended_at", name="duel_to_verify"),
         ]
-        constraints = [
-            models.UniqueConstraint(
-                "player0", "day", condition=Q(ladder="daily"), name="one_daily_attempt_counts"
-            )
-        ]
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.unsaved_events: list[Event] = []
         self.as_locked: list[Any] = []  # See `duels.rows`.
 
     def __str__(self) -> str:
@@ -163,7 +171,34 @@ class Duel(models.Model):
 
     @cached_property
     def match(self) -> Match:
-        return Match.from_json(self.move_cap, self.state)
+        return Match.from_json(self.format, self.state)
+
+    @cached_property
+    def scribe(self) -> Scribe:
+        """For whoever holds the row lock, and ends with `settle`."""
+        return Scribe(self.match, self.seed, str(self.id), self.seq, self.head, timezone.now)
+
+    @cached_property
+    def deadlines(self) -> list[datetime | None]:
+        """By seat."""
+        return [due and datetime.fromisoformat(due) for due in self.state["deadlines"]]
+
+    @cached_property
+    def seating(self) -> list["Seat"]:
+        """By number. A challenge has only its first, until it is accepted."""
+        return list(self.seats.in_order())
+
+    @property
+    def format(self) -> formats.Format:
+        return formats.named(self.rules, self.move_cap)
+
+    @property
+    def opponent(self) -> Opponent:
+        return Opponent(self.machine or Opponent.FRIEND)
+
+    @property
+    def level(self) -> str:
+        return self.seating[1].level if self.machine else ""
 
     @cached_property
     def manifest(self) -> Json:
@@ -183,7 +218,7 @@ class Duel(models.Model):
 
     @property
     def is_sprint(self) -> bool:
-        return self.move_cap == SPRINT_LENGTH
+        return self.move_cap == formats.SPRINT_LENGTH
 
     @property
     def is_embargoed(self) -> bool:
@@ -199,7 +234,7 @@ class Duel(models.Model):
     def is_on_board(self) -> bool:
         """A score on a board must show its replay, so its player cannot close it."""
         if self.published and self.ladder == Ladder.PRACTICE:
-            return self.player0 is not None and self.player0.lists_practice
+            return any(seat.player and seat.player.lists_practice for seat in self.seating)
         return self.ranked or self.published
 
     @property
@@ -208,8 +243,8 @@ class Duel(models.Model):
         return self.is_over and self.match.seats[1].source is None
 
     def seat_of(self, player: Player | None) -> int | None:
-        seated = (self.player0_id, self.player1_id)
-        return seated.index(player.pk) if player and player.pk in seated else None
+        held = (seat.number for seat in self.seating if player and seat.player_id == player.pk)
+        return next(held, None)
 
     def own_seat(self, player: Player | None) -> int:
         if (seat := self.seat_of(player)) is None:
@@ -217,7 +252,7 @@ class Duel(models.Model):
         return seat
 
     def player_in(self, seat: int) -> Player | None:
-        return self.player1 if seat else self.player0
+        return self.seating[seat].player if seat < len(self.seating) else None
 
     def rival_of(self, seat: int) -> Player | None:
         """The other seat's player, or whom that seat was kept for."""
@@ -225,31 +260,67 @@ class Duel(models.Model):
 
     def open_rematch(self) -> "Duel | None":
         """A later duel between the same two that has yet to end, whichever of them offered it."""
-        first, second = self.player0_id, self.player1_id or self.invited_id
-        if not (first and second and self.is_over):
+        if self.met != Meeting.INVITED or not self.is_over:
             return None
-        between = Q(player0=first, invited=second) | Q(player0=second, invited=first)
+        if not ((first := self.player_in(0)) and (second := self.rival_of(0))):
+            return None
+        between = Q(seats__player=first, invited=second) | Q(seats__player=second, invited=first)
         later = Duel.objects.unfinished().filter(between, started_at__gt=self.started_at)
         return later.filter(move_cap=self.move_cap).order_by("started_at").first()
 
     def name_of(self, seat: int) -> str:
-        if seat == 1 and self.opponent != Opponent.FRIEND:
-            return "Jev" if self.opponent == Opponent.JEV else "Engine"
-        if self.match.seats[seat].source is None:
+        if seat == len(self.seating):
             return self.invited.name if self.invited else "Open seat"
-        player = self.player_in(seat)
-        return player.name if player else "a deleted player"
+        competitor = self.seating[seat].competitor
+        return competitor.name if competitor else "a deleted player"
 
     def accepts_moves_from(self, seat: int) -> bool:
-        deadline = self.deadline(seat)
+        deadline = self.deadlines[seat]
         in_time = deadline is None or timezone.now() < deadline
         return self.status == Status.ACTIVE and self.match.is_playing(seat) and in_time
 
-    def deadline(self, seat: int) -> datetime | None:
-        return self.deadline1 if seat else self.deadline0
 
-    def set_deadline(self, seat: int, deadline: datetime | None) -> None:
-        setattr(self, f"deadline{seat}", deadline)
+class SeatQuerySet(models.QuerySet["Seat"]):
+    def in_order(self) -> Self:
+        return self.select_related("player").order_by("number")
+
+
+class Seat(models.Model):
+    """Who plays one side of a duel and, once that side is done, how it ended. No move but a
+    seat's last writes here. A result can be ahead of what others may see: ask `secrecy`."""
+
+    duel = models.ForeignKey(Duel, models.CASCADE, related_name="seats", db_index=False)
+    number = models.PositiveSmallIntegerField()
+    source = models.CharField(max_length=8)
+    player = models.ForeignKey(Player, models.SET_NULL, null=True, related_name="seats")
+    level = models.CharField(max_length=6, blank=True)  # A machine's.
+    attempt_day = models.DateField(null=True)  # Set on the daily attempt that counts.
+    wants_listing = models.BooleanField(default=False)
+
+    ending = models.CharField(max_length=12, blank=True)
+    score = models.PositiveIntegerField(null=True)
+    moves = models.PositiveSmallIntegerField(null=True)
+    top_tile = models.PositiveIntegerField(null=True)
+    outcome = models.CharField(max_length=4, blank=True)
+
+    objects = SeatQuerySet.as_manager()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint("duel", "number", name="one_competitor_a_seat"),
+            models.UniqueConstraint(
+                "player", "attempt_day", condition=~Q(attempt_day=None), name="one_attempt_a_day"
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"Seat {self.number}"
+
+    @property
+    def competitor(self) -> Player | Machine | None:
+        """None for a player who has been erased."""
+        is_machine = self.source in (Source.ENGINE, Source.JEV)
+        return Machine(Opponent(self.source), self.level) if is_machine else self.player
 
 
 class Event(models.Model):

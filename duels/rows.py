@@ -48,7 +48,7 @@ def lock_duel(duel_id: UUID) -> Duel:
     return duel
 
 
-def save_duel(duel: Duel) -> None:
+def save_duel(duel: Duel, new_events: list[Event]) -> None:
     """Write the fields that have changed since the lock was taken, and the new events."""
     connection = connections[DEFAULT_DB_ALIAS]
     changes = {
@@ -61,7 +61,7 @@ def save_duel(duel: Duel) -> None:
             field.get_db_prep_save(getattr(event, field.attname), connection)
             for field in EVENT_FIELDS
         ]
-        for event in duel.unsaved_events
+        for event in new_events
     ]
     if not duel.as_locked:
         duel.save(force_insert=True)
@@ -75,4 +75,3 @@ def save_duel(duel: Duel) -> None:
             cursor.execute(INSERT_EVENT, events[0])
         elif events:
             cursor.executemany(INSERT_EVENT, events)
-    duel.unsaved_events = []

@@ -8,8 +8,9 @@ from pydantic import BaseModel, BeforeValidator, Field, StrictInt, model_validat
 
 from duels.daily import LEVEL as DAILY_LEVEL
 from duels.game.board import Direction
+from duels.game.formats import BoardStatus
 from duels.game.manifest import Opponent
-from duels.game.match import BoardStatus, Source, Status
+from duels.game.match import Source, Status
 from duels.models import Visibility
 
 
@@ -84,6 +85,7 @@ class Snapshot(BaseModel):
     status: Status
     ranked: bool
     outcome: Literal["win", "loss", "draw"] | None
+    decided: bool = Field(description="As far as you may see, only leaving could change who wins.")
     seat: int | None = Field(description="Null for a spectator, who gets seat 0 as `you`.")
     moves: int
     you: Side

@@ -3,7 +3,7 @@
 Both boards get the same spawns, so a board that is ahead of yours shows your future.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from django.db.models import Min, QuerySet
 
@@ -11,10 +11,10 @@ from arcade.accounts.models import Player
 from arcade.errors import NotFound
 from duels import journal
 from duels.errors import DayNotOver
-from duels.game import spawns
 from duels.game.board import Board, Direction
 from duels.game.chain import Json
-from duels.game.match import BoardStatus, board_status
+from duels.game.formats import BoardStatus
+from duels.game.match import Match, SeatState
 from duels.journal import Trail
 from duels.models import Duel, Event
 
@@ -27,16 +27,24 @@ class Sight:
     seat: int | None  # None for a spectator.
     horizon: int
 
-    def board(self, seat: int, trail: Trail | None = None) -> tuple[Board, Direction | None]:
-        """A seat's board at the horizon, and the move that led there."""
-        latest = self.duel.match.seats[seat]
+    def match(self, trail: Trail | None = None) -> Match:
+        """The match with both boards at the horizon."""
+        first, second = (self._seat(number, trail or Trail()) for number in (0, 1))
+        return replace(self.duel.match, seats=(first, second))
+
+    def _seat(self, number: int, trail: Trail) -> SeatState:
+        latest = self.duel.match.seats[number]
         if latest.board.round <= self.horizon:
-            return latest.board, latest.last_direction
+            return latest
         if self.horizon == 0:
-            return spawns.starting_board(self.duel.seed), None
-        lagged = (trail or Trail()).position(self.duel, seat, self.horizon - 1)
+            start = self.duel.format.starting_board(self.duel.seed)
+            return replace(latest, board=start, last_direction=None)
+        lagged = trail.position(self.duel, number, self.horizon - 1)
         board = Board(tuple(lagged["cells"]), lagged["score"], self.horizon)
-        return board, Direction(lagged["direction"])
+        return replace(latest, board=board, last_direction=Direction(lagged["direction"]))
+
+    def boards(self) -> list[Board]:
+        return [seat.board for seat in self.match().seats]
 
     def positions(self, seat: int, after: int = 0) -> list[Json]:
         return journal.positions(self.duel, seat, after, self.horizon - 1)
@@ -69,7 +77,7 @@ def horizon(duel: Duel, seat: int | None) -> int:
     of the players in another tab, and so sees as far as the slowest of those still playing."""
     match = duel.match
     first, second = match.seats
-    if second.is_machine and board_status(first.board, duel.move_cap) == BoardStatus.PLAYING:
+    if second.is_machine and duel.format.status_of(first.board) == BoardStatus.PLAYING:
         return first.board.round  # After a resignation too: a machine's lead is only a buffer.
     watched = (0, 1) if seat is None else (seat,)
     rounds = [

@@ -6,7 +6,8 @@ from arcade.discord.commands import Call, Json, command, private, public
 from arcade.discord.people import player_for
 from arcade.errors import Forbidden, Refusal
 from duels.actions.starting import start_duel
-from duels.game.manifest import FULL_LENGTH, SPRINT_LENGTH, Opponent
+from duels.game.formats import FULL_LENGTH, SPRINT_LENGTH
+from duels.game.manifest import Opponent
 from duels.models import Visibility
 
 OPPONENT = {"type": 6, "name": "opponent", "description": "Challenge someone in this server"}

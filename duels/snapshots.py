@@ -4,11 +4,10 @@ from arcade.accounts.models import Player
 from duels import company
 from duels.company import Company
 from duels.game.chain import Json
-from duels.game.manifest import Opponent
-from duels.game.match import Status, board_status
+from duels.game.match import Match, Status
 from duels.journal import Trail
 from duels.models import Duel, Pause, Visibility
-from duels.secrecy import Sight, sight_of
+from duels.secrecy import sight_of
 
 
 def snapshot(
@@ -18,11 +17,9 @@ def snapshot(
     present = present or company.of(duel)
     near = sight.seat or 0
     is_player = sight.seat is not None
-    you = _side(sight, near, trail, viewer if is_player else None)
-    opponent = _side(sight, 1 - near, trail)
-    is_friend = duel.opponent == Opponent.FRIEND
+    seen = sight.match(trail)
     rematch = duel.open_rematch() if is_player else None
-    deadline = duel.deadline(near)
+    deadline = duel.deadlines[near]
     return {
         "id": str(duel.id),
         "status": duel.status,
@@ -30,14 +27,15 @@ def snapshot(
         "outcome": duel.match.outcome_for(near),
         "seat": sight.seat,
         "moves": duel.move_cap,
-        "you": you,
-        "opponent": opponent
+        "decided": seen.decided_for is not None or duel.status == Status.FINISHED,
+        "you": _side(duel, seen, near),
+        "opponent": _side(duel, seen, 1 - near)
         | {
             "kind": duel.opponent,
             "level": duel.level or None,
             "paused": Pause(duel.pause).label if duel.pause else None,
             "switched": duel.switched,
-            "present": 1 - near in present.seats if is_friend else None,
+            "present": None if duel.machine else 1 - near in present.seats,
         },
         "daily": duel.day and duel.day.isoformat(),
         "embargoed": duel.is_embargoed,
@@ -58,19 +56,17 @@ def snapshot(
     }
 
 
-def _side(
-    sight: Sight, number: int, trail: Trail | None, known_player: Player | None = None
-) -> Json:
-    duel, seat = sight.duel, sight.duel.match.seats[number]
-    board, direction = sight.board(number, trail)
+def _side(duel: Duel, seen: Match, number: int) -> Json:
+    seat = seen.seats[number]
+    board = seat.board
     return {
-        "name": known_player.name if known_player else duel.name_of(number),
+        "name": duel.name_of(number),
         "source": seat.source,
         "round": board.round,
         "cells": list(board.cells),
         "score": board.score,
-        "status": board_status(board, duel.move_cap),
-        "last_move": direction,
+        "status": duel.format.status_of(board),
+        "last_move": seat.last_direction,
         "left": seat.left,
-        "wants_listing": number in duel.listed_by,
+        "wants_listing": number < len(duel.seating) and duel.seating[number].wants_listing,
     }

@@ -20,9 +20,8 @@ from duels.audience import Audience
 from duels.company import Company
 from duels.errors import InvalidChoice, NotYourDuel
 from duels.game.chain import Json
-from duels.game.manifest import Opponent
 from duels.journal import Trail
-from duels.models import Duel
+from duels.models import Duel, Seat
 from duels.schemas import Move
 from duels.secrecy import sight_of
 from duels.snapshots import snapshot
@@ -39,6 +38,7 @@ class DuelSocket(LiveConsumer):
     has_friend = False
     has_second_tab = False
     present = Company()
+    seating: list[Seat] | None = None
     shown: Json | None = None
 
     async def connect(self) -> None:
@@ -62,7 +62,7 @@ class DuelSocket(LiveConsumer):
         self.player, self.identified_at = self.caller(), time.monotonic()
         duel = Duel.objects.find(self.duel_id)
         self.seat = sight_of(duel, self.player).seat
-        self.has_friend = self.seat is not None and duel.opponent == Opponent.FRIEND
+        self.has_friend = self.seat is not None and not duel.machine
 
     def caller(self) -> Player | None:
         if token := token_in(self.header("authorization")):
@@ -126,6 +126,7 @@ class DuelSocket(LiveConsumer):
             round_=move.round,
             direction=move.direction,
             unwatched=is_alone,
+            seating=self.seating,
         )
         return snapshot(duel, self.player, self.present, self.trail)
 
@@ -168,6 +169,7 @@ class DuelSocket(LiveConsumer):
         if self.has_friend:
             company.mark_present(duel.id, seat)
         self.present = company.of(duel)
+        self.seating = duel.seating if duel.match.seats[1].source else None
         return snapshot(duel, self.player, self.present, self.trail)
 
     async def show(self, latest: Json) -> None:

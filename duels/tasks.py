@@ -9,7 +9,7 @@ from uuid import UUID
 from celery import shared_task
 from django.core.cache import cache
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from arcade.celery import every
@@ -51,7 +51,7 @@ def sweep() -> None:
     now, live = timezone.now(), Duel.objects.unfinished()
     _for_each(live.filter(lease.is_free(now), machine_due_at__lt=now - LOST_AFTER), _requeue)
     _for_each(live.filter(resumes_at__lte=now), _resume)
-    _for_each(live.filter(Q(deadline0__lte=now) | Q(deadline1__lte=now)), ending.expire)
+    _for_each(live.filter(expires_at__lte=now), ending.expire)
     cache.set(SWEPT_LATELY, True, 30)
 
 

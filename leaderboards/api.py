@@ -7,7 +7,7 @@ from ninja import Path, Query, Router
 from pydantic import BaseModel
 
 from arcade.accounts.guests import viewer_of
-from duels.game.manifest import FULL_LENGTH
+from duels.game.formats import FULL_LENGTH
 from duels.models import Ladder
 from leaderboards import reading
 from leaderboards.choices import Choice

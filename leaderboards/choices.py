@@ -7,7 +7,8 @@ from ninja import Field, Schema
 from arcade.errors import NotFound
 from duels.actions.starting import DEFAULT_LEVEL
 from duels.errors import InvalidChoice
-from duels.game.manifest import FULL_LENGTH, LEVELS, SPRINT_LENGTH
+from duels.game.formats import FULL_LENGTH, SPRINT_LENGTH
+from duels.game.manifest import LEVELS
 from duels.models import Ladder
 from duels.schemas import Tidy
 from leaderboards import reading

@@ -4,7 +4,7 @@ from django.db import models
 
 from arcade.accounts.models import Player
 from arcade.discord.models import Channel
-from duels.game.manifest import SPRINT_LENGTH
+from duels.game.formats import SPRINT_LENGTH
 from duels.models import Duel, Ladder, today
 
 TYPESAFE_HOST = "api.typesafe.ai"
@@ -41,10 +41,10 @@ class Partition(models.Model):
 
 
 class Result(models.Model):
-    """A published duel, as the verifier replayed it."""
+    """A published seat, as the verifier replayed it."""
 
     # RESTRICT: a replay outlives everything but the erasure of its player.
-    duel = models.OneToOneField(Duel, models.RESTRICT, related_name="result")
+    duel = models.ForeignKey(Duel, models.RESTRICT, related_name="results", db_index=False)
     player = models.ForeignKey(Player, models.CASCADE, related_name="results")
     partition = models.ForeignKey(Partition, models.PROTECT, related_name="results")
     channel = models.ForeignKey(Channel, models.PROTECT, null=True, blank=True, related_name="+")
@@ -57,6 +57,9 @@ class Result(models.Model):
     hidden_because = models.CharField(
         max_length=200, blank=True, help_text="Give a reason to hide it. Clear it to show it again."
     )
+
+    class Meta:
+        constraints = [models.UniqueConstraint("duel", "player", name="one_result_a_seat")]
 
     def __str__(self) -> str:
         return f"{self.score:,} by {self.player}"

@@ -1,13 +1,10 @@
 """A player's page. Others see only what their listed duels show."""
 
-from dataclasses import dataclass
 from typing import Any
 
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.db.models import Count, IntegerField, Max, Q, QuerySet
-from django.db.models.fields.json import KT
-from django.db.models.functions import Cast
+from django.db.models import Count, F, FilteredRelation, Max, Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
@@ -19,23 +16,21 @@ from arcade.errors import Forbidden, NotFound
 from blocks.models import Builder
 from duels.actions import sharing
 from duels.company import Company
-from duels.game.manifest import Opponent
 from duels.game.match import Status
-from duels.models import Duel, DuelQuerySet
+from duels.models import Duel, Seat, has_seat
 from duels.snapshots import snapshot
 from duels.solo.models import Game
 from leaderboards.reading import streak_of
 
 DUELS_A_PAGE = 15
 CHART_DUELS = 50
-
-
-@dataclass
-class Rivalry:
-    rival: Player | None
-    wins: int = 0
-    losses: int = 0
-    draws: int = 0
+FINISHED = Q(duel__status=Status.FINISHED)
+TALLY = {
+    # By the rival's loss, which is written at once even if this seat plays on.
+    "wins": Count("pk", filter=Q(rival__outcome="loss")),
+    "losses": Count("pk", filter=Q(outcome="loss")),
+    "draws": Count("pk", filter=Q(outcome="draw")),
+}
 
 
 def profile(request: HttpRequest, player_id: int | None = None) -> HttpResponse:
@@ -47,18 +42,19 @@ def profile(request: HttpRequest, player_id: int | None = None) -> HttpResponse:
     if not (is_own or player.has_page):
         raise NotFound
     # A challenge that was never played is no duel to look back on.
-    duels = Duel.objects.of(player).exclude(ended_at__isnull=False, state__seats__1__source=None)
+    duels = Duel.objects.of(player).filter(has_seat(Q(number=1)) | Q(ended_at=None))
     if not is_own:
         duels = duels.listed() | duels.of(viewer) if viewer else duels.listed()
     page = Paginator(duels.with_players().order_by("-started_at"), DUELS_A_PAGE).get_page(
         request.GET.get("page")
     )
+    seats = with_rivals(player.seats.filter(duel__in=duels))
     context = {
         "subject": player,
         "is_own": is_own,
-        "records": records(duels),
-        "rivalries": rivalries(duels, player),
-        "progress": progress(duels),
+        "records": records(seats),
+        "rivalries": rivalries(seats),
+        "progress": progress(seats),
         "page": page,
         "duels": [listing(duel, player, viewer) for duel in page],
     }
@@ -91,41 +87,33 @@ def listing(duel: Duel, player: Player, viewer: Player | None) -> dict[str, Any]
     return {"duel": duel, "ours": ours, "theirs": theirs, "outcome": duel.match.outcome_for(seat)}
 
 
-def against_machines(duels: DuelQuerySet) -> QuerySet[Any]:
-    ended = duels.exclude(opponent=Opponent.FRIEND).filter(ended_at__isnull=False)
-    return ended.annotate(score=Cast(KT("state__seats__0__score"), IntegerField()))
+def with_rivals(seats: QuerySet[Seat]) -> QuerySet[Any]:
+    across = Q(duel__seats__number=1 - F("number"))
+    return seats.annotate(rival=FilteredRelation("duel__seats", condition=across))
 
 
-def records(duels: DuelQuerySet) -> QuerySet[Any]:
-    finished = Q(status=Status.FINISHED)
-    kinds = against_machines(duels).values("opponent", "level", "move_cap")
-    return kinds.order_by("-opponent", "-move_cap", "level").annotate(
-        wins=Count("pk", filter=Q(winner=0)),
-        losses=Count("pk", filter=Q(winner=1)),
-        draws=Count("pk", filter=finished & Q(winner=None)),
-        best=Max("score", filter=finished),
+def against_machines(seats: QuerySet[Any]) -> QuerySet[Any]:
+    return seats.filter(rival__level__gt="", duel__ended_at__isnull=False)
+
+
+def records(seats: QuerySet[Any]) -> QuerySet[Any]:
+    kinds = against_machines(seats).values("rival__source", "rival__level", "duel__move_cap")
+    return kinds.order_by("-rival__source", "-duel__move_cap", "rival__level").annotate(
+        **TALLY, best=Max("score", filter=FINISHED)
     )
 
 
-def rivalries(duels: DuelQuerySet, player: Player) -> list[Rivalry]:
-    decided = Q(status=Status.FINISHED) | Q(winner__isnull=False)
-    friendly = duels.filter(decided, opponent=Opponent.FRIEND)
-    counts = list(friendly.values_list("player0", "player1", "winner").annotate(Count("pk")))
-    players = Player.objects.in_bulk({pk for *seated, _, _ in counts for pk in seated if pk})
-    found: dict[int | None, Rivalry] = {}
-    for first, second, winner, count in counts:
-        seat, rival_id = (0, second) if first == player.pk else (1, first)
-        rivalry = found.setdefault(rival_id, Rivalry(players.get(rival_id)))
-        rivalry.wins += count * (winner == seat)
-        rivalry.losses += count * (winner == 1 - seat)
-        rivalry.draws += count * (winner is None)
-    return sorted(found.values(), key=lambda each: -(each.wins + each.losses + each.draws))
+def rivalries(seats: QuerySet[Any]) -> list[dict[str, Any]]:
+    decided = seats.filter(rival__level="").filter(~Q(outcome="") | Q(rival__outcome="loss"))
+    rows = decided.values("rival__player").annotate(**TALLY, played=Count("pk")).order_by("-played")
+    players = Player.objects.in_bulk([row["rival__player"] for row in rows])
+    return [row | {"rival": players.get(row["rival__player"])} for row in rows]
 
 
-def progress(duels: DuelQuerySet) -> dict[str, Any] | None:
+def progress(seats: QuerySet[Any]) -> dict[str, Any] | None:
     """Bars for the latest finished duels against machines, oldest first."""
-    finished = against_machines(duels).filter(status=Status.FINISHED).order_by("-ended_at")
-    bars = list(finished.values("score", "winner", "ended_at")[:CHART_DUELS])[::-1]
+    finished = against_machines(seats).filter(FINISHED).order_by("-duel__ended_at")
+    bars = list(finished.values("score", "outcome", "duel__ended_at")[:CHART_DUELS])[::-1]
     top = max((bar["score"] for bar in bars), default=0)
     if not top:
         return None

@@ -13,7 +13,8 @@ from arcade.errors import NotFound
 from duels.actions.starting import provider_host
 from duels.game import manifest
 from duels.game.chain import Json
-from duels.game.manifest import FULL_LENGTH, Opponent
+from duels.game.formats import FULL_LENGTH
+from duels.game.manifest import Opponent
 from duels.models import Ladder, today
 from leaderboards.models import Board, Partition, Result, Standing
 from leaderboards.standings import periods_at, terms_of, visible_results

@@ -1,7 +1,8 @@
 from django.conf import settings
 
 from arcade.discord.commands import Call, Json, command, escape, public
-from duels.game.manifest import FULL_LENGTH, LEVELS, SPRINT_LENGTH, Opponent
+from duels.game.formats import FULL_LENGTH, SPRINT_LENGTH
+from duels.game.manifest import LEVELS, Opponent
 from duels.models import Ladder
 from leaderboards import reading
 from leaderboards.choices import Choice

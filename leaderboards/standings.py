@@ -51,32 +51,36 @@ def visible_results() -> QuerySet[Result]:
 
 def publish(duel: Duel, replay: Replay) -> None:
     """Called once, under the duel's lock, with figures from the verifier rather than the row."""
-    player = duel.player0
-    if not duel.ladder or player is None or replay.match.status != Status.FINISHED:
+    if not duel.ladder or replay.match.status != Status.FINISHED:
         return
-    if duel.ladder == Ladder.PRACTICE and not player.lists_practice:
+    players = {seat: seat.player for seat in duel.seating if seat.player}
+    if duel.ladder == Ladder.PRACTICE:
+        players = {seat: player for seat, player in players.items() if player.lists_practice}
+    if not players:
         return
     partition, _ = Partition.objects.select_for_update(no_key=True).get_or_create(
         **terms_of(duel.ladder, replay.manifest)
     )
-    ours, theirs = (seat.board for seat in replay.match.seats)
-    gaps = [(later.at - move.at).total_seconds() for move, later in pairwise(replay.moves[0])]
     assert duel.ended_at is not None
-    Result.objects.create(
-        duel=duel,
-        player=player,
-        partition=partition,
-        channel=duel.channel,
-        score=ours.score,
-        top_tile=max(ours.cells),
-        rival_score=theirs.score,
-        moves=ours.round,
-        median_move_ms=max(0, round(1000 * median(gaps or [0]))),
-        achieved_at=duel.ended_at,
-    )
+    for seat, player in players.items():
+        ours, theirs = (replay.match.seats[side].board for side in (seat.number, 1 - seat.number))
+        moves = pairwise(replay.moves[seat.number])
+        gaps = [(later.at - move.at).total_seconds() for move, later in moves]
+        Result.objects.create(
+            duel=duel,
+            player=player,
+            partition=partition,
+            channel=duel.channel,
+            score=ours.score,
+            top_tile=max(ours.cells),
+            rival_score=theirs.score,
+            moves=ours.round,
+            median_move_ms=max(0, round(1000 * median(gaps or [0]))),
+            achieved_at=duel.ended_at,
+        )
+        _restand(player, partition)
     partition.last_result_at = duel.ended_at
     partition.save(update_fields=["last_result_at"])
-    _restand(player, partition)
     mark_published(duel)
 
 

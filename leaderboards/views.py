@@ -100,7 +100,7 @@ def watch(request: HttpRequest) -> HttpResponse:
 def daily_page(request: HttpRequest, day: date | None = None) -> HttpResponse:
     viewer, day = viewer_of(request), day or today()
     seed_of_day, is_today = daily.for_day(day), day == today()
-    attempt = viewer and Duel.objects.filter(player0=viewer, day=day, ladder=Ladder.DAILY).first()
+    attempt = viewer and Duel.objects.attempt_at(day, viewer)
     result = attempt and Result.objects.filter(duel=attempt).first()
     streak = reading.streak_of(viewer) if viewer else 0
     context = {

@@ -10,6 +10,7 @@ from django.db import connection
 from hypothesis import settings as hypothesis_settings
 from playwright.sync_api import expect, sync_playwright
 
+from duels.review import jobs
 from tests import chromium
 from tests.site import ROOT, Site
 from tests.standins.discord import CHANNEL, GUILD, DiscordStandIn
@@ -35,6 +36,12 @@ def empty_cache():
     if django_settings.REDIS_URL:
         redis.Redis.from_url(django_settings.REDIS_URL).flushdb()
     cache.clear()
+
+
+@pytest.fixture(autouse=True)
+def worker(monkeypatch):
+    """This process has no worker, so it does each job as soon as it has queued it."""
+    monkeypatch.setattr(jobs, "enqueue_on_commit", lambda task: jobs.do_waiting())
 
 
 @pytest.fixture

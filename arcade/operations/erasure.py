@@ -5,7 +5,7 @@ from contextlib import suppress
 from django.contrib.admin.models import LogEntry
 from django.contrib.contenttypes.models import ContentType
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import Exists, F, Q
 
 from arcade.accounts.models import HiddenPlayer, Player
 from arcade.discord.models import LaunchLink
@@ -17,7 +17,7 @@ from duels import daily
 from duels.actions.playing import resign
 from duels.errors import NotPlaying
 from duels.game.match import Status
-from duels.models import Duel, Visibility
+from duels.models import Duel, Visibility, has_seat
 from duels.review.models import Timing
 from duels.solo.models import Game
 from leaderboards import standings
@@ -42,7 +42,7 @@ def find(typed_id: str) -> Player | None:
 
 def summary(player: Player) -> str:
     duels = Duel.objects.of(player)
-    shared = duels.exclude(player0=None).exclude(player1=None).count()
+    shared = duels.filter(_has_another_player(player)).count()
     games = Game.objects.filter(agent=player)
     by_builder = {"builder__player": player}
     counts = {
@@ -55,6 +55,10 @@ def summary(player: Player) -> str:
         "signs": Sign.objects.filter(**by_builder).count(),
     }
     return ", ".join(f"{what}: {count}" for what, count in counts.items() if count) or "no games"
+
+
+def _has_another_player(player: Player) -> Exists:
+    return has_seat(Q(player__isnull=False) & ~Q(player=player))
 
 
 def erase(player: Player, typed_id: str, *, by: str) -> RetentionRun:
@@ -76,17 +80,15 @@ def _remove_identity(player: Player, by: str) -> RetentionRun:
         with suppress(NotPlaying):
             resign(duel.id, player)
     for challenge in Duel.objects.filter(invited=player, status=Status.WAITING):
-        resign(challenge.id, challenge.player0)  # Or it would open to anyone with its link.
+        resign(challenge.id, challenge.player_in(0))  # Or it would open to anyone with its link.
 
     daily.remember_before_erasure(player)
     _forget_in_admin_history(player)
     standings.withdraw(player)
-    own = Duel.objects.of(player).filter(Q(player0=None) | Q(player1=None))
+    own = Duel.objects.of(player).exclude(_has_another_player(player))
     own.update(published=False, visibility=Visibility.PRIVATE)
     own.filter(Q(keep=False) | Q(verified=True)).update(ladder="", channel=None)
-    Timing.objects.filter(
-        Q(duel__player0=player, seat=0) | Q(duel__player1=player, seat=1)
-    ).delete()
+    Timing.objects.filter(duel__seats__player=player, duel__seats__number=F("seat")).delete()
     LaunchLink.objects.filter(discord_id=player.discord_id or "").delete()
     player.delete()
     return RetentionRun.objects.create(

@@ -37,7 +37,7 @@ def now() -> Figures:
         active=Count("pk", filter=Q(status=Status.ACTIVE)),
         waiting=Count("pk", filter=Q(status=Status.WAITING)),
         paused=Count("pk", filter=~Q(pause="")),
-        **{queue: Min("machine_due_at", filter=queued & Q(opponent=queue)) for queue in queues},
+        **{queue: Min("machine_due_at", filter=queued & Q(machine=queue)) for queue in queues},
     )
     usage = JevUsage.objects.filter(day=today(), account=JevUsage.SITE).first() or JevUsage()
     return Figures(

@@ -19,7 +19,7 @@ from arcade.accounts.models import Player
 from arcade.celery import enqueue_on_commit
 from arcade.operations.models import MOST_DAYS, RetentionPolicy, RetentionRun
 from blocks import moderation
-from duels.models import Duel, Event
+from duels.models import Duel, Event, has_seat
 from duels.review.models import Timing
 from duels.solo.models import Game
 
@@ -28,6 +28,7 @@ Cutoffs = dict[str, datetime]
 ROW_BYTES = 100  # A guess at a row's own share of a table, beside its text.
 REST_SECONDS = 0.05  # Between batches, so that on SQLite a waiting move gets the write lock.
 OF_ERASED = "erased_duels"
+NO_GUEST = Q(player__kind__in=[kind for kind in Player.Kind if kind != Player.Kind.GUEST])
 
 
 @dataclass(frozen=True)
@@ -47,19 +48,14 @@ class Finding:
     size: int
 
 
-def _played_by_guests_alone() -> Q:
-    guests = Player.objects.filter(kind=Player.Kind.GUEST)
-    return (Q(player0=None) | Q(player0__in=guests)) & (Q(player1=None) | Q(player1__in=guests))
-
-
 def _guest_duels(cutoffs: Cutoffs) -> QuerySet[Duel]:
     old = Duel.objects.deletable().filter(ended_at__lt=cutoffs["guest_duels"])
-    return old.filter(_played_by_guests_alone())
+    return old.exclude(has_seat(NO_GUEST))
 
 
 def _practice_duels(cutoffs: Cutoffs) -> QuerySet[Duel]:
     old = Duel.objects.deletable().filter(ended_at__lt=cutoffs["practice_duels"])
-    return old.exclude(_played_by_guests_alone())
+    return old.filter(has_seat(NO_GUEST))
 
 
 def _idle_guests(cutoffs: Cutoffs) -> QuerySet[Player]:
@@ -68,8 +64,7 @@ def _idle_guests(cutoffs: Cutoffs) -> QuerySet[Player]:
     for name in {"guest_duels", "practice_duels"} & cutoffs.keys():
         staying = staying.exclude(Exists(KINDS[name].rows(cutoffs).filter(pk=OuterRef("pk"))))
     return Player.objects.filter(
-        ~Exists(staying.filter(player0=OuterRef("pk"))),
-        ~Exists(staying.filter(player1=OuterRef("pk"))),
+        ~Exists(staying.filter(seats__player=OuterRef("pk"))),
         kind=Player.Kind.GUEST,
         last_played_at__lt=cutoffs["idle_guests"],
     )
@@ -103,7 +98,7 @@ KINDS = {
     ),
     OF_ERASED: Kind(
         "Duels of an erased account",
-        lambda cutoffs: Duel.objects.filter(player0=None, player1=None, keep=False),
+        lambda cutoffs: Duel.objects.filter(~has_seat(Q(player__isnull=False)), keep=False),
         batch=5,
     ),
 }

@@ -7,7 +7,7 @@ from uuid import UUID
 from django.db import transaction
 from django.utils import timezone
 
-from duels import journal, signals
+from duels import signals
 from duels.actions.playing import leave
 from duels.actions.settling import settle
 from duels.game import verifier
@@ -25,7 +25,7 @@ logger = logging.getLogger(__name__)
 def expire(duel_id: UUID) -> None:
     duel = lock_duel(duel_id)
     now = timezone.now()
-    overdue = [(due, seat) for seat in (0, 1) if (due := duel.deadline(seat)) and due <= now]
+    overdue = [(due, seat) for seat, due in enumerate(duel.deadlines) if due and due <= now]
     for _, seat in sorted(overdue):  # Whoever ran out first loses.
         if duel.match.status in UNFINISHED:
             leave(duel, seat, Status.EXPIRED)
@@ -50,7 +50,7 @@ def verify(duel_id: UUID) -> None:
             return
         duel.verified = replay is not None
         if replay:
-            journal.append(duel, EventType.DUEL_VERIFIED, {})
+            duel.scribe.note(EventType.DUEL_VERIFIED, {})
             signals.duel_verified.send(Duel, duel=duel, replay=replay)
         settle(duel)
 
@@ -58,7 +58,7 @@ def verify(duel_id: UUID) -> None:
 def mark_published(duel: Duel) -> None:
     """For the receiver of `duel_verified` that puts the duel on a board."""
     duel.published, duel.visibility = True, Visibility.LISTED
-    journal.append(duel, EventType.DUEL_PUBLISHED, {"ladder": duel.ladder})
+    duel.scribe.note(EventType.DUEL_PUBLISHED, {"ladder": duel.ladder})
 
 
 def _replay_stored(duel: Duel) -> Replay:

@@ -9,12 +9,12 @@ from arcade.accounts.models import Player
 from duels import journal
 from duels.actions.settling import clear_pause, restart_clock, settle, stop_machine, wake_machine
 from duels.errors import AlreadyAccepted, IllegalMove, NotAgainstJev, NotPlaying, WrongRound
-from duels.game import engine, spawns
-from duels.game.board import Direction, NothingMoved, play
+from duels.game import engine
+from duels.game.board import Direction, NothingMoved
 from duels.game.chain import EventType
-from duels.game.manifest import Opponent
+from duels.game.manifest import Machine, Opponent
 from duels.game.match import Source, Status
-from duels.models import Duel, Visibility
+from duels.models import Duel, Seat, Visibility
 from duels.rows import lock_duel
 
 
@@ -26,9 +26,12 @@ def make_move(
     round_: int,
     direction: Direction,
     unwatched: bool = False,
+    seating: list[Seat] | None = None,
 ) -> Duel:
-    """Play one move on the player's board. Sending the same move again changes nothing."""
+    """Play one move on the player's board. Sending the same move again changes nothing.
+    A caller who has lately read the duel's `seating` saves a query by passing it."""
     duel = lock_duel(duel_id)
+    duel.seating = seating or duel.seating
     number = duel.own_seat(player)
     seat = duel.match.seats[number]
     # First, so that a game's last move can be repeated too.
@@ -44,11 +47,9 @@ def make_move(
         raise WrongRound(expected=seat.board.round)
 
     try:
-        after, spawn = play(seat.board, direction, spawns.after_move(duel.seed, round_))
+        duel.scribe.move(number, direction)
     except NothingMoved as error:
         raise IllegalMove(str(error)) from None
-    assert seat.source is not None
-    journal.append_move(duel, number, direction, seat.source, after, spawn)
     restart_clock(duel, number)
     duel.played_at = timezone.now()
     # A board's last move lifts its player's horizon, which is more than a move.
@@ -79,10 +80,8 @@ def cancel(duel_id: UUID, player: Player | None) -> Duel:
 
 
 def leave(duel: Duel, seat: int, how: Status) -> None:
-    event = EventType.SEAT_RESIGNED if how == Status.RESIGNED else EventType.SEAT_EXPIRED
-    journal.append(duel, event, {"seat": seat})
-    duel.match.leave(seat, how)
-    duel.set_deadline(seat, None)
+    duel.scribe.leave(seat, how)
+    duel.deadlines[seat] = None
 
 
 @transaction.atomic
@@ -94,7 +93,7 @@ def retry(duel_id: UUID, player: Player | None) -> Duel:
 
 
 def resume(duel: Duel, *, by: str) -> Duel:
-    journal.append(duel, EventType.SEAT_RESUMED, {"seat": 1, "by": by})
+    duel.scribe.note(EventType.SEAT_RESUMED, {"seat": 1, "by": by})
     clear_pause(duel)
     restart_clock(duel, 0)
     wake_machine(duel)  # Even with moves in hand, so that the player learns whether it worked.
@@ -111,11 +110,14 @@ def switch_to_practice(duel_id: UUID, player: Player | None) -> Duel:
     _check_against_jev(duel)
     if duel.ranked:
         duel.visibility = Visibility.PRIVATE  # It was listed only because it was ranked.
-    duel.level = duel.level if duel.level in engine.LEVELS else "master"
-    duel.opponent, duel.switched, duel.ladder, duel.channel = Opponent.ENGINE, True, "", None
-    duel.match.seats[1].source = Source.ENGINE
-    switch = {"seat": 1, "level": duel.level, "policy": engine.VERSION}
-    journal.append(duel, EventType.SWITCHED_TO_PRACTICE, switch)
+    successor = Machine(Opponent.ENGINE, duel.level if duel.level in engine.LEVELS else "master")
+    seat = duel.seating[1]
+    seat.source = duel.match.seats[1].source = Source.ENGINE
+    seat.level = successor.level
+    seat.save(update_fields=["source", "level"])
+    duel.machine, duel.switched, duel.ladder, duel.channel = successor.kind, True, "", None
+    switch = {"seat": 1, "level": successor.level, "policy": successor.policy}
+    duel.scribe.note(EventType.SWITCHED_TO_PRACTICE, switch)
     stop_machine(duel)
     clear_pause(duel)
     restart_clock(duel, 0)
@@ -123,5 +125,5 @@ def switch_to_practice(duel_id: UUID, player: Player | None) -> Duel:
 
 
 def _check_against_jev(duel: Duel) -> None:
-    if duel.opponent != Opponent.JEV or duel.is_over:
+    if duel.machine != Opponent.JEV or duel.is_over:
         raise NotAgainstJev

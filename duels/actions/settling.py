@@ -8,12 +8,11 @@ from django.utils import timezone
 from arcade.celery import enqueue_on_commit
 from arcade.live import broadcast_on_commit
 from duels import journal, signals
-from duels.game.chain import EventType, Json
-from duels.game.match import Status
+from duels.game.chain import Json
+from duels.game.match import Match, Status
 from duels.models import Duel, Pause, end_of
 from duels.rows import save_duel
 
-TURN_LIFETIME = timedelta(hours=24)
 UNATTENDED_RETRY = timedelta(minutes=10)
 LONGEST_LEAD = 16
 TOP_UP_AT_LEAD = 5  # Low enough to make batches worth their transaction, high enough to keep up.
@@ -32,7 +31,7 @@ def settle(duel: Duel, *, only_moves: bool = False, unwatched: bool = False) -> 
     """The caller holds the row lock. If it has `only_moves` to add, sockets may skip what they
     would not show, and if it knows the duel to be `unwatched`, they need not be told at all."""
     match = duel.match
-    duel.status, duel.winner = match.status, match.winner
+    duel.status = match.status
     ends_now = duel.is_over and duel.ended_at is None
     if ends_now:
         _end(duel)
@@ -41,8 +40,12 @@ def settle(duel: Duel, *, only_moves: bool = False, unwatched: bool = False) -> 
     elif duel.pause == Pause.FAILING and not duel.resumes_at and not match.is_playing(0):
         _retry_for_absent_player(duel)
 
-    duel.state = match.as_json()
-    save_duel(duel)
+    _record_results(duel)
+    deadlines = [due and due.isoformat() for due in duel.deadlines]
+    duel.state = match.as_json() | {"deadlines": deadlines}
+    duel.expires_at = min(filter(None, duel.deadlines), default=None)
+    duel.seq, duel.head = duel.scribe.seq, duel.scribe.head
+    save_duel(duel, journal.take_new_events(duel))
 
     if ends_now:
         signals.duel_ended.send(Duel, duel=duel)
@@ -53,13 +56,13 @@ def settle(duel: Duel, *, only_moves: bool = False, unwatched: bool = False) -> 
 
 
 def restart_clock(duel: Duel, seat: int) -> None:
-    """Give a player a day for their next move. A pause has a longer clock of its own."""
+    """Give a player their time for their next move. A pause has a longer clock of its own."""
     deadline = None
     if duel.match.is_playing(seat) and not duel.pause:
-        deadline = timezone.now() + TURN_LIFETIME
+        deadline = timezone.now() + duel.format.turn_time
         if duel.day == duel.started_at.date():
             deadline = min(deadline, end_of(duel.started_at.date()))
-    duel.set_deadline(seat, deadline)
+    duel.deadlines[seat] = deadline
 
 
 def machine_has_work(duel: Duel, largest_lead: int = LONGEST_LEAD - 1) -> bool:
@@ -73,8 +76,8 @@ def machine_has_work(duel: Duel, largest_lead: int = LONGEST_LEAD - 1) -> bool:
 
 def wake_machine(duel: Duel, wait: float = 0) -> None:
     duel.machine_due_at = timezone.now() + timedelta(seconds=wait)
-    task = f"duels.tasks.play_{duel.opponent}"
-    enqueue_on_commit(task, str(duel.id), queue=duel.opponent, countdown=wait or None)
+    task = f"duels.tasks.play_{duel.machine}"
+    enqueue_on_commit(task, str(duel.id), queue=duel.machine, countdown=wait or None)
 
 
 def stop_machine(duel: Duel) -> None:
@@ -84,20 +87,28 @@ def stop_machine(duel: Duel) -> None:
 
 def clear_pause(duel: Duel) -> None:
     duel.pause, duel.pause_cause, duel.failed_attempts = "", "", 0
-    duel.resumes_at = duel.deadline1 = None
+    duel.resumes_at = duel.deadlines[1] = None
 
 
 def _retry_for_absent_player(duel: Duel) -> None:
     """A player whose board is done may have left. A passing outage must not cost their result."""
-    if timezone.now() - duel.played_at < TURN_LIFETIME:
+    if timezone.now() - duel.played_at < duel.format.turn_time:
         duel.resumes_at = timezone.now() + UNATTENDED_RETRY
 
 
+def _record_results(duel: Duel) -> None:
+    if duel.match.is_playing(0) and duel.match.is_playing(1):
+        return
+    before = Match.from_json(duel.format, duel.state)
+    for number in (0, 1):
+        if (result := duel.match.result_of(number)) and result != before.result_of(number):
+            duel.seats.filter(number=number).update(**result)
+
+
 def _end(duel: Duel) -> None:
-    journal.append(duel, EventType.DUEL_ENDED, duel.match.ending())
     stop_machine(duel)
     clear_pause(duel)
-    duel.ended_at, duel.deadline0 = timezone.now(), None
+    duel.ended_at, duel.deadlines[0] = timezone.now(), None
     if not duel.is_embargoed:
         duel.revealed_seed, duel.sealed_seed = duel.seed.hex(), ""
     enqueue_on_commit("duels.tasks.verify_duel", str(duel.id))

@@ -6,7 +6,6 @@ from django.db import transaction
 
 from arcade.accounts.models import Player
 from duels.actions.settling import settle
-from duels.game.manifest import Opponent
 from duels.models import Duel, Ladder, Visibility
 from duels.rows import lock_duel
 
@@ -18,15 +17,13 @@ def share(duel_id: UUID, player: Player | None, wanted: Visibility) -> Duel:
     seat = duel.own_seat(player)
     if duel.is_on_board:
         return duel
-    others = set(duel.listed_by) - {seat}
-    asking = {
-        Visibility.PRIVATE: set(),
-        Visibility.LINK: others,
-        Visibility.LISTED: {seat, *others},
-    }
-    duel.visibility, duel.listed_by = wanted, sorted(asking[wanted])
-    if wanted == Visibility.LISTED and duel.opponent == Opponent.FRIEND and not others:
-        duel.visibility = Visibility.LINK
+    for each in duel.seating:
+        if each.number == seat or wanted == Visibility.PRIVATE:
+            each.wants_listing = wanted == Visibility.LISTED
+            each.save(update_fields=["wants_listing"])
+    agreeing = [each for each in duel.seating if each.wants_listing or each.level]
+    lacks_consent = wanted == Visibility.LISTED and len(agreeing) < len(duel.match.seats)
+    duel.visibility = Visibility.LINK if lacks_consent else wanted
     return settle(duel)
 
 
@@ -35,9 +32,10 @@ def choose_practice(player: Player, *, listed: bool) -> None:
     """Put a person's practice on the boards, or take it off them and make it private."""
     if listed == player.lists_practice:
         return
-    practice = Duel.objects.filter(player0=player, ladder=Ladder.PRACTICE)
+    practice = Duel.objects.of(player).filter(ladder=Ladder.PRACTICE)
     practice.lock()  # One that is being published is then either below, or sees the choice.
     visibility = Visibility.LISTED if listed else Visibility.PRIVATE
-    practice.filter(published=True).update(visibility=visibility, listed_by=[])
+    practice.filter(published=True).update(visibility=visibility)
+    player.seats.filter(duel__in=practice.filter(published=True)).update(wants_listing=False)
     player.lists_practice = listed
     player.save(update_fields=["lists_practice"])

@@ -4,7 +4,7 @@ import secrets
 from datetime import date
 from typing import Any
 from urllib.parse import urlsplit
-from uuid import UUID
+from uuid import UUID, uuid4
 
 from django.conf import settings
 from django.db import transaction
@@ -16,7 +16,7 @@ from arcade.discord import launches
 from arcade.discord.models import Channel
 from arcade.errors import Forbidden, NotFound
 from arcade.limits import Limit
-from duels import daily, eligibility, journal, seeds
+from duels import daily, eligibility, seeds
 from duels.actions.settling import restart_clock, settle
 from duels.errors import (
     CannotJoin,
@@ -26,11 +26,13 @@ from duels.errors import (
     StillPlaying,
     TooManyDuels,
 )
-from duels.game import chain, manifest, spawns
-from duels.game.chain import EventType, Json
-from duels.game.manifest import FULL_LENGTH, LEVELS, Opponent
-from duels.game.match import Match, Source, Status
-from duels.models import Duel, Ladder, Visibility, today
+from duels.game import chain, manifest
+from duels.game.chain import Json
+from duels.game.formats import FULL_LENGTH
+from duels.game.manifest import LEVELS, Opponent
+from duels.game.match import Source, Status
+from duels.game.scribe import Scribe
+from duels.models import Duel, Ladder, Meeting, Seat, Visibility, today
 from duels.rows import lock_duel
 
 MOST_UNFINISHED = 5
@@ -76,9 +78,10 @@ def start_duel(
         player,
         terms,
         seeds.new_seed(),
+        met=Meeting.PICKED if level else Meeting.INVITED,
         ladder=ladder,
         channel=(launches.granted_channel(player) or channel) if ranked else None,
-        invite=secrets.token_urlsafe(16) if opponent == Opponent.FRIEND else "",
+        invite=secrets.token_urlsafe(16) if not level else "",
         invited=invited,
         visibility=Visibility.LISTED if ranked else visibility,
     )
@@ -98,13 +101,14 @@ def start_daily(player: Player, day: date, move_cap: int = FULL_LENGTH) -> Duel:
         if move_cap != FULL_LENGTH:
             raise InvalidChoice("Today's duel has one length for everyone, so it has no sprint.")
         _lock(player)
-        first = Duel.objects.filter(player0=player, day=day, ladder=Ladder.DAILY).first()
+        first = Duel.objects.attempt_at(day, player)
         if first and not first.is_over:
             return first
         ladder = "" if first or daily.was_played_before_erasure(player) else Ladder.DAILY
     _make_room_for(player)
     terms = seed_of_day.manifest | {"moveCap": move_cap}
-    duel = _begin(player, terms, seeds.unseal(seed_of_day.sealed_seed), ladder=ladder, day=day)
+    seed = seeds.unseal(seed_of_day.sealed_seed)
+    duel = _begin(player, terms, seed, met=Meeting.HEAT, ladder=ladder, day=day)
     if ladder and duel.started_at.date() != day:
         raise InvalidChoice("That day has just ended. A new daily duel is open.")
     return duel
@@ -124,9 +128,9 @@ def join(duel_id: UUID, player: Player, invite: str) -> Duel:
         raise Forbidden("This challenge is for someone else.")
     _make_room_for(player)
 
-    duel.player1, duel.played_at = player, timezone.now()
-    duel.match.seats[1].source = source = _source_of(player)
-    journal.append(duel, EventType.SEAT_TAKEN, {"seat": 1, "source": source.value})
+    duel.seating.append(duel.seats.create(number=1, source=_source_of(player), player=player))
+    duel.scribe.seat(_source_of(player))
+    duel.played_at = timezone.now()
     restart_clock(duel, 0)
     restart_clock(duel, 1)
     return settle(duel)
@@ -155,7 +159,7 @@ def rematch(duel_id: UUID, player: Player, seen_offer: UUID | None = None) -> Du
         raise StillPlaying
     if duel.day:
         return start_daily(player, duel.day, duel.move_cap)
-    if duel.opponent != Opponent.FRIEND:
+    if duel.met == Meeting.PICKED:
         opponent, level = Opponent(duel.manifest["opponent"]), duel.manifest["level"]
         return start_duel(player, opponent, level, duel.move_cap, channel=_carried_channel(duel))
 
@@ -184,10 +188,9 @@ def hand_over(guest: Player, player: Player) -> None:
     """Make a guest's duels the player's. None of them gains a place on a board."""
     # They agreed to be listed as a guest, and not under their name.
     theirs = Duel.objects.of(guest).exclude(visibility=Visibility.PRIVATE)
-    theirs.update(visibility=Visibility.LINK, listed_by=[])
+    theirs.update(visibility=Visibility.LINK)
     # A duel between the two stays the guest's: one player cannot hold both seats.
-    Duel.objects.filter(player0=guest).exclude(player1=player).update(player0=player)
-    Duel.objects.filter(player1=guest).exclude(player0=player).update(player1=player)
+    guest.seats.exclude(duel__seats__player=player).update(player=player, wants_listing=False)
     Duel.objects.filter(invited=guest).update(invited=player)
 
 
@@ -201,7 +204,7 @@ def _make_room_for(player: Player) -> None:
     # A duel that waits only for a friend to finish is beyond the player's power to end.
     open_duels = sum(
         not duel.match.has_two_players or duel.match.is_playing(duel.own_seat(player))
-        for duel in Duel.objects.of(player).unfinished()
+        for duel in Duel.objects.of(player).unfinished().with_players()
     )
     if open_duels >= MOST_UNFINISHED:
         raise TooManyDuels(f"You have {open_duels} unfinished duels. Finish or resign one first.")
@@ -216,23 +219,25 @@ def _source_of(player: Player) -> Source:
 
 
 def _begin(player: Player, terms: Json, seed: bytes, **fields: Any) -> Duel:
-    start, source = spawns.starting_board(seed), _source_of(player)
+    source, duel_id = _source_of(player), uuid4()
+    scribe = Scribe.begin(terms, seed, source, duel_id=str(duel_id), clock=timezone.now)
     duel = Duel(
-        player0=player,
-        opponent=terms["opponent"],
-        level=terms["level"] or "",
+        id=duel_id,
+        rules=terms["rules"],
         move_cap=terms["moveCap"],
+        machine=terms["opponent"] if terms["level"] else "",
         commitment=chain.commitment(terms, seed),
         sealed_seed=seeds.seal(seed),
         **fields,
     )
-    duel.match = Match.begin(duel.move_cap, start, source, duel.opponent)
-    opening = {
-        "manifest": terms,
-        "commitment": duel.commitment,
-        "source": source.value,
-        "cells": list(start.cells),
-    }
-    journal.append(duel, EventType.DUEL_STARTED, opening)
+    duel.scribe, duel.match, duel.deadlines = scribe, scribe.match, [None, None]
+    attempt_day = duel.day if duel.ladder == Ladder.DAILY else None
+    duel.seating = [
+        Seat(duel=duel, number=0, source=source, player=player, attempt_day=attempt_day)
+    ]
+    if duel.machine:
+        duel.seating.append(Seat(duel=duel, number=1, source=duel.machine, level=terms["level"]))
     restart_clock(duel, 0)
-    return settle(duel)
+    settle(duel)
+    Seat.objects.bulk_create(duel.seating)
+    return duel

@@ -15,7 +15,7 @@ from duels.game.attempts import Attempt, model_of
 from duels.game.board import Board, Cells, Direction
 from duels.game.chain import Json
 from duels.game.manifest import Opponent
-from duels.game.match import Source, board_status
+from duels.game.match import Source
 from duels.game.replay import PLAYERS, Move, Replay
 
 SMALLEST_MILESTONE = 64
@@ -121,7 +121,7 @@ def _seat(replay: Replay, number: int) -> Json:
     turns = Counter(pairwise(played))
     return {
         "source": seat.source,
-        "status": seat.left or board_status(seat.board, replay.match.move_cap),
+        "status": seat.left or replay.match.format.status_of(seat.board),
         "moves": len(moves),
         "score": seat.board.score,
         "largest_tile": max(seat.board.cells),

@@ -85,7 +85,7 @@ def run(policy: Policy, seed: bytes, move_cap: int, advance: Callable[[int], obj
 def bundle(name: str, game: Run, seed: bytes, move_cap: int) -> Json:
     """A run as a duel. It takes two, so the policy has seat 0 and the engine's `easy` the other."""
     terms = manifest.build(Opponent.ENGINE, "easy", move_cap)
-    scribe = Scribe(terms | {"bench": {"policy": name, "seat": 0}}, seed)
+    scribe = Scribe.begin(terms | {"bench": {"policy": name, "seat": 0}}, seed)
     for direction in game.directions:
         scribe.move(0, direction)
     for turn in turns(POLICIES["easy"], seed, move_cap):
@@ -95,7 +95,7 @@ def bundle(name: str, game: Run, seed: bytes, move_cap: int) -> Json:
 
 def jev_bundle(name: str, game: Run, seed: bytes, terms: Json, attempts: list[Json]) -> Json:
     """Jev's run as a duel. It has its usual seat, with its requests, and `greedy` the other."""
-    scribe = Scribe(terms | {"bench": {"policy": name, "seat": 1}}, seed)
+    scribe = Scribe.begin(terms | {"bench": {"policy": name, "seat": 1}}, seed)
     for turn in turns(greedy_move, seed, terms["moveCap"]):
         scribe.move(0, turn.direction)
     waiting = deque(attempts)

@@ -9,6 +9,7 @@ from typing import NamedTuple
 Cells = tuple[int, ...]
 """Sixteen tile values, row by row, with 0 for an empty cell."""
 
+EMPTY: Cells = (0,) * 16
 SPAWN_CHANCES = {2: 0.9, 4: 0.1}
 
 

@@ -44,7 +44,7 @@ def opinion(replay: Replay) -> Json | None:
         choices.append([_best(values, played).value for _, played, values in rated])
         choices[-1] += [None] * (len(moves) - len(rated))
         is_coached = seat.source and not seat.is_machine
-        reviews.append(_review(rated, replay.match.move_cap) if is_coached else None)
+        reviews.append(_review(rated, replay.match.format.move_cap) if is_coached else None)
     agreed = [
         move.direction == choice
         for move, choice in zip(replay.moves[1], choices[1], strict=True)

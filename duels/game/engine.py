@@ -5,12 +5,13 @@ from random import Random
 
 from duels.game.board import Board, Direction
 
-VERSION = "expectimax-v1"
 CROWDED = 5  # With this few empty cells, one wrong move can end the game.
 
 
 @dataclass(frozen=True)
 class Level:
+    policy: str
+    """Its version. Change it when this level's moves change: its boards then start afresh."""
     depth: int
     crowded_depth: int
     blur: int = 0
@@ -18,10 +19,10 @@ class Level:
 
 
 LEVELS = {
-    "easy": Level(depth=0, crowded_depth=0, blur=25_000),
-    "normal": Level(depth=1, crowded_depth=1, blur=30_000),
-    "hard": Level(depth=1, crowded_depth=1, blur=4_000),
-    "master": Level(depth=2, crowded_depth=3),
+    "easy": Level("expectimax-v1", depth=0, crowded_depth=0, blur=25_000),
+    "normal": Level("expectimax-v1", depth=1, crowded_depth=1, blur=30_000),
+    "hard": Level("expectimax-v1", depth=1, crowded_depth=1, blur=4_000),
+    "master": Level("expectimax-v1", depth=2, crowded_depth=3),
 }
 
 

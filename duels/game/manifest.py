@@ -1,26 +1,41 @@
 """The manifest: everything about a duel that is fixed before its first move."""
 
+from dataclasses import dataclass
 from datetime import date
 from enum import StrEnum
 from importlib.metadata import version
 
-from duels.game import engine, jev, spawns
+from duels.game import engine, formats, jev, spawns
 from duels.game.chain import Json
 
-RULES_VERSION = "2048-duel-v1"
-FULL_LENGTH = 2048
-SPRINT_LENGTH = 256
 BUILD = version("tile-arcade")
 
 
 class Opponent(StrEnum):
+    """The word, in manifests and the API, for who has the second seat."""
+
     ENGINE = "engine"
     JEV = "jev"
     FRIEND = "friend"
 
 
 LEVELS = {Opponent.ENGINE: list(engine.LEVELS), Opponent.JEV: list(jev.LEVELS), Opponent.FRIEND: []}
-POLICIES = {Opponent.ENGINE: engine.VERSION, Opponent.JEV: jev.VERSION, Opponent.FRIEND: None}
+
+
+@dataclass(frozen=True)
+class Machine:
+    """A competitor that is no player: one level of the engine, or of Jev."""
+
+    kind: Opponent
+    level: str
+
+    @property
+    def name(self) -> str:
+        return self.kind.capitalize()
+
+    @property
+    def policy(self) -> str:
+        return jev.VERSION if self.kind == Opponent.JEV else engine.LEVELS[self.level].policy
 
 
 def build(
@@ -35,13 +50,13 @@ def build(
 ) -> Json:
     is_jev = opponent == Opponent.JEV
     return {
-        "rules": RULES_VERSION,
+        "rules": formats.CLASSIC,
         "spawns": spawns.VERSION,
         "build": BUILD,
         "moveCap": move_cap,
         "opponent": opponent.value,
         "level": level or None,
-        "policy": POLICIES[opponent],
+        "policy": Machine(opponent, level).policy if level else None,
         "model": model if is_jev else None,
         "providerHost": provider_host if is_jev else None,
         "rubrics": jev.rubrics(level) if is_jev else None,

@@ -6,8 +6,9 @@ The server and the verifier both drive a `Match`, so they cannot disagree about 
 from dataclasses import dataclass
 from enum import StrEnum
 
-from duels.game.board import Board, Direction, Spawn, is_blocked
+from duels.game.board import Board, Direction, Spawn
 from duels.game.chain import Json
+from duels.game.formats import BoardStatus, Format
 
 
 class Source(StrEnum):
@@ -29,19 +30,7 @@ class Status(StrEnum):
     EXPIRED = "expired"
 
 
-class BoardStatus(StrEnum):
-    PLAYING = "playing"
-    BLOCKED = "blocked"
-    MOVE_CAP = "move_cap"
-
-
 UNFINISHED = (Status.WAITING, Status.ACTIVE)
-
-
-def board_status(board: Board, move_cap: int) -> BoardStatus:
-    if is_blocked(board.cells):
-        return BoardStatus.BLOCKED
-    return BoardStatus.MOVE_CAP if board.round >= move_cap else BoardStatus.PLAYING
 
 
 def move_record(
@@ -59,7 +48,7 @@ def move_record(
 
 
 @dataclass
-class Seat:
+class SeatState:
     source: Source | None  # None until a friend takes it.
     board: Board
     left: Status | None = None  # RESIGNED or EXPIRED.
@@ -73,18 +62,18 @@ class Seat:
 
 @dataclass
 class Match:
-    move_cap: int
-    seats: tuple[Seat, Seat]
+    format: Format
+    seats: tuple[SeatState, SeatState]
     first_to_leave: int | None = None
 
     @classmethod
-    def begin(cls, move_cap: int, start: Board, first: Source, opponent: str) -> "Match":
+    def begin(cls, format_: Format, start: Board, first: Source, opponent: str) -> "Match":
         second = None if opponent == "friend" else Source(opponent)
-        return cls(move_cap, (Seat(first, start), Seat(second, start)))
+        return cls(format_, (SeatState(first, start), SeatState(second, start)))
 
     def is_playing(self, number: int) -> bool:
         seat = self.seats[number]
-        return not seat.left and board_status(seat.board, self.move_cap) == BoardStatus.PLAYING
+        return not seat.left and self.format.status_of(seat.board) == BoardStatus.PLAYING
 
     def leave(self, number: int, how: Status) -> None:
         self.seats[number].left = how
@@ -118,8 +107,33 @@ class Match:
             # Nobody wins a challenge that was never taken, or a pause that was never mended.
             void = self.seats[1].source is None or self.seats[self.first_to_leave].is_machine
             return None if void else 1 - self.first_to_leave
-        first, second = (seat.board.score for seat in self.seats)
+        first, second = (self.format.merit(seat.board) for seat in self.seats)
         return int(second > first) if self.status == Status.FINISHED and first != second else None
+
+    @property
+    def decided_for(self) -> int | None:
+        """The seat that wins, once nothing short of leaving can change that. The other board, or
+        its own, may still be playing."""
+        if self.first_to_leave is not None or self.is_playing(0) == self.is_playing(1):
+            return self.winner
+        playing = int(self.is_playing(1))
+        boards = (self.seats[1 - playing].board, self.seats[playing].board)
+        if self.format.has_lost(*boards):
+            return playing
+        return 1 - playing if self.format.has_won(*boards) else None
+
+    def result_of(self, number: int) -> Json | None:
+        """A seat's end, once it has one. Its outcome may come later."""
+        if self.is_playing(number) and self.status in UNFINISHED:
+            return None
+        seat = self.seats[number]
+        return {
+            "ending": seat.left or self.format.status_of(seat.board),
+            "score": seat.board.score,
+            "moves": seat.board.round,
+            "top_tile": max(seat.board.cells),
+            "outcome": self.outcome_for(number) or "",
+        }
 
     def outcome_for(self, number: int) -> str | None:
         if (winner := self.winner) is not None:
@@ -147,9 +161,9 @@ class Match:
         return {"seats": seats, "first_to_leave": self.first_to_leave}
 
     @classmethod
-    def from_json(cls, move_cap: int, stored: Json) -> "Match":
+    def from_json(cls, format_: Format, stored: Json) -> "Match":
         first, second = (
-            Seat(
+            SeatState(
                 source=seat["source"] and Source(seat["source"]),
                 board=Board(tuple(seat["cells"]), seat["score"], seat["round"]),
                 left=seat["left"] and Status(seat["left"]),
@@ -158,4 +172,4 @@ class Match:
             )
             for seat in stored["seats"]
         )
-        return cls(move_cap, (first, second), stored["first_to_leave"])
+        return cls(format_, (first, second), stored["first_to_leave"])

@@ -4,10 +4,11 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from duels.game import chain, jev, spawns
+from duels.game import chain, formats, jev, spawns
 from duels.game.board import Board, Direction, Draw, Spawn, legal_moves, place, play
 from duels.game.chain import EventType, Json
-from duels.game.manifest import FULL_LENGTH, LEVELS, RULES_VERSION, Opponent
+from duels.game.formats import FULL_LENGTH
+from duels.game.manifest import LEVELS, Opponent
 from duels.game.match import UNFINISHED, Match, Source, Status, move_record
 
 PLAYERS = (Source.PERSON, Source.AGENT)
@@ -20,6 +21,18 @@ class Contradiction(Exception):
 def require(holds: object, otherwise: str) -> None:
     if not holds:
         raise Contradiction(otherwise)
+
+
+def _format_of(manifest: Json) -> formats.Format:
+    require(
+        manifest["rules"] in formats.FORMATS and manifest["spawns"] == spawns.VERSION,
+        "this release does not know the manifest's rules or spawns.",
+    )
+    require(
+        type(manifest["moveCap"]) is int and 0 < manifest["moveCap"] <= FULL_LENGTH,
+        f"the move cap is not from 1 to {FULL_LENGTH}.",
+    )
+    return formats.named(manifest["rules"], manifest["moveCap"])
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,7 +61,7 @@ class Replay:
         self.seed = seed
         self.start = Board(tuple(map(int, data["cells"])))
         self.match = Match.begin(
-            self.manifest["moveCap"], self.start, Source(data["source"]), self.manifest["opponent"]
+            _format_of(self.manifest), self.start, Source(data["source"]), self.manifest["opponent"]
         )
         self.moves: tuple[list[Move], list[Move]] = ([], [])
         self.attempts: list[Json] = []  # The `jev_attempt` events.
@@ -80,14 +93,6 @@ class Replay:
     def _check_manifest(self) -> None:
         manifest = self.manifest
         opponent, level = Opponent(manifest["opponent"]), manifest["level"]
-        require(
-            (manifest["rules"], manifest["spawns"]) == (RULES_VERSION, spawns.VERSION),
-            "this release does not know the manifest's rules or spawns.",
-        )
-        require(
-            type(manifest["moveCap"]) is int and 0 < manifest["moveCap"] <= FULL_LENGTH,
-            f"the move cap is not from 1 to {FULL_LENGTH}.",
-        )
         is_known = level in LEVELS[opponent] if LEVELS[opponent] else level is None
         require(is_known, "the opponent has no such level.")
         if opponent == Opponent.JEV:
@@ -101,7 +106,8 @@ class Replay:
         )
 
     def _check_start(self) -> None:
-        tiles = [tile for tile in self.start.cells if tile]
+        cells = zip(self.start.cells, self.match.format.start, strict=False)
+        tiles = [tile for tile, given in cells if tile != given]
         require(
             len(self.start.cells) == 16 and len(tiles) == 2 and set(tiles) <= {2, 4},
             "a board starts with two small tiles.",
@@ -111,7 +117,10 @@ class Replay:
                 self.commitment == chain.commitment(self.manifest, self.seed),
                 "the commitment is not that of this manifest and seed.",
             )
-            require(self.start == spawns.starting_board(self.seed), "the seed starts differently.")
+            require(
+                self.start == self.match.format.starting_board(self.seed),
+                "the seed starts differently.",
+            )
 
     def on_duel_started(self, event: Json, data: Json) -> None:
         raise Contradiction("the duel had already started.")
@@ -170,7 +179,10 @@ class Replay:
         board, state = self.match.seats[1].board, data["state"]
         require(len(legal_moves(board.cells)) > 1, "a forced move needs no request.")
         require(data["attempt"] == self._failed_attempts + 1, "an attempt is missing before it.")
-        require(jev.state_matches(state, board, self.match.move_cap), "Jev was told another board.")
+        require(
+            jev.state_matches(state, board, self.match.format.move_cap),
+            "Jev was told another board.",
+        )
         require(type(data["latencyMs"]) is int and data["latencyMs"] >= 0, "its timing is not one.")
         require((data["response"] is None) != (data["error"] is None), "it failed and succeeded.")
         if data["response"] is None:

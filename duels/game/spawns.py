@@ -9,14 +9,13 @@ import struct
 from collections.abc import Iterator
 from itertools import count
 
-from duels.game.board import Board, Cells, Draw, with_tile
+from duels.game.board import EMPTY, Board, Cells, Draw, with_tile
 
 VERSION = "paired-spawn-v1"
 SEED_BYTES = 32
 
 
-def starting_board(seed: bytes) -> Board:
-    cells: Cells = (0,) * 16
+def starting_board(seed: bytes, cells: Cells = EMPTY) -> Board:
     for index in range(2):
         cells = with_tile(cells, _draw(seed, f"init:{index}").land_on(cells))
     return Board(cells)

@@ -23,7 +23,6 @@ class Migration(migrations.Migration):
                 max_length=7,
             ),
         ),
-        migrations.AddField("Duel", "listed_by", models.JSONField(default=list)),
         migrations.RunPython(choose_visibility),
         migrations.RemoveField("Duel", "shared"),
         migrations.RemoveField("Duel", "rematch"),

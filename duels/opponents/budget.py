@@ -52,12 +52,12 @@ def reserve_slot() -> float:
 
 
 @transaction.atomic
-def spend_request(player_id: int | None) -> None:
+def spend_request(player: Player | None) -> None:
     """Count a request just before it is sent, so that not even a crash can pass a cap."""
     _lock_pace()
     day = today()
     caps = [(JevUsage.SITE, settings.JEV_DAILY_REQUESTS, Pause.SITE_CAP)]
-    if player := Player.objects.filter(pk=player_id or 0).first():
+    if player:
         caps.append((_account_of(player), player_cap(), Pause.PLAYER_CAP))
     for account, cap, pause in caps:
         usage, _ = JevUsage.objects.get_or_create(day=day, account=account)

@@ -5,12 +5,10 @@ from uuid import UUID
 
 from django.utils import timezone
 
-from duels import journal
 from duels.actions.settling import machine_has_work, settle, stop_machine
 from duels.game import engine, spawns
-from duels.game.board import Board, Direction, Spawn, play
+from duels.game.board import Direction, play
 from duels.game.manifest import Opponent
-from duels.game.match import Source
 from duels.opponents import lease
 
 LARGEST_BATCH = 64
@@ -22,16 +20,16 @@ def play_batch(duel_id: UUID) -> None:
     hand_in_at = timezone.now() + LEASE_LIFETIME / 2
     claimed = lease.claim(duel_id, Opponent.ENGINE, LEASE_LIFETIME)
     seat, seed = claimed.match.seats[1], claimed.seed
-    moves: list[tuple[Direction, Board, Spawn]] = []
+    moves: list[Direction] = []
     while len(moves) < LARGEST_BATCH and machine_has_work(claimed):
         direction = engine.choose(seat.board, claimed.level)
-        seat.board, spawn = play(seat.board, direction, spawns.after_move(seed, seat.board.round))
-        moves.append((direction, seat.board, spawn))
+        seat.board, _ = play(seat.board, direction, spawns.after_move(seed, seat.board.round))
+        moves.append(direction)
         if timezone.now() >= hand_in_at:
             break
 
     with lease.still_held(claimed) as duel:
-        for direction, after, spawn in moves:
-            journal.append_move(duel, 1, direction, Source.ENGINE, after, spawn)
+        for direction in moves:
+            duel.scribe.move(1, direction)
         stop_machine(duel)  # If moves remain, `settle` sends the seat to the back of the queue.
         settle(duel, only_moves=True)

@@ -14,14 +14,12 @@ from django.conf import settings
 from django.db import connection
 from django.utils import timezone
 
-from duels import journal
 from duels.actions.settling import machine_has_work, settle, stop_machine, wake_machine
 from duels.actions.starting import provider_host
-from duels.game import jev, spawns
-from duels.game.board import Direction, legal_moves, play
+from duels.game import jev
+from duels.game.board import Direction, legal_moves
 from duels.game.chain import EventType, Json
 from duels.game.manifest import Opponent
-from duels.game.match import Source
 from duels.models import Duel, Pause
 from duels.opponents import budget, lease
 from duels.typesafe import Reply, TypeSafe
@@ -69,11 +67,11 @@ def _take_turn(claimed: Duel, manifest: Json, *, keep_seat: bool) -> Duel:
 
     with lease.still_held(claimed) as duel:
         if attempt is None:
-            _move(duel, legal[0], Source.FORCED, keep_seat)
+            _move(duel, legal[0], keep_seat)
         elif attempt.response:
             _record(duel, attempt)
             direction = jev.choose(attempt.state, attempt.response, manifest["rubrics"])
-            _move(duel, direction, Source.JEV, keep_seat)
+            _move(duel, direction, keep_seat)
         else:
             _record(duel, attempt)
             _handle_failure(duel, attempt)
@@ -88,7 +86,7 @@ def _ask(duel: Duel, manifest: Json) -> Attempt:
     wait = budget.reserve_slot()
     _return_connection()
     time.sleep(wait)
-    budget.spend_request(duel.player0_id)
+    budget.spend_request(duel.player_in(0))
     _return_connection()
     typesafe = client(
         settings.TYPESAFE_BASE_URL, settings.TYPESAFE_API_KEY, settings.JEV_TIMEOUT_MS
@@ -140,13 +138,11 @@ def _record(duel: Duel, attempt: Attempt) -> None:
         "error": attempt.error,
         "rejected": rejected,
     }
-    journal.append(duel, EventType.JEV_ATTEMPT, data)
+    duel.scribe.note(EventType.JEV_ATTEMPT, data)
 
 
-def _move(duel: Duel, direction: Direction, source: Source, keep_seat: bool) -> None:
-    board = duel.match.seats[1].board
-    after, spawn = play(board, direction, spawns.after_move(duel.seed, board.round))
-    journal.append_move(duel, 1, direction, source, after, spawn)
+def _move(duel: Duel, direction: Direction, keep_seat: bool) -> None:
+    duel.scribe.move(1, direction)
     duel.failed_attempts = 0
     if not machine_has_work(duel):
         stop_machine(duel)
@@ -185,7 +181,7 @@ def _put_off(duel: Duel, until: datetime | None, pause: Pause | None) -> None:
 def _pause(duel: Duel, pause: Pause, cause: str, resumes_at: datetime | None = None) -> None:
     logger.warning("Jev paused in %s. %s", duel, cause)
     round_ = duel.match.seats[1].board.round
-    journal.append(duel, EventType.SEAT_PAUSED, {"seat": 1, "round": round_, "reason": pause.value})
+    duel.scribe.note(EventType.SEAT_PAUSED, {"seat": 1, "round": round_, "reason": pause.value})
     stop_machine(duel)
     duel.pause, duel.pause_cause, duel.resumes_at = pause, cause[:200], resumes_at
-    duel.deadline0, duel.deadline1 = None, timezone.now() + PAUSE_LIFETIME
+    duel.deadlines = [None, timezone.now() + PAUSE_LIFETIME]

@@ -27,7 +27,7 @@ def is_free(now: datetime) -> Q:
 def claim(duel_id: UUID, opponent: Opponent, lifetime: timedelta) -> Duel:
     now, lease = timezone.now(), uuid4()
     seat = Duel.objects.filter(
-        is_free(now), pk=duel_id, opponent=opponent, machine_due_at__lte=now + CLOCK_SLACK
+        is_free(now), pk=duel_id, machine=opponent, machine_due_at__lte=now + CLOCK_SLACK
     )
     taken = seat.update(lease=lease, lease_ends_at=now + lifetime)
     if not taken or (duel := Duel.objects.find(duel_id)).lease != lease:

@@ -16,7 +16,7 @@ from duels.api import AnyBrowser, sight
 from duels.errors import StillPlaying
 from duels.game import analysis, lab
 from duels.game.chain import Json
-from duels.game.manifest import FULL_LENGTH
+from duels.game.formats import FULL_LENGTH
 from duels.models import Duel
 from duels.review import archive, imports, jobs
 from duels.review.models import Timing

@@ -60,6 +60,6 @@ def duel_picture(request: HttpRequest, duel_id: UUID) -> HttpResponse:
     sight = sight_of(Duel.objects.with_players().find(duel_id), None)
     PICTURES.spend(client_address(request))
     duel = sight.duel
-    first, second = ((duel.name_of(seat), sight.board(seat)[0]) for seat in (0, 1))
-    drawn = picture.draw((first, second), duel.winner if duel.is_over else None)
+    first, second = ((duel.name_of(seat), board) for seat, board in enumerate(sight.boards()))
+    drawn = picture.draw((first, second), duel.match.winner if duel.is_over else None)
     return HttpResponse(drawn, content_type="image/png")

@@ -51,7 +51,7 @@ def test_a_guest_keeps_their_duels_and_none_is_ranked(discord, jev):
     browser = Browser()
     browser.start("jev", moves=256)
     sign_in(browser.client)
-    assert Duel.objects.get().player0.name == "Ada"
+    assert Duel.objects.get().player_in(0).name == "Ada"
     duel = browser.finish()
     assert (duel["verified"], duel["ranked"], duel["published"]) == (True, False, False)
 

@@ -6,6 +6,7 @@ import uuid
 from asgiref.sync import async_to_sync
 from django.contrib.auth.models import update_last_login
 from django.test import Client
+from django.utils import timezone
 
 from arcade.accounts.guests import SESSION_BACKEND
 from arcade.discord.people import DiscordUser, player_for
@@ -45,6 +46,14 @@ def run_machine(duel_id):
     while (duel := Duel.objects.get(pk=duel_id)).machine_due_at and duel.seq != seq:
         seq = duel.seq
         getattr(tasks, f"play_{duel.opponent}")(str(duel_id))
+
+
+def run_out_of_time(seat):
+    """In every unfinished duel."""
+    for duel in Duel.objects.unfinished():
+        duel.expires_at = timezone.now()
+        duel.state["deadlines"][seat] = duel.expires_at.isoformat()
+        duel.save()
 
 
 class Browser:

@@ -4,16 +4,15 @@ from threading import Barrier
 import pytest
 from django.db import connection
 from django.test import Client
-from django.utils import timezone
 
 from arcade.operations import erasure
 from duels import tasks
 from duels.actions.starting import join, start_duel
 from duels.game import verifier
 from duels.game.manifest import Opponent
-from duels.models import Duel, Visibility
+from duels.models import Duel, Seat, Visibility
 from tests.agents.client import Agent
-from tests.duels.players import Browser, person
+from tests.duels.players import Browser, person, run_out_of_time
 
 pytestmark = pytest.mark.django_db
 
@@ -74,7 +73,7 @@ def test_a_challenge_can_be_cancelled_and_expires():
     cancelled = ada.start("friend")
     assert (ada.post("resign").json()["status"], ada.duel["outcome"]) == ("resigned", None)
     forgotten = ada.start("friend")
-    Duel.objects.unfinished().update(deadline0=timezone.now())
+    run_out_of_time(seat=0)
     tasks.sweep()
     assert (ada.look()["status"], ada.duel["outcome"]) == ("expired", None)
     assert verifier.verify(ada.bundle()).ended
@@ -97,7 +96,7 @@ def test_one_who_leaves_loses_and_the_other_plays_on_with_the_seed_hidden(friend
     if how == "resigned":
         ada.post("resign")
     else:
-        Duel.objects.update(deadline0=timezone.now())
+        run_out_of_time(seat=0)
         tasks.sweep()
     assert (ada.look()["outcome"], bo.look()["outcome"]) == ("loss", "win")
     assert (bo.move(3)["status"], bo.duel["opponent"]["round"]) == ("active", 3)
@@ -116,7 +115,10 @@ def test_a_finished_duel_is_never_ranked_and_shows_head_to_head(friends):
     assert (duel["verified"], duel["ranked"], duel["published"]) == (True, False, False)
     profile = bo.player.get_absolute_url()
     [rivalry] = bo.client.get(profile).context["rivalries"]
-    assert (rivalry.rival, rivalry.draws) == (ada.player, 1)  # The same moves on the same seed.
+    assert (rivalry["rival"], rivalry["draws"]) == (
+        ada.player,
+        1,
+    )  # The same moves on the same seed.
     assert Client().get(profile).context["rivalries"] == []
 
 
@@ -210,3 +212,18 @@ def test_others_watch_a_named_challenge_from_its_link_if_it_is_open():
     assert f'href="/duels/{duel.id}">Watch' in Client().get(link).text
     join(duel.id, bo, "")
     assert Client().get(link).context["snapshot"]["seat"] is None
+
+
+def test_a_seats_result_is_written_at_its_end_and_a_decision_shows_only_within_sight(friends):
+    ada, bo = friends
+    ada.finish(verify=False)
+    results = Seat.objects.order_by("number").values_list("ending", "score", "moves", "outcome")
+    hers = ada.duel["you"]
+    assert list(results) == [("blocked", hers["score"], hers["round"], ""), ("", None, None, "")]
+
+    duel = Duel.objects.get()
+    duel.state["seats"][1]["score"] = hers["score"] + 4
+    duel.save()
+    assert (ada.look()["decided"], bo.look()["decided"]) == (True, False)
+    bo.post("resign")
+    assert [result[::3] for result in results.all()] == [("blocked", "win"), ("resigned", "loss")]

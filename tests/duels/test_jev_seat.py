@@ -12,7 +12,7 @@ from duels.game import verifier
 from duels.game.manifest import Opponent
 from duels.models import Duel, JevPace, JevUsage, end_of, today
 from duels.opponents import budget, lease
-from tests.duels.players import Browser, person, run_machine
+from tests.duels.players import Browser, person, run_machine, run_out_of_time
 
 pytestmark = pytest.mark.django_db
 
@@ -186,8 +186,8 @@ def test_a_pause_expires_after_a_week_and_nobody_loses(ada, jev):
     run_machine(ada.duel["id"])
     ada.move()
     duel = Duel.objects.get()
-    assert (duel.deadline0, (duel.deadline1 - timezone.now()).days) == (None, 6)
-    Duel.objects.update(deadline1=timezone.now())
+    assert (duel.deadlines[0], (duel.deadlines[1] - timezone.now()).days) == (None, 6)
+    run_out_of_time(seat=1)
     tasks.sweep()
     assert (ada.look()["status"], ada.duel["outcome"]) == ("expired", None)
     assert verifier.verify(ada.bundle()).ended

@@ -16,7 +16,7 @@ from duels.game import verifier
 from duels.game.board import Direction, legal_moves
 from duels.models import Duel, Event
 from tests.agents.client import Agent
-from tests.duels.players import Browser, body_of, run_machine, short_lived_move
+from tests.duels.players import Browser, body_of, run_machine, run_out_of_time, short_lived_move
 
 pytestmark = pytest.mark.django_db
 
@@ -151,12 +151,12 @@ def test_a_sixth_unfinished_duel_is_refused(guest):
 
 
 def test_a_turn_left_for_a_day_expires(guest):
-    deadline = Duel.objects.get().deadline0
+    deadline = Duel.objects.get().deadlines[0]
     assert abs(deadline - timezone.now() - timedelta(hours=24)) < timedelta(minutes=1)
     tasks.sweep()
     assert guest.look()["status"] == "active"
 
-    Duel.objects.update(deadline0=timezone.now())
+    run_out_of_time(seat=0)
     assert guest.post("moves", round=0, direction=short_lived_move(guest.duel)).status_code == 409
     tasks.sweep()
     assert (guest.look()["status"], guest.duel["outcome"]) == ("expired", "loss")

@@ -37,7 +37,7 @@ def allowed_rounds(duel_id, seat):
 
 
 def paths_for(duel, horizon):
-    paths = {"/", "/watch", f"/players/{duel.player0_id}"}
+    paths = {"/", "/watch", f"/players/{duel.player_in(0).pk}"}
     for route in ROUTES:
         with_id = re.sub(r"<\w*:?duel_id>", str(duel.id), route)
         for round_ in (horizon, horizon + 1):

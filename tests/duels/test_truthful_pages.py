@@ -75,7 +75,7 @@ def test_offline_nothing_looks_done_that_is_not(site, new_page):
     expect(page.locator("#note")).to_contain_text("you have not resigned")
 
     # Signed out meanwhile, and the duel closed: the waiting move is taken back, not sent for ever.
-    share(duel.id, duel.player0, Visibility.PRIVATE)
+    share(duel.id, duel.player_in(0), Visibility.PRIVATE)
     page.context.clear_cookies(name="sessionid")
     page.context.set_offline(False)
     expect(page.locator("#note")).to_contain_text("private now")
@@ -86,12 +86,12 @@ def test_offline_nothing_looks_done_that_is_not(site, new_page):
 def test_a_spectator_who_was_shut_out_is_let_back_in(site, new_page):
     player, spectator = new_page(), new_page()
     duel = start(player, site)
-    share(duel.id, duel.player0, Visibility.LINK)
+    share(duel.id, duel.player_in(0), Visibility.LINK)
     spectator.goto(player.url)
-    share(duel.id, duel.player0, Visibility.PRIVATE)
+    share(duel.id, duel.player_in(0), Visibility.PRIVATE)
     expect(spectator.locator("#note")).to_contain_text("private now")
     play(player, 2)
-    share(duel.id, duel.player0, Visibility.LINK)
+    share(duel.id, duel.player_in(0), Visibility.LINK)
     expect(spectator.locator("#moves-left")).to_have_text("2,046 moves left")
     expect(spectator.locator("#note")).to_contain_text("You are watching")
 
@@ -117,7 +117,7 @@ def test_a_challenge_is_cancelled_only_while_it_waits(site, page):
     join(duel.id, person("Bo"), duel.invite)
     button(page, "Cancel challenge").click()
     expect(page.locator("#note")).to_contain_text("just been accepted")
-    assert Duel.objects.get(pk=duel.pk).winner is None
+    assert Duel.objects.get(pk=duel.pk).match.winner is None
 
 
 def test_a_slow_jev_offers_the_switch_and_an_idle_player_is_told_the_deadline(

@@ -16,7 +16,7 @@ from duels.models import Duel, Event
 from leaderboards import reading, standings
 from leaderboards.models import Partition, Result
 from tests.discord.flows import launch_link, send
-from tests.duels.players import Browser, person
+from tests.duels.players import Browser, person, run_out_of_time
 from tests.leaderboards.results import add_result
 from tests.standins.discord import ADA
 
@@ -58,7 +58,7 @@ def test_the_sweep_publishes_a_duel_whose_task_was_lost(ada):
 def test_a_resigned_expired_or_switched_duel_is_never_published(ada, ending):
     ada.move(30)
     if ending == "expire":
-        Duel.objects.update(deadline0=timezone.now())
+        run_out_of_time(seat=0)
         tasks.sweep()
     else:
         ada.post(ending)
@@ -201,7 +201,7 @@ def test_a_profile_shows_private_and_unfinished_duels_to_its_owner_alone(ada, cl
     assert private["id"] not in page.text
     assert f"{ranked['id']}/replay" in page.text
     [record] = page.context["records"]
-    assert (record["opponent"], record["level"], record["best"]) == (
+    assert (record["rival__source"], record["rival__level"], record["best"]) == (
         "jev",
         "easy",
         ranked["you"]["score"],

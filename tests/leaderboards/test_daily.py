@@ -73,7 +73,7 @@ def test_nothing_opens_until_the_day_is_over(ada, pass_days):
 
 def test_an_attempt_ends_with_its_day(ada, pass_days):
     ada.move()
-    assert Duel.objects.get().deadline0 == end_of(today())
+    assert Duel.objects.get().deadlines[0] == end_of(today())
     pass_days(0.5)
     assert ada.post("moves", round=1, direction="up").json()["error"] == "not_playing"
     assert ada.bundle()["seed"] is None

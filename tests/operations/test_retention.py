@@ -82,7 +82,7 @@ def test_a_preview_changes_nothing_and_counts_what_applying_deletes(protected):
 
     assert "Guest duels: 1, Practice duels: 1, Idle guests: 2" in maintenance("--apply")
     assert remaining() == protected | {recent}
-    assert Duel.objects.filter(player0=None).count() == 0
+    assert Duel.objects.filter(seats__number=0, seats__player=None).count() == 0
     run = RetentionRun.objects.get()
     assert (run.status, "shell" in run.started_by) == ("done", True)
 

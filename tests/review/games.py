@@ -14,12 +14,12 @@ MODEL = "jev-1.13.0"
 
 def jev_scribe(move_cap, level="hard", seed=0):
     terms = manifest.build(Opponent.JEV, level, move_cap, model=MODEL, provider_host="127.0.0.1")
-    return Scribe(terms, bench.seed_number(seed))
+    return Scribe.begin(terms, bench.seed_number(seed))
 
 
 def ask_jev(scribe, *, favouring=None, fails=False, **fields):
     """Record one request, as the stand-in answers it, and the move that follows."""
-    board, terms = scribe.board(1), scribe.manifest
+    board, terms = scribe.board(1), scribe.events[0]["data"]["manifest"]
     if len(legal := legal_moves(board.cells)) == 1:
         return scribe.move(1, legal[0])
     state = jev.build_state(board, terms["level"], terms["moveCap"])

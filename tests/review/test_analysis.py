@@ -28,7 +28,7 @@ def by_cell(counts):
 @pytest.fixture(scope="module")
 def worked():
     """An unfinished duel has no seed to obey, so its spawns can be chosen."""
-    scribe = Scribe(manifest.build(Opponent.ENGINE, "easy", 2048), bytes(32))
+    scribe = Scribe.begin(manifest.build(Opponent.ENGINE, "easy", 2048), bytes(32))
     scribe.events[0]["data"] |= {"cells": by_cell({0: 2, 1: 2}), "source": "person"}
     for round_, (direction, cell, value, score, second) in enumerate(WORKED_GAME):
         move = {"seat": 0, "round": round_, "direction": direction, "source": "person"}

@@ -11,7 +11,7 @@ from arcade.discord.commands import COMMANDS
 from arcade.discord.sign_in import callback_url
 from arcade.operations.doctor import Fault, NotSetUp, site
 from duels.game import jev, spawns
-from duels.game.manifest import FULL_LENGTH
+from duels.game.formats import FULL_LENGTH
 from duels.typesafe import TypeSafe
 
 JEV_LEVEL = "hard"  # It asks every kind of question.

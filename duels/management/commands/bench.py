@@ -17,7 +17,8 @@ from tqdm import tqdm
 from duels.game import bench, engine, jev, manifest
 from duels.game.board import Board, Direction, legal_moves
 from duels.game.chain import Json
-from duels.game.manifest import FULL_LENGTH, Opponent
+from duels.game.formats import FULL_LENGTH
+from duels.game.manifest import Opponent
 from duels.typesafe import Reply, TypeSafe
 
 JEV_POLICIES = {"jev" if level == "jev" else f"jev-{level}": level for level in jev.LEVELS}

@@ -21,11 +21,11 @@ def story_so_far(duel: Duel) -> str:
         return "A 2048 duel on the same spawns. Watch it live."
     if duel.was_never_played:
         return "A challenge to 2048 that was never played."
-    scores = [sight_of(duel, None).board(seat)[0].score for seat in (0, 1)]
-    if duel.winner is None:
+    scores = [board.score for board in sight_of(duel, None).boards()]
+    if (winner := duel.match.winner) is None:
         result = "A draw" if duel.status == Status.FINISHED else "No result"
     else:
         how = {Status.RESIGNED: " by resignation", Status.EXPIRED: " on time"}
-        result = f"{duel.name_of(duel.winner)} won{how.get(Status(duel.status), '')}"
-        scores = [scores[duel.winner], scores[1 - duel.winner]]
+        result = f"{duel.name_of(winner)} won{how.get(Status(duel.status), '')}"
+        scores = [scores[winner], scores[1 - winner]]
     return f"{result}, {scores[0]:,} to {scores[1]:,}. Replay every move of this 2048 duel."

@@ -83,7 +83,7 @@ function shown() {
   const isCatchingUp = far.isCatchingUp || near.isCatchingUp;
   const still = (id) => ({ stillMs: Date.now() - since[id] });
   const [you, opponent] = [{ ...near.side, ...still("you") }, { ...far.side, ...still("opponent") }];
-  return { ...snapshot, you, opponent, head: isCatchingUp ? null : snapshot.head };
+  return { ...snapshot, you, opponent, ...(isCatchingUp && { head: null, decided: false }) };
 }
 
 function render() {

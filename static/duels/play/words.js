@@ -72,7 +72,7 @@ export function situation(duel) {
   if (you.left) return `You are out. ${rival} may play on.`;
   if (opponent.left) return `${rival} ${leaving(opponent)}, so you win. Play on if you like.`;
   if (!isPlaying(you)) {
-    if (opponent.score > you.score) return `${rival} has passed you, and plays on to the end.`;
+    if (duel.decided) return `${rival} has passed you, and plays on to the end.`;
     return `Your board is done. ${rival} plays on, even if you leave.`;
   }
   if (you.stillMs > IDLE_MS && duel.deadline) {
@@ -80,7 +80,7 @@ export function situation(duel) {
     return `You can leave and come back. Move by ${due}, or it is a loss.`;
   }
   if (!isPlaying(opponent)) {
-    if (you.score > opponent.score) return `${rival} cannot catch you. Play to your end to take the win.`;
+    if (duel.decided) return `${rival} cannot catch you. Play to your end to take the win.`;
     return `${rival} is blocked. Score ${formatNumber(opponent.score - you.score + 1)} more to win.`;
   }
   if (duel.embargoed && Date.parse(duel.deadline) - Date.now() < 30 * 60_000) {
