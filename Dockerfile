@@ -14,7 +14,7 @@ USER arcade
 WORKDIR /home/arcade
 ENV ARCADE_DATA_DIR=/data NUMBA_CACHE_DIR=/home/arcade/numba PYTHONUNBUFFERED=1
 # Compiles the engine now, so that no container has to as it starts.
-RUN python -c "from duels.game import engine; engine.warm_up()"
+RUN python -c "from duels.game.minds import engine; engine.warm_up()"
 VOLUME /data
 EXPOSE 8787
 CMD ["tile-arcade", "serve", "--host", "0.0.0.0"]

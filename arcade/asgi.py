@@ -12,14 +12,14 @@ pages = get_asgi_application()
 
 # These import models, so Django must be set up first.
 import blocks.sockets  # noqa: E402
-import duels.sockets  # noqa: E402
+import duels.live.sockets  # noqa: E402
 import duels.solo.sockets  # noqa: E402
 import leaderboards.sockets  # noqa: E402
-from arcade.live import NoSuchSocket  # noqa: E402
+from arcade.base.live import NoSuchSocket  # noqa: E402
 
 sockets = URLRouter(
     [
-        *duels.sockets.routes,
+        *duels.live.sockets.routes,
         *duels.solo.sockets.routes,
         *blocks.sockets.routes,
         *leaderboards.sockets.routes,

@@ -10,24 +10,13 @@ import django
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
 
-from arcade.environment import LAST_PORT
+from arcade.base.environment import add_address_arguments
 
 OFFLINE_COMMANDS = {"verify", "export", "bench", "help", "--help", "-h"}
 COMMANDS_THAT_NEED_TABLES = {
     *("createsuperuser", "changepassword", "dumpdata", "loaddata"),
     *("abandon_seed_key", "maintenance", "make_island"),
 }
-
-
-def port_number(text: str) -> int:
-    if not 0 < int(text) <= LAST_PORT:
-        raise argparse.ArgumentTypeError(f"a port is from 1 to {LAST_PORT}")
-    return int(text)
-
-
-def add_address_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--host", default="127.0.0.1", help="address to listen on")
-    parser.add_argument("--port", default=8787, type=port_number, help="port to listen on")
 
 
 def check_storage(command: str) -> None:

@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 import django_stubs_ext
 from csp.constants import NONE, SELF
 
-from arcade import environment as env
+from arcade.base import environment as env
 
 django_stubs_ext.monkeypatch()  # Lets annotations such as `ModelAdmin[Duel]` run.
 env.load_env_file()
@@ -95,7 +95,7 @@ else:
 REDIS_URL = env.service_url("REDIS_URL", "redis", "rediss", "unix")
 CACHES: dict[str, dict[str, Any]]
 if REDIS_URL:
-    CACHES = {"default": {"BACKEND": "arcade.cache.SharedRedisCache"}}
+    CACHES = {"default": {"BACKEND": "arcade.base.cache.SharedRedisCache"}}
     CELERY_BROKER_URL = env.broker_url(REDIS_URL)
     CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_timeout": 5.0, "socket_connect_timeout": 5.0}
 else:
@@ -108,7 +108,9 @@ else:
     CELERY_BROKER_URL = "memory://localhost/"
     CELERY_BROKER_TRANSPORT_OPTIONS = {"polling_interval": 0.02}
 
-CHANNEL_LAYERS = {"default": {"BACKEND": "arcade.live.Layer"}}  # Joined up by `arcade.relay`.
+CHANNEL_LAYERS = {
+    "default": {"BACKEND": "arcade.base.live.Layer"}
+}  # Joined up by `arcade.base.relay`.
 
 CELERY_TASK_DEFAULT_QUEUE = "chores"
 CELERY_TASK_IGNORE_RESULT = True
@@ -148,13 +150,13 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
-    "arcade.middleware.ExplainUnknownHost",
-    "arcade.middleware.ExplainRedirectLoop",
+    "arcade.base.middleware.ExplainUnknownHost",
+    "arcade.base.middleware.ExplainRedirectLoop",
     "django.middleware.security.SecurityMiddleware",
     "csp.middleware.CSPMiddleware",
     "servestatic.middleware.ServeStaticMiddleware",
-    "arcade.middleware.StoreNothing",
-    "arcade.middleware.loosen_policy_for_admin",
+    "arcade.base.middleware.StoreNothing",
+    "arcade.base.middleware.loosen_policy_for_admin",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -163,10 +165,11 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
     "axes.middleware.AxesMiddleware",
-    "arcade.middleware.RefusalPages",
+    "arcade.base.middleware.RefusalPages",
 ]
 
 ROOT_URLCONF = "arcade.urls"
+ASGI_APPLICATION = "arcade.asgi.application"
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 TIME_ZONE = "UTC"
 USE_I18N = False
@@ -181,7 +184,7 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
-                "arcade.pages.site_context",
+                "arcade.site.context.for_every_page",
             ]
         },
     }
@@ -216,7 +219,7 @@ AXES_ONLY_ADMIN_SITE = True
 AXES_ENABLE_ADMIN = False  # Its pages would show what was typed into a failed login.
 AXES_FAILURE_LIMIT = 10
 AXES_COOLOFF_TIME = 0.25  # Hours.
-AXES_CLIENT_IP_CALLABLE = "arcade.limits.client_address"
+AXES_CLIENT_IP_CALLABLE = "arcade.base.limits.client_address"
 AXES_DISABLE_ACCESS_LOG = True
 
 # Security
@@ -228,7 +231,7 @@ MAX_SOCKET_UNANSWERED_BYTES = 256 * 1024
 MAX_SOCKET_UNREAD_BYTES = 1024 * 1024
 MAX_SOCKETS_AN_ADDRESS = 300  # In each web process. Room for a classroom with several tabs each.
 DATA_UPLOAD_MAX_MEMORY_SIZE = 1024 * 1024  # A body, less its files.
-CSRF_FAILURE_VIEW = "arcade.pages.csrf_failure"
+CSRF_FAILURE_VIEW = "arcade.base.pages.csrf_failure"
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _is_https
 if _is_https:
     SECURE_HSTS_SECONDS = 365 * 24 * 3600

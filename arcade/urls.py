@@ -1,11 +1,10 @@
 from django.contrib import admin
 from django.urls import include, path
 
-from arcade import home
-from arcade.api import api
+from arcade.site.api import api
 
 urlpatterns = [
-    path("", home.home, name="home"),
+    path("", include("arcade.site.urls")),
     path("", include("duels.urls")),
     path("", include("duels.solo.urls")),
     path("", include("blocks.urls")),
@@ -18,5 +17,5 @@ urlpatterns = [
     path("", api.urls),
 ]
 
-handler404 = "arcade.pages.not_found"
-handler500 = "arcade.pages.server_error"
+handler404 = "arcade.base.pages.not_found"
+handler500 = "arcade.base.pages.server_error"

@@ -7,8 +7,8 @@ from statistics import fmean
 
 from tqdm import tqdm
 
-from duels.game import bench, coach
-from duels.game.board import Board, Direction, legal_moves
+from duels.game.rules.board import Board, Direction, legal_moves
+from duels.game.study import bench, coach
 
 GAMES = {"random": 20, "easy": 20, "normal": 20, "hard": 10, "master": 5}
 SAMPLE_EVERY = 25

@@ -23,10 +23,10 @@ from arcade.operations import load
 from benchmarks.site import throwaway_site
 from benchmarks.targets import Targets
 from duels.actions import playing
-from duels.downloads import bundle_of
-from duels.game import verifier
+from duels.game.record import verifier
 from duels.models import Duel, Event
-from duels.secrecy import sight_of
+from duels.viewing.downloads import bundle_of
+from duels.viewing.secrecy import sight_of
 from leaderboards.models import Result
 from tests.duels.players import Browser, person
 from tests.site import Site, wait_for

@@ -11,8 +11,10 @@ from websockets.sync.client import ClientConnection
 
 from benchmarks.site import throwaway_site
 from benchmarks.targets import Targets
-from duels.game import bundle, chain, engine, spawns, verifier
-from duels.game.board import Board
+from duels.game.minds import engine
+from duels.game.record import bundle, chain, verifier
+from duels.game.rules import spawns
+from duels.game.rules.board import Board
 from tests.duels.players import is_playing
 from tests.duels.remote import Remote, hear, send
 from tests.site import Site, wait_for

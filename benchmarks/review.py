@@ -14,7 +14,7 @@ from tempfile import TemporaryDirectory
 from playwright.sync_api import sync_playwright
 
 from benchmarks.targets import Targets
-from duels.game import verifier
+from duels.game.record import verifier
 from tests import chromium
 from tests.review.games import jev_duel
 from tests.site import ROOT, Site

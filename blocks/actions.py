@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from arcade.accounts.models import Player
 from arcade.accounts.visibility import withheld
-from arcade.errors import Refusal
+from arcade.base.errors import Refusal
 from blocks import allowances, news, storage
 from blocks.models import Builder, ChatLine, Island, Notice, Review, Sign
 from blocks.society import StoredSociety

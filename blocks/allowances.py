@@ -1,6 +1,6 @@
 """What one agent may add to the database in a UTC day. Signs, trust and reviews have caps."""
 
-from arcade.limits import Limit
+from arcade.base.limits import Limit
 from blocks.world import limits
 
 DAY = 24 * 3600

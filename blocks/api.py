@@ -7,17 +7,12 @@ from django.http import HttpRequest
 from ninja import Field, Query, Router, Schema
 from pydantic import BeforeValidator
 
-from arcade.accounts.agents.auth import (
-    agent_of,
-    agent_optional,
-    agent_or_none,
-    agent_required,
-    how_to_sign_in,
-)
+from arcade.accounts.agents.auth import agent_of, agent_optional, agent_or_none, agent_required
 from arcade.accounts.agents.check import checked, paced
 from arcade.accounts.agents.fields import Rating, unquote_list
+from arcade.accounts.callers import how_to_sign_in
 from arcade.accounts.models import Player
-from arcade.errors import Refusal
+from arcade.base.errors import Refusal
 from blocks import actions, storage
 from blocks.models import Builder, ChatLine, Notice
 from blocks.world import batch, limits, looking

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from arcade.live import broadcast_on_commit
+from arcade.base.live import broadcast_on_commit
 from blocks import demo
 from blocks.models import Builder, ChatLine, Review, Sign
 from blocks.world.grid import Changes

@@ -6,7 +6,7 @@ from django.db.models.functions import Lower
 
 from arcade.accounts.models import Player
 from arcade.accounts.visibility import is_withheld, withheld
-from arcade.errors import TooManyRequests
+from arcade.base.errors import TooManyRequests
 from blocks import allowances
 from blocks.models import Builder, Sign
 from blocks.world.errors import CommandFailed

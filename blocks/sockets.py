@@ -2,7 +2,7 @@ from typing import Any
 
 from django.urls import path
 
-from arcade.live import LiveConsumer, in_thread
+from arcade.base.live import LiveConsumer, in_thread
 from blocks import news, spectating
 
 

@@ -1,6 +1,6 @@
 from random import Random
 
-from arcade.celery import every
+from arcade.base.background import every
 from blocks import growth
 from blocks.models import Island
 

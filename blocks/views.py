@@ -11,8 +11,8 @@ from django.views.decorators.gzip import gzip_page
 from django.views.decorators.http import etag, require_safe
 from django.views.decorators.vary import vary_on_headers
 
-from arcade.errors import NotFound, Refusal
-from arcade.limits import Limit, client_address
+from arcade.base.errors import NotFound, Refusal
+from arcade.base.limits import Limit, client_address
 from blocks import rules, spectating, storage
 from blocks.models import Builder
 from blocks.world.geometry import WORLD, Point

@@ -8,11 +8,11 @@ from django.http import HttpRequest, StreamingHttpResponse
 from unfold.admin import ModelAdmin
 from unfold.decorators import action
 
-from arcade.errors import NotFound
-from duels import downloads
-from duels.game.match import Status
+from arcade.base.errors import NotFound
+from duels.game.rules.match import Status
 from duels.models import Duel
-from duels.secrecy import Sight, horizon
+from duels.viewing import downloads
+from duels.viewing.secrecy import Sight, horizon
 
 MOST_NAMED = 20
 

@@ -2,50 +2,34 @@ from uuid import UUID
 
 from django.http import HttpRequest, StreamingHttpResponse
 from ninja import Query, Router, Status
-from ninja.errors import HttpError
-from ninja.security import SessionAuth
 
-from arcade.accounts.agents.auth import AgentBearer
-from arcade.accounts.guests import player_or_new_guest, viewer_of
-from arcade.limits import Limit, client_address
-from arcade.pages import StaleForm
-from duels import company, downloads
+from arcade.accounts.callers import ANYONE, caller_of
+from arcade.accounts.guests import player_or_new_guest
+from arcade.base.limits import Limit, client_address
+from arcade.base.types import Json
 from duels.actions import playing, sharing, starting
-from duels.game.chain import Json
-from duels.game.formats import FULL_LENGTH
+from duels.game.rules.formats import FULL_LENGTH
 from duels.models import Duel, today
 from duels.schemas import Invitation, Move, NewDuel, Position, Rematch, Sharing, Snapshot
-from duels.secrecy import Sight, sight_of
-from duels.snapshots import snapshot
+from duels.viewing import downloads, presence
+from duels.viewing.secrecy import Sight, sight_of
+from duels.viewing.snapshots import snapshot
 
 DOWNLOADS = Limit("downloads", 120, 60)
 RETRIES = Limit("retries", 30, 60)
 
 
-class AnyBrowser(SessionAuth):
-    """Checks the CSRF token, and lets in a browser that is not yet even a guest."""
-
-    def authenticate(self, request: HttpRequest, key: str | None) -> object:
-        return request.user
-
-    def __call__(self, request: HttpRequest) -> object:
-        try:
-            return super().__call__(request)
-        except HttpError:
-            raise StaleForm from None
-
-
-router = Router(auth=[AgentBearer(), AnyBrowser()])
+router = Router(auth=ANYONE)
 
 
 def sight(request: HttpRequest, duel_id: UUID) -> Sight:
-    return sight_of(Duel.objects.find(duel_id), viewer_of(request))
+    return sight_of(Duel.objects.find(duel_id), caller_of(request))
 
 
 def answer(request: HttpRequest, duel: Duel) -> Json:
-    viewer = viewer_of(request)
+    viewer = caller_of(request)
     if not duel.machine and (seat := duel.seat_of(viewer)) is not None:
-        company.mark_present(duel.id, seat)
+        presence.mark_present(duel.id, seat)
     return snapshot(duel, viewer)
 
 
@@ -68,7 +52,7 @@ def read_duel(request: HttpRequest, duel_id: UUID) -> Json:
 @router.post("/{uuid:duel_id}/moves", response=Snapshot)
 def make_move(request: HttpRequest, duel_id: UUID, move: Move) -> Json:
     """Sending the same round and direction again changes nothing."""
-    player = viewer_of(request)
+    player = caller_of(request)
     duel = playing.make_move(duel_id, player, round_=move.round, direction=move.direction)
     return answer(request, duel)
 
@@ -86,30 +70,30 @@ def read_moves(
 
 @router.post("/{uuid:duel_id}/resign", response=Snapshot)
 def resign(request: HttpRequest, duel_id: UUID) -> Json:
-    return answer(request, playing.resign(duel_id, viewer_of(request)))
+    return answer(request, playing.resign(duel_id, caller_of(request)))
 
 
 @router.post("/{uuid:duel_id}/cancel", response=Snapshot)
 def cancel(request: HttpRequest, duel_id: UUID) -> Json:
     """Withdraw a challenge. 409 if it has been accepted."""
-    return answer(request, playing.cancel(duel_id, viewer_of(request)))
+    return answer(request, playing.cancel(duel_id, caller_of(request)))
 
 
 @router.post("/{uuid:duel_id}/retry", response=Snapshot)
 def retry(request: HttpRequest, duel_id: UUID) -> Json:
-    player = viewer_of(request)
+    player = caller_of(request)
     RETRIES.spend(player and player.pk)
     return answer(request, playing.retry(duel_id, player))
 
 
 @router.post("/{uuid:duel_id}/switch-to-practice", response=Snapshot)
 def switch_to_practice(request: HttpRequest, duel_id: UUID) -> Json:
-    return answer(request, playing.switch_to_practice(duel_id, viewer_of(request)))
+    return answer(request, playing.switch_to_practice(duel_id, caller_of(request)))
 
 
 @router.post("/{uuid:duel_id}/share", response=Snapshot)
 def share(request: HttpRequest, duel_id: UUID, choice: Sharing = Sharing()) -> Json:
-    return answer(request, sharing.share(duel_id, viewer_of(request), choice.wanted))
+    return answer(request, sharing.share(duel_id, caller_of(request), choice.wanted))
 
 
 @router.post("/{uuid:duel_id}/join", response=Snapshot)

@@ -1,4 +1,4 @@
-from arcade.errors import Forbidden, Refusal
+from arcade.base.errors import Forbidden, Refusal
 
 
 class Conflict(Refusal):

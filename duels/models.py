@@ -10,15 +10,16 @@ from django.utils import timezone
 
 from arcade.accounts.models import Player
 from arcade.accounts.visibility import withheld
+from arcade.base.errors import NotFound
+from arcade.base.types import Json
 from arcade.discord.models import Channel
-from arcade.errors import NotFound
 from duels import seeds
 from duels.errors import NotYourDuel
-from duels.game import formats
-from duels.game.chain import NO_HASH, Json
-from duels.game.manifest import Machine, Opponent
-from duels.game.match import UNFINISHED, Match, Source, Status
-from duels.game.scribe import Scribe
+from duels.game.record.chain import NO_HASH
+from duels.game.record.manifest import Machine, Opponent
+from duels.game.record.scribe import Scribe
+from duels.game.rules import formats
+from duels.game.rules.match import UNFINISHED, Match, Source, Status
 
 IS_UNFINISHED = Q(status__in=[status.value for status in UNFINISHED])
 
@@ -161,7 +162,7 @@ class Duel(models.Model):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.as_locked: list[Any] = []  # See `duels.rows`.
+        self.as_locked: list[Any] = []  # See `duels.storage.rows`.
 
     def __str__(self) -> str:
         return f"Duel {self.id}"

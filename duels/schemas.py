@@ -6,11 +6,11 @@ from uuid import UUID
 
 from pydantic import BaseModel, BeforeValidator, Field, StrictInt, model_validator
 
-from duels.daily import LEVEL as DAILY_LEVEL
-from duels.game.board import Direction
-from duels.game.formats import BoardStatus
-from duels.game.manifest import Opponent
-from duels.game.match import Source, Status
+from duels.actions.daily import LEVEL as DAILY_LEVEL
+from duels.game.record.manifest import Opponent
+from duels.game.rules.board import Direction
+from duels.game.rules.formats import BoardStatus
+from duels.game.rules.match import Source, Status
 from duels.models import Visibility
 
 

@@ -8,7 +8,7 @@ from hashlib import sha256
 from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 from django.conf import settings
 
-from duels.game.spawns import SEED_BYTES
+from duels.game.rules.spawns import SEED_BYTES
 
 NONCE_BYTES = 12
 

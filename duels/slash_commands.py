@@ -1,13 +1,14 @@
 from django.conf import settings
 from django.urls import reverse
 
+from arcade.base.errors import Forbidden, Refusal
+from arcade.base.types import Json
 from arcade.discord import launches
-from arcade.discord.commands import Call, Json, command, private, public
+from arcade.discord.commands import Call, command, private, public
 from arcade.discord.people import player_for
-from arcade.errors import Forbidden, Refusal
 from duels.actions.starting import start_duel
-from duels.game.formats import FULL_LENGTH, SPRINT_LENGTH
-from duels.game.manifest import Opponent
+from duels.game.record.manifest import Opponent
+from duels.game.rules.formats import FULL_LENGTH, SPRINT_LENGTH
 from duels.models import Visibility
 
 OPPONENT = {"type": 6, "name": "opponent", "description": "Challenge someone in this server"}

@@ -12,13 +12,13 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from arcade.celery import every
-from arcade.errors import NotFound
+from arcade.base.background import every
+from arcade.base.errors import NotFound
 from duels.actions import ending, keys, playing
 from duels.actions.settling import wake_machine
+from duels.machines import engine, jev, lease
 from duels.models import Duel
-from duels.opponents import engine, jev, lease
-from duels.rows import lock_duel
+from duels.storage.rows import lock_duel
 
 logger = logging.getLogger(__name__)
 

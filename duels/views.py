@@ -4,16 +4,16 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.csrf import ensure_csrf_cookie
 
-from arcade.accounts.guests import viewer_of
+from arcade.accounts.callers import caller_of
 from duels.actions import starting
-from duels.game.match import Status
+from duels.game.rules.match import Status
 from duels.models import Duel
-from duels.snapshots import snapshot
+from duels.viewing.snapshots import snapshot
 
 
 @ensure_csrf_cookie
 def duel_page(request: HttpRequest, duel_id: UUID) -> HttpResponse:
-    duel, viewer = Duel.objects.with_players().find(duel_id), viewer_of(request)
+    duel, viewer = Duel.objects.with_players().find(duel_id), caller_of(request)
     invite = request.GET.get("invite", "")
     has_invite = duel.seat_of(viewer) is None and starting.is_invited(duel, viewer, invite)
     # Its two players may come to a named challenge signed out, as its spectators do.

@@ -6,8 +6,8 @@ from django.http import HttpRequest
 from ninja import Path, Query, Router
 from pydantic import BaseModel
 
-from arcade.accounts.guests import viewer_of
-from duels.game.formats import FULL_LENGTH
+from arcade.accounts.callers import caller_of
+from duels.game.rules.formats import FULL_LENGTH
 from duels.models import Ladder
 from leaderboards import reading
 from leaderboards.choices import Choice
@@ -61,7 +61,7 @@ def community(
 
 
 def read(request: HttpRequest, scope: str, choice: Choice) -> BoardPage:
-    viewer = viewer_of(request)
+    viewer = caller_of(request)
     reading.check_scope(scope, viewer, reading.scopes_open_to(viewer))
     choice.moves = choice.moves or FULL_LENGTH  # A reply does not say which length it is of.
     partition = choice.resolve(Ladder.RANKED, scope)

@@ -4,11 +4,11 @@ from typing import Annotated, Literal
 
 from ninja import Field, Schema
 
-from arcade.errors import NotFound
+from arcade.base.errors import NotFound
 from duels.actions.starting import DEFAULT_LEVEL
 from duels.errors import InvalidChoice
-from duels.game.formats import FULL_LENGTH, SPRINT_LENGTH
-from duels.game.manifest import LEVELS
+from duels.game.record.manifest import LEVELS
+from duels.game.rules.formats import FULL_LENGTH, SPRINT_LENGTH
 from duels.models import Ladder
 from duels.schemas import Tidy
 from leaderboards import reading

@@ -4,7 +4,7 @@ from django.db import models
 
 from arcade.accounts.models import Player
 from arcade.discord.models import Channel
-from duels.game.formats import SPRINT_LENGTH
+from duels.game.rules.formats import SPRINT_LENGTH
 from duels.models import Duel, Ladder, today
 
 TYPESAFE_HOST = "api.typesafe.ai"

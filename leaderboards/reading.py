@@ -8,13 +8,13 @@ from django.db.models import Exists, OuterRef, Q, QuerySet, Sum
 from django.utils import timezone
 
 from arcade.accounts.models import Player
+from arcade.base.errors import NotFound
+from arcade.base.types import Json
 from arcade.discord.models import Channel
-from arcade.errors import NotFound
 from duels.actions.starting import provider_host
-from duels.game import manifest
-from duels.game.chain import Json
-from duels.game.formats import FULL_LENGTH
-from duels.game.manifest import Opponent
+from duels.game.record import manifest
+from duels.game.record.manifest import Opponent
+from duels.game.rules.formats import FULL_LENGTH
 from duels.models import Ladder, today
 from leaderboards.models import Board, Partition, Result, Standing
 from leaderboards.standings import periods_at, terms_of, visible_results

@@ -4,7 +4,7 @@ from django.db.models.signals import post_delete, post_save
 from django.dispatch import receiver
 
 from arcade.accounts.models import HiddenPlayer, Player
-from duels.game.replay import Replay
+from duels.game.record.replay import Replay
 from duels.models import Duel
 from duels.signals import duel_verified
 from leaderboards import standings

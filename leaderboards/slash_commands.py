@@ -1,8 +1,9 @@
 from django.conf import settings
 
-from arcade.discord.commands import Call, Json, command, escape, public
-from duels.game.formats import FULL_LENGTH, SPRINT_LENGTH
-from duels.game.manifest import LEVELS, Opponent
+from arcade.base.types import Json
+from arcade.discord.commands import Call, command, escape, public
+from duels.game.record.manifest import LEVELS, Opponent
+from duels.game.rules.formats import FULL_LENGTH, SPRINT_LENGTH
 from duels.models import Ladder
 from leaderboards import reading
 from leaderboards.choices import Choice

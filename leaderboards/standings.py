@@ -9,11 +9,11 @@ from django.db.models import F, Q, QuerySet
 
 from arcade.accounts.models import Player
 from arcade.accounts.visibility import withheld
-from arcade.live import broadcast_on_commit
+from arcade.base.live import broadcast_on_commit
+from arcade.base.types import Json
 from duels.actions.ending import mark_published
-from duels.game.chain import Json
-from duels.game.match import Status
-from duels.game.replay import Replay
+from duels.game.record.replay import Replay
+from duels.game.rules.match import Status
 from duels.models import Duel, Ladder
 from leaderboards.models import Partition, Result, Standing, Tally
 

@@ -2,7 +2,7 @@ from datetime import date
 
 from django.urls import path, register_converter
 
-from leaderboards import profiles, views
+from leaderboards import views
 
 
 class DayConverter:
@@ -18,10 +18,6 @@ urlpatterns = [
     path("leaderboards/solo", views.solo_board, name="solo-board"),
     path("leaderboards/builders", views.builders_board, name="builders-board"),
     path("duels/<uuid:duel_id>/board", views.board_of_duel, name="board-of-duel"),
-    path("watch", views.watch, name="watch"),
     path("daily", views.daily_page, name="daily"),
     path("daily/<day:day>", views.daily_page, name="daily"),
-    path("players/<int:player_id>", profiles.profile, name="profile"),
-    path("players/me", profiles.profile, name="own-profile"),
-    path("players/me/practice", profiles.choose_practice, name="choose-practice"),
 ]

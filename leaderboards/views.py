@@ -13,14 +13,15 @@ from django.utils import timezone
 from django.views.decorators.csrf import ensure_csrf_cookie
 from pydantic import ValidationError
 
-from arcade.accounts.guests import viewer_of
-from arcade.errors import NotFound
+from arcade.accounts.callers import caller_of
+from arcade.base.errors import NotFound
 from blocks.models import Builder
-from duels import daily, seeds
-from duels.game.manifest import LEVELS
+from duels import seeds
+from duels.actions import daily
+from duels.game.record.manifest import LEVELS
 from duels.models import Duel, Ladder, end_of, today
 from duels.solo.models import Game
-from leaderboards import reading, watching
+from leaderboards import reading
 from leaderboards.choices import Choice
 from leaderboards.models import Partition, Result
 
@@ -36,7 +37,7 @@ def read_choice(request: HttpRequest) -> Choice:
 
 
 def boards(request: HttpRequest) -> HttpResponse:
-    viewer, choice = viewer_of(request), read_choice(request)
+    viewer, choice = caller_of(request), read_choice(request)
     scope, scopes = request.GET.get("scope", "world"), reading.scopes_open_to(viewer)
     name = request.GET.get("ladder", reading.main_ladder() if scope == "world" else Ladder.RANKED)
     if name not in reading.OPPONENTS or not re.fullmatch(r"world|[a-z]+/[0-9]+", scope):
@@ -63,7 +64,7 @@ def boards(request: HttpRequest) -> HttpResponse:
 
 def board_of_duel(request: HttpRequest, duel_id: UUID) -> HttpResponse:
     """Leads a player from their result to their row, which a board shows on every page."""
-    result = get_object_or_404(Result, duel=duel_id, player=viewer_of(request))
+    result = get_object_or_404(Result, duel=duel_id, player=caller_of(request))
     partition = result.partition
     if partition.day:
         return redirect(reverse("daily", args=[partition.day], fragment="you"))
@@ -91,14 +92,9 @@ def agent_board(request: HttpRequest, tab: str, best_first: QuerySet[Any]) -> Ht
     return render(request, "leaderboards/agents.html", {"tab": tab, "page": page, "rows": rows})
 
 
-def watch(request: HttpRequest) -> HttpResponse:
-    context = {"live": watching.live_duels(24), "recent": watching.recent_duels(6)}
-    return render(request, "leaderboards/watch.html", context)
-
-
 @ensure_csrf_cookie
 def daily_page(request: HttpRequest, day: date | None = None) -> HttpResponse:
-    viewer, day = viewer_of(request), day or today()
+    viewer, day = caller_of(request), day or today()
     seed_of_day, is_today = daily.for_day(day), day == today()
     attempt = viewer and Duel.objects.attempt_at(day, viewer)
     result = attempt and Result.objects.filter(duel=attempt).first()

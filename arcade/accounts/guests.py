@@ -9,9 +9,9 @@ from django.db import transaction
 from django.dispatch import Signal
 from django.http import HttpRequest
 
-from arcade.accounts.agents.auth import agent_or_none
+from arcade.accounts.callers import caller_of
 from arcade.accounts.models import Player
-from arcade.limits import Limit, client_address
+from arcade.base.limits import Limit, client_address
 
 NEW_GUESTS = Limit("new guests from one address", 300, 3600)
 SESSION_BACKEND = "django.contrib.auth.backends.ModelBackend"
@@ -19,16 +19,11 @@ SESSION_BACKEND = "django.contrib.auth.backends.ModelBackend"
 guest_signed_in = Signal()  # With `guest`, and the `player` that they turned out to be.
 
 
-def viewer_of(request: HttpRequest) -> Player | None:
-    """Whoever sent the request: an agent by its token, else a browser by its cookie."""
-    return agent_or_none(request) or (request.user if request.user.is_authenticated else None)
-
-
 @contextmanager
 def player_or_new_guest(request: HttpRequest) -> Iterator[Player]:
     """A new guest is kept only if what they came to do succeeds."""
-    if player := viewer_of(request):
-        if not player.is_agent:
+    if player := caller_of(request):
+        if request.user.is_authenticated:
             request.session.modified = True  # Renews the cookie, a guest's only key to their duels.
         yield player
         return

@@ -7,12 +7,11 @@ from typing import Any
 
 from pydantic import BaseModel
 
+from arcade.base.errors import Refusal
+from arcade.base.types import Json
 from arcade.discord import launches
 from arcade.discord.models import Channel, Server
 from arcade.discord.people import DiscordUser, Snowflake, printable
-from arcade.errors import Refusal
-
-Json = dict[str, Any]
 
 THREADS = (10, 11, 12)
 ONLY_THE_CALLER_SEES = 64

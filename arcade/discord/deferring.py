@@ -10,9 +10,10 @@ from urllib.parse import quote
 
 from django.db import close_old_connections
 
+from arcade.base.errors import Refusal
+from arcade.base.types import Json
 from arcade.discord import rest
-from arcade.discord.commands import ONLY_THE_CALLER_SEES, Interaction, Json, private
-from arcade.errors import Refusal
+from arcade.discord.commands import ONLY_THE_CALLER_SEES, Interaction, private
 
 logger = logging.getLogger(__name__)
 

@@ -8,8 +8,8 @@ from django.db import transaction
 from django.utils import timezone
 
 from arcade.accounts.models import Player
+from arcade.base.errors import Forbidden, Refusal
 from arcade.discord.models import Channel, LaunchLink, Membership
-from arcade.errors import Forbidden, Refusal
 
 LINK_LIFETIME = timedelta(minutes=5)
 GRANT_LIFETIME = timedelta(minutes=15)

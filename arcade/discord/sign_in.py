@@ -16,9 +16,9 @@ from django.urls import reverse
 from pydantic import ValidationError
 
 from arcade.accounts.guests import SESSION_BACKEND, guest_signed_in
-from arcade.discord import rest
+from arcade.base.errors import Forbidden, NotFound
+from arcade.discord import has_sign_in, rest
 from arcade.discord.people import DiscordUser, player_for
-from arcade.errors import Forbidden, NotFound
 
 
 def callback_url() -> str:
@@ -64,7 +64,7 @@ class Provider(DiscordProvider):
 class Accounts(DefaultSocialAccountAdapter):
     def list_apps(self, request: HttpRequest, *args: Any, **kwargs: Any) -> list[SocialApp]:
         client_id, secret = settings.DISCORD_CLIENT_ID, settings.DISCORD_CLIENT_SECRET
-        if not (client_id and secret):
+        if not has_sign_in():
             raise NotFound("This site has no Discord sign-in.")
         return [SocialApp(provider="discord", client_id=client_id, secret=secret)]
 

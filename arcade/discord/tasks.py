@@ -2,7 +2,7 @@ from datetime import timedelta
 
 from django.utils import timezone
 
-from arcade.celery import every
+from arcade.base.background import every
 from arcade.discord.models import LaunchLink, SeenInteraction
 
 KEPT_FOR = timedelta(hours=1)  # Well past the time in which either could still be sent again.

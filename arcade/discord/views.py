@@ -14,10 +14,11 @@ from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_GET, require_POST
 from pydantic import ValidationError
 
+from arcade.accounts.callers import caller_of
+from arcade.base.errors import Refusal
+from arcade.base.pages import json_refusal
 from arcade.discord import commands, deferring, launches, rest, sign_in
 from arcade.discord.models import SeenInteraction
-from arcade.errors import Refusal
-from arcade.pages import json_refusal
 
 SIGNATURE_LIFETIME_SECONDS = 300
 PING = 1
@@ -87,10 +88,10 @@ def is_signed(request: HttpRequest) -> bool:
 def launch(request: HttpRequest) -> HttpResponse:
     token = request.GET.get("token", "")
     launches.look_up(token)
-    if not request.user.is_authenticated or not request.user.is_person:
+    if not ((player := caller_of(request)) and player.is_person):
         return redirect_to_login(request.get_full_path(), "discord_login")
     try:
-        channel = launches.spend(token, request.user)
+        channel = launches.spend(token, player)
     except launches.SomeoneElsesLink:
         return render(request, "discord/wrong_account.html", status=403)
     messages.success(

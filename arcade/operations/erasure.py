@@ -8,15 +8,15 @@ from django.db import transaction
 from django.db.models import Exists, F, Q
 
 from arcade.accounts.models import HiddenPlayer, Player
+from arcade.base.errors import Forbidden, Refusal
 from arcade.discord.models import LaunchLink
-from arcade.errors import Forbidden, Refusal
 from arcade.operations import retention
 from arcade.operations.models import RetentionRun
 from blocks.models import Builder, ChatLine, Review, Sign
-from duels import daily
+from duels.actions import daily
 from duels.actions.playing import resign
 from duels.errors import NotPlaying
-from duels.game.match import Status
+from duels.game.rules.match import Status
 from duels.models import Duel, Visibility, has_seat
 from duels.review.models import Timing
 from duels.solo.models import Game

@@ -6,10 +6,10 @@ from django.conf import settings
 from django.db.models import Count, Min, Q
 from django.utils import timezone
 
-from duels.game.manifest import Opponent
-from duels.game.match import Status
+from duels.game.record.manifest import Opponent
+from duels.game.rules.match import Status
+from duels.machines import lease
 from duels.models import Duel, JevUsage, today
-from duels.opponents import lease
 
 
 @dataclass(frozen=True)

@@ -17,10 +17,10 @@ from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.registry import Collector
 
-from arcade import addresses, redis_link
-from arcade.errors import Forbidden
+from arcade.base import addresses, redis_link
+from arcade.base.errors import Forbidden
+from arcade.base.pages import json_refusal
 from arcade.operations import figures
-from arcade.pages import json_refusal
 from duels.tasks import SWEPT_LATELY
 
 logger = logging.getLogger(__name__)

@@ -14,9 +14,8 @@ import httpx
 from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import WebSocketException
 
-from duels.game.board import Direction, slide
-
-Json = dict[str, Any]
+from arcade.base.types import Json
+from duels.game.rules.board import Direction, slide
 
 MOVES_A_SECOND = 4
 ANSWER_SECONDS = 10

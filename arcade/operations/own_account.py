@@ -11,25 +11,26 @@ from django.core.serializers.json import DjangoJSONEncoder
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 
+from arcade.accounts.callers import caller_of
 from arcade.accounts.models import Player
-from arcade.errors import Forbidden
-from arcade.limits import Limit
+from arcade.base.errors import Forbidden
+from arcade.base.limits import Limit
 from arcade.operations import erasure
-from duels import downloads
-from duels.company import Company
 from duels.models import Duel
 from duels.review import jobs
 from duels.review.models import Job, Timing
-from duels.secrecy import sight_of
-from duels.snapshots import snapshot
+from duels.viewing import downloads
+from duels.viewing.presence import Presence
+from duels.viewing.secrecy import sight_of
+from duels.viewing.snapshots import snapshot
 
 DATA_DOWNLOADS = Limit("downloads of your data", 10, 3600)
 
 
 def owner_of(request: HttpRequest) -> Player:
-    if not request.user.is_authenticated:
+    if not (player := caller_of(request)):
         raise Forbidden("This browser is not signed in, and has played no duel.")
-    return request.user
+    return player
 
 
 def download_data(request: HttpRequest) -> HttpResponseBase:
@@ -64,7 +65,7 @@ def files_of(player: Player, progress: jobs.Progress) -> Iterator[tuple[str, Ite
             continue
         timing = Timing.objects.filter(duel=duel, seat=duel.own_seat(player))
         own = {"timing": list(timing.values("round", "think_ms", "reply_ms"))}
-        yield as_file(f"duels/{duel.id}.json", snapshot(duel, player, Company()) | own)
+        yield as_file(f"duels/{duel.id}.json", snapshot(duel, player, Presence()) | own)
         if not duel.is_embargoed:
             yield f"bundles/{duel.id}.json", downloads.bundle_text(sight_of(duel, player))
 

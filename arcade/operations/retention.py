@@ -16,7 +16,7 @@ from django.db.models.functions import Length
 from django.utils import timezone
 
 from arcade.accounts.models import Player
-from arcade.celery import enqueue_on_commit
+from arcade.base.background import enqueue_on_commit
 from arcade.operations.models import MOST_DAYS, RetentionPolicy, RetentionRun
 from blocks import moderation
 from duels.models import Duel, Event, has_seat

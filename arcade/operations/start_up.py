@@ -16,9 +16,9 @@ from django.db.migrations.executor import MigrationExecutor
 from kombu.exceptions import OperationalError
 from redis import RedisError
 
-from arcade import redis_link
-from arcade.celery import app
-from arcade.environment import unusable_data_folder
+from arcade.base import redis_link
+from arcade.base.background import app
+from arcade.base.environment import unusable_data_folder
 
 logger = logging.getLogger(__name__)
 

@@ -4,7 +4,7 @@ from celery import shared_task
 from django.contrib.sessions.backends.db import SessionStore
 from django.utils import timezone
 
-from arcade.celery import every
+from arcade.base.background import every
 from arcade.operations import retention
 from arcade.operations.models import RetentionRun
 from duels.models import JevUsage, today

@@ -10,13 +10,13 @@ from django.utils import timezone
 from duels import signals
 from duels.actions.playing import leave
 from duels.actions.settling import settle
-from duels.game import verifier
-from duels.game.bundle import Invalid
-from duels.game.chain import EventType
-from duels.game.match import UNFINISHED, Status
-from duels.game.replay import Replay
+from duels.game.record import verifier
+from duels.game.record.bundle import Invalid
+from duels.game.record.chain import EventType
+from duels.game.record.replay import Replay
+from duels.game.rules.match import UNFINISHED, Status
 from duels.models import Duel, Visibility
-from duels.rows import lock_duel
+from duels.storage.rows import lock_duel
 
 logger = logging.getLogger(__name__)
 

@@ -5,7 +5,8 @@ from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.db.models import QuerySet
 
-from duels import daily, seeds
+from duels import seeds
+from duels.actions import daily
 from duels.models import Daily, Duel, today
 
 

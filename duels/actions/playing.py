@@ -6,16 +6,16 @@ from django.db import transaction
 from django.utils import timezone
 
 from arcade.accounts.models import Player
-from duels import journal
 from duels.actions.settling import clear_pause, restart_clock, settle, stop_machine, wake_machine
 from duels.errors import AlreadyAccepted, IllegalMove, NotAgainstJev, NotPlaying, WrongRound
-from duels.game import engine
-from duels.game.board import Direction, NothingMoved
-from duels.game.chain import EventType
-from duels.game.manifest import Machine, Opponent
-from duels.game.match import Source, Status
+from duels.game.minds import engine
+from duels.game.record.chain import EventType
+from duels.game.record.manifest import Machine, Opponent
+from duels.game.rules.board import Direction, NothingMoved
+from duels.game.rules.match import Source, Status
 from duels.models import Duel, Seat, Visibility
-from duels.rows import lock_duel
+from duels.storage import journal
+from duels.storage.rows import lock_duel
 
 
 @transaction.atomic

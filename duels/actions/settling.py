@@ -5,13 +5,14 @@ from uuid import UUID
 
 from django.utils import timezone
 
-from arcade.celery import enqueue_on_commit
-from arcade.live import broadcast_on_commit
-from duels import journal, signals
-from duels.game.chain import Json
-from duels.game.match import Match, Status
+from arcade.base.background import enqueue_on_commit
+from arcade.base.live import broadcast_on_commit
+from arcade.base.types import Json
+from duels import signals
+from duels.game.rules.match import Match, Status
 from duels.models import Duel, Pause, end_of
-from duels.rows import save_duel
+from duels.storage import journal
+from duels.storage.rows import save_duel
 
 UNATTENDED_RETRY = timedelta(minutes=10)
 LONGEST_LEAD = 16

@@ -12,11 +12,13 @@ from django.utils import timezone
 from django.utils.crypto import constant_time_compare
 
 from arcade.accounts.models import Player
+from arcade.base.errors import Forbidden, NotFound
+from arcade.base.limits import Limit
+from arcade.base.types import Json
 from arcade.discord import launches
 from arcade.discord.models import Channel
-from arcade.errors import Forbidden, NotFound
-from arcade.limits import Limit
-from duels import daily, eligibility, seeds
+from duels import seeds
+from duels.actions import daily, eligibility
 from duels.actions.settling import restart_clock, settle
 from duels.errors import (
     CannotJoin,
@@ -26,14 +28,13 @@ from duels.errors import (
     StillPlaying,
     TooManyDuels,
 )
-from duels.game import chain, manifest
-from duels.game.chain import Json
-from duels.game.formats import FULL_LENGTH
-from duels.game.manifest import LEVELS, Opponent
-from duels.game.match import Source, Status
-from duels.game.scribe import Scribe
+from duels.game.record import chain, manifest
+from duels.game.record.manifest import LEVELS, Opponent
+from duels.game.record.scribe import Scribe
+from duels.game.rules.formats import FULL_LENGTH
+from duels.game.rules.match import Source, Status
 from duels.models import Duel, Ladder, Meeting, Seat, Visibility, today
-from duels.rows import lock_duel
+from duels.storage.rows import lock_duel
 
 MOST_UNFINISHED = 5
 DEFAULT_LEVEL = "normal"

@@ -6,7 +6,7 @@ from typing import Any
 from django.apps.registry import Apps
 from django.db import migrations
 
-from duels.game.board import is_blocked
+from duels.game.rules.board import is_blocked
 
 BATCH = 500
 

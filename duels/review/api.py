@@ -8,15 +8,14 @@ from ninja import File, Query, Router, Schema, UploadedFile
 from ninja.decorators import decorate_view
 from pydantic import Field
 
-from arcade.accounts.agents.auth import AgentBearer
-from arcade.accounts.guests import viewer_of
-from arcade.errors import NotFound
-from arcade.limits import Limit, client_address
-from duels.api import AnyBrowser, sight
+from arcade.accounts.callers import ANYONE, caller_of
+from arcade.base.errors import NotFound
+from arcade.base.limits import Limit, client_address
+from arcade.base.types import Json
+from duels.api import sight
 from duels.errors import StillPlaying
-from duels.game import analysis, lab
-from duels.game.chain import Json
-from duels.game.formats import FULL_LENGTH
+from duels.game.rules.formats import FULL_LENGTH
+from duels.game.study import analysis, lab
 from duels.models import Duel
 from duels.review import archive, imports, jobs
 from duels.review.models import Timing
@@ -35,7 +34,7 @@ LONGEST_TIMING_MS = 2**31 - 1
 Kind = Literal["duels", "imports"]
 Milliseconds = Annotated[int, Field(ge=0, le=LONGEST_TIMING_MS)]
 
-router = Router(auth=[AgentBearer(), AnyBrowser()])
+router = Router(auth=ANYONE)
 
 
 class Sample(Schema):
@@ -134,7 +133,7 @@ def export(request: HttpRequest, kind: Kind, id: UUID) -> HttpResponseBase:
 @router.post("/duels/{uuid:duel_id}/telemetry")
 def report_timing(request: HttpRequest, duel_id: UUID, report: Samples) -> Json:
     """Opt-in timing of your own moves. The first report of a move stands."""
-    duel, player = Duel.objects.find(duel_id), viewer_of(request)
+    duel, player = Duel.objects.find(duel_id), caller_of(request)
     seat = duel.own_seat(player)
     TIMING_REPORTS.spend(player and player.pk)
     played = duel.match.seats[seat].board.round

@@ -6,13 +6,14 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 from django.conf import settings
 
-from duels.game import bundle, export, verifier
-from duels.game.chain import Json
+from arcade.base.types import Json
+from duels.game.record import bundle, verifier
+from duels.game.study import export
 from duels.review import coaching
 from duels.review.jobs import Answer, Progress, Zip
 from duels.review.models import Job
 from duels.review.records import DuelRecord, ImportRecord, Record, replay_of
-from duels.secrecy import sight_of
+from duels.viewing.secrecy import sight_of
 
 
 def verify(job: Job, progress: Progress) -> Answer:

@@ -7,14 +7,14 @@ from datetime import datetime, timedelta
 from django.db.models import Q
 from django.utils import timezone
 
-from arcade.celery import enqueue_on_commit
-from duels.game import coach
-from duels.game.chain import Json
-from duels.game.replay import Replay
+from arcade.base.background import enqueue_on_commit
+from arcade.base.types import Json
+from duels.game.record.replay import Replay
+from duels.game.study import coach
 from duels.review.errors import BrokenJournal
 from duels.review.models import Review
 from duels.review.records import DuelRecord, ImportRecord, Record, story_of
-from duels.secrecy import Sight
+from duels.viewing.secrecy import Sight
 
 logger = logging.getLogger(__name__)
 

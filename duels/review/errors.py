@@ -1,4 +1,4 @@
-from arcade.errors import NotFound, Refusal
+from arcade.base.errors import NotFound, Refusal
 
 
 class BadBundle(Refusal):

@@ -11,8 +11,8 @@ from itertools import chain
 from django.db import transaction
 from django.utils import timezone
 
-from duels.game import bundle, verifier
-from duels.game.chain import Json
+from arcade.base.types import Json
+from duels.game.record import bundle, verifier
 from duels.review import coaching
 from duels.review.errors import BadBundle, BundleTooLarge
 from duels.review.jobs import Answer, Progress

@@ -18,15 +18,15 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonRespons
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
-from arcade.accounts.guests import viewer_of
-from arcade.celery import enqueue_on_commit
-from arcade.errors import NotFound, Refusal, TooManyRequests
-from arcade.pages import ServerError
-from arcade.waiting import release_database
-from duels import downloads
-from duels.game.chain import Json
+from arcade.accounts.callers import caller_of
+from arcade.base.background import enqueue_on_commit
+from arcade.base.errors import NotFound, Refusal, TooManyRequests
+from arcade.base.pages import ServerError
+from arcade.base.types import Json
+from arcade.base.waiting import release_database
 from duels.review.errors import JobGone, JobStalled
 from duels.review.models import Job, JobChunk
+from duels.viewing import downloads
 
 logger = logging.getLogger(__name__)
 
@@ -73,7 +73,7 @@ Work = Callable[[Job, Progress], Answer | Zip]
 
 
 def run(request: HttpRequest, work: Work, **subject: Any) -> HttpResponseBase:
-    job = _queue(work, owner=viewer_of(request), **subject)
+    job = _queue(work, owner=caller_of(request), **subject)
     if "respond-async" in request.headers.get("Prefer", ""):
         return _progress(job)
     while not _is_settled(job := find(request, job.pk)):
@@ -85,7 +85,7 @@ def run(request: HttpRequest, work: Work, **subject: Any) -> HttpResponseBase:
 def find(request: HttpRequest, job_id: UUID) -> Job:
     if not (job := Job.objects.defer("given").filter(pk=job_id).first()):
         raise JobGone
-    if job.owner_id and job.owner != viewer_of(request):
+    if job.owner_id and job.owner != caller_of(request):
         raise NotFound
     return job
 

@@ -7,7 +7,7 @@ from io import BytesIO
 from django.conf import settings
 from PIL import Image, ImageDraw, ImageFont
 
-from duels.game.board import Board
+from duels.game.rules.board import Board
 
 SIZE = (1200, 630)
 INK, PAPER, PINK, FRAME, HOLLOW = "#1e1e1e", "#fefefe", "#f386a1", "#2a282b", "#39363a"

@@ -10,16 +10,18 @@ from uuid import UUID
 
 from django.core.cache import cache
 
-from arcade.errors import NotFound
-from duels import downloads
+from arcade.base.errors import NotFound
+from arcade.base.types import Json
 from duels.errors import DayNotOver
-from duels.game import analysis, bundle, verifier
-from duels.game.attempts import Attempt
-from duels.game.chain import EventType, Json
-from duels.game.replay import Replay
+from duels.game.record import bundle, verifier
+from duels.game.record.attempts import Attempt
+from duels.game.record.chain import EventType
+from duels.game.record.replay import Replay
+from duels.game.study import analysis
 from duels.review.errors import BrokenJournal
 from duels.review.models import Review, Timing
-from duels.secrecy import Sight
+from duels.viewing import downloads
+from duels.viewing.secrecy import Sight
 
 UNFINISHED_STORY_SECONDS = 120
 

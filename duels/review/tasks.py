@@ -1,4 +1,4 @@
-from arcade.celery import every
+from arcade.base.background import every
 from duels.review import coaching, imports, jobs
 
 

@@ -4,15 +4,15 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.csrf import ensure_csrf_cookie
 
-from arcade.accounts.guests import viewer_of
-from arcade.limits import Limit, client_address
+from arcade.accounts.callers import caller_of
+from arcade.base.limits import Limit, client_address
 from duels.errors import DayNotOver
-from duels.game.match import Source
+from duels.game.rules.match import Source
 from duels.models import Duel
 from duels.review import imports, picture
 from duels.review.records import ImportRecord
-from duels.secrecy import sight_of
-from duels.snapshots import snapshot
+from duels.viewing.secrecy import sight_of
+from duels.viewing.snapshots import snapshot
 
 PICTURES = Limit("pictures", 120, 60)
 MACHINE_NAMES = {Source.ENGINE: "Engine", Source.JEV: "Jev", Source.SCRIPTED: "Script"}
@@ -21,7 +21,7 @@ MACHINE_NAMES = {Source.ENGINE: "Engine", Source.JEV: "Jev", Source.SCRIPTED: "S
 @ensure_csrf_cookie
 def duel_replay(request: HttpRequest, duel_id: UUID) -> HttpResponse:
     duel = Duel.objects.with_players().find(duel_id)
-    viewer = viewer_of(request)
+    viewer = caller_of(request)
     sight = sight_of(duel, viewer)
     if duel.was_never_played:
         return redirect(duel)

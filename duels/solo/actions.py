@@ -5,11 +5,11 @@ from django.db import transaction
 from django.utils import timezone
 
 from arcade.accounts.models import Player
-from arcade.errors import Refusal
-from arcade.limits import Limit
-from arcade.live import broadcast_on_commit
-from duels.game import spawns
-from duels.game.board import Direction, NothingMoved, is_blocked, legal_moves, play
+from arcade.base.errors import Refusal
+from arcade.base.limits import Limit
+from arcade.base.live import broadcast_on_commit
+from duels.game.rules import spawns
+from duels.game.rules.board import Direction, NothingMoved, is_blocked, legal_moves, play
 from duels.solo import commands, replies
 from duels.solo.models import Game, GameQuerySet
 

@@ -10,10 +10,10 @@ from pydantic import Field, field_validator
 from arcade.accounts.agents.auth import agent_of, agent_required
 from arcade.accounts.agents.check import checked, paced
 from arcade.accounts.agents.fields import Rating, unquote_list
-from arcade.errors import Refusal
+from arcade.base.errors import Refusal
+from arcade.base.types import Json
 from duels.solo import actions, commands, replies
 from duels.solo.models import Game
-from duels.solo.replies import Json
 
 router = Router()
 

@@ -2,7 +2,7 @@
 
 import re
 
-from duels.game.board import Direction
+from duels.game.rules.board import Direction
 
 RESIGN = "resign"
 MOST_COMMANDS = 200

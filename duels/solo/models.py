@@ -7,7 +7,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from arcade.accounts.visibility import withheld
-from duels.game.board import Board, Direction, Spawn
+from duels.game.rules.board import Board, Direction, Spawn
 from duels.solo.commands import LETTERS
 
 LIVE_FOR = timedelta(minutes=10)

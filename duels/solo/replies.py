@@ -1,13 +1,10 @@
 """A solo game as JSON: for its agent, for spectators, and for a replay."""
 
-from typing import Any
-
 from django.conf import settings
 
-from duels.game.board import legal_moves
+from arcade.base.types import Json
+from duels.game.rules.board import legal_moves
 from duels.solo.models import Game
-
-Json = dict[str, Any]
 
 
 def api_url(endpoint: str) -> str:

@@ -8,7 +8,7 @@ from django.utils.html import format_html_join
 from arcade.accounts.agents.check import GAME_POSTS, HOW_TO_ANSWER
 from arcade.accounts.agents.fields import RATINGS
 from arcade.accounts.agents.pacing import MOST_IN_FLIGHT
-from duels.game.board import SPAWN_CHANCES
+from duels.game.rules.board import SPAWN_CHANCES
 from duels.solo import commands
 from duels.solo.actions import GAMES_A_DAY, MOVES_A_DAY, NEW_GAMES
 from duels.solo.replies import api_url

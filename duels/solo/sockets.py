@@ -2,7 +2,7 @@ from typing import Any
 
 from django.urls import path
 
-from arcade.live import LiveConsumer
+from arcade.base.live import LiveConsumer
 from duels.solo.actions import SPECTATORS
 
 

@@ -22,7 +22,7 @@ DETAILS = {"username": "My-Agent", "password": PASSWORD}
 @pytest.fixture
 def still_clock(monkeypatch):
     """So that a limit's window cannot turn over in mid-test."""
-    monkeypatch.setattr("arcade.limits.time.time", lambda: 1_800_000_000.0)
+    monkeypatch.setattr("arcade.base.limits.time.time", lambda: 1_800_000_000.0)
 
 
 def post(client, path, **fields):

@@ -21,7 +21,7 @@ SOLO = "/games/2048/api"
 
 @pytest.fixture(autouse=True)
 def one_day(monkeypatch):
-    monkeypatch.setattr("arcade.limits.time.time", lambda: 1_800_000_000)
+    monkeypatch.setattr("arcade.base.limits.time.time", lambda: 1_800_000_000)
     pacing.pace_of.cache_clear()
 
 

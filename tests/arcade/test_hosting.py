@@ -11,7 +11,7 @@ import httpx
 import psycopg
 import pytest
 
-from duels.game import verifier
+from duels.game.record import verifier
 from tests.agents.client import PASSWORD
 from tests.duels.remote import Remote, hear
 from tests.site import ROOT, Site, wait_for

@@ -3,10 +3,10 @@ import time
 import pytest
 from django.test import RequestFactory
 
-from arcade import addresses
 from arcade.accounts.guests import NEW_GUESTS
-from arcade.errors import TooManyRequests
-from arcade.limits import Limit, client_address
+from arcade.base import addresses
+from arcade.base.errors import TooManyRequests
+from arcade.base.limits import Limit, client_address
 from arcade.operations.own_account import DATA_DOWNLOADS
 from duels.actions.starting import NEW_DUELS
 from duels.api import DOWNLOADS, RETRIES
@@ -18,7 +18,7 @@ pytestmark = pytest.mark.django_db
 @pytest.fixture(autouse=True)
 def one_window(monkeypatch):
     now = time.time()
-    monkeypatch.setattr("arcade.limits.time.time", lambda: now)
+    monkeypatch.setattr("arcade.base.limits.time.time", lambda: now)
 
 
 @pytest.fixture
@@ -62,7 +62,7 @@ def test_a_refusal_says_how_long_to_wait():
 
 
 def test_uses_that_do_not_fit_are_refused_whole_and_leave_the_rest(monkeypatch):
-    monkeypatch.setattr("arcade.limits.time.time", lambda: 19.5 * 3600)
+    monkeypatch.setattr("arcade.base.limits.time.time", lambda: 19.5 * 3600)
     letters = Limit("letters", 5000, 24 * 3600)
     letters.spend("ada", uses=4990)
     with pytest.raises(TooManyRequests, match=r"5,000 in 24 hours\. Try again in 5 hours"):

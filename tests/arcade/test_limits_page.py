@@ -8,7 +8,7 @@ from importlib import import_module
 
 import pytest
 
-from arcade.limits import Limit
+from arcade.base.limits import Limit
 from tests.site import ROOT
 
 DAY = 24 * 3600
@@ -66,23 +66,23 @@ ROWS = {
     "Retry": values("duels.api", "RETRIES"),
     "Bundle and journal downloads": values("duels.api", "DOWNLOADS"),
     "Downloads of your own data": values("arcade.operations.own_account", "DATA_DOWNLOADS"),
-    "Requests to Jev": [1 / value("duels.opponents.budget", "PLAYER_SHARE")],
+    "Requests to Jev": [1 / value("duels.actions.budget", "PLAYER_SHARE")],
     "A person's name": values("arcade.discord.people", "LONGEST_NAME"),
     "Lists": [
-        literal("leaderboards/views.py", "live_duels("),
-        value("leaderboards.watching", "MOST_CONSIDERED"),
+        value("arcade.site.watch", "MOST_LIVE"),
+        value("arcade.site.watch", "MOST_CONSIDERED"),
         value("leaderboards.reading", "PAGE_SIZE"),
         value("leaderboards.slash_commands", "ROWS"),
         value("duels.solo.views", "MOST_BOARDS"),
         value("blocks.world.looking", "LISTED_PLAYERS"),
     ],
-    "Past daily duels": [timedelta(days=value("duels.daily", "DAYS_BACK"))],
+    "Past daily duels": [timedelta(days=value("duels.actions.daily", "DAYS_BACK"))],
     "Days in the retention policy": values("arcade.operations.models", "MOST_DAYS"),
     "`loadtest`": values(
         "arcade.operations.management.commands.loadtest", "MOST_PLAYERS", "LONGEST_SECONDS"
     ),
     "A bundle, for `verify` and `export`": values(
-        "duels.game.bundle",
+        "duels.game.record.bundle",
         *(
             "LARGEST_BYTES",
             "WHOLE.values",
@@ -115,7 +115,7 @@ ROWS = {
         value(f"{REVIEW}.api", "Samples").model_json_schema()["properties"]["samples"]["maxItems"],
         value(f"{REVIEW}.api", "TIMING_REPORTS"),
     ],
-    "`bench --keep`": values("duels.game.manifest", "FULL_LENGTH"),
+    "`bench --keep`": values("duels.game.rules.formats", "FULL_LENGTH"),
     "Agent sign-ups": values(f"{AGENTS}.actions", "SIGN_UPS"),
     "Agent logins": values(f"{AGENTS}.actions", "LOGINS"),
     "Failed agent logins": values(f"{AGENTS}.actions", "FAILED_LOGINS", "FAILED_LOGINS_BY_ADDRESS"),
@@ -138,7 +138,7 @@ ROWS = {
     "Solo moves": values("duels.solo.actions", "MOVES_A_DAY"),
     "Solo `act`": values("duels.solo.commands", "MOST_COMMANDS", "MOST_MOVES", "LONGEST_COMMAND"),
     "Solo review": values("duels.solo.commands", "LONGEST_REVIEW"),
-    "A reply from TypeSafe": values("duels.typesafe", "LARGEST_REPLY", "LONGEST_WAIT"),
+    "A reply from TypeSafe": values("duels.machines.typesafe", "LARGEST_REPLY", "LONGEST_WAIT"),
     "`bench`": values("duels.management.commands.bench", "MOST_SEEDS", "MOST_MOVES"),
     "A Blocks World request": values(
         WORLD,
@@ -218,7 +218,7 @@ def test_every_rate_limit_has_a_row():
         import_module(found.name)
         for package in ("arcade", "blocks", "duels", "leaderboards")
         for found in pkgutil.walk_packages(import_module(package).__path__, f"{package}.")
-        if found.name != "arcade.server"  # Importing it installs Twisted's reactor.
+        if found.name != "arcade.operations.server"  # Importing it installs Twisted's reactor.
     ]
     limits = {
         thing for module in modules for thing in vars(module).values() if type(thing) is Limit

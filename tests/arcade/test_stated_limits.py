@@ -15,7 +15,7 @@ from arcade.accounts.agents.check import GAME_POSTS
 from arcade.accounts.models import Player
 from blocks import spectating, storage
 from blocks.models import Builder, ChatLine, Notice, Sign
-from duels.game import bundle
+from duels.game.record import bundle
 from duels.models import Daily, today
 from duels.review import api as review
 from duels.review.views import PICTURES
@@ -33,7 +33,7 @@ SOLO = "/games/2048/api"
 
 @pytest.fixture(autouse=True)
 def one_window(monkeypatch):
-    monkeypatch.setattr("arcade.limits.time.time", lambda: 1_800_000_000.0)
+    monkeypatch.setattr("arcade.base.limits.time.time", lambda: 1_800_000_000.0)
 
 
 @pytest.fixture

@@ -52,7 +52,7 @@ def test_the_action_and_a_builders_largest_build(ada, client):
 
 
 def test_heavy_reads_are_limited(meadow, client, monkeypatch):
-    monkeypatch.setattr("arcade.limits.time.time", lambda: 1_800_000_000)
+    monkeypatch.setattr("arcade.base.limits.time.time", lambda: 1_800_000_000)
     statuses = [client.get(f"{LIVE}/signs").status_code for _ in range(601)]
     assert statuses == [200] * 600 + [429]
 

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from duels.game.board import legal_moves
+from duels.game.rules.board import legal_moves
 from duels.models import Duel
 
 READ_BOARD = """(id) => {

@@ -11,7 +11,7 @@ from django.utils import timezone
 from arcade.accounts.guests import SESSION_BACKEND
 from arcade.discord.people import DiscordUser, player_for
 from duels import tasks
-from duels.game.board import legal_moves
+from duels.game.rules.board import legal_moves
 from duels.models import Duel
 
 

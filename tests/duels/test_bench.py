@@ -4,8 +4,9 @@ from io import StringIO
 import pytest
 from django.core.management import CommandError, call_command
 
-from duels.game import bench, bundle, verifier
-from duels.game.board import Board
+from duels.game.record import bundle, verifier
+from duels.game.rules.board import Board
+from duels.game.study import bench
 from tests.standins.jev import JevStandIn
 
 

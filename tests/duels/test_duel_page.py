@@ -5,8 +5,8 @@ from playwright.sync_api import expect
 
 from duels.actions.playing import resign
 from duels.actions.starting import join
-from duels.game import verifier
-from duels.game.board import Direction, legal_moves, slide
+from duels.game.record import verifier
+from duels.game.rules.board import Direction, legal_moves, slide
 from tests.conftest import PHONE, accessibility_problems
 from tests.duels.pages import (
     cells,

@@ -4,9 +4,9 @@ import pytest
 from django.utils import timezone
 
 from duels import tasks
-from duels.game import engine
+from duels.game.minds import engine
+from duels.machines import lease
 from duels.models import Duel
-from duels.opponents import lease
 from tests.duels.players import Browser
 
 

@@ -8,8 +8,8 @@ from django.test import Client
 from arcade.operations import erasure
 from duels import tasks
 from duels.actions.starting import join, start_duel
-from duels.game import verifier
-from duels.game.manifest import Opponent
+from duels.game.record import verifier
+from duels.game.record.manifest import Opponent
 from duels.models import Duel, Seat, Visibility
 from tests.agents.client import Agent
 from tests.duels.players import Browser, person, run_out_of_time

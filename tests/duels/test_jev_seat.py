@@ -7,11 +7,12 @@ from django.utils import timezone
 
 from arcade.accounts.models import SiteOptions
 from duels import tasks
-from duels.game import jev as policy
-from duels.game import verifier
-from duels.game.manifest import Opponent
+from duels.actions import budget
+from duels.game.minds import jev as policy
+from duels.game.record import verifier
+from duels.game.record.manifest import Opponent
+from duels.machines import lease
 from duels.models import Duel, JevPace, JevUsage, end_of, today
-from duels.opponents import budget, lease
 from tests.duels.players import Browser, person, run_machine, run_out_of_time
 
 pytestmark = pytest.mark.django_db

@@ -9,11 +9,11 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from arcade.accounts.models import Player
-from arcade.limits import Limit
+from arcade.base.limits import Limit
 from duels import tasks
 from duels.actions import starting
-from duels.game import verifier
-from duels.game.board import Direction, legal_moves
+from duels.game.record import verifier
+from duels.game.rules.board import Direction, legal_moves
 from duels.models import Duel, Event
 from tests.agents.client import Agent
 from tests.duels.players import Browser, body_of, run_machine, run_out_of_time, short_lived_move

@@ -29,7 +29,7 @@ ROUTES = [
 
 
 def allowed_rounds(duel_id, seat):
-    """The rule, restated from the design rather than taken from `duels.secrecy`."""
+    """The rule, restated from the design rather than taken from `duels.viewing.secrecy`."""
     match = Duel.objects.get(pk=duel_id).match
     people = [0, 1] if match.has_two_players else [0]
     watched = people if seat is None else [seat]

@@ -6,10 +6,10 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
 from arcade.accounts.models import Player
-from arcade.workers import JEV_THREADS
-from duels.game import verifier
+from arcade.operations.workers import JEV_THREADS
+from duels.game.record import verifier
+from duels.live.sockets import TRUSTED_SECONDS
 from duels.models import Duel
-from duels.sockets import TRUSTED_SECONDS
 from tests.agents.client import Agent
 from tests.duels.players import short_lived_move
 from tests.duels.remote import Remote, hear, send

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from duels.actions.sharing import share
 from duels.actions.starting import join
-from duels.game.board import legal_moves
+from duels.game.rules.board import legal_moves
 from duels.models import Duel, Visibility, today
 from tests.conftest import PHONE, accessibility_problems
 from tests.duels.pages import cells, opened_duel, play, press, start, stored_board

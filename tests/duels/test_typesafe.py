@@ -5,8 +5,9 @@ from email.utils import formatdate
 import pytest
 from typesafe_sdk import TypeSafeClient
 
-from duels.game import jev, spawns
-from duels.typesafe import TypeSafe
+from duels.game.minds import jev
+from duels.game.rules import spawns
+from duels.machines.typesafe import TypeSafe
 from tests.standins.jev import JevStandIn, respond
 
 STATE = jev.build_state(spawns.starting_board(bytes(32)), "easy", 2048)

@@ -8,10 +8,10 @@ from hypothesis import HealthCheck, given
 from hypothesis import settings as hypothesis_settings
 from hypothesis import strategies as st
 
-from duels.game import bundle as bundles
-from duels.game import chain
-from duels.game.bundle import Invalid
-from duels.game.verifier import verify
+from duels.game.record import bundle as bundles
+from duels.game.record import chain
+from duels.game.record.bundle import Invalid
+from duels.game.record.verifier import verify
 from tests.duels.players import Browser, person, run_machine
 from tests.site import ROOT
 

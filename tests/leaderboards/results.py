@@ -1,7 +1,7 @@
 from django.utils import timezone
 
 from duels.actions.starting import start_duel
-from duels.game.manifest import Opponent
+from duels.game.record.manifest import Opponent
 from duels.models import Duel
 from leaderboards import standings
 from leaderboards.models import Partition, Result

@@ -10,8 +10,8 @@ from django.utils import timezone
 
 from arcade.accounts.models import HiddenPlayer
 from duels import tasks
-from duels.game import verifier
-from duels.game.manifest import Opponent
+from duels.game.record import verifier
+from duels.game.record.manifest import Opponent
 from duels.models import Duel, Event
 from leaderboards import reading, standings
 from leaderboards.models import Partition, Result

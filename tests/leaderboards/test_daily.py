@@ -5,7 +5,7 @@ from django.test import Client
 from django.utils import timezone
 
 from duels import tasks
-from duels.game import verifier
+from duels.game.record import verifier
 from duels.models import Daily, Duel, end_of, today
 from tests.agents.client import Agent
 from tests.duels.players import Browser, person

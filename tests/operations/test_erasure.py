@@ -13,7 +13,7 @@ from django.test import Client
 from arcade.accounts.models import Player
 from arcade.operations import erasure
 from duels import tasks
-from duels.game import verifier
+from duels.game.record import verifier
 from duels.models import Duel
 from leaderboards import standings
 from leaderboards.models import Result

@@ -12,7 +12,7 @@ from arcade.operations.models import RetentionPolicy, RetentionRun
 from blocks import storage
 from blocks.models import Builder, Change, ChatLine
 from duels import tasks as duel_tasks
-from duels.game import verifier
+from duels.game.record import verifier
 from duels.models import Duel
 from duels.review.models import Timing
 from duels.solo.models import Game

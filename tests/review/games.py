@@ -2,11 +2,13 @@
 
 import json
 
-from duels.game import bench, chain, engine, jev, manifest
-from duels.game.board import Direction, legal_moves
-from duels.game.chain import EventType
-from duels.game.manifest import Opponent
-from duels.game.scribe import Scribe
+from duels.game.minds import engine, jev
+from duels.game.record import chain, manifest
+from duels.game.record.chain import EventType
+from duels.game.record.manifest import Opponent
+from duels.game.record.scribe import Scribe
+from duels.game.rules.board import Direction, legal_moves
+from duels.game.study import bench
 from tests.standins.jev import respond
 
 MODEL = "jev-1.13.0"

@@ -4,11 +4,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from duels.game import analysis, bench, coach, engine, lab, manifest, verifier
-from duels.game.board import Direction, slide
-from duels.game.chain import EventType
-from duels.game.manifest import Opponent
-from duels.game.scribe import Scribe
+from duels.game.minds import engine
+from duels.game.record import manifest, verifier
+from duels.game.record.chain import EventType
+from duels.game.record.manifest import Opponent
+from duels.game.record.scribe import Scribe
+from duels.game.rules.board import Direction, slide
+from duels.game.study import analysis, bench, coach, lab
 from tests.review.games import ask_jev, jev_scribe, resealed
 
 # From a 2 in each of the first two cells. Only the rows that hold a tile are drawn.

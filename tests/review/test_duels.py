@@ -10,7 +10,7 @@ from django.core.management import call_command
 from django.utils import timezone
 from PIL import Image
 
-from duels.game import verifier
+from duels.game.record import verifier
 from duels.models import Duel, Event
 from duels.review import tasks
 from duels.review.models import Review, Timing

@@ -6,7 +6,7 @@ import pytest
 from django.core.management import CommandError, call_command
 from pyarrow import parquet
 
-from duels.game import tables
+from duels.game.study import tables
 from tests.review.games import ask_jev, jev_duel, jev_scribe, saved_again
 from tests.site import ROOT
 

@@ -7,8 +7,9 @@ from io import BytesIO
 import pytest
 from django.utils import timezone
 
-from duels.game import bench, verifier
-from duels.game.bundle import Invalid
+from duels.game.record import verifier
+from duels.game.record.bundle import Invalid
+from duels.game.study import bench
 from duels.models import Duel
 from duels.review import imports, tasks
 from duels.review.models import Review
@@ -93,7 +94,7 @@ def test_what_cannot_be_opened_is_named_and_not_kept(client, content, status, ca
 
 def test_imports_are_limited_and_forgotten(client, monkeypatch):
     monkeypatch.setattr(imports, "MOST_KEPT", 2)
-    monkeypatch.setattr("arcade.limits.time.time", lambda: 1e9)
+    monkeypatch.setattr("arcade.base.limits.time.time", lambda: 1e9)
     *kept, refused = (upload(client, DUEL) for _ in range(11))
     assert refused.status_code == 429
     assert Review.objects.count() == 2

@@ -7,7 +7,7 @@ from zipfile import ZipFile
 
 from playwright.sync_api import expect
 
-from duels.game.board import legal_moves
+from duels.game.rules.board import legal_moves
 from tests.conftest import PHONE, accessibility_problems
 from tests.duels.players import is_playing, short_lived_move
 from tests.review.games import ask_jev, jev_duel, jev_scribe, resealed, saved_again

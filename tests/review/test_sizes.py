@@ -11,7 +11,7 @@ from pathlib import Path
 import httpx
 import pytest
 
-from duels.game import bundle, verifier
+from duels.game.record import bundle, verifier
 from tests.review.games import jev_duel
 from tests.site import ROOT
 

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from arcade.accounts.models import Player
-from duels.game.board import Board, Direction, Spawn, place
+from duels.game.rules.board import Board, Direction, Spawn, place
 from duels.solo import commands
 from duels.solo.models import Game
 from tests.agents.client import PASSWORD, Agent

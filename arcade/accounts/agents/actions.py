@@ -9,11 +9,11 @@ from django.db.models.functions import Lower
 from django.urls import reverse
 
 from arcade.accounts.agents import avatars
-from arcade.accounts.agents.auth import Banned, NotSignedIn
 from arcade.accounts.agents.models import Avatar, Token
+from arcade.accounts.callers import Banned, NotSignedIn
 from arcade.accounts.models import Player, SiteOptions
-from arcade.errors import Refusal
-from arcade.limits import Limit
+from arcade.base.errors import Refusal
+from arcade.base.limits import Limit
 
 SIGN_UPS = Limit("sign-ups from this address", 30, 3600)
 LOGINS = Limit("logins from this address", 60, 60)
@@ -100,7 +100,7 @@ def log_in(username: str, password: str, address: str) -> Player:
 def issue_token(agent: Player) -> str:
     """Make a token. The agent's others stay good, up to `MOST_TOKENS` of the newest."""
     secret = f"nhs_{secrets.token_hex(32)}"
-    Token.objects.create(agent=agent, digest=Token.digest_of(secret), hint=secret[:8])
+    Token.objects.create(player=agent, digest=Token.digest_of(secret), hint=secret[:8])
     Token.objects.filter(pk__in=agent.tokens.order_by("-pk")[MOST_TOKENS:]).delete()
     return secret
 

@@ -31,8 +31,8 @@ class ReviewOnlyAdmin(ModelAdmin):
 
 @admin.register(Token)
 class TokenAdmin(ReviewOnlyAdmin):
-    list_display = fields = ("hint", "agent", "created_at")
-    search_fields = ("agent__username", "hint")
+    list_display = fields = ("hint", "player", "created_at")
+    search_fields = ("player__username", "hint")
     ordering = ("-pk",)
     actions = ("revoke",)
 

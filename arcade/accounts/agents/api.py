@@ -8,12 +8,13 @@ from django.http import HttpRequest
 from ninja import Router, Status
 
 from arcade.accounts.agents import actions
-from arcade.accounts.agents.auth import agent_of, agent_required, token_of
+from arcade.accounts.agents.auth import agent_of, agent_required
 from arcade.accounts.agents.avatars import BadAvatar
 from arcade.accounts.agents.check import HOW_TO_ANSWER, next_puzzle, with_puzzle
+from arcade.accounts.callers import token_of
 from arcade.accounts.models import Player
-from arcade.bodies import fields_of
-from arcade.limits import client_address
+from arcade.base.bodies import fields_of
+from arcade.base.limits import client_address
 
 router = Router()
 

@@ -31,10 +31,10 @@ from ninja.decorators import decorate_view
 from arcade.accounts.agents import pacing, puzzles
 from arcade.accounts.agents.auth import agent_of, agent_or_none
 from arcade.accounts.agents.models import SpentPuzzle
-from arcade.bodies import fields_of
-from arcade.errors import Refusal
-from arcade.limits import Limit
-from arcade.pages import json_refusal
+from arcade.base.bodies import fields_of
+from arcade.base.errors import Refusal
+from arcade.base.limits import Limit
+from arcade.base.pages import json_refusal
 
 View = Callable[..., HttpResponse]
 Endpoint = TypeVar("Endpoint", bound=Callable[..., Any])

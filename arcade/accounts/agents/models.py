@@ -6,9 +6,9 @@ from django.utils import timezone
 
 
 class Token(models.Model):
-    """An agent's key to the API. The key itself is shown once, and only its hash is kept."""
+    """A player's key to the API. The key itself is shown once, and only its hash is kept."""
 
-    agent = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="tokens")
+    player = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="tokens")
     digest = models.CharField(max_length=64, unique=True)
     hint = models.CharField("starts with", max_length=8)
     created_at = models.DateTimeField(default=timezone.now)

@@ -12,8 +12,8 @@ from threading import BoundedSemaphore, Lock
 
 from django.conf import settings
 
-from arcade.errors import TooManyRequests
-from arcade.waiting import release_database
+from arcade.base.errors import TooManyRequests
+from arcade.base.waiting import release_database
 
 MOST_IN_FLIGHT = 16
 SHARE = 0.15  # Of one processor.

@@ -2,7 +2,7 @@ from django.utils import timezone
 
 from arcade.accounts.agents import puzzles
 from arcade.accounts.agents.models import SpentPuzzle
-from arcade.celery import every
+from arcade.base.background import every
 
 BATCH = 5000
 

@@ -14,7 +14,7 @@ from unfold.forms import AdminPasswordChangeForm, UserCreationForm
 from unfold.widgets import UnfoldAdminTextInputWidget
 
 from arcade.accounts.models import HiddenPlayer, Player, SiteOptions
-from arcade.errors import Refusal
+from arcade.base.errors import Refusal
 from arcade.operations import erasure
 
 

@@ -10,9 +10,10 @@ from arcade.discord import rest
 from arcade.discord.commands import COMMANDS
 from arcade.discord.sign_in import callback_url
 from arcade.operations.doctor import Fault, NotSetUp, site
-from duels.game import jev, spawns
-from duels.game.formats import FULL_LENGTH
-from duels.typesafe import TypeSafe
+from duels.game.minds import jev
+from duels.game.rules import spawns
+from duels.game.rules.formats import FULL_LENGTH
+from duels.machines.typesafe import TypeSafe
 
 JEV_LEVEL = "hard"  # It asks every kind of question.
 JEV_CURES: dict[int | None, str] = {

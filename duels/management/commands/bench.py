@@ -14,12 +14,14 @@ from django.conf import settings
 from django.core.management import BaseCommand, CommandError
 from tqdm import tqdm
 
-from duels.game import bench, engine, jev, manifest
-from duels.game.board import Board, Direction, legal_moves
-from duels.game.chain import Json
-from duels.game.formats import FULL_LENGTH
-from duels.game.manifest import Opponent
-from duels.typesafe import Reply, TypeSafe
+from arcade.base.types import Json
+from duels.game.minds import engine, jev
+from duels.game.record import manifest
+from duels.game.record.manifest import Opponent
+from duels.game.rules.board import Board, Direction, legal_moves
+from duels.game.rules.formats import FULL_LENGTH
+from duels.game.study import bench
+from duels.machines.typesafe import Reply, TypeSafe
 
 JEV_POLICIES = {"jev" if level == "jev" else f"jev-{level}": level for level in jev.LEVELS}
 KNOWN = [*bench.POLICIES, *JEV_POLICIES]

@@ -8,7 +8,8 @@ from typing import Any
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError
 
-from duels.game import bundle, coach, export, verifier
+from duels.game.record import bundle, verifier
+from duels.game.study import coach, export
 
 
 class Command(BaseCommand):

@@ -5,7 +5,7 @@ from typing import Any
 
 from django.core.management import BaseCommand
 
-from duels.game import bundle, verifier
+from duels.game.record import bundle, verifier
 
 
 class Command(BaseCommand):

@@ -2,9 +2,9 @@
 
 from django import template
 
-from duels.game.match import Status
+from duels.game.rules.match import Status
 from duels.models import Duel
-from duels.secrecy import sight_of
+from duels.viewing.secrecy import sight_of
 
 register = template.Library()
 

@@ -1,5 +1,5 @@
 // What the page says of a duel. `duel` is a snapshot whose sides are as the boards show them.
-import { formatNumber } from "../../arcade/dom.js";
+import { formatNumber, pageData } from "../../arcade/dom.js";
 import { slide } from "../rules.js";
 
 const MILESTONE = 2048;
@@ -58,7 +58,7 @@ export function stamp(side, duel) {
 export function standing(duel) {
   const kind = duel.daily ? (isForFun(duel) ? "Daily, for fun" : `Daily ${duel.daily}`) : duel.opponent.kind === "friend" ? "Friendly" : "Practice";
   const counted = duel.ranked ? "Ranked" : duel.opponent.kind === "jev" ? "Unranked" : kind;
-  return duel.moves === 256 ? `${counted} sprint` : counted;
+  return duel.moves === pageData("constants").sprintLength ? `${counted} sprint` : counted;
 }
 
 export function situation(duel) {

@@ -2,7 +2,7 @@
 
 from hypothesis import strategies as st
 
-from duels.game.board import is_blocked
+from duels.game.rules.board import is_blocked
 
 
 def grid(drawing):

@@ -5,8 +5,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from duels.game import features, spawns
-from duels.game.board import (
+from duels.game.minds import features
+from duels.game.rules import spawns
+from duels.game.rules.board import (
     Board,
     Direction,
     Draw,

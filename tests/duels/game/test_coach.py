@@ -1,7 +1,7 @@
 import json
 
-from duels.game import bench, coach
-from duels.game.board import Board, Direction, slide
+from duels.game.rules.board import Board, Direction, slide
+from duels.game.study import bench, coach
 from tests.duels.game.boards import RISKY, grid
 
 

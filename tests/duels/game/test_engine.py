@@ -4,9 +4,17 @@ import sys
 import pytest
 from hypothesis import given, settings
 
-from duels.game import engine, search
-from duels.game.board import SPAWN_CHANCES, Board, Direction, Spawn, legal_moves, slide, with_tile
-from duels.game.features import block_probability
+from duels.game.minds import engine, search
+from duels.game.minds.features import block_probability
+from duels.game.rules.board import (
+    SPAWN_CHANCES,
+    Board,
+    Direction,
+    Spawn,
+    legal_moves,
+    slide,
+    with_tile,
+)
 from tests.duels.game.boards import RISKY, any_cells, playable_cells
 
 
@@ -51,5 +59,5 @@ def test_a_level_that_looks_ahead_avoids_a_likely_block(level):
 
 
 def test_importing_the_policies_does_not_load_numba():
-    code = "import sys, duels.game.engine, duels.game.jev; sys.exit('numba' in sys.modules)"
+    code = "import sys; from duels.game.minds import engine, jev; sys.exit('numba' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0

@@ -2,10 +2,10 @@ from dataclasses import replace
 
 import pytest
 
-from duels.game import formats, spawns
-from duels.game.board import Board
-from duels.game.formats import BoardStatus
-from duels.game.match import Match, SeatState, Source, Status
+from duels.game.rules import formats, spawns
+from duels.game.rules.board import Board
+from duels.game.rules.formats import BoardStatus
+from duels.game.rules.match import Match, SeatState, Source, Status
 from tests.duels.game.boards import grid
 
 CLASSIC = formats.named(formats.CLASSIC, 256)

@@ -5,8 +5,8 @@ import rfc8785
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from duels.game import jev
-from duels.game.board import Board, Direction
+from duels.game.minds import jev
+from duels.game.rules.board import Board, Direction
 from tests.duels.game.boards import RISKY, grid, playable_cells
 from tests.standins.jev import respond
 

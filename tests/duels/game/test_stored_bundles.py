@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from duels.game import bundle, verifier
+from duels.game.record import bundle, verifier
 
 FORMAT_1_HEAD = "bf077e5888acb5a443376ca470e18d550bc78b3814b540c28ef1fb3907e0761c"
 

@@ -5,7 +5,7 @@ from typing import Any
 from django.core.management import BaseCommand, CommandError
 from django.template.defaultfilters import filesizeformat
 
-from arcade.errors import Refusal
+from arcade.base.errors import Refusal
 from arcade.operations import erasure, retention
 from arcade.operations.models import MOST_DAYS, RetentionRun
 

@@ -8,8 +8,9 @@ from django.core.management import BaseCommand, CommandError, call_command
 from django.db import connection
 from django.urls import reverse
 
-from arcade import workers
-from arcade.cli import add_address_arguments
+from arcade.base.environment import add_address_arguments
+from arcade.discord import has_sign_in
+from arcade.operations import workers
 from arcade.operations.start_up import check_services, migration_lock, sole_server
 from duels.actions.keys import check_seed_key
 
@@ -21,7 +22,7 @@ class Command(BaseCommand):
         add_address_arguments(parser)
 
     def handle(self, *args: Any, host: str, port: int, **options: Any) -> None:
-        from arcade import server
+        from arcade.operations import server
 
         check_services()
         with sole_server():
@@ -53,13 +54,12 @@ def summary() -> list[str]:
     if settings.TYPESAFE_API_KEY:
         who = "guests too" if settings.JEV_FOR_GUESTS else "people who sign in"
         jev = f"{settings.JEV_MODEL}, for {who}"
-    has_sign_in = settings.DISCORD_CLIENT_ID and settings.DISCORD_CLIENT_SECRET
     return [
         f"Tile Arcade is at {origin}",
         f"  Database  {f'SQLite, in {settings.ARCADE_DATA_DIR}' if is_sqlite else 'PostgreSQL'}",
         f"  Workers   {'separate, on Redis' if settings.REDIS_URL else 'in this process'}",
         f"  Jev       {jev}",
-        f"  Discord   sign-in {'on' if has_sign_in else 'off'}, "
+        f"  Discord   sign-in {'on' if has_sign_in() else 'off'}, "
         f"/2048 {'on' if settings.DISCORD_PUBLIC_KEY else 'off'}",
         f"            redirect URL      {origin}{reverse('discord_callback')}",
         f"            interactions URL  {origin}{reverse('discord_interactions')}",

@@ -9,7 +9,8 @@ from django.conf import settings
 from django.core.management import BaseCommand, CommandError
 from django.db import connection
 
-from arcade import redis_link, workers
+from arcade.base import redis_link
+from arcade.operations import workers
 from arcade.operations.start_up import check_services, wait_for_migrations
 from duels.actions.keys import check_seed_key
 

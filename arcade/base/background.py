@@ -1,0 +1,53 @@
+"""The Celery app. Its queues: `engine` (searches), `jev` (slow calls) and `chores` (the rest)."""
+
+import os
+import sys
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from celery import Celery, shared_task
+from django.conf import settings
+from django.db import transaction
+
+from arcade.base import redis_link
+
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "arcade.settings")
+os.environ.setdefault("CELERY_SKIP_CHECKS", "1")
+
+
+def make_app(*, is_main: bool) -> Celery:
+    import_path = sys.path.copy()
+    made = Celery("arcade", set_as_current=is_main)
+    # Celery has put the current folder first, so `verify` in Downloads would run what lies there.
+    sys.path[:] = import_path
+    made.config_from_object("django.conf:settings", namespace="CELERY")
+    made.autodiscover_tasks()
+    return made
+
+
+app = make_app(is_main=True)
+app.set_default()
+
+
+def every(seconds: float) -> Callable[[Callable[[], Any]], Any]:
+    """Make a function in an app's `tasks.py` a task that runs on a schedule."""
+
+    def schedule(function: Callable[[], Any]) -> Any:
+        name = f"{function.__module__}.{function.__name__}"
+        task = shared_task(name=name)(function)
+        # A run that waited out its own interval has been overtaken by the next.
+        entry = {"task": name, "schedule": seconds, "options": {"expires": seconds}}
+        SCHEDULE[name] = entry
+        return task
+
+    return schedule
+
+
+SCHEDULE: dict[str, dict[str, Any]] = {}
+
+
+def enqueue_on_commit(task_name: str, *args: Any, **options: Any) -> None:
+    """Queue a task once the transaction commits. It may be lost, so a sweep must cover for it."""
+    send = partial(app.send_task, task_name, args, ignore_result=True, **options)
+    transaction.on_commit(partial(redis_link.send_later, send) if settings.REDIS_URL else send)

@@ -1,0 +1,90 @@
+"""Reads a request's body for the whole API, or says why it cannot."""
+
+import json
+import re
+from collections.abc import Iterable
+from typing import Any
+from urllib.parse import parse_qs
+
+from django.conf import settings
+from django.core.exceptions import BadRequest, RequestDataTooBig, SuspiciousOperation
+from django.http import HttpRequest
+from django.http.multipartparser import MultiPartParserError
+
+from arcade.base.errors import Refusal
+
+OPENS_AS_JSON = re.compile(rb"\W*?[{\[]")
+NOT_UTF_8 = "it is not UTF-8. Send UTF-8, or name its charset in the Content-Type header."
+NOT_AN_OBJECT = 'it must be a JSON object, {"name": "value"}, or a form.'
+
+
+class TooLarge(Refusal):
+    status = 413
+    code = "too_large"
+
+    def __init__(self) -> None:
+        most = settings.DATA_UPLOAD_MAX_MEMORY_SIZE
+        super().__init__(f"A request's body, less its files, may have at most {most:,} bytes.")
+
+
+class Unreadable(Refusal):
+    def __init__(self, cause: str) -> None:
+        super().__init__(f"The request's body cannot be read: {cause}")
+
+
+class NotAnObject(Unreadable):
+    """Sound JSON of the wrong shape, which has the status of a bad field."""
+
+    status = 422
+    code = "invalid_request"
+
+
+def fields_of(request: HttpRequest) -> dict[str, Any]:
+    if request.headers.get("Content-Encoding", "identity") != "identity":
+        raise Unreadable("it is compressed. Send it with no Content-Encoding.")
+    try:
+        fields = _parse(request)
+    except RequestDataTooBig:
+        raise TooLarge from None
+    except UnicodeError:
+        raise Unreadable(NOT_UTF_8) from None
+    except json.JSONDecodeError as error:
+        place = f"line {error.lineno}, column {error.colno}"
+        raise Unreadable(f"it is not valid JSON at {place}. Check its quotes and commas.") from None
+    except (BadRequest, MultiPartParserError, SuspiciousOperation) as error:
+        raise Unreadable(str(error)) from None
+    except (ValueError, LookupError, RecursionError):
+        raise Unreadable(NOT_AN_OBJECT) from None
+    if not isinstance(fields, dict):
+        raise NotAnObject(NOT_AN_OBJECT)
+    return fields
+
+
+def _parse(request: HttpRequest) -> object:
+    if request.content_type == "multipart/form-data":
+        if not (request.POST or request.FILES):
+            raise Unreadable("no form field lies within the boundary that its Content-Type names.")
+        if any("\ufffd" in str(value) for value in request.POST.values()):  # Django's stand-in.
+            raise Unreadable(NOT_UTF_8)
+        return _unwrap(request.POST.lists()) | request.FILES.dict()
+    body, charset = request.body, request.encoding or "utf-8"
+    # `curl -d '{…}'` calls its JSON a form, so the body decides, and not the header.
+    is_form = request.content_type == "application/x-www-form-urlencoded"
+    if is_form and not OPENS_AS_JSON.match(body):
+        form = parse_qs(
+            body.decode(charset).strip("&"),
+            keep_blank_values=True,
+            strict_parsing=True,
+            encoding=charset,
+            errors="strict",
+            max_num_fields=settings.DATA_UPLOAD_MAX_NUMBER_FIELDS,
+        )
+        return _unwrap(form.items())
+    # Given bytes, `json` itself knows UTF-8, UTF-16 and their byte order marks.
+    is_unicode = charset.lower().startswith("utf")
+    return json.loads(body if is_unicode else body.decode(charset)) if body else {}
+
+
+def _unwrap(form: Iterable[tuple[str, list[Any]]]) -> dict[str, Any]:
+    """A field that is repeated is a list."""
+    return {name: values[0] if len(values) == 1 else values for name, values in form}

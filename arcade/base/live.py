@@ -1,0 +1,115 @@
+"""Websockets: telling groups that something changed, and the base of every consumer."""
+
+import asyncio
+import json
+import logging
+import time
+from collections.abc import Awaitable, Callable
+from functools import partial
+from typing import Any, ParamSpec, TypeVar
+
+from channels.consumer import get_handler_name
+from channels.db import database_sync_to_async
+from channels.exceptions import StopConsumer
+from channels.generic.websocket import AsyncJsonWebsocketConsumer
+from channels.layers import InMemoryChannelLayer, get_channel_layer
+from django.conf import settings
+from django.db import transaction
+
+from arcade.base import relay
+from arcade.base.errors import Refusal
+
+logger = logging.getLogger(__name__)
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+# The in-memory layer wakes its readers only from their own loop, which the first socket records.
+_socket_loop: asyncio.AbstractEventLoop | None = None
+
+
+class Layer(InMemoryChannelLayer):
+    """This process's groups. Channels' own looks at every socket for each message received."""
+
+    tidied_at = 0.0
+
+    def _clean_expired(self) -> None:
+        if time.monotonic() - self.tidied_at > 1:
+            self.tidied_at = time.monotonic()
+            super()._clean_expired()
+
+
+def broadcast_on_commit(group: str, message: dict[str, Any]) -> None:
+    """Send to a group once the transaction commits, without waiting. Messages may be lost."""
+    transaction.on_commit(partial(broadcast, group, message))
+
+
+def broadcast(group: str, message: dict[str, Any]) -> None:
+    deliver_here(group, message)
+    if settings.REDIS_URL:
+        relay.publish(group, message)
+
+
+def deliver_here(group: str, message: dict[str, Any]) -> None:
+    if _socket_loop and group in (layer := get_channel_layer()).groups:
+        asyncio.run_coroutine_threadsafe(layer.group_send(group, message), _socket_loop)
+
+
+def in_thread(function: Callable[P, T]) -> Callable[P, Awaitable[T]]:
+    """Database work for a consumer. Channels' default would queue every socket on one thread."""
+    return database_sync_to_async(function, thread_sensitive=False)
+
+
+class LiveConsumer(AsyncJsonWebsocketConsumer):
+    """Checks the origin, and passes `{"type": "x"}` to the method `on_x`.
+
+    Sizes and rates are held by `arcade.operations.server`, before a message is queued.
+    """
+
+    is_from_elsewhere = False
+
+    async def websocket_connect(self, message: dict[str, Any]) -> None:
+        global _socket_loop
+        _socket_loop = asyncio.get_running_loop()
+        # Browsers always send an origin. Programs need not, and carry nobody else's cookies.
+        origin = self.header("origin")
+        if origin and origin not in settings.CSRF_TRUSTED_ORIGINS:
+            logger.warning("Refused a socket from %r, which is not ARCADE_ORIGIN.", origin)
+            self.is_from_elsewhere = True
+            await self.close()
+        else:
+            await super().websocket_connect(message)
+
+    async def websocket_disconnect(self, message: dict[str, Any]) -> None:
+        if self.is_from_elsewhere:  # `connect` never ran, so `disconnect` has nothing to undo.
+            raise StopConsumer
+        await super().websocket_disconnect(message)
+
+    def header(self, name: str) -> str:
+        return dict(self.scope["headers"]).get(name.encode(), b"").decode("latin-1")
+
+    async def dispatch(self, message: dict[str, Any]) -> None:
+        # Channels would first hop to a thread to tidy connections, which `in_thread` does itself.
+        await getattr(self, get_handler_name(message))(message)
+
+    async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
+        try:
+            await self.handle(text_data or bytes_data or "")
+        except Refusal as refusal:
+            await self.send_json({"type": "error", **refusal.as_json()})
+
+    async def handle(self, text: str | bytes) -> None:
+        try:
+            content = json.loads(text)
+            handler = getattr(self, "on_" + content["type"])
+        except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
+            raise Refusal('Send a JSON object with a "type" that this socket knows.') from None
+        await handler(content)
+
+    async def on_ping(self, content: dict[str, Any]) -> None:
+        await self.send_json({"type": "pong"})
+
+
+class NoSuchSocket(AsyncJsonWebsocketConsumer):
+    async def connect(self) -> None:
+        await self.close()

@@ -1,0 +1,90 @@
+import logging
+from collections.abc import Callable
+
+from csp.constants import SELF, UNSAFE_EVAL, UNSAFE_INLINE
+from csp.decorators import csp_update
+from django.conf import settings
+from django.core.exceptions import DisallowedHost
+from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest, HttpResponseBase
+from django.utils.deprecation import MiddlewareMixin
+
+from arcade.base.errors import Refusal, WrongMethod
+from arcade.base.pages import refusal_response
+
+logger = logging.getLogger(__name__)
+
+View = Callable[[HttpRequest], HttpResponseBase]
+
+
+class ExplainUnknownHost(MiddlewareMixin):
+    """Django's bare 400 leaves a host who opens the site by its LAN address guessing."""
+
+    def process_request(self, request: HttpRequest) -> HttpResponse | None:
+        try:
+            request.get_host()
+        except DisallowedHost:
+            advice = (
+                f"This site answers at {settings.ARCADE_ORIGIN}, not at "
+                f"{request.headers.get('Host', '')[:100]!r}. To use that address, set "
+                "ARCADE_ORIGIN to it, with its scheme and port, and restart."
+            )
+            logger.warning(advice)
+            return HttpResponseBadRequest(advice, content_type="text/plain; charset=utf-8")
+        return None
+
+
+class ExplainRedirectLoop(MiddlewareMixin):
+    """A proxy that calls an https request `http` would have it redirected for ever. So the
+    redirect is marked, and a marked request that still comes as `http` gets the cure."""
+
+    MARK = "redirected=https"
+
+    def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
+        if (
+            not (settings.SECURE_SSL_REDIRECT and response.status_code == 301)
+            or request.is_secure()
+        ):
+            return response
+        query = request.META.get("QUERY_STRING", "")
+        if self.MARK not in query:
+            response["Location"] += ("&" if query else "?") + self.MARK
+            return response
+        advice = (
+            f"This site answers at {settings.ARCADE_ORIGIN}, but its proxy calls this request "
+            "plain http. Have it send X-Forwarded-Proto: https, or no such header."
+        )
+        logger.warning(advice)
+        return HttpResponseBadRequest(advice, content_type="text/plain; charset=utf-8")
+
+
+def loosen_policy_for_admin(get_response: View) -> View:
+    """The admin's theme evaluates expressions and has inline styles. Inline scripts stay off."""
+    admin_response = csp_update(
+        {"script-src": [SELF, UNSAFE_EVAL], "style-src": [SELF, UNSAFE_INLINE]}
+    )(get_response)
+
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        return (admin_response if request.path.startswith("/admin/") else get_response)(request)
+
+    return middleware
+
+
+class StoreNothing(MiddlewareMixin):
+    """Every page names its viewer, and what is public today may be hidden tomorrow. So neither a
+    proxy nor the Back button may keep a reply, unless its view says otherwise."""
+
+    def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
+        response.headers.setdefault("Cache-Control", "no-store")
+        return response
+
+
+class RefusalPages(MiddlewareMixin):
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        return refusal_response(request, error) if isinstance(error, Refusal) else None
+
+    def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
+        if response.status_code != WrongMethod.status:
+            return response
+        refusal = refusal_response(request, WrongMethod(f"This address takes {response['Allow']}."))
+        refusal["Allow"] = response["Allow"]
+        return refusal

@@ -1,0 +1,63 @@
+"""What every page shares: its context, and the pages that say no."""
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse, HttpResponsePermanentRedirect, JsonResponse
+from django.template.loader import render_to_string
+from django.urls import Resolver404, is_valid_path
+from django.utils.encoding import escape_uri_path
+
+from arcade.base.errors import Forbidden, NotFound, Refusal
+
+
+class ServerError(Refusal):
+    status = 500
+    code = "server_error"
+    title = "Something broke"
+    message = "Something broke on our side. Nothing that was already saved is lost. Try again."
+
+
+class StaleForm(Forbidden):
+    code = "csrf_failed"
+
+    def __init__(self) -> None:
+        super().__init__(
+            "The page has gone stale, or cookies are blocked: reload it and try again. A program "
+            "sends the csrftoken cookie as X-CSRFToken, or an agent's Bearer token. "
+            "If you host this site, check that "
+            f"ARCADE_ORIGIN ({settings.ARCADE_ORIGIN}) is the address in the browser."
+        )
+
+
+def json_refusal(refusal: Refusal) -> HttpResponse:
+    return JsonResponse(refusal.as_json(), status=refusal.status, headers=refusal.headers)
+
+
+def refusal_response(request: HttpRequest, refusal: Refusal) -> HttpResponse:
+    if "/api/" in request.path or "respond-async" in request.headers.get("Prefer", ""):
+        return json_refusal(refusal)
+    context = {"refusal": refusal}
+    # Without the request, the page asks nothing of a database that may be the trouble.
+    page = render_to_string(
+        "arcade/refusal.html", context, request if refusal.status < 500 else None
+    )
+    return HttpResponse(page, status=refusal.status, headers=refusal.headers)
+
+
+def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
+    """Every address may end in a slash."""
+    bare = request.path_info.rstrip("/")
+    if isinstance(exception, Resolver404) and (match := is_valid_path(bare)):
+        if "/api/" in bare:  # Answered here, since many clients will not repeat a POST.
+            return match.func(request, *match.args, **match.kwargs)
+        query = request.META.get("QUERY_STRING")
+        address = escape_uri_path(bare) + (f"?{query}" if query else "")
+        return HttpResponsePermanentRedirect(address, preserve_request=True)
+    return refusal_response(request, NotFound())
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    return refusal_response(request, ServerError())
+
+
+def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
+    return refusal_response(request, StaleForm())

@@ -1,0 +1,45 @@
+"""Runs Celery's workers and schedule as threads: inside `serve`, or in processes of their own."""
+
+from threading import Thread
+
+from celery.beat import Scheduler, Service
+from celery.worker import WorkController
+from django.conf import settings
+
+from arcade.base.background import SCHEDULE, app, make_app
+from duels.game.minds import engine
+
+QUEUES = ("engine", "jev", "chores")
+JEV_THREADS = 16  # They mostly wait for the network.
+CHORE_THREADS = 4  # The coach, a job and a clean-up may hold one each. The sweeps need another.
+
+
+def start_worker(queue: str) -> Thread:
+    if queue != "chores":
+        engine.warm_up()  # Now, rather than in the middle of somebody's duel.
+    threads = {"engine": settings.ARCADE_ENGINE_THREADS, "jev": JEV_THREADS}
+    # Celery keeps the choice of queues on the app, so each worker in a process needs its own.
+    worker = WorkController(
+        app=make_app(is_main=False),
+        hostname=f"{queue}@arcade",
+        queues=[queue],
+        pool_cls="threads",
+        concurrency=threads.get(queue, CHORE_THREADS),
+        use_eventloop=False,
+        without_heartbeat=True,
+        without_mingle=True,
+        without_gossip=True,
+    )
+    thread = Thread(target=worker.start, name=f"worker-{queue}", daemon=True)
+    thread.start()
+    return thread
+
+
+def start_schedule() -> Thread:
+    app.loader.import_default_modules()
+    app.conf.beat_schedule = SCHEDULE
+    # The plain scheduler keeps no file. Tasks that run seldom note their last run in the database.
+    beat = Service(app, max_interval=1, scheduler_cls=Scheduler)
+    thread = Thread(target=beat.start, name="beat", daemon=True)
+    thread.start()
+    return thread

@@ -1,0 +1,17 @@
+from django.conf import settings
+from django.http import HttpRequest
+
+from arcade.base.types import Json
+from arcade.discord import has_sign_in
+from duels.game.rules.formats import FULL_LENGTH, SPRINT_LENGTH
+
+# Scripts read these from the page, so that no number is written twice.
+CONSTANTS = {"fullLength": FULL_LENGTH, "sprintLength": SPRINT_LENGTH}
+
+
+def for_every_page(request: HttpRequest) -> Json:
+    return {
+        "origin": settings.ARCADE_ORIGIN,
+        "discord_sign_in": has_sign_in(),
+        "constants": CONSTANTS,
+    }

@@ -1,0 +1,124 @@
+"""A player's page. Others see only what their listed duels show."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.db.models import Count, F, FilteredRelation, Max, Q, QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from arcade.accounts.callers import caller_of
+from arcade.accounts.models import Player
+from arcade.accounts.visibility import is_withheld
+from arcade.base.errors import Forbidden, NotFound
+from blocks.models import Builder
+from duels.actions import sharing
+from duels.game.rules.match import Status
+from duels.models import Duel, Seat, has_seat
+from duels.solo.models import Game
+from duels.viewing.presence import Presence
+from duels.viewing.snapshots import snapshot
+from leaderboards.reading import streak_of
+
+DUELS_A_PAGE = 15
+CHART_DUELS = 50
+FINISHED = Q(duel__status=Status.FINISHED)
+TALLY = {
+    # By the rival's loss, which is written at once even if this seat plays on.
+    "wins": Count("pk", filter=Q(rival__outcome="loss")),
+    "losses": Count("pk", filter=Q(outcome="loss")),
+    "draws": Count("pk", filter=Q(outcome="draw")),
+}
+
+
+def profile(request: HttpRequest, player_id: int | None = None) -> HttpResponse:
+    viewer = caller_of(request)
+    player = viewer if player_id is None else get_object_or_404(Player, pk=player_id)
+    if player is None:
+        raise NotFound("This browser is not signed in, and has played no duel.")
+    is_own = player == viewer
+    if not (is_own or player.has_page):
+        raise NotFound
+    # A challenge that was never played is no duel to look back on.
+    duels = Duel.objects.of(player).filter(has_seat(Q(number=1)) | Q(ended_at=None))
+    if not is_own:
+        duels = duels.listed() | duels.of(viewer) if viewer else duels.listed()
+    page = Paginator(duels.with_players().order_by("-started_at"), DUELS_A_PAGE).get_page(
+        request.GET.get("page")
+    )
+    seats = with_rivals(player.seats.filter(duel__in=duels))
+    context = {
+        "subject": player,
+        "is_own": is_own,
+        "records": records(seats),
+        "rivalries": rivalries(seats),
+        "progress": progress(seats),
+        "page": page,
+        "duels": [listing(duel, player, viewer) for duel in page],
+    }
+    if is_own or not is_withheld(player):
+        context |= {
+            "streak": streak_of(player),
+            "best_solo": Game.objects.public().filter(agent=player, is_best=True).first(),
+            "solo_games": Game.objects.public().filter(agent=player).order_by("-pk")[:10],
+            "builder": Builder.objects.filter(player=player).first(),
+        }
+    return render(request, "site/profile.html", context)
+
+
+@require_POST
+def choose_practice(request: HttpRequest) -> HttpResponse:
+    player = caller_of(request)
+    if player is None:
+        raise Forbidden("Sign in first.")
+    sharing.choose_practice(player, listed=request.POST.get("lists_practice") == "on")
+    done = "go on the boards" if player.lists_practice else "are off the boards, and private"
+    messages.success(request, f"Your duels against the engine {done}.")
+    return redirect(player)
+
+
+def listing(duel: Duel, player: Player, viewer: Player | None) -> dict[str, Any]:
+    """The duel as the viewer may see it, turned so that the profile's player comes first."""
+    seen, seat = snapshot(duel, viewer, Presence()), duel.own_seat(player)
+    sides = (seen["you"], seen["opponent"])
+    ours, theirs = sides if seat == (seen["seat"] or 0) else reversed(sides)
+    return {"duel": duel, "ours": ours, "theirs": theirs, "outcome": duel.match.outcome_for(seat)}
+
+
+def with_rivals(seats: QuerySet[Seat]) -> QuerySet[Any]:
+    across = Q(duel__seats__number=1 - F("number"))
+    return seats.annotate(rival=FilteredRelation("duel__seats", condition=across))
+
+
+def against_machines(seats: QuerySet[Any]) -> QuerySet[Any]:
+    return seats.filter(rival__level__gt="", duel__ended_at__isnull=False)
+
+
+def records(seats: QuerySet[Any]) -> QuerySet[Any]:
+    kinds = against_machines(seats).values("rival__source", "rival__level", "duel__move_cap")
+    return kinds.order_by("-rival__source", "-duel__move_cap", "rival__level").annotate(
+        **TALLY, best=Max("score", filter=FINISHED)
+    )
+
+
+def rivalries(seats: QuerySet[Any]) -> list[dict[str, Any]]:
+    decided = seats.filter(rival__level="").filter(~Q(outcome="") | Q(rival__outcome="loss"))
+    rows = decided.values("rival__player").annotate(**TALLY, played=Count("pk")).order_by("-played")
+    players = Player.objects.in_bulk([row["rival__player"] for row in rows])
+    return [row | {"rival": players.get(row["rival__player"])} for row in rows]
+
+
+def progress(seats: QuerySet[Any]) -> dict[str, Any] | None:
+    """Bars for the latest finished duels against machines, oldest first."""
+    finished = against_machines(seats).filter(FINISHED).order_by("-duel__ended_at")
+    bars = list(finished.values("score", "outcome", "duel__ended_at")[:CHART_DUELS])[::-1]
+    top = max((bar["score"] for bar in bars), default=0)
+    if not top:
+        return None
+    step = 100 / max(len(bars), 12)
+    for index, bar in enumerate(bars):  # In percent, as the chart stretches to fit.
+        height = 100 * bar["score"] / top
+        bar.update(x=index * step, y=100 - height, width=0.75 * step, height=height)
+    return {"bars": bars, "top": top}

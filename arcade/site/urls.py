@@ -1,0 +1,11 @@
+from django.urls import path
+
+from arcade.site import home, profiles, watch
+
+urlpatterns = [
+    path("", home.home, name="home"),
+    path("watch", watch.watch, name="watch"),
+    path("players/<int:player_id>", profiles.profile, name="profile"),
+    path("players/me", profiles.profile, name="own-profile"),
+    path("players/me/practice", profiles.choose_practice, name="choose-practice"),
+]

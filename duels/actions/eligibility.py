@@ -1,0 +1,44 @@
+"""Who may play whom, and whether it will count. Pages say beforehand what actions then enforce."""
+
+from django.conf import settings
+
+from arcade.accounts.models import Player, SiteOptions
+from arcade.discord import launches
+from duels.actions import budget
+from duels.game.record.manifest import Opponent
+from duels.models import Ladder
+
+
+def why_jev_is_closed(player: Player | None) -> str | None:
+    if not settings.TYPESAFE_API_KEY:
+        return "Jev is off on this site. A host turns it on by setting TYPESAFE_API_KEY in .env."
+    if player and player.is_agent:
+        return "Jev plays people only. Agents can duel the engine, or each other."
+    if SiteOptions.get_solo().jev_needs_launch and not (player and launches.has_launched(player)):
+        return "Jev is kept for this site's communities. Type /2048 in their Discord channel first."
+    if (player is None or player.is_guest) and not settings.JEV_FOR_GUESTS:
+        return "Jev plays people who have signed in with Discord."
+    return budget.why_no_new_duel(player)
+
+
+def ladder_for(player: Player | None, opponent: Opponent) -> str:
+    if player is None or not player.is_person or opponent == Opponent.FRIEND:
+        return ""
+    if opponent == Opponent.JEV:
+        return Ladder.RANKED
+    return Ladder.PRACTICE if player.lists_practice else ""
+
+
+def explain_ladder(player: Player | None, opponent: Opponent) -> str:
+    ladder = ladder_for(player, opponent)
+    if opponent == Opponent.FRIEND:
+        return "Not ranked: friends could tell each other the spawns."
+    if player is None or not player.is_person:
+        return "Not ranked: only duels started while signed in with Discord go on the boards."
+    if ladder == Ladder.PRACTICE:
+        return "Counts on the practice board, if you play to the end. Only Jev duels are ranked."
+    if ladder != Ladder.RANKED:
+        return "Does not count: your profile keeps practice off the boards."
+    if channel := launches.granted_channel(player):
+        return f"Ranked and public. Counts on the World board, and for {channel} and its server."
+    return "Ranked and public. Counts on the World board; start from /2048 to count for a channel."

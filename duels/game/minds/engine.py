@@ -1,0 +1,50 @@
+"""The engine's four levels. A move depends only on the board and the round, never on the seed."""
+
+from dataclasses import dataclass
+from random import Random
+
+from duels.game.rules.board import Board, Direction
+
+CROWDED = 5  # With this few empty cells, one wrong move can end the game.
+
+
+@dataclass(frozen=True)
+class Level:
+    policy: str
+    """Its version. Change it when this level's moves change: its boards then start afresh."""
+    depth: int
+    crowded_depth: int
+    blur: int = 0
+    """Each move's value is misjudged by up to this much, so close calls go wrong first."""
+
+
+LEVELS = {
+    "easy": Level("expectimax-v1", depth=0, crowded_depth=0, blur=25_000),
+    "normal": Level("expectimax-v1", depth=1, crowded_depth=1, blur=30_000),
+    "hard": Level("expectimax-v1", depth=1, crowded_depth=1, blur=4_000),
+    "master": Level("expectimax-v1", depth=2, crowded_depth=3),
+}
+
+
+def rate(board: Board, level: str) -> dict[Direction, float]:
+    """Each legal move's value, as the level sees it."""
+    from duels.game.minds import search
+
+    skill = LEVELS[level]
+    depth = skill.crowded_depth if board.cells.count(0) <= CROWDED else skill.depth
+    values = search.rate_moves(board.cells, depth)
+    if not skill.blur:
+        return values
+    eye = Random(f"{board.cells}:{board.round}")
+    return {move: value + skill.blur * eye.random() for move, value in values.items()}
+
+
+def choose(board: Board, level: str) -> Direction:
+    """The level's move on a board that is not blocked."""
+    values = rate(board, level)
+    return max(values, key=values.__getitem__)
+
+
+def warm_up() -> None:
+    """Load the search, compiling it on first use, so that no duel has to wait for that."""
+    choose(Board((2, 2, *[0] * 14)), "master")

@@ -1,0 +1,212 @@
+"""Expectimax, compiled by Numba. Import it only to search: loading it takes about a second.
+
+A position is one signed 64-bit integer, four bits a cell, each holding its tile's rank. That
+covers tiles to 32,768, far beyond what a duel's move cap allows. Directions are numbered in
+`Direction`'s order, and *depth* counts the spawns looked through.
+"""
+
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+from numba import njit
+from numpy.typing import NDArray
+
+from duels.game.minds.features import rank
+from duels.game.rules.board import Cells, Direction, slide, slide_line
+
+LARGEST_TILE = 2**15
+UNLIKELY = 0.001  # A line of play with a smaller chance is rated where it stands.
+SPAWNS = ((1, 0.9), (2, 0.1))  # Rank and chance.
+
+
+class Outlook(NamedTuple):
+    """What to expect from a position under the search's own play."""
+
+    survival: float
+    gain: float
+    empty_cells: float
+
+
+def rate_moves(cells: Cells, depth: int) -> dict[Direction, float]:
+    """The value of each legal move. Only their differences mean anything; a dead board is 0."""
+    return {
+        direction: _value(_pack(afterstate), depth, 1.0)
+        for direction in Direction
+        if (afterstate := slide(cells, direction).cells) != cells
+    }
+
+
+def look_ahead(afterstate: Cells, depth: int, budget: int) -> tuple[Outlook | None, int]:
+    """Search every spawn to `depth`, and count them. No outlook if `budget` does not suffice."""
+    left = np.array([budget], np.int64)
+    _, *outlook = _outlook(_pack(afterstate), depth, left)
+    if left[0] < 0:
+        return None, budget
+    return Outlook(*outlook), budget - int(left[0])
+
+
+def survival(afterstate: Cells, moves: int, runs: int, seed: int) -> float:
+    """The share of `runs` games, at depth 1 on made-up spawns, that last `moves` more moves."""
+    return _count_survivors(_pack(afterstate), moves, runs, seed) / runs
+
+
+def _pack(cells: Cells) -> int:
+    if max(cells) > LARGEST_TILE:
+        raise ValueError(f"The search handles tiles up to {LARGEST_TILE}.")
+    packed = sum(rank(tile) << 4 * cell for cell, tile in enumerate(cells))
+    return packed - 2**64 if packed >= 2**63 else packed
+
+
+def _row_tables() -> tuple[NDArray[np.int32], ...]:
+    """For each of the 65,536 rows: the row slid left, the row slid right, and the points won."""
+    tiles = [0, *(2**power for power in range(1, 16))]
+    slides = [slide_line.__wrapped__(line[::-1]) for line in product(tiles, repeat=4)]
+    slid = np.array([one.cells for one in slides]).clip(1, LARGEST_TILE)
+    left = np.log2(slid).round().astype(np.int64) @ (1, 16, 256, 4096)
+    mirror = _RANKS @ (4096, 256, 16, 1)
+    gains = np.array([one.gain for one in slides], np.int32)
+    return left.astype(np.int32), mirror[left[mirror]].astype(np.int32), gains
+
+
+def _row_ratings() -> NDArray[np.int32]:
+    """Rate each row by its room, merges, order and weight, with nneonneo/2048-ai's constants."""
+    gapless = np.take_along_axis(_RANKS, np.argsort(_RANKS == 0, axis=1, kind="stable"), axis=1)
+    pairs = (gapless[:, 1:] == gapless[:, :-1]) & (gapless[:, 1:] > 0)
+    mergeable = (np.pad(pairs, ((0, 0), (1, 0))) | np.pad(pairs, ((0, 0), (0, 1)))).sum(axis=1)
+    steps = np.diff(_RANKS**4, axis=1)
+    disorder = np.minimum(steps.clip(min=0).sum(axis=1), -steps.clip(max=0).sum(axis=1))
+    empty = (_RANKS == 0).sum(axis=1)
+    weight = (_RANKS**3.5).sum(axis=1)
+    # Whole numbers, so that every machine finds the same move.
+    rating = 200_000 + 270 * empty + 700 * mergeable - 47 * disorder - 11 * weight
+    return rating.round().astype(np.int32)
+
+
+_RANKS = np.arange(65536)[:, None] >> np.array([0, 4, 8, 12]) & 15
+_LEFT, _RIGHT, _GAIN = _row_tables()
+_RATING = _row_ratings()
+
+_compiled = njit(nogil=True, cache=True)
+
+
+@_compiled
+def _transpose(board: int) -> int:
+    swap = (board ^ board >> 12) & 0x0000F0F00000F0F0
+    board ^= swap ^ swap << 12
+    swap = (board ^ board >> 24) & 0x00000000FF00FF00
+    return board ^ swap ^ swap << 24
+
+
+@_compiled
+def _slide(board: int, direction: int) -> int:
+    vertical = direction % 2 == 0
+    rows = _transpose(board) if vertical else board
+    slid = 0
+    for shift in range(0, 64, 16):
+        row = rows >> shift & 0xFFFF
+        slid |= (_RIGHT[row] if 1 <= direction <= 2 else _LEFT[row]) << shift
+    return _transpose(slid) if vertical else slid
+
+
+@_compiled
+def _gain(board: int, direction: int) -> int:
+    rows = _transpose(board) if direction % 2 == 0 else board
+    gain = 0
+    for shift in range(0, 64, 16):
+        gain += _GAIN[rows >> shift & 0xFFFF]
+    return gain
+
+
+@_compiled
+def _rate(board: int) -> float:
+    columns = _transpose(board)
+    rating = 0
+    for shift in range(0, 64, 16):
+        rating += _RATING[board >> shift & 0xFFFF] + _RATING[columns >> shift & 0xFFFF]
+    return max(rating, 1.0)  # The worst living board still beats a dead one.
+
+
+@_compiled
+def _count_empty(board: int) -> int:
+    empty = 0
+    for shift in range(0, 64, 4):
+        empty += board >> shift & 15 == 0
+    return empty
+
+
+@njit("float64(int64, int64, float64)", nogil=True, cache=True)
+def _value(afterstate: int, depth: int, likelihood: float) -> float:
+    if depth == 0 or likelihood < UNLIKELY:
+        return _rate(afterstate)
+    empty = _count_empty(afterstate)
+    total = 0.0
+    for shift in range(0, 64, 4):
+        if afterstate >> shift & 15:
+            continue
+        for tile, chance in SPAWNS:
+            board = afterstate | tile << shift
+            best = 0.0
+            for direction in range(4):
+                slid = _slide(board, direction)
+                if slid != board:
+                    best = max(best, _value(slid, depth - 1, likelihood * chance / empty))
+            total += chance * best
+    return total / empty
+
+
+@njit("UniTuple(float64, 4)(int64, int64, int64[::1])", nogil=True, cache=True)
+def _outlook(
+    afterstate: int, depth: int, budget: NDArray[np.int64]
+) -> tuple[float, float, float, float]:
+    """The value, then an `Outlook`'s fields. Each spawn takes one from `budget[0]`."""
+    empty = _count_empty(afterstate)
+    if depth == 0:
+        return _rate(afterstate), 1.0, 0.0, float(empty)
+    value = alive = gain = room = 0.0
+    budget[0] -= 2 * empty
+    for shift in range(0, 64, 4):
+        if afterstate >> shift & 15 or budget[0] < 0:
+            continue
+        for tile, chance in SPAWNS:
+            board = afterstate | tile << shift
+            best = (0.0, 0.0, 0.0, 0.0)
+            for direction in range(4):
+                slid = _slide(board, direction)
+                if slid == board:
+                    continue
+                line = _outlook(slid, depth - 1, budget)
+                if line[0] > best[0]:
+                    best = (line[0], line[1], line[2] + _gain(board, direction), line[3])
+            value += chance * best[0]
+            alive += chance * best[1]
+            gain += chance * best[2]
+            room += chance * best[3]
+    return value / empty, alive / empty, gain / empty, room / empty
+
+
+@_compiled
+def _lasts(afterstate: int, moves: int) -> bool:
+    for _ in range(moves):
+        shift = 4 * np.random.randint(16)
+        while afterstate >> shift & 15:
+            shift = 4 * np.random.randint(16)
+        board = afterstate | (1 if np.random.random() < 0.9 else 2) << shift
+        best = -1.0
+        for direction in range(4):
+            slid = _slide(board, direction)
+            value = _value(slid, 1, 1.0) if slid != board else -1.0
+            if value > best:
+                best, afterstate = value, slid
+        if best < 0:
+            return False
+    return True
+
+
+@_compiled
+def _count_survivors(afterstate: int, moves: int, runs: int, seed: int) -> int:
+    np.random.seed(seed)  # Numba's generator is its own, and one to a thread.
+    survivors = 0
+    for _ in range(runs):
+        survivors += _lasts(afterstate, moves)
+    return survivors

@@ -1,0 +1,66 @@
+"""The manifest: everything about a duel that is fixed before its first move."""
+
+from dataclasses import dataclass
+from datetime import date
+from enum import StrEnum
+from importlib.metadata import version
+
+from arcade.base.types import Json
+from duels.game.minds import engine, jev
+from duels.game.rules import formats, spawns
+
+BUILD = version("tile-arcade")
+
+
+class Opponent(StrEnum):
+    """The word, in manifests and the API, for who has the second seat."""
+
+    ENGINE = "engine"
+    JEV = "jev"
+    FRIEND = "friend"
+
+
+LEVELS = {Opponent.ENGINE: list(engine.LEVELS), Opponent.JEV: list(jev.LEVELS), Opponent.FRIEND: []}
+
+
+@dataclass(frozen=True)
+class Machine:
+    """A competitor that is no player: one level of the engine, or of Jev."""
+
+    kind: Opponent
+    level: str
+
+    @property
+    def name(self) -> str:
+        return self.kind.capitalize()
+
+    @property
+    def policy(self) -> str:
+        return jev.VERSION if self.kind == Opponent.JEV else engine.LEVELS[self.level].policy
+
+
+def build(
+    opponent: Opponent,
+    level: str,
+    move_cap: int,
+    *,
+    ranked: bool = False,
+    model: str | None = None,
+    provider_host: str | None = None,
+    day: date | None = None,
+) -> Json:
+    is_jev = opponent == Opponent.JEV
+    return {
+        "rules": formats.CLASSIC,
+        "spawns": spawns.VERSION,
+        "build": BUILD,
+        "moveCap": move_cap,
+        "opponent": opponent.value,
+        "level": level or None,
+        "policy": Machine(opponent, level).policy if level else None,
+        "model": model if is_jev else None,
+        "providerHost": provider_host if is_jev else None,
+        "rubrics": jev.rubrics(level) if is_jev else None,
+        "ranked": ranked,
+        "daily": day and day.isoformat(),
+    }

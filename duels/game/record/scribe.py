@@ -1,0 +1,102 @@
+"""Plays a match and writes its journal: for the server, and in memory for `bench`."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from functools import partial
+from typing import Any, Self
+from uuid import uuid4
+
+from arcade.base.types import Json
+from duels.game.record import chain
+from duels.game.record.bundle import FORMAT_VERSION
+from duels.game.record.chain import EventType
+from duels.game.rules import formats, spawns
+from duels.game.rules.board import Board, Direction, legal_moves, play
+from duels.game.rules.match import UNFINISHED, Match, Source, Status, move_record
+
+
+@dataclass
+class Scribe:
+    """Takes a journal up at `seq` and `head`. `events` are those that it has added since."""
+
+    match: Match
+    seed: bytes
+    duel_id: str = field(default_factory=lambda: str(uuid4()))
+    seq: int = 0
+    head: str = chain.NO_HASH
+    clock: Callable[[], datetime] = partial(datetime.now, UTC)  # noqa: RUF009
+    events: list[Json] = field(default_factory=list)
+    boards: dict[int, Board] = field(default_factory=dict)  # Where each move led, by its `seq`.
+
+    @classmethod
+    def begin(
+        cls, manifest: Json, seed: bytes, first: Source = Source.SCRIPTED, **details: Any
+    ) -> Self:
+        format_ = formats.named(manifest["rules"], manifest["moveCap"])
+        start = format_.starting_board(seed)
+        scribe = cls(Match.begin(format_, start, first, manifest["opponent"]), seed, **details)
+        opening = {
+            "manifest": manifest,
+            "commitment": chain.commitment(manifest, seed),
+            "source": first.value,
+            "cells": list(start.cells),
+        }
+        scribe.note(EventType.DUEL_STARTED, opening)
+        return scribe
+
+    def board(self, seat: int) -> Board:
+        return self.match.seats[seat].board
+
+    def note(self, type_: EventType, data: Json) -> None:
+        self.seq += 1
+        event = chain.seal(
+            self.duel_id,
+            self.seq,
+            type_,
+            data,
+            parent_seq=self.match.parent_of(self.seq, data.get("seat")),
+            prev_hash=self.head,
+            at=self.clock(),
+        )
+        self.head = event["hash"]
+        self.events.append(event)
+
+    def seat(self, source: Source) -> None:
+        self.match.seats[1].source = source
+        self.note(EventType.SEAT_TAKEN, {"seat": 1, "source": source.value})
+
+    def move(self, number: int, direction: Direction) -> None:
+        """Raises `NothingMoved`, and then changes nothing."""
+        seat = self.match.seats[number]
+        source, before = seat.source, seat.board
+        assert source is not None
+        if source == Source.JEV and len(legal_moves(before.cells)) == 1:
+            source = Source.FORCED
+        seat.board, spawn = play(before, direction, spawns.after_move(self.seed, before.round))
+        seat.last_direction = direction
+        self.note(EventType.MOVE_MADE, move_record(number, direction, source, spawn, seat.board))
+        self.boards[self.seq] = seat.board
+        self._end_if_over()
+
+    def leave(self, number: int, how: Status) -> None:
+        event = EventType.SEAT_RESIGNED if how == Status.RESIGNED else EventType.SEAT_EXPIRED
+        self.note(event, {"seat": number})
+        self.match.leave(number, how)
+        self._end_if_over()
+
+    def _end_if_over(self) -> None:
+        if self.match.status not in UNFINISHED:
+            self.note(EventType.DUEL_ENDED, self.match.ending())
+
+    def bundle(self) -> Json:
+        """For a scribe that has written the journal from its beginning."""
+        opening = self.events[0]["data"]
+        return {
+            "formatVersion": FORMAT_VERSION,
+            "manifest": opening["manifest"],
+            "commitment": opening["commitment"],
+            "seed": None if self.match.status in UNFINISHED else self.seed.hex(),
+            "head": self.head,
+            "events": self.events,
+        }

@@ -1,0 +1,188 @@
+"""What a replayed duel adds up to. `docs/analytics.md` defines each measure.
+
+A measure with nothing to go on is None, never zero.
+"""
+
+import math
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from datetime import timedelta
+from itertools import pairwise
+from statistics import fmean
+
+from arcade.base.types import Json
+from duels.game.minds import features
+from duels.game.record.attempts import Attempt, model_of
+from duels.game.record.manifest import Opponent
+from duels.game.record.replay import PLAYERS, Move, Replay
+from duels.game.rules.board import Board, Cells, Direction
+from duels.game.rules.match import Source
+
+SMALLEST_MILESTONE = 64
+
+_ROWS = [range(first, first + 4) for first in (0, 4, 8, 12)]
+_COLUMNS = [range(first, 16, 4) for first in range(4)]
+_LINES = {  # Each starts at the wall that its tiles slide to.
+    Direction.UP: _COLUMNS,
+    Direction.RIGHT: [row[::-1] for row in _ROWS],
+    Direction.DOWN: [column[::-1] for column in _COLUMNS],
+    Direction.LEFT: _ROWS,
+}
+
+
+def summary(replay: Replay) -> Json:
+    """All that follows from the journal alone. `complete` adds the rest."""
+    manifest = replay.manifest
+    against_jev = manifest["opponent"] == Opponent.JEV
+    return {
+        "duel": replay.duel_id,
+        "started_at": replay.started_at.isoformat(timespec="milliseconds"),
+        "opponent": manifest["opponent"],
+        "level": manifest["level"],
+        "move_cap": manifest["moveCap"],
+        "switched": against_jev and replay.match.seats[1].source == Source.ENGINE,
+        "ended": replay.ended,
+        **replay.match.ending(),
+        "seats": [_seat(replay, number) for number in (0, 1)],
+        "jev": _jev(replay) if against_jev else None,
+    }
+
+
+def complete(summary: Json, opinion: Json | None, price_per_million: float) -> Json:
+    """Add what depends on the price of the day, and on the engine's opinion if there is one."""
+    if summary["jev"] is None:
+        return summary
+    tokens = summary["jev"]["input_tokens"]
+    cost = None if tokens is None else round(tokens * price_per_million / 1e6, 9)
+    added = {
+        "engine_agreement": opinion and opinion["jev_agreement"],
+        "price_per_million_tokens": price_per_million,
+        "estimated_cost": cost,
+    }
+    return summary | {"jev": summary["jev"] | added}
+
+
+def timeline(replay: Replay) -> Json:
+    """Just enough to redraw every position, and to chart the time that each move took."""
+    latency: Counter[int] = Counter()
+    for attempt in attempts(replay):
+        latency[attempt.round] += attempt.latency_ms
+    return {
+        "start": list(replay.start.cells),
+        "moves": [[[move.direction, *move.spawn] for move in moves] for moves in replay.moves],
+        "move_ms": [move_times(moves) for moves in replay.moves],
+        "latency_ms": [latency.get(round_) for round_ in range(max(latency, default=-1) + 1)],
+    }
+
+
+def attempts(replay: Replay) -> list[Attempt]:
+    return [Attempt.from_event(event) for event in replay.attempts]
+
+
+def merges(cells: Cells, direction: Direction) -> dict[int, int]:
+    """The tiles that a slide makes by merging, by the cell where each ends up."""
+    made = {}
+    for line in _LINES[direction]:
+        waiting = [cells[cell] for cell in line if cells[cell]]
+        for cell in line:
+            if len(waiting) < 2:
+                break
+            if (tile := waiting.pop(0)) == waiting[0]:
+                made[cell] = tile + waiting.pop(0)
+    return made
+
+
+def move_times(moves: list[Move]) -> list[int | None]:
+    """Milliseconds since the seat's last move. A machine's are batched, so theirs say nothing."""
+    times: list[int | None] = [None] * len(moves)
+    for round_, (last, move) in enumerate(pairwise(moves), start=1):
+        if move.source in PLAYERS and move.at >= last.at:
+            times[round_] = (move.at - last.at) // timedelta(milliseconds=1)
+    return times
+
+
+def percentiles(values: Iterable[int]) -> Json | None:
+    """By nearest rank, so each is a value that really occurred."""
+    if not (ordered := sorted(values)):
+        return None
+    ranks = {"p50": 50, "p90": 90, "p99": 99, "max": 100}
+    return {name: ordered[math.ceil(len(ordered) * rank / 100) - 1] for name, rank in ranks.items()}
+
+
+def mean(values: Sequence[float]) -> float | None:
+    return round(fmean(values), 4) if values else None
+
+
+def _seat(replay: Replay, number: int) -> Json:
+    seat, moves = replay.match.seats[number], replay.moves[number]
+    boards = [move.after.cells for move in moves]
+    merged = [merges(move.before.cells, move.direction) for move in moves]
+    played = [move.direction for move in moves]
+    turns = Counter(pairwise(played))
+    return {
+        "source": seat.source,
+        "status": seat.left or replay.match.format.status_of(seat.board),
+        "moves": len(moves),
+        "score": seat.board.score,
+        "largest_tile": max(seat.board.cells),
+        "merges": sum(map(len, merged)),
+        "milestones": _milestones([move.after for move in moves]),
+        "directions": {direction: played.count(direction) for direction in Direction},
+        "transitions": {one: {then: turns[one, then] for then in Direction} for one in Direction},
+        "corner_share": mean([features.largest_in_corner(cells) for cells in boards]),
+        "monotonicity": mean([features.monotonicity(cells) for cells in boards]),
+        "empty_cells": mean([cells.count(0) for cells in boards]),
+        "move_ms": percentiles(ms for ms in move_times(moves) if ms is not None),
+        "heatmaps": {
+            "occupancy": _heat(cell for cells in boards for cell in range(16) if cells[cell]),
+            "merges": _heat(cell for made in merged for cell in made),
+            "spawns": _heat(move.spawn.cell for move in moves),
+            "largest_tile": _heat(cell for cells in boards for cell in _largest(cells)),
+        },
+    }
+
+
+def _milestones(boards: list[Board]) -> list[Json]:
+    reached, wanted = [], SMALLEST_MILESTONE
+    for board in boards:
+        if wanted in board.cells:
+            reached.append({"tile": wanted, "moves": board.round})
+            wanted *= 2
+    return reached
+
+
+def _largest(cells: Cells) -> list[int]:
+    largest = max(cells)
+    return [cell for cell, tile in enumerate(cells) if tile == largest]
+
+
+def _heat(cells: Iterable[int]) -> list[int]:
+    counts = Counter(cells)
+    return [counts[cell] for cell in range(16)]
+
+
+def _jev(replay: Replay) -> Json:
+    asked, moves, rubrics = attempts(replay), replay.moves[1], replay.manifest["rubrics"]
+    failed = Counter(attempt.status for attempt in asked if attempt.response is None)
+    metered = [attempt.usage for attempt in asked if attempt.usage]
+    confidences = [
+        answer["confidence"]
+        for attempt in asked
+        if attempt.round < len(moves)
+        for answer in attempt.answers(moves[attempt.round].direction, rubrics)
+    ]
+    sources = Counter(move.source for move in moves)
+    return {
+        "model": model_of(replay.manifest),
+        "moves_by_source": {by: sources[by] for by in (Source.JEV, Source.FORCED, Source.ENGINE)},
+        "requests": len(asked),
+        "retries": len(asked) - len({attempt.round for attempt in asked}),
+        "failures": failed.total(),
+        "failures_by_status": [{"status": code, "count": count} for code, count in failed.items()],
+        "latency_ms": percentiles(attempt.latency_ms for attempt in asked),
+        "confidence": mean(confidences),
+        "metered_requests": len(metered),
+        "usage_completeness": mean([attempt.usage is not None for attempt in asked]),
+        "input_tokens": sum(usage["input_tokens"] for usage in metered) if metered else None,
+        "output_tokens": sum(usage["output_tokens"] for usage in metered) if metered else None,
+    }

@@ -1,0 +1,168 @@
+import time
+from typing import Any
+from uuid import UUID
+
+from django.urls import path
+from pydantic import ValidationError
+
+from arcade.accounts.callers import caller_of_socket
+from arcade.accounts.models import Player
+from arcade.base.errors import NotFound, Refusal
+from arcade.base.live import LiveConsumer, broadcast, in_thread
+from arcade.base.types import Json
+from duels.actions.playing import make_move
+from duels.actions.settling import LONGEST_LEAD, change_notice, group_of
+from duels.errors import InvalidChoice, NotYourDuel
+from duels.live.audience import Audience
+from duels.models import Duel, Seat
+from duels.schemas import Move
+from duels.storage.journal import Trail
+from duels.viewing import presence
+from duels.viewing.presence import Presence
+from duels.viewing.secrecy import sight_of
+from duels.viewing.snapshots import snapshot
+
+TRUSTED_SECONDS = 10
+
+
+class DuelSocket(LiveConsumer):
+    """A player's socket renders their own view. A spectator's is fed by the duel's `Audience`."""
+
+    duel_id: UUID
+    player: Player | None = None
+    seat: int | None = None
+    has_friend = False
+    has_second_tab = False
+    present = Presence()
+    seating: list[Seat] | None = None
+    shown: Json | None = None
+
+    async def connect(self) -> None:
+        self.duel_id = self.scope["url_route"]["kwargs"]["duel_id"]
+        try:
+            await in_thread(self.identify)()
+        except Refusal:
+            await self.close()
+            return
+        await self.accept()
+        if self.seat is None:
+            Audience.admit(self.duel_id, self)
+            return
+        await self.channel_layer.group_add(group_of(self.duel_id), self.channel_name)
+        self.trail = Trail(read_ahead=LONGEST_LEAD)
+        await self.resync()
+        await self.greet_other_tabs()
+        await self.tell_friend()
+
+    def identify(self) -> None:
+        self.player, self.identified_at = caller_of_socket(self.scope), time.monotonic()
+        duel = Duel.objects.find(self.duel_id)
+        self.seat = sight_of(duel, self.player).seat
+        self.has_friend = self.seat is not None and not duel.machine
+
+    def check_caller(self) -> None:
+        """A socket must not outlast a ban, a sign-out or a revoked token by more than a moment."""
+        if time.monotonic() - self.identified_at > TRUSTED_SECONDS:
+            if caller_of_socket(self.scope) != self.player:
+                raise NotFound
+            self.identified_at = time.monotonic()
+
+    async def disconnect(self, code: int) -> None:
+        if self.seat is None:
+            Audience.dismiss(self.duel_id, self)
+            return
+        await self.channel_layer.group_discard(group_of(self.duel_id), self.channel_name)
+        if self.has_friend:
+            await in_thread(presence.mark_away)(self.duel_id, self.seat)
+            await self.tell_friend()
+
+    async def greet_other_tabs(self, is_reply: bool = False) -> None:
+        greeting = {"type": "tab.greeted", "sender": self.channel_name, "is_reply": is_reply}
+        broadcast(group_of(self.duel_id), greeting)
+
+    async def tab_greeted(self, message: dict[str, Any]) -> None:
+        if message["sender"] == self.channel_name:
+            return
+        self.has_second_tab = True
+        if message["is_reply"]:
+            await self.resync()  # That tab may have moved unannounced until it heard of this one.
+        else:
+            await self.greet_other_tabs(is_reply=True)
+
+    async def tell_friend(self) -> None:
+        if self.has_friend:
+            broadcast(group_of(self.duel_id), change_notice())
+
+    async def on_move(self, content: Json) -> None:
+        if self.seat is None:
+            raise NotYourDuel
+        try:
+            move = Move.model_validate(content)
+        except ValidationError:
+            raise InvalidChoice(
+                "A move needs a whole `round`, and a `direction`: up, right, down or left."
+            ) from None
+        await self.show(await in_thread(self.play)(move))
+
+    def play(self, move: Move) -> Json:
+        self.check_caller()
+        # Most duels have no other listener, and an announcement is a trip to Redis and back.
+        is_alone = not (self.has_friend or self.has_second_tab or self.present.watching)
+        duel = make_move(
+            self.duel_id,
+            self.player,
+            round_=move.round,
+            direction=move.direction,
+            unwatched=is_alone,
+            seating=self.seating,
+        )
+        return snapshot(duel, self.player, self.present, self.trail)
+
+    async def on_ping(self, content: Json) -> None:
+        """A player's heartbeat is answered with a snapshot, which makes up for any lost one."""
+        if self.seat is None:
+            await super().on_ping(content)
+        else:
+            self.shown = None
+            await self.resync()
+
+    async def duel_changed(self, message: dict[str, Any]) -> None:
+        if message["rounds"] is None or self.would_show(message["rounds"]):
+            await self.resync()
+
+    def would_show(self, rounds: list[int]) -> bool:
+        """Saves a query for the player's own move, and for moves beyond their horizon."""
+        if self.shown is None or self.seat is None:
+            return True
+        you, opponent = self.shown["you"], self.shown["opponent"]
+        is_playing = you["status"] == "playing" and not you["left"]
+        is_level = is_playing and opponent["round"] >= you["round"]
+        has_moved = rounds[1 - self.seat] > opponent["round"]
+        return rounds[self.seat] > you["round"] or (has_moved and not is_level)
+
+    async def resync(self) -> None:
+        try:
+            latest = await in_thread(self.read)()
+        except Refusal:
+            await self.close()
+            return
+        if latest != self.shown:
+            await self.show(latest)
+
+    def read(self) -> Json:
+        self.check_caller()
+        duel = Duel.objects.find(self.duel_id)
+        if (seat := duel.seat_of(self.player)) is None:  # A guest who has since signed in.
+            raise NotFound
+        if self.has_friend:
+            presence.mark_present(duel.id, seat)
+        self.present = presence.of(duel)
+        self.seating = duel.seating if duel.match.seats[1].source else None
+        return snapshot(duel, self.player, self.present, self.trail)
+
+    async def show(self, latest: Json) -> None:
+        self.shown = latest
+        await self.send_json({"type": "snapshot", **latest})
+
+
+routes = [path("ws/duels/<uuid:duel_id>", DuelSocket.as_asgi())]

@@ -1,0 +1,88 @@
+"""Who may see how much of a duel. Pages, sockets, the API, exports and the admin all ask here.
+
+Both boards get the same spawns, so a board that is ahead of yours shows your future.
+"""
+
+from dataclasses import dataclass, replace
+
+from django.db.models import Min, QuerySet
+
+from arcade.accounts.models import Player
+from arcade.base.errors import NotFound
+from arcade.base.types import Json
+from duels.errors import DayNotOver
+from duels.game.rules.board import Board, Direction
+from duels.game.rules.formats import BoardStatus
+from duels.game.rules.match import Match, SeatState
+from duels.models import Duel, Event
+from duels.storage import journal
+from duels.storage.journal import Trail
+
+
+@dataclass(frozen=True)
+class Sight:
+    """A duel as one viewer may see it: each board for its first `horizon` moves."""
+
+    duel: Duel
+    seat: int | None  # None for a spectator.
+    horizon: int
+
+    def match(self, trail: Trail | None = None) -> Match:
+        """The match with both boards at the horizon."""
+        first, second = (self._seat(number, trail or Trail()) for number in (0, 1))
+        return replace(self.duel.match, seats=(first, second))
+
+    def _seat(self, number: int, trail: Trail) -> SeatState:
+        latest = self.duel.match.seats[number]
+        if latest.board.round <= self.horizon:
+            return latest
+        if self.horizon == 0:
+            start = self.duel.format.starting_board(self.duel.seed)
+            return replace(latest, board=start, last_direction=None)
+        lagged = trail.position(self.duel, number, self.horizon - 1)
+        board = Board(tuple(lagged["cells"]), lagged["score"], self.horizon)
+        return replace(latest, board=board, last_direction=Direction(lagged["direction"]))
+
+    def boards(self) -> list[Board]:
+        return [seat.board for seat in self.match().seats]
+
+    def positions(self, seat: int, after: int = 0) -> list[Json]:
+        return journal.positions(self.duel, seat, after, self.horizon - 1)
+
+    def events(self) -> QuerySet[Event]:
+        """The longest prefix of the journal that leaks nothing."""
+        if self.duel.is_embargoed:
+            raise DayNotOver
+        # Bounded by `seq`, because the duel may have moved on since its row was read.
+        events = self.duel.events.filter(seq__lte=self.duel.seq).order_by("seq")
+        if self.duel.is_over:
+            return events
+        cut = events.filter(round__gte=self.horizon).aggregate(seq=Min("seq"))["seq"]
+        return events.filter(seq__lt=cut) if cut else events
+
+    @property
+    def seed(self) -> bytes | None:
+        return self.duel.seed if self.duel.is_over and not self.duel.is_embargoed else None
+
+
+def sight_of(duel: Duel, viewer: Player | None) -> Sight:
+    seat = duel.seat_of(viewer)
+    if seat is None and not duel.is_public:
+        raise NotFound
+    return Sight(duel, seat, horizon(duel, seat))
+
+
+def horizon(duel: Duel, seat: int | None) -> int:
+    """A player who is still playing sees as far as they have played. A spectator could be any
+    of the players in another tab, and so sees as far as the slowest of those still playing."""
+    match = duel.match
+    first, second = match.seats
+    if second.is_machine and duel.format.status_of(first.board) == BoardStatus.PLAYING:
+        return first.board.round  # After a resignation too: a machine's lead is only a buffer.
+    watched = (0, 1) if seat is None else (seat,)
+    rounds = [
+        match.seats[number].board.round
+        for number in watched
+        if not duel.is_over and not match.seats[number].is_machine and match.is_playing(number)
+    ]
+    return min(rounds, default=duel.move_cap)

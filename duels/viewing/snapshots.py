@@ -1,0 +1,72 @@
+"""A duel as JSON, for one viewer. A spectator gets seat 0 as `you`."""
+
+from arcade.accounts.models import Player
+from arcade.base.types import Json
+from duels.game.rules.match import Match, Status
+from duels.models import Duel, Pause, Visibility
+from duels.storage.journal import Trail
+from duels.viewing import presence
+from duels.viewing.presence import Presence
+from duels.viewing.secrecy import sight_of
+
+
+def snapshot(
+    duel: Duel, viewer: Player | None, present: Presence | None = None, trail: Trail | None = None
+) -> Json:
+    sight = sight_of(duel, viewer)
+    present = present or presence.of(duel)
+    near = sight.seat or 0
+    is_player = sight.seat is not None
+    seen = sight.match(trail)
+    rematch = duel.open_rematch() if is_player else None
+    deadline = duel.deadlines[near]
+    return {
+        "id": str(duel.id),
+        "status": duel.status,
+        "ranked": duel.ranked,
+        "outcome": duel.match.outcome_for(near),
+        "seat": sight.seat,
+        "moves": duel.move_cap,
+        "decided": seen.decided_for is not None or duel.status == Status.FINISHED,
+        "you": _side(duel, seen, near),
+        "opponent": _side(duel, seen, 1 - near)
+        | {
+            "kind": duel.opponent,
+            "level": duel.level or None,
+            "paused": Pause(duel.pause).label if duel.pause else None,
+            "switched": duel.switched,
+            "present": None if duel.machine else 1 - near in present.seats,
+        },
+        "daily": duel.day and duel.day.isoformat(),
+        "embargoed": duel.is_embargoed,
+        "counts_on": duel.ladder or None,
+        "public": duel.is_public,
+        "shared": duel.visibility != Visibility.PRIVATE and not duel.is_on_board,
+        "visibility": duel.visibility,
+        "on_board": duel.is_on_board,
+        "watching": present.watching,
+        "invite": duel.invite if is_player and duel.status == Status.WAITING else None,
+        "rematch": str(rematch.id) if rematch else None,
+        "deadline": deadline.isoformat() if is_player and deadline else None,
+        "commitment": duel.commitment,
+        # A head in mid-duel would let the hidden moves under it be guessed and checked.
+        "head": duel.head if duel.is_over else None,
+        "verified": duel.verified,
+        "published": duel.published,
+    }
+
+
+def _side(duel: Duel, seen: Match, number: int) -> Json:
+    seat = seen.seats[number]
+    board = seat.board
+    return {
+        "name": duel.name_of(number),
+        "source": seat.source,
+        "round": board.round,
+        "cells": list(board.cells),
+        "score": board.score,
+        "status": duel.format.status_of(board),
+        "last_move": seat.last_direction,
+        "left": seat.left,
+        "wants_listing": number < len(duel.seating) and duel.seating[number].wants_listing,
+    }
