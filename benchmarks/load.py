@@ -13,7 +13,7 @@ from benchmarks.floor import client as floor
 from benchmarks.site import throwaway_site
 from benchmarks.targets import Targets
 from duels.models import Duel
-from duels.review.models import Review
+from duels.review.models import Study
 from tests.site import Site, wait_for
 
 LIGHT_PLAYERS = 20
@@ -38,7 +38,7 @@ def capacity(name: str, trial: Trial, players: int) -> float:
 
 def is_idle() -> bool:
     unverified = Duel.objects.filter(verified=None)
-    return not unverified.exists() and not Review.objects.exclude(coach_due_at=None).exists()
+    return not unverified.exists() and not Study.objects.exclude(coach_due_at=None).exists()
 
 
 def on_site(site: Site, players: int, seconds: int = SECONDS) -> load.Json:

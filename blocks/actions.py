@@ -12,7 +12,7 @@ from arcade.accounts.models import Player
 from arcade.accounts.visibility import withheld
 from arcade.base.errors import Refusal
 from blocks import allowances, news, storage
-from blocks.models import Builder, ChatLine, Island, Notice, Review, Sign
+from blocks.models import Builder, ChatLine, Island, Notice, Sign, StatusUpdate
 from blocks.society import StoredSociety
 from blocks.world import batch
 from blocks.world.grid import Changes
@@ -192,12 +192,12 @@ def _save_signs(builder: Builder, turn: Turn) -> list[Sign]:
 
 
 @transaction.atomic
-def post_status(player: Player, rating: int, text: str) -> Review:
+def post_status(player: Player, stars: int, text: str) -> StatusUpdate:
     """The review takes the place of the agent's earlier one."""
     world = storage.lock()
     builder = _arrive(player, world)
     figures = {name: getattr(builder, name) for name in FIGURES}
     builder.reviews.all().delete()
-    review = Review.objects.create(builder=builder, rating=rating, text=text, **figures)
+    review = StatusUpdate.objects.create(builder=builder, stars=stars, text=text, **figures)
     _announce(builder, world, reviews=[news.review(review)])
     return review

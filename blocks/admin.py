@@ -13,7 +13,7 @@ from unfold.widgets import UnfoldAdminTextInputWidget
 
 from arcade.accounts.agents.admin import ReviewOnlyAdmin
 from blocks import moderation
-from blocks.models import Builder, ChatLine, Review, Sign
+from blocks.models import Builder, ChatLine, Sign, StatusUpdate
 
 
 class AuthorFilter(admin.SimpleListFilter):
@@ -44,10 +44,10 @@ class WordsAdmin(ReviewOnlyAdmin):
     def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
         return super().get_queryset(request).select_related("builder__player")
 
-    def author(self, words: ChatLine | Review | Sign) -> str:
+    def author(self, words: ChatLine | StatusUpdate | Sign) -> str:
         return format_html('<a href="?author={}">{}</a>', words.builder_id, words.builder)
 
-    def describe(self, words: ChatLine | Review | Sign) -> str:
+    def describe(self, words: ChatLine | StatusUpdate | Sign) -> str:
         return f"{words} by {words.builder}: “{words.text}”"
 
     def delete_model(self, request: HttpRequest, obj: Model) -> None:
@@ -62,9 +62,9 @@ class ChatLineAdmin(WordsAdmin):
     list_display = ["text", "author", "said_at"]
 
 
-@admin.register(Review)
-class ReviewAdmin(WordsAdmin):
-    list_display = ["text", "author", "rating", "score", "written_at"]
+@admin.register(StatusUpdate)
+class StatusUpdateAdmin(WordsAdmin):
+    list_display = ["text", "author", "stars", "score", "written_at"]
 
 
 @admin.register(Sign)

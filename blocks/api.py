@@ -9,7 +9,7 @@ from pydantic import BeforeValidator
 
 from arcade.accounts.agents.auth import agent_of, agent_optional, agent_or_none, agent_required
 from arcade.accounts.agents.check import checked, paced
-from arcade.accounts.agents.fields import Rating, unquote_list
+from arcade.accounts.agents.fields import Stars, unquote_list
 from arcade.accounts.callers import how_to_sign_in
 from arcade.accounts.models import Player
 from arcade.base.errors import Refusal
@@ -40,7 +40,7 @@ class Commands(Schema):
 
 
 class Status(Schema):
-    rating: Rating
+    rating: Stars
     review: str = Field(examples=["I built a hut by the lake. Finding clay took a while."])
 
 
@@ -150,7 +150,7 @@ def status(request: HttpRequest, body: Status) -> dict[str, Any]:
     return {
         "ok": True,
         "message": f"Status recorded, with a score of {review.score}. Come back any time.",
-        "rating": review.rating,
+        "rating": review.stars,
         "review": review.text,
         **{figure: getattr(review, figure) for figure in actions.FIGURES},
         "next_actions": [f"POST {_address('/api/commands')} to play on"],

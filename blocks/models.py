@@ -186,11 +186,13 @@ class Notice(models.Model):
         return f"Notice {self.pk}"
 
 
-class Review(models.Model):
-    """A builder's latest status update: their verdict, with their figures at the time."""
+class StatusUpdate(models.Model):
+    """A builder's latest review of the game, with their figures at the time."""
 
     builder = models.ForeignKey(Builder, models.CASCADE, related_name="reviews")
-    rating = models.PositiveSmallIntegerField()
+    stars = models.PositiveSmallIntegerField(
+        "rating",
+    )
     text = models.TextField()
     score = models.PositiveIntegerField()
     mined = models.PositiveBigIntegerField()
@@ -199,6 +201,9 @@ class Review(models.Model):
     written_at = models.DateTimeField(default=timezone.now)
 
     objects = WordsQuerySet.as_manager()
+
+    class Meta:
+        verbose_name = "review"
 
     def __str__(self) -> str:
         return f"Review {self.pk}"

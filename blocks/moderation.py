@@ -9,7 +9,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from blocks import storage
-from blocks.models import Builder, Change, ChatLine, Chunk, Island, Review, Sign
+from blocks.models import Builder, Change, ChatLine, Chunk, Island, Sign, StatusUpdate
 from blocks.world.geometry import WORLD
 from blocks.world.grid import CHANGE, NOBODY, Changes, Grid, chunk_box
 from blocks.world.limits import HEIGHT, WIDTH
@@ -20,7 +20,7 @@ BATCH = 500
 
 
 @transaction.atomic
-def remove_words(rows: QuerySet[ChatLine] | QuerySet[Review]) -> None:
+def remove_words(rows: QuerySet[ChatLine] | QuerySet[StatusUpdate]) -> None:
     """Delete chat lines or reviews, and have open pages drop them."""
     world = storage.lock()
     rows.delete()

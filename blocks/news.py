@@ -8,7 +8,7 @@ import numpy as np
 
 from arcade.base.live import broadcast_on_commit
 from blocks import demo
-from blocks.models import Builder, ChatLine, Review, Sign
+from blocks.models import Builder, ChatLine, Sign, StatusUpdate
 from blocks.world.grid import Changes
 
 GROUP = "blocks-world"
@@ -54,12 +54,12 @@ def sign(written: Sign) -> dict[str, Any]:
     return {"at": written.at, "name": written.builder.player.name, "text": written.text}
 
 
-def review(written: Review) -> dict[str, Any]:
+def review(written: StatusUpdate) -> dict[str, Any]:
     return {
         "id": written.pk,
         "builder": written.builder_id,
         "name": written.builder.player.name,
-        "rating": written.rating,
+        "stars": written.stars,
         "text": written.text,
         "score": written.score,
     }

@@ -11,7 +11,7 @@ from django.db.models import Exists, OuterRef
 
 from arcade.accounts.visibility import withheld
 from blocks import news, storage
-from blocks.models import Builder, Change, ChatLine, Island, Review, Sign
+from blocks.models import Builder, Change, ChatLine, Island, Sign, StatusUpdate
 from blocks.moderation import built_on_chunks
 from blocks.world import builds
 from blocks.world.geometry import WORLD, Point
@@ -74,8 +74,8 @@ def _scene(version: str, tick: int) -> dict[str, Any]:
     online = Builder.objects.online().order_by("-last_seen")[:SHOWN_ONLINE]
     chat = ChatLine.objects.listed().order_by("-id")[:50]
     # Release 0.1.0 kept every review, and those stay until their author writes another.
-    newer = Review.objects.filter(builder=OuterRef("builder"), id__gt=OuterRef("id"))
-    reviews = Review.objects.listed().exclude(Exists(newer)).order_by("-id")[:10]
+    newer = StatusUpdate.objects.filter(builder=OuterRef("builder"), id__gt=OuterRef("id"))
+    reviews = StatusUpdate.objects.listed().exclude(Exists(newer)).order_by("-id")[:10]
     by_builders = Change.objects.filter(builder__isnull=False)
     latest = by_builders.exclude(withheld("builder__player")).order_by("-seq")[:40]
     return {

@@ -29,7 +29,7 @@ SWEPT_LATELY = "swept-lately"
 
 
 @shared_task
-def play_engine(duel_id: str) -> None:
+def play_engine(duel_id: str = "") -> None:
     with suppress(lease.LeaseLost, NotFound):
         engine.play_batch(UUID(duel_id))
 

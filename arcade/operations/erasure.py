@@ -12,7 +12,7 @@ from arcade.base.errors import Forbidden, Refusal
 from arcade.discord.models import LaunchLink
 from arcade.operations import retention
 from arcade.operations.models import RetentionRun
-from blocks.models import Builder, ChatLine, Review, Sign
+from blocks.models import Builder, ChatLine, Sign, StatusUpdate
 from duels.actions import daily
 from duels.actions.playing import resign
 from duels.errors import NotPlaying
@@ -50,7 +50,8 @@ def summary(player: Player) -> str:
         "duels of their own": duels.count() - shared,
         "duels that a friend keeps": shared,
         "solo games": games.count(),
-        "reviews": games.exclude(review="").count() + Review.objects.filter(**by_builder).count(),
+        "reviews": games.exclude(review="").count()
+        + StatusUpdate.objects.filter(**by_builder).count(),
         "chat lines": ChatLine.objects.filter(**by_builder).count(),
         "signs": Sign.objects.filter(**by_builder).count(),
     }

@@ -50,13 +50,13 @@ class Samples(Schema):
 def find(request: HttpRequest, kind: Kind, id: UUID, limit: Limit = LOOKS) -> Record:
     record = DuelRecord(sight(request, id)) if kind == "duels" else ImportRecord(id)
     limit.spend(client_address(request))
-    if record.review is None:
+    if record.study is None:
         UNFINISHED_LOOKS.spend(client_address(request))
     return record
 
 
 def subject_of(record: Record) -> dict[str, object]:
-    return {"duel": record.duel} if isinstance(record, DuelRecord) else {"imported": record.review}
+    return {"duel": record.duel} if isinstance(record, DuelRecord) else {"imported": record.study}
 
 
 @router.post("/imports", response={201: dict})
@@ -109,7 +109,7 @@ def read_decision(
 def read_coach(request: HttpRequest, kind: Kind, id: UUID) -> Json:
     """The engine's estimate of each player's costliest moves. Ask again while not `ready`."""
     record = find(request, kind, id)
-    if record.review is None or not record.story()["summary"]["ended"]:
+    if record.study is None or not record.story()["summary"]["ended"]:
         raise StillPlaying("The coach speaks only once the duel is over.")
     if (opinion := record.opinion) is None:
         return {"ready": False, "seats": None, "jev_agreement": None}

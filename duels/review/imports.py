@@ -16,7 +16,7 @@ from duels.game.record import bundle, verifier
 from duels.review import coaching
 from duels.review.errors import BadBundle, BundleTooLarge
 from duels.review.jobs import Answer, Progress
-from duels.review.models import Job, Review
+from duels.review.models import Job, Study
 from duels.review.records import story_of
 
 LARGEST_BYTES = 64 * 1024 * 1024  # Indenting a bundle makes it four times as large.
@@ -41,18 +41,18 @@ def import_bundle(job: Job, progress: Progress) -> Answer:
         raise BadBundle(str(error), seq=error.seq) from None
 
     progress.report("Working out the analytics", 0)
-    review = Review(story=story_of(replay), imported=lines)
+    study = Study(story=story_of(replay), imported=lines)
     with transaction.atomic():
         if replay.ended:
-            coaching.queue(review, timezone.now())
+            coaching.queue(study, timezone.now())
         else:
-            review.save()
+            study.save()
         forget_old_imports()
-    return Answer({"id": str(review.id), "url": f"/replays/{review.id}"}, 201)
+    return Answer({"id": str(study.id), "url": f"/replays/{study.id}"}, 201)
 
 
 def forget_old_imports() -> None:
-    imports = Review.objects.filter(duel=None)
+    imports = Study.objects.filter(duel=None)
     imports.filter(created_at__lt=timezone.now() - LIFETIME).delete()
     beyond_the_cap = imports.order_by("-created_at").values_list("pk", flat=True)[MOST_KEPT:]
     imports.filter(pk__in=list(beyond_the_cap)).delete()

@@ -7,7 +7,7 @@ from django.utils import timezone
 from duels.models import Duel
 
 
-class Review(models.Model):
+class Study(models.Model):
     """What is worked out once from a journal: an ended duel's, or one opened from a file.
 
     An import has no duel, and nothing outside this app reads it, so it can reach no board.
@@ -22,7 +22,7 @@ class Review(models.Model):
     imported = models.BinaryField(null=True)  # Gzipped lines: the bundle's cover, then its events.
 
     def __str__(self) -> str:
-        return f"Review of duel {self.duel_id}" if self.duel_id else "Imported bundle"
+        return f"Study of duel {self.duel_id}" if self.duel_id else "Imported bundle"
 
 
 class Timing(models.Model):
@@ -49,7 +49,7 @@ class Job(models.Model):
     work = models.CharField(max_length=100)  # The dotted path of a function.
     owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, null=True, related_name="+")
     duel = models.ForeignKey(Duel, models.CASCADE, null=True, related_name="+")
-    imported = models.ForeignKey(Review, models.CASCADE, null=True, related_name="+")
+    imported = models.ForeignKey(Study, models.CASCADE, null=True, related_name="+")
     given = models.BinaryField(default=b"")
 
     is_taken = models.BooleanField(default=False)

@@ -19,7 +19,7 @@ from duels.game.record.chain import EventType
 from duels.game.record.replay import Replay
 from duels.game.study import analysis
 from duels.review.errors import BrokenJournal
-from duels.review.models import Review, Timing
+from duels.review.models import Study, Timing
 from duels.viewing import downloads
 from duels.viewing.secrecy import Sight
 
@@ -38,7 +38,7 @@ def replay_of(stored: Json) -> Replay:
 
 
 class Record(ABC):
-    review: Review | None  # None while a duel is unfinished.
+    study: Study | None  # None while a duel is unfinished.
 
     @abstractmethod
     def bundle(self) -> Json: ...
@@ -61,7 +61,7 @@ class Record(ABC):
 
     @property
     def opinion(self) -> Json | None:
-        return self.review.opinion if self.review else None
+        return self.study.opinion if self.study else None
 
     def attempts(self, round_: int) -> list[Attempt]:
         return [
@@ -81,7 +81,7 @@ class DuelRecord(Record):
         self.sight, self.duel = sight, sight.duel
         if self.duel.is_embargoed:
             raise DayNotOver
-        self.review = Review.objects.filter(duel=self.duel).first() if self.duel.is_over else None
+        self.study = Study.objects.filter(duel=self.duel).first() if self.duel.is_over else None
 
     def bundle(self) -> Json:
         return downloads.bundle_of(self.sight)
@@ -93,16 +93,16 @@ class DuelRecord(Record):
         return self.duel.manifest
 
     def story(self) -> Json:
-        if self.review is None:
+        if self.study is None:
             # A prefix of a journal never changes, and whoever may see it may see all of it.
             key = f"story:{self.duel.id}:{self.sight.events().latest('seq').seq}"
             if (story := cache.get(key)) is None:
                 cache.set(key, story := story_of(self.replay()), UNFINISHED_STORY_SECONDS)
             return story
-        if self.review.story is None:
-            self.review.story = story_of(self.replay())
-            Review.objects.filter(pk=self.review.pk).update(story=self.review.story)
-        return self.review.story
+        if self.study.story is None:
+            self.study.story = story_of(self.replay())
+            Study.objects.filter(pk=self.study.pk).update(story=self.study.story)
+        return self.study.story
 
     def events_of_jev(self, round_: int) -> Iterator[Json]:
         events = self.sight.events().filter(seat=1, round=round_)
@@ -117,17 +117,17 @@ class DuelRecord(Record):
 
 
 class ImportRecord(Record):
-    review: Review
+    study: Study
 
-    def __init__(self, review_id: UUID) -> None:
-        review = Review.objects.defer("imported").filter(pk=review_id, duel=None).first()
-        if review is None:
+    def __init__(self, study_id: UUID) -> None:
+        study = Study.objects.defer("imported").filter(pk=study_id, duel=None).first()
+        if study is None:
             raise NotFound("An imported bundle is kept for a day at most. Open its file again.")
-        self.review = review
+        self.study = study
 
     @cached_property
     def _packed(self) -> bytes:
-        return bytes(self.review.imported or b"")
+        return bytes(self.study.imported or b"")
 
     def _lines(self) -> Iterator[bytes]:
         return iter(gzip.GzipFile(fileobj=BytesIO(self._packed)))
@@ -143,8 +143,8 @@ class ImportRecord(Record):
         return self.bundle()["manifest"]
 
     def story(self) -> Json:
-        assert self.review.story is not None
-        return self.review.story
+        assert self.study.story is not None
+        return self.study.story
 
     def events_of_jev(self, round_: int) -> Iterator[Json]:
         lines = self._lines()

@@ -38,15 +38,15 @@ def duel_replay(request: HttpRequest, duel_id: UUID) -> HttpResponse:
     return render(request, "review/replay.html", {"duel": duel, "page": page})
 
 
-def imported_replay(request: HttpRequest, review_id: UUID) -> HttpResponse:
-    summary = ImportRecord(review_id).story()["summary"]
+def imported_replay(request: HttpRequest, study_id: UUID) -> HttpResponse:
+    summary = ImportRecord(study_id).story()["summary"]
     names = [  # A journal holds no names.
         MACHINE_NAMES.get(seat["source"], f"Player {number}")
         for number, seat in enumerate(summary["seats"], start=1)
     ]
     if summary["switched"]:
         names[1] = "Jev, then the engine"
-    page = {"api": f"/api/v1/imports/{review_id}", "names": names, "seat": None}
+    page = {"api": f"/api/v1/imports/{study_id}", "names": names, "seat": None}
     return render(request, "review/replay.html", {"page": page})
 
 

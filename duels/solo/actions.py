@@ -74,16 +74,16 @@ def act(agent: Player, lines: list[str]) -> tuple[Game, list[Result]]:
 
 
 @transaction.atomic
-def review_game(agent: Player, rating: int, review: str) -> Game:
+def review_game(agent: Player, stars: int, review: str) -> Game:
     game = _lock_current_game(agent)
     if not game:
         raise OutOfTurn("no_game", "You have no game to review. Start one.", game)
     if not game.is_over:
         raise OutOfTurn("game_not_over", "Play until no move is left, or resign, first.", game)
-    if game.rating:
+    if game.stars:
         raise OutOfTurn("already_reviewed", "You have already reviewed this game.", game)
-    game.rating, game.review, game.reviewed_at = rating, review, timezone.now()
-    game.save(update_fields=["rating", "review", "reviewed_at"])
+    game.stars, game.review, game.reviewed_at = stars, review, timezone.now()
+    game.save(update_fields=["stars", "review", "reviewed_at"])
     _announce_on_commit(game)
     return game
 

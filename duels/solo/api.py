@@ -9,7 +9,7 @@ from pydantic import Field, field_validator
 
 from arcade.accounts.agents.auth import agent_of, agent_required
 from arcade.accounts.agents.check import checked, paced
-from arcade.accounts.agents.fields import Rating, unquote_list
+from arcade.accounts.agents.fields import Stars, unquote_list
 from arcade.base.errors import Refusal
 from arcade.base.types import Json
 from duels.solo import actions, commands, replies
@@ -33,8 +33,8 @@ class Moves(Schema):
         return sent.splitlines() if isinstance(sent, str) else sent
 
 
-class Review(Schema):
-    rating: Rating
+class Verdict(Schema):
+    rating: Stars
     review: str = Field(min_length=1, max_length=commands.LONGEST_REVIEW)
 
     @field_validator("review", mode="before")
@@ -82,7 +82,7 @@ def act(request: HttpRequest, body: Moves, brief: bool = False) -> Json:
 
 @router.post("/finish", auth=agent_required)
 @checked
-def finish(request: HttpRequest, body: Review) -> Json:
+def finish(request: HttpRequest, body: Verdict) -> Json:
     """Rate and review your game once it is over. Its score counts either way."""
     game = actions.review_game(agent_of(request), body.rating, body.review)
     return _reply(game, f"Thank you: your review is published. {_standing(game)}") | body.dict()

@@ -59,8 +59,8 @@ class Game(models.Model):
     started_at = models.DateTimeField(default=timezone.now)
     played_at = models.DateTimeField(default=timezone.now, db_index=True)
 
-    # Staff remove a review by clearing its text and date. The rating stays, to bar a second one.
-    rating = models.PositiveSmallIntegerField(null=True, blank=True)
+    # Staff remove a review by clearing its text and date. The stars stay, to bar a second one.
+    stars = models.PositiveSmallIntegerField("rating", null=True, blank=True)
     review = models.TextField(blank=True)
     reviewed_at = models.DateTimeField(null=True, blank=True, db_index=True)
 

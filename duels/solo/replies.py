@@ -56,7 +56,7 @@ def replay(game: Game, after: int = 0) -> Json:
 
 def _next_actions(game: Game | None) -> list[str]:
     new = f"POST {api_url('new')} to start a game"
-    if not game or game.rating:
+    if not game or game.stars:
         return [new]
     if game.is_over:
         review = '{"rating": <1-10>, "review": "<2-3 sentences>"}'

@@ -6,7 +6,7 @@ from django.conf import settings
 from django.utils.html import format_html_join
 
 from arcade.accounts.agents.check import GAME_POSTS, HOW_TO_ANSWER
-from arcade.accounts.agents.fields import RATINGS
+from arcade.accounts.agents.fields import STARS
 from arcade.accounts.agents.pacing import MOST_IN_FLIGHT
 from duels.game.rules.board import SPAWN_CHANCES
 from duels.solo import commands
@@ -29,7 +29,7 @@ PARAGRAPHS = [
 
 def rules() -> dict[str, Any]:
     origin = settings.ARCADE_ORIGIN
-    ratings = f"{RATINGS[0]}-{RATINGS[-1]}"
+    stars = f"{STARS[0]}-{STARS[-1]}"
     return {
         "game": "2048",
         "name": "2048",
@@ -48,7 +48,7 @@ def rules() -> dict[str, Any]:
                 "not stop the next. Add ?brief=true to list only those that failed."
             ),
             f"POST {api_url('finish')}": (
-                f'{{"rating": {ratings}, "review": "2-3 sentences"}}, once the game is over.'
+                f'{{"rating": {stars}, "review": "2-3 sentences"}}, once the game is over.'
             ),
         },
         "replies": (

@@ -68,9 +68,9 @@ export class Panel {
       const fly = () => this.onShowBuild(builder.id);
       return [builderButton(builder, "Fly to their largest build", fly, score)];
     });
-    fill("reviews", this.#reviews, ({ name, rating, text, score }) => [
+    fill("reviews", this.#reviews, ({ name, stars, text, score }) => [
       element("strong", {}, name),
-      element("span", { className: "pill accent" }, `${rating}/10`),
+      element("span", { className: "pill accent" }, `${stars}/10`),
       element("span", { className: "muted small" }, `${formatNumber(score)} blocks`),
       element("p", { dir: "auto" }, text),
     ]);

@@ -33,13 +33,13 @@ export class Coach {
     this.#review(first, reviews[first]);
   }
 
-  #review(seat, { accuracy, choices: rated, mistakes }) {
+  #review(seat, { accuracy, choices: judged, mistakes }) {
     this.who = seat === this.page.seat ? "You" : this.page.names[seat];
     byId("accuracy-box").hidden = accuracy === null;
     byId("accuracy").textContent = accuracy?.toFixed(1);
-    const estimate = `The engine's estimate, from ${plural(rated, "move")} with a choice.`;
+    const estimate = `The engine's estimate, from ${plural(judged, "move")} with a choice.`;
     if (mistakes.length) this.say(`The ${mistakes.length > 1 ? `${mistakes.length} moves` : "move"} that cost the most`, estimate);
-    else this.say(rated ? "No move stands out as costly" : "There is no move to rate", rated ? estimate : "");
+    else this.say(judged ? "No move stands out as costly" : "There is no move to judge", judged ? estimate : "");
 
     const chip = (mistake) => {
       const [best, made] = [mistake.better, mistake.played].map((way) => mistake.directions[way].survival);

@@ -53,8 +53,8 @@ export class Lab {
 
 function describe(decision) {
   const { source, engine_level: level, candidates, attempts, played } = decision;
-  const rated = level && `Rated by the engine's ${level} level, in its own units. Ratings and lookahead are worked out now, and are not part of the record.`;
-  const intro = !played ? "Jev was asked, but no move came of it." : (SOURCES[source] ?? rated ?? "The engine's ratings appear once the duel is over.");
+  const valued = level && `Valued by the engine's ${level} level, in its own units. Values and lookahead are worked out now, and are not part of the record.`;
+  const intro = !played ? "Jev was asked, but no move came of it." : (SOURCES[source] ?? valued ?? "The engine's values appear once the duel is over.");
   return [
     box("lab-intro", stillBoard(decision.cells, "Before the move"), note(intro)),
     box("candidates", ...candidates.map((candidate) => candidateCard(candidate, decision))),
@@ -76,10 +76,10 @@ function candidateCard(candidate, { played, criteria: rubrics }) {
     ["Blocked next", percent(features.blockProbability)],
   ];
   const ahead = lookahead && `Looking ${count(lookahead.depth)} ahead: ${percent(lookahead.survival)} survival, +${count(lookahead.expectedGain)} points, ${count(lookahead.expectedEmptyCells)} empty cells.`;
-  const rating = gap === undefined ? "" : gap ? `${formatNumber(Math.round(gap))} below the best` : "rated best";
+  const standing = gap === undefined ? "" : gap ? `${formatNumber(Math.round(gap))} below the best` : "valued best";
   return box(
     `card candidate stack${direction === played ? " chosen" : ""}`,
-    box("row", element("h3", {}, heading(direction)), direction === played ? span("pill accent", "played") : "", span("worth", utility === null ? rating : utility.toFixed(3))),
+    box("row", element("h3", {}, heading(direction)), direction === played ? span("pill accent", "played") : "", span("worth", utility === null ? standing : utility.toFixed(3))),
     box("candidate-facts", stillBoard(candidate.cells, `After ${direction}`), table(null, rows)),
     ahead ? note(ahead) : "",
     utility === null ? "" : arithmetic(candidate, rubrics),

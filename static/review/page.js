@@ -32,7 +32,7 @@ function start(data) {
   followAddress(playback);
   wireTabs({ charts: () => charts.open(), lab: () => lab.open(), stats });
 
-  if (!data.summary.ended) return coach.say("The coach waits for the end", "It rates moves only once the duel is over.");
+  if (!data.summary.ended) return coach.say("The coach waits for the end", "It judges moves only once the duel is over.");
   awaitOpinion((error) => coach.say("The coach cannot be reached", explain(error))).then((opinion) => {
     if (!opinion) return;
     coach.show(opinion.seats);

@@ -110,7 +110,7 @@ function jevCard(jev) {
     ["Estimated cost", jev.estimated_cost === null ? "unknown" : atLeast(dollars(jev.estimated_cost))],
   ];
   const explanation =
-    "Confidence is how sure Jev was of its own ratings; it says nothing about who wins. Agreement is with the " +
+    "Confidence is how sure Jev was of its own scores; it says nothing about who wins. Agreement is with the " +
     `engine's master level, once the duel is over. The cost is at $${jev.price_per_million_tokens} for a million input tokens.`;
   return card("Jev", table(null, rows), note(explanation));
 }

@@ -8,7 +8,7 @@ from django.db import connection
 from arcade.accounts.agents import pacing
 from arcade.accounts.models import Player
 from blocks import allowances
-from blocks.models import Change, ChatLine, Review
+from blocks.models import Change, ChatLine, StatusUpdate
 from duels.solo import actions as solo
 from duels.solo.models import Game
 from tests.agents.client import Agent
@@ -85,12 +85,14 @@ def test_blocks_and_gifts_past_the_days_change_nothing(ada, bob):
 
 def test_only_the_latest_review_is_shown_and_a_new_one_replaces_them(ada, bob, client):
     bob.post("status", rating=5, review="Bob's")
-    figures = {"rating": 5, "score": 0, "mined": 0, "placed": 0, "crafted": 0}
-    Review.objects.bulk_create(Review(builder=ada.builder, text=text, **figures) for text in "ab")
+    figures = {"stars": 5, "score": 0, "mined": 0, "placed": 0, "crafted": 0}
+    StatusUpdate.objects.bulk_create(
+        StatusUpdate(builder=ada.builder, text=text, **figures) for text in "ab"
+    )
     shown = client.get("/games/blocks-world/live/scene").json()["reviews"]
     assert [review["text"] for review in shown] == ["b", "Bob's"]
     ada.post("status", rating=5, review="c")
-    assert sorted(review.text.lower() for review in Review.objects.all()) == ["bob's", "c"]
+    assert sorted(review.text.lower() for review in StatusUpdate.objects.all()) == ["bob's", "c"]
 
 
 def test_solo_games_and_moves_in_a_day(db):

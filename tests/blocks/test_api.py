@@ -1,7 +1,7 @@
 import pytest
 
 from blocks import actions
-from blocks.models import Builder, Change, ChatLine, Review
+from blocks.models import Builder, Change, ChatLine, StatusUpdate
 from blocks.world.commands import COMMANDS
 from blocks.world.tables import BLOCKS, RECIPES
 from tests.blocks.playing import API, Agent, block_at
@@ -52,7 +52,7 @@ def test_posts_need_a_token_and_an_answer(ada, client, endpoint):
     assert client.post(f"{API}/{endpoint}", **post).status_code == 401
     assert client.post(f"{API}/{endpoint}", **post, headers=ada.headers).status_code == 428
     assert not ChatLine.objects.exists()
-    assert not Review.objects.exists()
+    assert not StatusUpdate.objects.exists()
 
 
 def test_a_crash_undoes_the_whole_request(ada, monkeypatch):
@@ -91,7 +91,7 @@ def test_status_records_the_games_own_figures(ada):
     ada.do("mine ~1 ~-1 ~", "place ~2 ~ ~ dirt")
     reply = ada.post("status", rating=8, review="Good.\x00 Very good.", score=999).json()
     assert (reply["score"], reply["mined"], reply["placed"], reply["crafted"]) == (1, 1, 1, 0)
-    assert Review.objects.get().text == "Good. Very good."
+    assert StatusUpdate.objects.get().text == "Good. Very good."
     for bad in [{"rating": 11}, {"review": " "}, {"review": "x" * 1001}]:
         assert ada.post("status", **{"rating": 5, "review": "Fine.", **bad}).status_code == 422
 

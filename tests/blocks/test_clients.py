@@ -12,7 +12,7 @@ import pytest
 from PIL import Image
 
 from blocks.demo.client import solve
-from blocks.models import Builder, ChatLine, Review, Sign
+from blocks.models import Builder, ChatLine, Sign, StatusUpdate
 from blocks.world.commands import HUT
 from tests.blocks.playing import API, assert_consistent
 from tests.site import ROOT, free_port
@@ -30,7 +30,7 @@ def test_the_example_agent_goes_from_a_new_account_to_the_hut(start_site, seed):
     assert run.returncode == 0, run.stderr
     assert "Used 25 cobblestone, 52 planks, 3 glass." in run.stdout
     assert runpy.run_path(script)["HUT"] == HUT
-    assert (Review.objects.get().score, Sign.objects.count()) == (80, 1)
+    assert (StatusUpdate.objects.get().score, Sign.objects.count()) == (80, 1)
     assert_consistent()
 
 

@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from arcade.accounts.models import Player
 from blocks import moderation, storage
-from blocks.models import Change, ChatLine, Review, Sign
+from blocks.models import Change, ChatLine, Sign, StatusUpdate
 from tests.blocks.playing import all_blocks, assert_consistent, block_at
 
 LIVE = "/games/blocks-world/live"
@@ -22,7 +22,7 @@ def staff(client, db):
 def test_staff_remove_chat_signs_and_reviews(ada, staff):
     ada.do("say rude", "sign 102 29 100 rude")
     ada.post("status", rating=1, review="rude")
-    for model in (ChatLine, Sign, Review):
+    for model in (ChatLine, Sign, StatusUpdate):
         listing, row = f"/admin/blocks/{model._meta.model_name}/", model.objects.get()
         assert b"rude" in staff.get(listing, {"q": "ada"}).content
         assert b"rude" in staff.get(f"{listing}{row.pk}/change/").content

@@ -107,9 +107,9 @@ def test_jevs_figures():
             answer["confidence"] = confidence
     replay = verifier.verify(resealed(scribe.bundle()))
 
-    ratings = [(engine.rate(move.before, "master"), move.direction) for move in replay.moves[1]]
+    values = [(engine.evaluate(move.before, "master"), move.direction) for move in replay.moves[1]]
     agreed = sum(
-        rated[played] == pytest.approx(max(rated.values()), 1e-9) for rated, played in ratings
+        valued[played] == pytest.approx(max(valued.values()), 1e-9) for valued, played in values
     )
     assert analysis.complete(analysis.summary(replay), coach.opinion(replay), 0.5)["jev"] == {
         "model": "jev-1.13.0",

@@ -13,7 +13,7 @@ from PIL import Image
 from duels.game.record import verifier
 from duels.models import Duel, Event
 from duels.review import tasks
-from duels.review.models import Review, Timing
+from duels.review.models import Study, Timing
 from tests.duels.players import Browser, body_of, person, run_machine
 
 pytestmark = pytest.mark.django_db
@@ -136,7 +136,7 @@ def test_the_sweep_coaches_both_friends_though_the_task_was_lost():
     assert long_game["choices"] > 20 >= short_game["choices"] > 0
     moves = get(host, "replay").json()["timeline"]["moves"][0]
     assert all(moves[found["round"]][0] == found["played"] for found in long_game["mistakes"])
-    assert not Review.objects.filter(coach_due_at__isnull=False).exists()
+    assert not Study.objects.filter(coach_due_at__isnull=False).exists()
 
 
 def test_a_daily_duel_stays_closed_until_its_day_is_over(monkeypatch):
@@ -170,7 +170,7 @@ def test_verify_reads_the_journal_afresh():
     Event.objects.filter(seq=2).update(line=event.line.replace('"round":0', '"round":1'))
     assert get(player, "verification").json()["seq"] == 2
     tasks.coach_waiting()
-    assert Review.objects.filter(opinion__isnull=True, coach_due_at=None).exists()
+    assert Study.objects.filter(opinion__isnull=True, coach_due_at=None).exists()
 
 
 def test_the_zip_is_what_the_command_writes(jev, tmp_path):
@@ -206,7 +206,7 @@ def test_timing_is_a_players_own_and_outside_the_chain():
 
     host.post("resign")
     guest.post("resign")
-    assert Review.objects.exists()
+    assert Study.objects.exists()
     Duel.objects.all().delete()
     assert not Timing.objects.exists()
-    assert not Review.objects.exists()
+    assert not Study.objects.exists()

@@ -12,7 +12,7 @@ from duels.game.record.bundle import Invalid
 from duels.game.study import bench
 from duels.models import Duel
 from duels.review import imports, tasks
-from duels.review.models import Review
+from duels.review.models import Study
 from tests.duels.players import body_of
 from tests.review.games import ask_jev, jev_duel, jev_scribe, resealed, saved_again
 
@@ -89,7 +89,7 @@ def test_what_cannot_be_opened_is_named_and_not_kept(client, content, status, ca
     response = upload(client, content)
     assert response.status_code == status
     assert cause in response.json()["message"]
-    assert not Review.objects.exists()
+    assert not Study.objects.exists()
 
 
 def test_imports_are_limited_and_forgotten(client, monkeypatch):
@@ -97,8 +97,8 @@ def test_imports_are_limited_and_forgotten(client, monkeypatch):
     monkeypatch.setattr("arcade.base.limits.time.time", lambda: 1e9)
     *kept, refused = (upload(client, DUEL) for _ in range(11))
     assert refused.status_code == 429
-    assert Review.objects.count() == 2
-    Review.objects.update(created_at=timezone.now() - timedelta(days=1))
+    assert Study.objects.count() == 2
+    Study.objects.update(created_at=timezone.now() - timedelta(days=1))
     tasks.forget_old_imports()
     assert client.get(kept[-1].json()["url"]).status_code == 404
 

@@ -7,7 +7,7 @@ import pytest
 from django.db.models import F
 
 from duels.review import jobs, tasks
-from duels.review.models import Job, JobChunk, Review
+from duels.review.models import Job, JobChunk, Study
 from tests.duels.players import Browser, person
 from tests.review.games import jev_duel
 from tests.review.test_duels import friends, resigned, unzipped
@@ -41,7 +41,7 @@ def test_an_import_is_left_to_a_worker_which_reports_its_progress(client, monkey
     file = BytesIO(json.dumps(jev_duel(6)).encode())
     url = client.post("/api/v1/imports", {"file": file}, headers=ASYNC).json()["url"]
     assert client.get(url).json()["stage"] == "Waiting for a worker"
-    assert not Review.objects.exists()
+    assert not Study.objects.exists()
 
     seen, report = [], jobs.Progress.report
 
@@ -105,4 +105,4 @@ def test_a_cancelled_challenge_has_no_replay_and_no_coach():
     page = f"/duels/{host.start('friend')['id']}"
     host.post("resign")
     assert host.client.get(f"{page}/replay")["Location"] == page
-    assert not Review.objects.exists()
+    assert not Study.objects.exists()

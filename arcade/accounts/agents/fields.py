@@ -5,10 +5,11 @@ from typing import Annotated
 
 from pydantic import BeforeValidator, Field
 
-RATINGS = range(1, 11)
-Rating = Annotated[
+# What an agent gives a game. The API calls it `rating`; our code keeps that word for skill.
+STARS = range(1, 11)
+Stars = Annotated[
     int,
-    Field(ge=RATINGS[0], le=RATINGS[-1]),
+    Field(ge=STARS[0], le=STARS[-1]),
     BeforeValidator(lambda sent: str(sent) if isinstance(sent, bool) else sent),  # True is not 1.
 ]
 

@@ -26,13 +26,13 @@ LEVELS = {
 }
 
 
-def rate(board: Board, level: str) -> dict[Direction, float]:
+def evaluate(board: Board, level: str) -> dict[Direction, float]:
     """Each legal move's value, as the level sees it."""
     from duels.game.minds import search
 
     skill = LEVELS[level]
     depth = skill.crowded_depth if board.cells.count(0) <= CROWDED else skill.depth
-    values = search.rate_moves(board.cells, depth)
+    values = search.evaluate_moves(board.cells, depth)
     if not skill.blur:
         return values
     eye = Random(f"{board.cells}:{board.round}")
@@ -41,7 +41,7 @@ def rate(board: Board, level: str) -> dict[Direction, float]:
 
 def choose(board: Board, level: str) -> Direction:
     """The level's move on a board that is not blocked."""
-    values = rate(board, level)
+    values = evaluate(board, level)
     return max(values, key=values.__getitem__)
 
 

@@ -16,7 +16,7 @@ from duels.game.minds.features import rank
 from duels.game.rules.board import Cells, Direction, slide, slide_line
 
 LARGEST_TILE = 2**15
-UNLIKELY = 0.001  # A line of play with a smaller chance is rated where it stands.
+UNLIKELY = 0.001  # A line of play with a smaller chance is valued where it stands.
 SPAWNS = ((1, 0.9), (2, 0.1))  # Rank and chance.
 
 
@@ -28,7 +28,7 @@ class Outlook(NamedTuple):
     empty_cells: float
 
 
-def rate_moves(cells: Cells, depth: int) -> dict[Direction, float]:
+def evaluate_moves(cells: Cells, depth: int) -> dict[Direction, float]:
     """The value of each legal move. Only their differences mean anything; a dead board is 0."""
     return {
         direction: _value(_pack(afterstate), depth, 1.0)
@@ -69,8 +69,8 @@ def _row_tables() -> tuple[NDArray[np.int32], ...]:
     return left.astype(np.int32), mirror[left[mirror]].astype(np.int32), gains
 
 
-def _row_ratings() -> NDArray[np.int32]:
-    """Rate each row by its room, merges, order and weight, with nneonneo/2048-ai's constants."""
+def _row_values() -> NDArray[np.int32]:
+    """Value each row by its room, merges, order and weight, with nneonneo/2048-ai's constants."""
     gapless = np.take_along_axis(_RANKS, np.argsort(_RANKS == 0, axis=1, kind="stable"), axis=1)
     pairs = (gapless[:, 1:] == gapless[:, :-1]) & (gapless[:, 1:] > 0)
     mergeable = (np.pad(pairs, ((0, 0), (1, 0))) | np.pad(pairs, ((0, 0), (0, 1)))).sum(axis=1)
@@ -79,13 +79,13 @@ def _row_ratings() -> NDArray[np.int32]:
     empty = (_RANKS == 0).sum(axis=1)
     weight = (_RANKS**3.5).sum(axis=1)
     # Whole numbers, so that every machine finds the same move.
-    rating = 200_000 + 270 * empty + 700 * mergeable - 47 * disorder - 11 * weight
-    return rating.round().astype(np.int32)
+    value = 200_000 + 270 * empty + 700 * mergeable - 47 * disorder - 11 * weight
+    return value.round().astype(np.int32)
 
 
 _RANKS = np.arange(65536)[:, None] >> np.array([0, 4, 8, 12]) & 15
 _LEFT, _RIGHT, _GAIN = _row_tables()
-_RATING = _row_ratings()
+_VALUE = _row_values()
 
 _compiled = njit(nogil=True, cache=True)
 
@@ -119,12 +119,12 @@ def _gain(board: int, direction: int) -> int:
 
 
 @_compiled
-def _rate(board: int) -> float:
+def _evaluate(board: int) -> float:
     columns = _transpose(board)
-    rating = 0
+    value = 0
     for shift in range(0, 64, 16):
-        rating += _RATING[board >> shift & 0xFFFF] + _RATING[columns >> shift & 0xFFFF]
-    return max(rating, 1.0)  # The worst living board still beats a dead one.
+        value += _VALUE[board >> shift & 0xFFFF] + _VALUE[columns >> shift & 0xFFFF]
+    return max(value, 1.0)  # The worst living board still beats a dead one.
 
 
 @_compiled
@@ -138,7 +138,7 @@ def _count_empty(board: int) -> int:
 @njit("float64(int64, int64, float64)", nogil=True, cache=True)
 def _value(afterstate: int, depth: int, likelihood: float) -> float:
     if depth == 0 or likelihood < UNLIKELY:
-        return _rate(afterstate)
+        return _evaluate(afterstate)
     empty = _count_empty(afterstate)
     total = 0.0
     for shift in range(0, 64, 4):
@@ -162,7 +162,7 @@ def _outlook(
     """The value, then an `Outlook`'s fields. Each spawn takes one from `budget[0]`."""
     empty = _count_empty(afterstate)
     if depth == 0:
-        return _rate(afterstate), 1.0, 0.0, float(empty)
+        return _evaluate(afterstate), 1.0, 0.0, float(empty)
     value = alive = gain = room = 0.0
     budget[0] -= 2 * empty
     for shift in range(0, 64, 4):

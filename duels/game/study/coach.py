@@ -37,15 +37,15 @@ def opinion(replay: Replay) -> Json | None:
     reviews: list[Json | None] = []
     choices: list[list[str | None]] = []
     for seat, moves in zip(replay.match.seats, replay.moves, strict=True):
-        rated = [
-            (move.before, move.direction, engine.rate(move.before, "master"))
+        valued = [
+            (move.before, move.direction, engine.evaluate(move.before, "master"))
             for move in moves
             if move.source != Source.ENGINE  # If it has any, they are the seat's last.
         ]
-        choices.append([_best(values, played).value for _, played, values in rated])
-        choices[-1] += [None] * (len(moves) - len(rated))
+        choices.append([_best(values, played).value for _, played, values in valued])
+        choices[-1] += [None] * (len(moves) - len(valued))
         is_coached = seat.source and not seat.is_machine
-        reviews.append(_review(rated, replay.match.format.move_cap) if is_coached else None)
+        reviews.append(_review(valued, replay.match.format.move_cap) if is_coached else None)
     agreed = [
         move.direction == choice
         for move, choice in zip(replay.moves[1], choices[1], strict=True)
@@ -60,18 +60,20 @@ def _best(values: Values, played: Direction) -> Direction:
 
 
 def review(boards_and_moves: Iterable[tuple[Board, Direction]], move_cap: int = 2048) -> Json:
-    """Rate one player's game, given each board with the move made on it.
+    """Judge one player's game, given each board with the move made on it.
 
     `accuracy` averages, over the moves with a choice, where the move stood between the search's
     worst (0) and best (100); None if there was no choice. `mistakes` has the costliest first.
     """
-    rated = ((board, played, engine.rate(board, "master")) for board, played in boards_and_moves)
-    return _review(rated, move_cap)
+    valued = (
+        (board, played, engine.evaluate(board, "master")) for board, played in boards_and_moves
+    )
+    return _review(valued, move_cap)
 
 
-def _review(rated: Iterable[tuple[Board, Direction, Values]], move_cap: int) -> Json:
+def _review(valued: Iterable[tuple[Board, Direction, Values]], move_cap: int) -> Json:
     marks, doubts = [], []
-    for board, played, values in rated:
+    for board, played, values in valued:
         best, worst = max(values.values()), min(values.values())
         if math.isclose(best, worst):
             continue

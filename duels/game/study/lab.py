@@ -1,4 +1,4 @@
-"""One decision laid open: the moves that a seat could have made, and how each was rated."""
+"""One decision laid open: the moves that a seat could have made, and how each was valued."""
 
 import rfc8785
 
@@ -51,7 +51,7 @@ def decision(story: Json, manifest: Json, seat: int, round_: int, asked: list[At
         if round_ < by_source[Source.JEV] + by_source[Source.FORCED]:
             source = Source.JEV if asked else Source.FORCED
     level = None
-    # Not before the end: a player's board may be the very one that is rated here.
+    # Not before the end: a player's board may be the very one that is valued here.
     if summary["ended"] and source not in (Source.JEV, Source.FORCED):
         plays_at_level = source == Source.ENGINE and summary["level"] in engine.LEVELS
         level = summary["level"] if plays_at_level else "master"
@@ -72,7 +72,7 @@ def decision(story: Json, manifest: Json, seat: int, round_: int, asked: list[At
 
 def _add_search(options: list[Json], board: Board, level: str, move_cap: int) -> None:
     """The journal keeps no search of the engine's, so this one is run afresh."""
-    values = engine.rate(board, level)
+    values = engine.evaluate(board, level)
     outlooks = jev.build_state(board, "jev", move_cap)["candidates"]
     for option in options:
         option["lookahead"] = option["lookahead"] or outlooks[option["direction"]]["lookahead"]
