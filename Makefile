@@ -1,5 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# Each test process empties a Redis database of its own, and you may have lent only one.
+TEST_PROCESSES ?= $(if $(REDIS_URL),0,auto)
 
 .PHONY: setup run test lint pin
 
@@ -11,7 +13,7 @@ run: setup
 test: setup .venv/installed-dev
 	node --test tests/javascript/
 	$(BIN)/python -m tests.chromium
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest --numprocesses $(TEST_PROCESSES) --maxprocesses 8 $(ARGS)
 
 lint: setup .venv/installed-dev
 	.ci/check-javascript

@@ -1,7 +1,9 @@
 import contextlib
 import os
+import uuid
 from urllib.parse import urlsplit
 
+import psycopg
 import pytest
 import redis
 from django.conf import settings as django_settings
@@ -10,9 +12,11 @@ from django.db import connection
 from hypothesis import settings as hypothesis_settings
 from playwright.sync_api import expect, sync_playwright
 
+from blocks.models import Island
 from duels.review import jobs
 from tests import chromium
-from tests.site import ROOT, Site
+from tests.blocks.islands import make_usual_island
+from tests.site import EMBEDDED, ROOT, Site
 from tests.standins.discord import CHANNEL, GUILD, DiscordStandIn
 from tests.standins.jev import JevStandIn
 
@@ -21,6 +25,18 @@ hypothesis_settings.load_profile("seeded")
 expect.set_options(timeout=20_000)
 
 PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
+
+
+DATABASE_FIXTURES = {"db", "transactional_db", "new_database"}
+
+
+@pytest.hookimpl(tryfirst=True)  # Before `-m` chooses.
+def pytest_collection_modifyitems(items):
+    """What a page does is the same on both set-ups. What a query, socket or task does is not."""
+    for test in items:
+        is_stored = DATABASE_FIXTURES & {*test.fixturenames} or test.get_closest_marker("django_db")
+        if is_stored and "browser" not in test.fixturenames:
+            test.add_marker("database")
 
 
 def pytest_sessionfinish(session):
@@ -44,6 +60,13 @@ def worker(monkeypatch):
     monkeypatch.setattr(jobs, "enqueue_on_commit", lambda task: jobs.do_waiting())
 
 
+@pytest.fixture(scope="session")
+def django_db_modify_db_settings(request):
+    """SQLite's file is in this process's own data folder, where a live site looks for it."""
+    if connection.vendor != "sqlite":
+        request.getfixturevalue("django_db_modify_db_settings_parallel_suffix")
+
+
 @pytest.fixture
 def start_site(transactional_db):
     """Start real processes on the test database: `start_site(ARCADE_AGENT_CHECK="off")`."""
@@ -54,6 +77,8 @@ def start_site(transactional_db):
             if url := os.environ.get("DATABASE_URL"):
                 test_url = urlsplit(url)._replace(path=connection.settings_dict["NAME"])
                 env.setdefault("DATABASE_URL", test_url.geturl())
+            if "BLOCKS_SEED" not in env and not Island.objects.exists():
+                make_usual_island()
             sites.append(running.enter_context(Site(django_settings.ARCADE_DATA_DIR, **env)))
             return sites[-1]
 
@@ -65,6 +90,25 @@ def start_site(transactional_db):
 @pytest.fixture
 def site(start_site):
     return start_site()
+
+
+@pytest.fixture
+def new_database():
+    """Gives the settings for another empty database of the kind under test."""
+    url, names = os.environ.get("DATABASE_URL"), []
+
+    def create():
+        if not url:
+            return EMBEDDED
+        names.append(f"test_{uuid.uuid4().hex}")
+        with psycopg.connect(url, autocommit=True) as server:
+            server.execute(f"CREATE DATABASE {names[-1]}")
+        return EMBEDDED | {"DATABASE_URL": urlsplit(url)._replace(path=names[-1]).geturl()}
+
+    yield create
+    for name in names:
+        with psycopg.connect(url, autocommit=True) as server:
+            server.execute(f"DROP DATABASE {name} WITH (FORCE)")
 
 
 @pytest.fixture

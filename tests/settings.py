@@ -5,6 +5,7 @@ import contextlib
 import os
 import shutil
 import tempfile
+from urllib.parse import urlsplit
 
 DATA_DIR = tempfile.mkdtemp(prefix="arcade-tests-")
 atexit.register(shutil.rmtree, DATA_DIR, ignore_errors=True)
@@ -15,6 +16,11 @@ for name in list(os.environ):
 os.environ["ARCADE_DATA_DIR"] = DATA_DIR
 os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"  # Playwright keeps a loop running in this thread.
 
+# pytest-django gives each test process a database of its own. This does the same for Redis.
+if (worker := os.environ.get("PYTEST_XDIST_WORKER")) and os.environ.get("REDIS_URL"):
+    own = urlsplit(os.environ["REDIS_URL"])._replace(path=worker.removeprefix("gw"))
+    os.environ["REDIS_URL"] = own.geturl()
+
 with contextlib.chdir(DATA_DIR):
     from arcade.settings import *  # noqa: F403
     from arcade.settings import DATABASES
@@ -22,6 +28,7 @@ with contextlib.chdir(DATA_DIR):
 if not os.environ.get("DATABASE_URL"):
     # A file, not memory, so that threads and a live site share it.
     DATABASES["default"]["TEST"] = {"NAME": DATABASES["default"]["NAME"]}
+    DATABASES["default"]["OPTIONS"]["init_command"] += "; PRAGMA synchronous=OFF"
 
 PASSWORD_HASHERS = [
     "django.contrib.auth.hashers.MD5PasswordHasher",

@@ -11,6 +11,7 @@ from pathlib import Path
 import httpx
 
 ROOT = Path(__file__).resolve().parent.parent
+EMBEDDED = {"DATABASE_URL": "", "REDIS_URL": "", "ARCADE_AGENT_CHECK": "off"}
 COMMANDS = {"worker": ["worker"], "beat": ["worker", "beat"]}
 
 
@@ -43,6 +44,7 @@ class Site:
             **{name: str(value) for name, value in env.items()},
         }
         self.env.pop("DJANGO_ALLOW_ASYNC_UNSAFE", None)
+        self.env.pop("PYTHONDONTWRITEBYTECODE", None)  # Or every start would compile the project.
         self.is_full = bool(self.env.get("REDIS_URL"))
         self.processes = {}
         self.may_raise = False  # Only for those who take the database, Redis or the disk away.

@@ -1,41 +1,15 @@
 """What docs/hosting.md tells a host to do, done with real processes."""
 
-import os
 import shutil
 import stat
 import subprocess
-import uuid
-from urllib.parse import urlsplit
 
 import httpx
-import psycopg
-import pytest
 
 from duels.game.record import verifier
 from tests.agents.client import PASSWORD
 from tests.duels.remote import Remote, hear
-from tests.site import ROOT, Site, wait_for
-
-EMBEDDED = {"DATABASE_URL": "", "REDIS_URL": "", "ARCADE_AGENT_CHECK": "off"}
-
-
-@pytest.fixture
-def new_database():
-    """Gives the settings for another empty database of the kind under test."""
-    url, names = os.environ.get("DATABASE_URL"), []
-
-    def create():
-        if not url:
-            return EMBEDDED
-        names.append(f"test_{uuid.uuid4().hex}")
-        with psycopg.connect(url, autocommit=True) as server:
-            server.execute(f"CREATE DATABASE {names[-1]}")
-        return EMBEDDED | {"DATABASE_URL": urlsplit(url)._replace(path=names[-1]).geturl()}
-
-    yield create
-    for name in names:
-        with psycopg.connect(url, autocommit=True) as server:
-            server.execute(f"DROP DATABASE {name} WITH (FORCE)")
+from tests.site import EMBEDDED, ROOT, Site, wait_for
 
 
 def succeed(site, *command):

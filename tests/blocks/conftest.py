@@ -1,36 +1,18 @@
-from functools import cache
-
-import numpy as np
 import pytest
 
-from blocks import storage
-from blocks.world import terrain
-from blocks.world.geometry import WORLD
-from blocks.world.tables import ID
+from tests.blocks import islands
 from tests.blocks.playing import Agent
 
-generate_once = cache(terrain.generate)
-
-
-def plain():
-    """Grass at y 28, where real islands have their spawn, over dirt and stone."""
-    blocks = np.zeros(WORLD.shape, np.uint8)
-    for top, block in [(28, "grass"), (27, "dirt"), (25, "stone"), (0, "bedrock")]:
-        blocks[:, : top + 1] = ID[block]
-    return blocks
-
 
 @pytest.fixture
-def meadow(db, monkeypatch):
+def meadow(db):
     """Ask for this before `site`, which would make a real island."""
-    monkeypatch.setattr(terrain, "generate", lambda *arguments: plain())
-    return storage.make_island()
+    return islands.make_island(islands.plain())
 
 
 @pytest.fixture
-def island(db, monkeypatch):
-    monkeypatch.setattr(terrain, "generate", lambda *arguments: generate_once("tests"))
-    return storage.make_island()
+def island(db):
+    return islands.make_usual_island()
 
 
 @pytest.fixture

@@ -5,10 +5,12 @@ import subprocess
 import sys
 
 import httpx
+import pytest
 
 from tests.blocks.playing import Agent
 
 
+@pytest.mark.schema
 def test_no_server_errors_in_the_whole_api(start_site, meadow, tmp_path):
     site = start_site(ARCADE_AGENT_CHECK="off", ARCADE_RATE_LIMITS="off")
     agent = Agent("fuzzer", site=site)
