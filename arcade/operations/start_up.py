@@ -5,7 +5,7 @@ import os
 import sqlite3
 import time
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 import psycopg
@@ -13,6 +13,7 @@ from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.db import DatabaseError, connection
 from django.db.migrations.executor import MigrationExecutor
+from django.db.migrations.recorder import MigrationRecorder
 from kombu.exceptions import OperationalError
 from redis import RedisError
 
@@ -126,6 +127,33 @@ def migration_lock() -> Iterator[None]:
 def is_migrated() -> bool:
     executor = MigrationExecutor(connection)
     return not executor.migration_plan(executor.loader.graph.leaf_nodes())
+
+
+def back_up_before_migrating() -> Path | None:
+    """Copy a SQLite database that is about to change, since migrations cannot be undone.
+
+    The name comes from the schema, so a start that fails again and again fills no disk.
+    """
+    if connection.vendor != "sqlite" or is_migrated():
+        return None
+    if not (applied := MigrationRecorder(connection).applied_migrations()):
+        return None
+    folder = settings.ARCADE_DATA_DIR / "backups"
+    backup, draft = folder / f"schema-{len(applied)}.sqlite3", folder / ".unfinished"
+    try:
+        folder.mkdir(mode=0o700, exist_ok=True)
+        draft.unlink(missing_ok=True)
+        with connection.cursor() as cursor:
+            cursor.execute("VACUUM INTO %s", [str(draft)])
+        return draft.replace(backup)
+    except (OSError, DatabaseError) as error:
+        with suppress(OSError):
+            draft.unlink()
+        cause = error.strerror if isinstance(error, OSError) else error
+        raise ImproperlyConfigured(
+            f"The database was not upgraded, as it could not be backed up first: {cause}. Check "
+            f"that {folder} can be a folder of yours, with room for a copy."
+        ) from None
 
 
 def wait_for_migrations() -> None:

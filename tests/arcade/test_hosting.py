@@ -62,6 +62,7 @@ def test_backup_and_restore_with_the_keys(tmp_path, new_database):
     original, restored, backup = new_database(), new_database(), tmp_path / "backup"
     with Site(tmp_path, **original) as site:
         life = live_a_little(site)
+        assert not (tmp_path / "backups").exists()  # A new database has nothing to lose.
         if original["DATABASE_URL"]:
             dump = subprocess.check_output(["pg_dump", "-Fc", original["DATABASE_URL"]])
             copy_keys(tmp_path, backup)

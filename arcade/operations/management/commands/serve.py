@@ -10,8 +10,7 @@ from django.urls import reverse
 
 from arcade.base.environment import add_address_arguments
 from arcade.discord import has_sign_in
-from arcade.operations import workers
-from arcade.operations.start_up import check_services, migration_lock, sole_server
+from arcade.operations import start_up, workers
 from duels.actions.keys import check_seed_key
 
 
@@ -24,9 +23,12 @@ class Command(BaseCommand):
     def handle(self, *args: Any, host: str, port: int, **options: Any) -> None:
         from arcade.operations import server
 
-        check_services()
-        with sole_server():
-            with migration_lock():
+        start_up.check_services()
+        with start_up.sole_server():
+            with start_up.migration_lock():
+                if backup := start_up.back_up_before_migrating():
+                    self.stdout.write(f"Upgrading the database. It is backed up as {backup}")
+                    self.stdout.flush()
                 call_command("migrate", verbosity=0, interactive=False)
                 check_seed_key()
                 call_command("make_island")
