@@ -53,7 +53,8 @@ class Spectator:
     def wait_until_still(self):
         def draws_nothing():
             frames = self.ask("stage.frames")
-            self.page.wait_for_timeout(1500)
+            for _ in range(5):
+                self.page.evaluate("new Promise(requestAnimationFrame)")
             return self.ask("stage.frames") == frames and not self.ask("stage.view.isBusy")
 
         wait_for(draws_nothing, what="the page to stop drawing")
@@ -76,6 +77,11 @@ class Spectator:
 def red_pixels(image):
     red, green, _ = image.split()
     return sum(ImageChops.subtract(red, green).histogram()[70:])
+
+
+def earth_pixels(image):
+    red, green, _ = image.split()
+    return sum(ImageChops.subtract(red, green).histogram()[10:70])
 
 
 def test_blocks_moves_signs_and_chat_arrive_live_and_stay_text(new_page, ada, site):
@@ -220,11 +226,14 @@ def test_getting_about(new_page, ada, site):
     watcher.wait_for(f"viewpoint.yaw > {before['yaw']} && viewpoint.z < {before['z']}")
     watcher.wait_for(f"viewpoint.distance > {before['distance']}")
 
+    uncut = watcher.picture()
     page.fill("#cut", "27")
     expect(page).to_have_url(
         re.compile(re.escape(f"#view={watcher.ask('String(viewpoint)')}&cut=27"))
     )
-    assert red_pixels(watcher.picture()) < 500
+    cut = watcher.picture()
+    assert red_pixels(cut) < 500 < red_pixels(uncut)
+    assert earth_pixels(cut) > earth_pixels(uncut) + 50_000
     linked = Spectator(new_page(**SMALL), site, page.url[page.url.index("#") :] + "&map")
     assert linked.ask("[String(viewpoint), world.cut]") == watcher.ask("[String(viewpoint), 27]")
     assert linked.ask("world.at(50, world.top(50, 50), 50)") == ID["dirt"]
@@ -234,13 +243,14 @@ def test_a_lost_context_is_rebuilt_or_else_the_map_shows(new_page, ada, site):
     ada.do("fill 101 29 98 105 32 98 red_concrete")
     watcher = Spectator(new_page(**SMALL), site, NEAR)
     before = watcher.picture()
+    assert red_pixels(before) > 5000
     watcher.ask(
         "{ const { renderer, canvas } = stage.view; renderer.forceContextLoss();"
         "canvas.addEventListener('webglcontextlost', () =>"
         "setTimeout(() => renderer.forceContextRestore()), { once: true }); }"
     )
     watcher.wait_for("!stage.view.renderer.getContext().isContextLost()")
-    assert ImageChops.difference(before, watcher.picture()).getbbox() is None
+    wait_for(lambda: watcher.picture() == before, what="the same picture")
 
     watcher.ask("stage.view.renderer.forceContextLoss()")
     expect(watcher.page.locator("#surface")).to_have_attribute("data-view", "map")

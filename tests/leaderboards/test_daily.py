@@ -104,3 +104,18 @@ def test_a_streak_counts_days_in_a_row(ada, pass_days):
     assert streak() == 2
     pass_days(2)
     assert streak() == 0
+
+
+def test_only_ended_duels_of_past_days_have_their_seeds_put_in_the_clear(ada, pass_days):
+    def in_the_clear():
+        tasks.reveal_past_dailies()
+        return {str(duel.id): duel.seed for duel in Duel.objects.filter(sealed_seed="")}
+
+    ada.post("resign")
+    Browser(person("Bo")).start(daily="today")
+    Daily.objects.update(erased_players=["a mark"])
+    seed = Duel.objects.get(pk=ada.duel["id"]).seed
+    assert (in_the_clear(), Daily.objects.get().erased_players) == ({}, ["a mark"])
+
+    pass_days(1)
+    assert (in_the_clear(), Daily.objects.get().erased_players) == ({ada.duel["id"]: seed}, [])

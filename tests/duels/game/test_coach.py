@@ -35,5 +35,12 @@ def test_a_game_without_a_choice_has_no_accuracy():
 
 
 def test_better_play_is_more_accurate():
-    assert review_of("random")["accuracy"] < review_of("hard")["accuracy"]
-    assert review_of("master")["accuracy"] == 100
+    random, easy, hard = (review_of(policy)["accuracy"] for policy in ("random", "easy", "hard"))
+    assert 35 < random < 65  # Chance lands midway between the worst move and the best.
+    assert random < easy < hard < 100
+
+
+def test_accuracy_is_the_mean_over_the_choices():
+    safe, rash = ((Board(RISKY), move) for move in (Direction.DOWN, Direction.RIGHT))
+    review = coach.review([safe, safe, safe, rash])
+    assert (review["accuracy"], review["choices"]) == (75, 4)
