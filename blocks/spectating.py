@@ -23,6 +23,9 @@ PAGE_CHANGES = 5000
 PAGE_CELLS = 100_000
 SHOWN_ONLINE = 200
 SHOWN_SIGNS = 5000
+SHOWN_CHAT = 50
+SHOWN_REVIEWS = 10
+SHOWN_TOP = 10
 
 
 def _tick(seconds: int) -> int:
@@ -72,15 +75,15 @@ def scene(world: Island) -> dict[str, Any]:
 @lru_cache(maxsize=1)
 def _scene(version: str, tick: int) -> dict[str, Any]:
     online = Builder.objects.online().order_by("-last_seen")[:SHOWN_ONLINE]
-    chat = ChatLine.objects.listed().order_by("-id")[:50]
+    chat = ChatLine.objects.listed().order_by("-id")[:SHOWN_CHAT]
     # Release 0.1.0 kept every review, and those stay until their author writes another.
     newer = StatusUpdate.objects.filter(builder=OuterRef("builder"), id__gt=OuterRef("id"))
-    reviews = StatusUpdate.objects.listed().exclude(Exists(newer)).order_by("-id")[:10]
+    reviews = StatusUpdate.objects.listed().exclude(Exists(newer)).order_by("-id")[:SHOWN_REVIEWS]
     by_builders = Change.objects.filter(builder__isnull=False)
     latest = by_builders.exclude(withheld("builder__player")).order_by("-seq")[:40]
     return {
         "online": [news.builder(builder) for builder in online],
-        "top": [news.builder(builder) for builder in Builder.objects.ranked()[:10]],
+        "top": [news.builder(builder) for builder in Builder.objects.ranked()[:SHOWN_TOP]],
         "chat": [news.chat_line(line) for line in chat][::-1],
         "reviews": [news.review(review) for review in reviews],
         "action": builds.busiest_place([change.cells for change in latest]),

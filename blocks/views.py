@@ -11,21 +11,36 @@ from django.views.decorators.gzip import gzip_page
 from django.views.decorators.http import etag, require_safe
 from django.views.decorators.vary import vary_on_headers
 
+from arcade.accounts.agents.fields import STARS
 from arcade.base.errors import NotFound, Refusal
 from arcade.base.limits import Limit, client_address
 from blocks import rules, spectating, storage
 from blocks.models import Builder
+from blocks.world import limits
 from blocks.world.geometry import WORLD, Point
-from blocks.world.tables import BLOCKS
+from blocks.world.tables import BLOCKS, ID
 
 HEAVY_READS = Limit("requests for the island's history, signs and builds", 600, 60)
 PALETTE_FIELDS = ("name", "colour", "texture", "solid", "clear", "glows")
+# The page's scripts read these, so that no number is written twice.
+SIZES = {
+    "width": limits.WIDTH,
+    "height": limits.HEIGHT,
+    "seaLevel": limits.SEA_LEVEL,
+    "air": ID["air"],
+    "water": ID["water"],
+    "online": spectating.SHOWN_ONLINE,
+    "chat": spectating.SHOWN_CHAT,
+    "reviews": spectating.SHOWN_REVIEWS,
+    "top": spectating.SHOWN_TOP,
+    "stars": STARS[-1],
+}
 
 
 @require_safe
 def island(request: HttpRequest) -> HttpResponse:
     palette = [{name: getattr(block, name) for name in PALETTE_FIELDS} for block in BLOCKS]
-    return render(request, "blocks/world.html", {"palette": palette})
+    return render(request, "blocks/world.html", {"palette": palette, "sizes": SIZES})
 
 
 def _snapshot_version(request: HttpRequest) -> str:

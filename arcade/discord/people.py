@@ -1,11 +1,11 @@
 """Discord's users as players. They are known by id; names change and collide."""
 
-import unicodedata
 from typing import Annotated
 
 from pydantic import BaseModel, StringConstraints
 
 from arcade.accounts.models import Player
+from arcade.base.text import one_line
 
 Snowflake = Annotated[str, StringConstraints(pattern=r"^[0-9]{1,20}$")]
 LONGEST_NAME = 64
@@ -19,14 +19,7 @@ class DiscordUser(BaseModel):
 
 
 def printable(name: str) -> str:
-    """Drops control characters, and the marks that would turn the text round a name about."""
-    turning = {"LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI"}
-    return "".join(
-        letter
-        for letter in " ".join(name.split())
-        if unicodedata.category(letter) not in ("Cc", "Cs")
-        and unicodedata.bidirectional(letter) not in turning
-    )[:LONGEST_NAME]
+    return one_line(name)[:LONGEST_NAME]
 
 
 def player_for(user: DiscordUser) -> Player:

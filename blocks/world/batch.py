@@ -5,12 +5,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
+from arcade.base.text import one_line
 from blocks.world.commands import BY_NAME, HUT, Command, command_named
 from blocks.world.crafting import first_step
 from blocks.world.errors import BadSyntax, CommandFailed
 from blocks.world.limits import COMMAND_LENGTH, SURVEYS_PER_REQUEST
 from blocks.world.turn import Reply, Turn
-from blocks.world.words import one_line
 
 HUT_MATERIALS = {"cobblestone": 25, "planks": 52, "glass": 3}
 FREE_TEXT = ("say", "sign", "build")  # A line break or a semicolon in these ends nothing.
@@ -30,7 +30,7 @@ class Result:
 
 def command_lines(entries: Iterable[str]) -> list[str]:
     """The commands among these entries, without blanks and comments."""
-    lines = (line.lstrip("\ufeff").strip() for entry in entries for line in _lines_of(entry))
+    lines = (line.strip() for entry in entries for line in _lines_of(entry))
     return [line for line in lines if line and not line.startswith(("#", "```"))]
 
 
@@ -51,7 +51,7 @@ def _command_in(line: str) -> Command | None:
 
 def _split(line: str) -> tuple[str, str]:
     """A command's name and arguments, from `/craft planks 4` or `craft('planks', 4)`."""
-    line = _BULLET.sub("", one_line(line[:COMMAND_LENGTH].lstrip("\ufeff")))
+    line = _BULLET.sub("", one_line(line[:COMMAND_LENGTH]))
     if line[:1] == line[-1:] == "`":
         line = line.strip("`")
     name = _NAME.match(line)

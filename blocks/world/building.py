@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from arcade.base.text import one_line
 from blocks.world.blueprints import placeable, read_blueprint
 from blocks.world.editing import UNCHANGED, Site
 from blocks.world.errors import BadSyntax, CommandFailed
@@ -9,7 +10,7 @@ from blocks.world.geometry import Blocks, Box, Mask, Point
 from blocks.world.limits import BLOCKS_PER_COMMAND, BOX_VOLUME, SIGN_LENGTH, SIGNS_PER_PLAYER
 from blocks.world.tables import AIR, BLOCKS, SIGN
 from blocks.world.turn import Reply, Turn
-from blocks.world.words import Words, leading_point, one_line, quoted, require_in_world, unquoted
+from blocks.world.words import Words, leading_point, quoted, require_in_world, unquoted
 
 
 def _pattern(cells: Mask, block: int) -> Blocks:

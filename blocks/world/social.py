@@ -1,9 +1,10 @@
 """Chat, gifts and trust."""
 
+from arcade.base.text import one_line
 from blocks.world.errors import BadSyntax, CommandFailed
 from blocks.world.limits import CHAT_LENGTH, CHATS_PER_REQUEST, TRUSTED_PER_PLAYER
 from blocks.world.turn import Gift, Reply, Turn
-from blocks.world.words import Words, one_line, quoted, unquoted
+from blocks.world.words import Words, quoted, unquoted
 
 
 def say(turn: Turn, text: str) -> Reply:

@@ -2,10 +2,10 @@
 
 import json
 import re
-import unicodedata
 from collections.abc import Iterable
 from difflib import get_close_matches
 
+from arcade.base.text import one_line
 from blocks.world.errors import BadSyntax, CommandFailed
 from blocks.world.geometry import WORLD, Point
 from blocks.world.tables import DYES, ID, ITEMS
@@ -48,22 +48,6 @@ _AXIS = re.compile(r"\b([xyz])[12]?\s?[=:]")
 _LABEL = re.compile(r"\b(?:count|amount|quantity|item|block|mode|radius|username)\s?[=:]")
 _PUNCTUATION = re.compile(r"""[,;()\[\]{}<>"'`]""")
 _FILLER = {"a", "an", "at", "for", "from", "nearby", "nearest", "of", "radius", "the", "to", "with"}
-# Marks that reorder the text round them, and so could forge another player's line.
-_DIRECTION_MARKS = {"LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI"}
-
-
-def one_line(text: str) -> str:
-    """Players' text on one line, without control characters or lone surrogates."""
-    text = " ".join(text.split())
-    if text.isprintable():
-        return text
-    kept = (
-        char
-        for char in text
-        if unicodedata.category(char) not in ("Cc", "Cs")
-        and unicodedata.bidirectional(char) not in _DIRECTION_MARKS
-    )
-    return " ".join("".join(kept).split())
 
 
 def quoted(text: str) -> str:

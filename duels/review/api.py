@@ -44,7 +44,7 @@ class Sample(Schema):
 
 
 class Samples(Schema):
-    samples: list[Sample] = Field(max_length=50)
+    samples: list[Sample] = Field(max_length=Timing.MOST_A_REPORT)
 
 
 def find(request: HttpRequest, kind: Kind, id: UUID, limit: Limit = LOOKS) -> Record:

@@ -28,6 +28,8 @@ class Study(models.Model):
 class Timing(models.Model):
     """How long a move took, by a browser's own account. Nothing vouches for it."""
 
+    MOST_A_REPORT = 50
+
     duel = models.ForeignKey(Duel, models.CASCADE, related_name="+", db_index=False)
     seat = models.PositiveSmallIntegerField()
     round = models.PositiveSmallIntegerField()

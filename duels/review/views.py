@@ -7,7 +7,9 @@ from django.views.decorators.csrf import ensure_csrf_cookie
 from arcade.accounts.callers import caller_of
 from arcade.base.limits import Limit, client_address
 from duels.errors import DayNotOver
+from duels.game.minds import jev
 from duels.game.rules.match import Source
+from duels.game.study import coach
 from duels.models import Duel
 from duels.review import imports, picture
 from duels.review.records import ImportRecord
@@ -16,6 +18,11 @@ from duels.viewing.snapshots import snapshot
 
 PICTURES = Limit("pictures", 120, 60)
 MACHINE_NAMES = {Source.ENGINE: "Engine", Source.JEV: "Jev", Source.SCRIPTED: "Script"}
+CONSTANTS = {
+    "smallestCost": coach.SMALLEST_COST,
+    "topScore": jev.TOP_SCORE,
+    "blockPenalty": jev.BLOCK_PENALTY,
+}
 
 
 @ensure_csrf_cookie
@@ -35,7 +42,7 @@ def duel_replay(request: HttpRequest, duel_id: UUID) -> HttpResponse:
         "duel": snapshot(duel, viewer),
         "lastRound": sight.horizon if duel.is_over else None,
     }
-    return render(request, "review/replay.html", {"duel": duel, "page": page})
+    return render(request, "review/replay.html", {"duel": duel, "page": page | CONSTANTS})
 
 
 def imported_replay(request: HttpRequest, study_id: UUID) -> HttpResponse:
@@ -47,7 +54,7 @@ def imported_replay(request: HttpRequest, study_id: UUID) -> HttpResponse:
     if summary["switched"]:
         names[1] = "Jev, then the engine"
     page = {"api": f"/api/v1/imports/{study_id}", "names": names, "seat": None}
-    return render(request, "review/replay.html", {"page": page})
+    return render(request, "review/replay.html", {"page": page | CONSTANTS})
 
 
 @ensure_csrf_cookie

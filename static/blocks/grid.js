@@ -1,10 +1,8 @@
 // The world's shape, and how cells are numbered: column by column, as the server sends them.
 
-export const WIDTH = 256;
-export const HEIGHT = 64;
-export const SEA_LEVEL = 24;
-export const AIR = 0;
-export const WATER = 1;
+// The mesher's worker has no page to read, so it is given these as its name.
+export const SIZES = JSON.parse(globalThis.document?.getElementById("sizes").textContent ?? globalThis.name);
+export const { width: WIDTH, height: HEIGHT, seaLevel: SEA_LEVEL, air: AIR, water: WATER } = SIZES;
 
 // One mesh covers a region. The mesher also sees a margin round it, as far as lamplight spreads.
 export const REGION = 32;

@@ -1,11 +1,10 @@
 // The column beside the island: chat, who is online, top builders and reviews.
 import { byId, copyField, element, formatNumber } from "../arcade/dom.js";
 import { colourOf } from "./crowd.js";
+import { SIZES } from "./grid.js";
 import { avatarOf } from "./labels.js";
 
-const CHAT_LINES = 50;
-const TOP = 10;
-const REVIEWS = 10;
+const { chat: CHAT_LINES, top: TOP, reviews: REVIEWS } = SIZES;
 
 const clock = (time) =>
   new Date(time).toLocaleTimeString([], { hour: "2-digit", minute: "2-digit" });
@@ -70,7 +69,7 @@ export class Panel {
     });
     fill("reviews", this.#reviews, ({ name, stars, text, score }) => [
       element("strong", {}, name),
-      element("span", { className: "pill accent" }, `${stars}/10`),
+      element("span", { className: "pill accent" }, `${stars}/${SIZES.stars}`),
       element("span", { className: "muted small" }, `${formatNumber(score)} blocks`),
       element("p", { dir: "auto" }, text),
     ]);

@@ -1,9 +1,9 @@
 // What moves in the 3D view: figures, and the flash on a changed block. Each is one draw call.
 import * as THREE from "../vendor/three.js";
 import { colourOf } from "./crowd.js";
-import { cellOf } from "./grid.js";
+import { SIZES, cellOf } from "./grid.js";
 
-const MOST_FIGURES = 200;
+const MOST_FIGURES = SIZES.online;
 const MOST_FLASHES = 5000;
 
 // A little robot, facing +z: [colour, size, centre, the height it hinges at, how it swings].

@@ -7,6 +7,7 @@ import {
   REGIONS_ACROSS,
   SEA_LEVEL,
   SLAB,
+  SIZES,
   WATER,
   WIDTH,
   cellOf,
@@ -52,7 +53,7 @@ export class Terrain {
   #regions = new Map();
   #stale = new Set();
   #building = new Set();
-  #worker = new Worker(new URL("./mesher.js", import.meta.url), { type: "module" });
+  #worker = new Worker(new URL("./mesher.js", import.meta.url), { type: "module", name: JSON.stringify(SIZES) });
   #watcher = (...change) => this.#touch(...change);
 
   constructor(scene, world, materials, viewpoint, onBuilt) {

@@ -1,10 +1,10 @@
 // The moves that cost the most. The better move stays hidden until it is tried for, or asked for.
-import { byId, element, formatNumber } from "../arcade/dom.js";
+import { byId, element, formatNumber, pageData } from "../arcade/dom.js";
 import { DIRECTIONS } from "../duels/rules.js";
 import { box, capital, choices, heading, meter, percent, plural, span, stillBoard } from "./parts.js";
 import { Scratch } from "./scratch.js";
 
-const AS_GOOD = 0.05; // The smallest cost that the coach tells from noise.
+const AS_GOOD = pageData("page").smallestCost; // The smallest cost that the coach tells from noise.
 
 export class Coach {
   #mistake = null;

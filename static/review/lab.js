@@ -1,11 +1,12 @@
 // The decision that follows the replay's position. It fetches a round only while it is open.
-import { byId, element, formatNumber } from "../arcade/dom.js";
+import { byId, element, formatNumber, pageData } from "../arcade/dom.js";
 import { box, capital, choices, count, decimal, duration, heading, note, percent, span, stillBoard, table } from "./parts.js";
 import { explain, read } from "./requests.js";
 
 const SETTLE_MS = 150; // So that dragging the scrubber asks for one round, not for each.
+const { topScore: TOP_SCORE, blockPenalty: BLOCK_PENALTY } = pageData("page");
 const SOURCES = {
-  jev: "Jev scored each slide from 0 to 4 on each dimension. The highest utility was played.",
+  jev: `Jev scored each slide from 0 to ${TOP_SCORE} on each dimension. The highest utility was played.`,
   forced: "Only one slide was legal, so Jev was not asked.",
 };
 
@@ -91,12 +92,12 @@ function arithmetic({ answers, features, block_penalty: penalty, utility }, rubr
   const line = (label, middle, sum, amount) => box("term", box("", ...label), middle, span("muted", sum), element("b", {}, amount));
   const dimension = (answer) => {
     const label = [element("b", {}, capital(answer.dimension)), element("small", { className: "muted" }, `confidence ${decimal(answer.confidence)}`)];
-    return line(label, distribution(answer, rubrics[answer.dimension]), `${answer.weight} × ${decimal(answer.score)}/4`, answer.part.toFixed(3));
+    return line(label, distribution(answer, rubrics[answer.dimension]), `${answer.weight} × ${decimal(answer.score)}/${TOP_SCORE}`, answer.part.toFixed(3));
   };
   return box(
     "arithmetic",
     ...answers.map(dimension),
-    line(["Block risk"], span(""), `−2 × ${features.blockProbability}`, `${penalty ? "−" : ""}${penalty.toFixed(3)}`),
+    line(["Block risk"], span(""), `−${BLOCK_PENALTY} × ${features.blockProbability}`, `${penalty ? "−" : ""}${penalty.toFixed(3)}`),
     line([element("b", {}, "Utility")], span(""), "", utility.toFixed(3)),
   );
 }

@@ -169,7 +169,7 @@ ROWS = {
     ],
     "Chat and notices in a Blocks World reply": [
         shared(*values("blocks.actions", "NEW_CHAT", "NOTICES")),
-        value("blocks.api", "MOST_CHAT"),
+        value("blocks.calls", "MOST_CHAT"),
     ],
     "Spectators' reads of the island's log, signs and builds": [
         value("blocks.views", "HEAVY_READS"),

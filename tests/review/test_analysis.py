@@ -9,7 +9,7 @@ from duels.game.record import manifest, verifier
 from duels.game.record.chain import EventType
 from duels.game.record.manifest import Opponent
 from duels.game.record.scribe import Scribe
-from duels.game.rules.board import Direction, slide
+from duels.game.rules.board import Direction, merges, slide
 from duels.game.study import analysis, bench, coach, lab
 from tests.review.games import ask_jev, jev_scribe, resealed
 
@@ -78,7 +78,7 @@ def test_the_engine_has_no_opinion_before_the_end(worked):
 
 @given(st.tuples(*[st.sampled_from([0, 0, 2, 2, 4, 8])] * 16), st.sampled_from(Direction))
 def test_merges_account_for_a_slides_gain_and_its_freed_cells(cells, direction):
-    made, slid = analysis.merges(cells, direction), slide(cells, direction)
+    made, slid = merges(cells, direction), slide(cells, direction)
     assert sum(made.values()) == slid.gain
     assert len(made) == slid.cells.count(0) - cells.count(0)
     assert all(slid.cells[cell] == tile for cell, tile in made.items())

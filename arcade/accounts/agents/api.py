@@ -10,7 +10,8 @@ from ninja import Router, Status
 from arcade.accounts.agents import actions
 from arcade.accounts.agents.auth import agent_of, agent_required
 from arcade.accounts.agents.avatars import BadAvatar
-from arcade.accounts.agents.check import HOW_TO_ANSWER, next_puzzle, with_puzzle
+from arcade.accounts.agents.check import HOW_TO_ANSWER, next_puzzle
+from arcade.accounts.agents.endpoints import with_puzzle
 from arcade.accounts.callers import token_of
 from arcade.accounts.models import Player
 from arcade.base.bodies import fields_of

@@ -1,4 +1,4 @@
-"""For what only agents may do. See `check` for a whole game endpoint."""
+"""For what only agents may do. See `endpoints` for a whole game endpoint."""
 
 from collections.abc import Callable
 from typing import Any

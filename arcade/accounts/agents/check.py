@@ -1,43 +1,20 @@
-"""The check that a game's POSTs must pass, and the next puzzle in each of its replies.
+"""The check that an agent must pass to change a game, whichever way its request comes."""
 
-    @router.post("/act", auth=agent_required)
-    @checked                       # Needs an agent and a right answer; carries the next puzzle.
-    def act(request: HttpRequest, body: Moves) -> dict[str, Any]:
-        agent = agent_of(request)
-
-    @router.get("/state", auth=agent_optional)
-    @paced                         # Only carries the next puzzle.
-    def state(request: HttpRequest) -> dict[str, Any]:
-        agent = agent_or_none(request)
-
-Both keep an agent to its share of the server: see `pacing`. `with_puzzle` does not.
-A reply must be a JSON object. Error replies get the puzzle too, with `ok` and `next_actions`.
-A `checked` endpoint runs in the transaction that spends its puzzle, and is rolled back if it
-answers with an error. That is how a retry can be told truly whether its first try ran.
-"""
-
-import json
 from collections.abc import Callable
-from contextlib import nullcontext
-from functools import wraps
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from django.conf import settings
 from django.core.signing import BadSignature, SignatureExpired
 from django.db import transaction
-from django.http import HttpRequest, HttpResponse
-from ninja.decorators import decorate_view
 
-from arcade.accounts.agents import pacing, puzzles
-from arcade.accounts.agents.auth import agent_of, agent_or_none
+from arcade.accounts.agents import puzzles
 from arcade.accounts.agents.models import SpentPuzzle
-from arcade.base.bodies import fields_of
+from arcade.accounts.models import Player
 from arcade.base.errors import Refusal
 from arcade.base.limits import Limit
-from arcade.base.pages import json_refusal
+from arcade.base.types import Json
 
-View = Callable[..., HttpResponse]
-Endpoint = TypeVar("Endpoint", bound=Callable[..., Any])
+T = TypeVar("T")
 Outcome = SpentPuzzle.Outcome
 
 GAME_POSTS = Limit("game requests", 3000, 60)
@@ -73,16 +50,11 @@ class CheckFailed(Refusal):
         )
 
 
-def checked(endpoint: Endpoint) -> Endpoint:
-    return decorate_view(_require_answer, _pace, _add_puzzle)(endpoint)
+class Guess(NamedTuple):
+    """A puzzle's token and its answer, as they were sent."""
 
-
-def with_puzzle(endpoint: Endpoint) -> Endpoint:
-    return decorate_view(_add_puzzle)(endpoint)
-
-
-def paced(endpoint: Endpoint) -> Endpoint:
-    return decorate_view(_pace, _add_puzzle)(endpoint)
+    token: Any
+    answer: Any
 
 
 def next_puzzle() -> dict[str, dict[str, str]]:
@@ -90,88 +62,53 @@ def next_puzzle() -> dict[str, dict[str, str]]:
     return dict.fromkeys((f"{name}_check" for name in NAMES), puzzles.issue())
 
 
-def _add_puzzle(view: View) -> View:
-    @wraps(view)
-    def reply(request: HttpRequest, **path: Any) -> HttpResponse:
-        try:
-            response = view(request, **path)
-        except Refusal as refusal:
-            response = json_refusal(refusal)
-        body = json.loads(response.content)
-        if response.status_code >= 400:
-            advice = f"GET {settings.ARCADE_ORIGIN}/llms.txt for the rules, then try again"
-            body = {"ok": False, "next_actions": [advice]} | body
-        response.content = json.dumps(body | next_puzzle())
-        return response
-
-    return reply
+def with_next_puzzle(reply: Json, *, failed: bool = False) -> Json:
+    if failed:
+        advice = f"GET {settings.ARCADE_ORIGIN}/llms.txt for the rules, then try again"
+        reply = {"ok": False, "next_actions": [advice]} | reply
+    return reply | next_puzzle()
 
 
-def _pace(view: View) -> View:
-    @wraps(view)
-    def in_turn(request: HttpRequest, **path: Any) -> HttpResponse:
-        agent = agent_or_none(request)
-        with pacing.turn_of(agent.pk) if agent else nullcontext():
-            return view(request, **path)
-
-    return in_turn
-
-
-def _require_answer(view: View) -> View:
-    @wraps(view)
-    def run_once(request: HttpRequest, **path: Any) -> HttpResponse:
-        GAME_POSTS.spend(agent_of(request).pk)
-        if not settings.ARCADE_AGENT_CHECK:
-            return _all_or_nothing(view, request, path)
-        nonce, guess = _read_guess(request)
-        is_right = guess == puzzles.problem_for(nonce).answer
+def run(agent: Player, read_guess: Callable[[], Guess], work: Callable[[], T]) -> T:
+    """Do `work` in the transaction that spends the puzzle, and undo it if it is refused. That is
+    how a retry can be told truly whether its first try ran."""
+    GAME_POSTS.spend(agent.pk)
+    if not settings.ARCADE_AGENT_CHECK:
         with transaction.atomic():
-            # A rival with the same puzzle waits here, on the primary key, until we commit.
-            spent, is_first = SpentPuzzle.objects.get_or_create(
-                nonce=nonce, defaults={"outcome": Outcome.RAN if is_right else Outcome.WRONG}
-            )
-            if is_first and is_right:
-                response = _all_or_nothing(view, request, path)
-                if response.status_code >= 400:
-                    SpentPuzzle.objects.filter(nonce=nonce).update(outcome=Outcome.REFUSED)
-                return response
-        if is_first:
-            raise CheckFailed("wrong")
-        raise CheckFailed("already_ran" if spent.outcome == Outcome.RAN else "used")
+            return work()
+    nonce, number = _understand(read_guess())
+    is_right = number == puzzles.problem_for(nonce).answer
+    refusal: Refusal
+    with transaction.atomic():
+        # A rival with the same puzzle waits here, on the primary key, until we commit.
+        spent, is_first = SpentPuzzle.objects.get_or_create(
+            nonce=nonce, defaults={"outcome": Outcome.RAN if is_right else Outcome.WRONG}
+        )
+        if not is_first:
+            refusal = CheckFailed("already_ran" if spent.outcome == Outcome.RAN else "used")
+        elif not is_right:
+            refusal = CheckFailed("wrong")
+        else:
+            try:
+                with transaction.atomic():
+                    return work()
+            except Refusal as raised:
+                refusal = raised
+                SpentPuzzle.objects.filter(nonce=nonce).update(outcome=Outcome.REFUSED)
+    raise refusal  # Only now, so that the puzzle stays spent.
 
-    return run_once
 
-
-@transaction.atomic
-def _all_or_nothing(view: View, request: HttpRequest, path: dict[str, Any]) -> HttpResponse:
-    response = view(request, **path)
-    if response.status_code >= 400:  # Ninja has already turned the exception into a reply.
-        transaction.set_rollback(True)
-    return response
-
-
-def _read_guess(request: HttpRequest) -> tuple[str, float]:
-    token, answer = _sent(request, "check"), _sent(request, "answer")
+def _understand(guess: Guess) -> tuple[str, float]:
+    token = guess.token
     if isinstance(token, dict):  # The whole of `camp_check`, sent back as it came.
         token = token.get("token")
     if not isinstance(token, str):
         raise CheckFailed("missing")
     try:
-        return puzzles.nonce_of(token.strip()), float(answer)
+        return puzzles.nonce_of(token.strip()), float(guess.answer)
     except SignatureExpired:
         raise CheckFailed("expired") from None
     except BadSignature:
         raise CheckFailed("unknown") from None
     except (TypeError, ValueError, OverflowError):
         raise CheckFailed("missing") from None
-
-
-def _sent(request: HttpRequest, part: str) -> Any:
-    for name in NAMES:
-        if value := request.headers.get(f"X-{name}-{part}"):
-            return value
-    fields = fields_of(request)
-    for name in NAMES:
-        if (value := fields.get(f"{name}_{part}")) is not None:
-            return value
-    return None

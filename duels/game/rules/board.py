@@ -1,5 +1,6 @@
 """The rules of 2048: sliding, merging and placing a new tile."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import lru_cache
@@ -70,18 +71,34 @@ _TO_ROWS = {
 }
 
 
-@lru_cache(maxsize=18**4)  # Every line of tiles up to 2^17.
-def slide_line(line: Cells) -> Slide:
-    """Slide four cells toward the first one. A tile merges at most once."""
+def _settle(line: Cells) -> Iterator[tuple[int, bool]]:
+    """A slid line's tiles, each with whether a merge made it. A tile merges at most once."""
     waiting = [tile for tile in line if tile]
-    settled, gain = [], 0
     while waiting:
         tile = waiting.pop(0)
         if waiting and waiting[0] == tile:
-            tile += waiting.pop(0)
-            gain += tile
-        settled.append(tile)
-    return Slide((*settled, 0, 0, 0, 0)[:4], gain)
+            yield tile + waiting.pop(0), True
+        else:
+            yield tile, False
+
+
+@lru_cache(maxsize=18**4)  # Every line of tiles up to 2^17.
+def slide_line(line: Cells) -> Slide:
+    """Slide four cells toward the first one."""
+    settled = list(_settle(line))
+    tiles = (*(tile for tile, _ in settled), 0, 0, 0, 0)
+    return Slide(tiles[:4], sum(tile for tile, is_merged in settled if is_merged))
+
+
+def merges(cells: Cells, direction: Direction) -> dict[int, int]:
+    """The tiles that a slide makes by merging, by the cell where each ends up."""
+    lines = _TO_LINES[direction](cells)
+    return {
+        _LINES[direction][place]: tile
+        for first in range(0, 16, 4)
+        for place, (tile, is_merged) in enumerate(_settle(lines[first : first + 4]), first)
+        if is_merged
+    }
 
 
 def slide(cells: Cells, direction: Direction) -> Slide:

@@ -15,19 +15,10 @@ from duels.game.minds import features
 from duels.game.record.attempts import Attempt, model_of
 from duels.game.record.manifest import Opponent
 from duels.game.record.replay import PLAYERS, Move, Replay
-from duels.game.rules.board import Board, Cells, Direction
+from duels.game.rules.board import Board, Cells, Direction, merges
 from duels.game.rules.match import Source
 
 SMALLEST_MILESTONE = 64
-
-_ROWS = [range(first, first + 4) for first in (0, 4, 8, 12)]
-_COLUMNS = [range(first, 16, 4) for first in range(4)]
-_LINES = {  # Each starts at the wall that its tiles slide to.
-    Direction.UP: _COLUMNS,
-    Direction.RIGHT: [row[::-1] for row in _ROWS],
-    Direction.DOWN: [column[::-1] for column in _COLUMNS],
-    Direction.LEFT: _ROWS,
-}
 
 
 def summary(replay: Replay) -> Json:
@@ -77,19 +68,6 @@ def timeline(replay: Replay) -> Json:
 
 def attempts(replay: Replay) -> list[Attempt]:
     return [Attempt.from_event(event) for event in replay.attempts]
-
-
-def merges(cells: Cells, direction: Direction) -> dict[int, int]:
-    """The tiles that a slide makes by merging, by the cell where each ends up."""
-    made = {}
-    for line in _LINES[direction]:
-        waiting = [cells[cell] for cell in line if cells[cell]]
-        for cell in line:
-            if len(waiting) < 2:
-                break
-            if (tile := waiting.pop(0)) == waiting[0]:
-                made[cell] = tile + waiting.pop(0)
-    return made
 
 
 def move_times(moves: list[Move]) -> list[int | None]:

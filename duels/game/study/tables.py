@@ -8,7 +8,7 @@ from arcade.base.types import Json
 from duels.game.minds import features
 from duels.game.record.attempts import LOOKAHEAD, Attempt, model_of
 from duels.game.record.replay import Replay
-from duels.game.rules.board import Direction
+from duels.game.rules.board import Direction, merges
 from duels.game.study import analysis, lab
 
 Row = tuple[Any, ...]
@@ -84,12 +84,12 @@ def _moves(replay: Replay, opinion: Json | None) -> Iterator[Row]:
             at = move.at.isoformat(timespec="milliseconds")
             preferred = opinion and opinion["engine_directions"][seat][round_]
             gain = move.after.score - move.before.score
-            merges = len(analysis.merges(move.before.cells, move.direction))
+            merged = len(merges(move.before.cells, move.direction))
             *measures, _ = features.describe(move.after.cells).values()
             yield (
                 *(seat, round_, int(move.seq), at, times[round_]),
                 *(move.source.value, move.direction.value, preferred),
-                *(gain, move.after.score, merges, *move.spawn, *measures),
+                *(gain, move.after.score, merged, *move.spawn, *measures),
             )
 
 

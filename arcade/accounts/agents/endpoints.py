@@ -1,0 +1,107 @@
+"""Puts `check` and `pacing` round an HTTP endpoint.
+
+    @router.post("/act", auth=agent_required)
+    @checked                       # Needs an agent and a right answer; carries the next puzzle.
+    def act(request: HttpRequest, body: Moves) -> dict[str, Any]:
+        agent = agent_of(request)
+
+    @router.get("/state", auth=agent_optional)
+    @paced                         # Only carries the next puzzle.
+    def state(request: HttpRequest) -> dict[str, Any]:
+        agent = agent_or_none(request)
+
+Both keep an agent to its share of the server. `with_puzzle` does not.
+A reply must be a JSON object. Error replies get the puzzle too, with `ok` and `next_actions`.
+"""
+
+import json
+from collections.abc import Callable
+from contextlib import nullcontext
+from functools import wraps
+from typing import Any, TypeVar
+
+from django.http import HttpRequest, HttpResponse
+from ninja.decorators import decorate_view
+
+from arcade.accounts.agents import check, pacing
+from arcade.accounts.agents.auth import agent_of, agent_or_none
+from arcade.base.bodies import fields_of
+from arcade.base.errors import Refusal
+from arcade.base.pages import json_refusal
+
+View = Callable[..., HttpResponse]
+Endpoint = TypeVar("Endpoint", bound=Callable[..., Any])
+
+
+class _Rendered(Refusal):
+    """A refusal that Ninja has already turned into a reply."""
+
+    def __init__(self, response: HttpResponse) -> None:
+        super().__init__()
+        self.response = response
+
+
+def checked(endpoint: Endpoint) -> Endpoint:
+    return decorate_view(_require_answer, _pace, _add_puzzle)(endpoint)
+
+
+def with_puzzle(endpoint: Endpoint) -> Endpoint:
+    return decorate_view(_add_puzzle)(endpoint)
+
+
+def paced(endpoint: Endpoint) -> Endpoint:
+    return decorate_view(_pace, _add_puzzle)(endpoint)
+
+
+def _add_puzzle(view: View) -> View:
+    @wraps(view)
+    def reply(request: HttpRequest, **path: Any) -> HttpResponse:
+        try:
+            response = view(request, **path)
+        except Refusal as refusal:
+            response = json_refusal(refusal)
+        body, failed = json.loads(response.content), response.status_code >= 400
+        response.content = json.dumps(check.with_next_puzzle(body, failed=failed))
+        return response
+
+    return reply
+
+
+def _pace(view: View) -> View:
+    @wraps(view)
+    def in_turn(request: HttpRequest, **path: Any) -> HttpResponse:
+        agent = agent_or_none(request)
+        with pacing.turn_of(agent.pk) if agent else nullcontext():
+            return view(request, **path)
+
+    return in_turn
+
+
+def _require_answer(view: View) -> View:
+    @wraps(view)
+    def run_once(request: HttpRequest, **path: Any) -> HttpResponse:
+        def read_guess() -> check.Guess:
+            return check.Guess(_sent(request, "check"), _sent(request, "answer"))
+
+        def work() -> HttpResponse:
+            if (response := view(request, **path)).status_code >= 400:
+                raise _Rendered(response)
+            return response
+
+        try:
+            return check.run(agent_of(request), read_guess, work)
+        except _Rendered as refusal:
+            return refusal.response
+
+    return run_once
+
+
+def _sent(request: HttpRequest, part: str) -> Any:
+    for name in check.NAMES:
+        if value := request.headers.get(f"X-{name}-{part}"):
+            return value
+    fields = fields_of(request)
+    for name in check.NAMES:
+        if (value := fields.get(f"{name}_{part}")) is not None:
+            return value
+    return None
