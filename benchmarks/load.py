@@ -1,13 +1,17 @@
 """The site under `loadtest`, beside its floor.
 
-Run `.ci/with-services python -m benchmarks.load`.
+Run `python -m benchmarks.load`, and for the full set-up put `.ci/with-services` in front.
 """
 
 import asyncio
 import json
 from collections.abc import Callable
 from functools import partial
+from statistics import median
 
+from django.utils import timezone
+
+from arcade.base.types import Json
 from arcade.operations import load
 from benchmarks.floor import client as floor
 from benchmarks.site import throwaway_site
@@ -16,55 +20,78 @@ from duels.models import Duel
 from duels.review.models import Study
 from tests.site import Site, wait_for
 
-LIGHT_PLAYERS = 20
-SECONDS = 20
+RUNS = 3
+SECONDS = 12
+LONE_SECONDS = 6
 P99_MS = 100
-Trial = Callable[[int], load.Json]
+STEP = 1.1
+Trial = Callable[[int], Json]
 
 
 def capacity(name: str, trial: Trial, players: int) -> float:
-    """Add players until the p99 passes its limit twice running. Gives the best rate within it."""
-    best, misses = 0.0, 0
-    while misses < 2:
+    """The best rate with the p99 within its limit: add players while it holds, or shed them."""
+
+    def rate(players: int) -> float:
         figures = trial(players)
         print(f"       {name}, {players} players: {figures}", flush=True)
-        if figures["p99_ms"] < P99_MS and not figures["errors"]:
-            best, misses = max(best, figures["moves_a_second"]), 0
-        else:
-            misses += 1
-        players = round(players * 1.12)
+        holds = figures["p99_ms"] < P99_MS and not figures["errors"]
+        return figures["moves_a_second"] if holds else 0
+
+    if best := rate(players):
+        while better := rate(players := round(players * STEP)):
+            best = max(best, better)
+    while not best:
+        best = rate(players := int(players / STEP))
     return best
 
 
-def is_idle() -> bool:
-    unverified = Duel.objects.filter(verified=None)
-    return not unverified.exists() and not Study.objects.exclude(coach_due_at=None).exists()
+def median_capacity(name: str, trial: Trial, players: int) -> float:
+    rates: list[float] = []
+    for _ in range(RUNS):
+        rates.append(capacity(name, trial, players))
+        players = round(rates[-1] / load.MOVES_A_SECOND)
+    print(f"       {name}: {rates}")
+    return median(rates)
 
 
-def on_site(site: Site, players: int, seconds: int = SECONDS) -> load.Json:
+def on_site(site: Site, players: int, seconds: int = SECONDS) -> Json:
+    began = timezone.now()
     done = site.run("loadtest", "--players", players, "--seconds", seconds, "--json")
-    wait_for(is_idle, 600)  # The next trial must not pay for this one's verification and coaching.
-    return json.loads(done.stdout)
+    # The players resign as they leave, so these are the duels that were played to their end.
+    finished = Duel.objects.filter(status="finished", ended_at__gt=began)
+    background = {
+        "verified": finished.filter(verified=True).count(),
+        "coached": Study.objects.filter(duel__in=finished, coach_due_at=None).count(),
+    }
+    # The next trial must not pay for this one's.
+    Study.objects.update(coach_due_at=None)
+    wait_for(lambda: not Duel.objects.filter(verified=None).exists(), 600)
+    return json.loads(done.stdout) | background
 
 
 def main() -> None:
     targets = Targets()
     with throwaway_site(ARCADE_RATE_LIMITS="off") as site, floor.floor_beside(site) as floor_url:
 
-        def on_floor(players: int) -> load.Json:
-            return asyncio.run(floor.run(floor_url, players, SECONDS)).summary()
+        def on_floor(players: int, seconds: int = SECONDS) -> Json:
+            return asyncio.run(floor.run(floor_url, players, seconds)).summary()
 
-        on_site(site, 2)
-        floor_ms = on_floor(LIGHT_PLAYERS)["median_ms"]
-        site_ms = on_site(site, LIGHT_PLAYERS)["median_ms"]
-        targets.ratio("The median move, and the floor's", site_ms, floor_ms, 2)
-
-        floor_rate = capacity("floor", on_floor, 100)
-        fewest = round(floor_rate * 0.4 / load.MOVES_A_SECOND)
-        site_rate = capacity("site", partial(on_site, site), fewest)
-        share = site_rate / floor_rate
-        rates = f"{site_rate:.0f}, and the floor's {floor_rate:.0f}: {share:.0%} (at least 50%)"
-        targets.check(f"Moves a second with p99 under {P99_MS} ms: {rates}", share >= 0.5)
+        on_site(site, 10, 2)
+        site_ms, floor_ms = (
+            median(trial(1, LONE_SECONDS)["median_ms"] for _ in range(RUNS))
+            for trial in (partial(on_site, site), on_floor)
+        )
+        if not site.is_full:
+            print(f"       A lone move, and the floor's: {site_ms} ms and {floor_ms} ms")
+            print(f"       Moves a second: {median_capacity('site', partial(on_site, site), 130)}")
+            return
+        targets.ratio("A lone player's move, and the floor's", site_ms, floor_ms, 2)
+        floor_rate = median_capacity("floor", on_floor, 100)
+        enough = round(1.3 * floor_rate / load.MOVES_A_SECOND)
+        site_rate = median_capacity("site", partial(on_site, site), enough)
+        times = site_rate / floor_rate
+        rates = f"{site_rate:.0f}, and the floor's {floor_rate:.0f}: {times:.2f} (at least 1.3)"
+        targets.check(f"Moves a second with p99 under {P99_MS} ms: {rates}", times >= 1.3)
     targets.exit()
 
 

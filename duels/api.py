@@ -7,7 +7,7 @@ from arcade.accounts.callers import ANYONE, caller_of
 from arcade.accounts.guests import player_or_new_guest
 from arcade.base.limits import Limit, client_address
 from arcade.base.types import Json
-from duels.actions import playing, sharing, starting
+from duels.actions import moving, playing, sharing, starting
 from duels.game.rules.formats import FULL_LENGTH
 from duels.models import Duel, today
 from duels.schemas import Invitation, Move, NewDuel, Position, Rematch, Sharing, Snapshot
@@ -51,10 +51,8 @@ def read_duel(request: HttpRequest, duel_id: UUID) -> Json:
 
 @router.post("/{uuid:duel_id}/moves", response=Snapshot)
 def make_move(request: HttpRequest, duel_id: UUID, move: Move) -> Json:
-    """Sending the same round and direction again changes nothing."""
-    player = caller_of(request)
-    duel = playing.make_move(duel_id, player, round_=move.round, direction=move.direction)
-    return answer(request, duel)
+    """Sending the same round and directions again changes nothing."""
+    return answer(request, moving.make_move(move.order(duel_id, caller_of(request))))
 
 
 @router.get("/{uuid:duel_id}/moves", response=list[Position])

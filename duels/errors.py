@@ -70,3 +70,9 @@ class DayNotOver(Forbidden):
     code = "day_not_over"
     title = "Not until midnight"
     message = "The daily duel's replays and downloads open at midnight UTC, when its day is over."
+
+
+class DuelIsBusy(Refusal):
+    status = 503
+    code = "busy"
+    message = "The site could not get to this duel in time. Send the move again."

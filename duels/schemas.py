@@ -6,12 +6,16 @@ from uuid import UUID
 
 from pydantic import BaseModel, BeforeValidator, Field, StrictInt, model_validator
 
+from arcade.accounts.models import Player
 from duels.actions.daily import LEVEL as DAILY_LEVEL
+from duels.actions.moving import Order
 from duels.game.record.manifest import Opponent
 from duels.game.rules.board import Direction
 from duels.game.rules.formats import BoardStatus
 from duels.game.rules.match import Source, Status
 from duels.models import Visibility
+
+MOST_DIRECTIONS = 256
 
 
 def _tidy(word: Any) -> Any:
@@ -40,7 +44,23 @@ class NewDuel(BaseModel):
 
 class Move(BaseModel):
     round: StrictInt = Field(description="`you.round` in the latest snapshot.")
-    direction: Annotated[Direction, Tidy]
+    direction: Annotated[Direction | None, Tidy] = None
+    directions: list[Annotated[Direction, Tidy]] | None = Field(
+        default=None,
+        min_length=1,
+        max_length=MOST_DIRECTIONS,
+        description="In place of `direction`: played in order, skipping any that moves nothing.",
+    )
+
+    @model_validator(mode="after")
+    def has_one_of_the_two(self) -> Self:
+        if (self.direction is None) == (self.directions is None):
+            raise ValueError("a move needs either `direction` or `directions`")
+        return self
+
+    def order(self, duel_id: UUID, player: Player | None, **hints: Any) -> Order:
+        directions = [self.direction] if self.direction else self.directions or []
+        return Order(duel_id, player, self.round, directions, bool(self.direction), **hints)
 
 
 class Sharing(BaseModel):

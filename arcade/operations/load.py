@@ -6,6 +6,7 @@ import random
 import time
 from collections import Counter
 from dataclasses import dataclass, field
+from itertools import cycle, islice
 from ssl import SSLContext
 from statistics import median, quantiles
 from typing import Any
@@ -21,6 +22,8 @@ MOVES_A_SECOND = 4
 ANSWER_SECONDS = 10
 RECONNECT_SECONDS = 0.5
 CORNER_HABIT = (Direction.DOWN, Direction.LEFT, Direction.RIGHT, Direction.UP)
+HEAD_START = (Direction.DOWN, Direction.LEFT, Direction.DOWN, Direction.RIGHT)
+LONGEST_HEAD_START = 256
 
 
 class Refused(Exception):
@@ -38,6 +41,7 @@ class Tally:
     opens_at: float = float("inf")
     closes_at: float = float("inf")
     seconds: list[float] = field(default_factory=list)
+    endings: int = 0
     errors: Counter[str] = field(default_factory=Counter)
     # By duel: the round and direction of each move that the site answered.
     acknowledged: dict[str, list[tuple[int, Direction]]] = field(default_factory=dict)
@@ -54,6 +58,7 @@ class Tally:
             "median_ms": round(1000 * median(self.seconds), 2) if enough else None,
             "p99_ms": round(1000 * quantiles(self.seconds, n=100)[-1], 2) if enough else None,
             "duels": len(self.acknowledged),
+            "endings": self.endings,
             "errors": dict(self.errors),
         }
 
@@ -99,6 +104,13 @@ class LoadPlayer(Pacer):
         self.duel = response.raise_for_status().json()
         self.tally.acknowledged[self.duel["id"]] = []
 
+    async def get_under_way(self) -> None:
+        """Skip to some point of the duel, so that duels end all through a short trial."""
+        keys = list(islice(cycle(HEAD_START), random.randint(1, LONGEST_HEAD_START)))
+        path = f"/api/v1/duels/{self.duel['id']}/moves"
+        reply = await self.post(path, {"round": 0, "directions": keys})
+        self.duel = reply.raise_for_status().json()
+
     @property
     def is_playing(self) -> bool:
         return self.duel["status"] == "active" and self.duel["you"]["status"] == "playing"
@@ -132,6 +144,7 @@ class LoadPlayer(Pacer):
         while self.duel["you"]["round"] == round_:
             await self.hear(socket)
         self.tally.note(sent_at)
+        self.tally.endings += not self.is_playing and sent_at >= self.tally.opens_at
         self.tally.acknowledged[self.duel["id"]].append((round_, direction))
 
     async def hear(self, socket: ClientConnection) -> None:
@@ -164,6 +177,8 @@ async def play_for(players: list[Any], tally: Tally, seconds: float, warm_up: fl
 async def run(url: str, count: int, seconds: float, terms: Json) -> Tally:
     tally = Tally()
     players = await seat_players(url, count, terms, tally)
+    for player in players:
+        await player.get_under_way()
     await play_for(players, tally, seconds)
     for player in players:
         await player.leave()

@@ -1,59 +1,18 @@
-"""What a player does in a duel that has begun."""
+"""What a player does in a duel that has begun, other than moving."""
 
 from uuid import UUID
 
 from django.db import transaction
-from django.utils import timezone
 
 from arcade.accounts.models import Player
 from duels.actions.settling import clear_pause, restart_clock, settle, stop_machine, wake_machine
-from duels.errors import AlreadyAccepted, IllegalMove, NotAgainstJev, NotPlaying, WrongRound
+from duels.errors import AlreadyAccepted, NotAgainstJev, NotPlaying
 from duels.game.minds import engine
 from duels.game.record.chain import EventType
 from duels.game.record.manifest import Machine, Opponent
-from duels.game.rules.board import Direction, NothingMoved
 from duels.game.rules.match import Source, Status
-from duels.models import Duel, Seat, Visibility
-from duels.storage import journal
+from duels.models import Duel, Visibility
 from duels.storage.rows import lock_duel
-
-
-@transaction.atomic
-def make_move(
-    duel_id: UUID,
-    player: Player | None,
-    *,
-    round_: int,
-    direction: Direction,
-    unwatched: bool = False,
-    seating: list[Seat] | None = None,
-) -> Duel:
-    """Play one move on the player's board. Sending the same move again changes nothing.
-    A caller who has lately read the duel's `seating` saves a query by passing it."""
-    duel = lock_duel(duel_id)
-    duel.seating = seating or duel.seating
-    number = duel.own_seat(player)
-    seat = duel.match.seats[number]
-    # First, so that a game's last move can be repeated too.
-    if 0 <= round_ < seat.board.round:
-        [played] = journal.positions(duel, number, round_, round_)
-        if played["direction"] == direction:
-            return duel
-    if duel.status == Status.WAITING:
-        raise NotPlaying("The duel starts when someone accepts your challenge.")
-    if not duel.accepts_moves_from(number):
-        raise NotPlaying
-    if round_ != seat.board.round:
-        raise WrongRound(expected=seat.board.round)
-
-    try:
-        duel.scribe.move(number, direction)
-    except NothingMoved as error:
-        raise IllegalMove(str(error)) from None
-    restart_clock(duel, number)
-    duel.played_at = timezone.now()
-    # A board's last move lifts its player's horizon, which is more than a move.
-    return settle(duel, only_moves=duel.match.is_playing(number), unwatched=unwatched)
 
 
 @transaction.atomic

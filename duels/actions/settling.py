@@ -9,13 +9,13 @@ from arcade.base.background import enqueue_on_commit
 from arcade.base.live import broadcast_on_commit
 from arcade.base.types import Json
 from duels import signals
-from duels.game.rules.match import Match, Status
+from duels.game.rules.match import Match, Source, Status
 from duels.models import Duel, Pause, end_of
-from duels.storage import journal
-from duels.storage.rows import save_duel
+from duels.storage.rows import save_duels
 
 UNATTENDED_RETRY = timedelta(minutes=10)
-LONGEST_LEAD = 16
+SHORTEST_RUN_AHEAD = 16  # And Jev's only one, since each of its moves is paid for.
+LONGEST_RUN_AHEAD = 64
 TOP_UP_AT_LEAD = 5  # Low enough to make batches worth their transaction, high enough to keep up.
 
 
@@ -28,9 +28,16 @@ def change_notice(rounds: list[int] | None = None) -> Json:
     return {"type": "duel.changed", "rounds": rounds}
 
 
-def settle(duel: Duel, *, only_moves: bool = False, unwatched: bool = False) -> Duel:
-    """The caller holds the row lock. If it has `only_moves` to add, sockets may skip what they
-    would not show, and if it knows the duel to be `unwatched`, they need not be told at all."""
+def settle(duel: Duel, *, only_moves: bool = False) -> Duel:
+    """The caller holds the row lock."""
+    conclude(duel, only_moves=only_moves)
+    save_duels([duel])
+    return duel
+
+
+def conclude(duel: Duel, *, only_moves: bool = False, unwatched: bool = False) -> None:
+    """All of `settle` but the saving. If the caller has `only_moves` to add, sockets may skip what
+    they would not show, and if it knows the duel to be `unwatched`, they need not be told."""
     match = duel.match
     duel.status = match.status
     ends_now = duel.is_over and duel.ended_at is None
@@ -46,14 +53,12 @@ def settle(duel: Duel, *, only_moves: bool = False, unwatched: bool = False) -> 
     duel.state = match.as_json() | {"deadlines": deadlines}
     duel.expires_at = min(filter(None, duel.deadlines), default=None)
     duel.seq, duel.head = duel.scribe.seq, duel.scribe.head
-    save_duel(duel, journal.take_new_events(duel))
 
     if ends_now:
         signals.duel_ended.send(Duel, duel=duel)
     rounds = [seat.board.round for seat in match.seats] if only_moves and not ends_now else None
     if rounds is None or not unwatched:
         broadcast_on_commit(group_of(duel.id), change_notice(rounds))
-    return duel
 
 
 def restart_clock(duel: Duel, seat: int) -> None:
@@ -66,11 +71,15 @@ def restart_clock(duel: Duel, seat: int) -> None:
     duel.deadlines[seat] = deadline
 
 
-def machine_has_work(duel: Duel, largest_lead: int = LONGEST_LEAD - 1) -> bool:
+def machine_has_work(duel: Duel, largest_lead: int | None = None) -> bool:
     match = duel.match
     player, machine = match.seats
     if not machine.is_machine or duel.pause or duel.status != Status.ACTIVE:
         return False
+    if largest_lead is None:
+        # The engine runs further ahead as a duel goes on, in fewer and so cheaper tasks.
+        earned = player.board.round if machine.source == Source.ENGINE else 0
+        largest_lead = min(SHORTEST_RUN_AHEAD + earned, LONGEST_RUN_AHEAD) - 1
     lead = machine.board.round - player.board.round
     return (lead <= largest_lead or not match.is_playing(0)) and match.is_playing(1)
 

@@ -10,12 +10,12 @@ from arcade.accounts.models import Player
 from arcade.base.errors import NotFound, Refusal
 from arcade.base.live import LiveConsumer, broadcast, in_thread
 from arcade.base.types import Json
-from duels.actions.playing import make_move
-from duels.actions.settling import LONGEST_LEAD, change_notice, group_of
+from duels.actions.settling import LONGEST_RUN_AHEAD, change_notice, group_of
 from duels.errors import InvalidChoice, NotYourDuel
+from duels.live import commits
 from duels.live.audience import Audience
 from duels.models import Duel, Seat
-from duels.schemas import Move
+from duels.schemas import MOST_DIRECTIONS, Move
 from duels.storage.journal import Trail
 from duels.viewing import presence
 from duels.viewing.presence import Presence
@@ -39,40 +39,45 @@ class DuelSocket(LiveConsumer):
 
     async def connect(self) -> None:
         self.duel_id = self.scope["url_route"]["kwargs"]["duel_id"]
+        self.trail = Trail(read_ahead=LONGEST_RUN_AHEAD)
+        # Before the duel is read, so that no change falls between the two.
+        await self.channel_layer.group_add(group_of(self.duel_id), self.channel_name)
         try:
-            await in_thread(self.identify)()
+            first = await in_thread(self.identify)()
         except Refusal:
             await self.close()
             return
         await self.accept()
-        if self.seat is None:
+        if first is None:
+            await self.channel_layer.group_discard(group_of(self.duel_id), self.channel_name)
             Audience.admit(self.duel_id, self)
             return
-        await self.channel_layer.group_add(group_of(self.duel_id), self.channel_name)
-        self.trail = Trail(read_ahead=LONGEST_LEAD)
-        await self.resync()
+        await self.show(first)
         await self.greet_other_tabs()
         await self.tell_friend()
 
-    def identify(self) -> None:
+    def identify(self) -> Json | None:
+        """A player's first snapshot, or None for a spectator."""
         self.player, self.identified_at = caller_of_socket(self.scope), time.monotonic()
         duel = Duel.objects.find(self.duel_id)
         self.seat = sight_of(duel, self.player).seat
         self.has_friend = self.seat is not None and not duel.machine
+        return None if self.seat is None else self.look_at(duel)
+
+    @property
+    def is_due_a_check(self) -> bool:
+        """A socket must not outlast a ban, a sign-out or a revoked token by more than a moment."""
+        return time.monotonic() - self.identified_at > TRUSTED_SECONDS
 
     def check_caller(self) -> None:
-        """A socket must not outlast a ban, a sign-out or a revoked token by more than a moment."""
-        if time.monotonic() - self.identified_at > TRUSTED_SECONDS:
-            if caller_of_socket(self.scope) != self.player:
-                raise NotFound
-            self.identified_at = time.monotonic()
+        if caller_of_socket(self.scope) != self.player:
+            raise NotFound
+        self.identified_at = time.monotonic()
 
     async def disconnect(self, code: int) -> None:
-        if self.seat is None:
-            Audience.dismiss(self.duel_id, self)
-            return
+        Audience.dismiss(self.duel_id, self)
         await self.channel_layer.group_discard(group_of(self.duel_id), self.channel_name)
-        if self.has_friend:
+        if self.has_friend and self.seat is not None:
             await in_thread(presence.mark_away)(self.duel_id, self.seat)
             await self.tell_friend()
 
@@ -81,7 +86,7 @@ class DuelSocket(LiveConsumer):
         broadcast(group_of(self.duel_id), greeting)
 
     async def tab_greeted(self, message: dict[str, Any]) -> None:
-        if message["sender"] == self.channel_name:
+        if self.seat is None or message["sender"] == self.channel_name:
             return
         self.has_second_tab = True
         if message["is_reply"]:
@@ -100,22 +105,17 @@ class DuelSocket(LiveConsumer):
             move = Move.model_validate(content)
         except ValidationError:
             raise InvalidChoice(
-                "A move needs a whole `round`, and a `direction`: up, right, down or left."
+                "A move needs a whole `round`, and a `direction` (up, right, down or left) or "
+                f"1 to {MOST_DIRECTIONS} `directions`."
             ) from None
-        await self.show(await in_thread(self.play)(move))
-
-    def play(self, move: Move) -> Json:
-        self.check_caller()
+        if self.is_due_a_check:
+            await in_thread(self.check_caller)()
         # Most duels have no other listener, and an announcement is a trip to Redis and back.
         is_alone = not (self.has_friend or self.has_second_tab or self.present.watching)
-        duel = make_move(
-            self.duel_id,
-            self.player,
-            round_=move.round,
-            direction=move.direction,
-            unwatched=is_alone,
-            seating=self.seating,
-        )
+        order = move.order(self.duel_id, self.player, unwatched=is_alone, seating=self.seating)
+        await self.show(await commits.submit(order, self.render))
+
+    def render(self, duel: Duel) -> Json:
         return snapshot(duel, self.player, self.present, self.trail)
 
     async def on_ping(self, content: Json) -> None:
@@ -127,7 +127,7 @@ class DuelSocket(LiveConsumer):
             await self.resync()
 
     async def duel_changed(self, message: dict[str, Any]) -> None:
-        if message["rounds"] is None or self.would_show(message["rounds"]):
+        if self.seat is not None and (not message["rounds"] or self.would_show(message["rounds"])):
             await self.resync()
 
     def would_show(self, rounds: list[int]) -> bool:
@@ -150,15 +150,18 @@ class DuelSocket(LiveConsumer):
             await self.show(latest)
 
     def read(self) -> Json:
-        self.check_caller()
-        duel = Duel.objects.find(self.duel_id)
+        if self.is_due_a_check:
+            self.check_caller()
+        return self.look_at(Duel.objects.find(self.duel_id))
+
+    def look_at(self, duel: Duel) -> Json:
         if (seat := duel.seat_of(self.player)) is None:  # A guest who has since signed in.
             raise NotFound
         if self.has_friend:
             presence.mark_present(duel.id, seat)
         self.present = presence.of(duel)
         self.seating = duel.seating if duel.match.seats[1].source else None
-        return snapshot(duel, self.player, self.present, self.trail)
+        return self.render(duel)
 
     async def show(self, latest: Json) -> None:
         self.shown = latest

@@ -11,6 +11,27 @@ READ_BOARD = """(id) => {
 }"""
 
 
+class Wire:
+    """Stands between the page and its socket, and can hold back what the page sends."""
+
+    def __init__(self, page):
+        self.holding, self.held, self.moves_sent = False, [], 0
+        page.route_web_socket("**/ws/duels/*", self.connect)
+
+    def connect(self, socket):
+        self.server = socket.connect_to_server()
+        socket.on_message(self.carry)
+
+    def carry(self, text):
+        self.moves_sent += '"move"' in text
+        (self.held.append if self.holding else self.server.send)(text)
+
+    def release(self):
+        self.holding = False
+        for text in self.held:
+            self.server.send(text)
+
+
 def start(page, site, button="Play the engine", *choices):
     page.goto(site.url)
     for choice in choices:

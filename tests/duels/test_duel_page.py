@@ -6,9 +6,10 @@ from playwright.sync_api import expect
 from duels.actions.playing import resign
 from duels.actions.starting import join
 from duels.game.record import verifier
-from duels.game.rules.board import Direction, legal_moves, slide
+from duels.game.rules.board import legal_moves
 from tests.conftest import PHONE, accessibility_problems
 from tests.duels.pages import (
+    Wire,
     cells,
     drawn_cells,
     opened_duel,
@@ -20,25 +21,6 @@ from tests.duels.pages import (
 )
 from tests.duels.players import person
 from tests.site import wait_for
-
-
-class Wire:
-    """Stands between the page and its socket, and can hold back what the page sends."""
-
-    def __init__(self, page):
-        self.holding, self.held = False, []
-        page.route_web_socket("**/ws/duels/*", self.connect)
-
-    def connect(self, socket):
-        self.server = socket.connect_to_server()
-        socket.on_message(
-            lambda text: (self.held.append if self.holding else self.server.send)(text)
-        )
-
-    def release(self):
-        self.holding = False
-        for text in self.held:
-            self.server.send(text)
 
 
 def test_a_whole_duel_against_the_engine(site, page):
@@ -96,39 +78,6 @@ def test_a_duel_against_jev_through_failure_pause_retry_and_the_switch(start_sit
     play(page)
     expect(page.locator("#result-note")).to_have_text("Replayed and verified.")
     expect(page.locator("#result-opponent-name")).to_have_text("Engine")
-
-
-def test_keys_slide_at_once_queue_in_order_and_never_pile_up(site, page):
-    wire = Wire(page)
-    page.route("**/moves", lambda route: route.abort())
-    page.clock.install()
-    duel = start(page, site)
-    play(page, 8)
-
-    # With the page's clock stopped, no answer can come late enough to count as a stall.
-    page.clock.pause_at(page.evaluate("Date.now() / 1000 + 1"))
-    wire.holding = True
-    before = cells(page)
-    first = legal_moves(before)[0]
-    press(page, first)
-    assert cells(page) == slide(before, first).cells
-    assert stored_board(duel).round == 8
-    typed = [Direction.LEFT, Direction.DOWN, Direction.RIGHT]
-    for direction in typed + [Direction.UP] * 5:
-        press(page, direction)
-    wire.release()
-    page.wait_for_timeout(1500)
-    played = [event.position["direction"] for event in duel.events.filter(seat=0).order_by("seq")]
-    assert played[8] == first
-    assert played[9:] == [direction for direction in typed if direction in played[9:]] != []
-
-    wire.holding, wire.held, before = True, [], cells(page)
-    for direction in [legal_moves(before)[0], *typed]:
-        press(page, direction)
-    page.clock.run_for(1200)
-    wire.release()
-    page.wait_for_timeout(1000)
-    assert stored_board(duel).round == len(played) + 1
 
 
 def test_letters_go_by_position_a_held_key_counts_once_and_shortcuts_pass(site, page):

@@ -106,10 +106,10 @@ def test_a_shared_duel_can_be_watched_but_not_played(guest):
     assert Client().get(guest.path).status_code == 404
 
 
-def test_the_engine_plays_sixteen_rounds_ahead_unseen(guest):
+def test_the_engine_plays_ahead_unseen(guest):
     guest.move(3)
     run_machine(guest.duel["id"])
-    assert Duel.objects.get().match.seats[1].board.round == 19
+    assert Duel.objects.get().match.seats[1].board.round == 3 + 16 + 3
     assert guest.look()["opponent"]["round"] == 3
     assert len(guest.client.get(f"{guest.path}/moves?seat=1").json()) == 3
 

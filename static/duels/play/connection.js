@@ -4,6 +4,7 @@ import { LiveSocket } from "../../arcade/live.js";
 
 const POLL_MS = 700;
 const SHUT_OUT_POLL_MS = 5000;
+const PASSING = ["busy", "server_error"];
 const FAILURES_BEFORE_TELLING = 2;
 
 export class Connection {
@@ -73,7 +74,8 @@ export class Connection {
   #hear(message) {
     this.#socketFailures = 0;
     this.onState("live");
-    if (message.type === "error") this.onRefusal(new Refusal(400, message));
+    // After a fault on the site's side, the move is simply sent again.
+    if (message.type === "error" && !PASSING.includes(message.error)) this.onRefusal(new Refusal(400, message));
     if (message.type !== "snapshot") return;
     this.#socketSnapshots++;
     this.#accept(message);

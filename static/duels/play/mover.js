@@ -1,7 +1,8 @@
 // The player's own board. A slide shows at once; its spawn comes with the server's answer.
+// Keys that come meanwhile wait, and then leave together.
 import { tabMemory } from "../../arcade/storage.js";
 
-const LONGEST_QUEUE = 3;
+const LONGEST_QUEUE = 16;
 const STALL_MS = 1000;
 const RESEND_MS = 1500;
 
@@ -11,8 +12,8 @@ export class Mover {
   #resend = null;
   #queue = [];
 
-  constructor(view, snapshot, { send, onMoved, onStuck }) {
-    Object.assign(this, { view, send, onMoved, onStuck, side: snapshot.you });
+  constructor(view, snapshot, { send, onMoved, onStuck, onDropped }) {
+    Object.assign(this, { view, send, onMoved, onStuck, onDropped, side: snapshot.you });
     this.storageKey = `move:${snapshot.id}`;
     view.show(snapshot.you.cells);
   }
@@ -20,13 +21,14 @@ export class Mover {
   /** Make the move that a reload cut off before it reached the server, if there was one. */
   recover() {
     const move = JSON.parse(tabMemory.get(this.storageKey));
-    if (move?.round === this.side.round) this.request(move.direction);
+    if (this.canMove && move?.round === this.side.round) this.#play(move.directions ?? []);
   }
 
   request(direction) {
     if (!this.canMove) return;
-    if (!this.#inFlight) this.#play(direction);
+    if (!this.#inFlight) this.#play([direction]);
     else if (!this.#isStalled && this.#queue.length < LONGEST_QUEUE) this.#queue.push(direction);
+    else this.#dropQueue(1);
   }
 
   update({ you, status }) {
@@ -37,20 +39,21 @@ export class Mover {
       if (!this.canMove) this.takeBack();
       return;
     }
-    const isNext = you.round === before.round + 1;
-    const isOurs = isNext && you.last_move === this.#inFlight?.direction;
+    const [steps, sent] = [you.round - before.round, this.#inFlight?.directions ?? []];
+    const isOurs = steps === 1 ? you.last_move === sent[0] : steps <= sent.length && sent.includes(you.last_move);
     // Keys typed long ago, or before another tab moved, were meant for a board that has gone.
-    if (!isOurs || this.#isStalled) this.#queue = [];
-    if (isNext && !this.#inFlight) this.view.slide(you.last_move);
+    if (!isOurs || this.#isStalled) this.#dropQueue();
+    if (steps === 1 && !this.#inFlight) this.view.slide(you.last_move);
     this.view.show(you.cells);
     this.#land();
     this.onMoved(before, you);
-    while (this.canMove && this.#queue.length && !this.#inFlight) this.#play(this.#queue.shift());
+    const waiting = this.#queue.splice(0);
+    if (this.canMove) this.#play(waiting);
   }
 
   takeBack() {
     this.#land();
-    this.#queue = [];
+    this.#dropQueue();
     this.view.show(this.side.cells);
   }
 
@@ -62,13 +65,19 @@ export class Mover {
     return performance.now() - this.#sentAt > STALL_MS;
   }
 
-  #play(direction) {
-    if (!this.view.slide(direction)) {
-      this.view.bump(direction);
-      this.onStuck(direction);
-      return;
+  #dropQueue(more = 0) {
+    const count = this.#queue.splice(0).length + more;
+    if (count && this.canMove) this.onDropped();
+  }
+
+  #play(directions) {
+    // The first must move, so that a later round in any snapshot shows that they have all landed.
+    while (directions.length && !this.view.slide(directions[0])) {
+      this.view.bump(directions[0]);
+      this.onStuck(directions.shift());
     }
-    const move = (this.#inFlight = { round: this.side.round, direction });
+    if (!directions.length) return;
+    const move = (this.#inFlight = { round: this.side.round, directions });
     this.#sentAt = performance.now();
     tabMemory.set(this.storageKey, JSON.stringify(move));
     this.send(move);

@@ -48,6 +48,7 @@ const near = isPlayer
         say(words.move(before, after));
       },
       onStuck: (direction) => say(`Nothing moves ${direction}.`),
+      onDropped: () => tell("Your last keys were not played: the board was still waiting for the site."),
     })
   : follower(nearView, snapshot.you, 0);
 

@@ -1,0 +1,53 @@
+"""150 new guests, who have the home page open, all tap Play within one second.
+
+Run `python -m benchmarks.crowd`, and for the full set-up put `.ci/with-services` in front.
+"""
+
+import asyncio
+import time
+from statistics import median
+
+import httpx
+
+from arcade.operations import load
+from benchmarks.site import throwaway_site
+from benchmarks.targets import Targets
+
+PLAYERS = 150
+RUNS = 3
+
+
+async def tap(player: load.LoadPlayer, delay: float) -> float:
+    """Seconds from the tap until a first move has been answered over the socket."""
+    await asyncio.sleep(delay)
+    tapped_at = time.monotonic()
+    await player.start_duel()
+    async with player.open_socket() as socket:
+        await player.hear(socket)
+        await player.move(socket)
+        return time.monotonic() - tapped_at
+
+
+async def slowest_start(url: str) -> float:
+    tally, tls = load.Tally(), httpx.create_ssl_context()
+    players = [load.LoadPlayer(url, {}, tally, tls) for _ in range(PLAYERS)]
+    for player in players:
+        (await player.http.get("/")).raise_for_status()
+    waits = await asyncio.gather(*(tap(each, n / PLAYERS) for n, each in enumerate(players)))
+    for player in players:
+        await player.http.aclose()
+    await asyncio.sleep(2)  # For the engine to make its opening moves.
+    return max(waits)
+
+
+def main() -> None:
+    targets = Targets()
+    with throwaway_site(ARCADE_RATE_LIMITS="off") as site:
+        slowest = [asyncio.run(slowest_start(site.url)) for _ in range(RUNS)]
+        print(f"       The slowest of each run, in seconds: {[round(each, 2) for each in slowest]}")
+        targets.most(f"The slowest of {PLAYERS} starts, in ms", 1000 * median(slowest), 2000)
+    targets.exit()
+
+
+if __name__ == "__main__":
+    main()

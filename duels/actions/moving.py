@@ -1,0 +1,117 @@
+"""A player's moves. Many players' may share one transaction."""
+
+from dataclasses import dataclass
+from uuid import UUID
+
+from django.db import transaction
+from django.utils import timezone
+
+from arcade.accounts.models import Player
+from arcade.base.errors import NotFound, Refusal
+from duels.actions.settling import conclude, restart_clock
+from duels.errors import IllegalMove, NotPlaying, WrongRound
+from duels.game.rules.board import Direction, NothingMoved, slide
+from duels.game.rules.match import Status
+from duels.models import Duel, Seat
+from duels.storage import journal
+from duels.storage.rows import lock_duel, lock_free_duels, save_duels
+
+
+@dataclass(frozen=True, eq=False)
+class Order:
+    """Directions to play from a round. Sending the same order again changes nothing."""
+
+    duel_id: UUID
+    player: Player | None
+    round: int
+    directions: list[Direction]
+    must_move: bool = False  # Or a direction that moves nothing is skipped.
+    unwatched: bool = False
+    seating: list[Seat] | None = None  # From a caller who has lately read it, to save a query.
+
+
+@transaction.atomic
+def make_move(order: Order) -> Duel:
+    duel = lock_duel(order.duel_id)
+    if _obey(duel, order):
+        save_duels([duel])
+    return duel
+
+
+@transaction.atomic
+def make_moves(orders: list[Order]) -> dict[Order, Duel | Refusal]:
+    """One order a duel. It waits for no lock: an order whose duel someone else holds is left out,
+    to be sent again."""
+    wanted = {order.duel_id for order in orders}
+    duels = lock_free_duels(wanted)
+    held = Duel.objects.filter(pk__in=wanted - duels.keys())
+    held_ids = set(held.values_list("pk", flat=True)) if len(duels) < len(wanted) else set()
+    outcomes: dict[Order, Duel | Refusal] = {}
+    changed = set()
+    for order in orders:
+        if duel := duels.get(order.duel_id):
+            try:
+                if _obey(duel, order):
+                    changed.add(duel)
+                outcomes[order] = duel
+            except Refusal as refusal:
+                outcomes[order] = refusal
+        elif order.duel_id not in held_ids:
+            outcomes[order] = NotFound()
+    save_duels(changed)
+    return outcomes
+
+
+def _obey(duel: Duel, order: Order) -> bool:
+    """True if it moved. A refusal comes before any change."""
+    duel.seating = order.seating or duel.seating
+    number = duel.own_seat(order.player)
+    seat = duel.match.seats[number]
+    first_round, directions = seat.board.round, _still_to_play(duel, number, order)
+    # First, so that a game's last move can be repeated too.
+    if directions is not None and order.round < first_round:
+        if not (directions and duel.accepts_moves_from(number)):
+            return False
+    elif duel.status == Status.WAITING:
+        raise NotPlaying("The duel starts when someone accepts your challenge.")
+    elif not duel.accepts_moves_from(number):
+        raise NotPlaying
+    if directions is None:
+        raise WrongRound(expected=first_round)
+
+    for direction in directions:
+        try:
+            if duel.match.is_playing(number):
+                duel.scribe.move(number, direction)
+        except NothingMoved as error:
+            if order.must_move:
+                raise IllegalMove(str(error)) from None
+    if seat.board.round == first_round:
+        return False
+    restart_clock(duel, number)
+    duel.played_at = timezone.now()
+    # A board's last move lifts its player's horizon, which is more than a move.
+    conclude(duel, only_moves=duel.match.is_playing(number), unwatched=order.unwatched)
+    return True
+
+
+def _still_to_play(duel: Duel, number: int, order: Order) -> list[Direction] | None:
+    """The order's directions, less those that an earlier sending played. None if the board went
+    another way, or has not come that far."""
+    current = duel.match.seats[number].board.round
+    if order.round == current:
+        return order.directions
+    if not 0 <= order.round < current:
+        return None
+    last = min(current, order.round + len(order.directions)) - 1
+    played = journal.positions(duel, number, max(order.round - 1, 0), last)
+    start = duel.format.starting_board(duel.seed).cells
+    cells = tuple(played.pop(0)["cells"]) if order.round else start
+    for index, direction in enumerate(order.directions):
+        if not played:
+            return order.directions[index:] if last == current - 1 else None
+        if direction == played[0]["direction"]:
+            cells = tuple(played.pop(0)["cells"])
+        elif order.must_move or slide(cells, direction).cells != cells:
+            return None
+    return []

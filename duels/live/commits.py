@@ -1,0 +1,88 @@
+"""Shared commits: the moves that wait in this process go into one transaction.
+
+A lone move goes at once. Under load, each batch is whatever arrived while the last was saved.
+"""
+
+import asyncio
+import logging
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from uuid import UUID
+
+from django.db import InterfaceError, OperationalError, connection
+
+from arcade.base.errors import Refusal
+from arcade.base.pages import ServerError
+from arcade.base.types import Json
+from duels.actions.moving import Order, make_moves
+from duels.errors import DuelIsBusy
+from duels.models import Duel
+
+logger = logging.getLogger(__name__)
+
+LARGEST_BATCH = 200
+WAITS_FOR_A_LOCK = [0.004 * 1.5**attempt for attempt in range(18)]  # 12 seconds in all.
+
+Outcome = Json | Refusal | None  # None while someone else holds the duel's lock.
+
+
+@dataclass
+class Waiting:
+    order: Order
+    render: Callable[[Duel], Json]
+    outcome: asyncio.Future[Outcome] = field(default_factory=asyncio.Future)
+
+
+class Commits:
+    def __init__(self) -> None:
+        self.waiting: dict[UUID, Waiting] = {}  # By duel.
+        self.draining: asyncio.Task[None] | None = None
+        # A thread and so a connection of its own, which no other work can keep busy.
+        self.thread = ThreadPoolExecutor(1, "commits")
+
+    async def submit(self, order: Order, render: Callable[[Duel], Json]) -> Json:
+        """Answers once the move is committed. `render` runs in the thread that committed it."""
+        for wait in WAITS_FOR_A_LOCK:
+            # One order a duel to a batch, since a repeated move is looked up among the saved ones.
+            while earlier := self.waiting.get(order.duel_id):
+                await asyncio.wait([earlier.outcome])
+            entry = self.waiting[order.duel_id] = Waiting(order, render)
+            if not self.draining or self.draining.done():
+                self.draining = asyncio.create_task(self.drain())
+            outcome = await asyncio.shield(entry.outcome)
+            if isinstance(outcome, Refusal):
+                raise outcome
+            if outcome is not None:
+                return outcome
+            await asyncio.sleep(wait)
+        raise DuelIsBusy
+
+    async def drain(self) -> None:
+        loop = asyncio.get_running_loop()
+        while batch := [self.waiting.pop(key) for key in list(self.waiting)[:LARGEST_BATCH]]:
+            outcomes = await loop.run_in_executor(self.thread, commit, batch)
+            for entry, outcome in zip(batch, outcomes, strict=True):
+                entry.outcome.set_result(outcome)
+
+
+def commit(batch: list[Waiting]) -> list[Outcome]:
+    """A fault fails its own move alone. Moves are safe to repeat, so each half is tried again."""
+    try:
+        played = make_moves([entry.order for entry in batch])
+        outcomes = (played.get(entry.order) for entry in batch)
+        return [
+            entry.render(outcome) if isinstance(outcome, Duel) else outcome
+            for entry, outcome in zip(batch, outcomes, strict=True)
+        ]
+    except Exception as error:
+        is_outage = isinstance(error, InterfaceError | OperationalError)  # Which no half escapes.
+        if is_outage or len(batch) == 1:
+            logger.exception("Could not move in %s.", [str(each.order.duel_id) for each in batch])
+            connection.close()
+            return [ServerError() for _ in batch]
+    half = len(batch) // 2
+    return commit(batch[:half]) + commit(batch[half:])
+
+
+submit = Commits().submit
