@@ -25,7 +25,7 @@ from benchmarks.targets import Targets
 from duels.actions import playing
 from duels.game.record import verifier
 from duels.models import Duel, Event
-from duels.viewing.downloads import bundle_of
+from duels.viewing.downloads import stored_of
 from duels.viewing.secrecy import sight_of
 from leaderboards.models import Result
 from tests.duels.players import Browser, person
@@ -161,7 +161,9 @@ def check(targets: Targets, tally: load.Tally) -> None:
     duels = list(Duel.objects.filter(pk__in=tally.acknowledged))
     lost = 0
     for duel in duels:
-        moves = verifier.verify(bundle_of(sight_of(duel, duel.player_in(0))), duel.head).moves[0]
+        moves = verifier.verify(
+            stored_of(sight_of(duel, duel.player_in(0))).bundle(), duel.head
+        ).moves[0]
         journaled = {(move.before.round, move.direction) for move in moves}
         lost += len(set(tally.acknowledged[str(duel.id)]) - journaled)
     lines = Event.objects.filter(seat=None).values_list("line", flat=True)

@@ -15,13 +15,15 @@ from arcade.base.types import Json
 from arcade.discord.models import Channel
 from duels import seeds
 from duels.errors import NotYourDuel
-from duels.game.record.chain import NO_HASH
+from duels.game.record.chain import NO_HASH, EventType
 from duels.game.record.manifest import Machine, Opponent
+from duels.game.record.packing import Packed
 from duels.game.record.scribe import Scribe
 from duels.game.rules import formats
 from duels.game.rules.match import UNFINISHED, Match, Source, Status
 
 IS_UNFINISHED = Q(status__in=[status.value for status in UNFINISHED])
+AWAITS_PACKING = Q(verified=True, packed=None)
 
 
 def today() -> date:
@@ -148,6 +150,7 @@ class Duel(models.Model):
     ended_at = models.DateTimeField(null=True, blank=True)
     verified = models.BooleanField(null=True, blank=True)  # None until the verifier has run.
     published = models.BooleanField(default=False)
+    packed = models.BooleanField(null=True, blank=True)  # None until packing has been tried.
 
     objects = DuelQuerySet.as_manager()
 
@@ -158,6 +161,7 @@ class Duel(models.Model):
             models.Index("started_at", name="duel_by_start"),
             models.Index("ended_at", name="duel_by_end"),
             models.Index("verified", "ended_at", name="duel_to_verify"),
+            models.Index("ended_at", condition=AWAITS_PACKING, name="duel_to_pack"),
         ]
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
@@ -203,7 +207,11 @@ class Duel(models.Model):
 
     @cached_property
     def manifest(self) -> Json:
-        return json.loads(self.events.get(seq=1).line)["data"]["manifest"]
+        first = self.events.filter(seq=1).values_list("line", flat=True).first()
+        if first is None:
+            [opening] = PackedPart.objects.journal_of(self).events(EventType.DUEL_STARTED, None)
+            return opening["data"]["manifest"]
+        return json.loads(first)["data"]["manifest"]
 
     @property
     def seed(self) -> bytes:
@@ -325,7 +333,8 @@ class Seat(models.Model):
 
 
 class Event(models.Model):
-    """One line of a journal. The other columns lie outside the hash, and serve look-ups."""
+    """One line of a journal, until it is packed: read it through `storage.journal`. The other
+    columns lie outside the hash, and serve look-ups."""
 
     pk = models.CompositePrimaryKey("duel_id", "seq")
     duel = models.ForeignKey(Duel, models.CASCADE, related_name="events", db_index=False)
@@ -341,6 +350,42 @@ class Event(models.Model):
 
     def __str__(self) -> str:
         return f"Event {self.seq}"
+
+
+class PackedPartQuerySet(models.QuerySet["PackedPart"]):
+    def find(self, duel: Duel) -> Packed | None:
+        parts = self.filter(duel_id=duel.id).order_by("number").values_list("content", flat=True)
+        return Packed(content) if (content := b"".join(parts)) else None
+
+    def journal_of(self, duel: Duel) -> Packed:
+        """For whoever has found the duel's rows gone. If this has too, the duel was deleted."""
+        if packed := self.find(duel):
+            return packed
+        raise NotFound
+
+    def replace(self, duel: Duel, content: bytes) -> None:
+        self.filter(duel_id=duel.id).delete()
+        starts = range(0, len(content), PackedPart.LARGEST)
+        self.bulk_create(
+            PackedPart(duel=duel, number=number, content=content[at : at + PackedPart.LARGEST])
+            for number, at in enumerate(starts)
+        )
+
+
+class PackedPart(models.Model):
+    """A piece of a packed journal. SQLite would give a row of 2 to 4 KB a whole page."""
+
+    LARGEST = 960
+
+    pk = models.CompositePrimaryKey("duel_id", "number")
+    duel = models.ForeignKey(Duel, models.CASCADE, related_name="+", db_index=False)
+    number = models.PositiveIntegerField()
+    content = models.BinaryField()
+
+    objects = PackedPartQuerySet.as_manager()
+
+    def __str__(self) -> str:
+        return f"Part {self.number}"
 
 
 class Daily(models.Model):

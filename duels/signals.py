@@ -3,4 +3,4 @@
 from django.dispatch import Signal
 
 duel_ended = Signal()
-duel_verified = Signal()  # Also with `replay`, the verifier's own account of the duel.
+duel_verified = Signal()  # Also with `replay`, the verifier's `Findings`.

@@ -1,6 +1,8 @@
 """Any of these may be lost or run twice, so each checks what is still to do."""
 
 import logging
+import threading
+from collections import OrderedDict
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import timedelta
@@ -14,10 +16,10 @@ from django.utils import timezone
 
 from arcade.base.background import every
 from arcade.base.errors import NotFound
-from duels.actions import ending, keys, playing
+from duels.actions import ending, keys, packing, playing
 from duels.actions.settling import wake_machine
 from duels.machines import engine, jev, lease
-from duels.models import Duel
+from duels.models import AWAITS_PACKING, Duel
 from duels.storage.rows import lock_duel
 
 logger = logging.getLogger(__name__)
@@ -26,6 +28,28 @@ LOST_AFTER = timedelta(seconds=3)
 UNVERIFIED_AFTER = timedelta(seconds=10)
 MOST_A_SWEEP = 200
 SWEPT_LATELY = "swept-lately"
+
+
+class OneAtATime:
+    """A child may be slow, and threads that all waited for it would leave the sweeps none. So one
+    thread waits, and any other leaves its duels to that one."""
+
+    def __init__(self, action: Callable[[UUID], None]) -> None:
+        self.action, self.busy = action, threading.Lock()
+        self.waiting: OrderedDict[UUID, None] = OrderedDict()
+
+    def attend_to(self, *duel_ids: UUID) -> None:
+        self.waiting.update(dict.fromkeys(duel_ids))
+        while self.waiting and self.busy.acquire(blocking=False):
+            try:
+                if self.waiting:
+                    _try(self.action, self.waiting.popitem(last=False)[0])
+            finally:
+                self.busy.release()
+
+
+_verifier = OneAtATime(ending.verify)
+_packing = threading.Lock()
 
 
 @shared_task
@@ -42,8 +66,7 @@ def play_jev(duel_id: str) -> None:
 
 @shared_task
 def verify_duel(duel_id: str) -> None:
-    with suppress(NotFound):
-        ending.verify(UUID(duel_id))
+    _verifier.attend_to(UUID(duel_id))
 
 
 @every(2)
@@ -58,7 +81,22 @@ def sweep() -> None:
 @every(15)
 def sweep_unverified() -> None:
     ended = Duel.objects.filter(verified=None, ended_at__lt=timezone.now() - UNVERIFIED_AFTER)
-    _for_each(ended, ending.verify)
+    _verifier.attend_to(*_some_of(ended))
+
+
+@every(5)
+def pack_verified() -> None:
+    """The newest first, so that an old release's duels keep no new one waiting."""
+    if not _packing.acquire(blocking=False):
+        return
+    try:
+        waiting = Duel.objects.filter(AWAITS_PACKING).order_by("-ended_at")
+        failed: list[UUID] = []
+        while duel_id := waiting.exclude(pk__in=failed).values_list("id", flat=True).first():
+            if not _try(packing.pack, duel_id):
+                failed.append(duel_id)
+    finally:
+        _packing.release()
 
 
 @every(3600)
@@ -67,12 +105,23 @@ def reveal_past_dailies() -> None:
 
 
 def _for_each(duels: QuerySet[Duel], action: Callable[[UUID], None]) -> None:
-    # In random order and one at a time, so that duels which keep failing cannot jam the rest.
-    for duel_id in duels.order_by("?").values_list("id", flat=True)[:MOST_A_SWEEP]:
-        try:
+    for duel_id in _some_of(duels):
+        _try(action, duel_id)
+
+
+def _some_of(duels: QuerySet[Duel]) -> list[UUID]:
+    """In random order, so that duels which keep failing cannot jam the rest."""
+    return list(duels.order_by("?").values_list("id", flat=True)[:MOST_A_SWEEP])
+
+
+def _try(action: Callable[[UUID], None], duel_id: UUID) -> bool:
+    try:
+        with suppress(NotFound):  # Deleted meanwhile.
             action(duel_id)
-        except Exception:
-            logger.exception("The sweep could not attend to duel %s.", duel_id)
+    except Exception:
+        logger.exception("Could not attend to duel %s.", duel_id)
+        return False
+    return True
 
 
 @transaction.atomic

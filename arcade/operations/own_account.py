@@ -13,6 +13,7 @@ from django.shortcuts import redirect, render
 
 from arcade.accounts.callers import caller_of
 from arcade.accounts.models import Player
+from arcade.base.child import Progress
 from arcade.base.errors import Forbidden
 from arcade.base.limits import Limit
 from arcade.operations import erasure
@@ -38,7 +39,7 @@ def download_data(request: HttpRequest) -> HttpResponseBase:
     return jobs.run(request, zip_data)
 
 
-def zip_data(job: Job, progress: jobs.Progress) -> jobs.Zip:
+def zip_data(job: Job, progress: Progress) -> jobs.Zip:
     assert job.owner
     zipped = TemporaryFile()  # noqa: SIM115 (It is closed once it has been stored.)
     with ZipFile(zipped, "w", ZIP_DEFLATED, compresslevel=1) as archive:
@@ -48,7 +49,7 @@ def zip_data(job: Job, progress: jobs.Progress) -> jobs.Zip:
     return jobs.Zip("tile-arcade-data.zip", zipped)
 
 
-def files_of(player: Player, progress: jobs.Progress) -> Iterator[tuple[str, Iterator[str]]]:
+def files_of(player: Player, progress: Progress) -> Iterator[tuple[str, Iterator[str]]]:
     def as_file(name: str, content: object) -> tuple[str, Iterator[str]]:
         return name, iter([json.dumps(content, cls=DjangoJSONEncoder, indent=1)])
 

@@ -19,7 +19,7 @@ from arcade.accounts.models import Player
 from arcade.base.background import enqueue_on_commit
 from arcade.operations.models import MOST_DAYS, RetentionPolicy, RetentionRun
 from blocks import moderation
-from duels.models import Duel, Event, has_seat
+from duels.models import Duel, Event, PackedPart, has_seat
 from duels.review.models import Timing
 from duels.solo.models import Game
 
@@ -124,11 +124,15 @@ def preview(days: dict[str, int]) -> list[Finding]:
 
 def _measure(kind: Kind, rows: QuerySet[Any]) -> tuple[int, int]:
     count = rows.count()
-    holders, column = rows, kind.text_column
+    size = _length(rows, kind.text_column) if kind.text_column else 0
     if rows.model is Duel:
-        holders, column = Event.objects.filter(duel__in=rows), "line"
-    text = holders.aggregate(size=Sum(Length(column), default=0))["size"] if column else 0
-    return count, text + ROW_BYTES * count
+        size = _length(Event.objects.filter(duel__in=rows), "line")
+        size += _length(PackedPart.objects.filter(duel__in=rows), "content")
+    return count, size + ROW_BYTES * count
+
+
+def _length(rows: QuerySet[Any], column: str) -> int:
+    return rows.aggregate(size=Sum(Length(column), default=0))["size"]
 
 
 def _cutoffs(days: dict[str, int], start: datetime) -> Cutoffs:

@@ -9,6 +9,7 @@ CACHE_SECONDS = 300  # SQLite must read every page to answer.
 OTHER = "Everything else"
 KINDS_BY_TABLE_PREFIX = {
     "duels_event": "Journals",
+    "duels_packedpart": "Journals",
     "duels_": "Duels",
     "review_timing": "Browser timing",
     "review_": "Analyses and imports",

@@ -1,21 +1,21 @@
 """What happens to a duel with nobody at it: expiry, verification and publication."""
 
-import json
 import logging
 from uuid import UUID
 
 from django.db import transaction
 from django.utils import timezone
 
+from arcade.base.children import VERIFYING
 from duels import signals
 from duels.actions.playing import leave
 from duels.actions.settling import settle
-from duels.game.record import verifier
+from duels.game.record import stored
 from duels.game.record.bundle import Invalid
 from duels.game.record.chain import EventType
-from duels.game.record.replay import Replay
 from duels.game.rules.match import UNFINISHED, Status
 from duels.models import Duel, Visibility
+from duels.storage import journal
 from duels.storage.rows import lock_duel
 
 logger = logging.getLogger(__name__)
@@ -61,22 +61,9 @@ def mark_published(duel: Duel) -> None:
     duel.scribe.note(EventType.DUEL_PUBLISHED, {"ladder": duel.ladder})
 
 
-def _replay_stored(duel: Duel) -> Replay:
-    lines = duel.events.filter(seq__lte=duel.seq).order_by("seq").values_list("line", flat=True)
-    try:
-        events = [json.loads(line) for line in lines]
-        manifest = events[0]["data"]["manifest"]
-    except (ValueError, LookupError, TypeError):
-        raise Invalid("Its stored journal cannot be read.") from None
-    replay = verifier.verify(
-        {
-            "manifest": manifest,
-            "commitment": duel.commitment,
-            "seed": duel.seed.hex(),
-            "head": duel.head,
-            "events": events,
-        }
-    )
+def _replay_stored(duel: Duel) -> stored.Findings:
+    cover = {"commitment": duel.commitment, "seed": duel.seed.hex(), "head": duel.head}
+    replay = VERIFYING.run(stored.findings, journal.stored(duel, duel.seq, cover))
     as_stored = (str(duel.id), duel.match.ending(), duel.ranked)
     if (replay.duel_id, replay.match.ending(), replay.ranked) != as_stored:
         raise Invalid("Its journal tells of another result than its row.")

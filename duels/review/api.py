@@ -109,7 +109,7 @@ def read_decision(
 def read_coach(request: HttpRequest, kind: Kind, id: UUID) -> Json:
     """The engine's estimate of each player's costliest moves. Ask again while not `ready`."""
     record = find(request, kind, id)
-    if record.study is None or not record.story()["summary"]["ended"]:
+    if record.study is None or not record.summary()["ended"]:
         raise StillPlaying("The coach speaks only once the duel is over.")
     if (opinion := record.opinion) is None:
         return {"ready": False, "seats": None, "jev_agreement": None}

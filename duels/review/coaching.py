@@ -1,4 +1,4 @@
-"""Has the engine go over ended duels, one at a time, so that live play keeps its share of CPU."""
+"""Has the engine go over ended duels, one at a time, with the time that all else leaves."""
 
 import logging
 import threading
@@ -8,12 +8,12 @@ from django.db.models import Q
 from django.utils import timezone
 
 from arcade.base.background import enqueue_on_commit
-from arcade.base.types import Json
-from duels.game.record.replay import Replay
-from duels.game.study import coach
+from arcade.base.children import COACHING
+from arcade.base.errors import NotFound
+from duels.review import computing
 from duels.review.errors import BrokenJournal
 from duels.review.models import Study
-from duels.review.records import DuelRecord, ImportRecord, Record, story_of
+from duels.review.records import DuelRecord, ImportRecord, Record
 from duels.viewing.secrecy import Sight
 
 logger = logging.getLogger(__name__)
@@ -37,23 +37,16 @@ def coach_waiting() -> None:
         while study := _claim():
             try:
                 record = _record_of(study)
-                opinion_of(record, record.replay())
+                story, opinion = COACHING.run(computing.story_and_opinion, record.stored())
+                record.keep(story=story, opinion=opinion, coach_due_at=None)
             except BrokenJournal:
                 Study.objects.filter(pk=study.pk).update(coach_due_at=None)
+            except NotFound:
+                pass  # Deleted meanwhile.
             except Exception:
                 logger.exception("The coach failed on study %s, and will try again.", study.pk)
     finally:
         _one_at_a_time.release()
-
-
-def opinion_of(record: Record, replay: Replay) -> Json | None:
-    """The stored opinion. If the coach has yet to get to it, it is formed and stored now."""
-    if (study := record.study) and study.opinion is None and replay.ended:
-        study.opinion = coach.opinion(replay)
-        Study.objects.filter(pk=study.pk).update(
-            opinion=study.opinion, story=study.story or story_of(replay), coach_due_at=None
-        )
-    return record.opinion
 
 
 def _claim() -> Study | None:

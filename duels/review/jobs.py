@@ -8,10 +8,11 @@ import json
 import logging
 import threading
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from datetime import timedelta
 from functools import partial
-from typing import IO, Any, NamedTuple, TypeVar
+from io import SEEK_END
+from typing import IO, Any, NamedTuple
 from uuid import UUID
 
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
@@ -20,6 +21,7 @@ from django.utils.module_loading import import_string
 
 from arcade.accounts.callers import caller_of
 from arcade.base.background import enqueue_on_commit
+from arcade.base.child import Progress
 from arcade.base.errors import NotFound, Refusal, TooManyRequests
 from arcade.base.pages import ServerError
 from arcade.base.types import Json
@@ -30,12 +32,9 @@ from duels.viewing import downloads
 
 logger = logging.getLogger(__name__)
 
-T = TypeVar("T")
-
 MOST_UNFINISHED = 20
 PATIENCE = timedelta(minutes=2)  # For a worker to take a job, and then between its reports.
 LIFETIME = timedelta(minutes=10)  # Since it was last heard of.
-REPORT_SECONDS = 0.3
 POLL_SECONDS = 0.1
 CHUNK_BYTES = 256 * 1024
 
@@ -50,23 +49,6 @@ class Answer(NamedTuple):
 class Zip(NamedTuple):
     name: str
     file: IO[bytes]
-
-
-class Progress:
-    def __init__(self, job: Job) -> None:
-        self.job, self.stage, self.reported_at = job, "", 0.0
-
-    def report(self, stage: str, share: float) -> None:
-        if stage == self.stage and time.monotonic() - self.reported_at < REPORT_SECONDS:
-            return
-        self.stage, self.reported_at = stage, time.monotonic()
-        if not _update(self.job, stage=stage, share=share):
-            raise JobGone
-
-    def through(self, stage: str, items: Iterable[T], count: int) -> Iterator[T]:
-        for done, item in enumerate(items):
-            self.report(stage, min(done / max(count, 1), 1))
-            yield item
 
 
 Work = Callable[[Job, Progress], Answer | Zip]
@@ -147,8 +129,13 @@ def _update(job: Job, **fields: Any) -> int:
     return Job.objects.filter(pk=job.pk).update(heard_at=timezone.now(), **fields)
 
 
+def _note_progress(job: Job, stage: str, share: float) -> None:
+    if not _update(job, stage=stage, share=share):
+        raise JobGone
+
+
 def _do(job: Job) -> None:
-    progress = Progress(job)
+    progress = Progress(partial(_note_progress, job))
     try:
         outcome = import_string(job.work)(job, progress)
         if isinstance(outcome, Zip):
@@ -166,7 +153,7 @@ def _do(job: Job) -> None:
 def _store(job: Job, made: Zip, progress: Progress) -> None:
     """In the database, since a worker and a web process may share no folder."""
     with made.file as file:
-        count = file.tell() // CHUNK_BYTES + 1
+        count = file.seek(0, SEEK_END) // CHUNK_BYTES + 1
         file.seek(0)
         chunks = iter(partial(file.read, CHUNK_BYTES), b"")
         for chunk in progress.through("Saving the zip", chunks, count):

@@ -5,6 +5,7 @@ from django.db import models
 from django.utils import timezone
 
 from duels.models import Duel
+from duels.review.fields import CompressedJSONField
 
 
 class Study(models.Model):
@@ -16,8 +17,8 @@ class Study(models.Model):
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     duel = models.OneToOneField(Duel, models.CASCADE, null=True, related_name="+")
     created_at = models.DateTimeField(default=timezone.now)
-    story = models.JSONField(null=True)  # The summary and the timeline.
-    opinion = models.JSONField(null=True)  # The engine's.
+    story = CompressedJSONField(null=True)  # The summary, and the timeline less a duel's moves.
+    opinion = CompressedJSONField(null=True)  # The engine's.
     coach_due_at = models.DateTimeField(null=True, db_index=True)  # Set while there is none.
     imported = models.BinaryField(null=True)  # Gzipped lines: the bundle's cover, then its events.
 

@@ -1,50 +1,37 @@
 """The two things that can be replayed, behind one face: a duel of this site, and an import."""
 
-import gzip
-import json
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterable
 from functools import cached_property
-from io import BytesIO
+from typing import Any
 from uuid import UUID
 
 from django.core.cache import cache
 
+from arcade.base.children import READING
 from arcade.base.errors import NotFound
 from arcade.base.types import Json
 from duels.errors import DayNotOver
-from duels.game.record import bundle, verifier
 from duels.game.record.attempts import Attempt
 from duels.game.record.chain import EventType
-from duels.game.record.replay import Replay
+from duels.game.record.stored import Gzipped, Stored
 from duels.game.study import analysis
-from duels.review.errors import BrokenJournal
+from duels.models import PackedPart
+from duels.review import computing
 from duels.review.models import Study, Timing
+from duels.storage import journal
 from duels.viewing import downloads
 from duels.viewing.secrecy import Sight
 
-UNFINISHED_STORY_SECONDS = 120
-
-
-def story_of(replay: Replay) -> Json:
-    return {"summary": analysis.summary(replay), "timeline": analysis.timeline(replay)}
-
-
-def replay_of(stored: Json) -> Replay:
-    try:
-        return verifier.verify(stored)
-    except bundle.Invalid as error:
-        raise BrokenJournal(f"This duel's journal does not verify. {error}") from None
+STORY_SECONDS = 120  # For one that cannot yet be read from a study and a packed journal.
+IN_THE_JOURNAL = ("moves", "move_ms")  # Of a timeline.
 
 
 class Record(ABC):
     study: Study | None  # None while a duel is unfinished.
 
     @abstractmethod
-    def bundle(self) -> Json: ...
-
-    @abstractmethod
-    def event_count(self) -> int: ...
+    def stored(self) -> Stored: ...
 
     @abstractmethod
     def story(self) -> Json: ...
@@ -53,8 +40,8 @@ class Record(ABC):
     def manifest(self) -> Json: ...
 
     @abstractmethod
-    def events_of_jev(self, round_: int) -> Iterator[Json]:
-        """At least the requests of that round."""
+    def events_of_jev(self, round_: int) -> Iterable[Json]:
+        """The requests of that round."""
 
     def timings(self) -> list[Json]:
         return []
@@ -63,15 +50,16 @@ class Record(ABC):
     def opinion(self) -> Json | None:
         return self.study.opinion if self.study else None
 
-    def attempts(self, round_: int) -> list[Attempt]:
-        return [
-            Attempt.from_event(event)
-            for event in self.events_of_jev(round_)
-            if event["type"] == EventType.JEV_ATTEMPT and event["data"]["round"] == round_
-        ]
+    def summary(self) -> Json:
+        return ((self.study and self.study.story) or self.story())["summary"]
 
-    def replay(self) -> Replay:
-        return replay_of(self.bundle())
+    def attempts(self, round_: int) -> list[Attempt]:
+        return [Attempt.from_event(event) for event in self.events_of_jev(round_)]
+
+    def keep(self, **fields: Any) -> None:
+        """Store what has been worked out."""
+        if self.study:
+            Study.objects.filter(pk=self.study.pk).update(**fields)
 
 
 class DuelRecord(Record):
@@ -83,30 +71,32 @@ class DuelRecord(Record):
             raise DayNotOver
         self.study = Study.objects.filter(duel=self.duel).first() if self.duel.is_over else None
 
-    def bundle(self) -> Json:
-        return downloads.bundle_of(self.sight)
-
-    def event_count(self) -> int:
-        return self.duel.seq
+    def stored(self) -> Stored:
+        return downloads.stored_of(self.sight)
 
     def manifest(self) -> Json:
         return self.duel.manifest
 
     def story(self) -> Json:
-        if self.study is None:
-            # A prefix of a journal never changes, and whoever may see it may see all of it.
-            key = f"story:{self.duel.id}:{self.sight.events().latest('seq').seq}"
-            if (story := cache.get(key)) is None:
-                cache.set(key, story := story_of(self.replay()), UNFINISHED_STORY_SECONDS)
-            return story
-        if self.study.story is None:
-            self.study.story = story_of(self.replay())
-            Study.objects.filter(pk=self.study.pk).update(story=self.study.story)
-        return self.study.story
+        kept = self.study and self.study.story
+        if kept and (packed := PackedPart.objects.find(self.duel)):
+            return kept | {"timeline": analysis.timeline_with(kept["timeline"], packed)}
+        # A prefix of a journal never changes, and whoever may see it may see all of it.
+        key = f"story:{self.duel.id}:{self.sight.last_seq()}"
+        if (story := cache.get(key)) is None:
+            cache.set(key, story := READING.run(computing.story, self.stored()), STORY_SECONDS)
+            if not kept:
+                self.keep(story=story)
+        return story
 
-    def events_of_jev(self, round_: int) -> Iterator[Json]:
-        events = self.sight.events().filter(seat=1, round=round_)
-        return map(json.loads, events.values_list("line", flat=True))
+    def keep(self, **fields: Any) -> None:
+        if story := fields.get("story"):
+            rest = {k: v for k, v in story["timeline"].items() if k not in IN_THE_JOURNAL}
+            fields["story"] = story | {"timeline": rest}
+        super().keep(**fields)
+
+    def events_of_jev(self, round_: int) -> Iterable[Json]:
+        return journal.attempts_of_jev(self.duel, round_, self.sight.last_seq())
 
     def timings(self) -> list[Json]:
         """A player opts in for their own analytics, so nobody else is shown their timing."""
@@ -126,28 +116,18 @@ class ImportRecord(Record):
         self.study = study
 
     @cached_property
-    def _packed(self) -> bytes:
-        return bytes(self.study.imported or b"")
+    def _lines(self) -> Gzipped:
+        return Gzipped(bytes(self.study.imported or b""))
 
-    def _lines(self) -> Iterator[bytes]:
-        return iter(gzip.GzipFile(fileobj=BytesIO(self._packed)))
-
-    def bundle(self) -> Json:
-        lines = self._lines()
-        return json.loads(next(lines)) | {"events": map(json.loads, lines)}
-
-    def event_count(self) -> int:
-        return sum(1 for _ in self._lines()) - 1
+    def stored(self) -> Stored:
+        return Stored(self._lines.cover(), [self._lines], READING.run(self._lines.count))
 
     def manifest(self) -> Json:
-        return self.bundle()["manifest"]
+        return self._lines.cover()["manifest"]
 
     def story(self) -> Json:
         assert self.study.story is not None
         return self.study.story
 
-    def events_of_jev(self, round_: int) -> Iterator[Json]:
-        lines = self._lines()
-        next(lines)
-        mention = b'"round":%d,' % round_  # Searching is far quicker than parsing.
-        return (json.loads(line) for line in lines if mention in line)
+    def events_of_jev(self, round_: int) -> Iterable[Json]:
+        return READING.run(self._lines.events, EventType.JEV_ATTEMPT, round_)

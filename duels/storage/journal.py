@@ -1,10 +1,25 @@
-"""A duel's journal as it is stored."""
+"""A duel's journal as it is stored: as rows, and once it is verified, packed.
+
+The rows may go at any moment, but only as the packed journal comes. So every reader asks for rows
+first, and for whatever is missing turns to the packed journal. All this ignores secrecy: ask a
+`Sight` how far to read.
+"""
 
 import json
+from collections.abc import Iterator
 from typing import cast
 
+from arcade.base.children import READING
+from arcade.base.errors import NotFound
 from arcade.base.types import Json
-from duels.models import Duel, Event
+from duels.game.record.chain import NO_HASH, EventType
+from duels.game.record.packing import hash_in
+from duels.game.record.stored import Stored
+from duels.game.rules.board import Board, Direction, Spawn, place
+from duels.models import Duel, Event, PackedPart
+
+ROWS_A_PAGE = 500
+UNPACKED_A_PAGE = 1500  # Each page must be unpacked up to.
 
 
 def take_new_events(duel: Duel) -> list[Event]:
@@ -29,11 +44,61 @@ def take_new_events(duel: Duel) -> list[Event]:
 
 
 def positions(duel: Duel, seat: int, first_round: int, last_round: int) -> list[Json]:
-    """Where a seat's moves of these rounds led. This ignores secrecy: ask a `Sight`."""
+    """Where a seat's moves of these rounds led."""
     moves = Event.objects.filter(
         duel_id=duel.id, seat=seat, round__range=(first_round, last_round), position__isnull=False
     )
-    return cast(list[Json], list(moves.order_by("round").values_list("position", flat=True)))
+    found = list(moves.order_by("round").values_list("position", flat=True))
+    was_played = first_round <= min(last_round, duel.match.seats[seat].board.round - 1)
+    if found or not was_played:
+        return cast(list[Json], found)
+    packed, unpacked = PackedPart.objects.journal_of(duel), []
+    [opening] = packed.events(EventType.DUEL_STARTED, None)
+    board = Board(tuple(opening["data"]["cells"]))
+    for direction, cell, value, *_ in packed.moves()[seat][: last_round + 1]:
+        board = place(board, Direction(direction), Spawn(cell, value))
+        unpacked.append({"direction": direction, "cells": list(board.cells), "score": board.score})
+    return unpacked[first_round:]
+
+
+def stored(duel: Duel, last_seq: int, cover: Json) -> Stored:
+    """The journal up to an event, not yet unpacked or parsed: that is work for a child."""
+    rows = list(
+        duel.events.filter(seq__lte=last_seq).order_by("seq").values_list("line", flat=True)
+    )
+    packed = PackedPart.objects.find(duel) if len(rows) < last_seq else None
+    return Stored(cover, [packed, rows] if packed else [rows], last_seq)
+
+
+def pages(duel: Duel, last_seq: int) -> Iterator[list[str]]:
+    """The lines up to an event, read as they are needed."""
+    rows, seq, head = duel.events.filter(seq__lte=last_seq).order_by("seq"), 0, NO_HASH
+    while seq < last_seq:
+        found = list(rows.filter(seq__gt=seq).values_list("seq", "line")[:ROWS_A_PAGE])
+        is_next = found and found[0][0] == seq + 1
+        if not is_next and (packed := PackedPart.objects.find(duel)):
+            page = READING.run(packed.page, seq, head, min(UNPACKED_A_PAGE, last_seq - seq))
+            found = list(enumerate(page, start=seq + 1))
+        if not found:
+            raise NotFound  # Deleted meanwhile. To end quietly would pass a part for the whole.
+        seq, head = found[-1][0], hash_in(found[-1][1])
+        yield [line for _, line in found]
+
+
+def head_at(duel: Duel, seq: int) -> str:
+    if seq == duel.seq:
+        return duel.head
+    line = duel.events.filter(seq=seq).values_list("line", flat=True).first()
+    return json.loads(line or [*pages(duel, seq)][-1][-1])["hash"]
+
+
+def attempts_of_jev(duel: Duel, round_: int, last_seq: int) -> list[Json]:
+    """The `seq`, `type` and `data` of a round's requests."""
+    rows = duel.events.filter(seat=1, round=round_).order_by("seq").values_list("line", flat=True)
+    events = list(map(json.loads, rows))
+    if not events and (packed := PackedPart.objects.find(duel)):
+        events = READING.run(packed.events, EventType.JEV_ATTEMPT, 1, round_)
+    return [e for e in events if e["type"] == EventType.JEV_ATTEMPT and e["seq"] <= last_seq]
 
 
 class Trail:

@@ -4,31 +4,28 @@ import json
 from collections.abc import AsyncIterator, Iterator
 
 from asgiref.sync import sync_to_async
-from django.db.models import QuerySet
 from django.http import StreamingHttpResponse
 
 from arcade.base.types import Json
 from duels.game.record.bundle import FORMAT_VERSION
-from duels.models import Event
+from duels.game.record.stored import Stored
+from duels.storage import journal
 from duels.viewing.secrecy import Sight
 
-EVENTS_A_PAGE = 500
 
-
-def bundle_of(sight: Sight) -> Json:
-    """The bundle for the verifier, with its events read as they are needed."""
-    events = sight.events()
-    parsed = (json.loads(line) for page in _pages(events) for line in page)
-    return _cover(sight, events) | {"events": parsed}
+def stored_of(sight: Sight) -> Stored:
+    last_seq = sight.last_seq()
+    return journal.stored(sight.duel, last_seq, _cover(sight, last_seq))
 
 
 def bundle_text(sight: Sight) -> Iterator[str]:
-    events = sight.events()  # Outside the generator, so that a refusal comes before any text.
-    opening = json.dumps(_cover(sight, events)).removesuffix("}") + ', "events": [\n'
+    last_seq = sight.last_seq()  # Outside the generator, so that a refusal comes before any text.
+    cover = {"formatVersion": FORMAT_VERSION, "manifest": sight.duel.manifest}
+    opening = json.dumps(cover | _cover(sight, last_seq)).removesuffix("}") + ', "events": [\n'
 
     def chunks() -> Iterator[str]:
         separator = opening
-        for page in _pages(events):
+        for page in journal.pages(sight.duel, last_seq):
             yield separator + ",\n".join(page)
             separator = ",\n"
         yield "\n]}\n"
@@ -41,7 +38,7 @@ def bundle_response(sight: Sight) -> StreamingHttpResponse:
 
 
 def journal_response(sight: Sight) -> StreamingHttpResponse:
-    chunks = ("\n".join(page) + "\n" for page in _pages(sight.events()))
+    chunks = ("\n".join(page) + "\n" for page in journal.pages(sight.duel, sight.last_seq()))
     return attachment(chunks, f"duel-{sight.duel.id}.jsonl", "application/x-ndjson")
 
 
@@ -59,19 +56,10 @@ def attachment(
     return StreamingHttpResponse(stream(), content_type=content_type, headers=headers)
 
 
-def _cover(sight: Sight, events: QuerySet[Event]) -> Json:
+def _cover(sight: Sight, last_seq: int) -> Json:
     seed = sight.seed
     return {
-        "formatVersion": FORMAT_VERSION,
-        "manifest": sight.duel.manifest,
         "commitment": sight.duel.commitment,
         "seed": seed.hex() if seed else None,
-        "head": json.loads(events.latest("seq").line)["hash"],
+        "head": journal.head_at(sight.duel, last_seq),
     }
-
-
-def _pages(events: QuerySet[Event]) -> Iterator[list[str]]:
-    last_seq = 0
-    while page := list(events.filter(seq__gt=last_seq).values_list("seq", "line")[:EVENTS_A_PAGE]):
-        yield [line for _, line in page]
-        last_seq = page[-1][0]

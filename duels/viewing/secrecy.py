@@ -5,7 +5,7 @@ Both boards get the same spawns, so a board that is ahead of yours shows your fu
 
 from dataclasses import dataclass, replace
 
-from django.db.models import Min, QuerySet
+from django.db.models import Min
 
 from arcade.accounts.models import Player
 from arcade.base.errors import NotFound
@@ -14,7 +14,7 @@ from duels.errors import DayNotOver
 from duels.game.rules.board import Board, Direction
 from duels.game.rules.formats import BoardStatus
 from duels.game.rules.match import Match, SeatState
-from duels.models import Duel, Event
+from duels.models import Duel
 from duels.storage import journal
 from duels.storage.journal import Trail
 
@@ -49,16 +49,17 @@ class Sight:
     def positions(self, seat: int, after: int = 0) -> list[Json]:
         return journal.positions(self.duel, seat, after, self.horizon - 1)
 
-    def events(self) -> QuerySet[Event]:
-        """The longest prefix of the journal that leaks nothing."""
+    def last_seq(self) -> int:
+        """Where the longest prefix of the journal that leaks nothing ends."""
         if self.duel.is_embargoed:
             raise DayNotOver
-        # Bounded by `seq`, because the duel may have moved on since its row was read.
-        events = self.duel.events.filter(seq__lte=self.duel.seq).order_by("seq")
         if self.duel.is_over:
-            return events
-        cut = events.filter(round__gte=self.horizon).aggregate(seq=Min("seq"))["seq"]
-        return events.filter(seq__lt=cut) if cut else events
+            return self.duel.seq
+        # Bounded by `seq`, because the duel may have moved on since its row was read. If it has
+        # even been packed, there is no cut, and no secret either.
+        hidden = self.duel.events.filter(seq__lte=self.duel.seq, round__gte=self.horizon)
+        cut = hidden.aggregate(seq=Min("seq"))["seq"]
+        return cut - 1 if cut else self.duel.seq
 
     @property
     def seed(self) -> bytes | None:

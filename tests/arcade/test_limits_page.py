@@ -95,7 +95,8 @@ ROWS = {
     "An imported bundle": [
         value(f"{REVIEW}.imports", "LARGEST_BYTES"),
         value(SETTINGS, "MAX_REQUEST_BYTES"),
-        *values(f"{REVIEW}.imports", "MOST_VALUES", "LARGEST_EVENT"),
+        value(f"{REVIEW}.imports", "MOST_VALUES"),
+        value(f"{REVIEW}.computing", "LARGEST_EVENT"),
     ],
     "Imports": [
         *values(f"{REVIEW}.api", "IMPORTS", "SITE_IMPORTS"),

@@ -10,9 +10,8 @@ from django.core.management import call_command
 from django.utils import timezone
 from PIL import Image
 
-from duels.game.record import verifier
 from duels.models import Duel, Event
-from duels.review import tasks
+from duels.review import computing, tasks
 from duels.review.models import Study, Timing
 from tests.duels.players import Browser, body_of, person, run_machine
 
@@ -156,7 +155,7 @@ def test_a_daily_duel_stays_closed_until_its_day_is_over(monkeypatch):
 def test_an_ended_duel_is_replayed_once(monkeypatch):
     player = resigned(Browser(), 3)
     first = get(player, "replay").json()
-    monkeypatch.delattr(verifier, "verify")
+    monkeypatch.delattr(computing, "story")
     assert get(player, "replay").json() == first
     assert get(player, "lab?round=2").json()["round"] == 2
 

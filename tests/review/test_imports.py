@@ -11,7 +11,7 @@ from duels.game.record import verifier
 from duels.game.record.bundle import Invalid
 from duels.game.study import bench
 from duels.models import Duel
-from duels.review import imports, tasks
+from duels.review import computing, imports, tasks
 from duels.review.models import Study
 from tests.duels.players import body_of
 from tests.review.games import ask_jev, jev_duel, jev_scribe, resealed, saved_again
@@ -25,7 +25,7 @@ MISSING = object()
 
 def padded():
     scribe = jev_scribe(3)
-    ask_jev(scribe, note="x" * imports.LARGEST_EVENT)
+    ask_jev(scribe, note="x" * computing.LARGEST_EVENT)
     return scribe.bundle()
 
 

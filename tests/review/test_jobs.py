@@ -43,18 +43,16 @@ def test_an_import_is_left_to_a_worker_which_reports_its_progress(client, monkey
     assert client.get(url).json()["stage"] == "Waiting for a worker"
     assert not Study.objects.exists()
 
-    seen, report = [], jobs.Progress.report
+    seen, note = [], jobs._note_progress
 
-    def report_and_look(*arguments):
-        report(*arguments)
-        seen.append(client.get(url).json())
+    def note_and_look(*arguments):
+        note(*arguments)
+        seen.append(client.get(url).json()["stage"])
 
-    monkeypatch.setattr(jobs, "REPORT_SECONDS", 0)
-    monkeypatch.setattr(jobs.Progress, "report", report_and_look)
+    monkeypatch.setattr(jobs, "_note_progress", note_and_look)
     tasks.do_jobs()
-    shares = [look["share"] for look in seen if look["stage"] == "Replaying the journal"]
-    assert shares == sorted(set(shares))
-    assert 0.9 < shares[-1] < 1
+    stages = ["Reading the file", "Replaying the journal", "Saving", "Working out the analytics"]
+    assert list(dict.fromkeys(seen)) == stages
     assert client.get(url).status_code == 201
     assert client.get(client.get(url).json()["url"]).status_code == 200
     assert not Job.objects.get().given

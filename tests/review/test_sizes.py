@@ -12,6 +12,7 @@ import httpx
 import pytest
 
 from duels.game.record import bundle, verifier
+from tests.duels.processes import children_of
 from tests.review.games import jev_duel
 from tests.site import ROOT
 
@@ -65,6 +66,7 @@ def test_the_site_refuses_them_and_serves_a_program_that_simply_waits(site):
     assert http.get(f"{record}/export").content.startswith(b"PK")
 
     pids = [process.pid for process in site.processes.values()]
+    pids += [child for pid in pids for child in children_of(pid)]
     peaks = [megabytes_of(pid, "VmHWM") for pid in pids]
     for pid in pids:
         cap(pid, megabytes_of(pid, "VmData") + 400, 120)

@@ -1,5 +1,8 @@
 """The journal's hash chain."""
 
+import json
+import re
+from contextlib import suppress
 from datetime import UTC, datetime
 from enum import StrEnum
 from hashlib import sha256
@@ -29,7 +32,30 @@ class EventType(StrEnum):
 
 
 def digest(value: Any) -> str:
-    return sha256(rfc8785.dumps(value)).hexdigest()
+    return sha256(canonical(value)).hexdigest()
+
+
+def canonical(value: Any) -> bytes:
+    """RFC 8785. Python's own encoder is several times quicker, and for most values the same."""
+    with suppress(ValueError, TypeError):
+        text = _encode(value)
+        if ".0" in text and _DIFFERS.search(text):
+            text = _encode(_decode(text))
+        if text[0] == "{" and text.isascii() and not _DIFFERS.search(text):
+            return text.encode()
+    return rfc8785.dumps(value)
+
+
+def _whole_if_it_is(digits: str) -> float:
+    return int(number) if (number := float(digits)).is_integer() else number
+
+
+_encode = json.JSONEncoder(
+    ensure_ascii=False, allow_nan=False, sort_keys=True, separators=(",", ":")
+).encode
+_decode = json.JSONDecoder(parse_float=_whole_if_it_is).decode
+# Numbers that Python writes otherwise: 2.0, 1e-05, and those too long to be exact.
+_DIFFERS = re.compile(r"[:,\[]-?\d(?:\d*\.0[,}\]]|[\d.]*e|\d{15})")
 
 
 def commitment(manifest: Json, seed: bytes) -> str:

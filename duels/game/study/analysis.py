@@ -14,11 +14,13 @@ from arcade.base.types import Json
 from duels.game.minds import features
 from duels.game.record.attempts import Attempt, model_of
 from duels.game.record.manifest import Opponent
+from duels.game.record.packing import Packed
 from duels.game.record.replay import PLAYERS, Move, Replay
 from duels.game.rules.board import Board, Cells, Direction, merges
 from duels.game.rules.match import Source
 
 SMALLEST_MILESTONE = 64
+MILLISECOND = timedelta(milliseconds=1)
 
 
 def summary(replay: Replay) -> Json:
@@ -66,17 +68,32 @@ def timeline(replay: Replay) -> Json:
     }
 
 
+def timeline_with(rest: Json, packed: Packed) -> Json:
+    """A `timeline` again, from what it has beside its moves, and the journal that has those."""
+    seats = packed.moves()
+    return {
+        "start": rest["start"],
+        "moves": [[move[:3] for move in moves] for moves in seats],
+        "move_ms": [_gaps([(move.source, move.at_ms) for move in moves]) for moves in seats],
+        "latency_ms": rest["latency_ms"],
+    }
+
+
 def attempts(replay: Replay) -> list[Attempt]:
     return [Attempt.from_event(event) for event in replay.attempts]
 
 
 def move_times(moves: list[Move]) -> list[int | None]:
     """Milliseconds since the seat's last move. A machine's are batched, so theirs say nothing."""
-    times: list[int | None] = [None] * len(moves)
-    for round_, (last, move) in enumerate(pairwise(moves), start=1):
-        if move.source in PLAYERS and move.at >= last.at:
-            times[round_] = (move.at - last.at) // timedelta(milliseconds=1)
-    return times
+    return _gaps([(move.source, (move.at - moves[0].at) // MILLISECOND) for move in moves])
+
+
+def _gaps(moves: list[tuple[str, int]]) -> list[int | None]:
+    later = [
+        at - last if source in PLAYERS and at >= last else None
+        for (_, last), (source, at) in pairwise(moves)
+    ]
+    return [None, *later] if moves else []
 
 
 def percentiles(values: Iterable[int]) -> Json | None:
