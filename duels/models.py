@@ -2,7 +2,7 @@ import json
 import uuid
 from datetime import UTC, date, datetime, time, timedelta
 from functools import cached_property
-from typing import Any, Self
+from typing import Self
 
 from django.db import models
 from django.db.models import Exists, OuterRef, Prefetch, Q
@@ -163,10 +163,6 @@ class Duel(models.Model):
             models.Index("verified", "ended_at", name="duel_to_verify"),
             models.Index("ended_at", condition=AWAITS_PACKING, name="duel_to_pack"),
         ]
-
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        self.as_locked: list[Any] = []  # See `duels.storage.rows`.
 
     def __str__(self) -> str:
         return f"Duel {self.id}"

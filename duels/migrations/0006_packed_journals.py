@@ -8,8 +8,23 @@ class Migration(migrations.Migration):
         migrations.CreateModel(
             "PackedPart",
             [
-                ("pk", models.CompositePrimaryKey("duel_id", "number")),
-                ("duel", models.ForeignKey("duels.duel", models.CASCADE, related_name="+", db_index=False)),
+                (
+                    "pk",
+                    models.CompositePrimaryKey(
+                        "duel_id",
+                        "number",
+                        blank=True,
+                        editable=False,
+                        primary_key=True,
+                        serialize=False,
+                    ),
+                ),
+                (
+                    "duel",
+                    models.ForeignKey(
+                        "duels.duel", models.CASCADE, related_name="+", db_index=False
+                    ),
+                ),
                 ("number", models.PositiveIntegerField()),
                 ("content", models.BinaryField()),
             ],
@@ -17,6 +32,8 @@ class Migration(migrations.Migration):
         migrations.AddField("Duel", "packed", models.BooleanField(blank=True, null=True)),
         migrations.AddIndex(
             "Duel",
-            models.Index("ended_at", condition=models.Q(packed=None, verified=True), name="duel_to_pack"),
+            models.Index(
+                "ended_at", condition=models.Q(packed=None, verified=True), name="duel_to_pack"
+            ),
         ),
     ]
