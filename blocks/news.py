@@ -1,17 +1,16 @@
 """What spectators are told, in the shapes that the page reads."""
 
 import base64
-import json
 from typing import Any
 
 import numpy as np
 
-from arcade.base.live import broadcast_on_commit
+from arcade.base.live import tell_crowd_on_commit
 from blocks import demo
 from blocks.models import Builder, ChatLine, Sign, StatusUpdate
 from blocks.world.grid import Changes
 
-GROUP = "blocks-world"
+CROWD = "blocks-world"
 # Owners stay on the server: the page asks for one when a block is clicked.
 PUBLIC_CHANGE = np.dtype([("index", "<u4"), ("old", "u1"), ("new", "u1")])
 
@@ -22,11 +21,10 @@ def cells_text(changes: Changes) -> str:
 
 
 def send_on_commit(seq: int, changes: Changes | None, other_news: dict[str, Any]) -> None:
-    """The message is written once, whole, so that no spectator costs a query or an encoding."""
     message = {"type": "change", "seq": seq, **other_news}
     if changes is not None and len(changes):
         message["cells"] = cells_text(changes)
-    broadcast_on_commit(GROUP, {"type": "relay", "text": json.dumps(message)})
+    tell_crowd_on_commit(CROWD, message)
 
 
 def builder(who: Builder) -> dict[str, Any]:

@@ -1,22 +1,27 @@
+import math
+import time
 from typing import Any
 
 from django.urls import path
 
-from arcade.base.live import LiveConsumer, in_thread
+from arcade.base.live import Listener, in_thread
 from blocks import news, spectating
 
+SEQ_FRESH_SECONDS = 2
 
-class Spectator(LiveConsumer):
-    """Relays each change as it was written. A page that sees a gap catches up over HTTP."""
 
-    groups = [news.GROUP]
+class Spectator(Listener):
+    """Hears each change as it was written. A page that sees a gap catches up over HTTP."""
 
-    async def relay(self, message: dict[str, Any]) -> None:
-        await self.send(message["text"])
+    crowd = news.CROWD
+    seq, seq_read_at = 0, -math.inf  # Shared, so that a heartbeat costs no trip to a thread.
 
     async def on_ping(self, content: dict[str, Any]) -> None:
+        if time.monotonic() - Spectator.seq_read_at > SEQ_FRESH_SECONDS:
+            Spectator.seq_read_at = time.monotonic()
+            Spectator.seq = await in_thread(spectating.latest_seq)()
         # The number shows a page that the last message was lost, when no later one comes.
-        await self.send_json({"type": "pong", "seq": await in_thread(spectating.latest_seq)()})
+        await self.send_json({"type": "pong", "seq": Spectator.seq})
 
 
 routes = [path("ws/blocks-world", Spectator.as_asgi())]

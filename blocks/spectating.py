@@ -53,11 +53,6 @@ def snapshot(version: str) -> bytes:
 
 
 def latest_seq() -> int:
-    return _latest_seq(_tick(2))
-
-
-@lru_cache(maxsize=1)
-def _latest_seq(tick: int) -> int:
     return Island.objects.values_list("seq", flat=True).first() or 0
 
 

@@ -23,6 +23,7 @@ class Partition(models.Model):
     provider_host = models.CharField(max_length=253, blank=True)
     day = models.CharField(max_length=10, blank=True)  # Text, as null would not be unique.
     last_result_at = models.DateTimeField(null=True)
+    revision = models.PositiveBigIntegerField(default=0)  # Rises with what may be shown of it.
 
     class Meta:
         constraints = [

@@ -152,6 +152,11 @@ def _page_before(standings: QuerySet[Standing], start: int, size: int) -> int | 
     return min(places[:size], default=None)
 
 
+def revision() -> int:
+    """A key for anything kept of the boards: a publication, hiding, ban or erasure changes it."""
+    return Partition.objects.aggregate(total=Sum("revision", default=0))["total"]
+
+
 def recent_results(count: int) -> list[Result]:
     return list(visible_results().select_related("player", "partition").order_by("-pk")[:count])
 

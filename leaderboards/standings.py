@@ -9,7 +9,7 @@ from django.db.models import F, Q, QuerySet
 
 from arcade.accounts.models import Player
 from arcade.accounts.visibility import withheld
-from arcade.base.live import broadcast_on_commit
+from arcade.base.live import tell_crowd_on_commit
 from arcade.base.types import Json
 from duels.actions.ending import mark_published
 from duels.game.record.replay import Replay
@@ -17,7 +17,7 @@ from duels.game.rules.match import Status
 from duels.models import Duel, Ladder
 from leaderboards.models import Partition, Result, Standing, Tally
 
-GROUP = "leaderboards"
+CROWD = "leaderboards"
 RESULT_ID_BITS = 40
 
 
@@ -94,9 +94,14 @@ def refresh(player: Player) -> None:
 @transaction.atomic
 def withdraw(player: Player) -> None:
     """Delete all of a player's results, and their standings with them."""
-    if _lock_partitions_of(player):
+    if partitions := _lock_partitions_of(player):
         player.results.all().delete()
-        broadcast_on_commit(GROUP, {"type": "boards.changed"})
+        _note_change(*partitions)
+
+
+def _note_change(*locked: Partition) -> None:
+    Partition.objects.filter(pk__in=[each.pk for each in locked]).update(revision=F("revision") + 1)
+    tell_crowd_on_commit(CROWD, {"type": "changed"})
 
 
 def _lock_partitions_of(player: Player) -> list[Partition]:
@@ -131,7 +136,7 @@ def _restand(player: Player, partition: Partition) -> None:
         board.standings.create(player=player, result=result, score=result.score, place=place)
         if not board.tallies.filter(score=result.score).update(players=F("players") + 1):
             board.tallies.create(score=result.score, players=1)
-    broadcast_on_commit(GROUP, {"type": "boards.changed"})
+    _note_change(partition)
 
 
 def _boards_for(result: Result, partition: Partition) -> list[tuple[str, str]]:

@@ -4,6 +4,7 @@ import asyncio
 import json
 import logging
 import time
+from collections import defaultdict
 from collections.abc import Awaitable, Callable
 from functools import partial
 from typing import Any, ParamSpec, TypeVar
@@ -17,6 +18,7 @@ from django.conf import settings
 from django.db import transaction
 
 from arcade.base import relay
+from arcade.base.crowd import Crowd
 from arcade.base.errors import Refusal
 
 logger = logging.getLogger(__name__)
@@ -26,6 +28,7 @@ T = TypeVar("T")
 
 # The in-memory layer wakes its readers only from their own loop, which the first socket records.
 _socket_loop: asyncio.AbstractEventLoop | None = None
+_crowds: defaultdict[str, Crowd] = defaultdict(Crowd)
 
 
 class Layer(InMemoryChannelLayer):
@@ -44,6 +47,11 @@ def broadcast_on_commit(group: str, message: dict[str, Any]) -> None:
     transaction.on_commit(partial(broadcast, group, message))
 
 
+def tell_crowd_on_commit(crowd: str, content: dict[str, Any]) -> None:
+    """For `Listener`s. It is encoded once, so that none of them costs a query or an encoding."""
+    broadcast_on_commit(crowd, {"text": json.dumps(content)})
+
+
 def broadcast(group: str, message: dict[str, Any]) -> None:
     deliver_here(group, message)
     if settings.REDIS_URL:
@@ -51,7 +59,9 @@ def broadcast(group: str, message: dict[str, Any]) -> None:
 
 
 def deliver_here(group: str, message: dict[str, Any]) -> None:
-    if _socket_loop and group in (layer := get_channel_layer()).groups:
+    if _socket_loop and group in _crowds:
+        _socket_loop.call_soon_threadsafe(_crowds[group].tell, message["text"])
+    elif _socket_loop and group in (layer := get_channel_layer()).groups:
         asyncio.run_coroutine_threadsafe(layer.group_send(group, message), _socket_loop)
 
 
@@ -108,6 +118,23 @@ class LiveConsumer(AsyncJsonWebsocketConsumer):
 
     async def on_ping(self, content: dict[str, Any]) -> None:
         await self.send_json({"type": "pong"})
+
+
+class Listener(LiveConsumer):
+    """Anyone may open one, and hears whatever its `crowd` is told."""
+
+    crowd: str
+    channel_layer_alias = None
+
+    async def connect(self) -> None:
+        await self.accept()
+        _crowds[self.crowd].members.add(self.send)
+
+    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+        try:
+            await super().__call__(scope, receive, send)
+        finally:  # `disconnect` is not called after an error.
+            _crowds[self.crowd].members.discard(self.send)
 
 
 class NoSuchSocket(AsyncJsonWebsocketConsumer):

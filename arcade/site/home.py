@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.csrf import ensure_csrf_cookie
@@ -23,6 +25,8 @@ EXAMPLE_BOARDS = (
 
 @ensure_csrf_cookie
 def home(request: HttpRequest) -> HttpResponse:
+    if "X-Live-Parts" in request.headers:  # Every open page asks, after each result.
+        return render(request, "site/home_refresh.html", _lists())
     # Now, before a guest has duels under a name whose cookies would not survive signing in.
     is_visit = request.headers.get("Sec-Fetch-Mode") == "navigate"
     if is_visit and has_sign_in() and (to_origin := redirect_from_alias(request)):
@@ -35,7 +39,6 @@ def home(request: HttpRequest) -> HttpResponse:
         invited=viewer, status=Status.WAITING, seats__player__is_active=True
     )
     featured = watch.live_duels(1) or watch.recent_duels(1)
-    partition = reading.liveliest(reading.main_ladder())
     context = {
         "opponents": [
             {
@@ -55,9 +58,17 @@ def home(request: HttpRequest) -> HttpResponse:
         "challenges": challenges.with_players() if viewer else [],
         "featured": featured[0] if featured else None,
         "example_boards": EXAMPLE_BOARDS,
-        "partition": partition,
-        "board": reading.read_page(partition, size=5),
-        "recent_results": reading.recent_results(5),
         "day_ends_at": end_of(today()),
     }
-    return render(request, "site/home.html", context)
+    return render(request, "site/home.html", context | _lists())
+
+
+def _lists() -> dict[str, Any]:
+    """The template keeps what it drew for each revision, and only otherwise calls `read_lists`."""
+    return {"revision": reading.revision(), "read_lists": _read_lists}
+
+
+def _read_lists() -> dict[str, Any]:
+    partition = reading.liveliest(reading.main_ladder())
+    board = reading.read_page(partition, size=5)
+    return {"partition": partition, "top": board.rows, "recent": reading.recent_results(5)}

@@ -1,21 +1,24 @@
 """Listed duels worth a look, each as the snapshot that a spectator may see."""
 
+import hashlib
 from datetime import timedelta
+from uuid import UUID
 
+from django.core.cache import cache
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils import timezone
 
 from arcade.base.types import Json
 from duels.game.rules.match import Status
-from duels.models import Duel
+from duels.models import Duel, DuelQuerySet
 from duels.viewing import presence
-from duels.viewing.presence import Presence
 from duels.viewing.snapshots import snapshot
 
 MOST_LIVE = 24
 MOST_CONSIDERED = 200
 IDLE_AFTER = timedelta(minutes=10)
+FRESH_SECONDS = 3
 
 
 def watch(request: HttpRequest) -> HttpResponse:
@@ -25,19 +28,29 @@ def watch(request: HttpRequest) -> HttpResponse:
 
 def live_duels(count: int) -> list[Json]:
     """Those with a recent move, best first: the most watched, then the longest running."""
-    duels = (
-        Duel.objects.listed()
-        .with_players()
-        .filter(status=Status.ACTIVE, played_at__gt=timezone.now() - IDLE_AFTER)
-    )
-    live = [(presence.of(duel), duel) for duel in duels.order_by("started_at")[:MOST_CONSIDERED]]
-    live.sort(key=lambda pair: pair[0].watching, reverse=True)
-    return [snapshot(duel, None, present) for present, duel in live[:count]]
+    live = Duel.objects.filter(status=Status.ACTIVE, played_at__gt=timezone.now() - IDLE_AFTER)
+    return _most_watched(live.order_by("started_at"), MOST_CONSIDERED, count)
 
 
 def recent_duels(count: int) -> list[Json]:
-    duels = (
-        Duel.objects.listed().with_players().filter(status=Status.FINISHED, ended_at__isnull=False)
-    )
-    latest = duels.order_by("-ended_at")[:count]
-    return [snapshot(duel, None, Presence()) for duel in latest]
+    """The latest to finish, after any that people are still looking at."""
+    ended = Duel.objects.filter(status=Status.FINISHED, ended_at__isnull=False)
+    return _most_watched(ended.order_by("-ended_at"), count, count)
+
+
+def _most_watched(duels: DuelQuerySet, considered: int, count: int) -> list[Json]:
+    """Everyone shares the cards. Which duels are listed is asked afresh and is their key, so a
+    ban, a hiding or an unsharing shows at once, in every process."""
+    ids: list[UUID] = list(duels.listed().values_list("pk", flat=True)[:considered])
+    key = f"cards:{count}:{hashlib.sha256(b''.join(pk.bytes for pk in ids)).hexdigest()}"
+    if (cards := cache.get(key) if ids else []) is None:
+        watching = presence.watching_each(ids)
+        best = sorted(ids, key=lambda pk: -watching[pk])[:count]
+        found = duels.listed().with_players().in_bulk(best)
+        cards = [
+            snapshot(found[pk], None, presence.Presence(watching=watching[pk]))
+            for pk in best
+            if pk in found
+        ]
+        cache.set(key, cards, FRESH_SECONDS)
+    return cards

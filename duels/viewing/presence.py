@@ -23,7 +23,12 @@ def of(duel: Duel) -> Presence:
     keys = [_seat_key(duel.id, 0), _seat_key(duel.id, 1), _crowd_key(duel.id)]
     found = cache.get_many(keys)
     seats = frozenset(seat for seat in (0, 1) if keys[seat] in found)
-    return Presence(seats, sum(count for count, _ in _fresh(found.get(keys[2], {})).values()))
+    return Presence(seats, _total(found.get(keys[2], {})))
+
+
+def watching_each(duel_ids: list[UUID]) -> dict[UUID, int]:
+    found = cache.get_many(map(_crowd_key, duel_ids))
+    return {duel_id: _total(found.get(_crowd_key(duel_id), {})) for duel_id in duel_ids}
 
 
 def mark_present(duel_id: UUID, seat: int) -> None:
@@ -38,6 +43,10 @@ def count_spectators(duel_id: UUID, process: str, count: int) -> None:
     """Each web process reports its own. Two may overwrite each other, until their next report."""
     crowds = _fresh(cache.get(_crowd_key(duel_id), {})) | {process: (count, time.time())}
     cache.set(_crowd_key(duel_id), crowds, FRESH_SECONDS)
+
+
+def _total(crowds: dict[str, tuple[int, float]]) -> int:
+    return sum(count for count, _ in _fresh(crowds).values())
 
 
 def _fresh(crowds: dict[str, tuple[int, float]]) -> dict[str, tuple[int, float]]:

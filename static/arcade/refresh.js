@@ -1,7 +1,7 @@
 // Brings the parts of a page that are marked `data-live` up to date, from the page's own address.
 
 export async function refreshLiveParts() {
-  const response = await fetch(location.href).catch(() => null);
+  const response = await fetch(location.href, { headers: { "X-Live-Parts": "only" } }).catch(() => null);
   if (response?.status === 404) return location.reload();
   if (!response?.ok) return;
   const fresh = new DOMParser().parseFromString(await response.text(), "text/html");

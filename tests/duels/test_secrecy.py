@@ -60,8 +60,9 @@ def fetch(client, path):
 @pytest.mark.parametrize("seed", range(2))
 @pytest.mark.parametrize("opponent", ["friend", "engine", "jev"])
 def test_a_move_beyond_the_horizon_changes_nothing_that_a_viewer_can_fetch(
-    opponent, seed, jev, settings
+    opponent, seed, jev, settings, monkeypatch
 ):
+    monkeypatch.setattr("arcade.site.watch.FRESH_SECONDS", 0)  # A kept card would hide a leak.
     settings.ARCADE_RATE_LIMITS = False
     chance = random.Random(seed)
     ada, bo = Browser(person("Ada")), Browser(person("Bo"))

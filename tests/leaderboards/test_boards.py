@@ -218,8 +218,8 @@ def test_a_first_sprint_shows_wherever_a_board_is_opened_without_a_choice(jev, d
     ada.client.get(launch_link(discord))
     ada.start("jev", level="easy", moves=256)
     score = f"{ada.finish()['you']['score']:,}"
-    for path in ("/", "/leaderboards"):
-        assert [row.player for row in client.get(path).context["board"].rows] == [ada.player]
+    assert [row.player for row in client.get("/").context["lists"]["top"]] == [ada.player]
+    assert [row.player for row in client.get("/leaderboards").context["board"].rows] == [ada.player]
     assert score in send(discord, discord.command("2048-top")).json()["data"]["content"]
     assert client.get("/api/v1/leaderboards/world").json()["rows"] == []  # Full length, as before.
 
@@ -230,7 +230,7 @@ def test_a_first_sprint_shows_wherever_a_board_is_opened_without_a_choice(jev, d
 
 def test_practice_shows_first_while_nobody_has_a_score_against_jev(jev, client):
     add_result(person(), 8, opponent=Opponent.ENGINE)
-    assert client.get("/").context["board"].players == 1
+    assert "Practice · normal" in client.get("/").text
     assert client.get("/leaderboards").context["tab"] == "practice"
 
 
