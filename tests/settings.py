@@ -23,12 +23,16 @@ if (worker := os.environ.get("PYTEST_XDIST_WORKER")) and os.environ.get("REDIS_U
 
 with contextlib.chdir(DATA_DIR):
     from arcade.settings import *  # noqa: F403
-    from arcade.settings import DATABASES
+    from arcade.settings import DATABASES, MIDDLEWARE
 
 if not os.environ.get("DATABASE_URL"):
     # A file, not memory, so that threads and a live site share it.
     DATABASES["default"]["TEST"] = {"NAME": DATABASES["default"]["NAME"]}
     DATABASES["default"]["OPTIONS"]["init_command"] += "; PRAGMA synchronous=OFF"
+
+# It would list every file for each new test client, and start a loop for each request. Live sites
+# have the real settings, and so serve the files.
+MIDDLEWARE.remove("servestatic.middleware.ServeStaticMiddleware")
 
 PASSWORD_HASHERS = [
     "django.contrib.auth.hashers.MD5PasswordHasher",

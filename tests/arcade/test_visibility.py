@@ -49,14 +49,15 @@ def crawl(arguments):
     """Every page's text, by address."""
     starts = [path for route in routes(get_resolver()) for path in addresses(route, arguments)]
     to_visit = deque(path + query for query in QUERIES for path in starts)
-    pages, visits = {}, Counter()
+    pages, visits, client = {}, Counter(), Client()
     while to_visit:
         path = to_visit.popleft()
         page = path.partition("?")[0]
         if path in pages or visits[page] == MOST_VISITS:
             continue
         visits[page] += 1
-        response = Client().get(path)
+        client.cookies.clear()
+        response = client.get(path)
         assert response.status_code < 500, path
         body = body_of(response) if response.streaming else response.content
         pages[path] = text = html.unescape(body.decode(errors="replace"))

@@ -89,7 +89,13 @@ def test_a_move_beyond_the_horizon_changes_nothing_that_a_viewer_can_fetch(
         everything(seat)  # A player's first visit marks them as present.
     hidden_steps = 0
     for mover in [1, *chance.choices([0, 1], k=9)]:
-        before, rounds_before = {seat: everything(seat) for seat in viewers}, rounds()
+        rounds_before = rounds()
+        behind = [
+            seat
+            for seat in viewers
+            if seat != mover and allowed_rounds(duel_id, seat) <= rounds_before[mover]
+        ]
+        before = {seat: everything(seat) for seat in behind}
         steps[mover]()
         for seat, client in viewers.items():
             horizon = allowed_rounds(duel_id, seat)
@@ -98,7 +104,7 @@ def test_a_move_beyond_the_horizon_changes_nothing_that_a_viewer_can_fetch(
             bundle = json.loads(fetch(client, f"{ada.path}/bundle"))
             assert all(event["data"].get("round", -1) < horizon for event in bundle["events"])
             assert bundle["seed"] is seen["head"] is None
-            if horizon == before[seat][0] <= rounds_before[mover] < rounds()[mover]:
+            if seat in behind and horizon == before[seat][0] and rounds() != rounds_before:
                 hidden_steps += 1
                 assert everything(seat) == before[seat]
     assert hidden_steps
