@@ -63,6 +63,7 @@ ROWS = {
         *values("duels.actions.starting", "NEW_DUELS", "DAYS_DUELS", "MOST_UNFINISHED"),
         409,
     ],
+    "A duel's `directions`": values("duels.schemas", "MOST_DIRECTIONS"),
     "Retry": values("duels.api", "RETRIES"),
     "Bundle and journal downloads": values("duels.api", "DOWNLOADS"),
     "Downloads of your own data": values("arcade.operations.own_account", "DATA_DOWNLOADS"),

@@ -20,7 +20,8 @@ from leaderboards.models import Result
 from tests.blocks.conftest import meadow  # noqa: F401
 from tests.blocks.playing import Agent
 from tests.discord.flows import launch_link
-from tests.duels.players import Browser, body_of, person
+from tests.duels.players import Browser, person
+from tests.replies import unpacked_body
 from tests.standins.discord import ADA, CHANNEL, GUILD
 
 ARGUMENT = re.compile(r"<(?:\w+:)?(\w+)>")
@@ -59,9 +60,9 @@ def crawl(arguments):
         client.cookies.clear()
         response = client.get(path)
         assert response.status_code < 500, path
-        body = body_of(response) if response.streaming else response.content
-        pages[path] = text = html.unescape(body.decode(errors="replace"))
-        for link in LINK.findall(text):
+        pages[path] = text = html.unescape(unpacked_body(response).decode(errors="replace"))
+        is_file = response.get("Content-Type", "").startswith(("image/", "application/zip"))
+        for link in [] if is_file else LINK.findall(text):
             if not link.startswith(("/static/", "/admin", "/accounts/", "//")):
                 to_visit.append(page + link if link.startswith("?") else link)
     return pages
@@ -116,9 +117,8 @@ def test_nothing_private_linked_hidden_or_banned_is_found_signed_out(discord, se
             everything_of_a_person(f"{how}Person"),
             everything_of_an_agent(f"{how}Agent", x),
         ):
-            duel_of(
-                player, daily=yesterday.isoformat() if player.is_agent else "today", finish=True
-            )
+            past = {"daily": yesterday.isoformat(), "moves": 256}
+            duel_of(player, finish=True, **(past if player.is_agent else {"daily": "today"}))
             secrets += theirs
             if how == "Hidden":
                 HiddenPlayer.objects.create(player=player, reason="A test")
@@ -139,7 +139,7 @@ def test_nothing_private_linked_hidden_or_banned_is_found_signed_out(discord, se
     secrets += [
         *private,
         hidden_result,
-        duel_of(shy, share="link", finish=True, level="easy"),
+        duel_of(shy, share="link", finish=True, level="easy", moves=256),
         duel_of(shy, share="link"),
         duel_of(ada, "friend", friend=person("UnaskedFriend"), share="listed"),
         *("PrivateFriend", "UnaskedFriend"),

@@ -4,11 +4,9 @@ The property is that a move beyond a viewer's horizon changes nothing that they 
 for byte. That holds whatever form a leak might take, and covers each route that names a duel.
 """
 
-import io
 import json
 import random
 import re
-import zipfile
 
 import pytest
 from django.contrib.admindocs.views import extract_views_from_urlpatterns
@@ -16,8 +14,9 @@ from django.test import Client
 from django.urls import get_resolver
 
 from duels.models import Duel
-from tests.duels.players import Browser, body_of, is_playing, person, run_machine, short_lived_move
+from tests.duels.players import Browser, is_playing, person, run_machine, short_lived_move
 from tests.duels.remote import Remote, hear, send
+from tests.replies import unpacked_body
 
 pytestmark = pytest.mark.django_db
 
@@ -49,10 +48,7 @@ def paths_for(duel, horizon):
 def fetch(client, path):
     response = client.get(path)
     assert response.status_code < 500
-    body = body_of(response) if response.streaming else response.content
-    if body.startswith(b"PK"):
-        archive = zipfile.ZipFile(io.BytesIO(body))
-        body = b"".join(archive.read(name) for name in archive.namelist())
+    body = unpacked_body(response)
     # Tokens and clocks differ from one request to the next, whatever the duel does.
     return re.sub(rb'csrfmiddlewaretoken" value="\w+|eyebrow">[^<]+ left', b"", body)
 
