@@ -2,13 +2,16 @@ import os
 from typing import Any
 from urllib.parse import urlsplit
 
+import django
 from channels.routing import ProtocolTypeRouter, URLRouter
 from django.conf import settings
-from django.core.asgi import get_asgi_application
 from django.urls import re_path
 
+from arcade.base.handler import Handler
+
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "arcade.settings")
-pages = get_asgi_application()
+django.setup(set_prefix=False)
+pages = Handler()
 
 # These import models, so Django must be set up first.
 import blocks.sockets  # noqa: E402

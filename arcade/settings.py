@@ -154,7 +154,7 @@ MIDDLEWARE = [
     "arcade.base.middleware.ExplainRedirectLoop",
     "django.middleware.security.SecurityMiddleware",
     "csp.middleware.CSPMiddleware",
-    "servestatic.middleware.ServeStaticMiddleware",
+    "arcade.base.middleware.serve_static_files",
     "arcade.base.middleware.StoreNothing",
     "arcade.base.middleware.loosen_policy_for_admin",
     "django.contrib.sessions.middleware.SessionMiddleware",

@@ -32,7 +32,7 @@ if not os.environ.get("DATABASE_URL"):
 
 # It would list every file for each new test client, and start a loop for each request. Live sites
 # have the real settings, and so serve the files.
-MIDDLEWARE.remove("servestatic.middleware.ServeStaticMiddleware")
+MIDDLEWARE.remove("arcade.base.middleware.serve_static_files")
 
 PASSWORD_HASHERS = [
     "django.contrib.auth.hashers.MD5PasswordHasher",

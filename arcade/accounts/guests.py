@@ -4,7 +4,7 @@ import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from django.contrib.auth import login
+from django.contrib.auth import BACKEND_SESSION_KEY, HASH_SESSION_KEY, SESSION_KEY
 from django.db import transaction
 from django.dispatch import Signal
 from django.http import HttpRequest
@@ -36,8 +36,10 @@ def player_or_new_guest(request: HttpRequest) -> Iterator[Player]:
         guest.save()
         yield guest
         NEW_GUESTS.spend(client_address(request))
-    # A guest gains no privilege, so the CSRF token that the caller holds may stay good.
-    csrf_secret = request.META.get("CSRF_COOKIE")
-    login(request, guest, SESSION_BACKEND)
-    if csrf_secret:
-        request.META["CSRF_COOKIE"] = csrf_secret
+    # Not by `login`, which would write three times, and replace a CSRF token that is still good:
+    # a guest gains no privilege.
+    request.session.flush()
+    request.session[SESSION_KEY] = str(guest.pk)
+    request.session[BACKEND_SESSION_KEY] = SESSION_BACKEND
+    request.session[HASH_SESSION_KEY] = guest.get_session_auth_hash()
+    request.user = guest

@@ -1,12 +1,14 @@
 import logging
 from collections.abc import Callable
 
+from asgiref.sync import async_to_sync, sync_to_async
 from csp.constants import SELF, UNSAFE_EVAL, UNSAFE_INLINE
 from csp.decorators import csp_update
 from django.conf import settings
 from django.core.exceptions import DisallowedHost
 from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest, HttpResponseBase
 from django.utils.deprecation import MiddlewareMixin
+from servestatic.middleware import ServeStaticMiddleware
 
 from arcade.base.errors import Refusal, WrongMethod
 from arcade.base.pages import refusal_response
@@ -55,6 +57,16 @@ class ExplainRedirectLoop(MiddlewareMixin):
         )
         logger.warning(advice)
         return HttpResponseBadRequest(advice, content_type="text/plain; charset=utf-8")
+
+
+def serve_static_files(get_response: View) -> View:
+    """ServeStatic is asynchronous, so only its own requests are taken to the event loop for it."""
+    serve = async_to_sync(ServeStaticMiddleware(sync_to_async(get_response)))
+
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        return (serve if request.path.startswith("/static/") else get_response)(request)
+
+    return middleware
 
 
 def loosen_policy_for_admin(get_response: View) -> View:

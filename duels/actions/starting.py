@@ -8,6 +8,7 @@ from uuid import UUID, uuid4
 
 from django.conf import settings
 from django.db import transaction
+from django.db.models import Q
 from django.utils import timezone
 from django.utils.crypto import constant_time_compare
 
@@ -203,10 +204,8 @@ def _lock(player: Player) -> None:
 def _make_room_for(player: Player) -> None:
     _lock(player)
     # A duel that waits only for a friend to finish is beyond the player's power to end.
-    open_duels = sum(
-        not duel.match.has_two_players or duel.match.is_playing(duel.own_seat(player))
-        for duel in Duel.objects.of(player).unfinished().with_players()
-    )
+    theirs_to_end = Q(ending="") | Q(duel__machine__gt="")
+    open_duels = player.seats.filter(theirs_to_end, duel__ended_at=None).count()
     if open_duels >= MOST_UNFINISHED:
         raise TooManyDuels(f"You have {open_duels} unfinished duels. Finish or resign one first.")
     # Last, so that a refused start costs nothing.
