@@ -80,7 +80,7 @@ if env.text("DATABASE_URL"):
 else:
     DATABASES = {
         "default": {
-            "ENGINE": "django.db.backends.sqlite3",
+            "ENGINE": "arcade.base.sqlite",
             "NAME": ARCADE_DATA_DIR / "arcade.sqlite3",
             "CONN_MAX_AGE": None,
             "OPTIONS": {

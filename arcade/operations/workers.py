@@ -11,7 +11,7 @@ from duels.game.minds import engine
 
 QUEUES = ("engine", "jev", "chores")
 JEV_THREADS = 16  # They mostly wait for the network.
-CHORE_THREADS = 4  # The coach, a job and a clean-up may hold one each. The sweeps need another.
+CHORE_THREADS = 7  # Verifying, packing, the coach, a job and a clean-up may hold one each.
 
 
 def start_worker(queue: str) -> Thread:

@@ -102,7 +102,9 @@ class Browser:
     def finish(self, verify=True):
         """Play to the end, let the machine do so too, and have the duel verified."""
         self.look()
-        self.move(2048)
+        while is_playing(self.duel):
+            ways = ["up", "right", "down", "left"] * 64
+            assert self.post("moves", round=self.duel["you"]["round"], directions=ways).json()["id"]
         run_machine(self.duel["id"])
         if verify:
             tasks.verify_duel(self.duel["id"])

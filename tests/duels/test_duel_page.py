@@ -107,6 +107,7 @@ def test_letters_go_by_position_a_held_key_counts_once_and_shortcuts_pass(site, 
 
 def test_a_phone_fits_the_duel_and_one_swipe_is_one_move(site, new_page):
     page = new_page(**PHONE, reduced_motion="reduce")
+    wire = Wire(page)
     duel = start(page, site)
     size = page.locator("html").evaluate("html => [html.scrollWidth, html.scrollHeight]")
     assert size == [360, 640]
@@ -126,7 +127,7 @@ def test_a_phone_fits_the_duel_and_one_swipe_is_one_move(site, new_page):
     touch("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
     wait_for_spawn(page, before)
     assert page.evaluate("document.getAnimations().length") == 0
-    page.wait_for_timeout(300)
+    assert wire.moves_sent == 1  # Any key that had waited would have left with that spawn.
     assert (stored_board(duel).round, page.evaluate("scrollY")) == (1, 0)
 
 
