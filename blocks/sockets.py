@@ -21,7 +21,9 @@ class Spectator(Listener):
             Spectator.seq_read_at = time.monotonic()
             Spectator.seq = await in_thread(spectating.latest_seq)()
         # The number shows a page that the last message was lost, when no later one comes.
-        await self.send_json({"type": "pong", "seq": Spectator.seq})
+        # One that is merely waiting its turn must not send a crowd to catch up over HTTP.
+        seq = None if self.has_news_coming else Spectator.seq
+        await self.send_json({"type": "pong", "seq": seq})
 
 
 routes = [path("ws/blocks-world", Spectator.as_asgi())]

@@ -25,9 +25,13 @@ class Crowd:
         self.waiting: deque[str] = deque(maxlen=MOST_WAITING)
         self.telling: asyncio.Task[None] | None = None
 
+    @property
+    def is_telling(self) -> bool:
+        return self.telling is not None and not self.telling.done()
+
     def tell(self, text: str) -> None:
         self.waiting.append(text)
-        if self.telling is None or self.telling.done():
+        if not self.is_telling:
             self.telling = asyncio.create_task(self._go_round())
 
     async def _go_round(self) -> None:

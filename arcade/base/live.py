@@ -126,6 +126,10 @@ class Listener(LiveConsumer):
     crowd: str
     channel_layer_alias = None
 
+    @property
+    def has_news_coming(self) -> bool:
+        return _crowds[self.crowd].is_telling
+
     async def connect(self) -> None:
         await self.accept()
         _crowds[self.crowd].members.add(self.send)

@@ -26,9 +26,11 @@ def test_everyone_hears_everything_in_order_and_others_run_meanwhile():
         crowd.tell("first")
         await asyncio.sleep(0)
         assert 0 < sum(map(len, ears)) < 50
+        assert crowd.is_telling
         crowd.tell("second")
         crowd.tell("third")
         await crowd.telling
+        assert not crowd.is_telling
         return ears
 
     assert run(scene) == [["first", "second", "third"]] * 50

@@ -1,6 +1,3 @@
-import httpx
-
-
 def test_an_unknown_host_is_told_which_setting_to_change(client, caplog):
     response = client.get("/", headers={"Host": "arcade.lan:8787"})
     assert response.status_code == 400
@@ -11,11 +8,3 @@ def test_an_unknown_host_is_told_which_setting_to_change(client, caplog):
 def test_an_unknown_api_path_answers_in_json(client):
     response = client.get("/api/v1/nothing")
     assert (response.status_code, response.json()["error"]) == (404, "not_found")
-
-
-def test_a_huge_body_is_refused(site, settings):
-    body = bytes(settings.MAX_REQUEST_BYTES + 1)
-    for content in (body, iter([body])):
-        response = httpx.post(f"{site.url}/api/v1/duels", content=content)
-        assert (response.status_code, response.json()["error"]) == (413, "too_large")
-    assert httpx.get(site.url).status_code == 200

@@ -118,6 +118,14 @@ def test_every_socket_turns_away_another_origin_without_a_traceback(site):
             open_socket(site, path=f"/ws/{path}", origin="https://elsewhere.example")
 
 
+def test_a_huge_body_is_refused(site, settings):
+    body = bytes(settings.MAX_REQUEST_BYTES + 1)
+    for content in (body, iter([body])):
+        response = httpx.post(f"{site.url}/api/v1/duels", content=content)
+        assert (response.status_code, response.json()["error"]) == (413, "too_large")
+    assert httpx.get(site.url).status_code == 200
+
+
 def test_a_second_serve_on_the_data_folder_is_refused(site):
     second = Site(site.data_dir, **EMBEDDED)
     [line] = second.run("serve", "--port", second.port).stderr.splitlines()

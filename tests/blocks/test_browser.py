@@ -277,12 +277,12 @@ def test_a_phone_without_webgl_gets_a_live_map_that_pinches(new_page, ada, site)
     assert page.evaluate("document.documentElement.scrollWidth") == 360
 
 
-@pytest.mark.parametrize("scheme", ["light", "dark"])
-def test_the_pages_are_accessible(new_page, ada, site, scheme):
+def test_the_pages_are_accessible(new_page, ada, site):
     ada.do("place 101 29 100 glass", "say hello")
-    page = Spectator(new_page(color_scheme=scheme), site, "#map").page
-    for sheet in ("chat", "top", "join"):
-        page.click(f"[data-shows={sheet}-sheet]")
+    for scheme in ("light", "dark"):
+        page = Spectator(new_page(color_scheme=scheme), site, "#map").page
+        for sheet in ("chat", "top", "join"):
+            page.click(f"[data-shows={sheet}-sheet]")
+            assert accessibility_problems(page) == []
+        page.goto(f"{site.url}/games/blocks-world/rules")
         assert accessibility_problems(page) == []
-    page.goto(f"{site.url}/games/blocks-world/rules")
-    assert accessibility_problems(page) == []
