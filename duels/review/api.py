@@ -20,6 +20,7 @@ from duels.models import Duel
 from duels.review import archive, imports, jobs
 from duels.review.models import Timing
 from duels.review.records import DuelRecord, ImportRecord, Record
+from duels.viewing.secrecy import sight_of
 
 LOOKS = Limit("looks at replays", 600, 60)
 UNFINISHED_LOOKS = Limit("looks at unfinished replays", 60, 60)  # Each may replay a journal.
@@ -48,11 +49,17 @@ class Samples(Schema):
 
 
 def find(request: HttpRequest, kind: Kind, id: UUID, limit: Limit = LOOKS) -> Record:
-    record = DuelRecord(sight(request, id)) if kind == "duels" else ImportRecord(id)
+    record = _duel_record(request, id) if kind == "duels" else ImportRecord(id)
     limit.spend(client_address(request))
     if record.study is None:
         UNFINISHED_LOOKS.spend(client_address(request))
     return record
+
+
+def _duel_record(request: HttpRequest, duel_id: UUID) -> DuelRecord:
+    duel = Duel.objects.select_related("study").find(duel_id)
+    duel.seating = list(duel.seats.order_by("number"))  # Without players: no reply names them.
+    return DuelRecord(sight_of(duel, caller_of(request)))
 
 
 def subject_of(record: Record) -> dict[str, object]:

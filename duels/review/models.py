@@ -15,7 +15,7 @@ class Study(models.Model):
     """
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
-    duel = models.OneToOneField(Duel, models.CASCADE, null=True, related_name="+")
+    duel = models.OneToOneField(Duel, models.CASCADE, null=True, related_name="study")
     created_at = models.DateTimeField(default=timezone.now)
     story = CompressedJSONField(null=True)  # The summary, and the timeline less a duel's moves.
     opinion = CompressedJSONField(null=True)  # The engine's.

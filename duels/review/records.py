@@ -69,7 +69,7 @@ class DuelRecord(Record):
         self.sight, self.duel = sight, sight.duel
         if self.duel.is_embargoed:
             raise DayNotOver
-        self.study = Study.objects.filter(duel=self.duel).first() if self.duel.is_over else None
+        self.study = getattr(self.duel, "study", None) if self.duel.is_over else None
 
     def stored(self) -> Stored:
         return downloads.stored_of(self.sight)

@@ -7,13 +7,14 @@ first, and for whatever is missing turns to the packed journal. All this ignores
 
 import json
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import cast
 
 from arcade.base.children import READING
 from arcade.base.errors import NotFound
 from arcade.base.types import Json
 from duels.game.record.chain import NO_HASH, EventType
-from duels.game.record.packing import hash_in
+from duels.game.record.packing import Packed, hash_in
 from duels.game.record.stored import Stored
 from duels.game.rules.board import Board, Direction, Spawn, place
 from duels.models import Duel, Event, PackedPart
@@ -52,13 +53,18 @@ def positions(duel: Duel, seat: int, first_round: int, last_round: int) -> list[
     was_played = first_round <= min(last_round, duel.match.seats[seat].board.round - 1)
     if found or not was_played:
         return cast(list[Json], found)
-    packed, unpacked = PackedPart.objects.journal_of(duel), []
+    path = _path_of(PackedPart.objects.journal_of(duel), seat)[first_round : last_round + 1]
+    return [{"direction": way, "cells": list(at.cells), "score": at.score} for way, at in path]
+
+
+@lru_cache(maxsize=32)  # A repeated move asks under the duel's lock, and may ask often.
+def _path_of(packed: Packed, seat: int) -> list[tuple[str, Board]]:
     [opening] = packed.events(EventType.DUEL_STARTED, None)
-    board = Board(tuple(opening["data"]["cells"]))
-    for direction, cell, value, *_ in packed.moves()[seat][: last_round + 1]:
+    board, path = Board(tuple(opening["data"]["cells"])), []
+    for direction, cell, value, *_ in zip(*packed.moves()[seat], strict=True):
         board = place(board, Direction(direction), Spawn(cell, value))
-        unpacked.append({"direction": direction, "cells": list(board.cells), "score": board.score})
-    return unpacked[first_round:]
+        path.append((direction, board))
+    return path
 
 
 def stored(duel: Duel, last_seq: int, cover: Json) -> Stored:

@@ -8,7 +8,7 @@ import json
 import lzma
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from io import BytesIO
@@ -37,12 +37,14 @@ TIME, SHAPE, VERBATIM = "@time", "@shape", "@verbatim"
 Kind = tuple[str, int | None]  # An event's type and seat.
 
 
-class PackedMove(NamedTuple):
-    direction: str
-    cell: int
-    value: int
-    source: str
-    at_ms: int
+class Moves(NamedTuple):
+    """One seat's, as columns."""
+
+    directions: list[str]
+    cells: list[int]
+    values: list[int]
+    sources: list[str]
+    times_ms: list[int]
 
 
 def pack(lines: list[str]) -> bytes:
@@ -108,21 +110,20 @@ class Packed:
         ]
         return [e for e in found if round_ in (None, e["data"].get("round"))]
 
-    def moves(self) -> list[list[PackedMove]]:
+    def moves(self) -> list[Moves]:
         """By seat, for a journal that verifies. A replay opens on these, so they come quickly."""
-        reader, names = _Reader(self.content), PackedMove._fields[:-1]
-        seats: list[list[PackedMove]] = [[], []]
+        reader, keys = _Reader(self.content), ("direction", "cell", "value", "source", TIME)
+        seats = [Moves([], [], [], [], []) for _ in range(2)]
         if reader.has_verbatim:
             for event in (e for e in map(json.loads, self) if e["type"] == "move_made"):
                 data = event["data"] | event["data"]["spawn"]
-                move = *(data[name] for name in names), _milliseconds(event["occurredAt"])
-                seats[data["seat"]].append(PackedMove._make(move))
+                data[TIME] = _milliseconds(event["occurredAt"])
+                for key, column in zip(keys, seats[data["seat"]], strict=True):
+                    column.append(data[key])  # type: ignore[attr-defined]
             return seats
         for seat in (0, 1):
             if (kind := ("move_made", seat)) in reader.kinds:
-                group = reader.group(kind)
-                rows = zip(*map(group.values, (*names, TIME)), strict=True)
-                seats[seat] = list(map(PackedMove._make, rows))
+                seats[seat] = Moves._make(map(reader.group(kind).values, keys))
         return seats
 
     def _lines(self, after: int, head: str) -> Iterator[str]:
@@ -224,12 +225,12 @@ def _picked(items: list[Any]) -> Any:
     return {"among": distinct, "picks": "".join(map(letters.__getitem__, items))}
 
 
-def _decode(column: Any) -> list[Any]:
+def _decode(column: Any, read: Callable[[list[Any]], list[Any]] = list) -> list[Any]:
     if isinstance(column, list):
-        return column
+        return read(column)
     if "steps" in column:
         return list(accumulate(_decode(column["steps"])))
-    among = {chr(FIRST_PICK + number): item for number, item in enumerate(column["among"])}
+    among = {chr(pick): item for pick, item in enumerate(read(column["among"]), FIRST_PICK)}
     return list(map(among.__getitem__, column["picks"]))
 
 
@@ -239,8 +240,7 @@ class _Group:
     columns: Json
 
     def values(self, key: str) -> list[Any]:
-        items = _decode(self.columns[key])
-        return items if type(items[0]) is int else json.loads(f"[{','.join(items)}]")
+        return _decode(self.columns[key], lambda texts: json.loads(f"[{','.join(texts)}]"))
 
     def rows(self) -> Iterator[tuple[int, str]]:
         """Each event's time and data, or a verbatim line."""

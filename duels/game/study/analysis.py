@@ -73,8 +73,8 @@ def timeline_with(rest: Json, packed: Packed) -> Json:
     seats = packed.moves()
     return {
         "start": rest["start"],
-        "moves": [[move[:3] for move in moves] for moves in seats],
-        "move_ms": [_gaps([(move.source, move.at_ms) for move in moves]) for moves in seats],
+        "moves": [list(zip(*moves[:3], strict=True)) for moves in seats],
+        "move_ms": [_gaps(moves.sources, moves.times_ms) for moves in seats],
         "latency_ms": rest["latency_ms"],
     }
 
@@ -85,15 +85,14 @@ def attempts(replay: Replay) -> list[Attempt]:
 
 def move_times(moves: list[Move]) -> list[int | None]:
     """Milliseconds since the seat's last move. A machine's are batched, so theirs say nothing."""
-    return _gaps([(move.source, (move.at - moves[0].at) // MILLISECOND) for move in moves])
+    times = [(move.at - moves[0].at) // MILLISECOND for move in moves]
+    return _gaps([move.source for move in moves], times)
 
 
-def _gaps(moves: list[tuple[str, int]]) -> list[int | None]:
-    later = [
-        at - last if source in PLAYERS and at >= last else None
-        for (_, last), (source, at) in pairwise(moves)
-    ]
-    return [None, *later] if moves else []
+def _gaps(sources: Sequence[str], times: list[int]) -> list[int | None]:
+    if not sources or sources[0] not in PLAYERS:  # A player's seat never changes hands.
+        return [None] * len(sources)
+    return [None, *(at - last if at >= last else None for last, at in pairwise(times))]
 
 
 def percentiles(values: Iterable[int]) -> Json | None:
