@@ -5,12 +5,12 @@ that the embedded set-up has parts for.
 """
 
 import asyncio
-import json
 import math
+import os
+import signal
 import statistics
 import subprocess
 import time
-from collections import Counter
 from collections.abc import Callable
 from datetime import timedelta
 from functools import partial
@@ -24,11 +24,12 @@ from benchmarks.site import throwaway_site
 from benchmarks.targets import Targets
 from duels.actions import playing
 from duels.game.record import verifier
-from duels.models import Duel, Event
+from duels.models import AWAITS_PACKING, Duel, Event
 from duels.viewing.downloads import stored_of
 from duels.viewing.secrecy import sight_of
 from leaderboards.models import Result
 from tests.duels.players import Browser, person
+from tests.duels.processes import children_of
 from tests.site import Site, wait_for
 from tests.standins.jev import JevStandIn
 
@@ -87,7 +88,22 @@ def faults_of(site: Site, jev: JevStandIn, tally: load.Tally, targets: Targets) 
         done = site.run("maintenance", "--guest-days", 30, "--apply")
         assert done.returncode == 0, done.stderr
 
-    faults = {"kill -9 of the web process": kill("web")}
+    def kill_while_packing() -> None:
+        """Packing every ended duel again gives it a backlog, such as an upgrade does."""
+        wait_for(lambda: Duel.objects.filter(packed=True).update(packed=None), what="a packed duel")
+        wait_for(Duel.objects.filter(packed=True).exists, what="packing")
+        kill("worker" if site.is_full else "web")()
+
+    def kill_children() -> None:
+        for process in site.processes.values():
+            for child in children_of(process.pid):
+                os.kill(child, signal.SIGKILL)
+
+    faults = {
+        "kill -9 of the web process": kill("web"),
+        "kill -9 of the verifier, the packer and the coach": kill_children,
+        "kill -9 in the middle of packing": kill_while_packing,
+    }
     if site.is_full:
         faults |= {
             "kill -9 of the worker": kill("worker"),
@@ -158,17 +174,15 @@ def check(targets: Targets, tally: load.Tally) -> None:
         return not Duel.objects.filter(pk__in=tally.acknowledged, verified=None).exists()
 
     wait_for(all_verified, 300, "every duel to finish")
+    wait_for(lambda: not Duel.objects.filter(AWAITS_PACKING).exists(), 120, "packing")
     duels = list(Duel.objects.filter(pk__in=tally.acknowledged))
-    lost = 0
+    lost = once = 0
     for duel in duels:
-        moves = verifier.verify(
-            stored_of(sight_of(duel, duel.player_in(0))).bundle(), duel.head
-        ).moves[0]
+        stored = stored_of(sight_of(duel, duel.player_in(0)))
+        moves = verifier.verify(stored.bundle(), duel.head).moves[0]
         journaled = {(move.before.round, move.direction) for move in moves}
         lost += len(set(tally.acknowledged[str(duel.id)]) - journaled)
-    lines = Event.objects.filter(seat=None).values_list("line", flat=True)
-    events = [json.loads(line) for line in lines]
-    published = Counter(event["duelId"] for event in events if event["type"] == "duel_published")
+        once += [event["type"] for event in stored.bundle()["events"]].count("duel_published") == 1
 
     answered = sum(map(len, tally.acknowledged.values()))
     finished = sum(duel.status == "finished" and bool(duel.verified) for duel in duels)
@@ -176,8 +190,9 @@ def check(targets: Targets, tally: load.Tally) -> None:
     old = Duel.objects.filter(seats__player__kind="guest").count()
     targets.check(f"Acknowledged moves lost: {lost} of {answered:,}", lost == 0)
     targets.check(f"Duels finished and verified: {finished} of {begun}", finished == begun)
-    once = list(published.values()).count(1)
     targets.check(f"Published exactly once: {once} of {begun}", once == results == begun)
+    packed, rows = sum(bool(duel.packed) for duel in duels), Event.objects.filter(duel__in=duels)
+    targets.check(f"Packed, with no row left: {packed} of {begun}", packed == begun and not rows)
     targets.check(f"Old guest duels left by retention: {old} of {OLD_GUEST_DUELS}", old == 0)
 
 

@@ -9,26 +9,19 @@ from benchmarks.filler import clone, settle_database
 from benchmarks.load import on_site
 from benchmarks.site import throwaway_site
 from benchmarks.targets import Targets
-from duels.models import Duel
-from tests.site import Site
+from duels.models import Duel, PackedPart
+from tests.site import Site, wait_for
 
 OLD_DUELS = 100_000
-EVENTS_EACH = 50
 TRIALS, PLAYERS, SECONDS = 3, 10, 8
 
 
 def add_old_duels() -> None:
-    duel = Duel.objects.filter(verified=True).latest("seq")
+    duel = wait_for(Duel.objects.filter(packed=True).order_by("-seq").first)
     numbers = f"generate_series(1, {OLD_DUELS}) n"
     clone(duel, numbers, id="md5(n::text)::uuid")
-    clone(
-        duel.events.get(seat=0, round=0),
-        f"{numbers}, generate_series(1, {EVENTS_EACH}) e",
-        duel_id="md5(n::text)::uuid",
-        seq="e",
-        round="e / 2",
-        seat="mod(e, 2)",
-    )
+    for part in PackedPart.objects.filter(duel=duel):
+        clone(part, numbers, duel_id="md5(n::text)::uuid")
     settle_database()
 
 

@@ -4,7 +4,7 @@ from django.db.models.signals import post_delete, post_save
 from django.dispatch import receiver
 
 from arcade.accounts.models import HiddenPlayer, Player
-from duels.game.record.replay import Replay
+from duels.game.record.stored import Findings
 from duels.models import Duel
 from duels.signals import duel_verified
 from leaderboards import standings
@@ -14,7 +14,7 @@ DECIDE_WHAT_IS_SHOWN = {"is_active", "lists_practice"}
 
 
 @receiver(duel_verified)
-def publish(duel: Duel, replay: Replay, **kwargs: Any) -> None:
+def publish(duel: Duel, replay: Findings, **kwargs: Any) -> None:
     standings.publish(duel, replay)
 
 

@@ -1,8 +1,7 @@
 """Publishes results, and keeps each player's standings true to the results that may be shown."""
 
 from datetime import datetime
-from itertools import pairwise, product
-from statistics import median
+from itertools import product
 
 from django.db import transaction
 from django.db.models import F, Q, QuerySet
@@ -12,7 +11,7 @@ from arcade.accounts.visibility import withheld
 from arcade.base.live import tell_crowd_on_commit
 from arcade.base.types import Json
 from duels.actions.ending import mark_published
-from duels.game.record.replay import Replay
+from duels.game.record.stored import Findings
 from duels.game.rules.match import Status
 from duels.models import Duel, Ladder
 from leaderboards.models import Partition, Result, Standing, Tally
@@ -49,7 +48,7 @@ def visible_results() -> QuerySet[Result]:
     return Result.objects.filter(wanted, hidden_because="").exclude(withheld("player"))
 
 
-def publish(duel: Duel, replay: Replay) -> None:
+def publish(duel: Duel, replay: Findings) -> None:
     """Called once, under the duel's lock, with figures from the verifier rather than the row."""
     if not duel.ladder or replay.match.status != Status.FINISHED:
         return
@@ -64,8 +63,6 @@ def publish(duel: Duel, replay: Replay) -> None:
     assert duel.ended_at is not None
     for seat, player in players.items():
         ours, theirs = (replay.match.seats[side].board for side in (seat.number, 1 - seat.number))
-        moves = pairwise(replay.moves[seat.number])
-        gaps = [(later.at - move.at).total_seconds() for move, later in moves]
         Result.objects.create(
             duel=duel,
             player=player,
@@ -75,7 +72,7 @@ def publish(duel: Duel, replay: Replay) -> None:
             top_tile=max(ours.cells),
             rival_score=theirs.score,
             moves=ours.round,
-            median_move_ms=max(0, round(1000 * median(gaps or [0]))),
+            median_move_ms=replay.median_move_ms[seat.number],
             achieved_at=duel.ended_at,
         )
         _restand(player, partition)

@@ -2,7 +2,7 @@ from typing import Annotated, Literal
 from uuid import UUID
 
 from django.conf import settings
-from django.http import HttpRequest, HttpResponseBase
+from django.http import HttpRequest, HttpResponseBase, JsonResponse
 from django.views.decorators.gzip import gzip_page
 from ninja import File, Query, Router, Schema, UploadedFile
 from ninja.decorators import decorate_view
@@ -86,12 +86,15 @@ def read_job(request: HttpRequest, id: UUID) -> HttpResponseBase:
 
 @router.get("/{kind}/{uuid:id}/replay")
 @decorate_view(gzip_page)
-def read_replay(request: HttpRequest, kind: Kind, id: UUID) -> Json:
+def read_replay(request: HttpRequest, kind: Kind, id: UUID) -> JsonResponse:
     """Every move that you may see, with the analytics. `timings` are your browser's: untrusted."""
     record = find(request, kind, id)
     story, price = record.story(), settings.JEV_PRICE_PER_MILLION_TOKENS
     summary = analysis.complete(story["summary"], record.opinion, price)
-    return {"summary": summary, "timeline": story["timeline"], "timings": record.timings()}
+    reply = {"summary": summary, "timeline": story["timeline"], "timings": record.timings()}
+    # Thousands of small lists: writing and gzipping them is much of the cost of a long duel.
+    quickly = {"separators": (",", ":"), "check_circular": False}
+    return JsonResponse(reply, json_dumps_params=quickly)
 
 
 @router.get("/{kind}/{uuid:id}/lab")

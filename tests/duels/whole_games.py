@@ -11,8 +11,6 @@ from duels.game.rules.board import legal_moves
 from duels.storage.rows import lock_duel
 
 
-
-
 @transaction.atomic
 def play_out(duel_id, skill="normal", slips=0.02):
     """`slips` is the share of a person's moves that are random, which gives the coach work."""

@@ -119,7 +119,7 @@ class Packed:
                 data = event["data"] | event["data"]["spawn"]
                 data[TIME] = _milliseconds(event["occurredAt"])
                 for key, column in zip(keys, seats[data["seat"]], strict=True):
-                    column.append(data[key])  # type: ignore[attr-defined]
+                    column.append(data[key])
             return seats
         for seat in (0, 1):
             if (kind := ("move_made", seat)) in reader.kinds:

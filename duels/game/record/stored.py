@@ -74,15 +74,12 @@ class Findings:
     match: Match
     ranked: bool
     median_move_ms: list[int]  # By seat.
-    moves: tuple[list[Move], list[Move]]
 
 
 def findings(stored: Stored) -> Findings:
     replay = verifier.verify(stored.bundle())
     medians = list(map(_median_move_ms, replay.moves))
-    return Findings(
-        replay.duel_id, replay.manifest, replay.match, replay.ranked, medians, replay.moves
-    )
+    return Findings(replay.duel_id, replay.manifest, replay.match, replay.ranked, medians)
 
 
 def pack(stored: Stored) -> bytes:

@@ -1,9 +1,10 @@
 // Browser timing: how long the player took over each move. Off unless they turn it on.
 import { csrfToken } from "../../arcade/api.js";
+import { pageData } from "../../arcade/dom.js";
 import { preferences } from "../../arcade/storage.js";
 
 const PREFERENCE = "record-timing";
-const SAMPLES_A_REQUEST = 50;
+const SAMPLES_A_REQUEST = pageData("constants").timingSamples;
 
 export class Timing {
   #samples = [];

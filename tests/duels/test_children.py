@@ -1,0 +1,70 @@
+import os
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from arcade.base.child import Progress
+from arcade.base.children import ChildDied, Children
+from duels.game.record.bundle import TooLarge
+from tests.duels.processes import children_of, is_running
+from tests.site import wait_for
+
+CHILDREN = Children(niceness=1)
+
+
+def refuse():
+    raise TooLarge("1 MB")
+
+
+def die_once(mark):
+    if not mark.exists():
+        mark.touch()
+        os.kill(os.getpid(), signal.SIGKILL)
+    return "done"
+
+
+def report_and_return(value, progress):
+    progress.report("Working", 0.5)
+    return value
+
+
+def work_for_ever(mark):
+    Path(mark).touch()
+    while True:
+        pass
+
+
+def test_an_error_arrives_as_it_was_raised():
+    with pytest.raises(TooLarge) as raised:
+        CHILDREN.run(refuse)
+    assert (str(raised.value), raised.value.seq) == ("The file holds more than 1 MB.", None)
+
+
+def test_work_whose_child_dies_is_done_again_but_not_for_ever(tmp_path):
+    assert CHILDREN.run(die_once, tmp_path / "mark") == "done"
+    with pytest.raises(ChildDied):
+        CHILDREN.run(os._exit, 1)
+    assert CHILDREN.run(os.getppid) == os.getpid()
+
+
+def test_a_caller_who_gives_up_leaves_no_answer_for_the_next():
+    def give_up(stage, share):
+        raise InterruptedError(f"{stage} {share}")
+
+    with pytest.raises(InterruptedError, match=r"Working 0\.5"):
+        CHILDREN.run(report_and_return, "first", progress=Progress(give_up))
+    assert CHILDREN.run(str, "second") == "second"
+
+
+def test_a_child_dies_with_its_parent_in_the_middle_of_its_work(tmp_path):
+    script = f"import sys, {__name__} as test; test.CHILDREN.run(test.work_for_ever, sys.argv[1])"
+    with subprocess.Popen([sys.executable, "-c", script, tmp_path / "mark"]) as parent:
+        try:
+            wait_for((tmp_path / "mark").exists)
+            [child] = children_of(parent.pid)
+        finally:
+            parent.kill()
+    wait_for(lambda: not is_running(child))
