@@ -35,7 +35,7 @@ def pytest_collection_modifyitems(items):
     """What a page does is the same on both set-ups. What a query, socket or task does is not."""
     for test in items:
         is_stored = DATABASE_FIXTURES & {*test.fixturenames} or test.get_closest_marker("django_db")
-        if is_stored and "browser" not in test.fixturenames:
+        if is_stored and "browser" not in test.fixturenames and not test.get_closest_marker("once"):
             test.add_marker("database")
 
 
@@ -130,6 +130,12 @@ def jev(settings):
         for name, value in stand_in.env.items():
             setattr(settings, name, value)
         yield stand_in
+
+
+@pytest.fixture
+def short_lived_jev(jev):
+    """For tests that need Jev's duels ended, however they went."""
+    jev.loses_fast = True
 
 
 @pytest.fixture

@@ -15,7 +15,7 @@ from duels.game.record.verifier import verify
 from tests.duels.players import Browser, person, run_machine
 from tests.site import ROOT
 
-pytestmark = pytest.mark.django_db
+pytestmark = [pytest.mark.django_db, pytest.mark.once]
 many_examples = hypothesis_settings(
     max_examples=100, suppress_health_check=[HealthCheck.function_scoped_fixture]
 )

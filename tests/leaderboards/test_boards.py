@@ -24,7 +24,7 @@ pytestmark = pytest.mark.django_db
 
 
 @pytest.fixture
-def ada(jev):
+def ada(short_lived_jev):
     browser = Browser(person())
     browser.start("jev", level="easy")
     return browser
@@ -213,7 +213,9 @@ def test_a_profile_shows_private_and_unfinished_duels_to_its_owner_alone(ada, cl
     assert [bar["score"] for bar in page.context["progress"]["bars"]] == [ranked["you"]["score"]]
 
 
-def test_a_first_sprint_shows_wherever_a_board_is_opened_without_a_choice(jev, discord, client):
+def test_a_first_sprint_shows_wherever_a_board_is_opened_without_a_choice(
+    short_lived_jev, discord, client
+):
     ada = Browser(person("Ada", ADA["id"]))
     ada.client.get(launch_link(discord))
     ada.start("jev", level="easy", moves=256)
@@ -253,7 +255,7 @@ def test_leaving_the_practice_boards_makes_those_duels_private_and_theirs_to_sha
     assert seen() == (200, True)
 
 
-def test_a_hidden_result_leaves_the_profiles_best_chart_and_list(jev, client):
+def test_a_hidden_result_leaves_the_profiles_best_chart_and_list(short_lived_jev, client):
     ada = Browser(person())
     ada.start("jev", level="easy", moves=256)
     ada.finish()

@@ -126,7 +126,7 @@ def test_erasure_renews_no_share_of_jev(jev, settings):
 
 
 @pytest.mark.django_db(transaction=True)
-def test_erasure_and_publication_at_once_do_not_deadlock(jev, monkeypatch):
+def test_erasure_and_publication_at_once_do_not_deadlock(short_lived_jev, monkeypatch):
     ada = Browser(person())
     for is_verified in (True, False):  # Both on one board, whose lock erasure needs too.
         ada.start("jev", level="easy", moves=256)

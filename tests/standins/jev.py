@@ -26,6 +26,7 @@ class JevStandIn:
         self.models = {"jev-1.13.0", "jev-2.0.0", "jev-latest"}
         self.has_credit = True
         self.error_body = {"detail": "The stand-in was told to fail"}
+        self.loses_fast = False  # It prefers the worst moves, and so spares a test hundreds.
         self.headers = {}
         self.requests = []
         self.closing = threading.Event()
@@ -43,13 +44,14 @@ class JevStandIn:
         self._server.server_close()
 
 
-def respond(request):
+def respond(request, loses_fast=False):
     """The body of a good reply to `request`."""
     answers = {}
     for name, question in request["questions"].items():
         direction, dimension = name.split("_")
         merit = _merit(request["state"]["candidates"][direction.lower()], dimension)
-        answers[name] = _answer(4 * min(max(merit, 0), 1), question["criteria"])
+        grade = 4 * min(max(merit, 0), 1)
+        answers[name] = _answer(4 - grade if loses_fast else grade, question["criteria"])
     usage = {"input_tokens": 200 + 90 * len(answers), "output_tokens": len(answers)}
     return {"model": request["model"], "answers": answers, "usage": usage}
 
@@ -112,7 +114,7 @@ class _Handler(BaseHTTPRequestHandler):
             return self._send(mode, stand_in.error_body)
         if isinstance(mode, bytes):
             return self._send(200, mode)
-        reply = respond(request)
+        reply = respond(request, stand_in.loses_fast)
         if mode == "nonsense":
             for answer in reply["answers"].values():
                 answer["score"] = 17
