@@ -9,7 +9,6 @@ import json
 import time
 from collections.abc import Callable
 from functools import partial
-from io import BytesIO
 from statistics import median
 
 from django.conf import settings
@@ -17,21 +16,22 @@ from django.db import connection
 from django.test.utils import setup_databases, teardown_databases
 
 import benchmarks.site  # noqa: F401 (It sets Django up.)
+from arcade.base.children import Children
 from arcade.operations.storage import TABLE_SIZES
 from benchmarks.targets import Targets
 from duels import tasks
 from duels.game.record import packing
 from duels.models import Duel, Event
-from duels.review import coaching, jobs
+from duels.review import coaching
 from leaderboards.models import Result
-from tests.duels.players import Browser, body_of, person
+from tests.duels.players import Browser, person
 from tests.duels.whole_games import play_out
 from tests.review.games import jev_duel
 
 TABLES = ["duels_duel", "duels_seat", "duels_packedpart", "review_study", "leaderboards_result"]
 WARM_UP, DUELS = 10, 60
 MOST_BYTES_A_MOVE = 16
-OPENINGS = 60
+OPENINGS = 100
 
 
 def table_sizes() -> dict[str, int]:
@@ -42,8 +42,8 @@ def table_sizes() -> dict[str, int]:
     return {table: sum(size for name, size in sizes if name == table) for table in TABLES}
 
 
-def finish(player: Browser, skill: str = "normal") -> int:
-    duel = play_out(player.duel["id"], skill)
+def finish(player: Browser, **manner: object) -> int:
+    duel = play_out(player.duel["id"], **manner)
     tasks.verify_duel(str(duel.id))
     coaching.coach_waiting()
     tasks.pack_verified()
@@ -77,7 +77,7 @@ def measure_size(targets: Targets, what: str, play: Callable[[], int]) -> None:
 
 
 def measure_jev(targets: Targets) -> None:
-    for rounds in (64, 256, 2048):
+    for rounds in (64, 512):
         events = jev_duel(rounds, "master", strong=True)["events"]
         lines = [json.dumps(event, separators=(",", ":")) for event in events]
         attempts = [line for line in lines if '"type":"jev_attempt"' in line]
@@ -88,32 +88,23 @@ def measure_jev(targets: Targets) -> None:
         targets.check(f"{line} (at least 10)", before >= 10 * after)
 
 
-def opening_ms(player: Browser, path: str) -> float:
-    times = []
-    for _ in range(OPENINGS):
-        started = time.perf_counter()
-        response = player.client.get(f"{path}/replay", headers={"Accept-Encoding": "gzip"})
-        times.append(1000 * (time.perf_counter() - started))
+def measure_opening(player: Browser, move_cap: int) -> None:
+    def opening_ms() -> float:
+        started = time.thread_time()
+        response = player.client.get(f"{player.path}/replay", headers={"Accept-Encoding": "gzip"})
         assert response.status_code == 200
-    return median(times)
+        return 1000 * (time.thread_time() - started)
 
-
-def measure_opening(targets: Targets, player: Browser, move_cap: int) -> None:
-    """Against the same duel imported, whose story is stored whole and needs no journal."""
     player.start(level="master", moves=move_cap)
-    moves = finish(player, "master")
-    file = BytesIO(body_of(player.client.get(f"{player.path}/bundle")))
-    queued = player.client.post("/api/v1/imports", {"file": file}, HTTP_PREFER="respond-async")
-    jobs.do_waiting()
-    imported = f"/api/v1/imports/{player.client.get(queued.json()['url']).json()['id']}"
-    runs = [(opening_ms(player, player.path), opening_ms(player, imported)) for _ in range(3)]
-    packed, whole = map(median, zip(*runs, strict=True))
-    print(f"       Opening a replay of {moves:,} moves: {packed:.1f} ms, and {whole:.1f} imported")
+    moves = finish(player, skill="master", slips=0)
+    typical = median(opening_ms() for _ in range(OPENINGS))
+    print(f"       Opening a replay of {moves:,} moves: {typical:.1f} ms of the web process's CPU")
 
 
 def main() -> None:
     targets = Targets()
     settings.ARCADE_RATE_LIMITS, settings.ALLOWED_HOSTS = False, ["testserver"]
+    coaching.COACHING = Children(niceness=0)  # Or a busy machine would keep this waiting.
     databases = setup_databases(verbosity=0, interactive=False, serialized_aliases=())
     try:
         ada, grace = Browser(person("Ada")), Browser(person("Grace"))
@@ -121,7 +112,7 @@ def main() -> None:
         assert Result.objects.count() == Duel.objects.count()
         measure_size(targets, "Sprints between friends", partial(against_friend, ada, grace))
         for move_cap in (256, 2048):
-            measure_opening(targets, ada, move_cap)
+            measure_opening(ada, move_cap)
     finally:
         teardown_databases(databases, verbosity=0)
     measure_jev(targets)

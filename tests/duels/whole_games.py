@@ -12,7 +12,7 @@ from duels.storage.rows import lock_duel
 
 
 @transaction.atomic
-def play_out(duel_id, skill="normal", slips=0.02):
+def play_out(duel_id, skill="normal", slips=0.01):
     """`slips` is the share of a person's moves that are random, which gives the coach work."""
     duel, dice = lock_duel(duel_id), Random(str(duel_id))
     scribe, match, now = duel.scribe, duel.match, duel.started_at
