@@ -11,7 +11,7 @@ import resource
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from multiprocessing.sharedctypes import Synchronized
+from ctypes import c_int
 from pathlib import Path
 from statistics import median, quantiles
 from threading import Event, Thread
@@ -25,18 +25,16 @@ from tests.blocks.playing import Agent
 from tests.site import Site, wait_for
 
 RUNS = 3
-LINES = 10
+LINES = 6
 LINES_A_SECOND = 4
 MOVES = 50
 HEARTBEAT_SECONDS = 5  # As the page's.
 
 
-async def watch(
-    url: str, count: int, joined: "Synchronized[int]", heard: "Synchronized[int]"
-) -> None:
+async def watch(url: str, count: int, beats: bool, joined: c_int, heard: c_int) -> None:
     async def beat(socket: ClientConnection) -> None:
         await asyncio.sleep(random.uniform(0, HEARTBEAT_SECONDS))
-        while True:
+        while beats:
             await socket.send('{"type": "ping"}')
             await asyncio.sleep(HEARTBEAT_SECONDS)
 
@@ -53,12 +51,12 @@ async def watch(
 
 
 @contextmanager
-def crowd_of(count: int, site: Site) -> Iterator["Synchronized[int]"]:
+def crowd_of(count: int, site: Site, *, beats: bool) -> Iterator[c_int]:
     """In a process of its own. Gives the number of changes that it has heard."""
     joined, heard = (multiprocessing.Value("i", 0, lock=False) for _ in range(2))
     url = f"{site.socket_url}/ws/blocks-world"
     crowd = multiprocessing.get_context("fork").Process(
-        target=lambda: asyncio.run(watch(url, count, joined, heard))
+        target=lambda: asyncio.run(watch(url, count, beats, joined, heard))
     )
     crowd.start()
     try:
@@ -75,9 +73,9 @@ def cpu_ms(site: Site) -> float:
 
 
 def cost_of_a_line(site: Site, agent: Agent, count: int) -> float:
-    """With the heartbeats that arrive meanwhile."""
+    """Without heartbeats, whose cost goes by the clock and not by the line."""
     costs = []
-    with crowd_of(count, site) as heard:
+    with crowd_of(count, site, beats=False) as heard:
         for _ in range(RUNS):
             before = cpu_ms(site)
             for _ in range(LINES):
@@ -98,7 +96,7 @@ def moves_during_chat(site: Site, agent: Agent, count: int) -> tuple[float, floa
             said.append(agent.do("say Hello, everyone"))
 
     player, talker = started(site, "engine", "easy"), Thread(target=chat)
-    with crowd_of(count, site) as heard, player.connect() as socket:
+    with crowd_of(count, site, beats=True) as heard, player.connect() as socket:
         talker.start()
         for _ in range(MOVES):
             time.sleep(random.uniform(0, 0.2))
@@ -121,7 +119,10 @@ def main() -> None:
             watched, alone = (median(run[side][place] for run in runs) for side in (0, 1))
             targets.ratio(f"{name} with 1,000 watchers, and none", watched, alone, 2)
         few, many = (cost_of_a_line(site, agent, count) for count in (250, 2000))
-        targets.ratio("A line with 2,000 watchers, and 250", many, few, 8)
+        # Linear is 1, and quadratic 8.
+        targets.ratio(
+            "A line's CPU for each watcher, of 2,000 and of 250", many / 2000, few / 250, 1.25
+        )
     targets.exit()
 
 

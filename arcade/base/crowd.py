@@ -6,15 +6,10 @@ from collections.abc import Awaitable, Callable
 
 Send = Callable[[str], Awaitable[None]]
 
-SENDS_A_TURN = 5
-REST_SECONDS = 0.001
+WORK_A_TURN = 24  # In messages. Each write to a socket, of however many, counts for more.
+WORK_OF_A_WRITE = 7
+REST_SECONDS = 0.001  # A bare yield would keep the GIL from the threads that make moves.
 MOST_WAITING = 100  # Past that the oldest is lost, and pages catch up as after any loss.
-
-
-async def make_way(sent: int) -> None:
-    """Call after each send. It sleeps, where a bare yield would keep the GIL from the threads."""
-    if sent % SENDS_A_TURN == 0:
-        await asyncio.sleep(REST_SECONDS)
 
 
 class Crowd:
@@ -35,13 +30,17 @@ class Crowd:
             self.telling = asyncio.create_task(self._go_round())
 
     async def _go_round(self) -> None:
-        """What gathers during one round goes out together in the next."""
-        sent = 0
+        """What gathers during one round shares a write in the next, so a rush costs less a line."""
+        work = 0
         while self.waiting:
             texts = list(self.waiting)
             self.waiting.clear()
             for send in list(self.members):
+                work += WORK_OF_A_WRITE
                 for text in texts:
-                    if send in self.members:
-                        await send(text)
-                        await make_way(sent := sent + 1)
+                    if send not in self.members:
+                        break
+                    await send(text)
+                    if (work := work + 1) >= WORK_A_TURN:
+                        work = 0
+                        await asyncio.sleep(REST_SECONDS)

@@ -9,7 +9,6 @@ from uuid import UUID
 
 from channels.layers import get_channel_layer
 
-from arcade.base.crowd import make_way
 from arcade.base.errors import NotFound
 from arcade.base.live import LiveConsumer, broadcast, in_thread
 from arcade.base.relay import PROCESS
@@ -22,6 +21,7 @@ logger = logging.getLogger(__name__)
 
 FRAME_SECONDS = 0.15
 RESYNC_SECONDS = 5
+SENDS_A_TURN = 10
 
 
 class Audience:
@@ -87,7 +87,8 @@ class Audience:
                 continue
             self.spectators[spectator] = frame
             await spectator.send(frame)
-            await make_way(place)
+            if place % SENDS_A_TURN == 0:
+                await asyncio.sleep(0.001)  # Lets a player's move through between spectators.
 
     def render(self, count: int) -> str | None:
         presence.count_spectators(self.duel_id, PROCESS, count)
