@@ -20,7 +20,7 @@ from duels.actions import ending, keys, packing, playing
 from duels.actions.settling import wake_machine
 from duels.machines import engine, jev, lease
 from duels.models import AWAITS_PACKING, Duel
-from duels.storage.rows import lock_duel
+from duels.storage.saving import lock_duel
 
 logger = logging.getLogger(__name__)
 

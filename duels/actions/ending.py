@@ -16,7 +16,7 @@ from duels.game.record.chain import EventType
 from duels.game.rules.match import UNFINISHED, Status
 from duels.models import Duel, Visibility
 from duels.storage import journal
-from duels.storage.rows import lock_duel
+from duels.storage.saving import lock_duel
 
 logger = logging.getLogger(__name__)
 

@@ -14,7 +14,7 @@ from duels.game.rules.board import Direction, NothingMoved, slide
 from duels.game.rules.match import Status
 from duels.models import Duel, Seat
 from duels.storage import journal
-from duels.storage.rows import lock_duel, lock_free_duels, save_duels
+from duels.storage.saving import lock_duel, lock_free_duels, save_duels, save_moves
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,7 +34,7 @@ class Order:
 def make_move(order: Order) -> Duel:
     duel = lock_duel(order.duel_id)
     if _obey(duel, order):
-        save_duels([duel])
+        _save({order: duel})
     return duel
 
 
@@ -47,19 +47,28 @@ def make_moves(orders: list[Order]) -> dict[Order, Duel | Refusal]:
     held = Duel.objects.filter(pk__in=wanted - duels.keys())
     held_ids = set(held.values_list("pk", flat=True)) if len(duels) < len(wanted) else set()
     outcomes: dict[Order, Duel | Refusal] = {}
-    changed = set()
+    changed = {}
     for order in orders:
         if duel := duels.get(order.duel_id):
             try:
                 if _obey(duel, order):
-                    changed.add(duel)
+                    changed[order] = duel
                 outcomes[order] = duel
             except Refusal as refusal:
                 outcomes[order] = refusal
         elif order.duel_id not in held_ids:
             outcomes[order] = NotFound()
-    save_duels(changed)
+    _save(changed)
     return outcomes
+
+
+def _save(moved: dict[Order, Duel]) -> None:
+    """A board's last move may change anything about its duel."""
+    playing = {
+        duel for order, duel in moved.items() if duel.match.is_playing(duel.own_seat(order.player))
+    }
+    save_moves(playing)
+    save_duels([duel for duel in moved.values() if duel not in playing])
 
 
 def _obey(duel: Duel, order: Order) -> bool:

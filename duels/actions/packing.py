@@ -10,7 +10,7 @@ from duels.game.record import stored
 from duels.game.record.bundle import Invalid
 from duels.models import Duel, PackedPart
 from duels.storage import journal
-from duels.storage.rows import lock_duel
+from duels.storage.saving import lock_duel
 
 logger = logging.getLogger(__name__)
 

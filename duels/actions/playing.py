@@ -12,7 +12,7 @@ from duels.game.record.chain import EventType
 from duels.game.record.manifest import Machine, Opponent
 from duels.game.rules.match import Source, Status
 from duels.models import Duel, Visibility
-from duels.storage.rows import lock_duel
+from duels.storage.saving import lock_duel
 
 
 @transaction.atomic

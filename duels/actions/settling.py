@@ -11,7 +11,7 @@ from arcade.base.types import Json
 from duels import signals
 from duels.game.rules.match import Match, Source, Status
 from duels.models import Duel, Pause, end_of
-from duels.storage.rows import save_duels
+from duels.storage.saving import save_duels
 
 UNATTENDED_RETRY = timedelta(minutes=10)
 SHORTEST_RUN_AHEAD = 16  # And Jev's only one, since each of its moves is paid for.

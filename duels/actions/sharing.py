@@ -7,7 +7,7 @@ from django.db import transaction
 from arcade.accounts.models import Player
 from duels.actions.settling import settle
 from duels.models import Duel, Ladder, Visibility
-from duels.storage.rows import lock_duel
+from duels.storage.saving import lock_duel
 
 
 @transaction.atomic

@@ -35,7 +35,7 @@ from duels.game.record.scribe import Scribe
 from duels.game.rules.formats import FULL_LENGTH
 from duels.game.rules.match import Source, Status
 from duels.models import Duel, Ladder, Meeting, Seat, Visibility, today
-from duels.storage.rows import lock_duel
+from duels.storage.saving import lock_duel
 
 MOST_UNFINISHED = 5
 DEFAULT_LEVEL = "normal"

@@ -1,3 +1,4 @@
+import random
 import time
 from typing import Any
 from uuid import UUID
@@ -58,7 +59,9 @@ class DuelSocket(LiveConsumer):
 
     def identify(self) -> Json | None:
         """A player's first snapshot, or None for a spectator."""
-        self.player, self.identified_at = caller_of_socket(self.scope), time.monotonic()
+        self.player = caller_of_socket(self.scope)
+        # Or a crowd that came together would be checked together, for ever after.
+        self.identified_at = time.monotonic() - random.uniform(0, TRUSTED_SECONDS)
         duel = Duel.objects.find(self.duel_id)
         self.seat = sight_of(duel, self.player).seat
         self.has_friend = self.seat is not None and not duel.machine

@@ -3,6 +3,7 @@
 from datetime import timedelta
 from uuid import UUID
 
+from django.db import connection
 from django.utils import timezone
 
 from duels.actions.settling import machine_has_work, settle, stop_machine
@@ -12,7 +13,8 @@ from duels.game.rules import spawns
 from duels.game.rules.board import Direction, play
 from duels.machines import lease
 
-LARGEST_BATCH = 64
+# On SQLite, everyone's moves wait while a batch is written.
+LARGEST_BATCH = 48 if connection.vendor == "sqlite" else 256
 LEASE_LIFETIME = timedelta(seconds=8)
 
 

@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from duels.game.record.manifest import Opponent
 from duels.models import Duel
-from duels.storage.rows import lock_duel
+from duels.storage.saving import lock_duel
 
 CLOCK_SLACK = timedelta(milliseconds=100)
 

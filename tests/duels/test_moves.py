@@ -14,7 +14,7 @@ from duels.game.rules import spawns
 from duels.game.rules.board import Direction, legal_moves, play
 from duels.live import commits
 from duels.models import Duel
-from duels.storage.rows import lock_duel
+from duels.storage.saving import lock_duel
 from tests.duels.players import Browser, person
 
 pytestmark = pytest.mark.django_db

@@ -1,5 +1,4 @@
 import contextlib
-import time
 
 import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
@@ -112,9 +111,14 @@ def test_a_socket_does_not_outlast_a_ban(site):
     with ada.connect() as socket:
         ada.move(socket)
         Player.objects.update(is_active=False)
-        time.sleep(TRUSTED_SECONDS + 0.1)
-        send(socket, type="move", round=1, direction=short_lived_move(ada.duel))
+
+        def is_refused():  # Repeating a move changes nothing, so it can be asked again and again.
+            send(socket, type="move", round=0, direction=ada.duel["you"]["last_move"])
+            return is_error(hear(socket))
+
         with contextlib.suppress(ConnectionClosed):
+            wait_for(is_refused, TRUSTED_SECONDS + 10)
+            send(socket, type="move", round=1, direction=short_lived_move(ada.duel))
             hear(socket, is_error)
     assert Duel.objects.get().match.seats[0].board.round == 1
 

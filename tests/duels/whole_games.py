@@ -8,7 +8,7 @@ from django.db import transaction
 from duels.actions.settling import TOP_UP_AT_LEAD, settle
 from duels.game.minds import engine
 from duels.game.rules.board import legal_moves
-from duels.storage.rows import lock_duel
+from duels.storage.saving import lock_duel
 
 
 @transaction.atomic

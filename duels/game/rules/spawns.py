@@ -45,4 +45,5 @@ def _draw(seed: bytes, moment: str) -> Draw:
 
 def _blocks(seed: bytes, label: str) -> Iterator[bytes]:
     for counter in count():
-        yield hmac.digest(seed, f"spawn:v1:{label}:{counter}".encode(), "sha256")
+        # Not `hmac.digest`, which gives up the GIL, and may then wait far longer than it worked.
+        yield hmac.new(seed, f"spawn:v1:{label}:{counter}".encode(), "sha256").digest()

@@ -1,5 +1,6 @@
 import gc
 import os
+import sys
 from argparse import ArgumentParser
 from typing import Any
 
@@ -46,6 +47,8 @@ class Command(BaseCommand):
                 workers.start_worker(queue)
             workers.start_schedule()
         gc.freeze()  # Or each full collection would stop every move to walk what start-up loaded.
+        gc.set_threshold(10_000, 10, 50)  # A batch's objects die with it, and need no collecting.
+        sys.setswitchinterval(0.001)  # A move gives up the GIL at each query, and needs it back.
         self.stdout.write("\n".join(summary()))
 
 

@@ -1,4 +1,5 @@
 import gc
+import os
 import signal
 import time
 from argparse import ArgumentParser
@@ -13,6 +14,8 @@ from arcade.base import redis_link
 from arcade.operations import workers
 from arcade.operations.start_up import check_services, wait_for_migrations
 from duels.actions.keys import check_seed_key
+
+NICENESS = 5  # Machines have moves in hand, so on shared cores a player's move goes first.
 
 
 class Command(BaseCommand):
@@ -40,6 +43,7 @@ class Command(BaseCommand):
         check_seed_key()
         connection.close()
 
+        os.nice(NICENESS)  # Before any thread starts, since each has its own.
         roles = roles or list(workers.QUEUES)
         threads = [
             workers.start_schedule() if role == "beat" else workers.start_worker(role)

@@ -3,11 +3,21 @@
 from collections.abc import Collection
 from uuid import UUID
 
+from django.db import connection
+
 from duels.models import Duel, Event
 from duels.storage import journal
 
 FIXED = {"id", "rules", "met", "move_cap", "day", "invite", "commitment", "started_at"}
 CHANGING = [field.name for field in Duel._meta.concrete_fields if field.name not in FIXED]
+MOVED = [
+    field
+    for field in Duel._meta.concrete_fields
+    if field.name in ("state", "seq", "head", "played_at", "expires_at", "machine_due_at")
+]
+UPDATE_MOVED = "UPDATE duels_duel SET {} WHERE id = %s".format(
+    ", ".join(f"{field.column} = %s" for field in MOVED)
+)
 
 
 def lock_duel(duel_id: UUID) -> Duel:
@@ -26,4 +36,22 @@ def save_duels(duels: Collection[Duel]) -> None:
     Duel.objects.bulk_create(
         duels, update_conflicts=True, unique_fields=["id"], update_fields=CHANGING
     )
+    _save_events(duels)
+
+
+def save_moves(duels: Collection[Duel]) -> None:
+    """For duels that have only moved. Writing every column would be a third of a move's cost."""
+    rows = [
+        [
+            field.get_db_prep_save(getattr(duel, field.name), connection)
+            for field in (*MOVED, Duel._meta.pk)
+        ]
+        for duel in duels
+    ]
+    with connection.cursor() as cursor:
+        cursor.executemany(UPDATE_MOVED, rows)
+    _save_events(duels)
+
+
+def _save_events(duels: Collection[Duel]) -> None:
     Event.objects.bulk_create(event for duel in duels for event in journal.take_new_events(duel))
