@@ -66,8 +66,8 @@ class Commits:
                 entry.outcome.set_result(outcome)
 
 
-def commit(batch: list[Waiting]) -> list[Outcome]:
-    """A fault fails its own move alone. Moves are safe to repeat, so each half is tried again."""
+def commit(batch: list[Waiting], may_reconnect: bool = True) -> list[Outcome]:
+    """A fault fails its own move alone. Moves are safe to repeat, so they can be tried again."""
     try:
         played = make_moves([entry.order for entry in batch])
         outcomes = (played.get(entry.order) for entry in batch)
@@ -75,14 +75,19 @@ def commit(batch: list[Waiting]) -> list[Outcome]:
             entry.render(outcome) if isinstance(outcome, Duel) else outcome
             for entry, outcome in zip(batch, outcomes, strict=True)
         ]
-    except Exception as error:
-        is_outage = isinstance(error, InterfaceError | OperationalError)  # Which no half escapes.
-        if is_outage or len(batch) == 1:
-            logger.exception("Could not move in %s.", [str(each.order.duel_id) for each in batch])
-            connection.close()
-            return [ServerError() for _ in batch]
+    except (InterfaceError, OperationalError):  # The database's own, which no half would escape.
+        connection.close()
+        return commit(batch, may_reconnect=False) if may_reconnect else _fail(batch)
+    except Exception:
+        if len(batch) == 1:
+            return _fail(batch)
     half = len(batch) // 2
     return commit(batch[:half]) + commit(batch[half:])
+
+
+def _fail(batch: list[Waiting]) -> list[Outcome]:
+    logger.exception("Could not move in %s.", [str(entry.order.duel_id) for entry in batch])
+    return [ServerError() for _ in batch]
 
 
 submit = Commits().submit

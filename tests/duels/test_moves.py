@@ -6,7 +6,7 @@ from random import Random
 from threading import Event
 
 import pytest
-from django.db import connection, transaction
+from django.db import OperationalError, connection, transaction
 
 from duels.actions.moving import Order
 from duels.game.record import verifier
@@ -148,3 +148,15 @@ def test_a_move_waits_for_its_own_duels_lock_and_holds_up_no_other(submit_all):
         holder.submit(hold)
         assert is_locked.wait(30)
         assert submit_all(run) >= 2
+
+
+def test_a_connection_that_died_while_idle_costs_no_move(submit_all, monkeypatch):
+    [order], make_moves, faults = first_moves(1), commits.make_moves, [OperationalError()]
+
+    def after_a_fault(batch):
+        if faults:
+            raise faults.pop()
+        return make_moves(batch)
+
+    monkeypatch.setattr(commits, "make_moves", after_a_fault)
+    assert submit_all(lambda submit: submit(order, stored_round)) >= 2
