@@ -10,7 +10,7 @@ from arcade.base.child import Progress
 from arcade.base.children import ChildDied, Children
 from duels.game.record.bundle import TooLarge
 from tests.duels.processes import children_of, is_running
-from tests.site import wait_for
+from tests.site import ROOT, wait_for
 
 CHILDREN = Children(niceness=1)
 
@@ -61,7 +61,8 @@ def test_a_caller_who_gives_up_leaves_no_answer_for_the_next():
 
 def test_a_child_dies_with_its_parent_in_the_middle_of_its_work(tmp_path):
     script = f"import sys, {__name__} as test; test.CHILDREN.run(test.work_for_ever, sys.argv[1])"
-    with subprocess.Popen([sys.executable, "-c", script, tmp_path / "mark"]) as parent:
+    env = os.environ | {"PYTHONPATH": str(ROOT)}  # So that its child finds this module too.
+    with subprocess.Popen([sys.executable, "-c", script, tmp_path / "mark"], env=env) as parent:
         try:
             wait_for((tmp_path / "mark").exists)
             [child] = children_of(parent.pid)
