@@ -200,6 +200,7 @@ def main() -> None:
     targets, tally = Targets(), load.Tally()
     with JevStandIn(delay=JEV_SECONDS) as jev:
         env = {"TYPESAFE_API_KEY": jev.key, "TYPESAFE_BASE_URL": jev.url, "JEV_TIMEOUT_MS": "2000"}
+        env["JEV_REQUESTS_PER_MINUTE"] = "3000"  # Or Jev would need minutes to finish its boards.
         with throwaway_site(**env) as site:
             site.may_raise = True
             add_old_guest_duels()

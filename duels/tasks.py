@@ -53,7 +53,7 @@ _packing = threading.Lock()
 
 
 @shared_task
-def play_engine(duel_id: str = "") -> None:
+def play_engine(duel_id: str) -> None:
     with suppress(lease.LeaseLost, NotFound):
         engine.play_batch(UUID(duel_id))
 
