@@ -114,8 +114,10 @@ def _still_to_play(duel: Duel, number: int, order: Order) -> list[Direction] | N
         return None
     last = min(current, order.round + len(order.directions)) - 1
     played = journal.positions(duel, number, max(order.round - 1, 0), last)
-    start = duel.format.starting_board(duel.seed).cells
-    cells = tuple(played.pop(0)["cells"]) if order.round else start
+    if order.round:
+        cells = tuple(played.pop(0)["cells"])
+    else:
+        cells = duel.format.starting_board(duel.seed).cells
     for index, direction in enumerate(order.directions):
         if not played:
             return order.directions[index:] if last == current - 1 else None

@@ -19,7 +19,7 @@ import { byId, copyField } from "../arcade/dom.js";
 const mayChoose = (duel) => duel.seat !== null && !duel.on_board && !duel.embargoed;
 
 /** @param {Duel} duel */
-export function describeSharing(duel) {
+function describeSharing(duel) {
   if (duel.embargoed) return "A daily duel can be shared once its day is over, at midnight UTC.";
   if (!mayChoose(duel)) return "Anyone with the link can see this duel.";
   if (duel.visibility === "private") return "It is private, so there is no link to give yet.";
