@@ -1,4 +1,4 @@
-"""Results are the truth. Standings and tallies are derived, so that a page never scans results."""
+"""Results and the ledger of ratings are the truth. All else is derived, so no page scans them."""
 
 from django.db import models
 
@@ -6,8 +6,10 @@ from arcade.accounts.models import Player
 from arcade.discord.models import Channel
 from duels.game.rules.formats import SPRINT_LENGTH
 from duels.models import Duel, Ladder, today
+from leaderboards.glicko import Strength
 
 TYPESAFE_HOST = "api.typesafe.ai"
+PROVISIONAL_DEVIATION = 110
 
 
 class Partition(models.Model):
@@ -120,3 +122,95 @@ class Tally(models.Model):
 
     def __str__(self) -> str:
         return f"{self.players} at {self.score}"
+
+
+class Pool(models.Model):
+    """Players who can be paired with each other. Its row lock guards their ratings and ledgers."""
+
+    class Name(models.TextChoices):
+        PEOPLE = "people"
+        GUESTS = "guests"
+        AGENTS = "agents"
+
+    name = models.CharField(primary_key=True, max_length=6, choices=Name)
+    # How many stand on the board at each whole rating, so that a rank is a bounded sum.
+    tally = models.JSONField(default=dict)
+
+    def __str__(self) -> str:
+        return self.name
+
+    @classmethod
+    def name_for(cls, player: Player) -> Name:
+        if player.is_agent:
+            return cls.Name.AGENTS
+        return cls.Name.PEOPLE if player.is_person else cls.Name.GUESTS
+
+
+class RatingQuerySet(models.QuerySet["Rating"]):
+    def of(self, player: Player) -> "Rating":
+        """A newcomer's is not saved."""
+        return self.filter(player=player).first() or Rating(
+            player=player, pool=Pool.name_for(player)
+        )
+
+
+class Rating(models.Model):
+    """Where a player's ledger has brought them."""
+
+    player = models.OneToOneField(Player, models.CASCADE, primary_key=True, related_name="rating")
+    pool = models.CharField(max_length=6, choices=Pool.Name)
+    value = models.FloatField(default=Strength.value)
+    deviation = models.FloatField(default=Strength.deviation)
+    volatility = models.FloatField(default=Strength.volatility)
+    duels = models.PositiveIntegerField(default=0)
+    played_at = models.DateTimeField(null=True)
+    place = models.BigIntegerField(null=True)  # As a standing's, while it is on the board.
+
+    objects = RatingQuerySet.as_manager()
+
+    class Meta:
+        indexes = [
+            models.Index("pool", "place", condition=~models.Q(place=None), name="ratings_in_order")
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.points}{'?' if self.is_provisional else ''}"
+
+    @property
+    def points(self) -> int:
+        return round(self.value)
+
+    @property
+    def is_provisional(self) -> bool:
+        return self.deviation > PROVISIONAL_DEVIATION
+
+
+class RatedDuel(models.Model):
+    """A line of a player's ledger. It holds the rival's strength as it was then, so a rating can
+    be rebuilt from its own lines, whatever has become of the duel or the rival."""
+
+    player = models.ForeignKey(Player, models.CASCADE, related_name="rated_duels")
+    duel = models.ForeignKey(Duel, models.SET_NULL, null=True, related_name="+", db_index=False)
+    rival = models.ForeignKey(Player, models.SET_NULL, null=True, related_name="+")
+    rival_level = models.CharField(max_length=20, blank=True)  # The engine's.
+    rival_value = models.FloatField()
+    rival_deviation = models.FloatField()
+    outcome = models.CharField(max_length=4)
+    rated_at = models.DateTimeField(db_index=True)
+    refunded = models.BooleanField(
+        default=False
+    )  # It cost points, and staff have hidden the rival.
+    seen = models.BooleanField(default=False)  # Until then it waits on its player's home page.
+
+    value_before = models.FloatField()
+    value_after = models.FloatField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint("duel", "player", name="rated_once")]
+
+    def __str__(self) -> str:
+        return f"{self.change:+} for {self.player}"
+
+    @property
+    def change(self) -> int:
+        return round(self.value_after) - round(self.value_before)
