@@ -43,7 +43,18 @@ class DuelAdmin(ModelAdmin):
     ordering = ["-started_at"]
     show_full_result_count = False
     readonly_fields = [
-        *("id", "players", "level", "move_cap", "day", "ladder", "channel", "status", "scores"),
+        *(
+            "id",
+            "players",
+            "rules",
+            "level",
+            "move_cap",
+            "day",
+            "ladder",
+            "channel",
+            "status",
+            "scores",
+        ),
         *("pause_cause", "started_at", "ended_at", "verified", "published", "visibility"),
         "commitment",
     ]

@@ -44,7 +44,7 @@ def start_duel(request: HttpRequest, terms: NewDuel = NewDuel()) -> Status:
             day = today() if terms.daily == "today" else terms.daily
             duel = starting.start_daily(player, day, terms.moves)
         else:
-            duel = starting.start_duel(player, terms.opponent, terms.level, terms.moves)
+            duel = starting.start_duel(player, terms.opponent, terms.level, terms.played_as)
     return Status(201, answer(request, duel))
 
 
@@ -73,6 +73,12 @@ def read_moves(
 @router.post("/{uuid:duel_id}/resign", response=Snapshot)
 def resign(request: HttpRequest, duel_id: UUID) -> Json:
     return answer(request, playing.resign(duel_id, caller_of(request)))
+
+
+@router.post("/{uuid:duel_id}/stop", response=Snapshot)
+def stop(request: HttpRequest, duel_id: UUID) -> Json:
+    """Take the win. 409 until the snapshot says `can_stop`."""
+    return answer(request, playing.stop(duel_id, caller_of(request)))
 
 
 @router.post("/{uuid:duel_id}/cancel", response=Snapshot)

@@ -56,6 +56,16 @@ class AlreadyAccepted(Conflict):
     message = "Your challenge has just been accepted, so the duel is on."
 
 
+class SeatIsFinal(Conflict):
+    code = "seat_is_final"
+    message = "A seat in Play anyone cannot be given back. Resigning freezes your board."
+
+
+class Undecided(Conflict):
+    code = "undecided"
+    message = "You can stop once you can see that your rival is done, and behind you."
+
+
 class CannotJoin(Conflict):
     title = "This challenge is closed"
     code = "cannot_join"

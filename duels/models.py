@@ -48,6 +48,7 @@ class Meeting(models.TextChoices):
     PICKED = "picked"  # A player chose their opponent's level.
     INVITED = "invited"
     HEAT = "heat"  # Many play one seed: the daily duel.
+    PAIRED = "paired"  # By Play anyone.
 
 
 class Visibility(models.TextChoices):
@@ -115,6 +116,8 @@ class Duel(models.Model):
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     rules = models.CharField(max_length=40, default=formats.CLASSIC)
     met = models.CharField(max_length=7, choices=Meeting)
+    pool = models.CharField(max_length=6, blank=True)  # The kind of player that it was paired for.
+    overlapped = models.BooleanField(default=False)  # The second sat down as the first played.
     switched = models.BooleanField(default=False)
     move_cap = models.PositiveSmallIntegerField()
     day = models.DateField(null=True, blank=True)  # Of the daily duel whose seed this plays.
@@ -146,7 +149,7 @@ class Duel(models.Model):
 
     started_at = models.DateTimeField(default=timezone.now)
     played_at = models.DateTimeField(default=timezone.now)  # A player's last move.
-    expires_at = models.DateTimeField(null=True, blank=True)  # The first of `deadlines`.
+    expires_at = models.DateTimeField(null=True, blank=True)  # The first deadline or flag.
     ended_at = models.DateTimeField(null=True, blank=True)
     verified = models.BooleanField(null=True, blank=True)  # None until the verifier has run.
     published = models.BooleanField(default=False)
@@ -195,7 +198,7 @@ class Duel(models.Model):
 
     @property
     def opponent(self) -> Opponent:
-        return Opponent(self.machine or Opponent.FRIEND)
+        return Opponent(self.machine or (Opponent.ANYONE if self.is_paired else Opponent.FRIEND))
 
     @property
     def level(self) -> str:
@@ -218,12 +221,23 @@ class Duel(models.Model):
         return self.ladder == Ladder.RANKED
 
     @property
+    def is_paired(self) -> bool:
+        return self.met == Meeting.PAIRED
+
+    @property
+    def is_rated(self) -> bool:
+        """Whether its result stands. One that an outage may have cost somebody does not."""
+        if not self.is_paired or self.status != Status.FINISHED:
+            return False
+        return not self.seats.filter(interrupted=True).exclude(outcome="win").exists()
+
+    @property
     def is_over(self) -> bool:
         return self.status not in UNFINISHED
 
     @property
     def is_sprint(self) -> bool:
-        return self.move_cap == formats.SPRINT_LENGTH
+        return (self.rules, self.move_cap) == (formats.CLASSIC, formats.SPRINT_LENGTH)
 
     @property
     def is_embargoed(self) -> bool:
@@ -271,7 +285,7 @@ class Duel(models.Model):
             return None
         between = Q(seats__player=first, invited=second) | Q(seats__player=second, invited=first)
         later = Duel.objects.unfinished().filter(between, started_at__gt=self.started_at)
-        return later.filter(move_cap=self.move_cap).order_by("started_at").first()
+        return later.filter(rules=self.rules, move_cap=self.move_cap).order_by("started_at").first()
 
     def name_of(self, seat: int) -> str:
         if seat == len(self.seating):
@@ -298,7 +312,7 @@ class Seat(models.Model):
     number = models.PositiveSmallIntegerField()
     source = models.CharField(max_length=8)
     player = models.ForeignKey(Player, models.SET_NULL, null=True, related_name="seats")
-    level = models.CharField(max_length=6, blank=True)  # A machine's.
+    level = models.CharField(max_length=12, blank=True)  # A machine's.
     attempt_day = models.DateField(null=True)  # Set on the daily attempt that counts.
     wants_listing = models.BooleanField(default=False)
 
@@ -307,6 +321,7 @@ class Seat(models.Model):
     moves = models.PositiveSmallIntegerField(null=True)
     top_tile = models.PositiveIntegerField(null=True)
     outcome = models.CharField(max_length=4, blank=True)
+    interrupted = models.BooleanField(default=False)  # The site was down on this seat's time.
 
     objects = SeatQuerySet.as_manager()
 
@@ -422,3 +437,13 @@ class JevUsage(models.Model):
 
     def __str__(self) -> str:
         return f"Jev's use on {self.day}"
+
+
+class Uptime(models.Model):
+    """A stretch in which some web process was serving. See `outages`."""
+
+    began_at = models.DateTimeField(db_index=True)
+    seen_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"Up from {self.began_at}"

@@ -10,6 +10,7 @@ from arcade.accounts.models import Player
 from duels.actions.daily import LEVEL as DAILY_LEVEL
 from duels.actions.moving import Order
 from duels.game.record.manifest import Opponent
+from duels.game.rules import formats
 from duels.game.rules.board import Direction
 from duels.game.rules.formats import BoardStatus
 from duels.game.rules.match import Source, Status
@@ -23,12 +24,14 @@ def _tidy(word: Any) -> Any:
 
 
 Tidy = BeforeValidator(_tidy)
+FormatName = Literal["classic", "summit"]
 
 
 class NewDuel(BaseModel):
     opponent: Annotated[Opponent, Tidy] = Opponent.ENGINE
     level: Annotated[str | None, Tidy] = Field(default=None, description="`normal` if left out.")
-    moves: Literal[256, 2048] = 2048
+    format: Annotated[FormatName, Tidy] = "classic"
+    moves: Literal[256, 2048] = Field(default=2048, description="Of a classic duel.")
     daily: Annotated[date | Literal["today"] | None, Tidy] = Field(
         default=None, description="Play that day's seed against the engine's hard level."
     )
@@ -40,6 +43,25 @@ class NewDuel(BaseModel):
         ):
             raise ValueError(f"the daily duel is against the engine's {DAILY_LEVEL} level")
         return self
+
+    @model_validator(mode="after")
+    def suits_its_format(self) -> Self:
+        given = self.model_fields_set
+        if self.opponent == Opponent.ANYONE:
+            if self.level or (self.format != "summit" and "format" in given):
+                raise ValueError("a duel against anyone is a Summit, and takes no `level`")
+            self.format = "summit"
+        if self.format == "summit" and "moves" in given and self.moves != self.played_as.move_cap:
+            raise ValueError("`moves` goes with the classic format: a Summit has 256 at most")
+        if self.format == "summit" and self.daily:
+            raise ValueError("the daily duel is a classic one")
+        return self
+
+    @property
+    def played_as(self) -> formats.Format:
+        if self.format == "summit":
+            return formats.FORMATS[formats.SUMMIT]
+        return formats.named(formats.CLASSIC, self.moves)
 
 
 class Move(BaseModel):
@@ -80,6 +102,11 @@ class Rematch(BaseModel):
     offer: UUID | None = Field(default=None, description="Accept this `rematch`, and offer none.")
 
 
+class Clock(BaseModel):
+    left_ms: int
+    running: bool
+
+
 class Side(BaseModel):
     name: str
     source: Source | None
@@ -87,6 +114,7 @@ class Side(BaseModel):
     cells: list[int] = Field(description="16 tile values, row by row, with 0 for empty.")
     score: int
     status: BoardStatus
+    clock: Clock | None = Field(description="A person's, while they play and you may see it.")
     last_move: Direction | None
     left: Literal["resigned", "expired"] | None
     wants_listing: bool
@@ -107,7 +135,13 @@ class Snapshot(BaseModel):
     outcome: Literal["win", "loss", "draw"] | None
     decided: bool = Field(description="As far as you may see, only leaving could change who wins.")
     seat: int | None = Field(description="Null for a spectator, who gets seat 0 as `you`.")
+    can_stop: bool
+    format: FormatName
+    goal: int | None = Field(description="The tile that ends a board.")
     moves: int
+    pairing: Literal["open", "live", "earlier", "engine"] | None = Field(
+        description="Against anyone: who has the other seat."
+    )
     you: Side
     opponent: OpposingSide
     daily: str | None

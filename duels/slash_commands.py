@@ -8,14 +8,15 @@ from arcade.discord.commands import Call, command, private, public
 from arcade.discord.people import player_for
 from duels.actions.starting import start_duel
 from duels.game.record.manifest import Opponent
-from duels.game.rules.formats import FULL_LENGTH, SPRINT_LENGTH
+from duels.game.rules.formats import CLASSIC, FORMATS, FULL_LENGTH, SPRINT_LENGTH, SUMMIT, named
 from duels.models import Visibility
 
 OPPONENT = {"type": 6, "name": "opponent", "description": "Challenge someone in this server"}
+RACE = {"type": 5, "name": "summit", "description": "Make the challenge a race to 8192"}
 SPRINT = {"type": 5, "name": "sprint", "description": "Make the challenge 256 moves long"}
 
 
-@command("2048", "Play a duel of 2048", OPPONENT, SPRINT)
+@command("2048", "Play a duel of 2048", OPPONENT, RACE, SPRINT)
 def play(call: Call) -> Json:
     return challenge(call) if "opponent" in call.options else launch(call)
 
@@ -36,15 +37,18 @@ def challenge(call: Call) -> Json:
     if not challenger.is_active:
         raise Forbidden("The hosts of this site have banned your account.")
     moves = SPRINT_LENGTH if call.options.get("sprint") else FULL_LENGTH
+    format_, terms = named(CLASSIC, moves), f"2048, over {moves:,} moves at most"
+    if call.options.get("summit"):
+        format_, terms = FORMATS[SUMMIT], "a Summit, a five-minute race to 8192"
     duel = start_duel(
         challenger,
         Opponent.FRIEND,
-        move_cap=moves,
+        format_=format_,
         invited=player_for(rival),
         visibility=Visibility.LINK,
     )
     return public(
-        f"<@{call.user.id}> challenges <@{rival.id}> to 2048, over {moves:,} moves at most. "
+        f"<@{call.user.id}> challenges <@{rival.id}> to {terms}. "
         "Only those two can play, starting in the next 24 hours. Others can watch by the link.",
         (
             "Open the duel",

@@ -6,6 +6,7 @@ from arcade.accounts.models import Player, SiteOptions
 from arcade.discord import launches
 from duels.actions import budget
 from duels.game.record.manifest import Opponent
+from duels.game.rules.formats import CLASSIC
 from duels.models import Ladder
 
 
@@ -21,8 +22,8 @@ def why_jev_is_closed(player: Player | None) -> str | None:
     return budget.why_no_new_duel(player)
 
 
-def ladder_for(player: Player | None, opponent: Opponent) -> str:
-    if player is None or not player.is_person or opponent == Opponent.FRIEND:
+def ladder_for(player: Player | None, opponent: Opponent, rules: str = CLASSIC) -> str:
+    if player is None or not player.is_person or opponent == Opponent.FRIEND or rules != CLASSIC:
         return ""
     if opponent == Opponent.JEV:
         return Ladder.RANKED

@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from arcade.base.children import VERIFYING
 from duels import signals
-from duels.actions.playing import leave
+from duels.actions.playing import flag_if_due, leave
 from duels.actions.settling import settle
 from duels.game.record import stored
 from duels.game.record.bundle import Invalid
@@ -25,11 +25,14 @@ logger = logging.getLogger(__name__)
 def expire(duel_id: UUID) -> None:
     duel = lock_duel(duel_id)
     now = timezone.now()
+    for seat in (0, 1):
+        if duel.match.status in UNFINISHED:
+            flag_if_due(duel, seat)
     overdue = [(due, seat) for seat, due in enumerate(duel.deadlines) if due and due <= now]
     for _, seat in sorted(overdue):  # Whoever ran out first loses.
         if duel.match.status in UNFINISHED:
             leave(duel, seat, Status.EXPIRED)
-    if overdue:
+    if duel.scribe.events:
         settle(duel)
 
 

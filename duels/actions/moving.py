@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from arcade.accounts.models import Player
 from arcade.base.errors import NotFound, Refusal
-from duels.actions.settling import conclude, restart_clock
+from duels.actions.settling import conclude, restart_turn
 from duels.errors import IllegalMove, NotPlaying, WrongRound
 from duels.game.rules.board import Direction, NothingMoved, slide
 from duels.game.rules.match import Status
@@ -72,7 +72,7 @@ def _save(moved: dict[Order, Duel]) -> None:
 
 
 def _obey(duel: Duel, order: Order) -> bool:
-    """True if it moved. A refusal comes before any change."""
+    """True if it changed the duel. A refusal comes before any change."""
     duel.seating = order.seating or duel.seating
     number = duel.own_seat(order.player)
     seat = duel.match.seats[number]
@@ -95,9 +95,9 @@ def _obey(duel: Duel, order: Order) -> bool:
         except NothingMoved as error:
             if order.must_move:
                 raise IllegalMove(str(error)) from None
-    if seat.board.round == first_round:
+    if not duel.scribe.events:
         return False
-    restart_clock(duel, number)
+    restart_turn(duel, number)
     duel.played_at = timezone.now()
     # A board's last move lifts its player's horizon, which is more than a move.
     conclude(duel, only_moves=duel.match.is_playing(number), unwatched=order.unwatched)

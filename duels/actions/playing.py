@@ -3,13 +3,14 @@
 from uuid import UUID
 
 from django.db import transaction
+from django.utils import timezone
 
 from arcade.accounts.models import Player
-from duels.actions.settling import clear_pause, restart_clock, settle, stop_machine, wake_machine
-from duels.errors import AlreadyAccepted, NotAgainstJev, NotPlaying
-from duels.game.minds import engine
+from duels.actions.settling import clear_pause, restart_turn, settle, stop_machine, wake_machine
+from duels.errors import AlreadyAccepted, NotAgainstJev, NotPlaying, SeatIsFinal, Undecided
 from duels.game.record.chain import EventType
-from duels.game.record.manifest import Machine, Opponent
+from duels.game.record.manifest import Machine, Opponent, levels_of
+from duels.game.rules.formats import BoardStatus
 from duels.game.rules.match import Source, Status
 from duels.models import Duel, Visibility
 from duels.storage.saving import lock_duel
@@ -22,9 +23,26 @@ def resign(duel_id: UUID, player: Player | None) -> Duel:
     seat = duel.own_seat(player)
     if duel.match.seats[seat].left == Status.RESIGNED:
         return duel
-    if duel.is_over or (duel.match.has_two_players and not duel.match.is_playing(seat)):
+    if duel.is_over or not duel.match.may_leave(seat):
         raise NotPlaying("Your game is over, so there is nothing to resign.")
-    leave(duel, seat, Status.RESIGNED)
+    if not flag_if_due(duel, seat):
+        leave(duel, seat, Status.RESIGNED)
+    return settle(duel)
+
+
+@transaction.atomic
+def stop(duel_id: UUID, player: Player | None) -> Duel:
+    """Take the win: the board is done at its score, with its rival done and behind."""
+    duel = lock_duel(duel_id)
+    seat = duel.own_seat(player)
+    if duel.match.status_of(seat) == BoardStatus.STOPPED:
+        return duel
+    if not duel.accepts_moves_from(seat):
+        raise NotPlaying
+    if not duel.match.may_stop(seat):
+        raise Undecided
+    duel.scribe.stop(seat)
+    duel.deadlines[seat] = None
     return settle(duel)
 
 
@@ -33,9 +51,17 @@ def cancel(duel_id: UUID, player: Player | None) -> Duel:
     """Withdraw a challenge. Unlike resigning, this can never lose a duel."""
     duel = lock_duel(duel_id)
     duel.own_seat(player)
+    if duel.is_paired:
+        raise SeatIsFinal
     if duel.match.seats[1].source is not None:
         raise AlreadyAccepted
     return duel if duel.is_over else resign(duel_id, player)
+
+
+def flag_if_due(duel: Duel, seat: int) -> bool:
+    if is_due := duel.scribe.flag_if_due(seat, timezone.now()):
+        duel.deadlines[seat] = None
+    return is_due
 
 
 def leave(duel: Duel, seat: int, how: Status) -> None:
@@ -54,7 +80,7 @@ def retry(duel_id: UUID, player: Player | None) -> Duel:
 def resume(duel: Duel, *, by: str) -> Duel:
     duel.scribe.note(EventType.SEAT_RESUMED, {"seat": 1, "by": by})
     clear_pause(duel)
-    restart_clock(duel, 0)
+    restart_turn(duel, 0)
     wake_machine(duel)  # Even with moves in hand, so that the player learns whether it worked.
     return settle(duel)
 
@@ -69,7 +95,8 @@ def switch_to_practice(duel_id: UUID, player: Player | None) -> Duel:
     _check_against_jev(duel)
     if duel.ranked:
         duel.visibility = Visibility.PRIVATE  # It was listed only because it was ranked.
-    successor = Machine(Opponent.ENGINE, duel.level if duel.level in engine.LEVELS else "master")
+    level = duel.level if duel.level in levels_of(Opponent.ENGINE, duel.rules) else "master"
+    successor = Machine(Opponent.ENGINE, level, duel.rules)
     seat = duel.seating[1]
     seat.source = duel.match.seats[1].source = Source.ENGINE
     seat.level = successor.level
@@ -79,7 +106,7 @@ def switch_to_practice(duel_id: UUID, player: Player | None) -> Duel:
     duel.scribe.note(EventType.SWITCHED_TO_PRACTICE, switch)
     stop_machine(duel)
     clear_pause(duel)
-    restart_clock(duel, 0)
+    restart_turn(duel, 0)
     return settle(duel)
 
 

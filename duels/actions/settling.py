@@ -9,6 +9,7 @@ from arcade.base.background import enqueue_on_commit
 from arcade.base.live import broadcast_on_commit
 from arcade.base.types import Json
 from duels import signals
+from duels.actions import outages
 from duels.game.rules.match import Match, Source, Status
 from duels.models import Duel, Pause, end_of
 from duels.storage.saving import save_duels
@@ -51,7 +52,10 @@ def conclude(duel: Duel, *, only_moves: bool = False, unwatched: bool = False) -
     _record_results(duel)
     deadlines = [due and due.isoformat() for due in duel.deadlines]
     duel.state = match.as_json() | {"deadlines": deadlines}
-    duel.expires_at = min(filter(None, duel.deadlines), default=None)
+    flags = [seat.flag_at for number, seat in enumerate(match.seats) if match.is_playing(number)]
+    duel.expires_at = (
+        None if duel.is_over else min(filter(None, duel.deadlines + flags), default=None)
+    )
     duel.seq, duel.head = duel.scribe.seq, duel.scribe.head
 
     if ends_now:
@@ -61,7 +65,7 @@ def conclude(duel: Duel, *, only_moves: bool = False, unwatched: bool = False) -
         broadcast_on_commit(group_of(duel.id), change_notice(rounds))
 
 
-def restart_clock(duel: Duel, seat: int) -> None:
+def restart_turn(duel: Duel, seat: int) -> None:
     """Give a player their time for their next move. A pause has a longer clock of its own."""
     deadline = None
     if duel.match.is_playing(seat) and not duel.pause:
@@ -112,6 +116,8 @@ def _record_results(duel: Duel) -> None:
     before = Match.from_json(duel.format, duel.state)
     for number in (0, 1):
         if (result := duel.match.result_of(number)) and result != before.result_of(number):
+            if duel.is_paired and before.is_playing(number):
+                result["interrupted"] = outages.has_interrupted(duel, number)
             duel.seats.filter(number=number).update(**result)
 
 

@@ -6,6 +6,7 @@ from django.db import transaction
 
 from arcade.accounts.models import Player
 from duels.actions.settling import settle
+from duels.errors import StillPlaying
 from duels.models import Duel, Ladder, Visibility
 from duels.storage.saving import lock_duel
 
@@ -17,6 +18,8 @@ def share(duel_id: UUID, player: Player | None, wanted: Visibility) -> Duel:
     seat = duel.own_seat(player)
     if duel.is_on_board:
         return duel
+    if duel.is_paired and not duel.is_over and wanted != Visibility.PRIVATE:
+        raise StillPlaying("A rated duel can be shared once it is over.")
     for each in duel.seating:
         if each.number == seat or wanted == Visibility.PRIVATE:
             each.wants_listing = wanted == Visibility.LISTED

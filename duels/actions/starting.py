@@ -1,6 +1,10 @@
-"""How duels begin: against a machine, as the daily duel, by challenge, or as a rematch."""
+"""How duels begin: against a machine, as the daily duel, by challenge, or as a rematch.
+
+Play anyone needs ratings, so `leaderboards.pairing` chooses, and the seating is done here.
+"""
 
 import secrets
+from collections.abc import Callable
 from datetime import date
 from typing import Any
 from urllib.parse import urlsplit
@@ -20,7 +24,7 @@ from arcade.discord import launches
 from arcade.discord.models import Channel
 from duels import seeds
 from duels.actions import daily, eligibility
-from duels.actions.settling import restart_clock, settle
+from duels.actions.settling import restart_turn, settle
 from duels.errors import (
     CannotJoin,
     InvalidChoice,
@@ -30,9 +34,9 @@ from duels.errors import (
     TooManyDuels,
 )
 from duels.game.record import chain, manifest
-from duels.game.record.manifest import LEVELS, Opponent
+from duels.game.record.manifest import Machine, Opponent, levels_of
 from duels.game.record.scribe import Scribe
-from duels.game.rules.formats import FULL_LENGTH
+from duels.game.rules.formats import CLASSIC, FORMATS, FULL_LENGTH, SUMMIT, Format
 from duels.game.rules.match import Source, Status
 from duels.models import Duel, Ladder, Meeting, Seat, Visibility, today
 from duels.storage.saving import lock_duel
@@ -41,6 +45,8 @@ MOST_UNFINISHED = 5
 DEFAULT_LEVEL = "normal"
 NEW_DUELS = Limit("new duels", 120, 600)
 DAYS_DUELS = Limit("new duels in a day", 500, 86_400)
+
+pairers: dict[Opponent, Callable[[Player], Duel]] = {}  # Filled by the layer above.
 
 
 def provider_host() -> str:
@@ -52,26 +58,29 @@ def start_duel(
     player: Player,
     opponent: Opponent,
     level: str | None = None,
-    move_cap: int = FULL_LENGTH,
+    format_: Format = FORMATS[CLASSIC],
     *,
     invited: Player | None = None,
     channel: Channel | None = None,
     visibility: Visibility = Visibility.PRIVATE,
 ) -> Duel:
     """`invited` reserves a challenge for one person. `channel` comes from a rematch alone."""
+    if opponent in pairers:
+        return pairers[opponent](player)
     level = "" if opponent == Opponent.FRIEND else level or DEFAULT_LEVEL
-    if level and level not in LEVELS[opponent]:
-        raise InvalidChoice(f"The levels of {opponent} are {', '.join(LEVELS[opponent])}.")
+    if level and level not in (levels := levels_of(opponent, format_.rules)):
+        raise InvalidChoice(f"The levels of {opponent} are {', '.join(levels)}.")
     if opponent == Opponent.JEV and (reason := eligibility.why_jev_is_closed(player)):
         raise JevUnavailable(reason)
     _make_room_for(player)
 
-    ladder = eligibility.ladder_for(player, opponent)
+    ladder = eligibility.ladder_for(player, opponent, format_.rules)
     ranked = ladder == Ladder.RANKED
     terms = manifest.build(
         opponent,
         level,
-        move_cap,
+        format_.move_cap,
+        rules=format_.rules,
         ranked=ranked,
         model=settings.JEV_MODEL,
         provider_host=provider_host(),
@@ -128,13 +137,32 @@ def join(duel_id: UUID, player: Player, invite: str) -> Duel:
     check_seat_is_free(duel)
     if duel.invited_id not in (None, player.pk):
         raise Forbidden("This challenge is for someone else.")
-    _make_room_for(player)
+    restart_turn(duel, 0)
+    return seat_player(duel, player)
 
+
+def open_run(player: Player) -> Duel:
+    """A rated Summit whose second seat is free."""
+    _make_room_for(player)
+    terms = manifest.build(Opponent.ANYONE, "", FORMATS[SUMMIT].move_cap, rules=SUMMIT)
+    return _begin(player, terms, seeds.new_seed(), met=Meeting.PAIRED, pool=player.kind)
+
+
+def seat_player(duel: Duel, player: Player) -> Duel:
+    """The caller holds the lock of a duel whose second seat is free."""
+    _make_room_for(player)
     duel.seating.append(duel.seats.create(number=1, source=_source_of(player), player=player))
     duel.scribe.seat(_source_of(player))
     duel.played_at = timezone.now()
-    restart_clock(duel, 0)
-    restart_clock(duel, 1)
+    restart_turn(duel, 1)
+    return settle(duel)
+
+
+def seat_engine(duel: Duel, level: str) -> Duel:
+    """As `seat_player`, for an open run."""
+    duel.seating.append(duel.seats.create(number=1, source=Source.ENGINE, level=level))
+    duel.scribe.seat(Source.ENGINE, Machine(Opponent.ENGINE, level, duel.rules))
+    duel.machine = Opponent.ENGINE
     return settle(duel)
 
 
@@ -155,6 +183,9 @@ def check_seat_is_free(duel: Duel) -> None:
 def rematch(duel_id: UUID, player: Player, seen_offer: UUID | None = None) -> Duel:
     """The same terms again. Between friends, the first to ask offers and the second accepts.
     One who means to accept `seen_offer` makes none of their own if it has gone."""
+    if (played := Duel.objects.find(duel_id)).is_paired:  # Pairing takes its own locks, in order.
+        played.own_seat(player)
+        return start_duel(player, Opponent.ANYONE)
     duel = lock_duel(duel_id)
     seat = duel.own_seat(player)
     if not duel.is_over and (duel.match.is_playing(seat) or duel.match.has_two_players):
@@ -163,7 +194,7 @@ def rematch(duel_id: UUID, player: Player, seen_offer: UUID | None = None) -> Du
         return start_daily(player, duel.day, duel.move_cap)
     if duel.met == Meeting.PICKED:
         opponent, level = Opponent(duel.manifest["opponent"]), duel.manifest["level"]
-        return start_duel(player, opponent, level, duel.move_cap, channel=_carried_channel(duel))
+        return start_duel(player, opponent, level, duel.format, channel=_carried_channel(duel))
 
     rival = duel.rival_of(seat)
     if not (offer := duel.open_rematch()):
@@ -176,7 +207,7 @@ def rematch(duel_id: UUID, player: Player, seen_offer: UUID | None = None) -> Du
     if seen_offer:
         raise CannotJoin("That rematch was withdrawn, or is over. You can offer another.")
     settle(duel)  # Tells the rival's page.
-    return start_duel(player, Opponent.FRIEND, None, duel.move_cap, invited=rival)
+    return start_duel(player, Opponent.FRIEND, None, duel.format, invited=rival)
 
 
 def _carried_channel(duel: Duel) -> Channel | None:
@@ -237,7 +268,7 @@ def _begin(player: Player, terms: Json, seed: bytes, **fields: Any) -> Duel:
     ]
     if duel.machine:
         duel.seating.append(Seat(duel=duel, number=1, source=duel.machine, level=terms["level"]))
-    restart_clock(duel, 0)
+    restart_turn(duel, 0)
     settle(duel)
     Seat.objects.bulk_create(duel.seating)
     return duel

@@ -21,7 +21,7 @@ from duels.storage.journal import Trail
 from duels.viewing import presence
 from duels.viewing.presence import Presence
 from duels.viewing.secrecy import sight_of
-from duels.viewing.snapshots import snapshot
+from duels.viewing.snapshots import apart_from_time, snapshot
 
 TRUSTED_SECONDS = 10
 
@@ -149,7 +149,7 @@ class DuelSocket(LiveConsumer):
         except Refusal:
             await self.close()
             return
-        if latest != self.shown:
+        if not self.shown or apart_from_time(latest) != apart_from_time(self.shown):
             await self.show(latest)
 
     def read(self) -> Json:

@@ -25,7 +25,7 @@ def play_batch(duel_id: UUID) -> None:
     seat, seed = claimed.match.seats[1], claimed.seed
     moves: list[Direction] = []
     while len(moves) < LARGEST_BATCH and machine_has_work(claimed):
-        direction = engine.choose(seat.board, claimed.level)
+        direction = engine.choose(seat.board, claimed.level, claimed.rules)
         seat.board, _ = play(seat.board, direction, spawns.after_move(seed, seat.board.round))
         moves.append(direction)
         if timezone.now() >= hand_in_at:

@@ -36,12 +36,18 @@ class Sight:
         latest = self.duel.match.seats[number]
         if latest.board.round <= self.horizon:
             return latest
+        # How it ends lies beyond the horizon too. Only a forfeit, which settles the duel, is told.
+        latest = replace(latest, frozen=None, left=None if self.duel.is_paired else latest.left)
         if self.horizon == 0:
             start = self.duel.format.starting_board(self.duel.seed)
             return replace(latest, board=start, last_direction=None)
         lagged = trail.position(self.duel, number, self.horizon - 1)
         board = Board(tuple(lagged["cells"]), lagged["score"], self.horizon)
         return replace(latest, board=board, last_direction=Direction(lagged["direction"]))
+
+    def sees_all_of(self, number: int) -> bool:
+        """Whatever that seat goes on to do."""
+        return number == self.seat or self.horizon == self.duel.move_cap
 
     def boards(self) -> list[Board]:
         return [seat.board for seat in self.match().seats]
@@ -78,7 +84,7 @@ def horizon(duel: Duel, seat: int | None) -> int:
     of the players in another tab, and so sees as far as the slowest of those still playing."""
     match = duel.match
     first, second = match.seats
-    if second.is_machine and duel.format.status_of(first.board) == BoardStatus.PLAYING:
+    if second.is_machine and not match.paired and match.status_of(0) == BoardStatus.PLAYING:
         return first.board.round  # After a resignation too: a machine's lead is only a buffer.
     watched = (0, 1) if seat is None else (seat,)
     rounds = [

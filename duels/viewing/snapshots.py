@@ -1,5 +1,9 @@
 """A duel as JSON, for one viewer. A spectator gets seat 0 as `you`."""
 
+from datetime import timedelta
+
+from django.utils import timezone
+
 from arcade.accounts.models import Player
 from arcade.base.types import Json
 from duels.game.rules.match import Match, Status
@@ -7,7 +11,7 @@ from duels.models import Duel, Pause, Visibility
 from duels.storage.journal import Trail
 from duels.viewing import presence
 from duels.viewing.presence import Presence
-from duels.viewing.secrecy import sight_of
+from duels.viewing.secrecy import Sight, sight_of
 
 
 def snapshot(
@@ -26,10 +30,14 @@ def snapshot(
         "ranked": duel.ranked,
         "outcome": duel.match.outcome_for(near),
         "seat": sight.seat,
+        "format": seen.format.name,
+        "goal": seen.format.goal,
         "moves": duel.move_cap,
+        "pairing": _pairing(duel, near),
+        "can_stop": is_player and duel.match.may_stop(near),
         "decided": seen.decided_for is not None or duel.status == Status.FINISHED,
-        "you": _side(duel, seen, near),
-        "opponent": _side(duel, seen, 1 - near)
+        "you": _side(sight, seen, near),
+        "opponent": _side(sight, seen, 1 - near)
         | {
             "kind": duel.opponent,
             "level": duel.level or None,
@@ -56,8 +64,32 @@ def snapshot(
     }
 
 
-def _side(duel: Duel, seen: Match, number: int) -> Json:
-    seat = seen.seats[number]
+def apart_from_time(shown: Json) -> Json:
+    """For comparing two snapshots, since a running clock differs in every one."""
+    return shown | {side: shown[side] | {"clock": None} for side in ("you", "opponent")}
+
+
+def _pairing(duel: Duel, near: int) -> str | None:
+    """Fixed at seating. If it followed the rival, it would tell when they finished."""
+    if not duel.is_paired:
+        return None
+    if not duel.match.has_two_players:
+        return "engine" if duel.machine else "open"
+    return "live" if duel.overlapped or near == 0 else "earlier"
+
+
+def _clock(sight: Sight, number: int) -> Json | None:
+    match = sight.duel.match
+    whole, flag_at = match.clock_of(number), match.seats[number].flag_at
+    if not (whole and sight.sees_all_of(number) and match.is_playing(number)) or sight.duel.is_over:
+        return None
+    left = flag_at - timezone.now() if flag_at else whole
+    left_ms = max(0, min(left, whole) // timedelta(milliseconds=1))
+    return {"left_ms": left_ms, "running": left < whole}
+
+
+def _side(sight: Sight, seen: Match, number: int) -> Json:
+    duel, seat = sight.duel, seen.seats[number]
     board = seat.board
     return {
         "name": duel.name_of(number),
@@ -65,7 +97,8 @@ def _side(duel: Duel, seen: Match, number: int) -> Json:
         "round": board.round,
         "cells": list(board.cells),
         "score": board.score,
-        "status": duel.format.status_of(board),
+        "status": seen.status_of(number),
+        "clock": _clock(sight, number),
         "last_move": seat.last_direction,
         "left": seat.left,
         "wants_listing": number < len(duel.seating) and duel.seating[number].wants_listing,

@@ -2,17 +2,28 @@
 
 import json
 import uuid
+from datetime import datetime, timedelta
+from math import ceil
 
 from asgiref.sync import async_to_sync
 from django.contrib.auth.models import update_last_login
+from django.db import transaction
 from django.test import Client
 from django.utils import timezone
 
+from arcade.accounts.agents.actions import issue_token
 from arcade.accounts.guests import SESSION_BACKEND
+from arcade.accounts.models import Player
 from arcade.discord.people import DiscordUser, player_for
 from duels import tasks
-from duels.game.rules.board import legal_moves
+from duels.actions.settling import settle
+from duels.game.minds import engine
+from duels.game.record import chain
+from duels.game.record.chain import EventType
+from duels.game.rules import spawns
+from duels.game.rules.board import legal_moves, play
 from duels.models import Duel
+from duels.storage.saving import lock_duel
 
 
 def person(name="Ada", discord_id=None):
@@ -56,6 +67,40 @@ def run_out_of_time(seat):
         duel.save()
 
 
+def run_down_clock(duel_id, seconds_left=0):
+    """Let time pass in a duel: its events move into the past, and its chain is sealed anew."""
+    with transaction.atomic():
+        duel = lock_duel(duel_id)
+        flag_at = min(
+            seat.flag_at
+            for number, seat in enumerate(duel.match.seats)
+            if seat.flag_at and duel.match.is_playing(number)
+        )
+        passed = timedelta(seconds=ceil((flag_at - timezone.now()).total_seconds() - seconds_left))
+        duel.head = chain.NO_HASH
+        for row in duel.events.order_by("seq"):
+            event = json.loads(row.line)
+            event = chain.seal(
+                *(event["duelId"], event["seq"], EventType(event["type"]), event["data"]),
+                parent_seq=event["parentSeq"],
+                prev_hash=duel.head,
+                at=datetime.fromisoformat(event["occurredAt"]) - passed,
+            )
+            row.line, duel.head = json.dumps(event, separators=(",", ":")), event["hash"]
+            row.save()
+        for seat in duel.match.seats:
+            seat.flag_at = seat.flag_at and seat.flag_at - passed
+        settle(duel)
+
+
+def agent(name="bot"):
+    """A `Browser` that sends an agent's token."""
+    bot = Browser()
+    bot.player = Player.objects.create(username=name, name=name, kind=Player.Kind.AGENT)
+    bot.client = Client(headers={"Authorization": f"Bearer {issue_token(bot.player)}"})
+    return bot
+
+
 class Browser:
     """A visitor with cookies of their own, and the duel that they last started or joined."""
 
@@ -97,6 +142,18 @@ class Browser:
                 direction = short_lived_move(self.duel)
                 response = self.post("moves", round=self.duel["you"]["round"], direction=direction)
                 assert response.status_code == 200, response.json()
+        return self.duel
+
+    def climb(self, count=2048, level="master"):
+        """Play as one of the engine's levels would."""
+        stored = Duel.objects.get(pk=self.duel["id"])
+        board, directions = stored.match.seats[self.duel["seat"]].board, []
+        first_round = board.round
+        while len(directions) < min(count, 256) and stored.format.status_of(board) == "playing":
+            directions.append(engine.choose(board, level, stored.rules))
+            board, _ = play(board, directions[-1], spawns.after_move(stored.seed, board.round))
+        response = self.post("moves", round=first_round, directions=directions)
+        assert response.status_code == 200, response.json()
         return self.duel
 
     def finish(self, verify=True):

@@ -26,6 +26,7 @@ class EventType(StrEnum):
     SWITCHED_TO_PRACTICE = "switched_to_practice"
     SEAT_RESIGNED = "seat_resigned"
     SEAT_EXPIRED = "seat_expired"
+    SEAT_FROZEN = "seat_frozen"
     DUEL_ENDED = "duel_ended"
     DUEL_VERIFIED = "duel_verified"
     DUEL_PUBLISHED = "duel_published"

@@ -18,9 +18,17 @@ class Opponent(StrEnum):
     ENGINE = "engine"
     JEV = "jev"
     FRIEND = "friend"
+    ANYONE = "anyone"
 
 
-LEVELS = {Opponent.ENGINE: list(engine.LEVELS), Opponent.JEV: list(jev.LEVELS), Opponent.FRIEND: []}
+def levels_of(opponent: Opponent, rules: str = formats.CLASSIC) -> list[str]:
+    """Weakest first."""
+    if opponent == Opponent.ENGINE:
+        return list(engine.LADDERS[rules])
+    return list(jev.LEVELS) if opponent == Opponent.JEV else []
+
+
+LEVELS = {opponent: levels_of(opponent) for opponent in Opponent}  # The classic format's.
 
 
 @dataclass(frozen=True)
@@ -29,6 +37,7 @@ class Machine:
 
     kind: Opponent
     level: str
+    rules: str = formats.CLASSIC
 
     @property
     def name(self) -> str:
@@ -36,7 +45,8 @@ class Machine:
 
     @property
     def policy(self) -> str:
-        return jev.VERSION if self.kind == Opponent.JEV else engine.LEVELS[self.level].policy
+        is_jev = self.kind == Opponent.JEV
+        return jev.VERSION if is_jev else engine.LADDERS[self.rules][self.level].policy
 
 
 def build(
@@ -44,6 +54,7 @@ def build(
     level: str,
     move_cap: int,
     *,
+    rules: str = formats.CLASSIC,
     ranked: bool = False,
     model: str | None = None,
     provider_host: str | None = None,
@@ -51,13 +62,13 @@ def build(
 ) -> Json:
     is_jev = opponent == Opponent.JEV
     return {
-        "rules": formats.CLASSIC,
+        "rules": rules,
         "spawns": spawns.VERSION,
         "build": BUILD,
         "moveCap": move_cap,
         "opponent": opponent.value,
         "level": level or None,
-        "policy": Machine(opponent, level).policy if level else None,
+        "policy": Machine(opponent, level, rules).policy if level else None,
         "model": model if is_jev else None,
         "providerHost": provider_host if is_jev else None,
         "rubrics": jev.rubrics(level) if is_jev else None,

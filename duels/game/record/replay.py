@@ -8,10 +8,10 @@ from arcade.base.types import Json
 from duels.game.minds import jev
 from duels.game.record import chain
 from duels.game.record.chain import EventType
-from duels.game.record.manifest import LEVELS, Opponent
+from duels.game.record.manifest import Opponent, levels_of
 from duels.game.rules import formats, spawns
 from duels.game.rules.board import Board, Direction, Draw, Spawn, legal_moves, place, play
-from duels.game.rules.formats import FULL_LENGTH
+from duels.game.rules.formats import BoardStatus
 from duels.game.rules.match import UNFINISHED, Match, Source, Status, move_record
 
 PLAYERS = (Source.PERSON, Source.AGENT)
@@ -31,11 +31,16 @@ def _format_of(manifest: Json) -> formats.Format:
         manifest["rules"] in formats.FORMATS and manifest["spawns"] == spawns.VERSION,
         "this release does not know the manifest's rules or spawns.",
     )
+    longest = formats.FORMATS[manifest["rules"]].move_cap
     require(
-        type(manifest["moveCap"]) is int and 0 < manifest["moveCap"] <= FULL_LENGTH,
-        f"the move cap is not from 1 to {FULL_LENGTH}.",
+        type(manifest["moveCap"]) is int and 0 < manifest["moveCap"] <= longest,
+        f"the move cap is not from 1 to {longest}.",
     )
     return formats.named(manifest["rules"], manifest["moveCap"])
+
+
+def _time_of(event: Json) -> datetime:
+    return datetime.fromisoformat(event["occurredAt"])
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,18 +63,18 @@ class Replay:
         )
         data = first_event["data"]
         self.duel_id: str = first_event["duelId"]
-        self.started_at = datetime.fromisoformat(first_event["occurredAt"])
+        self.started_at = _time_of(first_event)
         self.manifest: Json = data["manifest"]
         self.commitment: str = data["commitment"]
         self.seed = seed
         self.start = Board(tuple(map(int, data["cells"])))
-        self.match = Match.begin(
-            _format_of(self.manifest), self.start, Source(data["source"]), self.manifest["opponent"]
-        )
+        format_, first = _format_of(self.manifest), Source(data["source"])
+        opponent = self.manifest["opponent"]
+        self.match = Match.begin(format_, self.start, first, opponent, self.started_at)
         self.moves: tuple[list[Move], list[Move]] = ([], [])
         self.attempts: list[Json] = []  # The `jev_attempt` events.
         self.ranked: bool = self.manifest["ranked"]
-        self.level: str | None = self.manifest["level"]  # The engine's, after a switch.
+        self.level: str | None = self.manifest["level"]  # The engine's, once it has the seat.
         self.ended = self.verified = self.published = self.paused = False
         self.head: str = first_event["hash"]
         self.event_count = 1
@@ -96,8 +101,8 @@ class Replay:
     def _check_manifest(self) -> None:
         manifest = self.manifest
         opponent, level = Opponent(manifest["opponent"]), manifest["level"]
-        is_known = level in LEVELS[opponent] if LEVELS[opponent] else level is None
-        require(is_known, "the opponent has no such level.")
+        levels = levels_of(opponent, manifest["rules"])
+        require(level in levels if levels else level is None, "the opponent has no such level.")
         if opponent == Opponent.JEV:
             require(manifest["policy"] == jev.VERSION, "this release does not know Jev's policy.")
             require(manifest["rubrics"] == jev.rubrics(level), "the rubrics are not the policy's.")
@@ -107,6 +112,11 @@ class Replay:
             self.ranked is False or (opponent == Opponent.JEV and first == Source.PERSON),
             "only a person's duel against Jev can be ranked.",
         )
+        require(not self.ranked or self._is_classic, "only a classic duel can be ranked.")
+
+    @property
+    def _is_classic(self) -> bool:
+        return self.match.format.rules == formats.CLASSIC
 
     def _check_start(self) -> None:
         cells = zip(self.start.cells, self.match.format.start, strict=False)
@@ -129,14 +139,25 @@ class Replay:
         raise Contradiction("the duel had already started.")
 
     def on_seat_taken(self, event: Json, data: Json) -> None:
-        require(self.match.status == Status.WAITING and data["seat"] == 1, "no seat was free.")
-        require(data["source"] in PLAYERS, "only a person or an agent can take a seat.")
-        self.match.seats[1].source = Source(data["source"])
+        require(self.match.seats[1].source is None and data["seat"] == 1, "no seat was free.")
+        if self.match.paired and data["source"] == Source.ENGINE:
+            self._seat_engine(data["level"])
+        else:
+            require(data["source"] in PLAYERS, "only a person or an agent can take a seat.")
+            self.match.seat(1, Source(data["source"]), _time_of(event))
+
+    def _seat_engine(self, level: str) -> None:
+        levels = levels_of(Opponent.ENGINE, self.match.format.rules)
+        require(level in levels, "the engine has no such level.")
+        self.match.seats[1].source, self.level = Source.ENGINE, level
 
     def on_move_made(self, event: Json, data: Json) -> None:
         number = data["seat"]
         seat = self.match.seats[number]
         self._check_turn(data)
+        at = _time_of(event)
+        require(not self.match.is_out_of_time(number, at), f"seat {number} was out of time.")
+        self.match.start_clock(number, at)
         before, direction = seat.board, Direction(data["direction"])
         source = self._source_of_move(number, direction)
         if self.seed is None:
@@ -148,7 +169,6 @@ class Replay:
             after, spawn = play(before, direction, self._draw(self.seed, before.round))
         self._compare(data, move_record(number, direction, source, spawn, after))
         seat.board = after
-        at = datetime.fromisoformat(event["occurredAt"])
         self.moves[number].append(Move(event["seq"], at, direction, source, spawn, before, after))
 
     def _draw(self, seed: bytes, round_: int) -> Draw:
@@ -159,7 +179,8 @@ class Replay:
     def _check_turn(self, data: Json) -> None:
         number = data["seat"]
         round_ = self.match.seats[number].board.round
-        require(self.match.seats[1].source, "the second seat was still free.")
+        has_begun = self.match.seats[1].source or (self.match.paired and number == 0)
+        require(has_begun, "the second seat was still free.")
         require(self.match.is_playing(number), f"seat {number} had no move left.")
         require(not (self.paused and number == 1), "the seat was paused.")
         require(data["round"] == round_, f"seat {number} was in round {round_}.")
@@ -211,8 +232,7 @@ class Replay:
 
     def on_switched_to_practice(self, event: Json, data: Json) -> None:
         self._check_jev_seat(data)
-        require(data["level"] in LEVELS[Opponent.ENGINE], "the engine has no such level.")
-        self.match.seats[1].source, self.level = Source.ENGINE, data["level"]
+        self._seat_engine(data["level"])
         self.paused = self.ranked = False
 
     def on_seat_resigned(self, event: Json, data: Json) -> None:
@@ -225,10 +245,22 @@ class Replay:
         self._leave(data["seat"], Status.EXPIRED)
 
     def _leave(self, number: int, how: Status) -> None:
-        seat = self.match.seats[number]
-        may_leave = self.match.is_playing(number) or not self.match.has_two_players
-        require(seat.source and may_leave, f"seat {number} was not playing.")
+        is_taken = self.match.seats[number].source
+        require(is_taken and self.match.may_leave(number), f"seat {number} was not playing.")
         self.match.leave(number, how)
+
+    def on_seat_frozen(self, event: Json, data: Json) -> None:
+        number = data["seat"]
+        seat = self.match.seats[number]
+        if self.match.is_out_of_time(number, _time_of(event)):
+            status = BoardStatus.OUT_OF_TIME
+        else:
+            require(data["status"] == BoardStatus.STOPPED, f"seat {number} was not out of time.")
+            require(not seat.is_machine, "a machine does not stop.")
+            require(self.match.may_stop(number), f"seat {number} could not see that it had won.")
+            status = BoardStatus.STOPPED
+        self._compare(data, {"seat": number, "status": status.value})
+        seat.frozen = status
 
     def on_duel_ended(self, event: Json, data: Json) -> None:
         require(not self.ended, "the duel had already ended.")
@@ -250,7 +282,9 @@ class Replay:
             "daily": against_engine and self.manifest["daily"],
             "practice": against_engine and not self.manifest["daily"],
         }
-        require(allowed[data["ladder"]], "the duel cannot count on that board.")
+        require(
+            self._is_classic and allowed[data["ladder"]], "the duel cannot count on that board."
+        )
         self.published = True
 
     @staticmethod

@@ -17,14 +17,19 @@ class BoardStatus(StrEnum):
     SUMMIT = "summit"
     BLOCKED = "blocked"
     MOVE_CAP = "move_cap"
+    # These two come of no move, so a `Match` knows them and a board does not.
+    OUT_OF_TIME = "out_of_time"
+    STOPPED = "stopped"
 
 
 @dataclass(frozen=True)
 class Format:
+    name: str  # In the API.
     rules: str  # Its name and version in a manifest.
     move_cap: int
     start: Cells = EMPTY  # Before the two opening spawns.
     goal: int | None = None  # A board that makes this tile is done.
+    clock: timedelta | None = None  # A person's time for all their moves, from the first.
     turn_time: timedelta = timedelta(hours=24)
 
     def starting_board(self, seed: bytes) -> Board:
@@ -53,7 +58,18 @@ class Format:
 
 
 CLASSIC = "2048-duel-v1"
-FORMATS = {CLASSIC: Format(CLASSIC, FULL_LENGTH)}
+SUMMIT = "2048-summit-v1"
+FORMATS = {
+    CLASSIC: Format("classic", CLASSIC, FULL_LENGTH),
+    SUMMIT: Format(
+        "summit",
+        SUMMIT,
+        move_cap=256,
+        start=(*[0] * 11, 256, 4096, 2048, 1024, 512),
+        goal=8192,
+        clock=timedelta(minutes=5),
+    ),
+}
 
 
 @lru_cache

@@ -4,6 +4,7 @@ The server and the verifier both drive a `Match`, so they cannot disagree about 
 """
 
 from dataclasses import dataclass
+from datetime import datetime, timedelta
 from enum import StrEnum
 
 from arcade.base.types import Json
@@ -31,6 +32,7 @@ class Status(StrEnum):
 
 
 UNFINISHED = (Status.WAITING, Status.ACTIVE)
+TIME_TO_SIT_DOWN = timedelta(minutes=1)  # Then a paired person's clock starts by itself.
 
 
 def move_record(
@@ -54,6 +56,8 @@ class SeatState:
     left: Status | None = None  # RESIGNED or EXPIRED.
     last_seq: int = 1
     last_direction: Direction | None = None
+    frozen: BoardStatus | None = None  # OUT_OF_TIME or STOPPED.
+    flag_at: datetime | None = None  # When its clock runs out, once that is known.
 
     @property
     def is_machine(self) -> bool:
@@ -65,19 +69,58 @@ class Match:
     format: Format
     seats: tuple[SeatState, SeatState]
     first_to_leave: int | None = None
+    paired: bool = False
+    """The first seat plays before the second is taken, and leaving only freezes a board."""
 
     @classmethod
-    def begin(cls, format_: Format, start: Board, first: Source, opponent: str) -> "Match":
-        second = None if opponent == "friend" else Source(opponent)
-        return cls(format_, (SeatState(first, start), SeatState(second, start)))
+    def begin(
+        cls, format_: Format, start: Board, first: Source, opponent: str, at: datetime
+    ) -> "Match":
+        second = None if opponent in ("friend", "anyone") else Source(opponent)
+        seats = (SeatState(None, start), SeatState(second, start))
+        match = cls(format_, seats, paired=opponent == "anyone")
+        match.seat(0, first, at)
+        return match
+
+    def seat(self, number: int, source: Source, at: datetime) -> None:
+        self.seats[number].source = source
+        if self.paired:
+            self.start_clock(number, at + TIME_TO_SIT_DOWN)
+
+    def clock_of(self, number: int) -> timedelta | None:
+        return self.format.clock if self.seats[number].source == Source.PERSON else None
+
+    def start_clock(self, number: int, at: datetime) -> None:
+        """The earliest start counts."""
+        if clock := self.clock_of(number):
+            seat = self.seats[number]
+            seat.flag_at = min(seat.flag_at or at + clock, at + clock)
+
+    def is_out_of_time(self, number: int, at: datetime) -> bool:
+        flag_at = self.seats[number].flag_at
+        return flag_at is not None and at >= flag_at and self.is_playing(number)
+
+    def status_of(self, number: int) -> BoardStatus:
+        seat = self.seats[number]
+        return seat.frozen or self.format.status_of(seat.board)
 
     def is_playing(self, number: int) -> bool:
-        seat = self.seats[number]
-        return not seat.left and self.format.status_of(seat.board) == BoardStatus.PLAYING
+        return not self.seats[number].left and self.status_of(number) == BoardStatus.PLAYING
+
+    def may_stop(self, number: int) -> bool:
+        """Whether the seat, still playing, can see that its rival is done and behind."""
+        own, rival = self.seats[number], self.seats[1 - number]
+        sees_it = self.first_to_leave is not None or rival.board.round <= own.board.round
+        is_on = self.status == Status.ACTIVE and self.is_playing(number)
+        return is_on and sees_it and self.decided_for == number
+
+    def may_leave(self, number: int) -> bool:
+        """One whose board is done may still give up waiting for a machine of their choice."""
+        return self.is_playing(number) or not (self.has_two_players or self.paired)
 
     def leave(self, number: int, how: Status) -> None:
         self.seats[number].left = how
-        if self.first_to_leave is None:
+        if self.first_to_leave is None and not self.paired:
             self.first_to_leave = number
 
     def parent_of(self, seq: int, seat: int | None) -> int | None:
@@ -97,7 +140,7 @@ class Match:
         left = None if self.first_to_leave is None else self.seats[self.first_to_leave].left
         if left:  # A friend may play on to their own end. A machine has no wish to.
             return Status.ACTIVE if self.has_two_players and under_way else left
-        if self.seats[1].source is None:
+        if self.seats[1].source is None and not self.paired:
             return Status.WAITING
         return Status.ACTIVE if under_way else Status.FINISHED
 
@@ -128,7 +171,7 @@ class Match:
             return None
         seat = self.seats[number]
         return {
-            "ending": seat.left or self.format.status_of(seat.board),
+            "ending": seat.left or self.status_of(number),
             "score": seat.board.score,
             "moves": seat.board.round,
             "top_tile": max(seat.board.cells),
@@ -156,9 +199,12 @@ class Match:
                 "last_seq": seat.last_seq,
                 "last_direction": seat.last_direction,
             }
+            | ({"frozen": seat.frozen} if seat.frozen else {})
+            | ({"flag_at": seat.flag_at.isoformat()} if seat.flag_at else {})
             for seat in self.seats
         ]
-        return {"seats": seats, "first_to_leave": self.first_to_leave}
+        paired = {"paired": True} if self.paired else {}
+        return {"seats": seats, "first_to_leave": self.first_to_leave, **paired}
 
     @classmethod
     def from_json(cls, format_: Format, stored: Json) -> "Match":
@@ -169,7 +215,9 @@ class Match:
                 left=seat["left"] and Status(seat["left"]),
                 last_seq=seat["last_seq"],
                 last_direction=seat["last_direction"] and Direction(seat["last_direction"]),
+                frozen=BoardStatus(seat["frozen"]) if "frozen" in seat else None,
+                flag_at=datetime.fromisoformat(seat["flag_at"]) if "flag_at" in seat else None,
             )
             for seat in stored["seats"]
         )
-        return cls(format_, (first, second), stored["first_to_leave"])
+        return cls(format_, (first, second), stored["first_to_leave"], "paired" in stored)

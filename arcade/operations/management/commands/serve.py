@@ -2,6 +2,7 @@ import gc
 import os
 import sys
 from argparse import ArgumentParser
+from threading import Thread
 from typing import Any
 
 from django.conf import settings
@@ -12,6 +13,7 @@ from django.urls import reverse
 from arcade.base.environment import add_address_arguments
 from arcade.discord import has_sign_in
 from arcade.operations import start_up, workers
+from duels.actions import outages
 from duels.actions.keys import check_seed_key
 
 
@@ -46,6 +48,7 @@ class Command(BaseCommand):
             for queue in workers.QUEUES:
                 workers.start_worker(queue)
             workers.start_schedule()
+        Thread(target=outages.keep_pulse, name="pulse", daemon=True).start()
         gc.freeze()  # Or each full collection would stop every move to walk what start-up loaded.
         gc.set_threshold(10_000, 10, 50)  # A batch's objects die with it, and need no collecting.
         sys.setswitchinterval(0.001)  # A move gives up the GIL at each query, and needs it back.
