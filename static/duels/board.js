@@ -1,6 +1,7 @@
 // Draws a 2048 board. Its state changes at once, and a new move ends the running animation.
 import { element } from "../arcade/dom.js";
 import { describeBoard, slide } from "./rules.js";
+import { UNTURNED } from "./turn.js";
 
 const SLIDE_MS = 100;
 const POP_MS = 130;
@@ -15,11 +16,22 @@ export class BoardView {
   #animations = [];
   #slideEndsAt = 0;
 
-  /** `root` is an element with the class "board". */
-  constructor(root, label = "Board") {
-    Object.assign(this, { root, label });
+  /** `root` is an element with the class "board". Cells and directions are the game's, whatever the `turn`. */
+  constructor(root, label = "Board", turn = UNTURNED) {
+    Object.assign(this, { root, label, turn });
     root.setAttribute("role", "img");
     root.replaceChildren(...this.cells.map(() => element("i", { className: "cell" })));
+    this.#describe();
+  }
+
+  get drawnCells() {
+    return this.turn.cells(this.cells);
+  }
+
+  turnTo(turn) {
+    this.#finishAnimations();
+    this.turn = turn;
+    for (const [cell, tile] of this.#tiles) tile.dataset.cell = turn.cell(cell);
     this.#describe();
   }
 
@@ -48,9 +60,9 @@ export class BoardView {
     this.#tiles = new Map();
     for (const { from, to, merges } of slid.paths) {
       const tile = before.get(from);
-      tile.dataset.cell = to;
+      tile.dataset.cell = this.turn.cell(to);
       if (from !== to) {
-        const path = [{ transform: offset(from) }, { transform: offset(to) }];
+        const path = [from, to].map((cell) => ({ transform: offset(this.turn.cell(cell)) }));
         this.#animate(tile, path, { duration: SLIDE_MS, easing: "ease-out" });
       }
       if (merges) this.#merge(tile, to, slid.cells[to]);
@@ -69,13 +81,13 @@ export class BoardView {
 
   /** Lean toward a wall, to show that nothing can move that way. */
   bump(direction) {
-    const lean = { up: "0 -4px", right: "4px 0", down: "0 4px", left: "-4px 0" }[direction];
+    const lean = { up: "0 -4px", right: "4px 0", down: "0 4px", left: "-4px 0" }[this.turn.shown(direction)];
     this.#animate(this.root, { translate: ["0 0", lean, "0 0"] }, POP_MS);
   }
 
   #add(cell, value) {
     const tile = element("div", { className: "tile" }, element("span", {}, value));
-    Object.assign(tile.dataset, { cell, value });
+    Object.assign(tile.dataset, { cell: this.turn.cell(cell), value });
     this.#tiles.set(cell, tile);
     this.root.append(tile);
   }
@@ -110,6 +122,6 @@ export class BoardView {
   }
 
   #describe() {
-    this.root.setAttribute("aria-label", `${this.label}. ${describeBoard(this.cells)}`);
+    this.root.setAttribute("aria-label", `${this.label}. ${describeBoard(this.drawnCells)}`);
   }
 }

@@ -1,0 +1,26 @@
+// The dialog of settings.html. Its inputs hold the settings, and this browser remembers them.
+import { byId } from "./dom.js";
+import { preferences } from "./storage.js";
+
+const dialog = /** @type {HTMLDialogElement} */ (byId("settings"));
+const inputs = [...dialog.querySelectorAll("input")];
+const isTouchScreen = matchMedia("(pointer: coarse)").matches;
+/** @type {Record<string, string>} */
+const DEFAULTS = {
+  theme: "system",
+  sound: "on",
+  vibration: "on",
+  pad: isTouchScreen ? "off" : "on",
+};
+
+/** @param {"sound" | "vibration" | "pad"} name */
+export const isOn = (name) => inputs.find((input) => input.name === name).checked;
+
+for (const input of inputs) {
+  input.checked = input.value === (preferences.get(input.name) ?? DEFAULTS[input.name]);
+  input.addEventListener("change", () => {
+    preferences.set(input.name, input.checked ? input.value : "off");
+  });
+}
+byId("vibration-setting").hidden = !(isTouchScreen && "vibrate" in navigator);
+byId("open-settings").addEventListener("click", () => dialog.showModal());
