@@ -72,9 +72,9 @@ def verify_duel(duel_id: str) -> None:
 @every(2)
 def sweep() -> None:
     now, live = timezone.now(), Duel.objects.unfinished()
-    _for_each(live.filter(lease.is_free(now), machine_due_at__lt=now - LOST_AFTER), _requeue)
-    _for_each(live.filter(resumes_at__lte=now), _resume)
-    _for_each(live.filter(expires_at__lte=now), ending.expire)
+    for_each(live.filter(lease.is_free(now), machine_due_at__lt=now - LOST_AFTER), _requeue)
+    for_each(live.filter(resumes_at__lte=now), _resume)
+    for_each(live.filter(expires_at__lte=now), ending.expire)
     cache.set(SWEPT_LATELY, True, 30)
 
 
@@ -104,7 +104,7 @@ def reveal_past_dailies() -> None:
     keys.reveal_past_dailies()
 
 
-def _for_each(duels: QuerySet[Duel], action: Callable[[UUID], None]) -> None:
+def for_each(duels: QuerySet[Duel], action: Callable[[UUID], None]) -> None:
     for duel_id in _some_of(duels):
         _try(action, duel_id)
 

@@ -86,6 +86,7 @@ def horizon(duel: Duel, seat: int | None) -> int:
     first, second = match.seats
     if second.is_machine and not match.paired and match.status_of(0) == BoardStatus.PLAYING:
         return first.board.round  # After a resignation too: a machine's lead is only a buffer.
+    # A free seat counts as playing, so nobody else sees an open run beyond its start.
     watched = (0, 1) if seat is None else (seat,)
     rounds = [
         match.seats[number].board.round

@@ -7,16 +7,22 @@ for byte. That holds whatever form a leak might take, and covers each route that
 import json
 import random
 import re
+from datetime import timedelta
 
 import pytest
 from django.contrib.admindocs.views import extract_views_from_urlpatterns
 from django.test import Client
 from django.urls import get_resolver
+from django.utils import timezone
 
+from duels import tasks
 from duels.models import Duel
+from tests.arcade.test_visibility import ARGUMENT, addresses, routes
+from tests.discord import flows
 from tests.duels.players import Browser, is_playing, person, run_machine, short_lived_move
 from tests.duels.remote import Remote, hear, send
 from tests.replies import unpacked_body
+from tests.standins.discord import ADA, CHANNEL, GUILD
 
 pytestmark = pytest.mark.django_db
 
@@ -48,31 +54,44 @@ def paths_for(duel, horizon):
 def fetch(client, path):
     response = client.get(path)
     assert response.status_code < 500
-    body = unpacked_body(response)
-    # Tokens and clocks differ from one request to the next, whatever the duel does.
-    return re.sub(rb'csrfmiddlewaretoken" value="\w+|eyebrow">[^<]+ left', b"", body)
+    body = re.sub(rb'"(puzzle|token)": "[^"]*"', b"", unpacked_body(response))
+    # Puzzles, tokens and clocks differ from one request to the next, whatever the duel does.
+    return re.sub(rb'csrfmiddlewaretoken" value="\w+|eyebrow">[^<]+ left|left_ms": ?\d+', b"", body)
 
 
-@pytest.mark.parametrize("seed", range(2))
-@pytest.mark.parametrize("opponent", ["friend", "engine", "jev"])
-def test_a_move_beyond_the_horizon_changes_nothing_that_a_viewer_can_fetch(
-    opponent, seed, jev, settings, monkeypatch
-):
+@pytest.fixture
+def let_pass(monkeypatch):
+    """Stops the server's clock, so that two replies can be compared. Calling it moves time on."""
+    now = [timezone.now()]
+    monkeypatch.setattr(timezone, "now", lambda: now[0])
+    return lambda **time: now.append(now.pop() + timedelta(**time))
+
+
+@pytest.fixture
+def nothing_kept(settings, monkeypatch):
     monkeypatch.setattr("arcade.site.watch.FRESH_SECONDS", 0)  # A kept card would hide a leak.
     settings.ARCADE_RATE_LIMITS = False
+
+
+@pytest.mark.usefixtures("nothing_kept")
+@pytest.mark.parametrize(("seed", "format_"), [(0, "classic"), (1, "summit")])
+@pytest.mark.parametrize("opponent", ["friend", "engine", "jev"])
+def test_a_move_beyond_the_horizon_changes_nothing_that_a_viewer_can_fetch(
+    opponent, seed, format_, jev
+):
     chance = random.Random(seed)
     ada, bo = Browser(person("Ada")), Browser(person("Bo"))
-    duel_id = ada.start(opponent, level="easy")["id"]
+    duel_id = ada.start(opponent, level="easy", format=format_)["id"]
     ada.post("share")
     viewers = {0: ada.client, None: Client()}  # The spectator may be Ada's own signed-out tab.
     steps = [
-        lambda: ada.look() and ada.move(chance.choice([1, 3, 12])),
+        lambda: ada.look() and ada.climb(chance.choice([1, 3, 9])),
         lambda: run_machine(duel_id),
     ]
     if opponent == "friend":
         bo.join(ada.duel)
         viewers[1] = bo.client
-        steps[1] = lambda: bo.look() and bo.move(chance.choice([1, 3, 12]))
+        steps[1] = lambda: bo.look() and bo.climb(chance.choice([1, 3, 9]))
 
     def everything(seat):
         duel, horizon = Duel.objects.get(), allowed_rounds(duel_id, seat)
@@ -104,6 +123,80 @@ def test_a_move_beyond_the_horizon_changes_nothing_that_a_viewer_can_fetch(
                 hidden_steps += 1
                 assert everything(seat) == before[seat]
     assert hidden_steps
+
+
+def whole_site(duel):
+    """Every address that may speak of the duel, or of its first player."""
+    arguments = {
+        **dict.fromkeys(["duel_id", "id"], (duel.id,)),
+        "player_id": [duel.player_in(0).pk],
+        "kind": ["duels", "server"],
+        "discord_id": [GUILD, CHANNEL],
+    }
+    paths = {
+        path
+        for route in routes(get_resolver())
+        if set(ARGUMENT.findall(route)) <= arguments.keys()
+        and not route.startswith(("/games/", "/accounts/", "/healthz", "/api/v1/openapi"))
+        for path in addresses(route, arguments)
+    }
+    return sorted(paths | {"/admin/duels/duel/", f"/admin/duels/duel/{duel.id}/change/"})
+
+
+@pytest.mark.usefixtures("nothing_kept")
+@pytest.mark.parametrize("is_seated", [False, True])
+@pytest.mark.parametrize("ending", ["climbs", "resigns", "runs out of time"])
+def test_how_a_run_goes_changes_nothing_that_a_possible_rival_can_fetch(
+    ending, is_seated, let_pass, discord, admin_client
+):
+    ada, bo = Browser(person("Ada", ADA["id"])), Browser(person("Bo"))
+    ada.client.get(flows.launch_link(discord))
+    ada.start("anyone")
+    ada.climb(3)
+    let_pass(minutes=4)
+    tasks.sweep()
+    if is_seated:
+        bo.start("anyone")
+        bo.climb(2)
+    let_pass(minutes=1 if ending == "runs out of time" else 0)
+    duel = Duel.objects.get()
+    viewers = {"rival": bo.client, "stranger": Client(), "staff": admin_client}
+    paths = whole_site(duel)
+
+    def everything():
+        told = flows.send(discord, discord.command("2048-top")).content
+        return {"discord": told} | {
+            (who, path): fetch(client, path) for who, client in viewers.items() for path in paths
+        }
+
+    everything()  # A first visit sets cookies, and marks a player as present.
+    before = everything()
+    {
+        "climbs": ada.climb,
+        "resigns": lambda: ada.climb(20) and ada.post("resign"),
+        "runs out of time": tasks.sweep,
+    }[ending]()
+    assert not is_playing(ada.look())
+    after = everything()
+    assert [where for where in before if before[where] != after[where]] == []
+    assert not any(duel.seed.hex().encode() in page for page in after.values())
+    assert (bo.client.get(ada.path).status_code == 200) == is_seated
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_rivals_socket_is_silent_about_the_end_of_a_run(site):
+    ada, bo = Remote(site), Remote(site)
+    ada.start("anyone")
+    ada.post("moves", round=0, directions=["left", "up", "right", "down"] * 2)
+    bo.start("anyone")
+    with bo.connect() as socket:
+        hear(socket)
+        bo.move(socket)
+        ada.post("resign")
+        send(socket, type="ping")
+        send(socket, type="end of what you have been told")
+        assert hear(socket)["opponent"] == bo.duel["opponent"]
+        assert hear(socket)["type"] == "error"
 
 
 @pytest.mark.django_db(transaction=True)
