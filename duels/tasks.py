@@ -54,7 +54,7 @@ _packing = threading.Lock()
 
 @shared_task
 def play_engine(duel_id: str) -> None:
-    with suppress(lease.LeaseLost, NotFound):
+    with suppress(NotFound):
         engine.play_batch(UUID(duel_id))
 
 

@@ -31,7 +31,7 @@ def player_or_new_guest(request: HttpRequest) -> Iterator[Player]:
     with transaction.atomic():
         tag = secrets.token_hex(12)
         guest = Player(username=f"guest:{tag}", name=f"Guest {tag[:4].upper()}")
-        guest.kind = Player.Kind.GUEST
+        guest.kind, guest.is_new = Player.Kind.GUEST, True
         guest.set_unusable_password()
         guest.save()
         yield guest

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from threading import Thread
 from typing import Any, ClassVar
 
+from autobahn.websocket import protocol as autobahn
 from autobahn.websocket.types import ConnectionDeny, ConnectionRequest
 from daphne import http_protocol, ws_protocol
 from daphne.endpoints import build_endpoint_description_strings
@@ -17,6 +18,7 @@ from django.utils.module_loading import import_string
 from arcade.base import addresses, live, relay
 
 SMALLEST_MESSAGE_BYTES = 64  # What an empty one counts for, since it too takes room in a queue.
+BACKLOG = 1024  # Twisted's 50 overflows in a crowd, whose connections then retry a second later.
 
 
 class CappedRequest(http_protocol.WebRequest):
@@ -145,11 +147,14 @@ def run(host: str, port: int, on_listening: Callable[[], Any]) -> bool:
     """Serve until told to stop. False if the address could not be used."""
     http_protocol.WebRequest = CappedRequest
     ws_protocol.WebSocketFactory.protocol = CappedSocket
+    # It would lay out its settings for every new socket, for a log that is off.
+    autobahn.pformat = id  # type: ignore[assignment]
+    [endpoint] = build_endpoint_description_strings(host=host, port=port)
     if settings.REDIS_URL:
         Thread(target=relay.listen, args=[live.deliver_here], name="relay", daemon=True).start()
     server = Server(
         import_string(settings.ASGI_APPLICATION),
-        endpoints=build_endpoint_description_strings(host=host, port=port),
+        endpoints=[f"{endpoint}:backlog={BACKLOG}"],
         websocket_max_message_size=settings.MAX_SOCKET_MESSAGE_BYTES,
         websocket_max_frame_size=settings.MAX_SOCKET_MESSAGE_BYTES,
         request_buffer_size=65536,

@@ -7,7 +7,8 @@ from celery.worker import WorkController
 from django.conf import settings
 
 from arcade.base.background import SCHEDULE, app, make_app
-from duels.game.minds import engine
+from duels.game.minds.engine import warm_up
+from duels.machines import engine
 
 QUEUES = ("engine", "jev", "chores")
 JEV_THREADS = 16  # They mostly wait for the network.
@@ -15,8 +16,11 @@ CHORE_THREADS = 7  # Verifying, packing, the coach, a job and a clean-up may hol
 
 
 def start_worker(queue: str) -> Thread:
-    if queue != "chores":
-        engine.warm_up()  # Now, rather than in the middle of somebody's duel.
+    # Now, rather than in the middle of somebody's duel.
+    if queue == "engine":
+        engine.warm_up()
+    elif queue == "jev" and settings.TYPESAFE_API_KEY:
+        warm_up()
     threads = {"engine": settings.ARCADE_ENGINE_THREADS, "jev": JEV_THREADS}
     # Celery keeps the choice of queues on the app, so each worker in a process needs its own.
     worker = WorkController(

@@ -17,7 +17,7 @@ from duels.storage.saving import save_duels
 UNATTENDED_RETRY = timedelta(minutes=10)
 SHORTEST_RUN_AHEAD = 16  # And Jev's only one, since each of its moves is paid for.
 LONGEST_RUN_AHEAD = 64
-TOP_UP_AT_LEAD = 5  # Low enough to make batches worth their transaction, high enough to keep up.
+SHORTEST_LEAD = 6  # Low enough to make batches worth their transaction, high enough to keep up.
 
 
 def group_of(duel_id: UUID) -> str:
@@ -44,7 +44,7 @@ def conclude(duel: Duel, *, only_moves: bool = False, unwatched: bool = False) -
     ends_now = duel.is_over and duel.ended_at is None
     if ends_now:
         _end(duel)
-    elif duel.machine_due_at is None and machine_has_work(duel, TOP_UP_AT_LEAD):
+    elif duel.machine_due_at is None and moves_wanted(duel, SHORTEST_LEAD):
         wake_machine(duel)
     elif duel.pause == Pause.FAILING and not duel.resumes_at and not match.is_playing(0):
         _retry_for_absent_player(duel)
@@ -61,7 +61,7 @@ def conclude(duel: Duel, *, only_moves: bool = False, unwatched: bool = False) -
     if ends_now:
         signals.duel_ended.send(Duel, duel=duel)
     rounds = [seat.board.round for seat in match.seats] if only_moves and not ends_now else None
-    if rounds is None or not unwatched:
+    if (rounds is None or not unwatched) and not duel._state.adding:
         broadcast_on_commit(group_of(duel.id), change_notice(rounds))
 
 
@@ -75,17 +75,18 @@ def restart_turn(duel: Duel, seat: int) -> None:
     duel.deadlines[seat] = deadline
 
 
-def machine_has_work(duel: Duel, largest_lead: int | None = None) -> bool:
+def moves_wanted(duel: Duel, lead: int | None = None) -> int:
+    """How many moves would take the machine this far ahead, or else as far as it goes."""
     match = duel.match
     player, machine = match.seats
     if not machine.is_machine or duel.pause or duel.status != Status.ACTIVE:
-        return False
-    if largest_lead is None:
+        return 0
+    if lead is None:
         # The engine runs further ahead as a duel goes on, in fewer and so cheaper tasks.
         earned = player.board.round if machine.source == Source.ENGINE else 0
-        largest_lead = min(SHORTEST_RUN_AHEAD + earned, LONGEST_RUN_AHEAD) - 1
-    lead = machine.board.round - player.board.round
-    return (lead <= largest_lead or not match.is_playing(0)) and match.is_playing(1)
+        lead = min(SHORTEST_RUN_AHEAD + earned, LONGEST_RUN_AHEAD)
+    last_round = player.board.round + lead if match.is_playing(0) else duel.move_cap
+    return max(0, last_round - machine.board.round) if match.is_playing(1) else 0
 
 
 def wake_machine(duel: Duel, wait: float = 0) -> None:

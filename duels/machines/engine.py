@@ -1,38 +1,53 @@
-"""Plays the engine's seat, a batch of moves to a transaction."""
+"""Plays the engine's seat, a batch of moves to a transaction.
 
-from datetime import timedelta
+It needs no lease. Its moves are free and always the same, so of two workers the later just loses.
+"""
+
+from dataclasses import replace
 from uuid import UUID
 
-from django.db import connection
-from django.utils import timezone
+from django.conf import settings
+from django.db import transaction
 
-from duels.actions.settling import machine_has_work, settle, stop_machine
+from arcade.base.children import Children
+from duels.actions.settling import moves_wanted, settle, stop_machine
 from duels.game.minds import engine
+from duels.game.record import ahead
+from duels.game.record.chain import EventType
 from duels.game.record.manifest import Opponent
-from duels.game.rules import spawns
-from duels.game.rules.board import Direction, play
-from duels.machines import lease
+from duels.game.record.scribe import NOW
+from duels.game.rules.board import Direction
+from duels.models import Duel
+from duels.storage.saving import lock_duel
 
-# On SQLite, everyone's moves wait while a batch is written.
-LARGEST_BATCH = 48 if connection.vendor == "sqlite" else 256
-LEASE_LIFETIME = timedelta(seconds=8)
+LARGEST_BATCH = 256
+THINKING = Children(niceness=5, most=settings.ARCADE_ENGINE_THREADS)
+
+
+def warm_up() -> None:
+    THINKING.run(engine.warm_up)
 
 
 def play_batch(duel_id: UUID) -> None:
-    # A slow worker hands in what it has while the seat is still its own, and then claims it anew.
-    hand_in_at = timezone.now() + LEASE_LIFETIME / 2
-    claimed = lease.claim(duel_id, Opponent.ENGINE, LEASE_LIFETIME)
-    seat, seed = claimed.match.seats[1], claimed.seed
-    moves: list[Direction] = []
-    while len(moves) < LARGEST_BATCH and machine_has_work(claimed):
-        direction = engine.choose(seat.board, claimed.level, claimed.rules)
-        seat.board, _ = play(seat.board, direction, spawns.after_move(seed, seat.board.round))
-        moves.append(direction)
-        if timezone.now() >= hand_in_at:
-            break
+    read = Duel.objects.find(duel_id)
+    if not _is_due(read):
+        return
+    most = min(moves_wanted(read), LARGEST_BATCH)
+    played = THINKING.run(ahead.play, replace(read.scribe, clock=NOW), read.level, most)
 
-    with lease.still_held(claimed) as duel:
-        for direction in moves:
-            duel.scribe.move(1, direction)
+    with transaction.atomic():
+        duel = lock_duel(duel_id)
+        if not _is_due(duel) or duel.match.seats[1].board != read.match.seats[1].board:
+            return
+        if duel.head == read.head:
+            duel.scribe, duel.match = played, played.match
+        else:  # The player has moved meanwhile, so the same moves go after theirs in the chain.
+            for event in played.events:
+                if event["type"] == EventType.MOVE_MADE:
+                    duel.scribe.move(1, Direction(event["data"]["direction"]))
         stop_machine(duel)  # If moves remain, `settle` sends the seat to the back of the queue.
         settle(duel, only_moves=True)
+
+
+def _is_due(duel: Duel) -> bool:
+    return duel.machine == Opponent.ENGINE and duel.machine_due_at is not None

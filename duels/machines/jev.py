@@ -16,11 +16,10 @@ from django.utils import timezone
 
 from arcade.base.types import Json
 from duels.actions import budget
-from duels.actions.settling import machine_has_work, settle, stop_machine, wake_machine
+from duels.actions.settling import moves_wanted, settle, stop_machine, wake_machine
 from duels.actions.starting import provider_host
 from duels.game.minds import jev
 from duels.game.record.chain import EventType
-from duels.game.record.manifest import Opponent
 from duels.game.rules.board import Direction, legal_moves
 from duels.machines import lease
 from duels.machines.typesafe import Reply, TypeSafe
@@ -46,7 +45,7 @@ class Attempt:
 
 
 def play_batch(duel_id: UUID) -> None:
-    duel = lease.claim(duel_id, Opponent.JEV, _lease_lifetime())
+    duel = lease.claim(duel_id, _lease_lifetime())
     manifest = duel.manifest
     for moves_left in reversed(range(MOVES_A_TASK)):
         duel = _take_turn(duel, manifest, keep_seat=moves_left > 0)
@@ -146,7 +145,7 @@ def _record(duel: Duel, attempt: Attempt) -> None:
 def _move(duel: Duel, direction: Direction, keep_seat: bool) -> None:
     duel.scribe.move(1, direction)
     duel.failed_attempts = 0
-    if not machine_has_work(duel):
+    if not moves_wanted(duel):
         stop_machine(duel)
     elif keep_seat:
         duel.lease_ends_at = timezone.now() + _lease_lifetime()

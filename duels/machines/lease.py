@@ -1,4 +1,4 @@
-"""One worker holds a machine's seat at a time, and holds no lock while it thinks."""
+"""One worker holds Jev's seat at a time, and holds no lock while it thinks."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -24,10 +24,10 @@ def is_free(now: datetime) -> Q:
     return Q(lease=None) | Q(lease_ends_at__lt=now)
 
 
-def claim(duel_id: UUID, opponent: Opponent, lifetime: timedelta) -> Duel:
+def claim(duel_id: UUID, lifetime: timedelta) -> Duel:
     now, lease = timezone.now(), uuid4()
     seat = Duel.objects.filter(
-        is_free(now), pk=duel_id, machine=opponent, machine_due_at__lte=now + CLOCK_SLACK
+        is_free(now), pk=duel_id, machine=Opponent.JEV, machine_due_at__lte=now + CLOCK_SLACK
     )
     taken = seat.update(lease=lease, lease_ends_at=now + lifetime)
     if not taken or (duel := Duel.objects.find(duel_id)).lease != lease:

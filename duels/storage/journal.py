@@ -23,27 +23,6 @@ ROWS_A_PAGE = 500
 UNPACKED_A_PAGE = 1500  # Each page must be unpacked up to.
 
 
-def take_new_events(duel: Duel) -> list[Event]:
-    """Rows for what the duel's scribe has written since the last call."""
-    scribe, rows = duel.scribe, []
-    for event in scribe.events:
-        data, position = event["data"], None
-        if board := scribe.boards.get(event["seq"]):
-            position = {"direction": data["direction"], "cells": board.cells, "score": board.score}
-        rows.append(
-            Event(
-                duel_id=duel.id,
-                seq=event["seq"],
-                line=json.dumps(event, separators=(",", ":")),
-                seat=data.get("seat"),
-                round=data.get("round"),
-                position=position,
-            )
-        )
-    scribe.events.clear()
-    return rows
-
-
 def positions(duel: Duel, seat: int, first_round: int, last_round: int) -> list[Json]:
     """Where a seat's moves of these rounds led."""
     moves = Event.objects.filter(

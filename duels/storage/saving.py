@@ -1,12 +1,14 @@
 """Locks duels, and saves any number of them in two statements."""
 
-from collections.abc import Collection
+import json
+from collections.abc import Collection, Iterator
+from itertools import chain
+from typing import Any
 from uuid import UUID
 
 from django.db import connection
 
-from duels.models import Duel, Event
-from duels.storage import journal
+from duels.models import Duel
 
 FIXED = {"id", "rules", "met", "pool", "move_cap", "day", "invite", "commitment", "started_at"}
 CHANGING = [field.name for field in Duel._meta.concrete_fields if field.name not in FIXED]
@@ -18,6 +20,10 @@ MOVED = [
 UPDATE_MOVED = "UPDATE duels_duel SET {} WHERE id = %s".format(
     ", ".join(f"{field.column} = %s" for field in MOVED)
 )
+INSERT_EVENTS = "INSERT INTO duels_event (duel_id, seq, line, seat, round, position) VALUES "
+EVENTS_A_STATEMENT = 2000
+
+_encode = json.JSONEncoder(separators=(",", ":")).encode
 
 
 def lock_duel(duel_id: UUID) -> Duel:
@@ -54,4 +60,22 @@ def save_moves(duels: Collection[Duel]) -> None:
 
 
 def _save_events(duels: Collection[Duel]) -> None:
-    Event.objects.bulk_create(event for duel in duels for event in journal.take_new_events(duel))
+    """`bulk_create` takes three to six times as long, while the duels' players wait."""
+    rows = [row for duel in duels for row in _take_new_events(duel)]
+    with connection.cursor() as cursor:
+        for start in range(0, len(rows), EVENTS_A_STATEMENT):
+            some = rows[start : start + EVENTS_A_STATEMENT]
+            gaps = ", ".join(["(%s, %s, %s, %s, %s, %s)"] * len(some))
+            cursor.execute(INSERT_EVENTS + gaps, list(chain(*some)))
+
+
+def _take_new_events(duel: Duel) -> Iterator[tuple[Any, ...]]:
+    """Rows for what the duel's scribe has written since the last call."""
+    scribe, key = duel.scribe, Duel._meta.pk.get_db_prep_save(duel.id, connection)
+    for event in scribe.events:
+        data, position = event["data"], None
+        if board := scribe.boards.get(event["seq"]):
+            way = data["direction"]
+            position = _encode({"direction": way, "cells": board.cells, "score": board.score})
+        yield key, event["seq"], _encode(event), data.get("seat"), data.get("round"), position
+    scribe.events.clear()

@@ -1,28 +1,50 @@
-from datetime import timedelta
+"""What happens to a duel while the engine thinks about it."""
 
 import pytest
-from django.utils import timezone
 
 from duels import tasks
-from duels.game.minds import engine
-from duels.machines import lease
+from duels.machines import engine
 from duels.models import Duel
 from tests.duels.players import Browser
 
+pytestmark = pytest.mark.django_db
 
-@pytest.mark.django_db
-def test_a_slow_worker_hands_in_its_moves_before_its_seat_is_free(monkeypatch):
-    duel_id = Browser().start()["id"]
-    clock, choose, was_free = [timezone.now()], engine.choose, []
 
-    def choose_slowly(*position):
-        clock[0] += timedelta(seconds=3)
-        was_free.append(Duel.objects.filter(lease.is_free(clock[0])).exists())
-        return choose(*position)
+@pytest.fixture
+def think_while(monkeypatch):
+    def think_while(duel_id, meanwhile):
+        def run(function, *arguments):
+            monkeypatch.undo()
+            played = engine.THINKING.run(function, *arguments)
+            meanwhile()
+            return played
 
-    monkeypatch.setattr(timezone, "now", lambda: clock[0])
-    monkeypatch.setattr(engine, "choose", choose_slowly)
-    for _ in range(3):
+        monkeypatch.setattr(engine.THINKING, "run", run)
         tasks.play_engine(duel_id)
-    assert not any(was_free)
-    assert Duel.objects.get().match.seats[1].board.round == len(was_free) >= 3
+        return [seat.board.round for seat in Duel.objects.get().match.seats]
+
+    return think_while
+
+
+def test_the_engines_moves_go_after_those_that_the_player_made_meanwhile(think_while):
+    ada = Browser()
+    assert think_while(ada.start(moves=256)["id"], lambda: ada.move(3)) == [3, 16]
+    assert ada.finish()["verified"]
+
+
+def test_two_workers_make_each_move_once(think_while):
+    ada = Browser()
+    duel_id = ada.start(moves=256)["id"]
+
+    def other_worker():
+        tasks.play_engine(duel_id)
+        ada.move(12)  # Which wakes the engine again.
+
+    assert think_while(duel_id, other_worker) == [12, 16]
+    assert ada.finish()["verified"]
+
+
+def test_nothing_is_written_after_a_resignation(think_while):
+    ada = Browser()
+    assert think_while(ada.start()["id"], lambda: ada.post("resign")) == [0, 0]
+    assert ada.finish()["verified"]

@@ -10,7 +10,6 @@ from duels import tasks
 from duels.actions import budget
 from duels.game.minds import jev as policy
 from duels.game.record import verifier
-from duels.game.record.manifest import Opponent
 from duels.machines import lease
 from duels.models import Duel, JevPace, JevUsage, end_of, today
 from tests.duels.players import Browser, person, run_machine, run_out_of_time
@@ -174,9 +173,9 @@ def test_the_switch_ends_ranking_for_good(ada, jev):
 
 @pytest.mark.parametrize("action", ["switch-to-practice", "resign"])
 def test_one_worker_holds_the_seat_until_its_lease_is_revoked(ada, action):
-    claimed = lease.claim(ada.duel["id"], Opponent.JEV, timedelta(minutes=1))
+    claimed = lease.claim(ada.duel["id"], timedelta(minutes=1))
     with pytest.raises(lease.LeaseLost):
-        lease.claim(ada.duel["id"], Opponent.JEV, timedelta(minutes=1))
+        lease.claim(ada.duel["id"], timedelta(minutes=1))
     ada.post(action)
     with pytest.raises(lease.LeaseLost), lease.still_held(claimed):
         pass

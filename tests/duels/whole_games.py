@@ -5,7 +5,7 @@ from random import Random
 
 from django.db import transaction
 
-from duels.actions.settling import TOP_UP_AT_LEAD, settle
+from duels.actions.settling import SHORTEST_LEAD, settle
 from duels.game.minds import engine
 from duels.game.rules.board import legal_moves
 from duels.storage.saving import lock_duel
@@ -25,7 +25,7 @@ def play_out(duel_id, skill="normal", slips=0.01):
         slip = dice.random() < slips and dice.choice(legal_moves(board.cells))
         scribe.move(number, slip or engine.choose(board, skill))
         due[number] = now + timedelta(seconds=dice.lognormvariate(-0.7, 0.9))
-        if duel.machine and scribe.board(1).round - board.round <= TOP_UP_AT_LEAD:
+        if duel.machine and scribe.board(1).round - board.round < SHORTEST_LEAD:
             for _ in range(16):
                 now += timedelta(milliseconds=dice.expovariate(2))
                 if match.is_playing(1):
