@@ -15,7 +15,7 @@ from arcade.base.environment import add_address_arguments
 OFFLINE_COMMANDS = {"verify", "export", "bench", "help", "--help", "-h"}
 COMMANDS_THAT_NEED_TABLES = {
     *("createsuperuser", "changepassword", "dumpdata", "loaddata"),
-    *("abandon_seed_key", "maintenance", "make_island"),
+    *("abandon_seed_key", "maintenance", "make_island", "rebuild_ratings"),
 }
 
 

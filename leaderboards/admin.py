@@ -1,12 +1,18 @@
+from datetime import timedelta
 from typing import Any
 
 from django.contrib import admin
+from django.db.models import Count, Max, OuterRef, Q, QuerySet, Subquery
 from django.http import HttpRequest
+from django.utils import timezone
 from django.utils.html import format_html
 from unfold.admin import ModelAdmin
 
 from leaderboards import standings
-from leaderboards.models import Result
+from leaderboards.models import RatedDuel, Result, Rivalry
+
+RECENT = timedelta(days=30)
+FEWEST_MEETINGS = 5
 
 
 @admin.register(Result)
@@ -43,4 +49,53 @@ class ResultAdmin(ModelAdmin):
         return False
 
     def has_delete_permission(self, request: HttpRequest, obj: Result | None = None) -> bool:
+        return False
+
+
+@admin.register(Rivalry)
+class RivalryAdmin(ModelAdmin):
+    """On a small site everyone meets everyone often, so this is a place to look, and no proof."""
+
+    list_display = ["player", "rival", "meetings", "won", "share", "rated_at"]
+    list_display_links = None
+    list_select_related = ["player", "rival"]
+    search_fields = ["player__name", "=player__discord_id"]
+    show_full_result_count = False
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
+        recent = RatedDuel.objects.filter(rated_at__gt=timezone.now() - RECENT)
+        pairs = recent.exclude(rival=None).values("player", "rival").annotate(met=Count("pk"))
+        latest = pairs.filter(met__gte=FEWEST_MEETINGS).annotate(line=Max("pk")).values("line")
+        own = recent.filter(player=OuterRef("player")).values("player")
+        between = own.filter(rival=OuterRef("rival"))
+        counts = {
+            "played": own.annotate(lines=Count("pk")),
+            "met": between.annotate(lines=Count("pk")),
+            "wins": between.annotate(lines=Count("pk", filter=Q(outcome="win"))),
+        }
+        return (
+            Rivalry.objects.filter(pk__in=latest)
+            .annotate(**{name: Subquery(rows.values("lines")) for name, rows in counts.items()})
+            .order_by("-wins")
+        )
+
+    @admin.display(description="Rated duels between them in 30 days", ordering="met")
+    def meetings(self, line: Any) -> int:
+        return line.met
+
+    @admin.display(description="The player won", ordering="wins")
+    def won(self, line: Any) -> int:
+        return line.wins
+
+    @admin.display(description="Share of the player's rated duels")
+    def share(self, line: Any) -> str:
+        return f"{line.met / line.played:.0%}"
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_change_permission(self, request: HttpRequest, obj: Rivalry | None = None) -> bool:
+        return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: Rivalry | None = None) -> bool:
         return False

@@ -4,15 +4,17 @@ from uuid import UUID
 
 from django.http import HttpRequest
 from ninja import Path, Query, Router
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
-from arcade.accounts.callers import caller_of
+from arcade.accounts.callers import ANYONE, caller_of
 from duels.game.rules.formats import FULL_LENGTH
-from duels.models import Ladder
-from leaderboards import reading
-from leaderboards.choices import Choice
+from duels.models import Duel, Ladder
+from leaderboards import achievements, rating_boards, reading
+from leaderboards.choices import Choice, RatingsChoice
+from leaderboards.models import RatedDuel
 
 router = Router()
+duel_router = Router(auth=ANYONE)
 
 
 class BoardRow(BaseModel):
@@ -45,6 +47,45 @@ class BoardPage(BaseModel):
     next: str | None
 
 
+class RatingRow(BaseModel):
+    rank: int
+    name: str
+    rating: int
+    deviation: int
+    duels: int
+
+    @classmethod
+    def of(cls, row: rating_boards.Row) -> "RatingRow":
+        return cls(
+            rank=row.rank,
+            name=row.rating.player.name,
+            rating=row.points,
+            deviation=round(row.rating.deviation),
+            duels=row.rating.duels,
+        )
+
+
+class RatingsPage(BaseModel):
+    players: int
+    rows: list[RatingRow]
+    engine: dict[str, int] = Field(description="The rating of each level that falls on this page.")
+    you: RatingRow | None
+    next: str | None
+
+
+@router.get("/ratings", response=RatingsPage)
+def ratings(request: HttpRequest, choice: Query[RatingsChoice]) -> RatingsPage:
+    """Established players who have had a rated duel in the last 30 days."""
+    page = choice.read(caller_of(request))
+    return RatingsPage(
+        players=page.players,
+        rows=[RatingRow.of(row) for row in page.rows],
+        engine={landmark.level: landmark.points for landmark in page.landmarks},
+        you=RatingRow.of(page.own) if page.own else None,
+        next=None if page.later is None else str(page.later),
+    )
+
+
 @router.get("/world", response=BoardPage)
 def world(request: HttpRequest, choice: Query[Choice]) -> BoardPage:
     return read(request, "world", choice)
@@ -73,3 +114,18 @@ def read(request: HttpRequest, scope: str, choice: Choice) -> BoardPage:
         you=BoardRow.of(page.own) if page.own else None,
         next=None if page.later is None else str(page.later),  # Too large for a JavaScript number.
     )
+
+
+@duel_router.get("/{uuid:duel_id}/achievements", response=achievements.Achievements)
+def read_achievements(request: HttpRequest, duel_id: UUID) -> achievements.Achievements:
+    """What an ended duel of yours did for you. It is whole once the duel is `verified`."""
+    return achievements.of(Duel.objects.find(duel_id), caller_of(request))
+
+
+@duel_router.post("/{uuid:duel_id}/seen")
+def mark_seen(request: HttpRequest, duel_id: UUID) -> dict[str, bool]:
+    """Take a rated duel's result off your home page."""
+    duel = Duel.objects.find(duel_id)
+    player = duel.player_in(duel.own_seat(caller_of(request)))
+    RatedDuel.objects.filter(duel=duel, player=player).update(seen=True)
+    return {"ok": True}

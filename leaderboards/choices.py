@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from ninja import Field, Schema
 
+from arcade.accounts.models import Player
 from arcade.base.errors import NotFound
 from duels.actions.starting import DEFAULT_LEVEL
 from duels.errors import InvalidChoice
@@ -11,7 +12,7 @@ from duels.game.record.manifest import LEVELS
 from duels.game.rules.formats import FULL_LENGTH, SPRINT_LENGTH
 from duels.models import Ladder
 from duels.schemas import Tidy
-from leaderboards import reading
+from leaderboards import rating_boards, reading
 from leaderboards.models import Partition
 
 LARGEST_KEY = 2**62
@@ -43,3 +44,13 @@ class Choice(Schema):
             return latest
         self.level, self.moves = self.level or DEFAULT_LEVEL, self.moves or FULL_LENGTH
         return reading.current_partition(ladder, self.level, self.moves)
+
+
+class RatingsChoice(Schema):
+    pool: Annotated[Literal["people", "agents"], Tidy] = "people"
+    scope: str = Field("world", pattern=r"^(world|server/[0-9]{1,20})$")
+    start: int | None = Field(None, ge=-LARGEST_KEY, le=LARGEST_KEY, description="A page's `next`.")
+
+    def read(self, viewer: Player | None) -> rating_boards.Page:
+        reading.check_scope(self.scope, viewer, rating_boards.scopes_for(viewer))
+        return rating_boards.read_page(self.pool, self.scope, viewer=viewer, start=self.start)

@@ -1,5 +1,8 @@
 """Results and the ledger of ratings are the truth. All else is derived, so no page scans them."""
 
+from collections import Counter
+from typing import Self
+
 from django.db import models
 
 from arcade.accounts.models import Player
@@ -153,6 +156,12 @@ class RatingQuerySet(models.QuerySet["Rating"]):
             player=player, pool=Pool.name_for(player)
         )
 
+    def on_board(self, pool: str) -> Self:
+        return self.filter(pool=pool, place__isnull=False)
+
+    def tally(self) -> Counter[int]:
+        return Counter(map(round, self.values_list("value", flat=True)))
+
 
 class Rating(models.Model):
     """Where a player's ledger has brought them."""
@@ -197,9 +206,7 @@ class RatedDuel(models.Model):
     rival_deviation = models.FloatField()
     outcome = models.CharField(max_length=4)
     rated_at = models.DateTimeField(db_index=True)
-    refunded = models.BooleanField(
-        default=False
-    )  # It cost points, and staff have hidden the rival.
+    refunded = models.BooleanField(default=False)  # A loss to a rival whom staff have hidden.
     seen = models.BooleanField(default=False)  # Until then it waits on its player's home page.
 
     value_before = models.FloatField()
@@ -214,3 +221,11 @@ class RatedDuel(models.Model):
     @property
     def change(self) -> int:
         return round(self.value_after) - round(self.value_before)
+
+
+class Rivalry(RatedDuel):
+    """For the admin: two accounts that keep meeting, as the latest line between them."""
+
+    class Meta:
+        proxy = True
+        verbose_name = "frequent pairing"

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from datetime import date, timedelta
+from typing import Any
 
 from django.conf import settings
 from django.db.models import Exists, OuterRef, Q, QuerySet, Sum
@@ -133,7 +134,7 @@ def read_page(
         rows=_ranked(shown, counts["above_page"], counts["from_top_score"]),
         players=counts["everyone"],
         own=Row(counts["above_own"] + 1, own.player, own.result) if own else None,
-        earlier=None if start is None else _page_before(standings, start, size),
+        earlier=None if start is None else page_before(standings, start, size),
         later=later,
     )
 
@@ -147,7 +148,7 @@ def _ranked(shown: list[Standing], above: int, from_top_score: int) -> list[Row]
     return [Row(ranks[standing.score], standing.player, standing.result) for standing in shown]
 
 
-def _page_before(standings: QuerySet[Standing], start: int, size: int) -> int | None:
+def page_before(standings: QuerySet[Any], start: int, size: int) -> int | None:
     places = standings.filter(place__lt=start).reverse().values_list("place", flat=True)
     return min(places[:size], default=None)
 

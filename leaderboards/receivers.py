@@ -7,7 +7,7 @@ from arcade.accounts.models import HiddenPlayer, Player
 from duels.game.record.stored import Findings
 from duels.models import Duel
 from duels.signals import duel_verified
-from leaderboards import standings
+from leaderboards import ratings, standings
 from leaderboards.models import Standing
 
 DECIDE_WHAT_IS_SHOWN = {"is_active", "lists_practice"}
@@ -16,6 +16,7 @@ DECIDE_WHAT_IS_SHOWN = {"is_active", "lists_practice"}
 @receiver(duel_verified)
 def publish(duel: Duel, replay: Findings, **kwargs: Any) -> None:
     standings.publish(duel, replay)
+    ratings.rate(duel)
 
 
 @receiver(post_delete, sender=Standing)
@@ -29,9 +30,11 @@ def follow_bans_and_choices(
 ) -> None:
     if not (created or raw) and (update_fields is None or update_fields & DECIDE_WHAT_IS_SHOWN):
         standings.refresh(instance)
+        ratings.refresh(instance)
 
 
 @receiver([post_save, post_delete], sender=HiddenPlayer)
 def follow_hiding(instance: HiddenPlayer, raw: bool = False, **kwargs: Any) -> None:
     if not raw:
         standings.refresh(instance.player)
+        ratings.follow_hiding(instance.player)

@@ -43,6 +43,10 @@ def place_of(score: int, result_id: int) -> int:
     return (-score << RESULT_ID_BITS) + result_id
 
 
+def score_at(place: int) -> int:
+    return -(place >> RESULT_ID_BITS)
+
+
 def visible_results() -> QuerySet[Result]:
     wanted = ~Q(partition__ladder=Ladder.PRACTICE) | Q(player__lists_practice=True)
     return Result.objects.filter(wanted, hidden_because="").exclude(withheld("player"))

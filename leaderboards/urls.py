@@ -15,6 +15,7 @@ register_converter(DayConverter, "day")
 
 urlpatterns = [
     path("leaderboards", views.boards, name="leaderboards"),
+    path("leaderboards/ratings", views.ratings_board, name="ratings"),
     path("leaderboards/solo", views.solo_board, name="solo-board"),
     path("leaderboards/builders", views.builders_board, name="builders-board"),
     path("duels/<uuid:duel_id>/board", views.board_of_duel, name="board-of-duel"),

@@ -1,6 +1,6 @@
 import re
 from datetime import date, timedelta
-from typing import Any
+from typing import Any, TypeVar
 from uuid import UUID
 
 from django.conf import settings
@@ -21,23 +21,25 @@ from duels.actions import daily
 from duels.game.record.manifest import LEVELS
 from duels.models import Duel, Ladder, end_of, today
 from duels.solo.models import Game
-from leaderboards import reading
-from leaderboards.choices import Choice
-from leaderboards.models import Partition, Result
+from leaderboards import rating_boards, reading
+from leaderboards.choices import Choice, RatingsChoice
+from leaderboards.models import Partition, Rating, Result
+
+Chosen = TypeVar("Chosen", Choice, RatingsChoice)
 
 LATE_START = timedelta(hours=1)
 PAST_DAYS_LISTED = 7
 
 
-def read_choice(request: HttpRequest) -> Choice:
+def read_choice(request: HttpRequest, kind: type[Chosen]) -> Chosen:
     try:
-        return Choice.model_validate({name: value for name, value in request.GET.items() if value})
+        return kind.model_validate({name: value for name, value in request.GET.items() if value})
     except ValidationError:
         raise NotFound("There is no such board.") from None
 
 
 def boards(request: HttpRequest) -> HttpResponse:
-    viewer, choice = caller_of(request), read_choice(request)
+    viewer, choice = caller_of(request), read_choice(request, Choice)
     scope, scopes = request.GET.get("scope", "world"), reading.scopes_open_to(viewer)
     name = request.GET.get("ladder", reading.main_ladder() if scope == "world" else Ladder.RANKED)
     if name not in reading.OPPONENTS or not re.fullmatch(r"world|[a-z]+/[0-9]+", scope):
@@ -60,6 +62,19 @@ def boards(request: HttpRequest) -> HttpResponse:
         "jev_is_on": bool(settings.TYPESAFE_API_KEY),
     }
     return render(request, "leaderboards/boards.html", context)
+
+
+@ensure_csrf_cookie
+def ratings_board(request: HttpRequest) -> HttpResponse:
+    viewer, choice = caller_of(request), read_choice(request, RatingsChoice)
+    context = {
+        "tab": "ratings",
+        "choice": choice,
+        "scopes": rating_boards.scopes_for(viewer),
+        "board": choice.read(viewer),
+        "own_rating": viewer and Rating.objects.of(viewer),
+    }
+    return render(request, "leaderboards/ratings.html", context)
 
 
 def board_of_duel(request: HttpRequest, duel_id: UUID) -> HttpResponse:
@@ -112,7 +127,7 @@ def daily_page(request: HttpRequest, day: date | None = None) -> HttpResponse:
         "streak": streak,
         "past_days": [today() - timedelta(days=back + 1) for back in range(PAST_DAYS_LISTED)],
         "board": reading.read_page(
-            reading.daily_partition(day), viewer=viewer, start=read_choice(request).start
+            reading.daily_partition(day), viewer=viewer, start=read_choice(request, Choice).start
         ),
     }
     return render(request, "leaderboards/daily.html", context)

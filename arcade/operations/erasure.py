@@ -20,7 +20,7 @@ from duels.game.rules.match import Status
 from duels.models import Duel, Visibility, has_seat
 from duels.review.models import Timing
 from duels.solo.models import Game
-from leaderboards import standings
+from leaderboards import ratings, standings
 from leaderboards.models import Result
 
 SECONDS_IN_REQUEST = 5
@@ -47,6 +47,7 @@ def summary(player: Player) -> str:
     by_builder = {"builder__player": player}
     counts = {
         "results": player.results.count(),
+        "rated duels": player.rated_duels.count(),
         "duels of their own": duels.count() - shared,
         "duels that a friend keeps": shared,
         "solo games": games.count(),
@@ -86,6 +87,7 @@ def _remove_identity(player: Player, by: str) -> RetentionRun:
     daily.remember_before_erasure(player)
     _forget_in_admin_history(player)
     standings.withdraw(player)
+    ratings.withdraw(player)
     own = Duel.objects.of(player).exclude(_has_another_player(player))
     own.update(published=False, visibility=Visibility.PRIVATE)
     own.filter(Q(keep=False) | Q(verified=True)).update(ladder="", channel=None)

@@ -60,6 +60,10 @@ def files_of(player: Player, progress: Progress) -> Iterator[tuple[str, Iterator
     )
     yield as_file("account.json", account | {"launches": list(launches)})
     yield as_file("results.json", list(player.results.values()))
+    ledger = player.rated_duels.order_by("pk").values(
+        "duel_id", "rated_at", "outcome", "refunded", "value_before", "value_after"
+    )
+    yield as_file("ratings.json", list(ledger))
     duel_ids = list(Duel.objects.of(player).values_list("pk", flat=True))
     for duel_id in progress.through("Gathering your duels", duel_ids, len(duel_ids)):
         if (duel := Duel.objects.filter(pk=duel_id).first()) is None:

@@ -30,9 +30,11 @@ api = NinjaAPI(
     parser=BodyParser(),
 )
 api.add_router("/api/v1", "arcade.accounts.agents.api.router", tags=["agents"])
+api.add_router("/api/v1", "arcade.site.me.router", tags=["agents"])
 api.add_router("/api/v1/duels", "duels.api.router", tags=["duels"])
 api.add_router("/api/v1", "duels.review.api.router", tags=["replays"])
 api.add_router("/api/v1/leaderboards", "leaderboards.api.router", tags=["leaderboards"])
+api.add_router("/api/v1/duels", "leaderboards.api.duel_router", tags=["duels"])
 api.add_router("/games/2048/api", "duels.solo.api.router", tags=["solo 2048"])
 api.add_router("/games/blocks-world/api", "blocks.api.router", tags=["blocks world"])
 

@@ -1,20 +1,29 @@
+from contextlib import suppress
 from typing import Any
 
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.shortcuts import redirect, render
 from django.views.decorators.csrf import ensure_csrf_cookie
+from django.views.decorators.http import require_POST
 
 from arcade.accounts.callers import caller_of
+from arcade.accounts.models import Player
 from arcade.discord import has_sign_in
 from arcade.discord.views import redirect_from_alias
 from arcade.site import watch
 from duels.actions import eligibility
-from duels.game.record.manifest import LEVELS, Opponent
+from duels.game.minds import engine
+from duels.game.record.manifest import LEVELS, Opponent, levels_of
+from duels.game.rules.formats import SUMMIT
 from duels.game.rules.match import Status
 from duels.models import Duel, end_of, today
 from duels.viewing.presence import Presence
 from duels.viewing.snapshots import snapshot
 from leaderboards import reading
+from leaderboards.models import RatedDuel, Rating
+
+MOST_LISTED = 10
 
 # Drawn, with a caption that says so, until the site has a public duel to show.
 EXAMPLE_BOARDS = (
@@ -44,6 +53,7 @@ def home(request: HttpRequest) -> HttpResponse:
             {
                 "kind": opponent.value,
                 "levels": LEVELS[opponent],
+                "summit_levels": _summit_levels(opponent),
                 "closed": jev_is_closed if opponent == Opponent.JEV else None,
                 "counts": eligibility.explain_ladder(viewer, opponent),
             }
@@ -55,12 +65,36 @@ def home(request: HttpRequest) -> HttpResponse:
             (snapshot(duel, viewer, Presence()), duel.deadlines[duel.own_seat(viewer)])
             for duel in unfinished
         ],
-        "challenges": challenges.with_players() if viewer else [],
+        "challenges": challenges.with_players().order_by("-started_at")[:MOST_LISTED]
+        if viewer
+        else [],
+        "own_rating": viewer and Rating.objects.of(viewer),
+        "new_results": _new_results(viewer).select_related("rival").order_by("-pk")[:MOST_LISTED],
         "featured": featured[0] if featured else None,
         "example_boards": EXAMPLE_BOARDS,
         "day_ends_at": end_of(today()),
     }
     return render(request, "site/home.html", context | _lists())
+
+
+@require_POST
+def dismiss_results(request: HttpRequest) -> HttpResponse:
+    """Not those that have come since the page was drawn."""
+    with suppress(ValueError):
+        up_to = int(request.POST.get("up_to", ""))
+        _new_results(caller_of(request)).filter(pk__lte=up_to).update(seen=True)
+    return redirect("home")
+
+
+def _new_results(viewer: Player | None) -> QuerySet[RatedDuel]:
+    return viewer.rated_duels.filter(seen=False) if viewer else RatedDuel.objects.none()
+
+
+def _summit_levels(opponent: Opponent) -> dict[str, int | None]:
+    """Each with its rating, if it has one."""
+    if opponent == Opponent.ENGINE:
+        return {name: level.rating for name, level in engine.LADDERS[SUMMIT].items()}
+    return dict.fromkeys(levels_of(opponent, SUMMIT))
 
 
 def _lists() -> dict[str, Any]:

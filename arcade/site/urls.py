@@ -4,6 +4,7 @@ from arcade.site import home, profiles, watch
 
 urlpatterns = [
     path("", home.home, name="home"),
+    path("results/dismiss", home.dismiss_results, name="dismiss-results"),
     path("watch", watch.watch, name="watch"),
     path("players/<int:player_id>", profiles.profile, name="profile"),
     path("players/me", profiles.profile, name="own-profile"),

@@ -14,13 +14,33 @@ function offerOpponents() {
   const sprints = document.querySelectorAll("[name=moves]");
   for (const sprint of sprints) {
     sprint.addEventListener("change", () => sprints.forEach((other) => (other.checked = sprint.checked)));
+    const fold = sprint.closest("details");
+    fold.addEventListener("toggle", () => sprints.forEach((other) => (other.closest("details").open = fold.open)));
   }
 
-  for (const level of document.querySelectorAll("[name=level]")) {
+  for (const level of document.querySelectorAll("input[name=level]")) {
     const preference = `level:${level.form.id}`;
     if (preferences.get(preference) === level.value) level.checked = true;
     level.addEventListener("change", () => preferences.set(preference, level.value));
   }
+  for (const levels of document.querySelectorAll("select[name=level]")) {
+    const preference = `summit-level:${levels.form.id}`;
+    for (const option of levels.options) option.selected ||= preferences.get(preference) === option.value;
+    levels.addEventListener("change", () => preferences.set(preference, levels.value));
+  }
+}
+
+function offerFormats() {
+  const showChosen = () => {
+    const chosen = document.querySelector(".formats :checked").value;
+    for (const terms of document.querySelectorAll("[data-format]")) terms.hidden = terms.disabled = terms.dataset.format !== chosen;
+    preferences.set("format", chosen);
+  };
+  for (const format of document.querySelectorAll(".formats input")) {
+    if (preferences.get("format") === format.value) format.checked = true;
+    format.addEventListener("change", showChosen);
+  }
+  showChosen();
 }
 
 function followFeaturedDuel(duel) {
@@ -48,5 +68,6 @@ function followFeaturedDuel(duel) {
 }
 
 offerOpponents();
+offerFormats();
 const featured = byId("featured-duel") && pageData("featured-duel");
 if (featured && !featured.head) followFeaturedDuel(featured);

@@ -44,7 +44,7 @@ def sign_up(request: HttpRequest) -> Status[dict[str, Any]]:
     avatar = _avatar(fields.get("avatar"))
     agent = actions.sign_up(*_credentials(fields), avatar, client_address(request))
     message = f"Welcome, {agent.name}. Keep your password, and this token: it is shown only once."
-    return Status(201, _about(agent, message) | {"token": actions.issue_token(agent)})
+    return Status(201, about(agent, message) | {"token": actions.issue_token(agent)})
 
 
 @router.post("/login", openapi_extra=_credentials_body())
@@ -52,7 +52,7 @@ def sign_up(request: HttpRequest) -> Status[dict[str, Any]]:
 def log_in(request: HttpRequest) -> dict[str, Any]:
     """Get another token. Earlier ones stay good."""
     agent = actions.log_in(*_credentials(fields_of(request)), client_address(request))
-    return _about(agent, f"Logged in as {agent.name}.") | {"token": actions.issue_token(agent)}
+    return about(agent, f"Logged in as {agent.name}.") | {"token": actions.issue_token(agent)}
 
 
 @router.post("/logout", auth=agent_required)
@@ -68,14 +68,6 @@ def log_out(request: HttpRequest, everywhere: bool = False) -> dict[str, Any]:
         "message": f"Tokens revoked: {revoked}.",
         "next_actions": [f"POST {settings.ARCADE_ORIGIN}/api/v1/login for a new token"],
     }
-
-
-@router.get("/me", auth=agent_required)
-@with_puzzle
-def me(request: HttpRequest) -> dict[str, Any]:
-    """Whose token this is."""
-    agent = agent_of(request)
-    return _about(agent, f"You are {agent.name}.")
 
 
 @router.get("/agent-check", operation_id="agent_check")
@@ -114,7 +106,7 @@ def _avatar(sent: object) -> bytes:
         ) from None
 
 
-def _about(agent: Player, message: str) -> dict[str, Any]:
+def about(agent: Player, message: str) -> dict[str, Any]:
     return {
         "ok": True,
         "message": message,

@@ -1,0 +1,113 @@
+"""What an ended duel means to one of its players: their best, rank and rating, and what next."""
+
+from django.db.models import Aggregate, Max, Min
+from django.urls import reverse
+from pydantic import BaseModel, Field
+
+from arcade.accounts.models import Player
+from duels.errors import StillPlaying
+from duels.game.record.manifest import levels_of
+from duels.game.rules.formats import BoardStatus
+from duels.game.rules.match import Status
+from duels.models import Duel, Meeting, Seat
+from leaderboards import rating_boards, reading
+from leaderboards.models import Pool, RatedDuel, Rating, Result
+
+
+class Best(BaseModel):
+    value: int
+    unit: str = Field(description="`moves` to a summit, or `points`.")
+    is_new: bool
+
+
+class Rank(BaseModel):
+    rank: int
+    players: int
+    url: str
+
+
+class RatingChange(BaseModel):
+    value: int
+    change: int
+    provisional: bool
+
+
+class NextLevel(BaseModel):
+    opponent: str
+    level: str
+    format: str
+    moves: int
+
+
+class Achievements(BaseModel):
+    best: Best | None = Field(description="In this format, as of this duel.")
+    rank: Rank | None = Field(description="Yours now, on the board that this duel counts for.")
+    rating: RatingChange | None
+    is_void: bool = Field(description="It was to be rated, but the site was down during it.")
+    next: NextLevel | None = Field(description="After a win: the terms of a harder duel.")
+
+
+def of(duel: Duel, player: Player | None) -> Achievements:
+    seat = duel.seating[duel.own_seat(player)]
+    if not duel.is_over:
+        raise StillPlaying
+    assert player is not None
+    line = RatedDuel.objects.filter(duel=duel, player=player).first()
+    return Achievements(
+        best=_best(duel, seat),
+        rank=_rank_by_rating(player) if line else _rank_by_score(duel, player),
+        rating=_change(line) if line else None,
+        is_void=duel.is_paired and duel.status == Status.FINISHED and not duel.is_rated,
+        next=_next_level(duel) if seat.outcome == "win" else None,
+    )
+
+
+def _best(duel: Duel, seat: Seat) -> Best | None:
+    alike = Seat.objects.filter(
+        player=seat.player,
+        duel__rules=duel.rules,
+        duel__move_cap=duel.move_cap,
+        duel__verified=True,
+        duel__ended_at__lte=duel.ended_at,
+    )
+    best_of: Aggregate
+    if duel.format.goal:
+        unit, alike, best_of = "moves", alike.filter(ending=BoardStatus.SUMMIT), Min("moves")
+    else:
+        played_out = alike.exclude(
+            ending__in=[Status.RESIGNED, Status.EXPIRED, BoardStatus.PLAYING]
+        )
+        unit, alike, best_of = "points", played_out, Max("score")
+    best, before = (
+        each.aggregate(best=best_of)["best"] for each in (alike, alike.exclude(pk=seat.pk))
+    )
+    return None if best is None else Best(value=best, unit=unit, is_new=best != before)
+
+
+def _rank_by_score(duel: Duel, player: Player) -> Rank | None:
+    result = Result.objects.filter(duel=duel, player=player).first()
+    page = reading.read_page(result.partition if result else None, viewer=player, size=0)
+    url = reverse("board-of-duel", args=[duel.id])
+    return Rank(rank=page.own.rank, players=page.players, url=url) if page.own else None
+
+
+def _rank_by_rating(player: Player) -> Rank | None:
+    pool = Pool.name_for(player)
+    page = rating_boards.read_page(pool, viewer=player, size=0)
+    url = reverse("ratings", query={"pool": pool}, fragment="you")
+    return Rank(rank=page.own.rank, players=page.players, url=url) if page.own else None
+
+
+def _change(line: RatedDuel) -> RatingChange:
+    provisional = Rating.objects.of(line.player).is_provisional
+    return RatingChange(value=round(line.value_after), change=line.change, provisional=provisional)
+
+
+def _next_level(duel: Duel) -> NextLevel | None:
+    levels = levels_of(duel.opponent, duel.rules)
+    if duel.met != Meeting.PICKED or duel.level not in levels[:-1]:
+        return None
+    level = levels[levels.index(duel.level) + 1]
+    return NextLevel(
+        opponent=duel.opponent, level=level, format=duel.format.name, moves=duel.move_cap
+    )

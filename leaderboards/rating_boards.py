@@ -1,0 +1,92 @@
+"""Reads a page of the ratings board. On the World's, no query grows with its players."""
+
+from dataclasses import dataclass
+from math import inf
+
+from arcade.accounts.models import Player
+from arcade.discord.models import Membership
+from duels.game.minds import engine
+from duels.game.rules.formats import SUMMIT
+from leaderboards.models import Pool, Rating
+from leaderboards.reading import PAGE_SIZE, page_before, scopes_open_to
+
+
+@dataclass(frozen=True)
+class Row:
+    rank: int
+    rating: Rating
+
+    @property
+    def points(self) -> int:
+        return self.rating.points
+
+
+@dataclass(frozen=True)
+class Landmark:
+    level: str
+    points: int
+
+
+@dataclass(frozen=True)
+class Page:
+    rows: list[Row]
+    landmarks: list[Landmark]  # Those of the engine's levels that fall on this page.
+    players: int
+    own: Row | None
+    earlier: int | None
+    later: int | None
+
+    @property
+    def lines(self) -> list[Row | Landmark]:
+        lines: list[Row | Landmark] = [*self.rows, *self.landmarks]
+        return sorted(lines, key=lambda line: -line.points)
+
+
+def scopes_for(viewer: Player | None) -> dict[str, str]:
+    """A rating is a player's and not a duel's, so there are no boards for channels."""
+    scopes = scopes_open_to(viewer)
+    return {scope: title for scope, title in scopes.items() if not scope.startswith("channel/")}
+
+
+def read_page(
+    pool: str,
+    scope: str = "world",
+    *,
+    viewer: Player | None = None,
+    start: int | None = None,
+    size: int = PAGE_SIZE,
+) -> Page:
+    ratings = Rating.objects.on_board(pool).order_by("place")
+    if scope == "world":
+        stored = Pool.objects.filter(name=pool).values_list("tally", flat=True).first() or {}
+        tally = {int(points): players for points, players in stored.items()}
+    else:
+        members = Membership.objects.current().filter(channel__server=scope.partition("/")[2])
+        ratings = ratings.filter(player__in=members.values("player"))
+        tally = ratings.tally()
+
+    named = ratings.select_related("player")
+    shown = list((named if start is None else named.filter(place__gte=start))[: size + 1])
+    following = shown.pop() if len(shown) > size else None
+    own = named.filter(player=viewer).first() if viewer else None
+    earlier = None if start is None else page_before(ratings, start, size)
+
+    # With those shown, in case one has moved since the tally was read.
+    ranks, above = {}, 0
+    for points in sorted({*tally, *(each.points for each in [*shown, own] if each)}, reverse=True):
+        ranks[points], above = above + 1, above + tally.get(points, 0)
+    top = shown[0].points if shown and earlier is not None else inf
+    bottom = following.points if following else -inf
+    return Page(
+        rows=[Row(ranks[rating.points], rating) for rating in shown],
+        landmarks=[mark for mark in _landmarks() if bottom <= mark.points < top],
+        players=above,
+        own=Row(ranks[own.points], own) if own else None,
+        earlier=earlier,
+        later=following.place if following else None,
+    )
+
+
+def _landmarks() -> list[Landmark]:
+    levels = reversed(engine.LADDERS[SUMMIT].items())
+    return [Landmark(name, level.rating) for name, level in levels if level.rating is not None]
