@@ -10,7 +10,6 @@ import { FIELD_OF_VIEW } from "./viewpoint.js";
 const RESTORE_MS = 3000;
 const SHADOWS_EVERY_MS = 400;
 const REGIONS_A_FRAME = 22;
-const darkTheme = matchMedia("(prefers-color-scheme: dark)");
 
 function blockTextures(palette) {
   const texture = new THREE.DataArrayTexture(
@@ -67,7 +66,7 @@ export class SolidView {
 
     const listen = (target, type, listener) =>
       target.addEventListener(type, listener, { signal: this.#listeners.signal });
-    listen(darkTheme, "change", () => this.#light());
+    listen(document, "themechange", () => this.#light());
     listen(canvas, "webglcontextlost", () => (this.giveUp = setTimeout(onLost, RESTORE_MS)));
     listen(canvas, "webglcontextrestored", () => {
       clearTimeout(this.giveUp);
@@ -98,7 +97,7 @@ export class SolidView {
   }
 
   #light() {
-    const mood = darkTheme.matches ? SUNSET : DAYLIGHT;
+    const mood = document.documentElement.dataset.theme === "dark" ? SUNSET : DAYLIGHT;
     for (const [name, value] of Object.entries(mood)) (this.uniforms[name] ??= {}).value = value;
     this.#sun.position.set(...mood.sunDirection);
     this.#sun.color.setRGB(...mood.sunColour);

@@ -35,6 +35,8 @@ class Wire:
 def start(page, site, button="Play the engine", *choices):
     page.goto(site.url)
     for choice in choices:
+        if choice == "Sprint":
+            page.get_by_text("Shorter").filter(visible=True).click()
         page.get_by_label(choice).filter(visible=True).check()
     page.get_by_role("button", name=button).click()
     return opened_duel(page)

@@ -1,11 +1,7 @@
-import json
-from pathlib import Path
-
 from playwright.sync_api import expect
 
 from duels.actions.playing import resign
 from duels.actions.starting import join
-from duels.game.record import verifier
 from duels.game.rules.board import legal_moves
 from tests.conftest import PHONE, accessibility_problems
 from tests.duels.pages import (
@@ -47,10 +43,7 @@ def test_a_whole_duel_against_the_engine(site, page):
     margin = abs(ours.score - theirs.score)
     expect(page.locator("#lead")).to_contain_text(f"by {margin:,}" if margin else "Tied")
 
-    with page.expect_download() as download:
-        page.get_by_role("link", name="bundle").click()
-    bundle = json.loads(Path(download.value.path()).read_bytes())
-    assert verifier.verify(bundle, page.locator("#head").inner_text()).verified
+    expect(page.locator("#feat-best")).to_have_text(f"{ours.score:,}Personal best!")
 
     with page.expect_navigation():
         page.get_by_role("button", name="Rematch").click()
@@ -213,7 +206,7 @@ def test_when_a_friend_resigns_the_winner_can_finish_at_once(site, new_page):
         360,
         640,
     ]
-    page.get_by_role("button", name="Finish now").click()
+    page.get_by_role("button", name="Take the win").click()
     expect(page.locator("#result-title")).to_have_text("You win!")
     expect(page.locator("#result-note")).to_contain_text(bo.name)
-    expect(page.locator("#you-stamp")).to_be_hidden()
+    expect(page.locator("#you-stamp")).to_have_text("Took the win")

@@ -99,6 +99,7 @@ def test_a_spectator_who_was_shut_out_is_let_back_in(site, new_page):
 def test_a_challenge_is_cancelled_only_while_it_waits(site, page):
     page.route_web_socket("**/ws/**", lambda socket: None)  # Open, and never a word.
     page.goto(site.url)
+    page.get_by_text("Shorter").filter(visible=True).click()
     page.get_by_label("Sprint").filter(visible=True).check()
     page.get_by_label("A friend").check()
     button(page, "Challenge a friend").click()

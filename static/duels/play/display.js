@@ -31,12 +31,12 @@ export function display(duel, alert) {
   showIf("retry", isPlayer && duel.opponent.paused);
   showIf("switch", isPlayer && (duel.opponent.paused || words.jevIsSlow(duel)));
   showIf("again", isPlayer && isDone && !isOver && !isFriendly && !duel.embargoed);
-  const mayLeave = isPlayer && duel.status === "active" && !(isFriendly && isDone);
-  showIf("resign", mayLeave && !duel.opponent.left);
-  showIf("finish", mayLeave && duel.opponent.left);
+  const mayLeave = isPlayer && duel.status === "active" && !((isFriendly || duel.pairing) && isDone);
+  showIf("resign", mayLeave && !duel.can_stop);
+  showIf("stop", duel.can_stop);
   showIf("show-result", isOver);
   for (const button of byId("pad").children) button.disabled = isDone || duel.status !== "active";
-  showIf("open-share", !words.wasNeverPlayed(duel));
+  showIf("open-share", !words.wasNeverPlayed(duel) && (isOver || !duel.pairing));
   write("again", words.rematch(duel));
   if (isOver) displayResult(duel);
 }
@@ -48,7 +48,9 @@ function displaySide(id, side, duel) {
   write(`${id}-score`, formatNumber(side.score));
   writeOrHide(`${id}-tag`, words.tag(side, duel));
   writeOrHide(`${id}-stamp`, words.stamp(side, duel));
-  showIf(`${id}-milestone`, words.hasMilestone(side));
+  writeOrHide(`${id}-milestone`, String(words.milestone(side, duel) || ""));
+  const isIdle = !words.isPlaying(side) || !side.source || words.isOver(duel);
+  byId(`${id}-board`).parentElement.dataset.state = words.isAtSummit(side) ? "summit" : isIdle ? "idle" : "playing";
   byId(`${id}-tag`).classList.toggle("good", side.present === true);
 }
 
@@ -56,9 +58,16 @@ function displayRace(duel) {
   const [ours, theirs] = [duel.you.score, duel.opponent.score];
   write("lead", words.lead(duel));
   write("moves-left", words.movesLeft(duel));
+  if (duel.goal) return (byId("tug").style.width = `${100 * climb(duel.you, duel.goal)}%`);
   // The same spawns keep scores close, so a plain share would barely leave the middle.
   const pull = Math.tanh((4 * (ours - theirs)) / (ours + theirs + 100));
   byId("tug").style.width = `${50 + 48 * pull}%`;
+}
+
+/** How much of the missing 256 is on the board. Merging it all takes some more moves, and tiles. */
+function climb(side, goal) {
+  const missing = goal - side.cells.reduce((sum, tile) => sum + tile);
+  return words.isAtSummit(side) ? 1 : Math.min(0.95, (256 - missing) / 300);
 }
 
 function displayResult(duel) {
@@ -67,10 +76,11 @@ function displayResult(duel) {
   write("result-kind", words.standing(duel));
   write("result-title", words.headline(duel));
   write("result-note", words.aftermath(duel));
-  write("head", duel.head);
   for (const id of ["you", "opponent"]) {
     write(`result-${id}-name`, nameOf(duel[id], duel));
-    write(`result-${id}-score`, formatNumber(duel[id].score));
+    const [figure, detail] = words.ending(duel[id], duel);
+    write(`result-${id}-score`, figure);
+    writeOrHide(`result-${id}-detail`, detail);
   }
   write("rematch", words.rematch(duel));
   showIf("rematch", isPlayer && !duel.embargoed);
@@ -79,7 +89,5 @@ function displayResult(duel) {
   showIf("result-review", wasPlayed && !duel.embargoed);
   showIf("result-home", !wasPlayed);
   showIf("result-scores", wasPlayed);
-  showIf("result-record", wasPlayed);
-  showIf("result-row", isPlayer && duel.published && duel.on_board && !duel.embargoed);
-  showIf("result-downloads", !duel.embargoed);
+  showIf("result-record", wasPlayed && !duel.embargoed);
 }

@@ -12,8 +12,8 @@ export class Mover {
   #resend = null;
   #queue = [];
 
-  constructor(view, snapshot, { send, onMoved, onStuck, onDropped }) {
-    Object.assign(this, { view, send, onMoved, onStuck, onDropped, side: snapshot.you });
+  constructor(view, snapshot, { send, onSlid, onMoved, onStuck, onDropped }) {
+    Object.assign(this, { view, send, onSlid, onMoved, onStuck, onDropped, side: snapshot.you });
     this.storageKey = `move:${snapshot.id}`;
     view.show(snapshot.you.cells);
   }
@@ -72,11 +72,13 @@ export class Mover {
 
   #play(directions) {
     // The first must move, so that a later round in any snapshot shows that they have all landed.
-    while (directions.length && !this.view.slide(directions[0])) {
+    let slid;
+    while (directions.length && !(slid = this.view.slide(directions[0]))) {
       this.view.bump(directions[0]);
       this.onStuck(directions.shift());
     }
     if (!directions.length) return;
+    this.onSlid(slid.gain);
     const move = (this.#inFlight = { round: this.side.round, directions });
     this.#sentAt = performance.now();
     tabMemory.set(this.storageKey, JSON.stringify(move));

@@ -4,15 +4,21 @@ import { byId, copyField, pageData } from "../../arcade/dom.js";
 import { BoardView } from "../board.js";
 import { describeBoard, describeRow } from "../rules.js";
 import { ShareDialog } from "../share.js";
+import { turnFor } from "../turn.js";
+import { showAchievements } from "./achievements.js";
+import { Clock } from "./clock.js";
 import { Connection } from "./connection.js";
 import { display, write } from "./display.js";
+import { celebrate, cue, cueSlide } from "./effects.js";
 import { Follower } from "./follower.js";
+import { GoalDialog } from "./goal.js";
 import { listenForButtons, listenForKeys, listenForSwipes } from "./input.js";
 import { Mover } from "./mover.js";
 import { Timing } from "./timing.js";
 import * as words from "./words.js";
 
 const RESULT_DELAY_MS = 500;
+const CELEBRATION_MS = 1500;
 const REFUSAL_MS = 5000;
 const TICK_MS = 1000;
 const CONNECTION_NOTES = {
@@ -26,12 +32,22 @@ let snapshot = pageData("snapshot");
 let connectionState = "live";
 let refusal = "";
 let hasShownResult = false;
+let celebratesUntil = 0;
+let achievements = null;
 const since = { you: Date.now(), opponent: Date.now() }; // Their last move, or its falling due.
 
 const isPlayer = words.isPlayer(snapshot);
 const nearSeat = snapshot.seat ?? 0;
-const nearView = new BoardView(byId("you-board"), isPlayer ? "Your board" : snapshot.you.name);
-const farView = new BoardView(byId("opponent-board"), "The other board");
+const nearView = new BoardView(byId("you-board"), isPlayer ? "Your board" : snapshot.you.name, turnFor(snapshot.format));
+const farView = new BoardView(byId("opponent-board"), "The other board", nearView.turn);
+const goal = snapshot.goal && new GoalDialog([nearView, farView]);
+const clocks = {
+  you: new Clock(byId("you-clock"), () => {
+    cue("low");
+    say(`${byId("you-clock").textContent} left on your clock.`);
+  }),
+  opponent: new Clock(byId("opponent-clock")),
+};
 const follower = (view, side, seat) => new Follower(view, side, { duelId: snapshot.id, seat, onStep: render });
 const timing = isPlayer ? new Timing(snapshot.id, byId("timing")) : null;
 const sharing = new ShareDialog(snapshot);
@@ -43,11 +59,12 @@ const near = isPlayer
         timing.moveSent();
         connection.sendMove(move, options);
       },
+      onSlid: cueSlide,
       onMoved(before, after) {
         timing.moveAnswered(before.round);
-        say(words.move(before, after));
+        say(words.move(before, after, nearView.turn));
       },
-      onStuck: (direction) => say(`Nothing moves ${direction}.`),
+      onStuck: (direction) => say(`Nothing moves ${nearView.turn.shown(direction)}.`),
       onDropped: () => tell("Your last keys were not played: the board was still waiting for the site."),
     })
   : follower(nearView, snapshot.you, 0);
@@ -70,7 +87,9 @@ const connection = new Connection(snapshot, {
 function update(latest) {
   if (latest.you.round !== snapshot.you.round) since.you = Date.now();
   if (latest.opponent.round !== snapshot.opponent.round || !words.awaitsJev(snapshot)) since.opponent = Date.now();
+  if (isPlayer) mark(snapshot.you, latest.you);
   snapshot = latest;
+  for (const id in clocks) clocks[id].set(latest[id].clock);
   sharing.show(latest);
   far.follow(latest.opponent);
   if (isPlayer) near.update(latest);
@@ -79,12 +98,19 @@ function update(latest) {
   render();
 }
 
+function mark(before, after) {
+  if (words.hasPeak(after) && !words.hasPeak(before)) {
+    celebratesUntil = Date.now() + CELEBRATION_MS;
+    celebrate(nearView.root.parentElement);
+  } else if (words.isPlaying(before) && !words.isPlaying(after)) cue("end");
+}
+
 /** The snapshot as the boards show it, so that no word runs ahead of a board that is catching up. */
 function shown() {
   const isCatchingUp = far.isCatchingUp || near.isCatchingUp;
-  const still = (id) => ({ stillMs: Date.now() - since[id] });
+  const still = (id) => ({ stillMs: Date.now() - since[id], isOutOfTime: clocks[id].leftMs === 0 });
   const [you, opponent] = [{ ...near.side, ...still("you") }, { ...far.side, ...still("opponent") }];
-  return { ...snapshot, you, opponent, ...(isCatchingUp && { head: null, decided: false }) };
+  return { ...snapshot, you, opponent, ...(isCatchingUp && { head: null, decided: false, can_stop: false }) };
 }
 
 function render() {
@@ -94,8 +120,17 @@ function render() {
   if (connectionState === "http" && !byId("note-text").textContent) write("note-text", HTTP_NOTE);
   if (words.isOver(duel) && !hasShownResult) {
     hasShownResult = true;
-    setTimeout(() => byId("result").showModal(), RESULT_DELAY_MS);
+    setTimeout(() => byId("result").showModal(), Math.max(RESULT_DELAY_MS, celebratesUntil - Date.now()));
   }
+  if (isPlayer && duel.verified && !words.wasNeverPlayed(duel)) achievements ??= showAchievements(duel.id).then(offerNextLevel, () => (achievements = null));
+}
+
+function offerNextLevel(terms) {
+  if (!terms) return;
+  write("next-level", `Next level: ${terms.level}`);
+  byId("next-level").hidden = false;
+  byId("next-level").onclick = (event) => begin(event, "/api/v1/duels", terms);
+  byId("rematch").classList.remove("primary", "large");
 }
 
 function say(text) {
@@ -116,10 +151,10 @@ async function act(action, failure) {
   if (await connection.act(action)) tell(`The site did not answer, so ${failure}. Try again.`);
 }
 
-async function rematch({ currentTarget: button }) {
+async function begin({ currentTarget: button }, path, terms) {
   button.disabled = true;
   try {
-    location.assign(`/duels/${(await post(`${connection.path}/rematch`, { offer: snapshot.rematch })).id}`);
+    location.assign(`/duels/${(await post(path, terms)).id}`);
   } catch (error) {
     byId("result").close();
     tell(explain(error));
@@ -128,20 +163,21 @@ async function rematch({ currentTarget: button }) {
   }
 }
 
-const move = (direction) => isPlayer && connectionState !== "gone" && near.request(direction);
-const rowReaders = [0, 1, 2, 3].map((row) => [row + 1, () => say(describeRow(nearView.cells, row))]);
+const rematch = (event) => begin(event, `${connection.path}/rematch`, { offer: snapshot.rematch });
+const move = (direction) => isPlayer && connectionState !== "gone" && clocks.you.leftMs > 0 && near.request(nearView.turn.meant(direction));
+const rowReaders = [0, 1, 2, 3].map((row) => [row + 1, () => say(describeRow(nearView.drawnCells, row))]);
 listenForButtons(byId("pad"), move);
 listenForSwipes(document.querySelector("main"), move);
 listenForKeys(move, {
   ...Object.fromEntries(rowReaders),
-  b: () => say(describeBoard(nearView.cells)),
-  o: () => say(describeBoard(farView.cells)),
-  i: () => say(words.score(shown())),
+  b: () => say(describeBoard(nearView.drawnCells)),
+  o: () => say(describeBoard(farView.drawnCells)),
+  i: () => say(words.score(shown(), byId("you-clock").textContent)),
 });
 
 const clicks = {
   retry: () => act("retry", "Jev is still paused"),
-  finish: () => act("resign", "the duel is still on"),
+  stop: () => act("stop", "the duel is still on"),
   cancel: () => act("cancel", "the challenge still stands"),
   "confirm-resign": () => act("resign", "you have not resigned"),
   "confirm-switch": () => act("switch-to-practice", "Jev still has the seat"),
@@ -158,3 +194,4 @@ update(snapshot);
 setInterval(render, TICK_MS);
 if (isPlayer) near.recover();
 byId("duel").focus({ preventScroll: true, focusVisible: false });
+if (goal && near.canMove && !snapshot.you.round) goal.openIfNew();

@@ -3,6 +3,8 @@ import { formatNumber, pageData } from "../../arcade/dom.js";
 import { slide } from "../rules.js";
 
 const MILESTONE = 2048;
+const PEAK = 8192;
+const FEW_MOVES = 50;
 const SLOW_JEV_MS = 5000;
 const IDLE_MS = 60_000;
 
@@ -11,12 +13,16 @@ const named = (side) => (side.kind === "engine" ? "The engine" : `\u2068${side.n
 const shortened = (side) => named({ ...side, name: side.name.replace(/^(.{11}).{2,}$/u, "$1…") });
 const capitalised = (word) => word[0].toUpperCase() + word.slice(1);
 
+const moves = (count) => `${formatNumber(count)} ${count === 1 ? "move" : "moves"}`;
 const leaving = (side) => (side.left === "resigned" ? "resigned" : "ran out of time");
 
 export const isPlayer = (duel) => duel.seat !== null;
 export const isOver = (duel) => duel.head !== null;
 export const isPlaying = (side) => side.status === "playing" && !side.left;
-export const hasMilestone = (side) => Math.max(...side.cells) >= MILESTONE;
+export const hasPeak = (side) => Math.max(...side.cells) >= PEAK;
+export const milestone = (side, duel) => (duel.goal ? 0 : [PEAK, MILESTONE].find((tile) => Math.max(...side.cells) >= tile));
+export const isAtSummit = (side) => side.status === "summit";
+export const hasForfeited = (side, duel) => Boolean(side.left) && !duel.pairing;
 export const wasNeverPlayed = (duel) => isOver(duel) && !duel.opponent.source;
 export const awaitsJev = ({ you, opponent, status }) =>
   status === "active" && opponent.kind === "jev" && !opponent.paused && isPlaying(opponent) && (opponent.round < you.round || !isPlaying(you));
@@ -24,6 +30,7 @@ export const jevIsSlow = (duel) => awaitsJev(duel) && duel.opponent.stillMs > SL
 const isForFun = (duel) => duel.daily && duel.counts_on !== "daily";
 
 export function lead(duel) {
+  if (duel.goal) return `Race to ${duel.goal}`;
   const margin = duel.you.score - duel.opponent.score;
   if (margin === 0) return "Tied";
   const leader = margin < 0 ? duel.opponent : duel.you;
@@ -35,13 +42,15 @@ export function movesLeft(duel) {
   const { you, opponent } = duel;
   const left = duel.moves - (isPlaying(you) ? you : opponent).round;
   if (wasNeverPlayed(duel)) return "Never played";
-  const moves = (count) => `${formatNumber(count)} ${count === 1 ? "move" : "moves"}`;
-  return isOver(duel) ? `Over after ${moves(Math.max(you.round, opponent.round))}` : `${moves(left)} left`;
+  if (isOver(duel)) return `Over after ${moves(Math.max(you.round, opponent.round))}`;
+  if (duel.goal && !isPlaying(you)) return `${moves(you.round)} made`;
+  return duel.goal && left > FEW_MOVES ? `${moves(you.round)} made` : `${moves(left)} left`;
 }
 
 export function tag(side, duel) {
   if (side.source === "agent") return "agent";
   if (side.level) return side.level;
+  if (side.kind === "anyone" && !isOver(duel)) return { live: "live", earlier: "earlier run" }[duel.pairing];
   const isExpected = side.kind === "friend" && side.source && !isOver(duel);
   return isExpected ? (side.present ? "here" : "away") : "";
 }
@@ -51,11 +60,12 @@ const loserOf = (duel) => ({ win: duel.opponent, loss: duel.you })[duel.outcome]
 export function stamp(side, duel) {
   if (wasNeverPlayed(duel)) return "";
   // A winner who stops early, once their friend has left, has not given up.
-  if (side.left && (side === loserOf(duel) || !duel.outcome)) return capitalised(side.left);
-  return { blocked: "Blocked", move_cap: "Finished" }[side.status];
+  if (side.left && (side === loserOf(duel) || !duel.outcome || duel.pairing)) return capitalised(side.left);
+  return { summit: "Summit!", blocked: "Blocked", move_cap: "Finished", out_of_time: "Out of time", stopped: "Took the win" }[side.status];
 }
 
 export function standing(duel) {
+  if (duel.goal) return duel.pairing ? "Rated Summit" : "Summit";
   const kind = duel.daily ? (isForFun(duel) ? "Daily, for fun" : `Daily ${duel.daily}`) : duel.opponent.kind === "friend" ? "Friendly" : "Practice";
   const counted = duel.ranked ? "Ranked" : duel.opponent.kind === "jev" ? "Unranked" : kind;
   return duel.moves === pageData("constants").sprintLength ? `${counted} sprint` : counted;
@@ -69,28 +79,44 @@ export function situation(duel) {
   if (duel.status === "waiting") return "";
   if (!isPlayer(duel)) return "You are watching, as of the slower player's move.";
   if (jevIsSlow(duel)) return "Jev is slow to answer. You need not wait for it.";
-  if (you.left) return `You are out. ${rival} may play on.`;
-  if (opponent.left) return `${rival} ${leaving(opponent)}, so you win. Play on if you like.`;
+  if (you.isOutOfTime) return "Your time is up.";
+  if (hasForfeited(you, duel)) return `You are out. ${rival} may play on.`;
+  if (hasForfeited(opponent, duel)) return `${rival} ${leaving(opponent)}, so you win. Play on if you like.`;
   if (!isPlaying(you)) {
+    if (duel.pairing === "open") return "Your run is in. Its result will wait on your home page.";
+    if (duel.decided && isAtSummit(you)) return `${rival} cannot catch you, and plays on to the end.`;
     if (duel.decided) return `${rival} has passed you, and plays on to the end.`;
     return `Your board is done. ${rival} plays on, even if you leave.`;
   }
-  if (you.stillMs > IDLE_MS && duel.deadline) {
+  if (you.stillMs > IDLE_MS && duel.deadline && !you.clock?.running && !duel.pairing) {
     const due = new Date(duel.deadline).toLocaleString([], { weekday: "long", hour: "numeric", minute: "2-digit" });
     return `You can leave and come back. Move by ${due}, or it is a loss.`;
   }
   if (!isPlaying(opponent)) {
-    if (duel.decided) return `${rival} cannot catch you. Play to your end to take the win.`;
-    return `${rival} is blocked. Score ${formatNumber(opponent.score - you.score + 1)} more to win.`;
+    if (isAtSummit(opponent)) return `${rival} made ${duel.goal} in ${moves(opponent.round)}, and wins. You can still get there.`;
+    if (duel.decided) return `${rival} cannot catch you. You may play on for ${duel.goal ? "the summit" : "a higher score"}.`;
+    return `${rival} is ${opponent.status === "blocked" ? "blocked" : "done"}. Score ${formatNumber(opponent.score - you.score + 1)} more to win.`;
   }
   if (duel.embargoed && Date.parse(duel.deadline) - Date.now() < 30 * 60_000) {
     return `This attempt ends at midnight UTC, in ${Math.ceil((Date.parse(duel.deadline) - Date.now()) / 60_000)} min.`;
   }
+  if (duel.pairing && (you.round < 10 || duel.pairing === "open")) return pairing(duel);
   if (you.round - opponent.round > 3) return `${rival} is ${formatNumber(you.round - opponent.round)} moves behind you.`;
-  if (hasMilestone(you)) return "You made 2048! The duel goes on.";
+  if (milestone(you, duel)) return `You made ${milestone(you, duel)}! The duel goes on.`;
   if (opponent.switched) return "The engine took over from Jev. This is practice now.";
   if (you.round < 3 && isForFun(duel)) return `The tiles of ${duel.daily}, for fun. This run counts on no board.`;
+  if (you.clock && !you.clock.running) return "Your clock starts with your first move.";
   return you.round < 3 ? "Swipe or use the arrows. Equal tiles merge." : "";
+}
+
+function pairing({ pairing, you, opponent, seat }) {
+  const who = {
+    open: "The other seat is still open. A rival will get these same tiles.",
+    live: seat ? `${named(opponent)} was playing these tiles as you sat down.` : `${named(opponent)} has taken the other seat.`,
+    earlier: `You are racing a run that ${named(opponent)} played earlier.`,
+    engine: "You are playing the engine, at the level nearest your rating.",
+  }[pairing];
+  return you.clock && !you.clock.running ? `${who} Your clock starts within a minute.` : who;
 }
 
 export function headline(duel) {
@@ -102,6 +128,7 @@ export function headline(duel) {
 }
 
 export function rematch(duel) {
+  if (duel.pairing) return "Play anyone";
   if (duel.rematch) return "Join the rematch";
   if (wasNeverPlayed(duel)) return "Challenge again";
   return duel.daily ? "Play this day again" : "Rematch";
@@ -110,22 +137,28 @@ export function rematch(duel) {
 export function aftermath(duel) {
   if (wasNeverPlayed(duel)) return "Nobody won, and nobody lost.";
   const loser = loserOf(duel);
-  const how = loser?.left ? `${loser === duel.you && isPlayer(duel) ? "You" : named(loser)} ${leaving(loser)}. ` : "";
+  const how = loser && hasForfeited(loser, duel) ? `${loser === duel.you && isPlayer(duel) ? "You" : named(loser)} ${leaving(loser)}. ` : "";
   if (duel.verified === null) return `${how}Checking the journal…`;
   if (!duel.verified) return `${how}The journal failed its check, so this duel does not count.`;
   return `${how}Replayed and verified${duel.published && duel.on_board ? `, and on the ${duel.counts_on} board` : ""}.`;
 }
 
+/** A side's end, as a figure and what it is of. */
+export function ending(side, duel) {
+  if (isAtSummit(side)) return [moves(side.round), `made ${duel.goal}`];
+  return [formatNumber(side.score), duel.goal ? `${stamp(side, duel)?.toLowerCase() ?? "ended"}, move ${side.round}` : ""];
+}
+
 /** For a screen reader: what a move of the player's own did. */
-export function move(before, after) {
+export function move(before, after, turn) {
   if (after.round !== before.round + 1) return "The board has moved on.";
   const slid = slide(before.cells, after.last_move);
   const cell = after.cells.findIndex((value, index) => value !== slid.cells[index]);
   const merged = slid.paths.filter((path) => path.merges).map(({ to }) => slid.cells[to]);
   const merges = merged.length ? ` Made ${merged.join(" and ")}.` : "";
-  const place = `row ${Math.floor(cell / 4) + 1}, column ${(cell % 4) + 1}`;
-  return `${capitalised(after.last_move)}.${merges} New ${after.cells[cell]} in ${place}.`;
+  const place = `row ${Math.floor(turn.cell(cell) / 4) + 1}, column ${(turn.cell(cell) % 4) + 1}`;
+  return `${capitalised(turn.shown(after.last_move))}.${merges} New ${after.cells[cell]} in ${place}.`;
 }
 
-export const score = (duel) =>
-  `${duel.you.score} to ${duel.opponent.score}. ${lead(duel)}. ${movesLeft(duel)}.`;
+export const score = (duel, clock) =>
+  `${duel.you.score} to ${duel.opponent.score}. ${lead(duel)}. ${movesLeft(duel)}.${duel.you.clock ? ` ${clock} on the clock.` : ""}`;
