@@ -17,6 +17,7 @@ pages = Handler()
 import blocks.sockets  # noqa: E402
 import duels.live.sockets  # noqa: E402
 import duels.solo.sockets  # noqa: E402
+import leaderboards.heats.sockets  # noqa: E402
 import leaderboards.sockets  # noqa: E402
 from arcade.base.live import NoSuchSocket  # noqa: E402
 
@@ -26,6 +27,7 @@ sockets = URLRouter(
         *duels.solo.sockets.routes,
         *blocks.sockets.routes,
         *leaderboards.sockets.routes,
+        *leaderboards.heats.sockets.routes,
         re_path("", NoSuchSocket.as_asgi()),
     ]
 )

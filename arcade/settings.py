@@ -124,6 +124,7 @@ CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 
 INSTALLED_APPS = [
     "leaderboards",
+    "leaderboards.heats",
     "leaderboards.pairing",
     "duels",
     "duels.review",

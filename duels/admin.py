@@ -102,7 +102,7 @@ class DuelAdmin(ModelAdmin):
         chosen = Duel.objects.filter(pk__in=_ids(objs))
         kept = chosen.exclude(pk__in=Duel.objects.deletable())
         protected = [
-            f"{duel} is unfinished, not yet verified, marked to keep, on a board, or today's daily."
+            f"{duel} is unfinished, unverified, marked to keep, on a board, or in a live heat."
             for duel in kept[:MOST_NAMED]
         ]
         events = 0 if protected else chosen.aggregate(count=Sum("seq", default=0))["count"]

@@ -76,10 +76,12 @@ class StillPlaying(Conflict):
     message = "This duel is not over yet."
 
 
-class DayNotOver(Forbidden):
+class HeatNotOver(Forbidden):
     code = "day_not_over"
-    title = "Not until midnight"
-    message = "The daily duel's replays and downloads open at midnight UTC, when its day is over."
+    title = "Others are still playing these tiles"
+    message = (
+        "Replays and downloads open when the heat is over. For the daily, that is midnight UTC."
+    )
 
 
 class DuelIsBusy(Refusal):

@@ -24,6 +24,7 @@ from duels.game.rules.match import UNFINISHED, Match, Source, Status
 
 IS_UNFINISHED = Q(status__in=[status.value for status in UNFINISHED])
 AWAITS_PACKING = Q(verified=True, packed=None)
+NIGHT_TURN_TIME = timedelta(minutes=1)  # So that nobody who has walked away holds the others up.
 
 
 def today() -> date:
@@ -40,6 +41,7 @@ class Ladder(models.TextChoices):
     RANKED = "ranked"
     PRACTICE = "practice"
     DAILY = "daily"
+    NIGHT = "night"
 
 
 class Meeting(models.TextChoices):
@@ -47,7 +49,7 @@ class Meeting(models.TextChoices):
 
     PICKED = "picked"  # A player chose their opponent's level.
     INVITED = "invited"
-    HEAT = "heat"  # Many play one seed: the daily duel.
+    HEAT = "heat"  # Many play one seed: the daily, or a game night's.
     PAIRED = "paired"  # By Play anyone.
 
 
@@ -89,9 +91,12 @@ class DuelQuerySet(models.QuerySet["Duel"]):
     def unfinished(self) -> Self:
         return self.filter(IS_UNFINISHED)
 
+    def past_embargo(self) -> Self:
+        return self.filter(Q(embargoed_until=None) | Q(embargoed_until__lte=timezone.now()))
+
     def listed(self) -> Self:
         """All that the site may put on show, on any page."""
-        chosen = self.filter(Q(day=None) | Q(day__lt=today()), visibility=Visibility.LISTED)
+        chosen = self.past_embargo().filter(visibility=Visibility.LISTED)
         return chosen.exclude(
             has_seat(withheld("player") | Q(duel__results__hidden_because__gt=""))
         )
@@ -99,8 +104,7 @@ class DuelQuerySet(models.QuerySet["Duel"]):
     def deletable(self) -> Self:
         """All that retention or staff may delete. A duel yet to be verified may yet be published,
         and today's daily attempt is the proof that a player has had it."""
-        settled = self.filter(verified__isnull=False, keep=False, published=False)
-        return settled.filter(Q(day=None) | Q(day__lt=today()))
+        return self.past_embargo().filter(verified__isnull=False, keep=False, published=False)
 
     def lock(self) -> None:
         """Locks are taken in one order everywhere: duels, then players, then boards."""
@@ -121,6 +125,8 @@ class Duel(models.Model):
     switched = models.BooleanField(default=False)
     move_cap = models.PositiveSmallIntegerField()
     day = models.DateField(null=True, blank=True)  # Of the daily duel whose seed this plays.
+    heat = models.ForeignKey("Heat", models.SET_NULL, null=True, blank=True, related_name="duels")
+    embargoed_until = models.DateTimeField(null=True, blank=True)  # Its heat's `ends_at`.
     ladder = models.CharField(max_length=8, choices=Ladder, blank=True)
     channel = models.ForeignKey(Channel, models.SET_NULL, null=True, blank=True, related_name="+")
 
@@ -241,8 +247,17 @@ class Duel(models.Model):
 
     @property
     def is_embargoed(self) -> bool:
-        """Others may still play this seed today."""
-        return self.day is not None and self.day >= today()
+        """Others may still play this seed in its heat."""
+        return self.embargoed_until is not None and timezone.now() < self.embargoed_until
+
+    @property
+    def turn_time(self) -> timedelta:
+        return NIGHT_TURN_TIME if self.ladder == Ladder.NIGHT else self.format.turn_time
+
+    def may_stop(self, seat: int) -> bool:
+        """In a Summit heat the rival is the whole field, and the engine only sets the pace."""
+        is_ranked_by_heat = self.format.goal and self.ladder in (Ladder.DAILY, Ladder.NIGHT)
+        return self.match.may_stop(seat) and not is_ranked_by_heat
 
     @property
     def is_public(self) -> bool:
@@ -399,17 +414,26 @@ class PackedPart(models.Model):
         return f"Part {self.number}"
 
 
-class Daily(models.Model):
-    """The seed that the whole site shares for one UTC day."""
+class Heat(models.Model):
+    """One sealed seed that many people each play once: a UTC day's, or a game night's."""
 
-    day = models.DateField(primary_key=True)
+    day = models.DateField(null=True, unique=True)
     manifest = models.JSONField()  # Fixed here, so that an upgrade cannot change the commitment.
     commitment = models.CharField(max_length=64)
     sealed_seed = models.CharField(max_length=80)
+    ends_at = models.DateTimeField()  # Then its seed and replays open.
     erased_players = models.JSONField(default=list)  # See `daily.remember_before_erasure`.
 
     def __str__(self) -> str:
-        return f"Daily duel of {self.day}"
+        return f"Daily duel of {self.day}" if self.day else f"Heat {self.pk}"
+
+    @property
+    def is_over(self) -> bool:
+        return timezone.now() >= self.ends_at
+
+    @property
+    def is_summit(self) -> bool:
+        return bool(self.manifest["rules"] == formats.SUMMIT)
 
 
 class JevPace(models.Model):

@@ -7,7 +7,7 @@ from uuid import UUID
 from pydantic import BaseModel, BeforeValidator, Field, StrictInt, model_validator
 
 from arcade.accounts.models import Player
-from duels.actions.daily import LEVEL as DAILY_LEVEL
+from duels.actions.heats import LEVEL as DAILY_LEVEL
 from duels.actions.moving import Order
 from duels.game.record.manifest import Opponent
 from duels.game.rules import formats
@@ -33,7 +33,8 @@ class NewDuel(BaseModel):
     format: Annotated[FormatName, Tidy] = "classic"
     moves: Literal[256, 2048] = Field(default=2048, description="Of a classic duel.")
     daily: Annotated[date | Literal["today"] | None, Tidy] = Field(
-        default=None, description="Play that day's seed against the engine's hard level."
+        default=None,
+        description="Play that day's seed, in its format, against the engine's hard level.",
     )
 
     @model_validator(mode="after")
@@ -53,8 +54,6 @@ class NewDuel(BaseModel):
             self.format = "summit"
         if self.format == "summit" and "moves" in given and self.moves != self.played_as.move_cap:
             raise ValueError("`moves` goes with the classic format: a Summit has 256 at most")
-        if self.format == "summit" and self.daily:
-            raise ValueError("the daily duel is a classic one")
         return self
 
     @property

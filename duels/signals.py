@@ -4,3 +4,4 @@ from django.dispatch import Signal
 
 duel_ended = Signal()
 duel_verified = Signal()  # Also with `replay`, the verifier's `Findings`.
+heat_ended = Signal()  # With `heat`, unless it is a day's, whose end was always known.

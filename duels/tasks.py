@@ -6,6 +6,7 @@ from collections import OrderedDict
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import timedelta
+from typing import Any
 from uuid import UUID
 
 from celery import shared_task
@@ -101,25 +102,25 @@ def pack_verified() -> None:
 
 @every(3600)
 def reveal_past_dailies() -> None:
-    keys.reveal_past_dailies()
+    keys.reveal_ended_heats()
 
 
-def for_each(duels: QuerySet[Duel], action: Callable[[UUID], None]) -> None:
-    for duel_id in _some_of(duels):
-        _try(action, duel_id)
+def for_each(rows: QuerySet[Any], action: Callable[[UUID], None]) -> None:
+    for key in _some_of(rows):
+        _try(action, key)
 
 
-def _some_of(duels: QuerySet[Duel]) -> list[UUID]:
-    """In random order, so that duels which keep failing cannot jam the rest."""
-    return list(duels.order_by("?").values_list("id", flat=True)[:MOST_A_SWEEP])
+def _some_of(rows: QuerySet[Any]) -> list[UUID]:
+    """In random order, so that those which keep failing cannot jam the rest."""
+    return list(rows.order_by("?").values_list("id", flat=True)[:MOST_A_SWEEP])
 
 
-def _try(action: Callable[[UUID], None], duel_id: UUID) -> bool:
+def _try(action: Callable[[UUID], None], key: UUID) -> bool:
     try:
         with suppress(NotFound):  # Deleted meanwhile.
-            action(duel_id)
+            action(key)
     except Exception:
-        logger.exception("Could not attend to duel %s.", duel_id)
+        logger.exception("Could not attend to %s.", key)
         return False
     return True
 

@@ -11,6 +11,8 @@ from duels.game.rules.formats import BoardStatus
 from duels.game.rules.match import Status
 from duels.models import Duel, Meeting, Seat
 from leaderboards import rating_boards, reading
+from leaderboards.heats import daily
+from leaderboards.heats.models import Finish
 from leaderboards.models import Pool, RatedDuel, Rating, Result
 
 
@@ -44,6 +46,7 @@ class Achievements(BaseModel):
     rank: Rank | None = Field(description="Yours now, on the board that this duel counts for.")
     rating: RatingChange | None
     is_void: bool = Field(description="It was to be rated, but the site was down during it.")
+    share_text: str | None = Field(description="Of a daily that counts. It spoils nothing.")
     next: NextLevel | None = Field(description="After a win: the terms of a harder duel.")
 
 
@@ -53,9 +56,15 @@ def of(duel: Duel, player: Player | None) -> Achievements:
         raise StillPlaying
     assert player is not None
     line = RatedDuel.objects.filter(duel=duel, player=player).first()
+    finish = Finish.objects.filter(duel=duel, heat__day__isnull=False).first()
+    if finish:
+        rank = _rank_in_daily(finish)
+    else:
+        rank = _rank_by_rating(player) if line else _rank_by_score(duel, player)
     return Achievements(
         best=_best(duel, seat),
-        rank=_rank_by_rating(player) if line else _rank_by_score(duel, player),
+        rank=rank,
+        share_text=daily.share_text(finish) if finish else None,
         rating=_change(line) if line else None,
         is_void=duel.is_paired and duel.status == Status.FINISHED and not duel.is_rated,
         next=_next_level(duel) if seat.outcome == "win" else None,
@@ -89,6 +98,14 @@ def _rank_by_score(duel: Duel, player: Player) -> Rank | None:
     page = reading.read_page(result.partition if result else None, viewer=player, size=0)
     url = reverse("board-of-duel", args=[duel.id])
     return Rank(rank=page.own.rank, players=page.players, url=url) if page.own else None
+
+
+def _rank_in_daily(finish: Finish) -> Rank | None:
+    field = daily.finishes_in(finish.heat)
+    if not field.filter(pk=finish.pk).exists():
+        return None
+    url = reverse("daily", args=[finish.heat.day], fragment="you")
+    return Rank(rank=daily.rank_among(field, finish), players=field.count(), url=url)
 
 
 def _rank_by_rating(player: Player) -> Rank | None:

@@ -1,8 +1,10 @@
 """Which board a query string asks for, on the page and in the API alike."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, TypeVar
 
+from django.http import HttpRequest
 from ninja import Field, Schema
+from pydantic import ValidationError
 
 from arcade.accounts.models import Player
 from arcade.base.errors import NotFound
@@ -54,3 +56,15 @@ class RatingsChoice(Schema):
     def read(self, viewer: Player | None) -> rating_boards.Page:
         reading.check_scope(self.scope, viewer, rating_boards.scopes_for(viewer))
         return rating_boards.read_page(self.pool, self.scope, viewer=viewer, start=self.start)
+
+
+Chosen = TypeVar("Chosen", Choice, RatingsChoice)
+
+
+def read_choice(request: HttpRequest, kind: type[Chosen]) -> Chosen:
+    try:
+        return kind.model_validate({name: value for name, value in request.GET.items() if value})
+    except ValidationError:
+        raise NotFound("There is no such board.") from None
+
+

@@ -1,7 +1,7 @@
 """Reads a page of a board in a fixed number of queries, none of which grows with its players."""
 
 from dataclasses import dataclass, field
-from datetime import date, timedelta
+from datetime import date
 from typing import Any
 
 from django.conf import settings
@@ -16,7 +16,7 @@ from duels.actions.starting import provider_host
 from duels.game.record import manifest
 from duels.game.record.manifest import Opponent
 from duels.game.rules.formats import FULL_LENGTH
-from duels.models import Ladder, today
+from duels.models import Ladder
 from leaderboards.models import Board, Partition, Result, Standing
 from leaderboards.standings import periods_at, terms_of, visible_results
 
@@ -160,14 +160,3 @@ def revision() -> int:
 
 def recent_results(count: int) -> list[Result]:
     return list(visible_results().select_related("player", "partition").order_by("-pk")[:count])
-
-
-def streak_of(player: Player) -> int:
-    """Days in a row with a finished daily duel. Today's, if still to play, breaks nothing."""
-    results = player.results.filter(partition__ladder=Ladder.DAILY, hidden_because="")
-    played = set(results.values_list("partition__day", flat=True))
-    day = today() if today().isoformat() in played else today() - timedelta(days=1)
-    streak = 0
-    while (day - timedelta(days=streak)).isoformat() in played:
-        streak += 1
-    return streak

@@ -12,6 +12,7 @@ from arcade.base.live import tell_crowd_on_commit
 from arcade.base.types import Json
 from duels.actions.ending import mark_published
 from duels.game.record.stored import Findings
+from duels.game.rules.formats import CLASSIC
 from duels.game.rules.match import Status
 from duels.models import Duel, Ladder
 from leaderboards.models import Partition, Result, Standing, Tally
@@ -54,7 +55,7 @@ def visible_results() -> QuerySet[Result]:
 
 def publish(duel: Duel, replay: Findings) -> None:
     """Called once, under the duel's lock, with figures from the verifier rather than the row."""
-    if not duel.ladder or replay.match.status != Status.FINISHED:
+    if not duel.ladder or duel.rules != CLASSIC or replay.match.status != Status.FINISHED:
         return
     players = {seat: seat.player for seat in duel.seating if seat.player}
     if duel.ladder == Ladder.PRACTICE:

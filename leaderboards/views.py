@@ -1,6 +1,5 @@
 import re
-from datetime import date, timedelta
-from typing import Any, TypeVar
+from typing import Any
 from uuid import UUID
 
 from django.conf import settings
@@ -9,33 +8,17 @@ from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
-from django.utils import timezone
 from django.views.decorators.csrf import ensure_csrf_cookie
-from pydantic import ValidationError
 
 from arcade.accounts.callers import caller_of
 from arcade.base.errors import NotFound
 from blocks.models import Builder
-from duels import seeds
-from duels.actions import daily
 from duels.game.record.manifest import LEVELS
-from duels.models import Duel, Ladder, end_of, today
+from duels.models import Ladder
 from duels.solo.models import Game
 from leaderboards import rating_boards, reading
-from leaderboards.choices import Choice, RatingsChoice
+from leaderboards.choices import Choice, RatingsChoice, read_choice
 from leaderboards.models import Partition, Rating, Result
-
-Chosen = TypeVar("Chosen", Choice, RatingsChoice)
-
-LATE_START = timedelta(hours=1)
-PAST_DAYS_LISTED = 7
-
-
-def read_choice(request: HttpRequest, kind: type[Chosen]) -> Chosen:
-    try:
-        return kind.model_validate({name: value for name, value in request.GET.items() if value})
-    except ValidationError:
-        raise NotFound("There is no such board.") from None
 
 
 def boards(request: HttpRequest) -> HttpResponse:
@@ -105,42 +88,3 @@ def agent_board(request: HttpRequest, tab: str, best_first: QuerySet[Any]) -> Ht
         for position, entry in enumerate(page, start=page.start_index())
     ]
     return render(request, "leaderboards/agents.html", {"tab": tab, "page": page, "rows": rows})
-
-
-@ensure_csrf_cookie
-def daily_page(request: HttpRequest, day: date | None = None) -> HttpResponse:
-    viewer, day = caller_of(request), day or today()
-    seed_of_day, is_today = daily.for_day(day), day == today()
-    attempt = viewer and Duel.objects.attempt_at(day, viewer)
-    result = attempt and Result.objects.filter(duel=attempt).first()
-    streak = reading.streak_of(viewer) if viewer else 0
-    context = {
-        "day": day,
-        "is_today": is_today,
-        "ends_at": end_of(day),
-        "is_late": is_today and end_of(day) - timezone.now() < LATE_START,
-        "commitment": seed_of_day.commitment,
-        "seed": None if is_today else seeds.unseal(seed_of_day.sealed_seed).hex(),
-        "attempt": attempt,
-        "has_played": attempt or (is_today and viewer and daily.was_played_before_erasure(viewer)),
-        "share_text": result and share_text(result, streak if is_today else 0),
-        "streak": streak,
-        "past_days": [today() - timedelta(days=back + 1) for back in range(PAST_DAYS_LISTED)],
-        "board": reading.read_page(
-            reading.daily_partition(day), viewer=viewer, start=read_choice(request, Choice).start
-        ),
-    }
-    return render(request, "leaderboards/daily.html", context)
-
-
-def share_text(result: Result, streak: int) -> str:
-    """Totals only: nothing in it tells a later player where a tile falls."""
-    verdict = {"win": "🏆 Beat the engine", "loss": "🤖 The engine won", "draw": "🤝 A draw"}
-    lines = [
-        f"Tile Arcade daily, {result.partition.day}",
-        f"🟪 {result.score:,} points, best tile {result.top_tile}",
-        verdict[result.outcome],
-        f"🔥 {streak} days in a row" if streak > 1 else "",
-        f"{settings.ARCADE_ORIGIN}/daily",
-    ]
-    return "\n".join(filter(None, lines))

@@ -1,6 +1,7 @@
 import contextlib
 import os
 import uuid
+from datetime import timedelta
 from urllib.parse import urlsplit
 
 import psycopg
@@ -9,10 +10,12 @@ import redis
 from django.conf import settings as django_settings
 from django.core.cache import cache
 from django.db import connection
+from django.utils import timezone
 from hypothesis import settings as hypothesis_settings
 from playwright.sync_api import expect, sync_playwright
 
 from blocks.models import Island
+from duels.models import Duel
 from duels.review import jobs
 from tests import chromium
 from tests.blocks.islands import make_usual_island
@@ -185,3 +188,17 @@ def accessibility_problems(page):
     page.evaluate((ROOT / "node_modules/axe-core/axe.min.js").read_text())
     violations = page.evaluate("axe.run()")["violations"]
     return [(found["id"], [node["html"] for node in found["nodes"]]) for found in violations]
+
+
+@pytest.fixture
+def pass_days(monkeypatch):
+    """Stops this process's clock at noon UTC, and gives a way to move it on."""
+    clock = [timezone.now().replace(hour=12)]
+    monkeypatch.setattr(timezone, "now", lambda: clock[0])
+    for name in ("started_at", "played_at"):
+        monkeypatch.setattr(Duel._meta.get_field(name), "_get_default", timezone.now)
+
+    def move_on(days=0, **time):
+        clock[0] += timedelta(days, **time)
+
+    return move_on

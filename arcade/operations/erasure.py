@@ -21,6 +21,7 @@ from duels.models import Duel, Visibility, has_seat
 from duels.review.models import Timing
 from duels.solo.models import Game
 from leaderboards import ratings, standings
+from leaderboards.heats import nights
 from leaderboards.models import Result
 
 SECONDS_IN_REQUEST = 5
@@ -46,8 +47,9 @@ def summary(player: Player) -> str:
     games = Game.objects.filter(agent=player)
     by_builder = {"builder__player": player}
     counts = {
-        "results": player.results.count(),
+        "results": player.results.count() + player.finishes.count(),
         "rated duels": player.rated_duels.count(),
+        "game nights": player.nights.count(),
         "duels of their own": duels.count() - shared,
         "duels that a friend keeps": shared,
         "solo games": games.count(),
@@ -77,6 +79,7 @@ def erase(player: Player, typed_id: str, *, by: str) -> RetentionRun:
 
 @transaction.atomic
 def _remove_identity(player: Player, by: str) -> RetentionRun:
+    nights.forget(player)
     (Duel.objects.of(player) | Duel.objects.filter(invited=player)).lock()
     for duel in Duel.objects.of(player).unfinished():
         with suppress(NotPlaying):
@@ -88,6 +91,7 @@ def _remove_identity(player: Player, by: str) -> RetentionRun:
     _forget_in_admin_history(player)
     standings.withdraw(player)
     ratings.withdraw(player)
+    player.finishes.all().delete()
     own = Duel.objects.of(player).exclude(_has_another_player(player))
     own.update(published=False, visibility=Visibility.PRIVATE)
     own.filter(Q(keep=False) | Q(verified=True)).update(ladder="", channel=None)

@@ -9,7 +9,9 @@ MOST_DAYS = 32_767  # All that PostgreSQL's column holds. SQLite's has no bound 
 NIGHTLY_HOUR = 3
 
 
-def days(verbose_name: str, default: int, help_text: str) -> models.PositiveSmallIntegerField:
+def days(
+    verbose_name: str, default: int | None, help_text: str
+) -> models.PositiveSmallIntegerField:
     return models.PositiveSmallIntegerField(
         verbose_name,
         default=default,
@@ -26,6 +28,7 @@ class RetentionPolicy(SingletonModel):
     guest_duels = days("guest duels", 30, "Ended duels that only guests played.")
     practice_duels = days("practice duels", 180, "Any other ended duel that is on no board.")
     idle_guests = days("idle guests", 90, "Since their last new duel, once they have no duel left.")
+    nights = days("game nights", None, "Their podiums. A season keeps the points that they gave.")
     solo_games = days("solo games", 180, "Ended games, other than each agent's best.")
     browser_timing = days("browser timing", 30, "What players chose to record of their pace.")
     chat = days("chat", 90, "Blocks World's chat.")

@@ -64,6 +64,8 @@ def files_of(player: Player, progress: Progress) -> Iterator[tuple[str, Iterator
         "duel_id", "rated_at", "outcome", "refunded", "value_before", "value_after"
     )
     yield as_file("ratings.json", list(ledger))
+    yield as_file("heats.json", list(player.finishes.values()))
+    yield as_file("nights.json", list(player.nights.values()))
     duel_ids = list(Duel.objects.of(player).values_list("pk", flat=True))
     for duel_id in progress.through("Gathering your duels", duel_ids, len(duel_ids)):
         if (duel := Duel.objects.filter(pk=duel_id).first()) is None:

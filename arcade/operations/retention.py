@@ -22,6 +22,7 @@ from blocks import moderation
 from duels.models import Duel, Event, PackedPart, has_seat
 from duels.review.models import Timing
 from duels.solo.models import Game
+from leaderboards.heats.models import Night
 
 Cutoffs = dict[str, datetime]
 
@@ -75,6 +76,9 @@ KINDS = {
     "guest_duels": Kind("Guest duels", _guest_duels, batch=5),
     "practice_duels": Kind("Practice duels", _practice_duels, batch=5),
     "idle_guests": Kind("Idle guests", _idle_guests, batch=100),
+    "nights": Kind(
+        "Game nights", lambda cutoffs: Night.objects.filter(ended_at__lt=cutoffs["nights"]), batch=5
+    ),
     "solo_games": Kind(
         "Solo games",
         lambda cutoffs: Game.objects.deletable().filter(played_at__lt=cutoffs["solo_games"]),

@@ -20,7 +20,7 @@ from duels.models import Duel, Seat, has_seat
 from duels.solo.models import Game
 from duels.viewing.presence import Presence
 from duels.viewing.snapshots import snapshot
-from leaderboards.reading import streak_of
+from leaderboards.heats.daily import streak_of
 
 DUELS_A_PAGE = 15
 CHART_DUELS = 50

@@ -1,43 +1,51 @@
-"""The daily duel's seeds."""
+"""The daily: a heat that lasts a UTC day."""
 
 from datetime import date, timedelta
 
 from arcade.accounts.models import Player
-from duels import seeds
+from duels.actions import heats
 from duels.errors import InvalidChoice
-from duels.game.record import chain, manifest
-from duels.game.record.manifest import Opponent
-from duels.game.rules.formats import FULL_LENGTH
-from duels.models import Daily, Duel, today
+from duels.game.rules.formats import CLASSIC, SUMMIT
+from duels.models import Duel, Heat, today
 
-LEVEL = "hard"
 DAYS_BACK = 365
 
 
-def for_day(day: date) -> Daily:
+def for_day(day: date) -> Heat:
     """A day's seed is drawn when someone first asks for it, and never changes."""
+    if day <= today() and (known := Heat.objects.filter(day=day).first()):
+        return known
     if not today() - timedelta(days=DAYS_BACK) <= day <= today():
-        if known := Daily.objects.filter(day=day).first():
-            return known
         raise InvalidChoice(
             f"Daily duels run from {DAYS_BACK} days ago to today, {today()} in UTC."
         )
-    seed = seeds.new_seed()
-    terms = manifest.build(Opponent.ENGINE, LEVEL, FULL_LENGTH, day=day)
-    drawn = {
-        "manifest": terms,
-        "commitment": chain.commitment(terms, seed),
-        "sealed_seed": seeds.seal(seed),
-    }
-    return Daily.objects.get_or_create(day=day, defaults=drawn)[0]
+    return _draw(day, SUMMIT if day >= first_summit_day() else CLASSIC)
+
+
+def first_summit_day() -> date:
+    """Daily number 1. Start-up asks, so it is a new site's first day, or the day after an older
+    site's upgrade."""
+    days = Heat.objects.exclude(day=None).order_by("day")
+    first = days.filter(manifest__rules=SUMMIT).first()
+    first = first or _draw(today() + timedelta(days=days.exists()), SUMMIT)
+    assert first.day
+    return first.day
+
+
+def number_of(day: date) -> int:
+    return (day - first_summit_day()).days + 1
+
+
+def _draw(day: date, rules: str) -> Heat:
+    return Heat.objects.get_or_create(day=day, defaults=heats.draw(rules, day))[0]
 
 
 def remember_before_erasure(player: Player) -> None:
     """Or deleting an account would buy a second first attempt. The mark goes when the day does."""
     if Duel.objects.of(player).filter(day=today()).exists():
-        seed_of_day = Daily.objects.select_for_update().get(day=today())
-        seed_of_day.erased_players.append(player.mark_for(today()))
-        seed_of_day.save(update_fields=["erased_players"])
+        heat = Heat.objects.select_for_update(no_key=True).get(day=today())
+        heat.erased_players.append(player.mark_for(today()))
+        heat.save(update_fields=["erased_players"])
 
 
 def was_played_before_erasure(player: Player) -> bool:

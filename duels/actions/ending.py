@@ -8,13 +8,14 @@ from django.utils import timezone
 
 from arcade.base.children import VERIFYING
 from duels import signals
+from duels.actions import outages
 from duels.actions.playing import flag_if_due, leave
-from duels.actions.settling import settle
+from duels.actions.settling import restart_turn, settle
 from duels.game.record import stored
 from duels.game.record.bundle import Invalid
 from duels.game.record.chain import EventType
 from duels.game.rules.match import UNFINISHED, Status
-from duels.models import Duel, Visibility
+from duels.models import Duel, Ladder, Visibility
 from duels.storage import journal
 from duels.storage.saving import lock_duel
 
@@ -30,9 +31,11 @@ def expire(duel_id: UUID) -> None:
             flag_if_due(duel, seat)
     overdue = [(due, seat) for seat, due in enumerate(duel.deadlines) if due and due <= now]
     for _, seat in sorted(overdue):  # Whoever ran out first loses.
-        if duel.match.status in UNFINISHED:
+        if duel.ladder == Ladder.NIGHT and outages.was_down_between(now - duel.turn_time, now):
+            restart_turn(duel, seat)  # A restart could take the whole of so short a turn.
+        elif duel.match.status in UNFINISHED:
             leave(duel, seat, Status.EXPIRED)
-    if duel.scribe.events:
+    if overdue or duel.scribe.events:
         settle(duel)
 
 

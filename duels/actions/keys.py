@@ -3,32 +3,33 @@
 from cryptography.exceptions import InvalidTag
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
-from django.db.models import QuerySet
 
 from duels import seeds
 from duels.actions import daily
-from duels.models import Daily, Duel, today
+from duels.models import Duel, DuelQuerySet, Heat, today
 
 
 def check_seed_key() -> None:
-    """Daily seeds stay sealed, so the oldest proves the key. The first start draws one."""
-    oldest = Daily.objects.order_by("day").first() or daily.for_day(today())
+    """Heats' seeds stay sealed, so the oldest proves the key. Each start makes sure of one."""
     try:
-        seeds.unseal(oldest.sealed_seed)
+        if oldest := Heat.objects.exclude(sealed_seed="").order_by("pk").first():
+            seeds.unseal(oldest.sealed_seed)
     except InvalidTag:
         raise ImproperlyConfigured(
             "The seed key is wrong or was missing: it does not open this database's seeds. Set "
             f"ARCADE_SEED_KEY, or restore {settings.ARCADE_DATA_DIR / 'seed.key'} from your "
             "backup. If it is lost for good, see `tile-arcade abandon_seed_key --help`."
         ) from None
+    daily.first_summit_day()
+    daily.for_day(today())
 
 
-def sealed_duels() -> QuerySet[Duel]:
+def sealed_duels() -> DuelQuerySet:
     return Duel.objects.exclude(sealed_seed="")
 
 
-def reveal_past_dailies() -> None:
-    Daily.objects.filter(day__lt=today()).exclude(erased_players=[]).update(erased_players=[])
-    ended = sealed_duels().filter(day__lt=today(), ended_at__isnull=False)
+def reveal_ended_heats() -> None:
+    Heat.objects.filter(day__lt=today()).exclude(erased_players=[]).update(erased_players=[])
+    ended = sealed_duels().past_embargo().filter(ended_at__isnull=False)
     for duel in ended.iterator():
         ended.filter(pk=duel.pk).update(revealed_seed=duel.seed.hex(), sealed_seed="")

@@ -41,6 +41,8 @@ def stop(duel_id: UUID, player: Player | None) -> Duel:
         raise NotPlaying
     if not duel.match.may_stop(seat):
         raise Undecided
+    if not duel.may_stop(seat):
+        raise Undecided("In a heat you play the whole field, and your place is still open.")
     duel.scribe.stop(seat)
     duel.deadlines[seat] = None
     return settle(duel)

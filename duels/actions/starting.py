@@ -38,7 +38,7 @@ from duels.game.record.manifest import Machine, Opponent, levels_of
 from duels.game.record.scribe import Scribe
 from duels.game.rules.formats import CLASSIC, FORMATS, FULL_LENGTH, SUMMIT, Format
 from duels.game.rules.match import Source, Status
-from duels.models import Duel, Ladder, Meeting, Seat, Visibility, today
+from duels.models import Duel, Heat, Ladder, Meeting, Seat, Visibility, today
 from duels.storage.saving import lock_duel
 
 MOST_UNFINISHED = 5
@@ -101,15 +101,14 @@ def start_duel(
 @transaction.atomic
 def start_daily(player: Player, day: date, move_cap: int = FULL_LENGTH) -> Duel:
     """Play a day's seed. An attempt that is under way is taken up again, not started afresh."""
-    seed_of_day = daily.for_day(day)
-    ladder = ""
+    heat, ladder = daily.for_day(day), ""
     if day == today():
         if not player.is_person:
             raise Forbidden(
                 "Today's duel is for people signed in with Discord: a guest's run would show "
                 "the spawns. Any earlier day is open to all."
             )
-        if move_cap != FULL_LENGTH:
+        if move_cap < heat.manifest["moveCap"]:
             raise InvalidChoice("Today's duel has one length for everyone, so it has no sprint.")
         _lock(player)
         first = Duel.objects.attempt_at(day, player)
@@ -117,12 +116,27 @@ def start_daily(player: Player, day: date, move_cap: int = FULL_LENGTH) -> Duel:
             return first
         ladder = "" if first or daily.was_played_before_erasure(player) else Ladder.DAILY
     _make_room_for(player)
-    terms = seed_of_day.manifest | {"moveCap": move_cap}
-    seed = seeds.unseal(seed_of_day.sealed_seed)
-    duel = _begin(player, terms, seed, met=Meeting.HEAT, ladder=ladder, day=day)
+    duel = enter_heat(player, heat, ladder, move_cap)
     if ladder and duel.started_at.date() != day:
         raise InvalidChoice("That day has just ended. A new daily duel is open.")
     return duel
+
+
+def enter_heat(player: Player, heat: Heat, ladder: str, move_cap: int = FULL_LENGTH) -> Duel:
+    """With a `ladder`, this is the one attempt that counts."""
+    if not heat.sealed_seed:
+        raise InvalidChoice("That day's seed was lost with the site's seed key.")
+    return _begin(
+        player,
+        heat.manifest | {"moveCap": min(move_cap, heat.manifest["moveCap"])},
+        seeds.unseal(heat.sealed_seed),
+        met=Meeting.HEAT,
+        heat_id=heat.pk,
+        day=heat.day,
+        embargoed_until=heat.ends_at,
+        ladder=ladder,
+        visibility=Visibility.LINK if ladder == Ladder.NIGHT else Visibility.PRIVATE,
+    )
 
 
 @transaction.atomic
@@ -192,7 +206,7 @@ def rematch(duel_id: UUID, player: Player, seen_offer: UUID | None = None) -> Du
         raise StillPlaying
     if duel.day:
         return start_daily(player, duel.day, duel.move_cap)
-    if duel.met == Meeting.PICKED:
+    if duel.met != Meeting.INVITED:
         opponent, level = Opponent(duel.manifest["opponent"]), duel.manifest["level"]
         return start_duel(player, opponent, level, duel.format, channel=_carried_channel(duel))
 

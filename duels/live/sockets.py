@@ -14,7 +14,7 @@ from arcade.base.types import Json
 from duels.actions.settling import LONGEST_RUN_AHEAD, change_notice, group_of
 from duels.errors import InvalidChoice, NotYourDuel
 from duels.live import commits
-from duels.live.audience import Audience
+from duels.live.audience import Spectators
 from duels.models import Duel, Seat
 from duels.schemas import MOST_DIRECTIONS, Move
 from duels.storage.journal import Trail
@@ -27,7 +27,7 @@ TRUSTED_SECONDS = 10
 
 
 class DuelSocket(LiveConsumer):
-    """A player's socket renders their own view. A spectator's is fed by the duel's `Audience`."""
+    """A player's socket renders their own view. A spectator's is fed by `Spectators`."""
 
     duel_id: UUID
     player: Player | None = None
@@ -51,7 +51,7 @@ class DuelSocket(LiveConsumer):
         await self.accept()
         if first is None:
             await self.channel_layer.group_discard(group_of(self.duel_id), self.channel_name)
-            Audience.admit(self.duel_id, self)
+            Spectators.admit(self.duel_id, self)
             return
         await self.show(first)
         await self.greet_other_tabs()
@@ -78,7 +78,7 @@ class DuelSocket(LiveConsumer):
         self.identified_at = time.monotonic()
 
     async def disconnect(self, code: int) -> None:
-        Audience.dismiss(self.duel_id, self)
+        Spectators.dismiss(self.duel_id, self)
         await self.channel_layer.group_discard(group_of(self.duel_id), self.channel_name)
         if self.has_friend and self.seat is not None:
             await in_thread(presence.mark_away)(self.duel_id, self.seat)

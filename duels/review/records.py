@@ -11,7 +11,7 @@ from django.core.cache import cache
 from arcade.base.children import READING
 from arcade.base.errors import NotFound
 from arcade.base.types import Json
-from duels.errors import DayNotOver
+from duels.errors import HeatNotOver
 from duels.game.record.attempts import Attempt
 from duels.game.record.chain import EventType
 from duels.game.record.stored import Gzipped, Stored
@@ -68,7 +68,7 @@ class DuelRecord(Record):
     def __init__(self, sight: Sight) -> None:
         self.sight, self.duel = sight, sight.duel
         if self.duel.is_embargoed:
-            raise DayNotOver
+            raise HeatNotOver
         self.study = getattr(self.duel, "study", None) if self.duel.is_over else None
 
     def stored(self) -> Stored:

@@ -6,7 +6,7 @@ from django.views.decorators.csrf import ensure_csrf_cookie
 
 from arcade.accounts.callers import caller_of
 from arcade.base.limits import Limit, client_address
-from duels.errors import DayNotOver
+from duels.errors import HeatNotOver
 from duels.game.minds import jev
 from duels.game.rules.match import Source
 from duels.game.study import coach
@@ -33,7 +33,7 @@ def duel_replay(request: HttpRequest, duel_id: UUID) -> HttpResponse:
     if duel.was_never_played:
         return redirect(duel)
     if duel.is_embargoed:
-        raise DayNotOver
+        raise HeatNotOver
     names = [duel.name_of(0), "Jev, then the engine" if duel.switched else duel.name_of(1)]
     page = {
         "api": f"/api/v1/duels/{duel.id}",

@@ -10,7 +10,18 @@ from django.db import connection
 
 from duels.models import Duel
 
-FIXED = {"id", "rules", "met", "pool", "move_cap", "day", "invite", "commitment", "started_at"}
+FIXED = {
+    "id",
+    "rules",
+    "met",
+    "pool",
+    "move_cap",
+    "day",
+    "heat",
+    "invite",
+    "commitment",
+    "started_at",
+}
 CHANGING = [field.name for field in Duel._meta.concrete_fields if field.name not in FIXED]
 MOVED = [
     field

@@ -10,7 +10,7 @@ from django.db.models import Min
 from arcade.accounts.models import Player
 from arcade.base.errors import NotFound
 from arcade.base.types import Json
-from duels.errors import DayNotOver
+from duels.errors import HeatNotOver
 from duels.game.rules.board import Board, Direction
 from duels.game.rules.formats import BoardStatus
 from duels.game.rules.match import Match, SeatState
@@ -29,10 +29,10 @@ class Sight:
 
     def match(self, trail: Trail | None = None) -> Match:
         """The match with both boards at the horizon."""
-        first, second = (self._seat(number, trail or Trail()) for number in (0, 1))
+        first, second = (self.seen(number, trail or Trail()) for number in (0, 1))
         return replace(self.duel.match, seats=(first, second))
 
-    def _seat(self, number: int, trail: Trail) -> SeatState:
+    def seen(self, number: int, trail: Trail) -> SeatState:
         latest = self.duel.match.seats[number]
         if latest.board.round <= self.horizon:
             return latest
@@ -58,7 +58,7 @@ class Sight:
     def last_seq(self) -> int:
         """Where the longest prefix of the journal that leaks nothing ends."""
         if self.duel.is_embargoed:
-            raise DayNotOver
+            raise HeatNotOver
         if self.duel.is_over:
             return self.duel.seq
         # Bounded by `seq`, because the duel may have moved on since its row was read. If it has

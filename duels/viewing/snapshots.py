@@ -34,7 +34,7 @@ def snapshot(
         "goal": seen.format.goal,
         "moves": duel.move_cap,
         "pairing": _pairing(duel, near),
-        "can_stop": is_player and duel.match.may_stop(near),
+        "can_stop": is_player and duel.may_stop(near),
         "decided": seen.decided_for is not None or duel.status == Status.FINISHED,
         "you": _side(sight, seen, near),
         "opponent": _side(sight, seen, 1 - near)

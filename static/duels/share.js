@@ -20,7 +20,7 @@ const mayChoose = (duel) => duel.seat !== null && !duel.on_board && !duel.embarg
 
 /** @param {Duel} duel */
 function describeSharing(duel) {
-  if (duel.embargoed) return "A daily duel can be shared once its day is over, at midnight UTC.";
+  if (duel.embargoed) return "This opens once its heat is over. The daily's ends at midnight UTC.";
   if (!mayChoose(duel)) return "Anyone with the link can see this duel.";
   if (duel.visibility === "private") return "It is private, so there is no link to give yet.";
   if (duel.visibility === "listed") return "It is listed.";

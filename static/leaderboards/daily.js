@@ -2,7 +2,7 @@ import { byId, copyField } from "../arcade/dom.js";
 import "../duels/start.js";
 import "./live.js";
 
-const LATE_MINUTES = 60;
+const LATE_MINUTES = 10;
 
 function countDown(clock) {
   const minutes = Math.ceil((Date.parse(clock.dateTime) - Date.now()) / 60_000);

@@ -63,6 +63,10 @@ ROWS = {
         *values("duels.actions.starting", "NEW_DUELS", "DAYS_DUELS", "MOST_UNFINISHED"),
         409,
     ],
+    "Game nights": values(
+        "leaderboards.heats.nights",
+        *("NEW_NIGHTS", "FURTHEST_AHEAD", "MOST_HEATS", "MOST_PLAYERS", "LONGEST_NAME"),
+    ),
     "A duel's `directions`": values("duels.schemas", "MOST_DIRECTIONS"),
     "Retry": values("duels.api", "RETRIES"),
     "Bundle and journal downloads": values("duels.api", "DOWNLOADS"),

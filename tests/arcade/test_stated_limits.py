@@ -16,7 +16,7 @@ from arcade.accounts.models import Player
 from blocks import spectating, storage
 from blocks.models import Builder, ChatLine, Notice, Sign
 from duels.game.record import bundle
-from duels.models import Daily, today
+from duels.models import Heat, today
 from duels.review import api as review
 from duels.review.views import PICTURES
 from duels.solo.actions import NEW_GAMES
@@ -145,7 +145,7 @@ def test_past_dailies_reach_back_a_year_or_to_any_that_exists():
 
     assert play(365).status_code == 201
     assert "365 days" in play(366).json()["message"]
-    Daily.objects.update(day=today() - timedelta(days=366))
+    Heat.objects.update(day=today() - timedelta(days=366))
     assert play(366).status_code == 201
 
 

@@ -11,11 +11,12 @@ import pytest
 from django.test import Client
 from django.urls import URLResolver, get_resolver
 
-from arcade.accounts.models import HiddenPlayer
+from arcade.accounts.models import HiddenPlayer, Player
 from duels.models import today
 from duels.solo.actions import review_game
 from duels.solo.models import Game
 from leaderboards import standings
+from leaderboards.heats import nights
 from leaderboards.models import Result
 from tests.blocks.conftest import meadow  # noqa: F401
 from tests.blocks.playing import Agent
@@ -145,6 +146,10 @@ def test_nothing_private_linked_hidden_or_banned_is_found_signed_out(discord, se
         *("PrivateFriend", "UnaskedFriend"),
     ]
 
+    night = nights.make(ada)
+    for name in ("Ada", "HiddenPerson", "BannedPerson"):
+        nights.join(night.id, Player.objects.get(name=name))
+
     arguments = {
         "player_id": [ada.pk, agent.pk, shy.pk],
         "agent_id": [agent.pk],
@@ -154,6 +159,7 @@ def test_nothing_private_linked_hidden_or_banned_is_found_signed_out(discord, se
         "kind": ["duels", "server", "channel"],
         "discord_id": [GUILD, CHANNEL],
         "day": [yesterday],
+        "night_id": [night.id],
         **{"x": [100, 110, 120], "y": [29], "z": [102, 103]},
     }
     pages = crawl(arguments)

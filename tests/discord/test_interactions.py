@@ -201,7 +201,7 @@ def test_top_gives_the_channels_board_with_names_as_text(discord, jev, ada):
 def test_registering_waits_out_a_rate_limit_and_prints_the_invite(discord, settings):
     discord.rate_limited_calls = 1
     call_command("register_discord_commands", stdout=(output := StringIO()))
-    assert {command["name"] for command in discord.registered} == {"2048", "2048-top"}
+    assert {command["name"] for command in discord.registered} == {"2048", "2048-top", "2048-night"}
     assert "client_id=42&scope=applications.commands" in output.getvalue()
     settings.DISCORD_BOT_TOKEN = "wrong"
     with pytest.raises(CommandError, match="DISCORD_BOT_TOKEN"):

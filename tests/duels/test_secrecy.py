@@ -7,13 +7,11 @@ for byte. That holds whatever form a leak might take, and covers each route that
 import json
 import random
 import re
-from datetime import timedelta
 
 import pytest
 from django.contrib.admindocs.views import extract_views_from_urlpatterns
 from django.test import Client
 from django.urls import get_resolver
-from django.utils import timezone
 
 from duels import tasks
 from duels.models import Duel
@@ -57,14 +55,6 @@ def fetch(client, path):
     body = re.sub(rb'"(puzzle|token)": "[^"]*"', b"", unpacked_body(response))
     # Puzzles, tokens and clocks differ from one request to the next, whatever the duel does.
     return re.sub(rb'csrfmiddlewaretoken" value="\w+|eyebrow">[^<]+ left|left_ms": ?\d+', b"", body)
-
-
-@pytest.fixture
-def let_pass(monkeypatch):
-    """Stops the server's clock, so that two replies can be compared. Calling it moves time on."""
-    now = [timezone.now()]
-    monkeypatch.setattr(timezone, "now", lambda: now[0])
-    return lambda **time: now.append(now.pop() + timedelta(**time))
 
 
 @pytest.fixture
@@ -147,18 +137,18 @@ def whole_site(duel):
 @pytest.mark.parametrize("is_seated", [False, True])
 @pytest.mark.parametrize("ending", ["climbs", "resigns", "runs out of time"])
 def test_how_a_run_goes_changes_nothing_that_a_possible_rival_can_fetch(
-    ending, is_seated, let_pass, discord, admin_client
+    ending, is_seated, pass_days, discord, admin_client
 ):
     ada, bo = Browser(person("Ada", ADA["id"])), Browser(person("Bo"))
     ada.client.get(flows.launch_link(discord))
     ada.start("anyone")
     ada.climb(3)
-    let_pass(minutes=4)
+    pass_days(minutes=4)
     tasks.sweep()
     if is_seated:
         bo.start("anyone")
         bo.climb(2)
-    let_pass(minutes=1 if ending == "runs out of time" else 0)
+    pass_days(minutes=1 if ending == "runs out of time" else 0)
     duel = Duel.objects.get()
     viewers = {"rival": bo.client, "stranger": Client(), "staff": admin_client}
     paths = whole_site(duel)

@@ -1,29 +1,26 @@
+import re
 from datetime import timedelta
 
 import pytest
+from django.db import transaction
 from django.test import Client
-from django.utils import timezone
 
+from arcade.accounts.models import HiddenPlayer
 from duels import tasks
+from duels.actions import heats, keys
+from duels.actions.settling import settle
 from duels.game.record import verifier
-from duels.models import Daily, Duel, end_of, today
+from duels.game.rules.board import Board
+from duels.game.rules.formats import CLASSIC
+from duels.models import Duel, Heat, end_of, today
+from duels.storage.saving import lock_duel
+from leaderboards.models import Result
 from tests.agents.client import Agent
-from tests.duels.players import Browser, person
+from tests.discord.flows import launch_link
+from tests.duels.players import Browser, person, run_machine
+from tests.standins.discord import ADA, GUILD
 
 pytestmark = pytest.mark.django_db
-
-
-@pytest.fixture
-def pass_days(monkeypatch):
-    """Stops the site's clock at noon UTC, and gives a way to move it on."""
-    clock = [timezone.now().replace(hour=12)]
-    monkeypatch.setattr(timezone, "now", lambda: clock[0])
-    monkeypatch.setattr(Duel._meta.get_field("started_at"), "_get_default", timezone.now)
-
-    def move_on(days):
-        clock[0] += timedelta(days=days)
-
-    return move_on
 
 
 @pytest.fixture
@@ -36,7 +33,7 @@ def ada(pass_days):
 def test_everyone_gets_one_seed_whose_commitment_is_shown_all_day(ada, client):
     other = Browser(person("Bo")).start(daily=today().isoformat())
     assert other["opponent"]["level"] == "hard"
-    assert other["commitment"] == ada.duel["commitment"] == Daily.objects.get().commitment
+    assert other["commitment"] == ada.duel["commitment"] == Heat.objects.get().commitment
     assert other["commitment"] in client.get("/daily").text
     assert len({duel.seed for duel in Duel.objects.all()}) == 1
 
@@ -44,12 +41,92 @@ def test_everyone_gets_one_seed_whose_commitment_is_shown_all_day(ada, client):
 def test_only_the_first_attempt_counts(ada):
     first = ada.duel["id"]
     assert ada.start(daily="today")["id"] == first
-    score = ada.finish()["you"]["score"]
+    moves = ada.finish()["you"]["round"]
     assert ada.start(daily="today")["counts_on"] is None
-    assert not ada.finish()["published"]
+    ada.climb()
+    ada.finish()
     page = ada.client.get("/daily").context
-    assert [(row.rank, str(row.result.duel_id)) for row in page["board"].rows] == [(1, first)]
-    assert f"{score:,} points" in page["share_text"]
+    assert [(row.rank, str(row.finish.duel_id)) for row in page["board"].rows] == [(1, first)]
+    assert f"in {moves} moves" in page["share_text"]
+    assert not Result.objects.exists()
+
+
+def test_the_board_is_in_the_formats_order_and_equals_share_a_rank(ada):
+    ada.climb(30)
+    playing = Browser(person("Eve"))
+    playing.start(daily="today")
+    for name, moves in (("Bo", 10), ("Cy", 30), ("Di", 256)):
+        other = Browser(person(name))
+        other.start(daily="today")
+        other.climb(moves)
+        other.post("resign")
+        other.finish()
+    ada.post("resign")
+    ada.finish()
+
+    def board():
+        return Client().get("/daily").context["board"]
+
+    assert [(row.rank, row.finish.player.name) for row in board().rows] == [
+        *[(1, "Di"), (2, "Cy"), (2, "Ada"), (4, "Bo")]
+    ]
+    assert [seat.player.name for seat in board().playing] == ["Eve"]
+    for hidden in (board().rows[0].finish.player, playing.player):
+        HiddenPlayer.objects.create(player=hidden, reason="A test")
+    assert ([row.rank for row in board().rows], board().playing) == ([1, 1, 3], [])
+
+
+def test_a_servers_board_has_its_members_and_is_theirs_to_see(discord):
+    ada, bo = Browser(person("Ada", ADA["id"])), Browser(person("Bo"))
+    ada.client.get(launch_link(discord))
+    for player in (ada, bo):
+        player.start(daily="today")
+        player.finish()
+    rows = ada.client.get(f"/daily?server={GUILD}").context["board"].rows
+    assert [row.finish.player.name for row in rows] == ["Ada"]
+    assert bo.client.get(f"/daily?server={GUILD}").status_code == 404
+
+
+def test_the_share_text_has_the_number_and_the_climb_and_no_tile(ada, pass_days):
+    ada.finish()
+    pass_days(1)
+    ada.start(daily="today")
+    moves = ada.climb(40)["you"]["round"]
+    ada.post("resign")
+    score = ada.finish()["you"]["score"]
+    text = ada.client.get(f"{ada.path}/achievements").json()["share_text"]
+    title, result, climb, streak, link = text.splitlines()
+    assert (title, result) == ("Tile Arcade daily #2", f"{score:,} points in {moves} moves")
+    assert re.fullmatch("[🟩🟨🟥]{3}🏳️", climb)
+    assert (streak, link) == ("🔥 2 days in a row", "http://127.0.0.1:8787/daily")
+
+
+def test_an_older_sites_daily_becomes_a_summit_on_the_day_after_its_upgrade(pass_days):
+    long_ago = today() - timedelta(9)
+    Heat.objects.create(day=long_ago, **heats.draw(CLASSIC, long_ago))
+    keys.check_seed_key()
+    ada = Browser(person())
+    assert ada.send("/api/v1/duels", daily=str(today() + timedelta(1))).status_code == 422
+    assert (ada.start(daily="today")["format"], ada.finish()["published"]) == ("classic", True)
+    pass_days(1)
+    assert ada.start(daily="today", moves=2048)["format"] == "summit"
+    ada.finish()
+    page = ada.client.get("/daily").context
+    assert (page["number"], page["streak"]) == (1, 2)
+    yesterday = today() - timedelta(1)
+    assert ada.client.get(f"/daily/{yesterday}").context["board"].rows[0].result.score
+    assert ada.start(daily=str(yesterday))["format"] == "classic"
+
+
+def test_nobody_stops_in_a_heat(ada):
+    run_machine(ada.duel["id"])
+    with transaction.atomic():  # The engine's board as if it had fallen at once.
+        duel = lock_duel(ada.duel["id"])
+        duel.match.seats[1].board = Board((2, 4, 2, 4, 4, 2, 4, 2) * 2)
+        settle(duel)
+    assert ada.climb(20)["decided"]
+    assert not ada.duel["can_stop"]
+    assert "whole field" in ada.post("stop").json()["message"]
 
 
 def test_nothing_opens_until_the_day_is_over(ada, pass_days):
@@ -68,14 +145,13 @@ def test_nothing_opens_until_the_day_is_over(ada, pass_days):
     pass_days(0.5)
     assert seed in Client().get(f"/daily/{day}").text
     assert Client().get(replay_page).status_code == 200
-    assert verifier.verify(ada.bundle()).published
+    assert verifier.verify(ada.bundle()).verified
 
 
 def test_an_attempt_ends_with_its_day(ada, pass_days):
-    ada.move()
     assert Duel.objects.get().deadlines[0] == end_of(today())
     pass_days(0.5)
-    assert ada.post("moves", round=1, direction="up").json()["error"] == "not_playing"
+    assert ada.post("moves", round=0, direction="up").json()["error"] == "not_playing"
     assert ada.bundle()["seed"] is None
     tasks.sweep()
     assert ada.look()["status"] == "expired"
@@ -113,9 +189,9 @@ def test_only_ended_duels_of_past_days_have_their_seeds_put_in_the_clear(ada, pa
 
     ada.post("resign")
     Browser(person("Bo")).start(daily="today")
-    Daily.objects.update(erased_players=["a mark"])
+    Heat.objects.update(erased_players=["a mark"])
     seed = Duel.objects.get(pk=ada.duel["id"]).seed
-    assert (in_the_clear(), Daily.objects.get().erased_players) == ({}, ["a mark"])
+    assert (in_the_clear(), Heat.objects.get().erased_players) == ({}, ["a mark"])
 
     pass_days(1)
-    assert (in_the_clear(), Daily.objects.get().erased_players) == ({ada.duel["id"]: seed}, [])
+    assert (in_the_clear(), Heat.objects.get().erased_players) == ({ada.duel["id"]: seed}, [])

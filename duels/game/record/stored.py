@@ -74,12 +74,14 @@ class Findings:
     match: Match
     ranked: bool
     median_move_ms: list[int]  # By seat.
+    free_cells: list[int]  # On the first seat's board, after each of its moves.
 
 
 def findings(stored: Stored) -> Findings:
     replay = verifier.verify(stored.bundle())
     medians = list(map(_median_move_ms, replay.moves))
-    return Findings(replay.duel_id, replay.manifest, replay.match, replay.ranked, medians)
+    free = [move.after.cells.count(0) for move in replay.moves[0]]
+    return Findings(replay.duel_id, replay.manifest, replay.match, replay.ranked, medians, free)
 
 
 def pack(stored: Stored) -> bytes:

@@ -1,6 +1,6 @@
 // The part of the result that is the player's own: their best, rank and rating, and what to try next.
 import { get, post } from "../../arcade/api.js";
-import { byId, element, formatNumber } from "../../arcade/dom.js";
+import { byId, copyField, element, formatNumber } from "../../arcade/dom.js";
 
 /**
  * @typedef {object} Achievements As leaderboards/achievements.py gives them.
@@ -8,6 +8,7 @@ import { byId, element, formatNumber } from "../../arcade/dom.js";
  * @property {{rank: number, players: number, url: string} | null} rank
  * @property {{value: number, change: number, provisional: boolean} | null} rating
  * @property {boolean} is_void
+ * @property {string | null} share_text
  * @property {{level: string} | null} next
  */
 
@@ -30,7 +31,9 @@ function showFeat(name, figure, caption, isProud = false) {
  */
 export async function showAchievements(duelId) {
   /** @type {Achievements} */
-  const { best, rank, rating, is_void, next } = await get(`/api/v1/duels/${duelId}/achievements`);
+  const { best, rank, rating, is_void, share_text, next } = await get(
+    `/api/v1/duels/${duelId}/achievements`,
+  );
   if (best) {
     const figure = `${formatNumber(best.value)}${best.unit === "moves" ? " moves" : ""}`;
     showFeat("best", figure, best.is_new ? "Personal best!" : "Your best", best.is_new);
@@ -45,6 +48,14 @@ export async function showAchievements(duelId) {
     showFeat("rating", figure, `Rating ${change}`, rating.change > 0);
     // Unless somebody is looking, the result should still wait on their home page.
     if (!document.hidden) post(`/api/v1/duels/${duelId}/seen`).catch(() => {});
+  }
+  if (share_text) {
+    const [field, button] = [byId("share-text"), byId("copy-result")];
+    field.textContent = share_text;
+    field.setAttribute("rows", `${share_text.split("\n").length}`);
+    button.onclick = () => copyField(field, button);
+    byId("result-share").hidden = false;
+    byId("result-daily").classList.remove("primary", "large");
   }
   byId("result-void").hidden = !is_void;
   return next;

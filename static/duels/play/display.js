@@ -34,7 +34,8 @@ export function display(duel, alert) {
   const mayLeave = isPlayer && duel.status === "active" && !((isFriendly || duel.pairing) && isDone);
   showIf("resign", mayLeave && !duel.can_stop);
   showIf("stop", duel.can_stop);
-  showIf("show-result", isOver);
+  showIf("to-night", words.isDoneAtNight(duel));
+  showIf("show-result", isOver && !words.isDoneAtNight(duel));
   for (const button of byId("pad").children) button.disabled = isDone || duel.status !== "active";
   showIf("open-share", !words.wasNeverPlayed(duel) && (isOver || !duel.pairing));
   write("again", words.rematch(duel));
@@ -72,7 +73,7 @@ function climb(side, goal) {
 
 function displayResult(duel) {
   const isPlayer = words.isPlayer(duel);
-  byId("result").dataset.outcome = isPlayer ? duel.outcome : "";
+  byId("result").dataset.outcome = isPlayer && !words.isInHeat(duel) ? duel.outcome : "";
   write("result-kind", words.standing(duel));
   write("result-title", words.headline(duel));
   write("result-note", words.aftermath(duel));
@@ -84,7 +85,7 @@ function displayResult(duel) {
   }
   write("rematch", words.rematch(duel));
   showIf("rematch", isPlayer && !duel.embargoed);
-  showIf("result-daily", duel.embargoed);
+  showIf("result-daily", duel.embargoed && duel.daily);
   const wasPlayed = !words.wasNeverPlayed(duel);
   showIf("result-review", wasPlayed && !duel.embargoed);
   showIf("result-home", !wasPlayed);

@@ -19,6 +19,7 @@ import * as words from "./words.js";
 
 const RESULT_DELAY_MS = 500;
 const CELEBRATION_MS = 1500;
+const BACK_TO_NIGHT_MS = 2500;
 const REFUSAL_MS = 5000;
 const TICK_MS = 1000;
 const CONNECTION_NOTES = {
@@ -118,7 +119,10 @@ function render() {
   const state = connectionState === "offline" && near.hasUnsavedMove ? "unsaved" : connectionState;
   display(duel, refusal || CONNECTION_NOTES[state]);
   if (connectionState === "http" && !byId("note-text").textContent) write("note-text", HTTP_NOTE);
-  if (words.isOver(duel) && !hasShownResult) {
+  if (words.isDoneAtNight(duel) && !hasShownResult) {
+    hasShownResult = true;
+    setTimeout(() => location.replace(byId("to-night").href), BACK_TO_NIGHT_MS);
+  } else if (words.isOver(duel) && !hasShownResult) {
     hasShownResult = true;
     setTimeout(() => byId("result").showModal(), Math.max(RESULT_DELAY_MS, celebratesUntil - Date.now()));
   }

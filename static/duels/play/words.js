@@ -28,6 +28,9 @@ export const awaitsJev = ({ you, opponent, status }) =>
   status === "active" && opponent.kind === "jev" && !opponent.paused && isPlaying(opponent) && (opponent.round < you.round || !isPlaying(you));
 export const jevIsSlow = (duel) => awaitsJev(duel) && duel.opponent.stillMs > SLOW_JEV_MS;
 const isForFun = (duel) => duel.daily && duel.counts_on !== "daily";
+/** There the rival is the whole field, and the engine only sets a pace. */
+export const isInHeat = (duel) => Boolean(duel.goal && duel.counts_on);
+export const isDoneAtNight = (duel) => duel.counts_on === "night" && duel.embargoed && !isPlaying(duel.you);
 
 export function lead(duel) {
   if (duel.goal) return `Race to ${duel.goal}`;
@@ -49,7 +52,7 @@ export function movesLeft(duel) {
 
 export function tag(side, duel) {
   if (side.source === "agent") return "agent";
-  if (side.level) return side.level;
+  if (side.level) return isInHeat(duel) ? "pacer" : side.level;
   if (side.kind === "anyone" && !isOver(duel)) return { live: "live", earlier: "earlier run" }[duel.pairing];
   const isExpected = side.kind === "friend" && side.source && !isOver(duel);
   return isExpected ? (side.present ? "here" : "away") : "";
@@ -60,15 +63,17 @@ const loserOf = (duel) => ({ win: duel.opponent, loss: duel.you })[duel.outcome]
 export function stamp(side, duel) {
   if (wasNeverPlayed(duel)) return "";
   // A winner who stops early, once their friend has left, has not given up.
+  if (side.left && isInHeat(duel)) return "Stopped";
   if (side.left && (side === loserOf(duel) || !duel.outcome || duel.pairing)) return capitalised(side.left);
   return { summit: "Summit!", blocked: "Blocked", move_cap: "Finished", out_of_time: "Out of time", stopped: "Took the win" }[side.status];
 }
 
 export function standing(duel) {
-  if (duel.goal) return duel.pairing ? "Rated Summit" : "Summit";
-  const kind = duel.daily ? (isForFun(duel) ? "Daily, for fun" : `Daily ${duel.daily}`) : duel.opponent.kind === "friend" ? "Friendly" : "Practice";
+  if (duel.counts_on === "night") return "Game night";
+  if (duel.goal && !duel.daily) return duel.pairing ? "Rated Summit" : "Summit";
+  const kind = duel.daily ? (isForFun(duel) ? "Daily, for fun" : duel.embargoed ? "Daily" : `Daily ${duel.daily}`) : duel.opponent.kind === "friend" ? "Friendly" : "Practice";
   const counted = duel.ranked ? "Ranked" : duel.opponent.kind === "jev" ? "Unranked" : kind;
-  return duel.moves === pageData("constants").sprintLength ? `${counted} sprint` : counted;
+  return !duel.goal && duel.moves === pageData("constants").sprintLength ? `${counted} sprint` : counted;
 }
 
 export function situation(duel) {
@@ -80,6 +85,7 @@ export function situation(duel) {
   if (!isPlayer(duel)) return "You are watching, as of the slower player's move.";
   if (jevIsSlow(duel)) return "Jev is slow to answer. You need not wait for it.";
   if (you.isOutOfTime) return "Your time is up.";
+  if (isInHeat(duel) && !isPlaying(you)) return headline(duel);
   if (hasForfeited(you, duel)) return `You are out. ${rival} may play on.`;
   if (hasForfeited(opponent, duel)) return `${rival} ${leaving(opponent)}, so you win. Play on if you like.`;
   if (!isPlaying(you)) {
@@ -88,16 +94,17 @@ export function situation(duel) {
     if (duel.decided) return `${rival} has passed you, and plays on to the end.`;
     return `Your board is done. ${rival} plays on, even if you leave.`;
   }
+  if (duel.counts_on === "night" && you.stillMs > IDLE_MS / 2) return "Keep moving: a minute without a move freezes your board.";
   if (you.stillMs > IDLE_MS && duel.deadline && !you.clock?.running && !duel.pairing) {
     const due = new Date(duel.deadline).toLocaleString([], { weekday: "long", hour: "numeric", minute: "2-digit" });
     return `You can leave and come back. Move by ${due}, or it is a loss.`;
   }
-  if (!isPlaying(opponent)) {
+  if (!isPlaying(opponent) && !isInHeat(duel)) {
     if (isAtSummit(opponent)) return `${rival} made ${duel.goal} in ${moves(opponent.round)}, and wins. You can still get there.`;
     if (duel.decided) return `${rival} cannot catch you. You may play on for ${duel.goal ? "the summit" : "a higher score"}.`;
     return `${rival} is ${opponent.status === "blocked" ? "blocked" : "done"}. Score ${formatNumber(opponent.score - you.score + 1)} more to win.`;
   }
-  if (duel.embargoed && Date.parse(duel.deadline) - Date.now() < 30 * 60_000) {
+  if (duel.daily && duel.embargoed && Date.parse(duel.deadline) - Date.now() < 30 * 60_000) {
     return `This attempt ends at midnight UTC, in ${Math.ceil((Date.parse(duel.deadline) - Date.now()) / 60_000)} min.`;
   }
   if (duel.pairing && (you.round < 10 || duel.pairing === "open")) return pairing(duel);
@@ -121,6 +128,7 @@ function pairing({ pairing, you, opponent, seat }) {
 
 export function headline(duel) {
   const { outcome, you, opponent } = duel;
+  if (isInHeat(duel)) return isAtSummit(you) ? `${duel.goal} in ${moves(you.round)}!` : `${formatNumber(you.score)} points`;
   if (outcome === "draw") return "A draw";
   if (outcome === "win") return isPlayer(duel) ? "You win!" : `${named(you)} wins`;
   if (outcome === "loss") return `${named(opponent)} wins`;
@@ -138,6 +146,7 @@ export function aftermath(duel) {
   if (wasNeverPlayed(duel)) return "Nobody won, and nobody lost.";
   const loser = loserOf(duel);
   const how = loser && hasForfeited(loser, duel) ? `${loser === duel.you && isPlayer(duel) ? "You" : named(loser)} ${leaving(loser)}. ` : "";
+  if (duel.verified && isInHeat(duel)) return "Replayed and verified.";
   if (duel.verified === null) return `${how}Checking the journal…`;
   if (!duel.verified) return `${how}The journal failed its check, so this duel does not count.`;
   return `${how}Replayed and verified${duel.published && duel.on_board ? `, and on the ${duel.counts_on} board` : ""}.`;

@@ -4,9 +4,10 @@ from typing import Any
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import BaseCommand, CommandError
 from django.db import transaction
+from django.utils import timezone
 
 from duels.actions import keys
-from duels.models import Daily
+from duels.models import Heat
 from leaderboards.models import Result
 
 
@@ -28,11 +29,12 @@ class Command(BaseCommand):
         else:
             raise CommandError("The seed key works, so there is nothing to abandon.")
         duels = keys.sealed_duels()
-        lost = f"{duels.count()} duels and {Daily.objects.count()} daily seeds"
+        lost = f"{duels.count()} duels and {Heat.objects.count()} seeds of dailies and game nights"
         if not apply:
             self.stdout.write(f"With --apply, this would delete {lost}.")
             return
         Result.objects.filter(duel__in=duels).delete()
         duels.delete()
-        Daily.objects.all().delete()
+        Heat.objects.filter(ends_at__gt=timezone.now()).delete()
+        Heat.objects.update(sealed_seed="")  # Those that are over keep their standings.
         self.stdout.write(f"Deleted {lost}.")

@@ -1,0 +1,1 @@
+"""Heats' results: the daily's board, and game nights."""

@@ -1,0 +1,178 @@
+"""What people do at a game night. How it goes on by itself is in `running`."""
+
+import unicodedata
+from datetime import datetime, timedelta
+from uuid import UUID
+
+from django.db import transaction
+from django.utils import timezone
+
+from arcade.accounts.models import Player
+from arcade.base.errors import Forbidden, NotFound
+from arcade.base.limits import Limit
+from arcade.base.text import one_line
+from arcade.discord.models import Channel
+from duels.actions import starting
+from duels.errors import Conflict, InvalidChoice
+from duels.models import Duel, Ladder
+from leaderboards.heats import running
+from leaderboards.heats.models import Finish, Member, Night
+from leaderboards.heats.running import FEWEST_PLAYERS, announce_on_commit, lock_night
+
+DEFAULT_HEATS, MOST_HEATS = 5, 10
+MOST_PLAYERS = 200
+LONGEST_NAME = 24
+TIME_TO_GATHER = timedelta(minutes=5)
+FURTHEST_AHEAD = timedelta(days=30)
+NEW_NIGHTS = Limit("new game nights", 10, 3600)
+
+
+class NotNow(Conflict):
+    code = "not_now"
+
+
+class MissedHeat(Conflict):
+    code = "missed_heat"
+    message = "This heat began without you. You are in the next."
+
+
+class NameTaken(Conflict):
+    code = "name_taken"
+    message = "Someone at this night has that name. Choose another."
+
+
+def make(
+    maker: Player,
+    starts_at: datetime | None = None,
+    heats: int = DEFAULT_HEATS,
+    channel: Channel | None = None,
+) -> Night:
+    _check_is_human(maker)
+    now = timezone.now()
+    if not 1 <= heats <= MOST_HEATS:
+        raise InvalidChoice(f"A night has 1 to {MOST_HEATS} heats.")
+    if starts_at and not now - timedelta(minutes=1) <= starts_at <= now + FURTHEST_AHEAD:
+        raise InvalidChoice(f"A night starts between now and {FURTHEST_AHEAD.days} days ahead.")
+    NEW_NIGHTS.spend(maker.pk)
+    return Night.objects.create(
+        maker=maker,
+        channel=channel,
+        takes_guests=channel is None,
+        heat_count=heats,
+        starts_at=starts_at or now + TIME_TO_GATHER,
+    )
+
+
+@transaction.atomic
+def join(night_id: UUID, player: Player, name: str = "") -> Member:
+    night = lock_night(night_id)
+    _check_is_human(player)
+    if member := _member(night, player):
+        return member
+    if night.ended_at:
+        raise NotNow("This night is over.")
+    if player.is_guest and not night.takes_guests:
+        raise Forbidden("This night counts for a Discord server, so sign in with Discord to join.")
+    others = list(night.members.filter(removed=False).select_related("player"))
+    if len(others) >= MOST_PLAYERS:
+        raise NotNow(f"This night is full: it takes {MOST_PLAYERS} players.")
+    name = one_line(name) if player.is_guest else ""
+    if player.is_guest and not (_as_read(name) and len(name) <= LONGEST_NAME):
+        raise InvalidChoice(f"Choose a name of 1 to {LONGEST_NAME} characters.")
+    if name and _as_read(name) in {_as_read(other.name) for other in others}:
+        raise NameTaken
+    announce_on_commit(night)
+    return night.members.create(player=player, guest_name=name, joined_at=timezone.now())
+
+
+@transaction.atomic
+def play(night_id: UUID, player: Player | None) -> Duel:
+    """The player's board in the heat that is on. Asking again gives the same one."""
+    night = lock_night(night_id)
+    if not (player and (member := _member(night, player))):
+        raise Forbidden("Join this night first.")
+    heat = night.latest_heat()
+    if not heat or heat.is_over or not heat.has_started:
+        raise NotNow("No heat is on just now.")
+    if duel := heat.duels.filter(seats__player=player).first():
+        return duel
+    if member.joined_at > heat.starts_at or not heat.doors_close_at:
+        raise MissedHeat
+    return starting.enter_heat(player, heat, Ladder.NIGHT)
+
+
+@transaction.atomic
+def start_early(night_id: UUID, player: Player | None) -> None:
+    night = _lock_as_maker(night_id, player)
+    if night.ended_at or night.latest_heat():
+        return
+    if night.members.filter(removed=False).count() < FEWEST_PLAYERS:
+        raise NotNow(f"A night needs {FEWEST_PLAYERS} players. Send its link round.")
+    running.count_down(night, 1)
+
+
+@transaction.atomic
+def remove(night_id: UUID, player: Player | None, member_id: int) -> None:
+    night = _lock_as_maker(night_id, player)
+    if night.ended_at:
+        raise NotNow("This night is over, so its podium stands.")
+    if not (member := night.members.filter(pk=member_id).first()):
+        raise NotFound("They are not at this night.")
+    member.removed = True
+    member.save(update_fields=["removed"])
+    if member.player and (heat := night.latest_heat()):
+        running.freeze(heat.duels.filter(seats__player=member.player))
+    announce_on_commit(night)
+
+
+@transaction.atomic
+def end(night_id: UUID, player: Player | None) -> None:
+    running.cut_short(_lock_as_maker(night_id, player))
+
+
+@transaction.atomic
+def end_as_staff(night_id: UUID) -> None:
+    running.cut_short(lock_night(night_id))
+
+
+@transaction.atomic
+def hand_over(guest: Player, player: Player) -> None:
+    """A guest who signs in keeps their places, and the name that they were known by there."""
+    moving = guest.nights.exclude(night__in=player.nights.values("night"))
+    Finish.objects.filter(member__in=moving).update(player=player)
+    moving.update(player=player)
+    Night.objects.filter(maker=guest).update(maker=player)
+
+
+def forget(player: Player) -> None:
+    """For erasure, before it locks a duel. The others keep their points."""
+    theirs = Night.objects.filter(maker=player) | Night.objects.filter(
+        pk__in=player.nights.values("night"), ended_at=None
+    )
+    list(theirs.select_for_update(no_key=True).order_by("pk"))
+    player.nights.all().delete()
+
+
+def _member(night: Night, player: Player) -> Member | None:
+    member = night.members.filter(player=player).first()
+    if member and member.removed:
+        raise Forbidden("This night's maker has removed you from it.")
+    return member
+
+
+def _lock_as_maker(night_id: UUID, player: Player | None) -> Night:
+    night = lock_night(night_id)
+    if not player or player.pk != night.maker_id:
+        raise Forbidden("Only whoever made this night can do that.")
+    return night
+
+
+def _check_is_human(player: Player) -> None:
+    if player.is_agent:
+        raise Forbidden("Game nights are for people.")
+
+
+def _as_read(name: str) -> str:
+    """Without case, spaces or invisible marks, by which one name could pass for another."""
+    letters = unicodedata.normalize("NFKC", name).casefold()
+    return "".join(letter for letter in letters if letter.isprintable() and not letter.isspace())

@@ -1,0 +1,102 @@
+// Draws a night's standings, podium and boards.
+import { element, formatNumber } from "../arcade/dom.js";
+import { BoardView } from "../duels/board.js";
+import { counted, progress, result } from "./words.js";
+
+/** @import { Player, Scene } from "./words.js" */
+
+/** @type {(tag: string, className: string, ...children: (Node | string)[]) => HTMLElement} */
+const part = (tag, className, ...children) => element(tag, { className }, ...children);
+
+/** Leaves alone what has not changed, so that focus and a finger's press survive each second.
+ * @type {(list: HTMLElement, items: HTMLElement[]) => void} */
+export function fill(list, items) {
+  for (const [index, item] of items.entries()) {
+    const old = list.children[index];
+    if (!old) list.append(item);
+    else if (old.id !== item.id || old.children.length !== item.children.length)
+      old.replaceWith(item);
+    else {
+      old.className = item.className;
+      for (const [place, child] of [...item.children].entries()) {
+        if (!child.isEqualNode(old.children[place])) old.children[place].replaceWith(child);
+      }
+    }
+  }
+  while (list.children.length > items.length) list.lastElementChild.remove();
+}
+
+/** @type {(night: Scene, player: Player, mayRemove: boolean) => HTMLElement} */
+export function standing(night, player, mayRemove) {
+  const hasPoints = night.players.some(({ points }) => points);
+  const line = night.phase === "over" ? player.finishes.map(replay) : [progress(night, player)];
+  const name = part("span", "grow two-lines", element("bdi", {}, player.name));
+  if (player.guest && night.players.some(({ guest }) => !guest))
+    name.append(" ", part("span", "pill", "guest"));
+  name.append(part("span", "small muted", ...line));
+  const row = element("li", { id: `player-${player.id}` }, name);
+  if (player.id === night.you.id) row.className = "own";
+  if (hasPoints) {
+    const rank = part("span", "rank", `${player.rank}`);
+    rank.dataset.rank = `${player.rank}`;
+    row.prepend(rank);
+    row.append(part("span", "figure", formatNumber(player.points)));
+  }
+  if (mayRemove && player.id !== night.you.id) {
+    const terms = { className: "button quiet small", value: player.id };
+    row.append(element("button", { ...terms, ariaLabel: `Remove ${player.name}` }, "✕"));
+  }
+  return row;
+}
+
+/** @param {Player["finishes"][number]} finish */
+function replay(finish) {
+  const words = `Heat\u00a0${finish.number}:\u00a0+${finish.points ?? 0}`;
+  const terms = finish.replay ? { href: `/duels/${finish.replay}/replay` } : {};
+  return element("span", {}, element("a", { ...terms, title: result(finish) }, words), " ");
+}
+
+/** @param {Player} player */
+export function step(player) {
+  const name = element("bdi", {}, player.name);
+  const points = part("span", "muted", counted(player.points, "point"));
+  const block = part("span", "step", `${player.rank}`);
+  const place = element("li", { id: `step-${player.id}-${player.rank}` }, name, points, block);
+  place.dataset.rank = `${player.rank}`;
+  return place;
+}
+
+export class Boards {
+  /** @type {Map<number, {figure: HTMLElement, view: BoardView, score: HTMLElement}>} */
+  #shown = new Map();
+
+  /** @param {HTMLElement} root */
+  constructor(root) {
+    this.root = root;
+  }
+
+  /** @param {Scene} night */
+  show(night) {
+    for (const [id, { figure }] of this.#shown) {
+      if (night.boards.some(({ player }) => player === id)) continue;
+      figure.remove();
+      this.#shown.delete(id);
+    }
+    for (const { player, cells, score } of night.boards) {
+      const board =
+        this.#shown.get(player) ?? this.#add(night.players.find(({ id }) => id === player));
+      board.view.show(cells);
+      board.score.textContent = formatNumber(score);
+    }
+  }
+
+  /** @param {Player} player */
+  #add({ id, name }) {
+    const [root, score] = [part("div", "board"), part("span", "muted")];
+    const caption = element("figcaption", {}, element("bdi", {}, name), score);
+    const figure = element("figure", {}, root, caption);
+    this.root.append(figure);
+    this.#shown.set(id, { figure, score, view: new BoardView(root, name) });
+    return this.#shown.get(id);
+  }
+}

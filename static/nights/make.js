@@ -1,0 +1,25 @@
+import { explain, post } from "../arcade/api.js";
+import { byId } from "../arcade/dom.js";
+import { localTime } from "./words.js";
+
+const form = /** @type {HTMLFormElement} */ (byId("make-night"));
+
+form.addEventListener("submit", async (/** @type {Event} */ event) => {
+  event.preventDefault();
+  const { heats, starts_at: local } = form;
+  const problem = byId("not-made");
+  form.inert = true;
+  try {
+    const terms = {
+      heats: Number(heats.value),
+      starts_at: local.value ? new Date(local.value) : null,
+    };
+    location.assign(`/nights/${(await post("/api/v1/nights", terms)).id}`);
+  } catch (error) {
+    problem.textContent = explain(error);
+    problem.hidden = form.inert = false;
+  }
+});
+addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
+
+for (const time of document.querySelectorAll("time")) time.textContent = localTime(time.dateTime);

@@ -1,0 +1,139 @@
+"""A game night, and the daily's result, as people meet them."""
+
+import re
+from datetime import timedelta
+
+from django.utils import timezone
+from playwright.sync_api import expect
+
+from duels.game.rules.board import legal_moves
+from duels.models import Duel
+from leaderboards.heats.models import NightHeat
+from tests.conftest import PHONE, accessibility_problems
+from tests.duels.pages import cells, opened_duel, play, press, wait_for_spawn
+from tests.duels.players import Browser, person, run_out_of_time
+from tests.site import wait_for
+from tests.standins.discord import ADA, link_in
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name, exact=True)
+
+
+def signed_in(new_page, site, player):
+    page = new_page(**PHONE)
+    key = Browser(player).client.session.session_key
+    page.context.add_cookies([{"name": "sessionid", "value": key, "url": site.url}])
+    return page
+
+
+def skip_countdown(number):
+    heat = NightHeat.objects.filter(number=number)
+    wait_for(heat.exists, what=f"heat {number}")
+    heat.update(starts_at=timezone.now())
+
+
+def climb(page, moves, is_first_time=False):
+    opened_duel(page)
+    if is_first_time:
+        button(page, "Climb").click()
+    for _ in range(moves):  # Never up, so that the board lasts.
+        legal = legal_moves(before := cells(page))
+        press(page, legal[-1])
+        wait_for_spawn(page, before)
+
+
+def give_up(page):
+    button(page, "Resign").click()
+    button(page, "Yes, resign").click()
+
+
+def test_a_night_from_discord_with_a_latecomer_a_leaver_and_a_restart(start_site, discord, new_page):
+    site = start_site(**discord.env)
+    asked = discord.command("2048-night")
+    asked["data"]["options"] = [{"name": "heats", "value": 2}]
+    link = link_in(discord.interact(site, asked))
+    people = [person("Ada", ADA["id"]), person("Bo"), person("<b>Cy</b>")]
+    ada, bo, cy = (signed_in(new_page, site, each) for each in people)
+    screen = new_page()
+    screen.goto(link)
+    expect(screen.get_by_role("link", name="Sign in with Discord to join")).to_be_visible()
+    screen.goto(f"{link}/screen")
+    for page in (ada, bo):
+        page.goto(link)
+        button(page, "Join").click()
+    expect(screen.locator("#night-count")).to_have_text("2 players")
+    expect(button(bo, "Start now")).to_be_hidden()
+    assert accessibility_problems(ada) == []
+    button(ada, "Start now").click()
+    expect(screen.locator("h1")).to_contain_text("Heat 1 starts in")
+    skip_countdown(1)
+
+    climb(bo, 1, is_first_time=True)
+    cy.goto(link)
+    button(cy, "Join").click()
+    expect(cy.locator("#night-detail")).to_contain_text("You are in the next heat")
+    climb(ada, 12, is_first_time=True)
+    give_up(ada)
+    expect(ada.locator("#night-horizon")).to_contain_text("After move 1.")
+    expect(ada.locator("#night-boards .board")).to_have_count(2)
+    bo.close()
+    run_out_of_time(0)
+    expect(screen.locator("h1")).to_contain_text("Heat 2 starts in")
+    skip_countdown(2)
+
+    climb(ada, 8)
+    climb(cy, 1, is_first_time=True)
+    wait_for(lambda: Duel.objects.unfinished().filter(seq__gt=1).count() == 2)
+    site.kill("web")
+    site.start("web")
+    ada.reload()
+    expect(ada.locator("#moves-left")).to_have_text("8 moves made")
+    climb(ada, 4)
+    for page in (ada, cy):
+        give_up(page)
+    heat = NightHeat.objects.filter(number=2)
+    while not screen.locator("#podium").is_visible():  # Bo is not waited for beyond the doors.
+        heat.update(doors_close_at=None)
+        screen.wait_for_timeout(200)
+
+    for page in (screen, ada, cy):
+        expect(page.locator("h1")).to_have_text(re.compile("Ada.? wins the night"))
+    expect(cy.locator("#podium li")).to_have_text(["Ada4 points1", "Bo1 point2", "<b>Cy</b>1 point2"])
+    assert accessibility_problems(cy) == []
+    cy.get_by_role("link", name="Heat 1: +2").click()
+    cy.wait_for_url("**/replay")
+
+
+def test_guests_hold_a_night_with_no_discord_and_the_daily_is_shared_from_its_result(site, new_page):
+    maker, friend = new_page(**PHONE), new_page()
+    maker.goto(f"{site.url}/nights")
+    maker.get_by_label("Start").fill(f"{timezone.now() + timedelta(days=2):%Y-%m-%dT%H:%M}")
+    button(maker, "Make the night").click()
+    expect(maker.locator("h1")).to_contain_text("Starts")
+    friend.goto(maker.get_by_label("Send this link").input_value())
+    for page, name in ((maker, "Di"), (friend, " di")):
+        page.get_by_label("Your name").fill(name)
+        button(page, "Join").click()
+        expect(page.locator("#night-count")).to_have_text("1 player")
+    expect(friend.get_by_role("alert").filter(visible=True)).to_contain_text("has that name")
+    friend.get_by_label("Your name").fill("Eve")
+    button(friend, "Join").click()
+    button(maker, "Remove Eve").click()
+    button(maker, "Remove").click()
+    expect(friend.locator("#night-detail")).to_contain_text("has removed you")
+    button(maker, "End the night").click()
+    button(maker, "End it").click()
+    expect(friend.locator("h1")).to_have_text("This night was not played")
+
+    page = signed_in(new_page, site, person())
+    page.goto(f"{site.url}/daily")
+    button(page, "Play today's daily").click()
+    opened_duel(page)
+    button(page, "Climb").click()
+    play(page)
+    expect(page.get_by_label("Your result")).to_have_value(re.compile("daily #1\n.*\n[🟩🟨🟥]+💥"))
+    button(page, "Copy your result").click()
+    expect(button(page, "Copied")).to_be_visible()
+    page.get_by_role("link", name="See today's board").click()
+    expect(page.locator("#you")).to_contain_text("Ada")
