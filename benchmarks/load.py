@@ -14,11 +14,11 @@ from django.utils import timezone
 from arcade.base.types import Json
 from arcade.operations import load
 from benchmarks.floor import client as floor
-from benchmarks.site import throwaway_site
+from benchmarks.site import let_settle, throwaway_site
 from benchmarks.targets import Targets
 from duels.models import Duel
 from duels.review.models import Study
-from tests.site import Site, wait_for
+from tests.site import Site
 
 RUNS = 3
 SECONDS = 12
@@ -63,9 +63,7 @@ def on_site(site: Site, players: int, seconds: int = SECONDS) -> Json:
         "verified": finished.filter(verified=True).count(),
         "coached": Study.objects.filter(duel__in=finished, coach_due_at=None).count(),
     }
-    # The next trial must not pay for this one's.
-    Study.objects.update(coach_due_at=None)
-    wait_for(lambda: not Duel.objects.filter(verified=None).exists(), 600)
+    let_settle()
     return json.loads(done.stdout) | background
 
 

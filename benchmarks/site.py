@@ -10,9 +10,10 @@ import django
 from django.conf import settings
 from django.core.management import call_command
 from django.db import connection
+from django.db.models import Q
 from django.test.utils import setup_databases, teardown_databases
 
-from tests.site import Site
+from tests.site import Site, wait_for
 
 os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"
 django.setup()
@@ -32,3 +33,13 @@ def throwaway_site(**env: str) -> Iterator[Site]:
             yield site
     finally:
         teardown_databases(databases, verbosity=0)
+
+
+def let_settle() -> None:
+    """So that the next trial does not pay for this one's background work."""
+    from duels.models import AWAITS_PACKING, Duel
+    from duels.review.models import Study
+
+    is_busy = Q(machine_due_at__isnull=False) | Q(ended_at__isnull=False, verified=None)
+    wait_for(lambda: not Duel.objects.filter(is_busy | AWAITS_PACKING).exists(), 600)
+    Study.objects.update(coach_due_at=None)

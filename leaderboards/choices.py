@@ -66,5 +66,3 @@ def read_choice(request: HttpRequest, kind: type[Chosen]) -> Chosen:
         return kind.model_validate({name: value for name, value in request.GET.items() if value})
     except ValidationError:
         raise NotFound("There is no such board.") from None
-
-

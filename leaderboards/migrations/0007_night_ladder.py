@@ -4,15 +4,22 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('leaderboards', '0006_rivalry'),
+        ("leaderboards", "0006_rivalry"),
     ]
 
     operations = [
         migrations.AlterField(
-            model_name='partition',
-            name='ladder',
-            field=models.CharField(choices=[('ranked', 'Ranked'), ('practice', 'Practice'), ('daily', 'Daily'), ('night', 'Night')], max_length=8),
+            model_name="partition",
+            name="ladder",
+            field=models.CharField(
+                choices=[
+                    ("ranked", "Ranked"),
+                    ("practice", "Practice"),
+                    ("daily", "Daily"),
+                    ("night", "Night"),
+                ],
+                max_length=8,
+            ),
         ),
     ]

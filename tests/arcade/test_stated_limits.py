@@ -145,7 +145,7 @@ def test_past_dailies_reach_back_a_year_or_to_any_that_exists():
 
     assert play(365).status_code == 201
     assert "365 days" in play(366).json()["message"]
-    Heat.objects.update(day=today() - timedelta(days=366))
+    Heat.objects.exclude(day=today()).update(day=today() - timedelta(days=366))
     assert play(366).status_code == 201
 
 

@@ -48,7 +48,9 @@ def give_up(page):
     button(page, "Yes, resign").click()
 
 
-def test_a_night_from_discord_with_a_latecomer_a_leaver_and_a_restart(start_site, discord, new_page):
+def test_a_night_from_discord_with_a_latecomer_a_leaver_and_a_restart(
+    start_site, discord, new_page
+):
     site = start_site(**discord.env)
     asked = discord.command("2048-night")
     asked["data"]["options"] = [{"name": "heats", "value": 2}]
@@ -99,13 +101,17 @@ def test_a_night_from_discord_with_a_latecomer_a_leaver_and_a_restart(start_site
 
     for page in (screen, ada, cy):
         expect(page.locator("h1")).to_have_text(re.compile("Ada.? wins the night"))
-    expect(cy.locator("#podium li")).to_have_text(["Ada4 points1", "Bo1 point2", "<b>Cy</b>1 point2"])
+    expect(cy.locator("#podium li")).to_have_text(
+        ["Ada4 points1", "Bo1 point2", "<b>Cy</b>1 point2"]
+    )
     assert accessibility_problems(cy) == []
     cy.get_by_role("link", name="Heat 1: +2").click()
     cy.wait_for_url("**/replay")
 
 
-def test_guests_hold_a_night_with_no_discord_and_the_daily_is_shared_from_its_result(site, new_page):
+def test_guests_hold_a_night_with_no_discord_and_the_daily_is_shared_from_its_result(
+    site, new_page
+):
     maker, friend = new_page(**PHONE), new_page()
     maker.goto(f"{site.url}/nights")
     maker.get_by_label("Start").fill(f"{timezone.now() + timedelta(days=2):%Y-%m-%dT%H:%M}")
