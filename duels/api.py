@@ -1,4 +1,3 @@
-from threading import BoundedSemaphore
 from uuid import UUID
 
 from django.http import HttpRequest, StreamingHttpResponse
@@ -8,7 +7,6 @@ from arcade.accounts.callers import ANYONE, caller_of
 from arcade.accounts.guests import player_or_new_guest
 from arcade.base.limits import Limit, client_address
 from arcade.base.types import Json
-from arcade.base.waiting import release_database
 from duels.actions import moving, playing, sharing, starting
 from duels.game.rules.formats import FULL_LENGTH
 from duels.models import Duel, today
@@ -18,7 +16,6 @@ from duels.viewing.secrecy import Sight, sight_of
 from duels.viewing.snapshots import snapshot
 
 DOWNLOADS = Limit("downloads", 120, 60)
-STARTING = BoundedSemaphore(2)  # A crowd starts in turn, or all would wait for the last.
 RETRIES = Limit("retries", 30, 60)
 
 
@@ -38,8 +35,7 @@ def answer(request: HttpRequest, duel: Duel) -> Json:
 
 @router.post("", response={201: Snapshot})
 def start_duel(request: HttpRequest, terms: NewDuel = NewDuel()) -> Status:
-    release_database()
-    with STARTING, player_or_new_guest(request) as player:
+    with player_or_new_guest(request) as player:
         if terms.daily:
             day = today() if terms.daily == "today" else terms.daily
             duel = starting.start_daily(player, day, terms.moves)

@@ -1,12 +1,12 @@
 import json
 import uuid
 from datetime import UTC, date, datetime, time, timedelta
-from functools import cached_property
 from typing import Self
 
 from django.db import models
 from django.db.models import Exists, OuterRef, Prefetch, Q
 from django.utils import timezone
+from django.utils.functional import cached_property  # Python 3.11's has one lock for all duels.
 
 from arcade.accounts.models import Player
 from arcade.accounts.visibility import withheld

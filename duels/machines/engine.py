@@ -10,7 +10,7 @@ from django.conf import settings
 from django.db import transaction
 
 from arcade.base.children import Children
-from duels.actions.settling import moves_wanted, settle, stop_machine
+from duels.actions.settling import conclude, moves_wanted, stop_machine
 from duels.game.minds import engine
 from duels.game.record import ahead
 from duels.game.record.chain import EventType
@@ -18,7 +18,7 @@ from duels.game.record.manifest import Opponent
 from duels.game.record.scribe import NOW
 from duels.game.rules.board import Direction
 from duels.models import Duel
-from duels.storage.saving import lock_duel
+from duels.storage.saving import lock_duel, save_duels, save_moves
 
 LARGEST_BATCH = 256
 THINKING = Children(niceness=5, most=settings.ARCADE_ENGINE_THREADS)
@@ -33,7 +33,8 @@ def play_batch(duel_id: UUID) -> None:
     if not _is_due(read):
         return
     most = min(moves_wanted(read), LARGEST_BATCH)
-    played = THINKING.run(ahead.play, replace(read.scribe, clock=NOW), read.level, most)
+    level = read.seats.values_list("level", flat=True).get(number=1)
+    played = THINKING.run(ahead.play, replace(read.scribe, clock=NOW), level, most)
 
     with transaction.atomic():
         duel = lock_duel(duel_id)
@@ -45,8 +46,9 @@ def play_batch(duel_id: UUID) -> None:
             for event in played.events:
                 if event["type"] == EventType.MOVE_MADE:
                     duel.scribe.move(1, Direction(event["data"]["direction"]))
-        stop_machine(duel)  # If moves remain, `settle` sends the seat to the back of the queue.
-        settle(duel, only_moves=True)
+        stop_machine(duel)  # If moves remain, `conclude` sends the seat to the back of the queue.
+        conclude(duel, only_moves=True)
+        (save_duels if duel.is_over else save_moves)([duel])
 
 
 def _is_due(duel: Duel) -> bool:

@@ -10,8 +10,7 @@ from arcade.accounts.callers import ANYONE, caller_of
 from arcade.accounts.guests import player_or_new_guest
 from arcade.accounts.models import Player
 from arcade.base.types import Json
-from arcade.base.waiting import release_database
-from duels.api import STARTING, answer
+from duels.api import answer
 from duels.schemas import Snapshot
 from leaderboards.heats import nights
 from leaderboards.heats.models import Night
@@ -73,11 +72,7 @@ def join_night(request: HttpRequest, night_id: UUID, who: Joining = Joining()) -
 @router.post("/{uuid:night_id}/play", response=Snapshot)
 def play_heat(request: HttpRequest, night_id: UUID) -> Json:
     """Your duel in the heat that is on."""
-    player = caller_of(request)
-    release_database()
-    with STARTING:
-        duel = nights.play(night_id, player)
-    return answer(request, duel)
+    return answer(request, nights.play(night_id, caller_of(request)))
 
 
 @router.post("/{uuid:night_id}/start", response=Scene)
