@@ -126,6 +126,7 @@ INSTALLED_APPS = [
     "leaderboards",
     "leaderboards.heats",
     "leaderboards.pairing",
+    "leaderboards.seasons",
     "duels",
     "duels.review",
     "duels.solo",

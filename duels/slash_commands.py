@@ -1,7 +1,7 @@
 from django.conf import settings
 from django.urls import reverse
 
-from arcade.base.errors import Forbidden, Refusal
+from arcade.base.errors import Refusal
 from arcade.base.types import Json
 from arcade.discord import launches
 from arcade.discord.commands import Call, command, private, public
@@ -12,13 +12,15 @@ from duels.game.rules.formats import CLASSIC, FORMATS, FULL_LENGTH, SPRINT_LENGT
 from duels.models import Visibility
 
 OPPONENT = {"type": 6, "name": "opponent", "description": "Challenge someone in this server"}
+OPEN = {"type": 5, "name": "open", "description": "Post a challenge that anyone here can take"}
 RACE = {"type": 5, "name": "summit", "description": "Make the challenge a race to 8192"}
 SPRINT = {"type": 5, "name": "sprint", "description": "Make the challenge 256 moves long"}
 
 
-@command("2048", "Play a duel of 2048", OPPONENT, RACE, SPRINT)
+@command("2048", "Play a duel of 2048", OPPONENT, OPEN, RACE, SPRINT)
 def play(call: Call) -> Json:
-    return challenge(call) if "opponent" in call.options else launch(call)
+    is_challenge = "opponent" in call.options or call.options.get("open")
+    return challenge(call) if is_challenge else launch(call)
 
 
 def launch(call: Call) -> Json:
@@ -30,29 +32,29 @@ def launch(call: Call) -> Json:
 
 
 def challenge(call: Call) -> Json:
-    rival = call.mentioned.get(call.options["opponent"])
-    if rival is None or rival.bot or rival.id == call.user.id:
+    rival = call.mentioned.get(call.options.get("opponent", ""))
+    if "opponent" in call.options and (rival is None or rival.bot or rival.id == call.user.id):
         raise Refusal("Choose another person to challenge.")
-    challenger = player_for(call.user)
-    if not challenger.is_active:
-        raise Forbidden("The hosts of this site have banned your account.")
     moves = SPRINT_LENGTH if call.options.get("sprint") else FULL_LENGTH
     format_, terms = named(CLASSIC, moves), f"2048, over {moves:,} moves at most"
     if call.options.get("summit"):
         format_, terms = FORMATS[SUMMIT], "a Summit, a five-minute race to 8192"
     duel = start_duel(
-        challenger,
+        call.player,
         Opponent.FRIEND,
         format_=format_,
-        invited=player_for(rival),
+        invited=player_for(rival) if rival else None,
         visibility=Visibility.LINK,
     )
+    whom, who_plays = "anyone", "The first to accept plays"
+    if rival:
+        whom, who_plays = f"<@{rival.id}>", "Only those two can play"
     return public(
-        f"<@{call.user.id}> challenges <@{rival.id}> to {terms}. "
-        "Only those two can play, starting in the next 24 hours. Others can watch by the link.",
+        f"<@{call.user.id}> challenges {whom} to {terms}. "
+        f"{who_plays}, starting in the next 24 hours. Others can watch by the link.",
         (
             "Open the duel",
             f"{settings.ARCADE_ORIGIN}{duel.get_absolute_url()}?invite={duel.invite}",
         ),
-        notify=rival.id,
+        notify=rival.id if rival else None,
     )

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from math import inf
 
 from arcade.accounts.models import Player
-from arcade.discord.models import Membership
+from arcade.discord.models import Membership, Server
 from duels.game.minds import engine
 from duels.game.rules.formats import SUMMIT
 from leaderboards.models import Pool, Rating
-from leaderboards.reading import PAGE_SIZE, page_before, scopes_open_to
+from leaderboards.reading import PAGE_SIZE, page_before
 
 
 @dataclass(frozen=True)
@@ -44,8 +44,10 @@ class Page:
 
 def scopes_for(viewer: Player | None) -> dict[str, str]:
     """A rating is a player's and not a duel's, so there are no boards for channels."""
-    scopes = scopes_open_to(viewer)
-    return {scope: title for scope, title in scopes.items() if not scope.startswith("channel/")}
+    servers = Server.objects.of(viewer) if viewer else Server.objects.none()
+    if viewer and viewer.is_staff:
+        servers = Server.objects.filter(channels__memberships__isnull=False).distinct()
+    return {"world": "World"} | {f"server/{each.id}": str(each) for each in servers.order_by("pk")}
 
 
 def read_page(
@@ -61,8 +63,7 @@ def read_page(
         stored = Pool.objects.filter(name=pool).values_list("tally", flat=True).first() or {}
         tally = {int(points): players for points, players in stored.items()}
     else:
-        members = Membership.objects.current().filter(channel__server=scope.partition("/")[2])
-        ratings = ratings.filter(player__in=members.values("player"))
+        ratings = ratings.filter(player__in=Membership.objects.players_in(scope.partition("/")[2]))
         tally = ratings.tally()
 
     named = ratings.select_related("player")

@@ -92,7 +92,7 @@ def scopes_open_to(viewer: Player | None) -> dict[str, str]:
             Q(approved=True) | Q(memberships__isnull=False)
         ).distinct()
     elif viewer:
-        channels = Channel.objects.filter(memberships__in=viewer.memberships.current())
+        channels = Channel.objects.filter(memberships__in=viewer.memberships.launched())
     scopes = {"world": "World"}
     for channel in channels.select_related("server").order_by("server", "name"):
         scopes[f"server/{channel.server_id}"] = str(channel.server)

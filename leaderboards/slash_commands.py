@@ -1,37 +1,78 @@
-from django.conf import settings
+from typing import NamedTuple
 
+from django.urls import reverse
+
+from arcade.base.errors import Refusal
 from arcade.base.types import Json
-from arcade.discord.commands import Call, command, escape, public
+from arcade.discord.commands import Call, command, name_of, public
+from arcade.discord.posting import button
 from duels.game.record.manifest import LEVELS, Opponent
 from duels.game.rules.formats import FULL_LENGTH, SPRINT_LENGTH
-from duels.models import Ladder
-from leaderboards import reading
+from duels.models import Ladder, today
+from leaderboards import rating_boards, reading
 from leaderboards.choices import Choice
-
-ROWS = 10  # Ten escaped names of the longest kind still fit Discord's 2,000 characters.
-LEVEL = {
-    "type": 3,
-    "name": "level",
-    "description": "Jev's level",
-    "choices": [{"name": level, "value": level} for level in LEVELS[Opponent.JEV]],
-}
-SPRINT = {"type": 5, "name": "sprint", "description": "Show the board for 256-move duels"}
+from leaderboards.models import Pool
+from leaderboards.seasons import posts
+from leaderboards.seasons.posts import PODIUM, ROWS, line
 
 
-@command("2048-top", "Show this channel's best scores against Jev", LEVEL, SPRINT)
-def top(call: Call) -> Json:
+class Top(NamedTuple):
+    title: str
+    lines: list[str]
+    path: str
+
+
+def daily_top(call: Call, most: int) -> Top:
+    lines = posts.daily_lines(call.channel.server, today(), most)
+    return Top("Today's daily", lines, f"/daily?server={call.channel.server_id}")
+
+
+def season_top(call: Call, most: int) -> Top:
+    server = call.channel.server
+    lines = posts.season_lines(server, today(), most)
+    return Top(f"{today():%B}'s season", lines, posts.season_path(server, today()))
+
+
+def ratings_top(call: Call, most: int) -> Top:
+    scope = f"server/{call.channel.server_id}"
+    rows = rating_boards.read_page(Pool.Name.PEOPLE, scope, size=most).rows
+    lines = [line(row.rank, name_of(row.rating.player), row.points) for row in rows]
+    return Top("Ratings", lines, reverse("ratings", query={"scope": scope}))
+
+
+def jev_top(call: Call, most: int) -> Top:
     scope = f"channel/{call.channel.id}"
     moves = {True: SPRINT_LENGTH, False: FULL_LENGTH, None: 0}[call.options.get("sprint")]
     choice = Choice.model_validate({"level": call.options.get("level"), "moves": moves})
-    page = reading.read_page(choice.resolve(Ladder.RANKED, scope), scope, size=ROWS)
-    lines = [
-        f"`{row.rank:>2}` {escape(row.player.name)}: {row.result.score:,}" for row in page.rows
-    ]
-    title = f"**This channel against Jev** ({choice.level}, {choice.moves:,} moves)"
-    link = f"{settings.ARCADE_ORIGIN}/leaderboards?ladder=ranked&scope={scope}"
-    return public(
-        "\n".join(
-            [title, *(lines or ["Nobody is on this board yet. Type /2048 to be the first."])]
-        ),
-        ("Whole board", f"{link}&level={choice.level}&moves={choice.moves}"),
+    rows = reading.read_page(choice.resolve(Ladder.RANKED, scope), scope, size=most).rows
+    return Top(
+        f"This channel against Jev ({choice.level}, {choice.moves:,} moves)",
+        [line(row.rank, name_of(row.player), f"{row.result.score:,}") for row in rows],
+        f"/leaderboards?ladder=ranked&scope={scope}&level={choice.level}&moves={choice.moves}",
     )
+
+
+BOARDS = {"daily": daily_top, "season": season_top, "ratings": ratings_top, "jev": jev_top}
+
+
+def one_of(name: str, description: str, values: list[str]) -> Json:
+    choices = [{"name": value, "value": value} for value in values]
+    return {"type": 3, "name": name, "description": description, "choices": choices}
+
+
+@command(
+    "2048-top",
+    "Show who is on top here",
+    one_of("board", "One board's top ten, in place of every podium", list(BOARDS)),
+    one_of("level", "Jev's level", LEVELS[Opponent.JEV]),
+    {"type": 5, "name": "sprint", "description": "Jev's board for 256-move duels"},
+)
+def top(call: Call) -> Json:
+    name = call.options.get("board", "jev" if call.options else None)
+    if name is not None and name not in BOARDS:
+        raise Refusal(f"The boards are {', '.join(BOARDS)}.")
+    tops = [BOARDS[name](call, ROWS)] if name else [read(call, PODIUM) for read in BOARDS.values()]
+    if not (filled := [each for each in tops if each.lines]):
+        return public("Nobody is on top here yet. Type /2048 to be the first.")
+    text = "\n".join("\n".join([f"**{each.title}**", *each.lines]) for each in filled)
+    return public(text, button("Whole board", filled[0].path))

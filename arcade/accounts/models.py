@@ -40,6 +40,7 @@ class Player(AbstractBaseUser, PermissionsMixin):
     discord_id = models.CharField(max_length=20, unique=True, null=True, blank=True)
     avatar_url = models.CharField(max_length=200, blank=True, help_text="A path on this site.")
     lists_practice = models.BooleanField("practice duels go on the boards", default=True)
+    named_in_posts = models.BooleanField("named in Discord's channels", default=True)
     is_active = models.BooleanField("active", default=True, help_text="Untick to ban.")
     is_staff = models.BooleanField("staff", default=False)
     joined_at = models.DateTimeField(default=timezone.now)

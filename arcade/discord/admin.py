@@ -7,19 +7,45 @@ from django.utils.html import format_html
 from django.views.decorators.http import require_POST
 from unfold.admin import ModelAdmin
 
-from arcade.discord.models import Channel, Server
+from arcade.discord.models import Channel, Post, Server
 
 
 @admin.register(Server)
 class ServerAdmin(ModelAdmin):
-    list_display = ["id", "name"]
+    list_display = ["id", "name", "posting"]
     list_editable = ["name"]
+    list_select_related = ["posts_to"]
+    fields = ["id", "name"]
+
+    @admin.display(description="posts")
+    def posting(self, server: Server) -> str:
+        if server.posts_stopped_by:
+            return f"Stopped. {server.posts_stopped_by}"
+        return f"To {server.posts_to}" if server.posts_to else "Off"
 
     def get_readonly_fields(self, request: HttpRequest, obj: Server | None = None) -> list[str]:
         return ["id"] if obj else []
 
     def has_delete_permission(self, request: HttpRequest, obj: Server | None = None) -> bool:
         return False  # Its boards would go with it.
+
+
+@admin.register(Post)
+class PostAdmin(ModelAdmin):
+    list_display = ["made_at", "server", "kind", "subject", "state"]
+    list_display_links = None
+    list_select_related = ["server"]
+    ordering = ["-pk"]
+
+    def state(self, post: Post) -> str:
+        state = "Waiting" if post.due_at else "Sent" if post.message_id else "Not sent"
+        return f"{state}. {post.problem}"
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_change_permission(self, request: HttpRequest, obj: Post | None = None) -> bool:
+        return False
 
 
 @admin.register(Channel)

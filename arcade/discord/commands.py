@@ -7,18 +7,21 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from arcade.base.errors import Refusal
+from arcade.accounts.models import Player
+from arcade.base.errors import Forbidden, Refusal
 from arcade.base.types import Json
 from arcade.discord import launches
 from arcade.discord.models import Channel, Server
-from arcade.discord.people import DiscordUser, Snowflake, printable
+from arcade.discord.people import DiscordUser, Snowflake, player_for, printable
 
 THREADS = (10, 11, 12)
 ONLY_THE_CALLER_SEES = 64
+MANAGES_SERVER = 0x20 | 0x8  # Manage Server, or Administrator.
 
 
 class Member(BaseModel):
     user: DiscordUser
+    permissions: int = 0
 
 
 class Place(BaseModel):
@@ -59,6 +62,8 @@ class Call:
     """A command, typed by `user` in an approved `channel`."""
 
     user: DiscordUser
+    player: Player
+    manages_server: bool
     channel: Channel
     options: Json
     mentioned: dict[str, DiscordUser]
@@ -90,7 +95,11 @@ def answer(interaction: Interaction) -> Json:
         channel = _approved_channel(interaction)
         assert interaction.member is not None
         options = {option.name: option.value for option in data.options}
-        call = Call(interaction.member.user, channel, options, data.resolved.users)
+        user, manages = interaction.member.user, interaction.member.permissions & MANAGES_SERVER
+        if not (player := player_for(user)).is_active:
+            raise Forbidden("The hosts of this site have banned your account.")
+        launches.note_member(player, channel)
+        call = Call(user, player, bool(manages), channel, options, data.resolved.users)
         return COMMANDS[data.name].handler(call)
     except Refusal as refusal:
         return private(refusal.message)
@@ -121,6 +130,11 @@ def escape(text: str) -> str:
     """Make a name plain text to Discord: no Markdown, mention, link or turned-about line."""
     escaped = re.sub(r"([\\*_~`|>#\-\[\]()<:.@])", r"\\\1", text)
     return f"\u2068{escaped}\u2069"
+
+
+def name_of(player: Player) -> str:
+    """For a message that a whole channel reads."""
+    return escape(player.name) if player.named_in_posts else "A member"
 
 
 def public(content: str, link: tuple[str, str] | None = None, notify: str | None = None) -> Json:

@@ -71,10 +71,14 @@ def granted_channel(player: Player) -> Channel | None:
 
 
 def has_launched(player: Player) -> bool:
-    memberships = player.memberships.current().select_related("channel")
+    memberships = player.memberships.launched().select_related("channel")
     return any(joined.channel.is_approved for joined in memberships)
 
 
 def renew_memberships(discord_id: str, server_id: str) -> None:
     joined = Membership.objects.filter(player__discord_id=discord_id, channel__server=server_id)
     joined.update(seen_at=timezone.now())
+
+
+def note_member(player: Player, channel: Channel) -> None:
+    Membership.objects.get_or_create(player=player, channel=channel, defaults={"launched_at": None})

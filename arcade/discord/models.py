@@ -1,7 +1,7 @@
 """Discord's ids are 64-bit numbers, which JavaScript would round, so they stay strings."""
 
 from datetime import timedelta
-from typing import Self
+from typing import Any, Self
 
 from django.conf import settings
 from django.db import models
@@ -12,12 +12,24 @@ from arcade.accounts.models import Player
 MEMBERSHIP_LIFETIME = timedelta(days=90)
 
 
+class ServerQuerySet(models.QuerySet["Server"]):
+    def of(self, player: Player) -> Self:
+        return self.filter(pk__in=player.memberships.current().values("channel__server"))
+
+
 class Server(models.Model):
     id = models.CharField("Discord id", primary_key=True, max_length=20)
-    name = models.CharField(max_length=100, blank=True, help_text="Discord does not send it.")
+    name = models.CharField(max_length=100, blank=True, help_text="Discord tells only its bots.")
+    posts_to = models.ForeignKey("Channel", models.SET_NULL, null=True, related_name="+")
+    posts_stopped_by = models.CharField(max_length=200, blank=True)
+
+    objects = ServerQuerySet.as_manager()
 
     def __str__(self) -> str:
-        return self.name or f"Server {self.id}"
+        if self.name:
+            return self.name
+        channel = self.channels.exclude(name="").order_by("-approved", "pk").first()
+        return f"Server of {channel}" if channel else "Unnamed server"
 
 
 class Channel(models.Model):
@@ -50,13 +62,20 @@ class MembershipQuerySet(models.QuerySet["Membership"]):
         """Discord never says that someone has left a server, so silence stands for it."""
         return self.filter(seen_at__gt=timezone.now() - MEMBERSHIP_LIFETIME)
 
+    def launched(self) -> Self:
+        """What the boards against Jev go by."""
+        return self.current().filter(launched_at__isnull=False)
+
+    def players_in(self, server_id: str) -> "models.QuerySet[Membership, Any]":
+        return self.current().filter(channel__server=server_id).values("player")
+
 
 class Membership(models.Model):
-    """Proof that a person has launched from a channel, and when they last did."""
+    """Proof that a person has used a command in a channel, and when they last launched from it."""
 
     player = models.ForeignKey(Player, models.CASCADE, related_name="memberships")
     channel = models.ForeignKey(Channel, models.CASCADE, related_name="memberships")
-    launched_at = models.DateTimeField(default=timezone.now)
+    launched_at = models.DateTimeField(default=timezone.now, null=True)
     seen_at = models.DateTimeField(default=timezone.now)  # Their last command in its server.
 
     objects = MembershipQuerySet.as_manager()
@@ -76,3 +95,24 @@ class SeenInteraction(models.Model):
 
     def __str__(self) -> str:
         return self.id
+
+
+class Post(models.Model):
+    """A message that the bot owes a server. It holds no text: see `posting`."""
+
+    server = models.ForeignKey(Server, models.CASCADE, related_name="posts", db_index=False)
+    kind = models.CharField(max_length=12)
+    subject = models.CharField(max_length=40)
+    channel = models.ForeignKey(Channel, models.CASCADE, related_name="+")
+    made_at = models.DateTimeField()
+    revision = models.PositiveIntegerField(default=0)
+    due_at = models.DateTimeField(null=True, db_index=True)  # None while nothing is owed.
+    unsure_since = models.DateTimeField(null=True)  # A sending may or may not have arrived.
+    message_id = models.CharField(max_length=20, blank=True)
+    problem = models.CharField(max_length=200, blank=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint("server", "kind", "subject", name="posted_once")]
+
+    def __str__(self) -> str:
+        return f"{self.kind} {self.subject}"

@@ -14,9 +14,12 @@ TIMEOUT_SECONDS = 10
 
 
 class DiscordError(Exception):
-    def __init__(self, message: str, status: int | None = None) -> None:
+    def __init__(self, message: str, status: int | None = None, **details: Any) -> None:
         super().__init__(message)
         self.status = status
+        self.code: int | None = details.get("code")  # Discord's own.
+        self.wait: int = details.get("wait", 0)
+        self.may_have_arrived: bool = details.get("may_have_arrived", (status or 0) >= 500)
 
 
 def url(path: str) -> str:
@@ -28,10 +31,16 @@ def user_agent() -> dict[str, str]:
     return {"User-Agent": f"DiscordBot ({settings.ARCADE_ORIGIN}, {version('tile-arcade')})"}
 
 
-def call(method: str, path: str, headers: dict[str, str] | None = None, **content: Any) -> Any:
+def call(
+    method: str,
+    path: str,
+    headers: dict[str, str] | None = None,
+    attempts: int = MOST_ATTEMPTS,
+    **content: Any,
+) -> Any:
     """The reply's JSON, after waiting out a short rate limit."""
     headers = user_agent() | (headers or {})
-    for attempts_left in reversed(range(MOST_ATTEMPTS)):
+    for attempts_left in reversed(range(attempts)):
         try:
             reply = httpx.request(
                 method, url(path), headers=headers, timeout=TIMEOUT_SECONDS, **content
@@ -39,12 +48,15 @@ def call(method: str, path: str, headers: dict[str, str] | None = None, **conten
         except (httpx.HTTPError, httpx.InvalidURL) as error:
             raise DiscordError(
                 f"Could not reach Discord ({type(error).__name__}). Check the network, and "
-                "DISCORD_BASE_URL."
+                "DISCORD_BASE_URL.",
+                may_have_arrived=not isinstance(error, httpx.ConnectError | httpx.ConnectTimeout),
             ) from None
         if reply.status_code != 429:
             break
         if (wait := _wait_asked(reply)) > LONGEST_WAIT_SECONDS or not attempts_left:
-            raise DiscordError(f"Discord is limiting this address. Try again in {wait} s.", 429)
+            raise DiscordError(
+                f"Discord is limiting this address. Try again in {wait} s.", 429, wait=wait
+            )
         time.sleep(wait)
     try:
         answer = reply.json()
@@ -53,10 +65,13 @@ def call(method: str, path: str, headers: dict[str, str] | None = None, **conten
             f"Discord answered {reply.status_code}, but not in JSON. It may be down, or blocking "
             "this address: try again later.",
             reply.status_code,
+            may_have_arrived=not reply.is_client_error,
         ) from None
     if not reply.is_success:
         raise DiscordError(
-            f"Discord answered {reply.status_code}: {str(answer)[:300]}", reply.status_code
+            f"Discord answered {reply.status_code}: {str(answer)[:300]}",
+            reply.status_code,
+            code=answer.get("code") if isinstance(answer, dict) else None,
         )
     return answer
 

@@ -29,6 +29,7 @@ class RetentionPolicy(SingletonModel):
     practice_duels = days("practice duels", 180, "Any other ended duel that is on no board.")
     idle_guests = days("idle guests", 90, "Since their last new duel, once they have no duel left.")
     nights = days("game nights", None, "Their podiums. A season keeps the points that they gave.")
+    seasons = days("seasons", None, "A server's months and champions, from each month's end.")
     solo_games = days("solo games", 180, "Ended games, other than each agent's best.")
     browser_timing = days("browser timing", 30, "What players chose to record of their pace.")
     chat = days("chat", 90, "Blocks World's chat.")

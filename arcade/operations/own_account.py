@@ -53,7 +53,15 @@ def files_of(player: Player, progress: Progress) -> Iterator[tuple[str, Iterator
     def as_file(name: str, content: object) -> tuple[str, Iterator[str]]:
         return name, iter([json.dumps(content, cls=DjangoJSONEncoder, indent=1)])
 
-    fields = ("name", "kind", "discord_id", "lists_practice", "joined_at", "last_played_at")
+    fields = (
+        "name",
+        "kind",
+        "discord_id",
+        "lists_practice",
+        "named_in_posts",
+        "joined_at",
+        "last_played_at",
+    )
     account = {name: getattr(player, name) for name in (*fields, "last_login")}
     launches = player.memberships.values(
         "channel_id", "channel__server_id", "launched_at", "seen_at"
@@ -65,6 +73,7 @@ def files_of(player: Player, progress: Progress) -> Iterator[tuple[str, Iterator
     )
     yield as_file("ratings.json", list(ledger))
     yield as_file("heats.json", list(player.finishes.values()))
+    yield as_file("seasons.json", list(player.awards.values()))
     yield as_file("nights.json", list(player.nights.values()))
     duel_ids = list(Duel.objects.of(player).values_list("pk", flat=True))
     for duel_id in progress.through("Gathering your duels", duel_ids, len(duel_ids)):

@@ -23,6 +23,7 @@ from duels.models import Duel, Event, PackedPart, has_seat
 from duels.review.models import Timing
 from duels.solo.models import Game
 from leaderboards.heats.models import Night
+from leaderboards.seasons.models import Award
 
 Cutoffs = dict[str, datetime]
 
@@ -71,6 +72,11 @@ def _idle_guests(cutoffs: Cutoffs) -> QuerySet[Player]:
     )
 
 
+def _ended_seasons(cutoffs: Cutoffs) -> QuerySet[Award]:
+    """Whole months, since a part of one would name another champion."""
+    return Award.objects.filter(day__lt=cutoffs["seasons"].date().replace(day=1))
+
+
 # In the order in which a run works. The names are the policy's fields.
 KINDS = {
     "guest_duels": Kind("Guest duels", _guest_duels, batch=5),
@@ -79,6 +85,7 @@ KINDS = {
     "nights": Kind(
         "Game nights", lambda cutoffs: Night.objects.filter(ended_at__lt=cutoffs["nights"]), batch=5
     ),
+    "seasons": Kind("Seasons' points", _ended_seasons),
     "solo_games": Kind(
         "Solo games",
         lambda cutoffs: Game.objects.deletable().filter(played_at__lt=cutoffs["solo_games"]),

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from datetime import date, timedelta
-from typing import Any
 
 from django.conf import settings
 from django.core.paginator import Page, Paginator
@@ -43,14 +42,10 @@ class Board:
         return self.own is not None and self.own not in self.rows
 
 
-def members_of(server_id: str) -> QuerySet[Membership, Any]:
-    return Membership.objects.current().filter(channel__server=server_id).values("player")
-
-
 def finishes_in(heat: Heat, server_id: str | None = None) -> QuerySet[Finish]:
     """Best first."""
     shown = heat.finishes.shown().filter(player__isnull=False).order_by("-merit", "pk")
-    return shown.filter(player__in=members_of(server_id)) if server_id else shown
+    return shown.filter(player__in=Membership.objects.players_in(server_id)) if server_id else shown
 
 
 def rank_among(finishes: QuerySet[Finish], finish: Finish) -> int:
@@ -67,7 +62,11 @@ def read_board(heat: Heat, server_id: str | None, viewer: Player | None, page: s
     ]
     own = finishes.filter(player=viewer).first() if viewer else None
     playing = Seat.objects.filter(duel__heat=heat, attempt_day=heat.day, ending="")
-    playing = playing.filter(player__in=members_of(server_id)) if server_id else playing
+    playing = (
+        playing.filter(player__in=Membership.objects.players_in(server_id))
+        if server_id
+        else playing
+    )
     playing = playing.exclude(withheld("player")).select_related("player", "duel")
     return Board(
         shown,

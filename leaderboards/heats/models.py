@@ -8,7 +8,7 @@ from django.utils import timezone
 from arcade.accounts.models import Player
 from arcade.accounts.visibility import withheld
 from arcade.base.errors import NotFound
-from arcade.discord.models import Channel
+from arcade.discord.models import Channel, Server
 from duels.game.rules.formats import BoardStatus
 from duels.models import Duel, Heat
 
@@ -22,7 +22,7 @@ class NightQuerySet(models.QuerySet["Night"]):
     def upcoming_for(self, player: Player) -> Self:
         """Those that they made or joined, and their servers', soonest first."""
         joined = Member.objects.filter(player=player, removed=False).values("night")
-        servers = player.memberships.current().values("channel__server")
+        servers = Server.objects.of(player)
         theirs = Q(maker=player) | Q(pk__in=joined) | Q(channel__server__in=servers)
         return self.filter(theirs, ended_at=None).order_by("starts_at")
 

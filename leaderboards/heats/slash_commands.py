@@ -4,10 +4,9 @@ from datetime import datetime, time, timedelta
 from django.conf import settings
 from django.utils import timezone
 
-from arcade.base.errors import Forbidden, Refusal
+from arcade.base.errors import Refusal
 from arcade.base.types import Json
 from arcade.discord.commands import Call, command, public
-from arcade.discord.people import player_for
 from leaderboards.heats import nights
 
 WHEN = {
@@ -27,12 +26,9 @@ UNITS = {"m": "minutes", "h": "hours", "d": "days"}
 
 @command("2048-night", "Hold a game night: a few races to 8192, for everyone here", WHEN, HEATS)
 def make_night(call: Call) -> Json:
-    maker = player_for(call.user)
-    if not maker.is_active:
-        raise Forbidden("The hosts of this site have banned your account.")
     starts_at = read_time(str(call.options.get("when", "")))
     heats = call.options.get("heats", nights.DEFAULT_HEATS)
-    night = nights.make(maker, starts_at, heats, call.channel)
+    night = nights.make(call.player, starts_at, heats, call.channel)
     at = int(night.starts_at.timestamp())
     return public(
         f"**Game night** <t:{at}:R>, on <t:{at}:f>. <@{call.user.id}> is hosting {heats} "

@@ -46,8 +46,7 @@ def daily_page(request: HttpRequest, day: date | None = None) -> HttpResponse:
         board = reading.read_page(reading.daily_partition(day), viewer=viewer, start=start)
         return render(request, "heats/daily.html", context | {"board": board})
 
-    joined = viewer.memberships.current().values("channel__server") if viewer else []
-    servers = {server.id: server for server in Server.objects.filter(pk__in=joined)}
+    servers = Server.objects.of(viewer).in_bulk() if viewer else {}
     if (server_id := request.GET.get("server") or None) and server_id not in servers:
         raise NotFound("That board is shown to the server's members.")
     finish = viewer and heat.finishes.filter(player=viewer).first()

@@ -6,6 +6,7 @@ from django.core.management import CommandError, call_command
 from django.db import connection, transaction
 from django.test import Client
 from django.utils import timezone
+from django.utils.html import strip_tags
 
 from arcade.discord.models import Channel, LaunchLink, Membership, SeenInteraction
 from duels.models import Duel
@@ -93,9 +94,9 @@ def test_neither_a_preview_nor_another_user_spends_the_link(discord, ada, bo):
     assert refusal.status_code == 403
     assert "Bo" in refusal.text
     assert "Switch account" in refusal.text
-    assert not Membership.objects.exists()
+    assert not Membership.objects.launched().exists()
     ada.client.get(link)
-    assert Membership.objects.get().player == ada.player
+    assert Membership.objects.launched().get().player == ada.player
 
 
 def test_a_late_link_is_refused(discord, ada):
@@ -103,7 +104,7 @@ def test_a_late_link_is_refused(discord, ada):
     assert LaunchLink.objects.get().expires_at <= timezone.now() + timedelta(minutes=5)
     LaunchLink.objects.update(expires_at=timezone.now())
     assert ada.client.get(link).status_code == 410
-    assert not Membership.objects.exists()
+    assert not Membership.objects.launched().exists()
 
 
 def test_the_grant_lasts_fifteen_minutes_and_through_a_prompt_rematch(discord, jev, ada):
@@ -188,10 +189,10 @@ def test_nobody_challenges_themselves_or_a_bot(discord, opponent):
 def test_top_gives_the_channels_board_with_names_as_text(discord, jev, ada):
     assert "Nobody is on" in send(discord, discord.command("2048-top")).json()["data"]["content"]
     ada.client.get(launch_link(discord))
-    person("@everyone **[x](http://y.z)** <@1>", ADA["id"])
+    renamed = ADA | {"global_name": "@everyone **[x](http://y.z)** <@1>"}
     ada.start("jev", level="easy")
     score = ada.finish()["you"]["score"]
-    answer = send(discord, discord.command("2048-top")).json()["data"]
+    answer = send(discord, discord.command("2048-top", user=renamed)).json()["data"]
     assert r"\@everyone \*\*\[x\]\(http\://y\.z\)\*\* \<\@1\>" in answer["content"]
     assert f"{score:,}" in answer["content"]
     assert answer["allowed_mentions"] == {"parse": []}
@@ -201,7 +202,12 @@ def test_top_gives_the_channels_board_with_names_as_text(discord, jev, ada):
 def test_registering_waits_out_a_rate_limit_and_prints_the_invite(discord, settings):
     discord.rate_limited_calls = 1
     call_command("register_discord_commands", stdout=(output := StringIO()))
-    assert {command["name"] for command in discord.registered} == {"2048", "2048-top", "2048-night"}
+    assert {command["name"] for command in discord.registered} == {
+        "2048",
+        "2048-top",
+        "2048-night",
+        "2048-settings",
+    }
     assert "client_id=42&scope=applications.commands" in output.getvalue()
     settings.DISCORD_BOT_TOKEN = "wrong"
     with pytest.raises(CommandError, match="DISCORD_BOT_TOKEN"):
@@ -227,3 +233,23 @@ def test_membership_lapses_90_days_after_the_last_command_in_the_server(discord,
     assert sees() == [404, 404]
     send(discord, discord.command("2048-top"))
     assert sees() == [200, 200]
+
+
+def test_anyone_can_take_an_open_challenge(discord, bo):
+    answer = send(discord, discord.command(options={"open": True, "summit": True})).json()
+    assert "flags" not in answer["data"]
+    assert answer["data"]["allowed_mentions"] == {"parse": []}
+    taken = bo.join({"id": Duel.objects.get().id, "invite": link_in(answer).split("invite=")[1]})
+    assert (taken.json()["format"], taken.json()["opponent"]["name"]) == ("summit", "Ada")
+
+
+def test_a_command_makes_a_member_for_all_but_jevs_boards(discord, ada):
+    send(discord, discord.command("2048-top"))
+    paths = (
+        f"/servers/{GUILD}",
+        f"/daily?server={GUILD}",
+        f"/leaderboards/ratings?scope=server/{GUILD}",
+    )
+    assert [ada.client.get(path).status_code for path in paths] == [200, 200, 200]
+    assert ada.client.get(f"/api/v1/leaderboards/server/{GUILD}").status_code == 404
+    assert GUILD not in strip_tags(ada.client.get(paths[0]).text)

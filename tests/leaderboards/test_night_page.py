@@ -13,7 +13,7 @@ from tests.conftest import PHONE, accessibility_problems
 from tests.duels.pages import cells, opened_duel, play, press, wait_for_spawn
 from tests.duels.players import Browser, person, run_out_of_time
 from tests.site import wait_for
-from tests.standins.discord import ADA, link_in
+from tests.standins.discord import ADA, BO, link_in
 
 
 def button(page, name):
@@ -52,10 +52,11 @@ def test_a_night_from_discord_with_a_latecomer_a_leaver_and_a_restart(
     start_site, discord, new_page
 ):
     site = start_site(**discord.env)
-    asked = discord.command("2048-night")
-    asked["data"]["options"] = [{"name": "heats", "value": 2}]
+    asked = discord.command("2048-night", options={"heats": 2})
+    discord.interact(site, discord.as_manager(posts=True))
+    discord.interact(site, discord.command("2048-top", user=BO))
     link = link_in(discord.interact(site, asked))
-    people = [person("Ada", ADA["id"]), person("Bo"), person("<b>Cy</b>")]
+    people = [person("Ada", ADA["id"]), person("Bo", BO["id"]), person("<b>Cy</b>")]
     ada, bo, cy = (signed_in(new_page, site, each) for each in people)
     screen = new_page()
     screen.goto(link)
@@ -105,6 +106,12 @@ def test_a_night_from_discord_with_a_latecomer_a_leaver_and_a_restart(
         ["Ada4 points1", "Bo1 point2", "<b>Cy</b>1 point2"]
     )
     assert accessibility_problems(cy) == []
+    wait_for(lambda: "podium" in discord.messages[0]["content"], what="the post's last edit")
+    [post] = discord.messages
+    assert post["content"].splitlines()[1::2] == [
+        "🥇 \u2068Ada\u2069: 4 points",
+        "🥈 A visitor: 1 point",
+    ]
     cy.get_by_role("link", name="Heat 1: +2").click()
     cy.wait_for_url("**/replay")
 

@@ -275,8 +275,7 @@ def test_hiding_erasure_and_retention(pass_days):
     [("", 5), ("45m", 45), (" In 2 Hours", 120), ("20:30 UTC", 510), ("11:00", 23 * 60)],
 )
 def test_discord_makes_a_night_for_those_who_sign_in(discord, when, minutes):
-    asked = discord.command("2048-night")
-    asked["data"]["options"] = [{"name": "when", "value": when}]
+    asked = discord.command("2048-night", options={"when": when})
     answer = send(discord, asked).json()
     night = Night.objects.get()
     noon = timezone.now() if "0" not in when else timezone.now().replace(minute=0, second=0)
@@ -289,7 +288,6 @@ def test_discord_makes_a_night_for_those_who_sign_in(discord, when, minutes):
 
 
 def test_discord_says_how_to_give_a_time(discord):
-    asked = discord.command("2048-night")
-    asked["data"]["options"] = [{"name": "when", "value": "teatime"}]
+    asked = discord.command("2048-night", options={"when": "teatime"})
     assert "like 20:30" in send(discord, asked).json()["data"]["content"]
     assert not Night.objects.exists()

@@ -30,6 +30,9 @@ class DiscordStandIn:
         self.rate_limited_calls = 0
         self.rate_limit = ({"message": "You are being rate limited.", "retry_after": 0}, 0)
         self.late = {}
+        self.messages = []  # The bot's, each with its `channel` and number of `edits`.
+        self.channel_refusal = None  # A status and a body.
+        self.lost_replies = 0  # Posts that arrive, but are answered with a 502.
         self.authorizations, self.registered = [], []
         self.codes = {}
         self._key = Ed25519PrivateKey.generate()
@@ -59,8 +62,9 @@ class DiscordStandIn:
         self._server.shutdown()
         self._server.server_close()
 
-    def command(self, name="2048", user=ADA, opponent=None, **overrides):
-        data = {"name": name, "type": 1}
+    def command(self, name="2048", user=ADA, opponent=None, options=None, **overrides):
+        given = [{"name": key, "value": value} for key, value in (options or {}).items()]
+        data = {"name": name, "type": 1, "options": given}
         if opponent:
             data["options"] = [{"name": "opponent", "type": 6, "value": opponent["id"]}]
             data["resolved"] = {"users": {opponent["id"]: opponent}}
@@ -76,6 +80,10 @@ class DiscordStandIn:
             "data": data,
             **overrides,
         }
+
+    def as_manager(self, **options):
+        member = {"user": ADA, "permissions": str(0x20 | 1 << 40)}
+        return self.command("2048-settings", options=options, member=member)
 
     def sign(self, interaction, age=0):
         """The body and headers with which Discord would send it."""
@@ -135,6 +143,8 @@ class _Handler(BaseHTTPRequestHandler):
                 return self._send(*self.profile())
             case method, "applications", *path:
                 return self._send(*self.as_bot(method, *path))
+            case method, "channels" | "guilds" as kind, key, *path:
+                return self._send(*self.in_server(method, kind, key, path))
             case method, "webhooks", "42", token, *path if token in self.stand_in.late:
                 return self._send(*self.send_late(method, self.stand_in.late[token], path))
         return self._send(404, {"message": "404: Not Found"})
@@ -186,6 +196,34 @@ class _Handler(BaseHTTPRequestHandler):
             return 400, {"message": "Invalid Form Body", "code": 50035}
         self.stand_in.registered.append(command)
         return 201, command
+
+    def in_server(self, method, kind, key, path):
+        discord = self.stand_in
+        if self.headers["Authorization"] != "Bot bot-token":
+            return 401, {"message": "401: Unauthorized"}
+        if kind == "guilds":
+            return 200, {"id": key, "name": "Tile Club"}
+        if discord.channel_refusal:
+            return discord.channel_refusal
+        if not is_valid_message(message := json.loads(self.body)):
+            return 400, {"message": "Invalid Form Body", "code": 50035}
+        if method == "PATCH":
+            for old in discord.messages:
+                if (old["channel"], ["messages", old["id"]]) == (key, path):
+                    del old["allowed_mentions"]  # An edit does not inherit them.
+                    old.update(message, edits=old["edits"] + 1)
+                    return 200, old
+            return 404, {"message": "Unknown Message", "code": 10008}
+        if len(message.get("nonce", "")) > 25:
+            return 400, {"message": "Invalid Form Body", "code": 50035}
+        repeated = [old for old in discord.messages if old.get("nonce") == message.get("nonce")]
+        if not (repeated and message.get("enforce_nonce")):
+            repeated = [message | {"id": str(next(discord._ids)), "channel": key, "edits": 0}]
+            discord.messages += repeated
+        if discord.lost_replies:
+            discord.lost_replies -= 1
+            return 502, b"<html>Bad gateway</html>"
+        return 200, repeated[0]
 
     def send_late(self, method, messages, path):
         if not is_valid_message(message := json.loads(self.body)):

@@ -1,0 +1,125 @@
+"""The bot's posts. Each is a row until Discord has it, and is written only as it is sent, so that
+it names nobody who has meanwhile been hidden, erased or opted out.
+
+Discord drops a repeat with the same nonce for a few minutes. A sending whose fate is unknown is
+repeated only within that time: after a long crash, a post is lost rather than doubled.
+"""
+
+import logging
+from collections.abc import Callable
+from contextlib import suppress
+from datetime import timedelta
+from hashlib import sha256
+
+from django.conf import settings
+from django.db.models import F
+from django.utils import timezone
+
+from arcade.base.types import Json
+from arcade.discord import rest
+from arcade.discord.models import Post, Server
+from arcade.discord.people import printable
+
+logger = logging.getLogger(__name__)
+
+MOST_A_DAY = 5
+MOST_A_SWEEP = 20  # And one a server, which keeps well inside Discord's rates.
+NONCE_LASTS = timedelta(minutes=2)
+RETRY_AFTER = timedelta(seconds=30)
+BAD_TOKEN_WAIT = timedelta(hours=1)  # Discord bans an address that keeps being refused.
+STALE_AFTER = timedelta(hours=12)
+UNKNOWN_MESSAGE = 10008
+
+Writer = Callable[[Server, str], Json | None]  # Gives None if there is nothing to say after all.
+WRITERS: dict[str, Writer] = {}
+
+
+def writes(kind: str) -> Callable[[Writer], Writer]:
+    return lambda writer: WRITERS.setdefault(kind, writer)
+
+
+def button(label: str, path: str) -> tuple[str, str]:
+    return label, settings.ARCADE_ORIGIN + path
+
+
+def owe(server: Server, kind: str, subject: str, *, edits: bool = False) -> None:
+    """Post once. With `edits`, each later call brings that one message up to date."""
+    now, posts = timezone.now(), server.posts.filter(kind=kind, subject=subject)
+    if not server.posts_to or (edits and posts.update(revision=F("revision") + 1, due_at=now)):
+        return
+    if server.posts.filter(made_at__date=now.date()).count() < MOST_A_DAY:
+        new = {"channel": server.posts_to, "made_at": now, "due_at": now}
+        server.posts.get_or_create(kind=kind, subject=subject, defaults=new)
+
+
+def send_due() -> None:
+    due = Post.objects.filter(due_at__lte=timezone.now()).select_related("server", "channel")
+    oldest = {post.server_id: post for post in reversed(due.order_by("pk")[:MOST_A_SWEEP])}
+    for post in oldest.values():
+        if due.filter(pk=post.pk).update(due_at=timezone.now() + RETRY_AFTER):
+            try:
+                _send(post)
+            except rest.DiscordError as error:
+                _handle_failure(post, error)
+                if error.status in (401, 429):
+                    return
+            except Exception:
+                logger.exception("Could not write post %s.", post.pk)
+
+
+def _send(post: Post) -> None:
+    now, row = timezone.now(), Post.objects.filter(pk=post.pk)
+    if problem := _why_not_to_send(post):
+        row.update(due_at=None, problem=problem)
+        return
+    if message := WRITERS[post.kind](post.server, post.subject):
+        path = f"/channels/{post.channel_id}/messages"
+        if post.message_id:
+            rest.call_as_bot("PATCH", f"{path}/{post.message_id}", attempts=1, json=message)
+        else:
+            row.update(unsure_since=post.unsure_since or now)
+            key = f"{post.server_id} {post.kind} {post.subject}".encode()
+            once = {"nonce": sha256(key).hexdigest()[:25], "enforce_nonce": True}
+            sent = rest.call_as_bot("POST", path, attempts=1, json=message | once)
+            row.update(message_id=sent["id"], unsure_since=None)
+            _learn_name(post.server)
+            if post.unsure_since:  # Discord may have kept the earlier text, so an edit follows.
+                row.update(due_at=now)
+                return
+    row.filter(revision=post.revision).update(due_at=None, problem="")
+
+
+def _why_not_to_send(post: Post) -> str | None:
+    now = timezone.now()
+    if post.server.posts_to_id != post.channel_id or not post.channel.is_approved:
+        return "Posts to this channel were turned off."
+    if post.unsure_since and now - post.unsure_since > NONCE_LASTS:
+        return "It may have arrived, so it was not sent again."
+    return "Discord was out of reach for too long." if now - post.made_at > STALE_AFTER else None
+
+
+def _handle_failure(post: Post, error: rest.DiscordError) -> None:
+    row = Post.objects.filter(pk=post.pk)
+    row.update(problem=str(error)[:200])
+    if not error.may_have_arrived:
+        row.update(unsure_since=post.unsure_since)
+    if error.status in (401, 429):
+        wait = BAD_TOKEN_WAIT if error.status == 401 else timedelta(seconds=error.wait)
+        until = timezone.now() + wait
+        Post.objects.filter(due_at__lt=until).update(due_at=until)
+        row.update(due_at=until)
+    elif error.status and 400 <= error.status < 500:
+        row.update(due_at=None)
+        if error.status in (403, 404) and error.code != UNKNOWN_MESSAGE:
+            cause = "may not post in" if error.status == 403 else "cannot find"
+            Server.objects.filter(pk=post.server_id, posts_to=post.channel).update(
+                posts_to=None, posts_stopped_by=f"The bot {cause} {post.channel}."
+            )
+
+
+def _learn_name(server: Server) -> None:
+    """A bot that can post has joined, and so may ask."""
+    if not server.name:
+        with suppress(rest.DiscordError):
+            name = rest.call_as_bot("GET", f"/guilds/{server.id}", attempts=1)["name"]
+            Server.objects.filter(pk=server.pk, name="").update(name=printable(name))

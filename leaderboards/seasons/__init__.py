@@ -1,0 +1,1 @@
+"""A Discord server's month, and what its channel hears."""

@@ -1,0 +1,8 @@
+from django.apps import AppConfig
+
+
+class SeasonsConfig(AppConfig):
+    name = "leaderboards.seasons"
+
+    def ready(self) -> None:
+        from leaderboards.seasons import posts, receivers  # noqa: F401

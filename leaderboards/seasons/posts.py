@@ -1,0 +1,99 @@
+"""What the bot says. It names only a server's own members, and only those who may be listed."""
+
+from collections.abc import Iterable
+from datetime import date, timedelta
+from uuid import UUID
+
+from arcade.base.types import Json
+from arcade.discord.commands import name_of, public
+from arcade.discord.models import Membership, Server
+from arcade.discord.posting import button, writes
+from duels.actions.daily import number_of
+from duels.models import Heat
+from leaderboards.heats import daily
+from leaderboards.heats.models import Night
+from leaderboards.heats.results import ranked
+from leaderboards.heats.scene import standings
+from leaderboards.seasons.table import table
+
+PODIUM = 3
+ROWS = 10  # Ten escaped names of the longest kind still fit Discord's 2,000 characters.
+MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
+
+
+def line(rank: int, name: str, result: object) -> str:
+    return f"{MEDALS.get(rank) or f'`{rank:>2}`'} {name}: {result}"
+
+
+def in_points(points: int) -> str:
+    return f"{points} point{'s' * (points != 1)}"
+
+
+def daily_lines(server: Server, day: date, most: int) -> list[str]:
+    heat = Heat.objects.filter(day=day).first()
+    finishes = daily.finishes_in(heat, server.id).select_related("player")[:most] if heat else ()
+    places = ranked(finishes, lambda finish: finish.merit)
+    return [line(rank, name_of(each.player), each) for rank, each in places if each.player]
+
+
+def season_lines(server: Server, month: date, most: int) -> list[str]:
+    lines = table(server, month)[:most]
+    return [line(each.rank, name_of(each.player), in_points(each.points)) for each in lines]
+
+
+def season_path(server: Server, month: date) -> str:
+    return f"/servers/{server.id}?month={month:%Y-%m}"
+
+
+def _post(title: str, lines: Iterable[str], link: tuple[str, str], last: str = "") -> Json | None:
+    listed = "\n".join(lines)
+    return public(f"**{title}**\n{listed}\n{last}".strip(), link)["data"] if listed else None
+
+
+@writes("daily")
+def daily_podium(server: Server, subject: str) -> Json | None:
+    day = date.fromisoformat(subject)
+    return _post(
+        f"Daily #{number_of(day)}",
+        daily_lines(server, day, PODIUM),
+        button("Play today's daily", "/daily"),
+        f"Daily #{number_of(day + timedelta(days=1))} is open. New here? Type /2048 to be counted.",
+    )
+
+
+@writes("leader")
+def new_leader(server: Server, subject: str) -> Json | None:
+    month = date.fromisoformat(subject)
+    link = button("The season", season_path(server, month))
+    return _post(f"{month:%B} has a new leader", season_lines(server, month, PODIUM), link)
+
+
+@writes("champion")
+def champion(server: Server, subject: str) -> Json | None:
+    month = date.fromisoformat(subject)
+    link, lines = (
+        button("The season", season_path(server, month)),
+        season_lines(server, month, PODIUM),
+    )
+    return _post(f"🏆 The champion of {month:%B %Y}", lines, link, "A new season starts now.")
+
+
+@writes("night")
+def night_standings(server: Server, subject: str) -> Json | None:
+    if not (night := Night.objects.filter(pk=UUID(subject)).first()):
+        return None
+    members = {row["player"] for row in Membership.objects.players_in(server.id)}
+    lines = [
+        line(
+            rank,
+            name_of(each.player) if each.player and each.player_id in members else "A visitor",
+            in_points(each.points),
+        )
+        for rank, each in standings(night)[:ROWS]
+        if each.points
+    ]
+    played = sum(heat.is_over for heat in night.heats.all())
+    if night.ended_at:
+        return _post("Game night: the podium", lines, button("Podium", night.get_absolute_url()))
+    title = f"Game night, after heat {played} of {night.heat_count}"
+    return _post(title, lines, button("Join at the next heat", night.get_absolute_url()))
