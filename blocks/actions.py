@@ -59,24 +59,41 @@ def begin_turn(builder: Builder, world: Island) -> Turn:
     )
 
 
-@transaction.atomic
-def run_commands(player: Player, lines: list[str]) -> Played:
+def _check_count(lines: list[str]) -> None:
     if len(lines) > COMMANDS_PER_REQUEST:
         raise TooManyCommands(
             f"A request may have at most {COMMANDS_PER_REQUEST} commands, and this has "
             f"{len(lines)}. None was run: send them in smaller batches."
         )
+
+
+@transaction.atomic
+def try_commands(player: Player, lines: list[str], stop_on_error: bool = False) -> Played:
+    """A dry run. Materials that the builder lacks are lent, so that all of its needs show."""
+    _check_count(lines)
+    world = storage.island()
+    builder = _arrive(player, world)
+    turn = begin_turn(builder, world)
+    turn.lent = Counter()
+    results = batch.run_batch(turn, lines, stop_on_error)
+    transaction.set_rollback(True)  # A newcomer has not even arrived.
+    return Played(builder, turn, results, [], [])
+
+
+@transaction.atomic
+def run_commands(player: Player, lines: list[str], stop_on_error: bool = False) -> Played:
+    _check_count(lines)
     if batch.only_reads(lines):
         world = storage.island()
         builder = builder_of(player, world)
         if builder.is_online:  # Nothing will change for anyone else, so nobody need wait.
             turn = begin_turn(builder, world)
-            return _finish(builder, turn, batch.run_batch(turn, lines), [])
+            return _finish(builder, turn, batch.run_batch(turn, lines, stop_on_error), [])
 
     world = storage.lock()
     builder = _arrive(player, world)
     turn = begin_turn(builder, world)
-    results = batch.run_batch(turn, lines)
+    results = batch.run_batch(turn, lines, stop_on_error)
     for limit, uses in [(allowances.CHANGES, turn.changed), (allowances.GIFTS, len(turn.gifts))]:
         if uses:
             limit.spend(player.pk, uses)
@@ -106,7 +123,6 @@ def run_commands(player: Player, lines: list[str]) -> Played:
 
 
 def _arrive(player: Player, world: Island) -> Builder:
-    """The caller holds the lock."""
     builder = builder_of(player, world)
     if not builder.pk:
         builder.save()

@@ -1,5 +1,6 @@
 """What an agent can ask of Blocks World, and the reply to each, whichever way it comes."""
 
+from collections import Counter
 from typing import Annotated
 
 from django.conf import settings
@@ -12,9 +13,11 @@ from arcade.accounts.models import Player
 from arcade.base.errors import Refusal
 from arcade.base.text import one_line
 from arcade.base.types import Json
-from blocks import actions, storage
+from blocks import actions, pictures, storage
 from blocks.models import Builder, ChatLine, Notice
 from blocks.world import batch, limits, looking
+from blocks.world.crafting import amounts, first_step, plan
+from blocks.world.geometry import Box
 from blocks.world.moving import ground_under
 from blocks.world.turn import Turn
 from blocks.world.words import quoted
@@ -30,6 +33,8 @@ class Commands(Schema):
     text: Lines = Field(None, description="Commands, one a line.")
     command: Lines = Field(None, description="A single command.")
     brief: bool = Field(False, description="Leave out `results_text` and each result's `data`.")
+    stop_on_error: bool = Field(False, description="Run nothing after a command that fails.")
+    dry_run: bool = Field(False, description="Change nothing, and say what it would take and do.")
 
     def lines(self) -> list[str]:
         single = [self.command] if isinstance(self.command, str) else self.command or []
@@ -62,12 +67,15 @@ class BadReview(Refusal):
 def commands(agent: Player, body: Commands) -> Json:
     if not (lines := body.lines()):
         raise NoCommands
-    played = actions.run_commands(agent, lines)
+    run = actions.try_commands if body.dry_run else actions.run_commands
+    played = run(agent, lines, body.stop_on_error)
     failed = sum(not result.ok for result in played.results)
+    not_run = len(lines) - len(played.results)
     reply = {
         "ok": True,
-        "message": f"Commands run: {len(lines)}. Failed: {failed}. "
-        f"Blocks changed: {played.turn.changed}.",
+        "message": f"Commands run: {len(played.results)}. Failed: {failed}. "
+        + (f"Not run: {not_run}. " if not_run else "")
+        + f"Blocks changed: {played.turn.changed}.",
         "results": [_result(result, body.brief) for result in played.results],
         "failed": failed,
         "player": _player(played.builder, played.turn),
@@ -75,10 +83,43 @@ def commands(agent: Player, body: Commands) -> Json:
         "notices": [_notice(notice) for notice in played.notices],
         "next_actions": batch.next_actions(played.turn, played.results),
     }
+    changed = played.turn.grid.bounds_of_changes()
+    if body.dry_run:
+        reply |= _dry_run(played, changed)
+    elif changed:
+        reply["picture_url"] = pictures.address_of(changed.grown(pictures.MARGIN))
     if not body.brief:
         transcript = (f"> {result.command}\n{result.message}" for result in played.results)
         reply["results_text"] = "\n".join(transcript)
     return reply
+
+
+def _dry_run(played: actions.Played, changed: Box | None) -> Json:
+    """In place of the parts of a reply that would pass for done."""
+    turn, real = played.turn, actions.begin_turn(played.builder, storage.island())
+    missing = turn.lent or Counter()
+    before = real.inventory + missing
+    lacks = f"You lack {amounts(missing)}." if missing else "You have the materials."
+    failed = sum(not result.ok for result in played.results)
+    steps = [first_step(real, *need, "this batch") for need in missing.items()]
+    return {
+        "message": f"Dry run: nothing was changed. Commands that would fail: {failed}. "
+        f"Blocks that would change: {turn.changed}. {lacks}",
+        "dry_run": {
+            "changed": turn.changed,
+            **({"from": changed.low, "to": changed.high} if changed else {}),
+            "uses": dict(before - turn.inventory),
+            "gains": dict(turn.inventory - before),
+            "missing": dict(missing),
+            "raw_materials": plan(missing)[0],
+        },
+        "player": _player(played.builder, real),
+        "next_actions": list(dict.fromkeys(steps)) or batch.next_actions(real, played.results),
+    }
+
+
+def picture(agent: Player, wanted: pictures.Wanted) -> bytes:
+    return pictures.png(wanted, f"agent {agent.pk}", Builder.objects.filter(player=agent).first())
 
 
 def state(agent: Player | None) -> Json:

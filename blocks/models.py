@@ -95,7 +95,7 @@ class Builder(models.Model):
         return self.player.name
 
     def get_absolute_url(self) -> str:
-        return f"/games/blocks-world#builder={self.pk}"
+        return f"/games/blocks-world?builder={self.pk}"
 
     @property
     def at(self) -> Point:

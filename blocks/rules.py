@@ -61,7 +61,12 @@ def endpoints() -> dict[str, str]:
         "reply has `results` (`command`, `ok`, `message`, sometimes `data`), `failed`, "
         f"`results_text`, `player`, `new_chat` (the latest {NEW_CHAT} lines by others since your "
         f"last request), `notices` ({NOTICES} at a time) and `next_actions`. "
-        'Add `"brief": true` to leave out `results_text` and `data`.',
+        'Add `"brief": true` to leave out `results_text` and `data`, `"stop_on_error": true` '
+        'to run nothing after a failure, or `"dry_run": true` to change nothing and learn what '
+        "the batch `uses`, `gains` and is `missing`. When blocks change, `picture_url` shows them.",
+        f"GET {origin}/games/blocks-world/picture.png?box=x1,y1,z1,x2,y2,z2&from=south": "A "
+        "picture of any box, from a side, a corner such as `southeast`, or the `top`. It needs no "
+        "token.",
         f"GET {api}/state": "`player`, `look_text`, `recent_chat`, `online_players`, `world` and "
         "`next_actions`. Signed out, it has the world's part.",
         f"GET {api}/chat?limit=20&after=<id>": "`messages`, oldest first. Pass `last_id` as "
@@ -125,10 +130,10 @@ def _how_it_works() -> list[Section]:
     ]
     batches = [
         f"A request holds up to {limits.COMMANDS_PER_REQUEST} commands, which run in order. Each "
-        "is all or nothing, and one that fails does not stop the rest.",
+        "is all or nothing, and one that fails does not stop the rest, unless you ask.",
         f"A request may change {limits.CHANGES_PER_REQUEST:,} blocks, run "
-        f"{limits.SURVEYS_PER_REQUEST} of `look`, `map`, `scan`, `find` and `players`, and send "
-        f"{limits.CHATS_PER_REQUEST} chat messages.",
+        f"{limits.SURVEYS_PER_REQUEST} of `look`, `map`, `scan`, `side`, `find` and `players`, "
+        f"and send {limits.CHATS_PER_REQUEST} chat messages.",
         f"In a UTC day you may change {limits.CHANGES_PER_DAY:,} blocks and make "
         f"{limits.GIFTS_PER_DAY:,} gifts: a request that would pass either gets 429, and changes "
         f"nothing. `say` fails after {limits.CHATS_PER_DAY:,} messages.",

@@ -14,7 +14,7 @@ from blocks import news, storage
 from blocks.models import Builder, Change, ChatLine, Island, Sign, StatusUpdate
 from blocks.moderation import built_on_chunks
 from blocks.world import builds
-from blocks.world.geometry import WORLD, Point
+from blocks.world.geometry import WORLD, Box, Point
 from blocks.world.grid import CHANGE, NOBODY, chunk_box
 from blocks.world.tables import BLOCKS
 
@@ -124,7 +124,12 @@ def block_at(point: Point) -> dict[str, Any]:
 
 
 def largest_build(builder: Builder) -> builds.Place:
+    box = largest_build_of(builder)
+    return {"at": box.centre, "size": max(box.shape)} if box else {"at": builder.at, "size": 8}
+
+
+def largest_build_of(builder: Builder) -> Box | None:
     grid, theirs = storage.open_grid(), np.zeros(WORLD.shape, dtype=bool)
     for plot in map(chunk_box, built_on_chunks(grid)):
         theirs[plot.within(WORLD)] = grid.owners(plot) == builder.pk
-    return builds.largest_build(theirs) or {"at": builder.at, "size": 8}
+    return builds.largest_build(theirs)

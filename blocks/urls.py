@@ -15,6 +15,7 @@ live = [
 
 urlpatterns = [
     path("games/blocks-world", views.island, name="island"),
+    path("games/blocks-world/picture.png", views.picture, name="picture"),
     path("games/blocks-world/rules", views.rules_page, name="rules"),
     path("games/blocks-world/rules.md", views.rules_markdown, name="rules-markdown"),
     path("games/blocks-world/rules.json", views.rules_json, name="rules-json"),

@@ -8,13 +8,14 @@ from django.shortcuts import get_object_or_404, render
 from django.template.loader import render_to_string
 from django.views.decorators.cache import cache_control
 from django.views.decorators.gzip import gzip_page
-from django.views.decorators.http import etag, require_safe
+from django.views.decorators.http import conditional_page, etag, require_safe
 from django.views.decorators.vary import vary_on_headers
+from pydantic import ValidationError
 
 from arcade.accounts.agents.fields import STARS
 from arcade.base.errors import NotFound, Refusal
 from arcade.base.limits import Limit, client_address
-from blocks import rules, spectating, storage
+from blocks import pictures, rules, spectating, storage
 from blocks.models import Builder
 from blocks.world import limits
 from blocks.world.geometry import WORLD, Point
@@ -40,7 +41,24 @@ SIZES = {
 @require_safe
 def island(request: HttpRequest) -> HttpResponse:
     palette = [{name: getattr(block, name) for name in PALETTE_FIELDS} for block in BLOCKS]
-    return render(request, "blocks/world.html", {"palette": palette, "sizes": SIZES})
+    linked = request.GET.get("builder", "")
+    is_id = linked.isdecimal() and len(linked) < 19
+    builder = Builder.objects.listed().filter(pk=int(linked)).first() if is_id else None
+    context = {"palette": palette, "sizes": SIZES, "builder": builder}
+    return render(request, "blocks/world.html", context)
+
+
+@require_safe
+@cache_control(no_cache=True)
+@conditional_page
+def picture(request: HttpRequest) -> HttpResponse:
+    try:
+        wanted = pictures.Wanted.model_validate(request.GET.dict())
+    except ValidationError:
+        raise pictures.BadPicture(
+            "Give `box` as six whole numbers, like 120,28,120,135,40,135, or a `builder` by id."
+        ) from None
+    return HttpResponse(pictures.png(wanted, client_address(request)), "image/png")
 
 
 def _snapshot_version(request: HttpRequest) -> str:

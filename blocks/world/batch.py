@@ -1,4 +1,4 @@
-"""Runs a request's commands in order. One that fails changes nothing and stops nothing."""
+"""Runs a request's commands in order. One that fails changes nothing."""
 
 import re
 from collections.abc import Iterable
@@ -75,8 +75,8 @@ def _run(turn: Turn, line: str) -> Reply:
         raise CommandFailed("Send each command on a line of its own, without ; or &&.", "help")
     if command.kind == "survey" and turn.surveys >= SURVEYS_PER_REQUEST:
         raise CommandFailed(
-            f"One request may run at most {SURVEYS_PER_REQUEST} look, map, scan, find and players "
-            "commands. Send this one in your next request."
+            f"One request may run at most {SURVEYS_PER_REQUEST} look, map, scan, side, find and "
+            "players commands. Send this one in your next request."
         )
     try:
         reply = command.run(turn, arguments)
@@ -87,7 +87,7 @@ def _run(turn: Turn, line: str) -> Reply:
     return reply
 
 
-def run_batch(turn: Turn, lines: Iterable[str]) -> list[Result]:
+def run_batch(turn: Turn, lines: Iterable[str], stop_on_error: bool = False) -> list[Result]:
     results = []
     for line in lines:
         echo = one_line(line[:COMMAND_LENGTH])
@@ -95,6 +95,8 @@ def run_batch(turn: Turn, lines: Iterable[str]) -> list[Result]:
             results.append(Result(echo, True, *_run(turn, line)))
         except CommandFailed as failure:
             results.append(Result(echo, False, str(failure), remedy=failure.remedy))
+            if stop_on_error:
+                break
     return results
 
 
@@ -107,7 +109,7 @@ def next_actions(turn: Turn, results: Iterable[Result] = ()) -> list[str]:
     elif not have["pickaxe"]:
         actions.append(first_step(turn, "pickaxe", 1))
     elif short := [(item, n - have[item]) for item, n in HUT_MATERIALS.items() if have[item] < n]:
-        actions += [first_step(turn, *need) for need in short]
+        actions += [first_step(turn, *need, "a first hut") for need in short]
     else:
         actions.append(HUT)
     actions += ["look (see surroundings, players and signs)", "help (list every command)"]

@@ -4,7 +4,7 @@ from typing import TypedDict
 
 import numpy as np
 
-from blocks.world.geometry import WORLD, Mask, Point
+from blocks.world.geometry import WORLD, Box, Mask, Point
 from blocks.world.grid import NOBODY, Changes
 from blocks.world.limits import HEIGHT, STRIDE, WIDTH
 
@@ -16,7 +16,7 @@ class Place(TypedDict):
     size: int
 
 
-def largest_build(cells: Mask) -> Place | None:
+def largest_build(cells: Mask) -> Box | None:
     """The group of neighbouring marked cells that has the most of them."""
     plots = WIDTH // PLOT
     counts = cells.sum(axis=1).reshape(plots, PLOT, plots, PLOT).sum(axis=(1, 3))
@@ -34,8 +34,7 @@ def largest_build(cells: Mask) -> Place | None:
 
     chosen = np.zeros((plots, plots), dtype=bool)
     chosen[tuple(np.transpose(max(groups, key=lambda g: sum(counts[plot] for plot in g))))] = True
-    box = WORLD.bounds_of(cells & chosen.repeat(PLOT, 0).repeat(PLOT, 1)[:, None, :])
-    return {"at": box.centre, "size": max(box.shape)}
+    return WORLD.bounds_of(cells & chosen.repeat(PLOT, 0).repeat(PLOT, 1)[:, None, :])
 
 
 def busiest_place(recent: list[Changes]) -> Place | None:

@@ -58,6 +58,10 @@ COMMANDS = [
             f"One level (yours unless you say), or a box of up to {limits.SCAN_LEVELS} levels of "
             f"{limits.SCAN_SIDE} x {limits.SCAN_SIDE}, within {limits.SCAN_RANGE} blocks of you.",
             "scan ~-1 6", "survey"),
+    Command("side [south|north|east|west] [x1 y1 z1 x2 y2 z2]", looking.side,
+            "A box as one who stands on that side sees it: one grid, of the nearest block in each "
+            "line. It is the ground round you from the south unless you say.",
+            "side south ~2 ~-1 ~2 ~6 ~3 ~6", "survey"),
     Command("find block [count]", looking.find,
             f"The nearest such blocks that you may mine within {limits.FIND_RANGE} blocks, natural "
             f"ones first: {limits.FIND_COUNT} unless you say, {limits.MAX_FIND_COUNT} at most.",

@@ -48,23 +48,32 @@ def origin(item: str) -> str:
     )
 
 
-def first_step(turn: Turn, item: str, count: int) -> str:
-    """The next command on the way to having `count` more of an item."""
+def first_step(turn: Turn, item: str, count: int, purpose: str = "") -> str:
+    """The next command on the way to having `count` more of an item. A comment says why."""
+    why = f" # {_some(item)}, for {purpose}" if purpose else ""
     if recipe := RECIPES.get(item):
         for ingredient, each in recipe.takes.items():
             short = each * _batches(recipe, count) - turn.inventory[ingredient]
             if short > 0:
-                return first_step(turn, ingredient, short)
-        return f"craft {item} {count}"
+                return first_step(turn, ingredient, short, purpose or _some(item))
+        return f"craft {item} {count}{why}"
     if source := SOURCES.get(item):
         if source.pickaxe and not turn.inventory["pickaxe"]:
             return first_step(turn, "pickaxe", 1)
-        return f"find {source.name}"
+        return f"find {source.name}{why}"
     return f"recipes {item}"
 
 
+def _some(item: str) -> str:
+    return f"a {item}" if item in ("log", "pickaxe", "lantern", "torch") else item
+
+
 def require_materials(turn: Turn, needs: Mapping[str, int], refusal: str) -> None:
-    if missing := Counter(needs) - turn.inventory:
+    missing = Counter(needs) - turn.inventory
+    if turn.lent is not None:
+        turn.lent.update(missing)
+        turn.inventory.update(missing)
+    elif missing:
         details = "; ".join(
             f"{count} {item} (you have {turn.inventory[item]}; {origin(item)})"
             for item, count in missing.items()

@@ -145,6 +145,13 @@ class Grid:
             parts.append(part)
         return np.concatenate(parts)
 
+    def bounds_of_changes(self) -> Box | None:
+        if not len(changed := self.changes()["index"]):
+            return None
+        x, z, y = np.unravel_index(changed, (WIDTH, WIDTH, HEIGHT))
+        low, high = (Point(*(int(end(axis)) for axis in (x, y, z))) for end in (np.min, np.max))
+        return Box(low, high)
+
 
 def score_changes(changes: Changes) -> dict[int, int]:
     """How far these changes move each owner's count of standing blocks."""

@@ -23,6 +23,13 @@ LISTED = 8
 LISTED_PLAYERS = 50
 RESOURCES = ("log", "stone", "coal_ore", "iron_ore", "lapis_ore", "sand", "clay", "gravel", "water")
 HEIGHT_CHARS = np.frombuffer(f"{string.digits}{string.ascii_letters}++".encode(), np.uint8)
+# For one who stands there: the axis from left to right, whether that falls, and whether depth does.
+SIDES = {
+    "south": ("x", False, True),
+    "north": ("x", True, False),
+    "east": ("z", True, True),
+    "west": ("z", False, False),
+}
 _NAMED_RADIUS = re.compile(r"\bradius[ =:]*(-?[0-9]{1,9})\b", re.I)
 
 
@@ -85,9 +92,13 @@ def _rows(chars: NDArray[np.uint8]) -> list[str]:
 
 
 def _drawing(rows: list[str], low: Point) -> list[str]:
-    labels = [f"{x:03}" for x in range(low.x, low.x + len(rows[0]))]
+    return _labelled(rows, range(low.x, low.x + len(rows[0])), range(low.z, low.z + len(rows)))
+
+
+def _labelled(rows: list[str], across: Iterable[int], down: Iterable[int]) -> list[str]:
+    labels = [f"{number:03}" for number in across]
     header = ["    " + "".join(digits) for digits in zip(*labels, strict=True)]
-    return header + [f"{z:3} {row}" for z, row in enumerate(rows, start=low.z)]
+    return header + [f"{number:3} {row}" for number, row in zip(down, rows, strict=True)]
 
 
 def _legend(blocks: Blocks) -> dict[str, str]:
@@ -144,15 +155,13 @@ def _scanned_box(me: Point, text: str) -> Box:
 
 def scan(turn: Turn, text: str) -> Reply:
     box = _scanned_box(turn.me.at, text)
-    (width, levels, depth), side = box.shape, limits.SCAN_SIDE
-    if levels > limits.SCAN_LEVELS or (levels > 1 and max(width, depth) > side):
+    (width, levels, depth), most = box.shape, limits.SCAN_SIDE
+    if levels > limits.SCAN_LEVELS or (levels > 1 and max(width, depth) > most):
         raise BadSyntax(
-            f"A scan covers up to {limits.SCAN_LEVELS} levels of {side} x {side}, "
+            f"A scan covers up to {limits.SCAN_LEVELS} levels of {most} x {most}, "
             f"and this is {levels} of {width} x {depth}."
         )
-    if max(map(turn.me.at.steps_to, box)) > limits.SCAN_RANGE:
-        reason = f"You can scan within {limits.SCAN_RANGE} blocks of you, at {turn.me.at}."
-        raise CommandFailed(reason, f"goto {box.centre.typed}")
+    _require_in_sight(turn, box)
 
     blocks = turn.grid.blocks(box)
     layers = {box.low.y + y: _rows(CHARS[blocks[:, y]]) for y in range(levels)}
@@ -167,6 +176,41 @@ def scan(turn: Turn, text: str) -> Reply:
         "legend": legend,
     }
     return Reply("\n".join([*lines, _legend_line(legend)]), data)
+
+
+def side(turn: Turn, text: str) -> Reply:
+    me, words = turn.me.at, Words(text, turn.me.at)
+    viewpoint, coordinates = words.option(*SIDES) or "south", words.coordinates()
+    words.option("from")
+    words.finish()
+    radius = limits.SCAN_RADIUS
+    box = Box(me.moved(-radius, -1, -radius), me.moved(radius, radius, radius)).clipped(WORLD)
+    if coordinates:
+        box = Box.between(*words.as_points(coordinates, 2))
+    _require_in_sight(turn, box)
+
+    along, runs_backward, looks_backward = SIDES[viewpoint]
+    blocks = turn.grid.blocks(box)
+    blocks = blocks if along == "x" else blocks.transpose(2, 1, 0)  # Across, up, and away.
+    blocks = blocks[:: -1 if runs_backward else 1, ::-1, :: -1 if looks_backward else 1]
+    nearest = np.take_along_axis(blocks, (blocks != AIR).argmax(axis=2)[..., None], axis=2)[..., 0]
+    columns = list(range(getattr(box.low, along), getattr(box.high, along) + 1))
+    columns = columns[::-1] if runs_backward else columns
+    rows, legend = _rows(CHARS[nearest]), _legend(nearest)
+    lines = [
+        f"{box} from the {viewpoint}. Columns are {along}, and rows are y.",
+        *_labelled(rows, columns, range(box.high.y, box.low.y - 1, -1)),
+        _legend_line(legend),
+    ]
+    return Reply(
+        "\n".join(lines), {along: columns, "top_y": box.high.y, "rows": rows, "legend": legend}
+    )
+
+
+def _require_in_sight(turn: Turn, box: Box) -> None:
+    if max(map(turn.me.at.steps_to, box)) > limits.SCAN_RANGE:
+        reason = f"You can scan within {limits.SCAN_RANGE} blocks of you, at {turn.me.at}."
+        raise CommandFailed(reason, f"goto {box.centre.typed}")
 
 
 def _search(turn: Turn, block: int, count: int) -> list[Point]:

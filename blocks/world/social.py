@@ -18,7 +18,8 @@ def say(turn: Turn, text: str) -> Reply:
             f"One request may send at most {CHATS_PER_REQUEST} chat messages. "
             "Send this one in your next request."
         )
-    turn.society.count_chat()
+    if turn.lent is None:
+        turn.society.count_chat()
     turn.said.append(message)
     return Reply(f"You said {quoted(message)}.")
 

@@ -81,6 +81,8 @@ class Turn:
     society: Society
     rng: Random
 
+    lent: Counter[str] | None = None  # In a dry run: what the commands needed, and did not have.
+
     changed: int = 0
     surveys: int = 0
     mined: int = 0

@@ -2,6 +2,7 @@
 import { element } from "../arcade/dom.js";
 import { colourOf } from "./crowd.js";
 import { cellOf } from "./grid.js";
+import { lifts } from "./spacing.js";
 
 const MOST_TAGS = 40;
 const MOST_SIGNS = 8;
@@ -72,19 +73,29 @@ export class Labels {
 
     const [width, height] = [this.layer.clientWidth, this.layer.clientHeight];
     const unused = new Set(this.#nodes.keys());
-    for (const { subject, spot } of [...nearest(tags, MOST_TAGS), ...nearest(boards, MOST_SIGNS)]) {
+    const wanted = [...nearest(tags, MOST_TAGS), ...nearest(boards, MOST_SIGNS)];
+    wanted.sort((a, b) => Boolean(b.subject.speech) - Boolean(a.subject.speech));
+    for (const { subject, spot } of wanted) {
       const isFigure = "speech" in subject;
       if (!unused.delete(subject)) {
         const node = isFigure ? this.#tag(subject) : this.#board(subject);
         this.#nodes.set(subject, this.layer.appendChild(node));
       }
       const node = this.#nodes.get(subject);
-      const [x, y] = [Math.round(spot.x * width), Math.round(spot.y * height)];
-      node.style.transform = `translate(${x}px, ${y}px) translate(-50%, -100%)`;
-      node.style.zIndex = Math.round((subject.speech ? 4000 : 2000) - spot.range);
       node.classList.toggle("distant", spot.range > NAME_RANGE * Math.min(width, height));
       const speech = shortened(subject.speech?.text ?? "");
       if (isFigure && node.firstChild.textContent !== speech) node.firstChild.textContent = speech;
+    }
+    // Measured all together, so that the page is laid out once.
+    const boxes = wanted.map(({ subject, spot }) => {
+      const node = this.#nodes.get(subject);
+      const [x, y] = [Math.round(spot.x * width), Math.round(spot.y * height)];
+      return { node, x, y, width: node.offsetWidth, height: node.offsetHeight };
+    });
+    for (const [index, lift] of lifts(boxes).entries()) {
+      const { node, x, y } = boxes[index];
+      node.style.transform = `translate(${x}px, ${y - lift}px) translate(-50%, -100%)`;
+      node.style.visibility = lift === null ? "hidden" : "";
     }
     for (const subject of unused) {
       this.#nodes.get(subject).remove();

@@ -135,7 +135,7 @@ function writeAddress() {
 
 function readAddress() {
   if (!hasOpened) return;
-  const address = new URLSearchParams(location.hash.slice(1));
+  const address = new URLSearchParams(location.hash.slice(1) || location.search);
   const view = Viewpoint.parse(address.get("view"));
   if (view) viewpoint.set({ ...view, following: null });
   if (/^\d+$/.test(address.get("builder"))) showBuild(address.get("builder"));

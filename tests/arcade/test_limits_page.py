@@ -181,6 +181,7 @@ ROWS = {
         value("blocks.views", "HEAVY_READS"),
         *values("blocks.spectating", "PAGE_CHANGES", "PAGE_CELLS"),
     ],
+    "Pictures of the island": values("blocks.pictures", "CHUNKS_READ", "DRAWINGS", "SITE_DRAWINGS"),
     "Shown on the island's page": [
         *values("blocks.spectating", "SHOWN_ONLINE", "SHOWN_SIGNS"),
         literal("static/blocks/timelapse.js", "MOST_CHANGES = "),

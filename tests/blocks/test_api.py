@@ -17,7 +17,7 @@ def test_a_newcomer_appears_at_the_spawn_and_gets_the_documented_reply(island):
     assert reply["results_text"].startswith("> look\nYou are at")
     expected = {"username": "new", "standing_on": "grass", "score": 0, "inventory": {}}
     assert reply["player"].items() >= (expected | island.spawn._asdict()).items()
-    assert reply["next_actions"][0] == "find log"
+    assert reply["next_actions"][0] == "find log # a log, for planks"
     assert set(reply["camp_check"]) == {"puzzle", "token"}
 
 
