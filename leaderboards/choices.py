@@ -23,7 +23,11 @@ LARGEST_KEY = 2**62
 class Choice(Schema):
     level: Annotated[str | None, Tidy] = Field(None, description="By default, the last played.")
     moves: int = Field(0, description="256 for sprints. By default, 2048.")
-    period: Annotated[Literal["all", "month", "week"], Tidy] = "all"
+    period: Annotated[str, Tidy] = Field(
+        "all",
+        pattern=r"^(all|month|week|[0-9]{4}-(0[1-9]|1[0-2]|[wW][0-5][0-9]))$",
+        description="`all`, `month`, `week`, or a past one: `2026-12`, `2026-W53`.",
+    )
     partition: int | None = Field(None, ge=1, le=LARGEST_KEY, description="An older partition.")
     start: int | None = Field(None, ge=-LARGEST_KEY, le=LARGEST_KEY, description="A page's `next`.")
 

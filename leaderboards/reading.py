@@ -1,5 +1,6 @@
 """Reads a page of a board in a fixed number of queries, none of which grows with its players."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 from datetime import date
 from typing import Any
@@ -94,10 +95,29 @@ def scopes_open_to(viewer: Player | None) -> dict[str, str]:
     elif viewer:
         channels = Channel.objects.filter(memberships__in=viewer.memberships.launched())
     scopes = {"world": "World"}
-    for channel in channels.select_related("server").order_by("server", "name"):
+    for channel in channels.select_related("server").order_by("server", "name", "pk"):
         scopes[f"server/{channel.server_id}"] = str(channel.server)
-        scopes[f"channel/{channel.id}"] = str(channel)
+        scopes[f"channel/{channel.id}"] = f"{channel} in {channel.server}"
+    seen = Counter[str]()  # Discord lets two servers, or two channels of one, share a name.
+    for scope, title in scopes.items():
+        seen[title] += 1
+        scopes[scope] = f"{title} ({seen[title]})" if seen[title] > 1 else title
     return scopes
+
+
+def past_periods(partition: Partition | None, scope: str) -> dict[str, str]:
+    """Each month, and then each week, that is over and has a score: its key, and its title."""
+    has_scores = Exists(Standing.objects.filter(board=OuterRef("pk")))
+    boards = Board.objects.filter(has_scores, partition=partition, scope=scope)
+    past = boards.exclude(period__in=periods_at(timezone.now()).values()).order_by("-period")
+    keys = sorted(past.values_list("period", flat=True), key=lambda key: "W" in key)
+    return {key.lower(): _title_of(key) for key in keys}
+
+
+def _title_of(period: str) -> str:
+    if "W" in period:
+        return f"The week of {date.fromisoformat(f'{period}-1'):%-d %B %Y}"
+    return f"{date.fromisoformat(f'{period}-01'):%B %Y}"
 
 
 def check_scope(scope: str, viewer: Player | None, open_scopes: dict[str, str]) -> None:
@@ -114,7 +134,7 @@ def read_page(
     start: int | None = None,
     size: int = PAGE_SIZE,
 ) -> Page:
-    key = periods_at(timezone.now())[period]
+    key = periods_at(timezone.now()).get(period, period.upper())
     board = partition.boards.filter(scope=scope, period=key).first() if partition else None
     if board is None:
         return Page()

@@ -11,19 +11,24 @@ from django.urls import reverse
 from django.views.decorators.csrf import ensure_csrf_cookie
 
 from arcade.accounts.callers import caller_of
+from arcade.accounts.models import Player
 from arcade.base.errors import NotFound
+from arcade.discord.models import Membership
 from blocks.models import Builder
 from duels.game.record.manifest import LEVELS
-from duels.models import Ladder
+from duels.models import Heat, Ladder, today
 from duels.solo.models import Game
 from leaderboards import rating_boards, reading
 from leaderboards.choices import Choice, RatingsChoice, read_choice
-from leaderboards.models import Partition, Rating, Result
+from leaderboards.heats import daily
+from leaderboards.models import Partition, Pool, Rating, Result
 
 
 def boards(request: HttpRequest) -> HttpResponse:
     viewer, choice = caller_of(request), read_choice(request, Choice)
     scope, scopes = request.GET.get("scope", "world"), reading.scopes_open_to(viewer)
+    if not request.GET and (elsewhere := _first_board_with_rows(viewer)):
+        return redirect(elsewhere)
     name = request.GET.get("ladder", reading.main_ladder() if scope == "world" else Ladder.RANKED)
     if name not in reading.OPPONENTS or not re.fullmatch(r"world|[a-z]+/[0-9]+", scope):
         raise NotFound("There is no such board.")
@@ -31,10 +36,13 @@ def boards(request: HttpRequest) -> HttpResponse:
     ladder = Ladder(name)
     partition = choice.resolve(ladder, scope)
     alike = Partition.objects.filter(ladder=ladder, level=choice.level, move_cap=choice.moves)
+    past = reading.past_periods(partition, scope)
     context = {
         "tab": ladder.value,
-        "scope": scope,
-        "scopes": scopes,
+        **_community(scope, scopes),
+        "channels": {key: title for key, title in scopes.items() if key.startswith("channel/")},
+        "past_periods": past,
+        "period_title": {"month": "this month", "week": "this week", **past}.get(choice.period),
         "choice": choice,
         "levels": LEVELS[reading.OPPONENTS[ladder]],
         "partition": partition,
@@ -47,13 +55,41 @@ def boards(request: HttpRequest) -> HttpResponse:
     return render(request, "leaderboards/boards.html", context)
 
 
+def _first_board_with_rows(viewer: Player | None) -> str | None:
+    """Of the viewer's own servers first. None for the World's high scores."""
+    joined = (
+        viewer.memberships.current().order_by("-seen_at") if viewer else Membership.objects.none()
+    )
+    heat = Heat.objects.filter(day=today()).first()
+    for server_id in [*dict.fromkeys(joined.values_list("channel__server", flat=True)), None]:
+        scope = f"server/{server_id}" if server_id else "world"
+        if rating_boards.read_page(Pool.Name.PEOPLE, scope, size=0).players:
+            return reverse("ratings", query={"scope": scope})
+        if server_id and reading.liveliest(Ladder.RANKED, scope):
+            return reverse("leaderboards", query={"scope": scope})
+        if not server_id and reading.liveliest(reading.main_ladder()):
+            return None
+        if heat and daily.finishes_in(heat, server_id).exists():
+            return reverse("daily", query={"server": server_id} if server_id else None)
+    return None
+
+
+def _community(scope: str, scopes: dict[str, str]) -> dict[str, Any]:
+    kind, _, discord_id = scope.partition("/")
+    return {
+        "scope": scope,
+        "scope_title": scopes.get(scope),
+        "servers": {key: title for key, title in scopes.items() if not key.startswith("channel/")},
+        "server_id": discord_id if kind == "server" else None,
+    }
+
+
 @ensure_csrf_cookie
 def ratings_board(request: HttpRequest) -> HttpResponse:
     viewer, choice = caller_of(request), read_choice(request, RatingsChoice)
     context = {
-        "tab": "ratings",
-        "choice": choice,
-        "scopes": rating_boards.scopes_for(viewer),
+        "tab": choice.pool,
+        **_community(choice.scope, rating_boards.scopes_for(viewer)),
         "board": choice.read(viewer),
         "own_rating": viewer and Rating.objects.of(viewer),
     }

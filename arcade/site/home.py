@@ -4,6 +4,7 @@ from typing import Any
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils import timezone
 from django.views.decorators.csrf import ensure_csrf_cookie
 from django.views.decorators.http import require_POST
 
@@ -13,6 +14,7 @@ from arcade.discord import has_sign_in
 from arcade.discord.views import redirect_from_alias
 from arcade.site import watch
 from duels.actions import eligibility
+from duels.actions.daily import number_of, was_played_before_erasure
 from duels.game.minds import engine
 from duels.game.record.manifest import LEVELS, Opponent, levels_of
 from duels.game.rules.formats import SUMMIT
@@ -21,6 +23,8 @@ from duels.models import Duel, end_of, today
 from duels.viewing.presence import Presence
 from duels.viewing.snapshots import snapshot
 from leaderboards import reading
+from leaderboards.heats.daily import streak_of
+from leaderboards.heats.models import Night
 from leaderboards.models import RatedDuel, Rating
 
 MOST_LISTED = 10
@@ -46,7 +50,7 @@ def home(request: HttpRequest) -> HttpResponse:
     unfinished = own_duels.unfinished().with_players().order_by("-started_at")
     challenges = Duel.objects.filter(
         invited=viewer, status=Status.WAITING, seats__player__is_active=True
-    )
+    ).order_by("-started_at")
     featured = watch.live_duels(1) or watch.recent_duels(1)
     context = {
         "opponents": [
@@ -60,20 +64,18 @@ def home(request: HttpRequest) -> HttpResponse:
             for opponent in (Opponent.JEV, Opponent.ENGINE, Opponent.FRIEND)
         ],
         "first_opponent": Opponent.ENGINE if jev_is_closed else Opponent.JEV,
-        "jev_is_closed": jev_is_closed,
         "unfinished": [
             (snapshot(duel, viewer, Presence()), duel.deadlines[duel.own_seat(viewer)])
             for duel in unfinished
         ],
-        "challenges": challenges.with_players().order_by("-started_at")[:MOST_LISTED]
-        if viewer
-        else [],
+        "challenges": challenges.with_players()[:MOST_LISTED] if viewer else [],
         "own_rating": viewer and Rating.objects.of(viewer),
         "new_results": _new_results(viewer).select_related("rival").order_by("-pk")[:MOST_LISTED],
         "featured": featured[0] if featured else None,
         "example_boards": EXAMPLE_BOARDS,
-        "day_ends_at": end_of(today()),
     }
+    if viewer:
+        context |= _today(viewer)
     return render(request, "site/home.html", context | _lists())
 
 
@@ -84,6 +86,21 @@ def dismiss_results(request: HttpRequest) -> HttpResponse:
         up_to = int(request.POST.get("up_to", ""))
         _new_results(caller_of(request)).filter(pk__lte=up_to).update(seen=True)
     return redirect("home")
+
+
+def _today(viewer: Player) -> dict[str, Any]:
+    has_played = Duel.objects.attempt_at(today(), viewer) or was_played_before_erasure(viewer)
+    return {
+        "daily": {
+            "number": number_of(today()),
+            "streak": streak_of(viewer),
+            "has_played": has_played,
+            "finish": viewer.finishes.filter(heat__day=today()).first(),
+        },
+        "day_ends_at": end_of(today()),
+        "now": timezone.now(),
+        "night": Night.objects.upcoming_for(viewer).select_related("channel__server").first(),
+    }
 
 
 def _new_results(viewer: Player | None) -> QuerySet[RatedDuel]:

@@ -1,10 +1,12 @@
 from django.urls import path
+from django.views.generic import TemplateView
 
 from arcade.site import home, profiles, watch
 
 urlpatterns = [
     path("", home.home, name="home"),
     path("results/dismiss", home.dismiss_results, name="dismiss-results"),
+    path("agents", TemplateView.as_view(template_name="site/agents.html"), name="for-agents"),
     path("watch", watch.watch, name="watch"),
     path("players/<int:player_id>", profiles.profile, name="profile"),
     path("players/me", profiles.profile, name="own-profile"),

@@ -80,6 +80,7 @@ ROWS = {
         value("leaderboards.slash_commands", "ROWS"),
         value("duels.solo.views", "MOST_BOARDS"),
         value("blocks.world.looking", "LISTED_PLAYERS"),
+        value("arcade.site.home", "MOST_LISTED"),
     ],
     "Past daily duels": [timedelta(days=value("duels.actions.daily", "DAYS_BACK"))],
     "Days in the retention policy": values("arcade.operations.models", "MOST_DAYS"),

@@ -1,3 +1,5 @@
+import re
+
 import httpx
 from playwright.sync_api import expect
 
@@ -34,7 +36,8 @@ def test_from_a_signed_command_to_the_right_row_on_all_three_boards(
     expect(onlooker.locator("tbody tr").nth(1)).to_contain_text(score)
     page.goto(f"{site.url}/leaderboards")
     for board, rank in [("World", "2"), ("Server", "1"), ("#games", "1")]:
-        page.get_by_role("link", name=board).filter(has_not_text="Blocks").click()
+        page.locator("#other-boards summary").click()
+        page.get_by_role("link", name=re.compile(f"^{board}")).click()
         row = page.locator("tr.own")
         expect(row.locator(".rank")).to_have_text(rank)
         expect(row.locator("bdi")).to_have_text(MARKUP)

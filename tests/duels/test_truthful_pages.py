@@ -39,7 +39,7 @@ def test_signing_in_and_out_shows_each_viewer_only_their_own(start_site, discord
     assert opened_duel(page).day == yesterday
 
     page.goto(f"{site.url}/daily")
-    expect(button(page, "Play today's duel")).to_have_attribute("value", "today")
+    expect(button(page, "Play today's daily")).to_have_attribute("value", "today")
     page.evaluate("document.body.dataset.drawnFor = 'yesterday'")
     with page.expect_navigation():
         page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")

@@ -1,7 +1,9 @@
 """What changes a rating, what never does, and who is on its board."""
 
+import json
 from datetime import timedelta
 from io import StringIO
+from unittest.mock import Mock
 
 import pytest
 from django.core.management import call_command
@@ -10,7 +12,7 @@ from django.utils import timezone
 
 from arcade.accounts.models import HiddenPlayer, Player
 from arcade.discord.models import Channel, Server
-from arcade.operations import erasure, retention
+from arcade.operations import erasure, own_account, retention
 from arcade.operations.models import RetentionRun
 from duels import tasks
 from duels.actions.starting import hand_over
@@ -250,3 +252,19 @@ def test_a_win_offers_the_next_level_and_a_score_its_rank(ada):
     assert bool(terms) == won
     if won:
         assert ada.start(**terms)["opponent"]["level"] == list(engine.LADDERS[SUMMIT])[1]
+
+
+def test_a_challenge_is_between_people_and_is_made_once(ada, bo):
+    path = f"/api/v1/players/{bo.player.pk}/challenge"
+    assert ada.send(path).json()["id"] == ada.send(path).json()["id"]
+    assert (ada.duel["format"], ada.duel["pairing"]) == ("summit", None)
+    assert bo.client.get("/").text.count("challenges you") == 1
+    assert [other.send(path).status_code for other in (bo, Browser(), agent())] == [403] * 3
+    assert ada.send("/api/v1/players/999999/challenge").status_code == 404
+
+
+def test_the_ledger_is_in_a_players_own_data(ada, bo):
+    rated_duel(ada, bo)
+    files = dict(own_account.files_of(ada.player, Mock(through=lambda *_: [])))
+    [line] = json.loads("".join(files["ratings.json"]))
+    assert (line["outcome"], round(line["value_after"])) == ("win", 1662)

@@ -15,6 +15,7 @@ export class GoalDialog {
   #example = new BoardView(byId("goal-board"), "An example", turnFor("summit"));
   /** @type {ReturnType<typeof setTimeout>[]} */
   #steps = [];
+  #isNew = !preferences.get(SEEN);
 
   /** @param {BoardView[]} views The boards that follow the choice. */
   constructor(views) {
@@ -28,10 +29,11 @@ export class GoalDialog {
   }
 
   openIfNew() {
-    if (!preferences.get(SEEN)) this.#open();
+    if (this.#isNew) this.#open();
   }
 
   #open() {
+    this.#isNew = false;
     this.#dialog.showModal();
     this.#demonstrate();
   }

@@ -41,7 +41,7 @@ const isPlayer = words.isPlayer(snapshot);
 const nearSeat = snapshot.seat ?? 0;
 const nearView = new BoardView(byId("you-board"), isPlayer ? "Your board" : snapshot.you.name, turnFor(snapshot.format));
 const farView = new BoardView(byId("opponent-board"), "The other board", nearView.turn);
-const goal = snapshot.goal && new GoalDialog([nearView, farView]);
+const goal = snapshot.goal ? new GoalDialog([nearView, farView]) : null;
 const clocks = {
   you: new Clock(byId("you-clock"), () => {
     cue("low");
@@ -96,6 +96,7 @@ function update(latest) {
   if (isPlayer) near.update(latest);
   else near.follow(latest.you);
   if (isPlayer && !near.canMove) timing.flush();
+  if (near.canMove && !latest.you.round) goal?.openIfNew();
   render();
 }
 
@@ -126,7 +127,9 @@ function render() {
     hasShownResult = true;
     setTimeout(() => byId("result").showModal(), Math.max(RESULT_DELAY_MS, celebratesUntil - Date.now()));
   }
-  if (isPlayer && duel.verified && !words.wasNeverPlayed(duel)) achievements ??= showAchievements(duel.id).then(offerNextLevel, () => (achievements = null));
+  if (isPlayer && duel.verified && !words.wasNeverPlayed(duel) && connectionState !== "gone") {
+    achievements ??= showAchievements(duel.id).then(offerNextLevel, () => (achievements = null)); // Or again at the next tick.
+  }
 }
 
 function offerNextLevel(terms) {
@@ -198,4 +201,3 @@ update(snapshot);
 setInterval(render, TICK_MS);
 if (isPlayer) near.recover();
 byId("duel").focus({ preventScroll: true, focusVisible: false });
-if (goal && near.canMove && !snapshot.you.round) goal.openIfNew();

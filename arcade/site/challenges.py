@@ -1,0 +1,40 @@
+"""The Challenge button on a profile."""
+
+from django.http import HttpRequest
+from django.shortcuts import get_object_or_404
+from ninja import Router
+
+from arcade.accounts.callers import ANYONE, caller_of
+from arcade.accounts.models import Player
+from arcade.base.errors import Forbidden, NotFound
+from arcade.base.types import Json
+from duels.actions import starting
+from duels.api import answer
+from duels.game.record.manifest import Opponent
+from duels.game.rules.formats import FORMATS, SUMMIT
+from duels.game.rules.match import Status
+from duels.models import Duel
+from duels.schemas import Snapshot
+
+router = Router(auth=ANYONE)
+
+
+@router.post("/{int:player_id}/challenge", response=Snapshot)
+def challenge(request: HttpRequest, player_id: int) -> Json:
+    """Invite a person to an unrated Summit, which waits on their home page."""
+    challenger, rival = caller_of(request), get_object_or_404(Player, pk=player_id)
+    if not rival.has_page:
+        raise NotFound
+    # Guests and agents cost nothing to make, and could fill somebody's home page.
+    if challenger is None or not (challenger.is_person and rival.is_person):
+        raise Forbidden("These challenges are between people who have signed in with Discord.")
+    if challenger == rival:
+        raise Forbidden("Choose another person to challenge.")
+    return answer(request, _invite(challenger, rival))
+
+
+def _invite(challenger: Player, rival: Player) -> Duel:
+    waiting = Duel.objects.of(challenger).filter(invited=rival, status=Status.WAITING, rules=SUMMIT)
+    return waiting.first() or starting.start_duel(
+        challenger, Opponent.FRIEND, format_=FORMATS[SUMMIT], invited=rival
+    )

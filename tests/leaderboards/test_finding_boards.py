@@ -1,0 +1,77 @@
+"""What the home page and Leaderboards put first, and what stays within reach."""
+
+from datetime import UTC, datetime
+
+import pytest
+from django.test import Client
+
+from arcade.discord.models import Channel, Server
+from leaderboards import reading
+from leaderboards.heats import nights
+from tests.duels.players import Browser, person
+from tests.leaderboards.rated import establish
+from tests.leaderboards.results import add_result
+
+pytestmark = [pytest.mark.django_db, pytest.mark.usefixtures("jev")]
+
+
+def member_of(player, server_id, name, *channel_ids):
+    server = Server.objects.create(id=server_id, name=name)
+    for channel_id in channel_ids:
+        channel = Channel.objects.create(id=channel_id, server=server, name="general")
+        player.memberships.create(channel=channel)
+    return channel
+
+
+def test_leaderboards_opens_on_the_viewers_server_and_on_a_board_with_rows():
+    ada = Browser(person("Ada"))
+    channel = member_of(ada.player, "7", "Chess club", "70")
+
+    def opens(client):
+        page = client.get("/leaderboards", follow=True)
+        assert page.context["board"].rows
+        return page.context["tab"], page.context["scope"]
+
+    add_result(person("Bo"), 500)
+    assert opens(ada.client) == ("ranked", "world")
+    add_result(ada.player, 100, channel=channel)
+    establish(person("Cy"), 1500)
+    assert (opens(ada.client), opens(Client())) == (("ranked", "server/7"), ("people", "world"))
+    establish(ada.player, 1500)
+    assert opens(ada.client) == ("people", "server/7")
+
+
+def test_channels_of_one_name_can_be_told_apart():
+    ada = person()
+    member_of(ada, "7", "Chess club", "70", "71")
+    member_of(ada, "8", "Work", "80")
+    assert list(reading.scopes_open_to(ada).values()) == [
+        *("World", "Chess club", "#general in Chess club", "#general in Chess club (2)"),
+        *("Work", "#general in Work"),
+    ]
+
+
+def test_past_months_and_weeks_stay_browsable(client):
+    add_result(person("Ada"), 100, at=datetime(2025, 12, 31, tzinfo=UTC))
+    add_result(person("Bo"), 200)
+    offered = client.get("/leaderboards").context["past_periods"]
+    assert list(offered.values()) == ["December 2025", "The week of 29 December 2025"]
+    for period in (*offered, "2026-W01"):
+        rows = client.get("/api/v1/leaderboards/world", {"period": period}).json()["rows"]
+        assert [row["name"] for row in rows] == ["Ada"]
+
+
+def test_a_newcomer_gets_the_pitch_and_a_returning_player_what_is_waiting():
+    assert "Jev, an AI model" in Client().get("/").text
+    ada = Browser(person())
+    night = nights.make(ada.player, None, 3)
+    home = ada.client.get("/").text
+    assert "head to head" not in home
+    assert home.index("Play the daily") < home.index(str(night.id)) < home.index("Play anyone")
+
+    ada.start(daily="today")
+    ada.move()
+    ada.post("resign")
+    ada.finish()
+    home = ada.client.get("/").text
+    assert ("1-day streak" in home, "Play the daily" in home) == (True, False)
