@@ -13,7 +13,6 @@ from django.views.decorators.csrf import ensure_csrf_cookie
 from arcade.accounts.callers import caller_of
 from arcade.accounts.models import Player
 from arcade.base.errors import NotFound
-from arcade.discord.models import Membership
 from blocks.models import Builder
 from duels.game.record.manifest import LEVELS
 from duels.models import Heat, Ladder, today
@@ -39,7 +38,7 @@ def boards(request: HttpRequest) -> HttpResponse:
     past = reading.past_periods(partition, scope)
     context = {
         "tab": ladder.value,
-        **_community(scope, scopes),
+        **_community(viewer, scope, scopes),
         "channels": {key: title for key, title in scopes.items() if key.startswith("channel/")},
         "past_periods": past,
         "period_title": {"month": "this month", "week": "this week", **past}.get(choice.period),
@@ -57,15 +56,12 @@ def boards(request: HttpRequest) -> HttpResponse:
 
 def _first_board_with_rows(viewer: Player | None) -> str | None:
     """Of the viewer's own servers first. None for the World's high scores."""
-    joined = (
-        viewer.memberships.current().order_by("-seen_at") if viewer else Membership.objects.none()
-    )
-    heat = Heat.objects.filter(day=today()).first()
-    for server_id in [*dict.fromkeys(joined.values_list("channel__server", flat=True)), None]:
+    heat, launched = Heat.objects.filter(day=today()).first(), reading.scopes_open_to(viewer)
+    for server_id in [*_servers_of(viewer), None]:
         scope = f"server/{server_id}" if server_id else "world"
         if rating_boards.read_page(Pool.Name.PEOPLE, scope, size=0).players:
             return reverse("ratings", query={"scope": scope})
-        if server_id and reading.liveliest(Ladder.RANKED, scope):
+        if server_id and scope in launched and reading.liveliest(Ladder.RANKED, scope):
             return reverse("leaderboards", query={"scope": scope})
         if not server_id and reading.liveliest(reading.main_ladder()):
             return None
@@ -74,12 +70,24 @@ def _first_board_with_rows(viewer: Player | None) -> str | None:
     return None
 
 
-def _community(scope: str, scopes: dict[str, str]) -> dict[str, Any]:
+def _servers_of(viewer: Player | None) -> list[str]:
+    """The one in which they were last seen comes first."""
+    if viewer is None:
+        return []
+    joined = viewer.memberships.current().order_by("-seen_at")
+    return list(dict.fromkeys(joined.values_list("channel__server", flat=True)))
+
+
+def _community(viewer: Player | None, scope: str, scopes: dict[str, str]) -> dict[str, Any]:
     kind, _, discord_id = scope.partition("/")
     return {
         "scope": scope,
         "scope_title": scopes.get(scope),
-        "servers": {key: title for key, title in scopes.items() if not key.startswith("channel/")},
+        "scores_scope": scope if scope in reading.scopes_open_to(viewer) else "world",
+        "own_server_id": next(iter(_servers_of(viewer)), None),
+        "communities": {
+            key: title for key, title in scopes.items() if not key.startswith("channel/")
+        },
         "server_id": discord_id if kind == "server" else None,
     }
 
@@ -89,7 +97,7 @@ def ratings_board(request: HttpRequest) -> HttpResponse:
     viewer, choice = caller_of(request), read_choice(request, RatingsChoice)
     context = {
         "tab": choice.pool,
-        **_community(choice.scope, rating_boards.scopes_for(viewer)),
+        **_community(viewer, choice.scope, rating_boards.scopes_for(viewer)),
         "board": choice.read(viewer),
         "own_rating": viewer and Rating.objects.of(viewer),
     }
