@@ -12,7 +12,7 @@ from django.core.management import execute_from_command_line
 
 from arcade.base.environment import add_address_arguments
 
-OFFLINE_COMMANDS = {"verify", "export", "bench", "help", "--help", "-h"}
+OFFLINE_COMMANDS = {"verify", "export", "bench", "train", "help", "--help", "-h"}
 COMMANDS_THAT_NEED_TABLES = {
     *("createsuperuser", "changepassword", "dumpdata", "loaddata"),
     *("abandon_seed_key", "maintenance", "make_island", "rebuild_ratings"),

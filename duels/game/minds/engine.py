@@ -27,26 +27,28 @@ LEVELS = {
     "hard": Level("expectimax-v1", depth=1, crowded_depth=1, blur=4_000),
     "master": Level("expectimax-v1", depth=2, crowded_depth=3),
 }
+NETWORK = "network-v1"
 SUMMIT_LEVELS = {
-    "easy": Level("expectimax-v1", 0, 0, 25_000, rating=1200),
-    "casual": Level("expectimax-v1", 1, 1, 60_000, rating=1350),
-    "normal": Level("expectimax-v1", 1, 1, 30_000, rating=1500),
-    "skilled": Level("expectimax-v1", 1, 1, 12_000, rating=1650),
-    "hard": Level("expectimax-v1", 1, 1, 4_000, rating=1800),
-    "expert": Level("expectimax-v1", 2, 2, rating=1950),
-    "master": Level("expectimax-v1", 2, 3, rating=2100),
+    "easy": Level(NETWORK, depth=0, crowded_depth=0, blur=420_000, rating=1225),
+    "casual": Level(NETWORK, depth=0, crowded_depth=0, blur=320_000, rating=1353),
+    "normal": Level(NETWORK, depth=0, crowded_depth=0, blur=220_000, rating=1500),
+    "skilled": Level(NETWORK, depth=0, crowded_depth=0, blur=120_000, rating=1649),
+    "hard": Level(NETWORK, depth=0, crowded_depth=0, blur=40_000, rating=1812),
+    "harder": Level(NETWORK, depth=0, crowded_depth=0, blur=10_000, rating=1972),
+    "expert": Level(NETWORK, depth=0, crowded_depth=0, rating=2101),
+    "master": Level(NETWORK, depth=1, crowded_depth=2, rating=2165),
 }
-LADDERS = {formats.CLASSIC: LEVELS, "2048-summit-v1": SUMMIT_LEVELS}
+LADDERS = {formats.CLASSIC: LEVELS, formats.SUMMIT: SUMMIT_LEVELS}
 """Each format's levels, weakest first."""
 
 
 def evaluate(board: Board, level: str, rules: str = formats.CLASSIC) -> dict[Direction, float]:
     """Each legal move's value, as the level sees it."""
-    from duels.game.minds import search
+    from duels.game.minds import network, search
 
     skill = LADDERS[rules][level]
     depth = skill.crowded_depth if board.cells.count(0) <= CROWDED else skill.depth
-    values = search.evaluate_moves(board.cells, depth)
+    values = (network if skill.policy == NETWORK else search).evaluate_moves(board.cells, depth)
     if not skill.blur:
         return values
     eye = Random(f"{board.cells}:{board.round}")
@@ -60,5 +62,6 @@ def choose(board: Board, level: str, rules: str = formats.CLASSIC) -> Direction:
 
 
 def warm_up() -> None:
-    """Load the search, compiling it on first use, so that no duel has to wait for that."""
-    choose(Board((2, 2, *[0] * 14)), "master")
+    """Load the searches, compiling them on first use, so that no duel has to wait for that."""
+    for rules in LADDERS:
+        choose(Board((2, 2, *[0] * 14)), "master", rules)

@@ -17,6 +17,7 @@ from duels.game.rules.board import Cells, Direction, slide, slide_line
 
 LARGEST_TILE = 2**15
 UNLIKELY = 0.001  # A line of play with a smaller chance is valued where it stands.
+DASH = 3  # In this many last moves, a play-out goes for points alone.
 SPAWNS = ((1, 0.9), (2, 0.1))  # Rank and chance.
 
 
@@ -31,7 +32,7 @@ class Outlook(NamedTuple):
 def evaluate_moves(cells: Cells, depth: int) -> dict[Direction, float]:
     """The value of each legal move. Only their differences mean anything; a dead board is 0."""
     return {
-        direction: _value(_pack(afterstate), depth, 1.0)
+        direction: value_of(pack(afterstate), depth, 1.0)
         for direction in Direction
         if (afterstate := slide(cells, direction).cells) != cells
     }
@@ -40,7 +41,7 @@ def evaluate_moves(cells: Cells, depth: int) -> dict[Direction, float]:
 def look_ahead(afterstate: Cells, depth: int, budget: int) -> tuple[Outlook | None, int]:
     """Search every spawn to `depth`, and count them. No outlook if `budget` does not suffice."""
     left = np.array([budget], np.int64)
-    _, *outlook = _outlook(_pack(afterstate), depth, left)
+    _, *outlook = _outlook(pack(afterstate), depth, left)
     if left[0] < 0:
         return None, budget
     return Outlook(*outlook), budget - int(left[0])
@@ -48,10 +49,15 @@ def look_ahead(afterstate: Cells, depth: int, budget: int) -> tuple[Outlook | No
 
 def survival(afterstate: Cells, moves: int, runs: int, seed: int) -> float:
     """The share of `runs` games, at depth 1 on made-up spawns, that last `moves` more moves."""
-    return _count_survivors(_pack(afterstate), moves, runs, seed) / runs
+    return _count_survivors(pack(afterstate), moves, runs, seed) / runs
 
 
-def _pack(cells: Cells) -> int:
+def final_points(afterstate: Cells, moves: int, runs: int, seed: int) -> NDArray[np.int64]:
+    """The points that each of `runs` such games makes in its last `moves` moves."""
+    return _count_points(pack(afterstate), moves, runs, seed)
+
+
+def pack(cells: Cells) -> int:
     if max(cells) > LARGEST_TILE:
         raise ValueError(f"The search handles tiles up to {LARGEST_TILE}.")
     packed = sum(rank(tile) << 4 * cell for cell, tile in enumerate(cells))
@@ -87,48 +93,48 @@ _RANKS = np.arange(65536)[:, None] >> np.array([0, 4, 8, 12]) & 15
 _LEFT, _RIGHT, _GAIN = _row_tables()
 _VALUE = _row_values()
 
-_compiled = njit(nogil=True, cache=True)
+compiled = njit(nogil=True, cache=True)
 
 
-@_compiled
-def _transpose(board: int) -> int:
+@compiled
+def transpose(board: int) -> int:
     swap = (board ^ board >> 12) & 0x0000F0F00000F0F0
     board ^= swap ^ swap << 12
     swap = (board ^ board >> 24) & 0x00000000FF00FF00
     return board ^ swap ^ swap << 24
 
 
-@_compiled
-def _slide(board: int, direction: int) -> int:
+@compiled
+def slide_packed(board: int, direction: int) -> int:
     vertical = direction % 2 == 0
-    rows = _transpose(board) if vertical else board
+    rows = transpose(board) if vertical else board
     slid = 0
     for shift in range(0, 64, 16):
         row = rows >> shift & 0xFFFF
         slid |= (_RIGHT[row] if 1 <= direction <= 2 else _LEFT[row]) << shift
-    return _transpose(slid) if vertical else slid
+    return transpose(slid) if vertical else slid
 
 
-@_compiled
+@compiled
 def _gain(board: int, direction: int) -> int:
-    rows = _transpose(board) if direction % 2 == 0 else board
+    rows = transpose(board) if direction % 2 == 0 else board
     gain = 0
     for shift in range(0, 64, 16):
         gain += _GAIN[rows >> shift & 0xFFFF]
     return gain
 
 
-@_compiled
+@compiled
 def _evaluate(board: int) -> float:
-    columns = _transpose(board)
+    columns = transpose(board)
     value = 0
     for shift in range(0, 64, 16):
         value += _VALUE[board >> shift & 0xFFFF] + _VALUE[columns >> shift & 0xFFFF]
     return max(value, 1.0)  # The worst living board still beats a dead one.
 
 
-@_compiled
-def _count_empty(board: int) -> int:
+@compiled
+def count_empty(board: int) -> int:
     empty = 0
     for shift in range(0, 64, 4):
         empty += board >> shift & 15 == 0
@@ -136,10 +142,10 @@ def _count_empty(board: int) -> int:
 
 
 @njit("float64(int64, int64, float64)", nogil=True, cache=True)
-def _value(afterstate: int, depth: int, likelihood: float) -> float:
+def value_of(afterstate: int, depth: int, likelihood: float) -> float:
     if depth == 0 or likelihood < UNLIKELY:
         return _evaluate(afterstate)
-    empty = _count_empty(afterstate)
+    empty = count_empty(afterstate)
     total = 0.0
     for shift in range(0, 64, 4):
         if afterstate >> shift & 15:
@@ -148,9 +154,9 @@ def _value(afterstate: int, depth: int, likelihood: float) -> float:
             board = afterstate | tile << shift
             best = 0.0
             for direction in range(4):
-                slid = _slide(board, direction)
+                slid = slide_packed(board, direction)
                 if slid != board:
-                    best = max(best, _value(slid, depth - 1, likelihood * chance / empty))
+                    best = max(best, value_of(slid, depth - 1, likelihood * chance / empty))
             total += chance * best
     return total / empty
 
@@ -160,7 +166,7 @@ def _outlook(
     afterstate: int, depth: int, budget: NDArray[np.int64]
 ) -> tuple[float, float, float, float]:
     """The value, then an `Outlook`'s fields. Each spawn takes one from `budget[0]`."""
-    empty = _count_empty(afterstate)
+    empty = count_empty(afterstate)
     if depth == 0:
         return _evaluate(afterstate), 1.0, 0.0, float(empty)
     value = alive = gain = room = 0.0
@@ -172,7 +178,7 @@ def _outlook(
             board = afterstate | tile << shift
             best = (0.0, 0.0, 0.0, 0.0)
             for direction in range(4):
-                slid = _slide(board, direction)
+                slid = slide_packed(board, direction)
                 if slid == board:
                     continue
                 line = _outlook(slid, depth - 1, budget)
@@ -185,17 +191,22 @@ def _outlook(
     return value / empty, alive / empty, gain / empty, room / empty
 
 
-@_compiled
+@compiled
+def spawn(afterstate: int) -> int:
+    shift = 4 * np.random.randint(16)
+    while afterstate >> shift & 15:
+        shift = 4 * np.random.randint(16)
+    return afterstate | (1 if np.random.randint(10) else 2) << shift
+
+
+@compiled
 def _lasts(afterstate: int, moves: int) -> bool:
     for _ in range(moves):
-        shift = 4 * np.random.randint(16)
-        while afterstate >> shift & 15:
-            shift = 4 * np.random.randint(16)
-        board = afterstate | (1 if np.random.random() < 0.9 else 2) << shift
+        board = spawn(afterstate)
         best = -1.0
         for direction in range(4):
-            slid = _slide(board, direction)
-            value = _value(slid, 1, 1.0) if slid != board else -1.0
+            slid = slide_packed(board, direction)
+            value = value_of(slid, 1, 1.0) if slid != board else -1.0
             if value > best:
                 best, afterstate = value, slid
         if best < 0:
@@ -203,10 +214,45 @@ def _lasts(afterstate: int, moves: int) -> bool:
     return True
 
 
-@_compiled
+@compiled
 def _count_survivors(afterstate: int, moves: int, runs: int, seed: int) -> int:
     np.random.seed(seed)  # Numba's generator is its own, and one to a thread.
     survivors = 0
     for _ in range(runs):
         survivors += _lasts(afterstate, moves)
     return survivors
+
+
+@njit("int64(int64, int64)", nogil=True, cache=True)
+def _most_points(board: int, moves: int) -> int:
+    """As if no tile came between the moves."""
+    most = 0
+    for direction in range(4 if moves else 0):
+        slid = slide_packed(board, direction)
+        if slid != board:
+            most = max(most, _gain(board, direction) + _most_points(slid, moves - 1))
+    return most
+
+
+@compiled
+def _count_points(start: int, moves: int, runs: int, seed: int) -> NDArray[np.int64]:
+    np.random.seed(seed)
+    points = np.zeros(runs, np.int64)
+    for run in range(runs):
+        afterstate = start
+        for left in range(moves, 0, -1):
+            board, best, won = spawn(afterstate), -1.0, 0
+            for direction in range(4):
+                slid, gain = slide_packed(board, direction), _gain(board, direction)
+                if slid == board:
+                    continue
+                if left > DASH:
+                    value = value_of(slid, 1, 1.0)
+                else:  # A merge that is put off may be spoilt by a new tile.
+                    value = gain + 0.75 * _most_points(slid, left - 1)
+                if value > best:
+                    best, afterstate, won = value, slid, gain
+            if best < 0:
+                break
+            points[run] += won
+    return points

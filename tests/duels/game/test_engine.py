@@ -23,8 +23,8 @@ from tests.duels.game.boards import RISKY, any_cells, playable_cells
 def test_the_compiled_slide_agrees_with_the_rules(cells):
     for number, direction in enumerate(Direction):
         slid = slide(cells, direction)
-        assert search._slide(search._pack(cells), number) == search._pack(slid.cells)
-        assert search._gain(search._pack(cells), number) == slid.gain
+        assert search.slide_packed(search.pack(cells), number) == search.pack(slid.cells)
+        assert search._gain(search.pack(cells), number) == slid.gain
 
 
 @settings(derandomize=True, deadline=None, max_examples=30)
