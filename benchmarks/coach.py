@@ -7,6 +7,7 @@ from statistics import fmean
 
 from tqdm import tqdm
 
+from duels.game.rules import formats
 from duels.game.rules.board import Board, Direction, legal_moves
 from duels.game.study import bench, coach
 
@@ -17,7 +18,10 @@ MOST_FLAGGED = 0.02
 
 def play(policy: str) -> list[list[tuple[Board, Direction]]]:
     seeds = map(bench.seed_number, range(GAMES[policy]))
-    games = (bench.turns(bench.POLICIES[policy], seed, 2048) for seed in seeds)
+    games = (
+        bench.turns(bench.POLICIES[policy], seed, formats.FORMATS[formats.CLASSIC])
+        for seed in seeds
+    )
     return [[(turn.before, turn.direction) for turn in game] for game in games]
 
 

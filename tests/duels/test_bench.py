@@ -1,12 +1,14 @@
 import json
+import re
 from io import StringIO
 
 import pytest
 from django.core.management import CommandError, call_command
 
 from duels.game.record import bundle, verifier
+from duels.game.rules import formats
 from duels.game.rules.board import Board
-from duels.game.study import bench
+from duels.game.study import bench, elo
 from tests.standins.jev import JevStandIn
 
 
@@ -37,8 +39,8 @@ def test_differences_are_paired_by_seed():
         name: [bench.Run(Board((2,) * 16, score, 1), 0) for score in scores[name]] for name in "ab"
     }
     # The gaps 10, 20 and 30 have a standard error of 5.77, and t is 4.303.
-    assert bench.report(runs, 1)["differences"] == [
-        {"policy": "b", "baseline": "a", "mean": 20, "ci95": [-4.8, 44.8]}
+    assert bench.report(runs, formats.named(formats.CLASSIC, 1))["differences"] == [
+        {"policy": "b", "baseline": "a", "mean": 20, "ci95": [-4.8, 44.8], "win_rate": 1}
     ]
     assert bench.interval([5]) is None
 
@@ -85,3 +87,30 @@ def test_each_run_can_be_kept_as_a_bundle_that_verifies(provider, tmp_path):
         run("--policies", "greedy", "--keep", tmp_path)
     with pytest.raises(CommandError, match="2048 moves"):
         run("--moves", "2049", "--keep", tmp_path)
+
+
+def summits(*arguments):
+    output = StringIO()
+    call_command("bench", "--format", "summit", "--seeds", "6", *arguments, stdout=output)
+    return output.getvalue()
+
+
+def test_summits_are_counted_rated_and_kept(tmp_path):
+    report = json.loads(summits("--json", "--policies", "greedy,expert", "--keep", tmp_path))
+    greedy, expert = report["policies"].values()
+    replays = [verifier.verify(bundle.load(tmp_path / f"expert-{n}.json")) for n in range(6)]
+    reached = sum(replay.match.status_of(0) == "summit" for replay in replays)
+    assert greedy["summit_rate"] == 0 < expert["summit_rate"] == reached / 6
+    assert (
+        greedy["rating"] < 1500 < expert["rating"]
+    )  # Against normal, though it was not asked for.
+    assert re.search(r"normal .* 1500 ", summits("--policies", "classic-easy,normal"))
+    with pytest.raises(CommandError, match="classic format"):
+        summits("--moves", "10")
+
+
+def test_ten_wins_to_one_are_400_points():
+    wins = {"ab": 10_000, "ba": 1000, "bc": 10_000, "cb": 1000, "ac": 100_000, "ca": 1000}
+    ratings = elo.fit({tuple(pair): count for pair, count in wins.items()})
+    gaps = [ratings["a"] - ratings["b"], ratings["b"] - ratings["c"]]
+    assert gaps == pytest.approx([400, 400], abs=1)

@@ -16,7 +16,8 @@ from duels.game.record.attempts import Attempt, model_of
 from duels.game.record.manifest import Opponent
 from duels.game.record.packing import Packed
 from duels.game.record.replay import PLAYERS, Move, Replay
-from duels.game.rules.board import Board, Cells, Direction, merges
+from duels.game.rules import formats
+from duels.game.rules.board import Cells, Direction, merges
 from duels.game.rules.match import Source
 
 SMALLEST_MILESTONE = 64
@@ -31,7 +32,8 @@ def summary(replay: Replay) -> Json:
         "duel": replay.duel_id,
         "started_at": replay.started_at.isoformat(timespec="milliseconds"),
         "opponent": manifest["opponent"],
-        "level": manifest["level"],
+        "level": manifest["level"] or replay.level,  # The engine may have taken an open run.
+        "format": replay.match.format.name,
         "move_cap": manifest["moveCap"],
         "switched": against_jev and replay.match.seats[1].source == Source.ENGINE,
         "ended": replay.ended,
@@ -43,6 +45,7 @@ def summary(replay: Replay) -> Json:
 
 def complete(summary: Json, opinion: Json | None, price_per_million: float) -> Json:
     """Add what depends on the price of the day, and on the engine's opinion if there is one."""
+    summary = summary | {"format": format_of(summary).name}
     if summary["jev"] is None:
         return summary
     tokens = summary["jev"]["input_tokens"]
@@ -53,6 +56,13 @@ def complete(summary: Json, opinion: Json | None, price_per_million: float) -> J
         "estimated_cost": cost,
     }
     return summary | {"jev": summary["jev"] | added}
+
+
+def format_of(summary: Json) -> formats.Format:
+    """A summary that was stored before there were formats names none."""
+    name = summary.get("format", "classic")
+    [rules] = (format_.rules for format_ in formats.FORMATS.values() if format_.name == name)
+    return formats.named(rules, summary["move_cap"])
 
 
 def timeline(replay: Replay) -> Json:
@@ -115,12 +125,12 @@ def _seat(replay: Replay, number: int) -> Json:
     turns = Counter(pairwise(played))
     return {
         "source": seat.source,
-        "status": seat.left or replay.match.format.status_of(seat.board),
+        "status": seat.left or replay.match.status_of(number),
         "moves": len(moves),
         "score": seat.board.score,
         "largest_tile": max(seat.board.cells),
         "merges": sum(map(len, merged)),
-        "milestones": _milestones([move.after for move in moves]),
+        "milestones": _milestones(merged),
         "directions": {direction: played.count(direction) for direction in Direction},
         "transitions": {one: {then: turns[one, then] for then in Direction} for one in Direction},
         "corner_share": mean([features.largest_in_corner(cells) for cells in boards]),
@@ -136,13 +146,14 @@ def _seat(replay: Replay, number: int) -> Json:
     }
 
 
-def _milestones(boards: list[Board]) -> list[Json]:
-    reached, wanted = [], SMALLEST_MILESTONE
-    for board in boards:
-        if wanted in board.cells:
-            reached.append({"tile": wanted, "moves": board.round})
-            wanted *= 2
-    return reached
+def _milestones(merged: list[dict[int, int]]) -> list[Json]:
+    """By what each move made, since a Summit starts with large tiles."""
+    reached: dict[int, int] = {}
+    for moves, made in enumerate(merged, start=1):
+        for tile in made.values():
+            reached.setdefault(tile, moves)
+    tiles = sorted(tile for tile in reached if tile >= SMALLEST_MILESTONE)
+    return [{"tile": tile, "moves": reached[tile]} for tile in tiles]
 
 
 def _largest(cells: Cells) -> list[int]:

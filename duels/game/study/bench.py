@@ -7,9 +7,9 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
-from itertools import combinations
+from itertools import combinations, permutations
 from random import Random
-from statistics import fmean, stdev
+from statistics import fmean, median, stdev
 from typing import Any
 
 from arcade.base.types import Json
@@ -18,10 +18,14 @@ from duels.game.record import manifest
 from duels.game.record.chain import EventType
 from duels.game.record.manifest import Opponent
 from duels.game.record.scribe import Scribe
-from duels.game.rules import spawns
-from duels.game.rules.board import Board, Direction, is_blocked, legal_moves, play, slide
+from duels.game.rules import formats, spawns
+from duels.game.rules.board import Board, Direction, legal_moves, play, slide
+from duels.game.rules.formats import BoardStatus, Format
+from duels.game.study import elo
 
 Policy = Callable[[Board], Direction]
+
+ANCHOR, ANCHOR_RATING = "normal", 1500  # A newcomer's rating is this level's.
 
 # Student's t for a two-sided 95% interval, by degrees of freedom from 1.
 _T_95 = (12.706, 4.303, 3.182, 2.776, 2.571, 2.447, 2.365, 2.306, 2.262, 2.228)
@@ -35,11 +39,16 @@ def greedy_move(board: Board) -> Direction:
     return max(legal_moves(board.cells), key=lambda move: slide(board.cells, move).gain)
 
 
-POLICIES: dict[str, Policy] = {
-    "random": random_move,
-    "greedy": greedy_move,
-    **{level: partial(engine.choose, level=level) for level in engine.LEVELS},
-}
+def policies(rules: str) -> dict[str, Policy]:
+    """Those that play a format by default, weakest first."""
+    levels = {
+        name: partial(engine.choose, level=name, rules=rules) for name in engine.LADDERS[rules]
+    }
+    return {"random": random_move, "greedy": greedy_move, **levels}
+
+
+POLICIES = policies(formats.CLASSIC)
+VISITORS = {f"classic-{level}": POLICIES[level] for level in engine.LEVELS}  # To other formats.
 
 
 @dataclass(frozen=True)
@@ -63,9 +72,9 @@ def seed_number(number: int) -> bytes:
     return hashlib.sha256(f"bench:{number}".encode()).digest()
 
 
-def turns(policy: Policy, seed: bytes, move_cap: int) -> Iterator[Turn]:
-    board = spawns.starting_board(seed)
-    while board.round < move_cap and not is_blocked(board.cells):
+def turns(policy: Policy, seed: bytes, format_: Format) -> Iterator[Turn]:
+    board = format_.starting_board(seed)
+    while format_.status_of(board) == BoardStatus.PLAYING:
         started = time.perf_counter()
         direction = policy(board)
         seconds = time.perf_counter() - started
@@ -74,24 +83,29 @@ def turns(policy: Policy, seed: bytes, move_cap: int) -> Iterator[Turn]:
         board = after
 
 
-def run(policy: Policy, seed: bytes, move_cap: int, advance: Callable[[int], object]) -> Run:
-    """Play one game. `advance` is told of `move_cap` moves in all, however early it ends."""
-    board, seconds, directions = spawns.starting_board(seed), 0.0, []
-    for turn in turns(policy, seed, move_cap):
+def run(
+    policy: Policy,
+    seed: bytes,
+    format_: Format,
+    advance: Callable[[int], object] = lambda moves: None,
+) -> Run:
+    """Play one game. `advance` is told of every move up to the cap, however early it ends."""
+    board, seconds, directions = format_.starting_board(seed), 0.0, []
+    for turn in turns(policy, seed, format_):
         board, seconds = turn.after, seconds + turn.seconds
         directions.append(turn.direction)
         advance(1)
-    advance(move_cap - board.round)
+    advance(format_.move_cap - board.round)
     return Run(board, seconds, tuple(directions))
 
 
-def bundle(name: str, game: Run, seed: bytes, move_cap: int) -> Json:
+def bundle(name: str, game: Run, seed: bytes, format_: Format) -> Json:
     """A run as a duel. It takes two, so the policy has seat 0 and the engine's `easy` the other."""
-    terms = manifest.build(Opponent.ENGINE, "easy", move_cap)
+    terms = manifest.build(Opponent.ENGINE, "easy", format_.move_cap, rules=format_.rules)
     scribe = Scribe.begin(terms | {"bench": {"policy": name, "seat": 0}}, seed)
     for direction in game.directions:
         scribe.move(0, direction)
-    for turn in turns(POLICIES["easy"], seed, move_cap):
+    for turn in turns(policies(format_.rules)["easy"], seed, format_):
         scribe.move(1, turn.direction)
     return scribe.bundle()
 
@@ -99,7 +113,7 @@ def bundle(name: str, game: Run, seed: bytes, move_cap: int) -> Json:
 def jev_bundle(name: str, game: Run, seed: bytes, terms: Json, attempts: list[Json]) -> Json:
     """Jev's run as a duel. It has its usual seat, with its requests, and `greedy` the other."""
     scribe = Scribe.begin(terms | {"bench": {"policy": name, "seat": 1}}, seed)
-    for turn in turns(greedy_move, seed, terms["moveCap"]):
+    for turn in turns(greedy_move, seed, scribe.match.format):
         scribe.move(0, turn.direction)
     waiting = deque(attempts)
     for round_, direction in enumerate(game.directions):
@@ -109,16 +123,53 @@ def jev_bundle(name: str, game: Run, seed: bytes, terms: Json, attempts: list[Js
     return scribe.bundle()
 
 
-def report(runs: dict[str, list[Run]], move_cap: int) -> dict[str, Any]:
+def report(runs: dict[str, list[Run]], format_: Format) -> dict[str, Any]:
     """Summarise runs that are listed in the same order of seeds for every policy."""
+    summaries = {name: _summary(games, format_.move_cap) for name, games in runs.items()}
+    if format_.goal:
+        ratings = _ratings(runs, format_)
+        for name, games in runs.items():
+            summaries[name] |= _summits(games, format_) | {"rating": ratings[name]}
     return {
+        "format": format_.name,
         "seeds": len(next(iter(runs.values()))),
-        "moves": move_cap,
-        "policies": {name: _summary(games, move_cap) for name, games in runs.items()},
+        "moves": format_.move_cap,
+        "policies": summaries,
         "differences": [
             {"policy": name, "baseline": baseline, **_difference(runs[name], runs[baseline])}
+            | {"win_rate": round(win_rate(runs[name], runs[baseline], format_), 4)}
             for baseline, name in combinations(runs, 2)
         ],
+    }
+
+
+def win_rate(games: list[Run], rivals: list[Run], format_: Format) -> float:
+    """As duels, seed by seed. A draw counts half."""
+    merits = (
+        (format_.merit(one.board), format_.merit(other.board))
+        for one, other in zip(games, rivals, strict=True)
+    )
+    return fmean(0.5 if ours == theirs else ours > theirs for ours, theirs in merits)
+
+
+def _ratings(runs: dict[str, list[Run]], format_: Format) -> dict[str, int]:
+    count = len(next(iter(runs.values())))
+    if ANCHOR not in runs:
+        anchor = policies(format_.rules)[ANCHOR]
+        runs = runs | {ANCHOR: [run(anchor, seed_number(n), format_) for n in range(count)]}
+    wins = {
+        (one, other): count * win_rate(runs[one], runs[other], format_)
+        for one, other in permutations(runs, 2)
+    }
+    fitted = elo.fit(wins) if wins else {ANCHOR: 0.0}
+    return {name: round(ANCHOR_RATING + fitted[name] - fitted[ANCHOR]) for name in runs}
+
+
+def _summits(games: list[Run], format_: Format) -> dict[str, Any]:
+    moves = [game.board.round for game in games if format_.is_at_goal(game.board)]
+    return {
+        "summit_rate": len(moves) / len(games),
+        "median_summit_moves": median(moves) if moves else None,
     }
 
 

@@ -2,6 +2,7 @@
 
 The search shortlists doubtful moves. Every direction from each is then played forward many times,
 on spawns of the coach's own: a move is judged by what the player could know, not by what came.
+A Summit needs no play-outs, since the network knows its `odds`.
 """
 
 import math
@@ -11,47 +12,58 @@ from collections.abc import Iterable
 from arcade.base.types import Json
 from duels.game.minds import engine
 from duels.game.record.replay import Replay
+from duels.game.rules import formats
 from duels.game.rules.board import Board, Direction, legal_moves, slide
+from duels.game.rules.formats import Format
 from duels.game.rules.match import Source
-from duels.game.study import analysis
+from duels.game.study import analysis, mistakes, odds, reasons
+from duels.game.study.mistakes import SMALLEST_COST, SMALLEST_POINTS, Valued, Values
 
-VERSION = "coach-v1"
+VERSION = "coach-v2"
 SHORTLIST = 12
-MOST_MISTAKES = 5
 HORIZON = 50  # Moves.
 RUNS = 400
-SMALLEST_COST = 0.05
+LAST_MOVES = 12  # Before the cap: those in which points can be lost for good.
 NOISE_MULTIPLE = 3  # Standard errors that a cost must exceed.
-
-Values = dict[Direction, float]
 
 
 def opinion(replay: Replay) -> Json | None:
     """All that the engine has to say of a duel, which is nothing until the duel has ended.
 
     `coach` has a review for each seat that was not a machine's. `engine_directions` has the
-    master level's choice for each move, but for those that the engine made itself.
+    master level's choice for each move, but for those that the engine made itself. A Summit has
+    `odds` for both seats.
     """
     if not replay.ended:
         return None
+    format_ = replay.match.format
     reviews: list[Json | None] = []
     choices: list[list[str | None]] = []
     for seat, moves in zip(replay.match.seats, replay.moves, strict=True):
         valued = [
-            (move.before, move.direction, engine.evaluate(move.before, "master"))
+            (move.before, move.direction, engine.evaluate(move.before, "master", format_.rules))
             for move in moves
             if move.source != Source.ENGINE  # If it has any, they are the seat's last.
         ]
         choices.append([_best(values, played).value for _, played, values in valued])
         choices[-1] += [None] * (len(moves) - len(valued))
         is_coached = seat.source and not seat.is_machine
-        reviews.append(_review(valued, replay.match.format.move_cap) if is_coached else None)
+        reviews.append(_review(valued, format_) if is_coached else None)
     agreed = [
         move.direction == choice
         for move, choice in zip(replay.moves[1], choices[1], strict=True)
         if move.source == Source.JEV
     ]
-    return {"coach": reviews, "engine_directions": choices, "jev_agreement": analysis.mean(agreed)}
+    said: Json = {
+        "coach": reviews,
+        "engine_directions": choices,
+        "jev_agreement": analysis.mean(agreed),
+    }
+    if format_.goal:
+        games = ([replay.start, *(move.after for move in moves)] for moves in replay.moves)
+        curves = [odds.curve(boards, format_) for boards in games]
+        said["odds"] = {"assumes": odds.ASSUMES, "curves": curves}
+    return said
 
 
 def _best(values: Values, played: Direction) -> Direction:
@@ -59,19 +71,26 @@ def _best(values: Values, played: Direction) -> Direction:
     return played if math.isclose(values[played], values[best]) else best
 
 
-def review(boards_and_moves: Iterable[tuple[Board, Direction]], move_cap: int = 2048) -> Json:
-    """Judge one player's game, given each board with the move made on it.
+def review(
+    boards_and_moves: Iterable[tuple[Board, Direction]],
+    format_: Format = formats.FORMATS[formats.CLASSIC],
+) -> Json:
+    """Judge one player's game, given each board with the move made on it."""
+    valued = [
+        (board, played, engine.evaluate(board, "master", format_.rules))
+        for board, played in boards_and_moves
+    ]
+    return _review(valued, format_)
 
-    `accuracy` averages, over the moves with a choice, where the move stood between the search's
-    worst (0) and best (100); None if there was no choice. `mistakes` has the costliest first.
-    """
-    valued = (
-        (board, played, engine.evaluate(board, "master")) for board, played in boards_and_moves
-    )
-    return _review(valued, move_cap)
+
+def _review(valued: list[Valued], format_: Format) -> Json:
+    found = odds.review(valued) if format_.goal else _review_classic(valued, format_.move_cap)
+    return {"version": VERSION, **found}
 
 
-def _review(valued: Iterable[tuple[Board, Direction, Values]], move_cap: int) -> Json:
+def _review_classic(valued: list[Valued], move_cap: int) -> Json:
+    """`accuracy` averages, over the moves with a choice, where the move stood between the search's
+    worst (0) and best (100); None if there was no choice."""
     marks, doubts = [], []
     for board, played, values in valued:
         best, worst = max(values.values()), min(values.values())
@@ -82,12 +101,15 @@ def _review(valued: Iterable[tuple[Board, Direction, Values]], move_cap: int) ->
             doubts.append((best - values[played], board, played))
     doubts.sort(key=lambda doubt: -doubt[0])
     verdicts = (judge(board, played, move_cap) for _, board, played in doubts[:SHORTLIST])
-    mistakes = sorted(filter(None, verdicts), key=lambda mistake: -mistake["cost"])
+    reached_cap = bool(valued) and valued[-1][0].round + 1 == move_cap
+    last = valued[-LAST_MOVES:] if reached_cap else []
     return {
-        "version": VERSION,
         "accuracy": round(100 * sum(marks) / len(marks), 1) if marks else None,
         "choices": len(marks),
-        "mistakes": mistakes[:MOST_MISTAKES],
+        "mistakes": mistakes.costliest(verdicts),
+        "missed_points": mistakes.costliest(
+            judge_points(board, played, move_cap) for board, played, _ in last
+        ),
     }
 
 
@@ -101,7 +123,7 @@ def judge(board: Board, played: Direction, move_cap: int = 2048) -> Json | None:
 
     horizon = min(HORIZON, move_cap - board.round - 1)
     slides = {direction: slide(board.cells, direction) for direction in legal_moves(board.cells)}
-    seed = zlib.crc32(repr(board.cells).encode())  # The same game always gets the same review.
+    seed = _seed_for(board)
     lasted = search.survival(slides[played].cells, horizon, RUNS, seed)
     if 1 - lasted < SMALLEST_COST:
         return None  # No other move can be enough safer, so spare their play-outs.
@@ -118,15 +140,32 @@ def judge(board: Board, played: Direction, move_cap: int = 2048) -> Json | None:
     )
     if cost < max(SMALLEST_COST, NOISE_MULTIPLE * noise):
         return None
-    return {
-        "round": board.round,
-        "cells": list(board.cells),
-        "played": played.value,
-        "better": better.value,
-        "cost": round(cost, 4),
-        "horizon": horizon,
-        "directions": {
-            move.value: {"cells": list(slid.cells), "gain": slid.gain, "survival": survival[move]}
-            for move, slid in slides.items()
-        },
+    mistake = mistakes.describe(board, played, "survival", survival, reasons.reason)
+    return mistake | {"horizon": horizon}
+
+
+def judge_points(board: Board, played: Direction, move_cap: int) -> Json | None:
+    """Likewise for one of the last moves, by the `points` to expect from it on until the cap.
+
+    Boards that reach the cap hold the same sum, so the one that has merged more of it wins.
+    """
+    from duels.game.minds import search
+
+    horizon, seed = move_cap - board.round - 1, _seed_for(board)
+    slides = {direction: slide(board.cells, direction) for direction in legal_moves(board.cells)}
+    runs = {
+        direction: slid.gain + search.final_points(slid.cells, horizon, RUNS, seed)
+        for direction, slid in slides.items()
     }
+    points = {direction: round(float(won.mean()), 1) for direction, won in runs.items()}
+    better = max(points, key=points.__getitem__)
+    noise = math.sqrt((runs[better].var() + runs[played].var()) / RUNS)
+    if points[better] - points[played] < max(SMALLEST_POINTS, NOISE_MULTIPLE * noise):
+        return None
+    mistake = mistakes.describe(board, played, "points", points, reasons.reason_for_points)
+    return mistake | {"horizon": horizon}
+
+
+def _seed_for(board: Board) -> int:
+    """The same game always gets the same review."""
+    return zlib.crc32(repr(board.cells).encode())

@@ -6,7 +6,9 @@ from arcade.base.types import Json
 from duels.game.minds import engine, features, jev
 from duels.game.record.attempts import Attempt, model_of
 from duels.game.rules.board import Board, Direction, Spawn, legal_moves, place, slide
+from duels.game.rules.formats import Format
 from duels.game.rules.match import Source
+from duels.game.study import analysis, odds
 
 MOST_ATTEMPTS_SHOWN = 12
 
@@ -53,9 +55,12 @@ def decision(story: Json, manifest: Json, seat: int, round_: int, asked: list[At
     level = None
     # Not before the end: a player's board may be the very one that is valued here.
     if summary["ended"] and source not in (Source.JEV, Source.FORCED):
-        plays_at_level = source == Source.ENGINE and summary["level"] in engine.LEVELS
+        format_ = analysis.format_of(summary)
+        plays_at_level = (
+            source == Source.ENGINE and summary["level"] in engine.LADDERS[format_.rules]
+        )
         level = summary["level"] if plays_at_level else "master"
-        _add_search(options, board, level, summary["move_cap"])
+        _add_search(options, board, level, format_)
     return {
         "seat": seat,
         "round": round_,
@@ -70,13 +75,16 @@ def decision(story: Json, manifest: Json, seat: int, round_: int, asked: list[At
     }
 
 
-def _add_search(options: list[Json], board: Board, level: str, move_cap: int) -> None:
+def _add_search(options: list[Json], board: Board, level: str, format_: Format) -> None:
     """The journal keeps no search of the engine's, so this one is run afresh."""
-    values = engine.evaluate(board, level)
-    outlooks = jev.build_state(board, "jev", move_cap)["candidates"]
+    values = engine.evaluate(board, level, format_.rules)
+    outlooks = jev.build_state(board, "jev", format_.move_cap)["candidates"]
+    chances = odds.chances(board) if format_.goal else {}
     for option in options:
         option["lookahead"] = option["lookahead"] or outlooks[option["direction"]]["lookahead"]
         option["engine_gap"] = round(max(values.values()) - values[option["direction"]], 1)
+        if chances:
+            option["summit_chance"] = chances[option["direction"]]
 
 
 def _exchange(attempt: Attempt, manifest: Json) -> Json:

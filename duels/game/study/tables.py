@@ -27,6 +27,7 @@ COLUMNS: dict[str, dict[str, type]] = {
         **{"source": str, "direction": str, "engine_direction": str},
         **{"gain": int, "score": int, "merges": int, "spawn_cell": int, "spawn_value": int},
         **FEATURES,
+        "summit_chance": float,
     },
     "candidates": {
         **{"seat": int, "round": int, "direction": str, "chosen": bool, "afterstate": str},
@@ -78,6 +79,7 @@ def tables(replay: Replay, opinion: Json | None, timings: Iterable[Json]) -> lis
 
 
 def _moves(replay: Replay, opinion: Json | None) -> Iterator[Row]:
+    odds = opinion and opinion.get("odds")
     for seat, moves in enumerate(replay.moves):
         times = analysis.move_times(moves)
         for round_, move in enumerate(moves):
@@ -90,6 +92,7 @@ def _moves(replay: Replay, opinion: Json | None) -> Iterator[Row]:
                 *(seat, round_, int(move.seq), at, times[round_]),
                 *(move.source.value, move.direction.value, preferred),
                 *(gain, move.after.score, merged, *move.spawn, *measures),
+                odds["curves"][seat][round_ + 1] if odds else None,
             )
 
 

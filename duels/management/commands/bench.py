@@ -18,13 +18,14 @@ from arcade.base.types import Json
 from duels.game.minds import engine, jev
 from duels.game.record import manifest
 from duels.game.record.manifest import Opponent
+from duels.game.rules import formats
 from duels.game.rules.board import Board, Direction, legal_moves
-from duels.game.rules.formats import FULL_LENGTH
+from duels.game.rules.formats import FULL_LENGTH, Format
 from duels.game.study import bench
 from duels.machines.typesafe import Reply, TypeSafe
 
 JEV_POLICIES = {"jev" if level == "jev" else f"jev-{level}": level for level in jev.LEVELS}
-KNOWN = [*bench.POLICIES, *JEV_POLICIES]
+FORMATS = {format_.name: format_ for format_ in formats.FORMATS.values()}
 MOST_SEEDS = 100_000
 MOST_MOVES = 16_384  # Too few to make a tile that the search cannot hold.
 ATTEMPTS = 3
@@ -32,47 +33,55 @@ LONGEST_WAIT = 30
 
 
 class Command(BaseCommand):
-    help = "Play policies on the same seeds, and compare their scores."
+    help = "Play policies on the same seeds, and compare their results."
     requires_system_checks = ()
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--seeds", type=int, default=10, help="games for each policy (10)")
-        parser.add_argument("--moves", type=int, default=2048, help="the move cap (2048)")
+        parser.add_argument("--format", choices=FORMATS, default="classic", help="(classic)")
+        parser.add_argument("--moves", type=int, help="the classic format's move cap (2048)")
         parser.add_argument(
             "--policies",
-            help=f"some of {', '.join(KNOWN)}; by default the first six, and jev if a key is set",
+            help="by default random, greedy, the format's levels, and jev if a key is set; "
+            f"also {', '.join(JEV_POLICIES)}, and in a Summit {', '.join(bench.VISITORS)}",
         )
         parser.add_argument("--json", action="store_true", help="print every figure as JSON")
         parser.add_argument("--keep", type=Path, metavar="DIR", help="save each run's bundle here")
 
-    def handle(self, *args: Any, seeds: int, moves: int, **options: Any) -> None:
-        if not (1 <= seeds <= MOST_SEEDS and 1 <= moves <= MOST_MOVES):
+    def handle(self, *args: Any, seeds: int, moves: int | None, **options: Any) -> None:
+        format_ = FORMATS[options["format"]]
+        if moves is not None:
+            if format_.goal:
+                raise CommandError("--moves goes with the classic format.")
+            format_ = replace(format_, move_cap=moves)
+        if not (1 <= seeds <= MOST_SEEDS and 1 <= format_.move_cap <= MOST_MOVES):
             raise CommandError(f"--seeds takes 1 to {MOST_SEEDS}, and --moves 1 to {MOST_MOVES}.")
-        names = chosen_policies(options["policies"])
+        names = chosen_policies(options["policies"], format_)
         if keep := options["keep"]:
-            prepare_folder(keep, names, seeds, moves)
+            prepare_folder(keep, names, seeds, format_.move_cap)
         runs: dict[str, list[bench.Run]] = {}
         try:
-            self.play(names, seeds, moves, runs, keep)
+            self.play(names, seeds, format_, runs, keep)
         finally:  # Jev's failure, or Ctrl-C, does not throw away the policies that finished.
             if runs:
-                report = bench.report(runs, moves)
-                self.stdout.write(json.dumps(report) if options["json"] else as_table(report))
+                report = bench.report(runs, format_)
+                table = as_summit_table if format_.goal else as_table
+                self.stdout.write(json.dumps(report) if options["json"] else table(report))
 
     def play(
         self,
         names: list[str],
         seeds: int,
-        moves: int,
+        format_: Format,
         runs: dict[str, list[bench.Run]],
         keep: Path | None,
     ) -> None:
-        policies = dict(bench.POLICIES)
+        policies, moves = bench.policies(format_.rules) | bench.VISITORS, format_.move_cap
         with ExitStack() as stack:
             if JEV_POLICIES.keys() & names:
                 live = stack.enter_context(closing(LiveJev(moves)))
                 policies |= {name: partial(live.choose, at) for name, at in JEV_POLICIES.items()}
-            shape = "{desc:<10}{percentage:3.0f}%|{bar}| {elapsed}"
+            shape = "{desc:<15}{percentage:3.0f}%|{bar}| {elapsed}"
             bar = stack.enter_context(tqdm(total=len(names) * seeds * moves, bar_format=shape))
             if set(names) - {"random", "greedy"}:
                 engine.warm_up()  # So that compiling is not timed as a move.
@@ -81,11 +90,11 @@ class Command(BaseCommand):
                 games = []
                 for number in range(seeds):
                     seed = bench.seed_number(number)
-                    game = bench.run(policies[name], seed, moves, bar.update)
+                    game = bench.run(policies[name], seed, format_, bar.update)
                     games.append(replace(game, directions=()))  # Many runs would fill the memory.
                     if keep:
                         make = live.bundle if name in JEV_POLICIES else bench.bundle
-                        kept = json.dumps(make(name, game, seed, moves), separators=(",", ":"))
+                        kept = json.dumps(make(name, game, seed, format_), separators=(",", ":"))
                         bundle_path(keep, name, number).write_text(kept, encoding="utf-8")
                 runs[name] = games
 
@@ -157,10 +166,15 @@ class LiveJev:
         unknown = dict.fromkeys(("response", "error", "rejected"))
         self.attempts.append(asked | got | {"usage": usage} | unknown | outcome)
 
-    def bundle(self, name: str, game: bench.Run, seed: bytes, move_cap: int) -> Json:
+    def bundle(self, name: str, game: bench.Run, seed: bytes, format_: Format) -> Json:
         host = urlsplit(settings.TYPESAFE_BASE_URL).hostname
         terms = manifest.build(
-            Opponent.JEV, JEV_POLICIES[name], move_cap, model=settings.JEV_MODEL, provider_host=host
+            Opponent.JEV,
+            JEV_POLICIES[name],
+            format_.move_cap,
+            rules=format_.rules,
+            model=settings.JEV_MODEL,
+            provider_host=host,
         )
         return bench.jev_bundle(name, game, seed, terms, self.attempts)
 
@@ -172,13 +186,15 @@ class LiveJev:
         self.not_before = time.monotonic() + 60 / settings.JEV_REQUESTS_PER_MINUTE
 
 
-def chosen_policies(listed: str | None) -> list[str]:
+def chosen_policies(listed: str | None, format_: Format) -> list[str]:
+    usual = bench.policies(format_.rules)
+    known = [*usual, *(bench.VISITORS if format_.goal else []), *JEV_POLICIES]
     if listed is None:
-        return [*bench.POLICIES, *(["jev"] if settings.TYPESAFE_API_KEY else [])]
+        return [*usual, *(["jev"] if settings.TYPESAFE_API_KEY else [])]
     names = list(dict.fromkeys(listed.lower().replace(",", " ").split()))
     for name in names or [""]:
-        if name not in KNOWN:
-            raise CommandError(f"There is no policy {name!r}. Choose from {', '.join(KNOWN)}.")
+        if name not in known:
+            raise CommandError(f"There is no policy {name!r}. Choose from {', '.join(known)}.")
         if name in JEV_POLICIES and not settings.TYPESAFE_API_KEY:
             raise CommandError(f"The policy {name} needs TYPESAFE_API_KEY.")
     return names
@@ -198,12 +214,33 @@ def as_table(report: dict[str, Any]) -> str:
         mean, pace = f"{found['mean_score']:,.0f}", f"{found['ms_per_move']:.3f}"
         lines.append(row(name, mean, span(found["ci95"]), *shares, pace))
 
-    row = "{:<24}{:>9}{:>22}".format
+    row = "{:<24}{:>9}{:>22}{:>7}".format
     neighbours = set(pairwise(report["policies"]))
     if neighbours:
-        lines += ["", row("Paired difference", "Mean", "95% interval")]
+        lines += ["", row("Paired difference", "Mean", "95% interval", "Wins")]
     for gap in report["differences"]:
         if (gap["baseline"], gap["policy"]) in neighbours:
             pair = f"{gap['policy']} - {gap['baseline']}"
-            lines.append(row(pair, f"{gap['mean']:+,.0f}", span(gap["ci95"])))
+            lines.append(
+                row(pair, f"{gap['mean']:+,.0f}", span(gap["ci95"]), f"{gap['win_rate']:.0%}")
+            )
+    return "\n".join(lines)
+
+
+def as_summit_table(report: dict[str, Any]) -> str:
+    row = "{:<16}{:>8}{:>14}{:>8}{:>21}{:>11}".format
+    lines = [
+        f"Seeds: {report['seeds']}. Ratings put {bench.ANCHOR} at {bench.ANCHOR_RATING}.\n",
+        row("Policy", "Summits", "Median moves", "Rating", "Beats the row above", "ms a move"),
+    ]
+    neighbours = set(pairwise(report["policies"]))
+    beats = {
+        gap["policy"]: f"{gap['win_rate']:.1%}"
+        for gap in report["differences"]
+        if (gap["baseline"], gap["policy"]) in neighbours
+    }
+    for name, found in report["policies"].items():
+        summits, moves = f"{found['summit_rate']:.1%}", found["median_summit_moves"]
+        moves, pace = f"{moves:g}" if moves else "n/a", f"{found['ms_per_move']:.3f}"
+        lines.append(row(name, summits, moves, found["rating"], beats.get(name, ""), pace))
     return "\n".join(lines)

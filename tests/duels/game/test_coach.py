@@ -1,12 +1,17 @@
 import json
 
+import pytest
+
+from duels.game.rules import formats
 from duels.game.rules.board import Board, Direction, slide
-from duels.game.study import bench, coach
+from duels.game.study import bench, coach, reasons
 from tests.duels.game.boards import RISKY, grid
 
 
 def review_of(policy):
-    turns = bench.turns(bench.POLICIES[policy], bench.seed_number(0), 150)
+    turns = bench.turns(
+        bench.POLICIES[policy], bench.seed_number(0), formats.named(formats.CLASSIC, 150)
+    )
     return coach.review((turn.before, turn.direction) for turn in turns)
 
 
@@ -44,3 +49,44 @@ def test_accuracy_is_the_mean_over_the_choices():
     safe, rash = ((Board(RISKY), move) for move in (Direction.DOWN, Direction.RIGHT))
     review = coach.review([safe, safe, safe, rash])
     assert (review["accuracy"], review["choices"]) == (75, 4)
+
+
+def test_a_sprint_that_ends_with_a_merge_unmade_is_told_so():
+    cells, sprint = grid("256 256 8 2   4 . . .   . . . .   . . . ."), formats.SPRINT_LENGTH
+    last = [(Board(cells, round=sprint - 1), Direction.DOWN)]
+    review = coach.review(last, formats.named(formats.CLASSIC, sprint))
+    [missed] = review["missed_points"]
+    assert (missed["cost"], missed["reason"]) == (512, "This passes up merging two 256s.")
+    assert review["mistakes"] == coach.review(last)["missed_points"] == []
+
+
+def test_a_merge_that_can_wait_loses_no_points():
+    cells = grid("256 256 8 4   . . . .   . . . .   . . . .")
+    assert coach.judge_points(Board(cells, round=252), Direction.DOWN, 256) is None
+
+
+@pytest.mark.parametrize(
+    ("cells", "played", "better", "words"),
+    [
+        (". . . .   . . . 2   . 4 . 256   4096 2048 1024 512", "up", "left", "pulls 4096 out"),
+        (". . . .   . . . .   4096 2 . .   . 4 . .", "right", "down", "put 4096 in a corner"),
+        (
+            ". . . .   . . . 2   2 . . 256   4096 2048 1024 512",
+            "left",
+            "right",
+            "parts 256 from 512",
+        ),
+        (". . . .   . . . 2   2 256 . .   4096 2048 1024 512", "left", "right", "256 beside 512"),
+        (". . . .   . . . 2   . . . 4   4096 4096 2 .", "down", "left", "merging two 4096s"),
+        ("2 . . .   . . . .   16 16 . .   4096 8 2 4", "down", "left", "merging two 16s"),
+        ("8 16 2 8   2 4 8 2   8 2 4 4   4 . 4 4096", "down", "right", "leaves 2 free cells,"),
+        (". . . .   . . . .   . 2 . .   4096 2048 1024 512", "left", "right", None),
+    ],
+)
+def test_a_reason_is_given_only_where_the_boards_show_one(cells, played, better, words):
+    said = reasons.reason(grid(cells), Direction(played), Direction(better))
+    assert words in said if words else said is None
+
+
+def test_a_likely_block_is_the_gravest_reason():
+    assert "next tile blocks" in reasons.reason(RISKY, Direction.RIGHT, Direction.DOWN)

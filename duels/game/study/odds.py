@@ -1,0 +1,62 @@
+"""A Summit as the network sees it: the chance of the top at each move, and where it was lost."""
+
+from collections.abc import Iterable
+from statistics import fmean
+
+from arcade.base.types import Json
+from duels.game.minds import engine
+from duels.game.rules.board import Board, Direction
+from duels.game.rules.formats import BoardStatus, Format
+from duels.game.study import mistakes, reasons
+from duels.game.study.mistakes import Valued
+
+ASSUMES = "expert"  # The level that plays on, in every chance. It is the network with no search.
+BLUNDER = 0.05  # Of a summit's worth. A move that gives up this much earns no accuracy.
+CLOSE_CALL = 0.01  # Likewise. With two moves this close to the best, the choice is a real one.
+
+
+def chances(board: Board) -> dict[Direction, float]:
+    """Of reaching the summit, after each legal move."""
+    from duels.game.minds import network
+
+    found = network.evaluate_moves(board.cells, 1, network.CHANCE)
+    return {direction: round(chance / network.ONE, 3) for direction, chance in found.items()}
+
+
+def curve(boards: Iterable[Board], format_: Format) -> list[float]:
+    """Each position's chance, by the move that `ASSUMES` would make. The highest of its
+    `chances` would flatter it, since an estimate that errs upwards is the likeliest to lead."""
+    return [
+        chances(board)[engine.choose(board, ASSUMES, format_.rules)]
+        if format_.status_of(board) == BoardStatus.PLAYING
+        else float(format_.is_at_goal(board))
+        for board in boards
+    ]
+
+
+def review(valued: list[Valued]) -> Json:
+    """Accuracy goes by `master`'s values, which count speed too. A mistake risks the summit."""
+    from duels.game.minds.network import ONE
+
+    marks, agreed = [], []
+    for _, played, values in valued:
+        best, *others = sorted(values.values(), reverse=True)
+        if not others or best == others[-1]:
+            continue
+        marks.append(max(0, 1 - (best - values[played]) / (BLUNDER * ONE)))
+        if 0 < best - others[0] < CLOSE_CALL * ONE:
+            agreed.append(values[played] == best)
+    return {
+        "accuracy": round(100 * fmean(marks), 1) if marks else None,
+        "choices": len(marks),
+        "close_calls": len(agreed),
+        "agreed": sum(agreed),
+        "mistakes": mistakes.costliest(judge(board, played) for board, played, _ in valued),
+    }
+
+
+def judge(board: Board, played: Direction) -> Json | None:
+    found = chances(board)
+    if round(max(found.values()) - found[played], 3) < mistakes.SMALLEST_COST:
+        return None
+    return mistakes.describe(board, played, "chance", found, reasons.reason)
