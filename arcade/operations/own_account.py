@@ -18,7 +18,7 @@ from arcade.base.errors import Forbidden
 from arcade.base.limits import Limit
 from arcade.operations import erasure
 from duels.models import Duel
-from duels.review import jobs
+from duels.review import deck, jobs
 from duels.review.models import Job, Timing
 from duels.viewing import downloads
 from duels.viewing.presence import Presence
@@ -75,6 +75,8 @@ def files_of(player: Player, progress: Progress) -> Iterator[tuple[str, Iterator
     yield as_file("heats.json", list(player.finishes.values()))
     yield as_file("seasons.json", list(player.awards.values()))
     yield as_file("nights.json", list(player.nights.values()))
+    yield as_file("deck.json", deck.cards_of(player))
+    yield as_file("climbs.json", list(player.climbs.order_by("ended_at").values()))
     duel_ids = list(Duel.objects.of(player).values_list("pk", flat=True))
     for duel_id in progress.through("Gathering your duels", duel_ids, len(duel_ids)):
         if (duel := Duel.objects.filter(pk=duel_id).first()) is None:

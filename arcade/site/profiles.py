@@ -1,10 +1,11 @@
 """A player's page. Others see only what their listed duels show."""
 
+from statistics import fmean
 from typing import Any
 
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.db.models import Count, F, FilteredRelation, Max, Q, QuerySet
+from django.db.models import Count, F, FilteredRelation, Max, Min, Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
@@ -13,10 +14,13 @@ from arcade.accounts.callers import caller_of
 from arcade.accounts.models import Player
 from arcade.accounts.visibility import is_withheld
 from arcade.base.errors import Forbidden, NotFound
+from arcade.site.charts import Bar, bar_chart
 from blocks.models import Builder
 from duels.actions import sharing
+from duels.game.rules import formats
 from duels.game.rules.match import Status
 from duels.models import Duel, Seat, has_seat
+from duels.review import deck
 from duels.solo.models import Game
 from duels.viewing.presence import Presence
 from duels.viewing.snapshots import snapshot
@@ -24,6 +28,7 @@ from leaderboards.heats.daily import streak_of
 
 DUELS_A_PAGE = 15
 CHART_DUELS = 50
+TREND_DUELS = 10
 FINISHED = Q(duel__status=Status.FINISHED)
 TALLY = {
     # By the rival's loss, which is written at once even if this seat plays on.
@@ -58,6 +63,12 @@ def profile(request: HttpRequest, player_id: int | None = None) -> HttpResponse:
         "page": page,
         "duels": [listing(duel, player, viewer) for duel in page],
     }
+    if is_own:
+        context |= {
+            "trend": trend(player),
+            "cards": player.cards.count(),
+            "cards_due": deck.due(player).count(),
+        }
     if is_own or not is_withheld(player):
         context |= {
             "streak": streak_of(player),
@@ -97,9 +108,15 @@ def against_machines(seats: QuerySet[Any]) -> QuerySet[Any]:
 
 
 def records(seats: QuerySet[Any]) -> QuerySet[Any]:
-    kinds = against_machines(seats).values("rival__source", "rival__level", "duel__move_cap")
-    return kinds.order_by("-rival__source", "-duel__move_cap", "rival__level").annotate(
-        **TALLY, best=Max("score", filter=FINISHED)
+    kinds = against_machines(seats).values(
+        "rival__source", "rival__level", "duel__rules", "duel__move_cap"
+    )
+    in_order = kinds.order_by("-rival__source", "duel__rules", "-duel__move_cap", "rival__level")
+    return in_order.annotate(
+        **TALLY,
+        best=Max("score", filter=FINISHED),
+        fewest_moves=Min("moves", filter=Q(ending=formats.BoardStatus.SUMMIT)),
+        is_summit=Q(duel__rules=formats.SUMMIT),
     )
 
 
@@ -111,14 +128,21 @@ def rivalries(seats: QuerySet[Any]) -> list[dict[str, Any]]:
 
 
 def progress(seats: QuerySet[Any]) -> dict[str, Any] | None:
-    """Bars for the latest finished duels against machines, oldest first."""
-    finished = against_machines(seats).filter(FINISHED).order_by("-duel__ended_at")
-    bars = list(finished.values("score", "outcome", "duel__ended_at")[:CHART_DUELS])[::-1]
-    top = max((bar["score"] for bar in bars), default=0)
-    if not top:
+    """The latest scores against machines. A Summit is not played for its score."""
+    finished = against_machines(seats).filter(FINISHED, duel__rules=formats.CLASSIC)
+    latest = finished.order_by("-duel__ended_at").values_list("score", "duel__ended_at", "outcome")
+    bars = [Bar(score, at, outcome == "win") for score, at, outcome in latest[:CHART_DUELS]]
+    return bar_chart(bars[::-1])
+
+
+def trend(player: Player) -> dict[str, Any] | None:
+    """Of accuracy in Summits. Most are private, so only the player sees it."""
+    latest = player.climbs.order_by("-ended_at")[:CHART_DUELS]
+    bars = [Bar(climb.accuracy, climb.ended_at, climb.reached_summit) for climb in latest]
+    if not (chart := bar_chart(bars[::-1], top=100)):
         return None
-    step = 100 / max(len(bars), 12)
-    for index, bar in enumerate(bars):  # In percent, as the chart stretches to fit.
-        height = 100 * bar["score"] / top
-        bar.update(x=index * step, y=100 - height, width=0.75 * step, height=height)
-    return {"bars": bars, "top": top}
+    span = min(TREND_DUELS, len(bars) // 2)
+    if span < 2:
+        return {"chart": chart}
+    now, before = (fmean(bar.value for bar in bars[at : at + span]) for at in (0, span))
+    return {"chart": chart, "span": span, "now": now, "before": before}

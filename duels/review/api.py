@@ -14,10 +14,11 @@ from arcade.base.limits import Limit, client_address
 from arcade.base.types import Json
 from duels.api import sight
 from duels.errors import StillPlaying
+from duels.game.rules.board import Direction
 from duels.game.rules.formats import FULL_LENGTH
 from duels.game.study import analysis, lab
 from duels.models import Duel
-from duels.review import archive, imports, jobs
+from duels.review import archive, deck, imports, jobs
 from duels.review.models import Timing
 from duels.review.records import DuelRecord, ImportRecord, Record
 from duels.viewing.secrecy import sight_of
@@ -29,6 +30,7 @@ EXPORTS = Limit("exports", 20, 600)
 IMPORTS = Limit("imports", 20, 600)
 SITE_IMPORTS = Limit("imports on this site", 10, 60)
 TIMING_REPORTS = Limit("timing reports", 120, 60)
+DECK_TRIES = Limit("tries at your deck", 120, 60)
 JOB_LOOKS = Limit("looks at jobs", 1200, 60)
 LONGEST_TIMING_MS = 2**31 - 1
 
@@ -46,6 +48,10 @@ class Sample(Schema):
 
 class Samples(Schema):
     samples: list[Sample] = Field(max_length=Timing.MOST_A_REPORT)
+
+
+class Try(Schema):
+    direction: Direction
 
 
 def find(request: HttpRequest, kind: Kind, id: UUID, limit: Limit = LOOKS) -> Record:
@@ -117,13 +123,19 @@ def read_decision(
 
 @router.get("/{kind}/{uuid:id}/coach")
 def read_coach(request: HttpRequest, kind: Kind, id: UUID) -> Json:
-    """The engine's estimate of each player's costliest moves. Ask again while not `ready`."""
+    """The engine's estimate of each player's costliest moves, and a Summit's `odds`. Ask again
+    while not `ready`."""
     record = find(request, kind, id)
     if record.study is None or not record.summary()["ended"]:
         raise StillPlaying("The coach speaks only once the duel is over.")
     if (opinion := record.opinion) is None:
-        return {"ready": False, "seats": None, "jev_agreement": None}
-    return {"ready": True, "seats": opinion["coach"], "jev_agreement": opinion["jev_agreement"]}
+        return {"ready": False, "seats": None, "odds": None, "jev_agreement": None}
+    return {
+        "ready": True,
+        "seats": opinion["coach"],
+        "odds": opinion.get("odds"),
+        "jev_agreement": opinion["jev_agreement"],
+    }
 
 
 @router.get("/{kind}/{uuid:id}/verification")
@@ -154,3 +166,11 @@ def report_timing(request: HttpRequest, duel_id: UUID, report: Samples) -> Json:
     ]
     Timing.objects.bulk_create(timings, ignore_conflicts=True)
     return {"accepted": len(timings)}
+
+
+@router.post("/deck/{int:card_id}/tries")
+def try_card(request: HttpRequest, card_id: int, move: Try) -> Json:
+    """Your first move in one of your deck's positions."""
+    player = caller_of(request)
+    DECK_TRIES.spend(player.pk if player else client_address(request))
+    return {"mended": deck.try_card(player, card_id, move.direction)}

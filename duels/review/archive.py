@@ -6,7 +6,7 @@ from django.conf import settings
 
 from arcade.base.child import Progress
 from arcade.base.children import READING
-from duels.review import computing
+from duels.review import coaching, computing
 from duels.review.jobs import Answer, Zip
 from duels.review.models import Job
 from duels.review.records import DuelRecord, ImportRecord, Record
@@ -24,7 +24,7 @@ def make_zip(job: Job, progress: Progress) -> Zip:
     given = record.stored(), record.opinion, price, record.timings()
     duel_id, zipped, opinion = READING.run(computing.tables_zip, *given, progress=progress)
     if opinion and not record.opinion:  # The coach had yet to get to it.
-        record.keep(opinion=opinion, coach_due_at=None)
+        coaching.keep_opinion(record, record.story(), opinion)
     return Zip(f"duel-{duel_id}.zip", BytesIO(zipped))
 
 

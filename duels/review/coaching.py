@@ -4,13 +4,17 @@ import logging
 import threading
 from datetime import datetime, timedelta
 
+from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
 
 from arcade.base.background import enqueue_on_commit
 from arcade.base.children import COACHING
 from arcade.base.errors import NotFound
-from duels.review import computing
+from arcade.base.types import Json
+from duels.game.rules.match import Source
+from duels.models import Duel
+from duels.review import climbs, computing, deck
 from duels.review.errors import BrokenJournal
 from duels.review.models import Study
 from duels.review.records import DuelRecord, ImportRecord, Record
@@ -38,7 +42,7 @@ def coach_waiting() -> None:
             try:
                 record = _record_of(study)
                 story, opinion = COACHING.run(computing.story_and_opinion, record.stored())
-                record.keep(story=story, opinion=opinion, coach_due_at=None)
+                keep_opinion(record, story, opinion)
             except BrokenJournal:
                 Study.objects.filter(pk=study.pk).update(coach_due_at=None)
             except NotFound:
@@ -47,6 +51,27 @@ def coach_waiting() -> None:
                 logger.exception("The coach failed on study %s, and will try again.", study.pk)
     finally:
         _one_at_a_time.release()
+
+
+@transaction.atomic
+def keep_opinion(record: Record, story: Json, opinion: Json | None) -> None:
+    """Whoever first stores a duel's opinion also gives its people what outlives the duel."""
+    if isinstance(record, DuelRecord) and record.study and opinion:
+        Duel.objects.filter(pk=record.duel.pk).lock()
+        if Study.objects.filter(pk=record.study.pk, opinion=None).exists():
+            _give_to_people(record.duel, story["summary"], opinion)
+    record.keep(story=story, opinion=opinion, coach_due_at=None)
+
+
+def _give_to_people(duel: Duel, summary: Json, opinion: Json) -> None:
+    assert duel.ended_at
+    # Locked, so that a guest who is signing in has handed over either all of this or none.
+    for seat in duel.seats.select_for_update().filter(source=Source.PERSON):
+        if seat.player:
+            review = opinion["coach"][seat.number]
+            deck.add(seat.player, review, duel.format.name, duel.ended_at)
+            if duel.format.goal:
+                climbs.add(seat.player, review, summary["seats"][seat.number], duel.ended_at)
 
 
 def _claim() -> Study | None:

@@ -4,6 +4,7 @@ from django.conf import settings
 from django.db import models
 from django.utils import timezone
 
+from arcade.accounts.models import Player
 from duels.models import Duel
 from duels.review.fields import CompressedJSONField
 
@@ -24,6 +25,45 @@ class Study(models.Model):
 
     def __str__(self) -> str:
         return f"Study of duel {self.duel_id}" if self.duel_id else "Imported bundle"
+
+
+class Card(models.Model):
+    """One of a player's mistakes, to try again. It outlives its duel. See `deck`."""
+
+    player = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.CASCADE, related_name="cards", db_index=False
+    )
+    format = models.CharField(max_length=12)
+    mistake = CompressedJSONField()  # As in the coach's review.
+    made_at = models.DateTimeField()
+    streak = models.PositiveSmallIntegerField(default=0)  # Times running that it was mended.
+    due_at = models.DateTimeField()
+
+    class Meta:
+        indexes = [models.Index("player", "made_at", name="cards_of_a_player")]
+
+    def __str__(self) -> str:
+        return f"Card {self.pk}"
+
+
+class Climb(models.Model):
+    """How well a person played one Summit. It outlives its duel. See `climbs`."""
+
+    player = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.CASCADE, related_name="climbs", db_index=False
+    )
+    ended_at = models.DateTimeField(db_index=True)
+    reached_summit = models.BooleanField()
+    accuracy = models.FloatField()
+    close_calls = models.PositiveSmallIntegerField()
+    agreed = models.PositiveSmallIntegerField()  # With `master`, of those.
+    median_move_ms = models.PositiveIntegerField()
+
+    class Meta:
+        indexes = [models.Index("player", "ended_at", name="climbs_of_a_player")]
+
+    def __str__(self) -> str:
+        return f"Climb {self.pk}"
 
 
 class Timing(models.Model):
@@ -76,3 +116,13 @@ class JobChunk(models.Model):
 
     def __str__(self) -> str:
         return f"Chunk {self.pk}"
+
+
+class LikeMaster(Player):
+    """Gives staff's list of them a page of its own."""
+
+    class Meta:
+        proxy = True
+        default_permissions = ["view"]
+        verbose_name = "player like master"
+        verbose_name_plural = "Players like master"

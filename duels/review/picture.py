@@ -8,32 +8,35 @@ from django.conf import settings
 from PIL import Image, ImageDraw, ImageFont
 
 from duels.game.rules.board import Board
+from duels.game.rules.formats import Format
 
 SIZE = (1200, 630)
-INK, PAPER, PINK, FRAME, HOLLOW = "#1e1e1e", "#fefefe", "#f386a1", "#2a282b", "#39363a"
-FACES = {  # As in board.css, where the faces of 16, 64, 256, 1024 and 4096 are the dark ones.
-    **{2: PAPER, 4: "#fbc9d6", 8: PINK, 16: "#bd2190", 32: "#cbb5ff", 64: "#5b3fd1"},
-    **{128: "#86dbf4", 256: "#0b7377", 512: "#bbe97f", 1024: "#c2410c", 2048: "#ffd23f"},
-    4096: "#12101a",
+INK, PAPER, PINK, FRAME, HOLLOW = "#1e1e1e", "#fefefe", "#f386a1", "#242225", "#302d31"
+MAGENTA = "#e551ba"
+FACES = {  # As in board.css's dark theme.
+    **{2: "#4a464d", 4: "#424f6e", 8: "#3a629f", 16: "#2470e0", 32: "#5f47dd", 64: "#9028c4"},
+    **{128: "#cb2090", 256: "#f85c7f", 512: "#ff7d45", 1024: "#ffa826", 2048: "#ffd23f"},
+    **{4096: "#fff27d", 8192: PAPER},
 }
-DARK_FACES = (16, 64, 256, 1024, 4096)
+LARGEST_DARK_FACE = 128
 TILE, GAP, TOP = 98, 10, 122
 BOARD = 4 * TILE + 5 * GAP
 LEFTS = (90, SIZE[0] - 90 - BOARD)
-LONGEST_NAME = 250  # Pixels.
+LONGEST_NAME = 230  # Pixels.
 
 Side = tuple[str, Board]
 
 
 @lru_cache(maxsize=64)
-def draw(sides: tuple[Side, Side], winner: int | None) -> bytes:
+def draw(sides: tuple[Side, Side], winner: int | None, format_: Format) -> bytes:
     image = Image.new("RGB", SIZE, INK)
     pen = ImageDraw.Draw(image)
     for seat, ((name, board), left) in enumerate(zip(sides, LEFTS, strict=True)):
         colour = PINK if seat == winner else PAPER
         pen.text((left + 4, TOP - 24), _label(name, seat), colour, _inter(34), anchor="ls")
-        pen.text((left + BOARD - 4, TOP - 24), f"{board.score:,}", colour, _vt323(72), anchor="rs")
-        _draw_board(pen, board, left)
+        figure = f"{board.round} moves" if format_.is_at_goal(board) else f"{board.score:,}"
+        pen.text((left + BOARD - 4, TOP - 24), figure, colour, _inter(34), anchor="rs")
+        _draw_board(pen, board, left, format_)
     pen.text((SIZE[0] / 2, TOP + BOARD / 2), "VS", PINK, _vt323(72), anchor="mm")
     pen.text((SIZE[0] / 2, SIZE[1] - 32), "TILE ARCADE", PINK, _vt323(40), anchor="mm")
     png = BytesIO()
@@ -41,15 +44,17 @@ def draw(sides: tuple[Side, Side], winner: int | None) -> bytes:
     return png.getvalue()
 
 
-def _draw_board(pen: ImageDraw.ImageDraw, board: Board, left: int) -> None:
+def _draw_board(pen: ImageDraw.ImageDraw, board: Board, left: int, format_: Format) -> None:
     pen.rounded_rectangle((left, TOP, left + BOARD, TOP + BOARD), 20, FRAME)
     for cell, value in enumerate(board.cells):
         row, column = divmod(cell, 4)
         x, y = left + GAP + column * (TILE + GAP), TOP + GAP + row * (TILE + GAP)
         pen.rounded_rectangle((x, y, x + TILE, y + TILE), 11, FACES.get(value, HOLLOW))
         if value:
+            if value == format_.goal:
+                pen.rounded_rectangle((x, y, x + TILE, y + TILE), 11, None, MAGENTA, 7)
             font = _inter(48 if value < 100 else 39 if value < 1000 else 31)
-            digits = PAPER if value in DARK_FACES else INK
+            digits = PAPER if value <= LARGEST_DARK_FACE else INK
             pen.text((x + TILE / 2, y + TILE / 2), str(value), digits, font, anchor="mm")
 
 

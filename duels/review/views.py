@@ -9,17 +9,21 @@ from arcade.base.limits import Limit, client_address
 from duels.errors import HeatNotOver
 from duels.game.minds import jev
 from duels.game.rules.match import Source
-from duels.game.study import coach
+from duels.game.study import analysis, mistakes
 from duels.models import Duel
-from duels.review import imports, picture
+from duels.review import deck, imports, picture
 from duels.review.records import ImportRecord
 from duels.viewing.secrecy import sight_of
 from duels.viewing.snapshots import snapshot
 
 PICTURES = Limit("pictures", 120, 60)
 MACHINE_NAMES = {Source.ENGINE: "Engine", Source.JEV: "Jev", Source.SCRIPTED: "Script"}
+SMALLEST_COSTS = {
+    "smallestCost": mistakes.SMALLEST_COST,
+    "smallestPoints": mistakes.SMALLEST_POINTS,
+}
 CONSTANTS = {
-    "smallestCost": coach.SMALLEST_COST,
+    **SMALLEST_COSTS,
     "topScore": jev.TOP_SCORE,
     "blockPenalty": jev.BLOCK_PENALTY,
 }
@@ -42,7 +46,11 @@ def duel_replay(request: HttpRequest, duel_id: UUID) -> HttpResponse:
         "duel": snapshot(duel, viewer),
         "lastRound": sight.horizon if duel.is_over else None,
     }
-    return render(request, "review/replay.html", {"duel": duel, "page": page | CONSTANTS})
+    return render(
+        request,
+        "review/replay.html",
+        {"duel": duel, "format": duel.format, "page": page | CONSTANTS},
+    )
 
 
 def imported_replay(request: HttpRequest, study_id: UUID) -> HttpResponse:
@@ -54,7 +62,15 @@ def imported_replay(request: HttpRequest, study_id: UUID) -> HttpResponse:
     if summary["switched"]:
         names[1] = "Jev, then the engine"
     page = {"api": f"/api/v1/imports/{study_id}", "names": names, "seat": None}
-    return render(request, "review/replay.html", {"page": page | CONSTANTS})
+    context = {"format": analysis.format_of(summary), "page": page | CONSTANTS}
+    return render(request, "review/replay.html", context)
+
+
+@ensure_csrf_cookie
+def own_deck(request: HttpRequest) -> HttpResponse:
+    player = caller_of(request)
+    page = {"cards": deck.cards_of(player), "due": deck.due(player).count()} if player else {}
+    return render(request, "review/deck.html", {"page": page | SMALLEST_COSTS})
 
 
 @ensure_csrf_cookie
@@ -68,5 +84,5 @@ def duel_picture(request: HttpRequest, duel_id: UUID) -> HttpResponse:
     PICTURES.spend(client_address(request))
     duel = sight.duel
     first, second = ((duel.name_of(seat), board) for seat, board in enumerate(sight.boards()))
-    drawn = picture.draw((first, second), duel.match.winner if duel.is_over else None)
+    drawn = picture.draw((first, second), duel.match.winner if duel.is_over else None, duel.format)
     return HttpResponse(drawn, content_type="image/png")

@@ -17,11 +17,11 @@ export class Charts {
     Object.assign(this, { panel, playback, data, names });
     this.rounds = [...Array(playback.length + 1).keys()];
     playback.addEventListener("change", () => this.#follow());
-    matchMedia("(prefers-color-scheme: dark)").onchange = () => this.#redraw();
+    document.addEventListener("themechange", () => this.#redraw());
   }
 
   open() {
-    if (!this.panel.children.length) this.#build();
+    if (!this.panel.querySelector(".chart, .empty")) this.#build();
     this.#follow();
   }
 

@@ -41,7 +41,7 @@ export class Lab {
     let parts = [element("p", { className: "card empty" }, "This seat has made no move.")];
     try {
       if (round >= 0 && !this.#decisions.has(path)) this.#decisions.set(path, await read(path));
-      if (round >= 0) parts = describe(this.#decisions.get(path));
+      if (round >= 0) parts = describe(this.#decisions.get(path), this.playback.turn);
     } catch (error) {
       parts = [element("p", { className: "notice bad", role: "alert" }, explain(error))];
     }
@@ -52,19 +52,19 @@ export class Lab {
   }
 }
 
-function describe(decision) {
+function describe(decision, turn) {
   const { source, engine_level: level, candidates, attempts, played } = decision;
   const valued = level && `Valued by the engine's ${level} level, in its own units. Values and lookahead are worked out now, and are not part of the record.`;
   const intro = !played ? "Jev was asked, but no move came of it." : (SOURCES[source] ?? valued ?? "The engine's values appear once the duel is over.");
   return [
-    box("lab-intro", stillBoard(decision.cells, "Before the move"), note(intro)),
-    box("candidates", ...candidates.map((candidate) => candidateCard(candidate, decision))),
+    box("lab-intro", stillBoard(decision.cells, "Before the move", turn), note(intro)),
+    box("candidates", ...candidates.map((candidate) => candidateCard(candidate, decision, turn))),
     ...(Object.keys(decision.criteria).length ? [criteria(decision.criteria)] : []),
     ...attempts.map((attempt, index) => exchange(attempt, decision.requests - attempts.length + index + 1)),
   ];
 }
 
-function candidateCard(candidate, { played, criteria: rubrics }) {
+function candidateCard(candidate, { played, criteria: rubrics }, turn) {
   const { direction, features, lookahead, utility, engine_gap: gap } = candidate;
   const rows = [
     ["Points", `+${count(candidate.gain)}`],
@@ -75,13 +75,14 @@ function candidateCard(candidate, { played, criteria: rubrics }) {
     ["Roughness", count(features.roughness)],
     ["Equal neighbours", count(features.equalNeighbours)],
     ["Blocked next", percent(features.blockProbability)],
+    ...("summit_chance" in candidate ? [["Summit chance", percent(candidate.summit_chance)]] : []),
   ];
   const ahead = lookahead && `Looking ${count(lookahead.depth)} ahead: ${percent(lookahead.survival)} survival, +${count(lookahead.expectedGain)} points, ${count(lookahead.expectedEmptyCells)} empty cells.`;
   const standing = gap === undefined ? "" : gap ? `${formatNumber(Math.round(gap))} below the best` : "valued best";
   return box(
     `card candidate stack${direction === played ? " chosen" : ""}`,
-    box("row", element("h3", {}, heading(direction)), direction === played ? span("pill accent", "played") : "", span("worth", utility === null ? standing : utility.toFixed(3))),
-    box("candidate-facts", stillBoard(candidate.cells, `After ${direction}`), table(null, rows)),
+    box("row", element("h3", {}, heading(turn.shown(direction))), direction === played ? span("pill accent", "played") : "", span("worth", utility === null ? standing : utility.toFixed(3))),
+    box("candidate-facts", stillBoard(candidate.cells, `After ${turn.shown(direction)}`, turn), table(null, rows)),
     ahead ? note(ahead) : "",
     utility === null ? "" : arithmetic(candidate, rubrics),
   );

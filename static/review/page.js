@@ -1,15 +1,16 @@
 // The replay page: one request brings every move, and the panels hang on the playback.
-import { Refusal } from "../arcade/api.js";
 import { byId, element, formatNumber, pageData } from "../arcade/dom.js";
 import { Charts } from "./charts.js";
 import { Coach } from "./coach.js";
 import { Lab } from "./lab.js";
+import { drawOdds } from "./odds.js";
+import { awaitOpinion } from "./opinion.js";
+import { plural } from "./parts.js";
 import { Playback } from "./playback.js";
 import { wireExport, wireSharing, wireVerify } from "./record.js";
 import { explain, read, say } from "./requests.js";
 import { showStats } from "./stats.js";
 
-const LONGEST_POLL_MS = 10_000;
 const page = pageData("page");
 
 read(`${page.api}/replay`).then(start, (error) => say(byId("problem"), explain(error)));
@@ -18,7 +19,7 @@ function start(data) {
   const playback = new Playback(data, page.names);
   const charts = new Charts(byId("charts-panel"), playback, data, page.names);
   const lab = new Lab(byId("lab-panel"), playback, data, page);
-  const stats = () => showStats(byId("stats-panel"), data, page.names);
+  const stats = () => showStats(byId("stats-panel"), data, page.names, playback.turn);
   const coach = new Coach(playback, page, (mistakes) => {
     charts.mark(mistakes);
     markScrubber(mistakes, playback.length);
@@ -33,35 +34,38 @@ function start(data) {
   wireTabs({ charts: () => charts.open(), lab: () => lab.open(), stats });
 
   if (!data.summary.ended) return coach.say("The coach waits for the end", "It judges moves only once the duel is over.");
-  awaitOpinion((error) => coach.say("The coach cannot be reached", explain(error))).then((opinion) => {
+  awaitOpinion(page.api, (error) => coach.say("The coach cannot be reached", explain(error))).then((opinion) => {
     if (!opinion) return;
     coach.show(opinion.seats);
+    const onMark = (seat, round) => {
+      playback.jumpTo(round);
+      coach.show(opinion.seats, seat);
+      byId("tabs").querySelector("[href='#coach']").click();
+    };
+    byId("odds").hidden = !opinion.odds;
+    if (opinion.odds) drawOdds(byId("odds"), opinion, { ...page, onMark });
     if (data.summary.jev) data.summary.jev.engine_agreement = opinion.jev_agreement;
     if (!byId("stats-panel").hidden) stats();
   });
 }
 
-async function awaitOpinion(onError) {
-  for (let wait = 500; ; wait = Math.min(1.4 * wait, LONGEST_POLL_MS)) {
-    try {
-      const opinion = await read(`${page.api}/coach`);
-      if (opinion.ready) return opinion;
-    } catch (error) {
-      onError(error);
-      if (error instanceof Refusal && error.status < 429) return null;
-    }
-    await new Promise((resolve) => setTimeout(resolve, wait));
-  }
-}
-
-function showResult({ ended, status, winner, scores, opponent, level, move_cap: cap, started_at: startedAt }) {
+function showResult(summary) {
+  const { ended, status, winner, opponent, level, format, move_cap: cap, started_at: startedAt } = summary;
   const name = (seat) => element("bdi", {}, page.names[seat]);
-  const how = { resigned: " by resignation", expired: " on time", finished: ` by ${formatNumber(Math.abs(scores[0] - scores[1]))}` };
-  if (ended && winner !== null) byId("result").replaceChildren(winner === page.seat ? "You" : name(winner), ` won${how[status]}`);
+  if (ended && winner !== null) byId("result").replaceChildren(winner === page.seat ? "You" : name(winner), ` won${howWon(summary)}`);
   else if (ended) byId("result").textContent = status === "finished" ? "A draw" : "No result";
   const day = new Date(startedAt).toLocaleDateString("en-GB", { dateStyle: "medium" });
-  const against = { friend: "Friend duel", engine: `Engine, level ${level}`, jev: `Jev, level ${level}` }[opponent];
-  byId("terms").textContent = `${against} · ${formatNumber(cap)}-move cap · ${day}`;
+  const anyone = level ? `Play anyone: engine, level ${level}` : "Play anyone";
+  const against = { friend: "Friend duel", engine: `Engine, level ${level}`, jev: `Jev, level ${level}`, anyone }[opponent];
+  byId("terms").textContent = `${against} · ${format === "summit" ? "Summit" : `${formatNumber(cap)}-move cap`} · ${day}`;
+}
+
+function howWon({ status, winner, seats }) {
+  if (status !== "finished") return { resigned: " by resignation", expired: " on time" }[status];
+  const [won, lost] = [seats[winner], seats[1 - winner]];
+  if (won.status === "summit" && lost.status !== "summit") return `, with 8192 in ${won.moves} moves`;
+  if (won.status === "summit" && won.moves < lost.moves) return ` by ${plural(lost.moves - won.moves, "move")}`;
+  return ` by ${formatNumber(won.score - lost.score)}${won.status === "summit" ? " points" : ""}`;
 }
 
 function markScrubber(mistakes, length) {

@@ -25,9 +25,9 @@ export const note = (text) => element("p", { className: "muted small" }, text);
 export const card = (title, ...children) => box("card stack", element("h2", {}, title), ...children);
 export const seatName = (names, seat) => element("bdi", { className: `seat-name seat-${seat}` }, names[seat]);
 
-export function stillBoard(cells, label) {
+export function stillBoard(cells, label, turn) {
   const root = box("board");
-  new BoardView(root, label).show(cells);
+  new BoardView(root, label, turn).show(cells);
   return root;
 }
 

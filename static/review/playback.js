@@ -2,13 +2,16 @@
 import { byId, formatNumber } from "../arcade/dom.js";
 import { BoardView } from "../duels/board.js";
 import { ReplayPlayer } from "../duels/replay-player.js";
+import { turnFor } from "../duels/turn.js";
 import { ARROWS } from "./parts.js";
 
-const ENDINGS = { blocked: "blocked", move_cap: "finished", resigned: "resigned", expired: "timed out" };
+const ENDINGS = { blocked: "blocked", move_cap: "finished", resigned: "resigned", expired: "timed out", out_of_time: "out of time", stopped: "stopped" };
 
 export class Playback extends ReplayPlayer {
   constructor({ summary, timeline }, names) {
-    super(names.map((name, seat) => new BoardView(byId(`board-${seat}`), name)), timeline.start);
+    const turn = turnFor(summary.format);
+    super(names.map((name, seat) => new BoardView(byId(`board-${seat}`), name, turn)), timeline.start);
+    this.turn = turn;
     this.seats = summary.seats;
     timeline.moves.forEach((moves, seat) => this.addMoves(seat, moves));
     this.addEventListener("change", () => this.#describe(this.round));
@@ -29,8 +32,9 @@ export class Playback extends ReplayPlayer {
 
   #lastMove(seat) {
     const { moves, status } = this.seats[seat];
+    if (this.round >= moves && status === "summit") return `${moves} moves`;
     if (this.round >= moves && ENDINGS[status]) return ENDINGS[status];
     const { direction, gain } = this.positions[seat][this.round] ?? {};
-    return direction ? `${ARROWS[direction]}${gain ? ` +${formatNumber(gain)}` : ""}` : "";
+    return direction ? `${ARROWS[this.turn.shown(direction)]}${gain ? ` +${formatNumber(gain)}` : ""}` : "";
   }
 }

@@ -11,8 +11,9 @@ export class Scratch {
 
   /** `onMove` is given the direction, how many moves that makes, and whether the board is blocked. */
   constructor(onMove) {
-    Object.assign(this, { onMove, area: byId("scratch"), board: new BoardView(byId("scratch-board"), "Scratch board") });
-    const move = (direction) => this.#move(direction);
+    Object.assign(this, { onMove, area: byId("scratch") });
+    this.board = new BoardView(byId("scratch-board"), "Scratch board");
+    const move = (shown) => this.#move(this.board.turn.meant(shown));
     listenForButtons(byId("scratch-pad"), move);
     listenForSwipes(this.area, move);
     this.area.onkeydown = (event) => {

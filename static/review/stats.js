@@ -10,12 +10,12 @@ const HEATMAPS = {
   largest_tile: ["Largest", "The share of positions in which each cell held the largest tile."],
 };
 
-export function showStats(panel, { summary, timings }, names) {
+export function showStats(panel, { summary, timings }, names, turn) {
   const { seats, jev } = summary;
   panel.replaceChildren(
     players(seats, names),
-    heatmaps(seats, names),
-    directions(seats, names),
+    heatmaps(seats, names, turn),
+    directions(seats, names, turn),
     ...(jev ? [jevCard(jev)] : []),
     ...(timings.length ? [browserTiming(timings)] : []),
   );
@@ -40,7 +40,7 @@ function players(seats, names) {
     row("Monotonicity", (seat) => decimal(seat.monotonicity)),
     row("Mean empty cells", (seat) => decimal(seat.empty_cells)),
     row("Median time a move", (seat) => (["engine", "jev"].includes(seat.source) ? "–" : duration(seat.move_ms?.p50))),
-    ...[...tiles].map((tile) => row(`Moves to reach ${tile}`, reached(tile))),
+    ...[...tiles].map((tile) => row(`Moves to make ${tile}`, reached(tile))),
   ];
   const explanation = "Monotonicity is 1 when every row and column runs in order, and 0.5 at its most tangled.";
   return card("Players", table([0, 1].map((seat) => seatName(names, seat)), rows), note(explanation));
@@ -52,13 +52,13 @@ function heatCell(tag, value, most, text) {
   return cell;
 }
 
-function heatmaps(seats, names) {
+function heatmaps(seats, names, turn) {
   const [maps, caption] = [box(""), note("")];
   const show = (name) => {
     const isShare = name === "occupancy" || name === "largest_tile";
     const grid = ({ heatmaps: { [name]: counts }, moves }) => {
       const text = (value) => (!isShare ? count(value) : moves ? percent(value / moves) : "–");
-      return box("heatmap", ...counts.map((value) => heatCell("span", value, Math.max(...counts), text(value))));
+      return box("heatmap", ...turn.cells(counts).map((value) => heatCell("span", value, Math.max(...counts), text(value))));
     };
     maps.replaceChildren(sideBySide(seats, names, grid));
     caption.textContent = HEATMAPS[name][1];
@@ -68,15 +68,16 @@ function heatmaps(seats, names) {
   return card("Heatmaps", choices(box("tabs fill"), options, "largest_tile", show), maps, caption);
 }
 
-function directions(seats, names) {
+function directions(seats, names, turn) {
+  const ways = DIRECTIONS.map((shown) => turn.meant(shown));
   const shares = ({ directions: counts, moves }) =>
-    box("bars", ...DIRECTIONS.flatMap((way) => [element("span", {}, heading(way)), meter(moves && counts[way] / moves), element("b", {}, count(counts[way]))]));
+    box("bars", ...ways.flatMap((way) => [element("span", {}, heading(turn.shown(way))), meter(moves && counts[way] / moves), element("b", {}, count(counts[way]))]));
   const matrix = ({ transitions }) => {
     const most = Math.max(...Object.values(transitions).flatMap(Object.values));
-    const arrow = (way, scope) => element("th", { scope, ariaLabel: way }, ARROWS[way]);
-    const row = (one) => element("tr", {}, arrow(one, "row"), ...DIRECTIONS.map((then) => heatCell("td", transitions[one][then], most, count(transitions[one][then]))));
-    const head = element("tr", {}, element("td"), ...DIRECTIONS.map((way) => arrow(way, "col")));
-    return element("table", { className: "matrix" }, head, ...DIRECTIONS.map(row));
+    const arrow = (way, scope) => element("th", { scope, ariaLabel: turn.shown(way) }, ARROWS[turn.shown(way)]);
+    const row = (one) => element("tr", {}, arrow(one, "row"), ...ways.map((then) => heatCell("td", transitions[one][then], most, count(transitions[one][then]))));
+    const head = element("tr", {}, element("td"), ...ways.map((way) => arrow(way, "col")));
+    return element("table", { className: "matrix" }, head, ...ways.map(row));
   };
   return card(
     "Directions",

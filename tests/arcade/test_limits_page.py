@@ -118,6 +118,11 @@ ROWS = {
     "Looks at their progress": values(f"{REVIEW}.api", "JOB_LOOKS"),
     "Replay, lab and coach requests": values(f"{REVIEW}.api", "LOOKS", "UNFINISHED_LOOKS"),
     "Link pictures": values(f"{REVIEW}.views", "PICTURES"),
+    "Your deck": [
+        *values(f"{REVIEW}.deck", "MOST_CARDS", "MOST_FROM_A_DUEL"),
+        value(f"{REVIEW}.api", "DECK_TRIES"),
+        value(f"{REVIEW}.climbs", "MOST_KEPT"),
+    ],
     "Browser timing": [
         value(f"{REVIEW}.api", "Samples").model_json_schema()["properties"]["samples"]["maxItems"],
         value(f"{REVIEW}.api", "TIMING_REPORTS"),

@@ -9,6 +9,7 @@ from duels.game.record import manifest, verifier
 from duels.game.record.chain import EventType
 from duels.game.record.manifest import Opponent
 from duels.game.record.scribe import Scribe
+from duels.game.rules import formats
 from duels.game.rules.board import Direction, merges, slide
 from duels.game.study import analysis, bench, coach, lab
 from tests.review.games import ask_jev, jev_scribe, resealed
@@ -85,10 +86,10 @@ def test_merges_account_for_a_slides_gain_and_its_freed_cells(cells, direction):
 
 
 def test_a_milestone_is_the_first_move_that_shows_its_tile():
-    seed = bench.seed_number(1)
-    game = bench.run(bench.greedy_move, seed, 200, lambda moves: None)
-    replay = verifier.verify(bench.bundle("greedy", game, seed, 200))
-    largest = [max(turn.after.cells) for turn in bench.turns(bench.greedy_move, seed, 200)]
+    seed, format_ = bench.seed_number(1), formats.named(formats.CLASSIC, 200)
+    game = bench.run(bench.greedy_move, seed, format_)
+    replay = verifier.verify(bench.bundle("greedy", game, seed, format_))
+    largest = [max(turn.after.cells) for turn in bench.turns(bench.greedy_move, seed, format_)]
     expected = [{"tile": t, "moves": largest.index(t) + 1} for t in (64, 128, 256) if t in largest]
     assert analysis.summary(replay)["seats"][0]["milestones"] == expected != []
 

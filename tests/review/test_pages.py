@@ -131,7 +131,8 @@ def test_the_coach_hides_the_better_move_until_it_is_tried(new_page, site):
     open_tab(page, "Coach")
     expect(page.locator("#lesson")).to_be_visible()
     address = page.url.split("#")[0].split("?")[0].replace("/replays/", "/api/v1/imports/")
-    mistakes = page.request.get(f"{address}/coach").json()["seats"][0]["mistakes"]
+    review = page.request.get(f"{address}/coach").json()["seats"][0]
+    mistakes = [*review["mistakes"], *review["missed_points"]][:5]
     expect(page.locator("#mistakes button")).to_have_count(len(mistakes))
     expect(page.locator("#marks i")).to_have_count(len(mistakes))
     expect(page.locator("#coach-title")).to_contain_text(f"{len(mistakes)} moves")
@@ -141,7 +142,7 @@ def test_the_coach_hides_the_better_move_until_it_is_tried(new_page, site):
     expect_cells(page.locator("#scratch-board"), first["cells"])
     expect_cells(page.locator("#board-0"), first["cells"])
     page.keyboard.press(f"Arrow{first['played'].title()}")
-    expect(page.locator("#scratch-note")).to_contain_text("the move that was played")
+    expect(page.locator("#scratch-note")).to_contain_text("the mistake that was played")
     expect(answer).to_be_hidden()
     page.get_by_role("button", name="Start again").click()
     page.locator(f"#scratch-pad [data-direction={first['better']}]").tap()
@@ -215,3 +216,40 @@ def test_a_file_is_verified_first_and_its_text_stays_text(page, site):
     open_tab(page, "Coach")
     expect(page.locator("#coach-title")).to_contain_text("waits for the end")
     expect(page.locator("#planted")).to_have_count(0)
+
+
+def test_a_summits_odds_lead_to_its_lesson_and_deck_in_a_turned_corner(new_page, site):
+    player = Player(page := new_page(**PHONE), site)
+    page.evaluate(
+        "import('/static/duels/turn.js').then(({TURNS, rememberTurn}) => rememberTurn(TURNS[3]))"
+    )
+    shown = {"up": "Down", "down": "Up", "left": "Right", "right": "Left"}  # It is upside down.
+    duel = player.post("", opponent="engine", format="summit", level="master")
+    player.play()
+    path = f"{site.url}/api/v1/duels/{duel['id']}/coach"
+    wait_for(lambda: page.request.get(path).json().get("ready"))
+    mistakes = page.request.get(path).json()["seats"][0]["mistakes"]
+
+    page.goto(player.replay)
+    expect(page.locator("#odds")).to_contain_text("expert level played on")
+    expect(page.locator("#odds polyline")).to_have_count(2)
+    expect(page.locator(".odds-mark")).to_have_count(len(mistakes))
+    assert page.evaluate("document.documentElement.scrollWidth") == 360
+    last = mistakes[-1]
+    page.locator(".odds-mark").last.press("Enter")
+    expect(page.locator("#lesson-title")).to_have_text(
+        re.compile(f"Move {last['round'] + 1}: You played . {shown[last['played']]}")
+    )
+    expect_cells(page.locator("#board-0"), last["cells"][::-1])
+
+    page.get_by_role("link", name="your deck").click()
+    cards = min(len(mistakes), 3)
+    expect(page.locator("#deck-state")).to_contain_text(f"{cards} to try")
+    expect_cells(page.locator("#scratch-board"), mistakes[0]["cells"][::-1])
+    with page.expect_response("**/tries"):
+        page.keyboard.press(f"Arrow{shown[mistakes[0]['better']]}")
+    expect(page.locator("#scratch-note")).to_contain_text(f"Yes. {shown[mistakes[0]['better']]}")
+    assert accessibility_problems(page) == []
+    page.reload()
+    left = f"{cards - 1} to try" if cards > 1 else "None is due"
+    expect(page.locator("#deck-state")).to_contain_text(left)

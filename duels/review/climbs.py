@@ -1,0 +1,70 @@
+"""What is kept of a person's Summits: for their own trend, and for staff's view of aided play."""
+
+from datetime import datetime, timedelta
+from typing import Any
+
+from django.db.models import Avg, Count, F, Q, QuerySet, Sum
+from django.db.models.functions import NullIf
+from django.utils import timezone
+
+from arcade.accounts.models import Player
+from arcade.base.types import Json
+from duels.game.rules.formats import BoardStatus
+from duels.review.models import Climb
+
+MOST_KEPT = 200
+FEWEST_CHOICES = 10  # A Summit that was given up sooner says little.
+
+RECENT = timedelta(days=30)
+FEWEST_CLOSE_CALLS = 200
+# Agreement with `master` in close calls, in percent, as `benchmarks.odds` measures it.
+YARDSTICKS = {
+    "Random moves": 29,
+    "The classic master, which is strong but knows nothing of the network": 57,
+    "Summit's expert, which is master's own network with no search": 61,
+    "Summit's master": 100,
+}
+IMPLAUSIBLE = 70
+IMPLAUSIBLE_IF_FAST = 55
+FAST_MS = 200
+
+
+def add(player: Player, review: Json, seat: Json, at: datetime) -> None:
+    """`seat` is its part of the duel's summary."""
+    if review["choices"] < FEWEST_CHOICES:
+        return
+    Climb.objects.create(
+        player=player,
+        ended_at=at,
+        reached_summit=seat["status"] == BoardStatus.SUMMIT,
+        accuracy=review["accuracy"],
+        close_calls=review["close_calls"],
+        agreed=review["agreed"],
+        median_move_ms=seat["move_ms"]["p50"],
+    )
+    _trim(player)
+
+
+def hand_over(guest: Player, player: Player) -> None:
+    guest.climbs.update(player=player)
+    _trim(player)
+
+
+def like_master(players: QuerySet[Any]) -> QuerySet[Any]:
+    """Those whose recent Summits are implausibly like `master`'s, with their figures."""
+    measured = players.filter(climbs__ended_at__gte=timezone.now() - RECENT).annotate(
+        played=Count("climbs"),
+        reached=Count("climbs", filter=Q(climbs__reached_summit=True)),
+        close_calls=Sum("climbs__close_calls"),
+        agreement=100.0 * Sum("climbs__agreed") / NullIf(F("close_calls"), 0),
+        pace=Avg("climbs__median_move_ms"),
+    )
+    is_fast = Q(agreement__gte=IMPLAUSIBLE_IF_FAST, pace__lt=FAST_MS)
+    return measured.filter(
+        Q(agreement__gte=IMPLAUSIBLE) | is_fast, close_calls__gte=FEWEST_CLOSE_CALLS
+    )
+
+
+def _trim(player: Player) -> None:
+    keys = player.climbs.order_by("-ended_at").values_list("pk", flat=True)
+    player.climbs.filter(pk__in=list(keys[MOST_KEPT:])).delete()

@@ -1,0 +1,95 @@
+// Both players' chance of the summit, with the mistakes marked. It needs odds.css and chart.css.
+import { element } from "../arcade/dom.js";
+
+const SVG = "http://www.w3.org/2000/svg";
+
+/** @param {number} share */
+const percent = (share) => `${Math.round(100 * share)}%`;
+
+/**
+ * @param {string} className
+ * @param {...(Node | string)} children
+ */
+const box = (className, ...children) => element("div", { className }, ...children);
+
+/** @param {...string} texts */
+const labels = (...texts) => texts.map((text) => element("span", {}, text));
+
+/**
+ * @param {string} tag
+ * @param {Record<string, string>} attributes
+ */
+function shape(tag, attributes) {
+  const made = document.createElementNS(SVG, tag);
+  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);
+  return made;
+}
+
+/**
+ * @param {HTMLElement} place
+ * @param {import("./opinion.js").Opinion} opinion
+ * @param {{names: string[], seat: number | null, onMark: (seat: number, round: number) => void}} view
+ */
+export function drawOdds(place, { odds, seats }, { names, seat: own, onMark }) {
+  const { curves, assumes } = odds;
+  const length = Math.max(1, ...curves.map((curve) => curve.length - 1));
+  const called = names.map((name, seat) => (seat === own ? "You" : name));
+  const backToFront = own === 1 ? [0, 1] : [1, 0];
+
+  const svg = shape("svg", {
+    viewBox: `0 0 ${length} 1`,
+    preserveAspectRatio: "none",
+    role: "img",
+  });
+  svg.ariaLabel = curves
+    .map(
+      (curve, seat) =>
+        `${called[seat]}: from ${percent(curve[0])} to ${percent(curve.at(-1))} in ${curve.length - 1} moves.`,
+    )
+    .join(" ");
+  for (const seat of backToFront) {
+    const points = curves[seat].flatMap((chance, round) => {
+      // Through the low of each mistake, which a lucky tile may have made up for at once.
+      const slip = seats[seat]?.mistakes.find((mistake) => mistake.round === round);
+      const low = slip ? [round + 0.5, 1 - slip.directions[slip.played].chance] : [];
+      return [round, 1 - chance, ...low];
+    });
+    svg.append(shape("polyline", { points: points.join(" "), class: `seat-${seat}` }));
+  }
+
+  const marks = backToFront.flatMap((seat) =>
+    (seats[seat]?.mistakes ?? []).map(({ round, played, better, directions }) => {
+      const fall = [better, played].map((way) => percent(directions[way].chance)).join(" to ");
+      const title = `Move ${round + 1}, ${called[seat]}: from ${fall}`;
+      const mark = element("button", {
+        type: "button",
+        className: `odds-mark seat-${seat}`,
+        title,
+      });
+      mark.style.left = `${(100 * (round + 0.5)) / length}%`;
+      mark.style.top = `${100 * (1 - directions[played].chance)}%`;
+      mark.onclick = () => onMark(seat, round);
+      return mark;
+    }),
+  );
+
+  const keys = called.map((name, seat) => element("bdi", { className: `seat-${seat}` }, name));
+  const dots = marks.length
+    ? " Dots mark the worst mistakes; an unlucky tile also makes a dip."
+    : "";
+  place.classList.add("odds");
+  place.replaceChildren(
+    box("odds-head", element("b", {}, "Chance of the summit"), ...keys),
+    box(
+      "axes",
+      box("y-axis", ...labels("100%", "50%", "0%")),
+      box("plot-area", svg, ...marks),
+      box("x-axis", ...labels("Start", `Move ${length}`)),
+    ),
+    element(
+      "p",
+      { className: "muted" },
+      `If the engine's ${assumes} level played on from there.${dots}`,
+    ),
+  );
+}
