@@ -39,12 +39,16 @@ RATINGS, BLURS = ([getattr(each, key) for each in BLURRED.values()] for key in (
 class Clock:
     now = timezone.now()
 
+    @classmethod
+    def read(cls) -> datetime:
+        return cls.now
+
 
 @contextmanager
 def simulated_time() -> Iterator[None]:
     fields = [(Duel, "started_at"), (Duel, "played_at"), (OpenRun, "opened_at")]
     with ExitStack() as patches:
-        patches.enter_context(mock.patch.object(timezone, "now", lambda: Clock.now))
+        patches.enter_context(mock.patch.object(timezone, "now", Clock.read))
         for model, name in fields:
             field = model._meta.get_field(name)
             patches.enter_context(mock.patch.object(field, "_get_default", timezone.now))
