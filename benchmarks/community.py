@@ -21,7 +21,7 @@ from duels.game.minds import engine
 from duels.game.rules import spawns
 from duels.game.rules.board import play
 from duels.game.rules.formats import SUMMIT
-from duels.models import Duel
+from duels.models import Duel, Uptime
 from leaderboards.models import RatedDuel
 from leaderboards.pairing import actions
 from leaderboards.pairing.models import OpenRun
@@ -114,7 +114,8 @@ def main() -> None:
     targets = Targets()
     with throwaway_site() as site, simulated_time():
         site.stop()
-        settings.ARCADE_RATE_LIMITS = False
+        Uptime.objects.all().delete()  # Or every duel from here on would fall in an outage.
+        settings.ARCADE_RATE_LIMITS, settings.ALLOWED_HOSTS = False, ["testserver"]
         print(f"       Correlation: {simulate(5):.3f}")
         found = simulate(50)
     targets.check(f"Ratings correlate with strength at {found:.3f} (at least 0.9)", found >= 0.9)

@@ -46,7 +46,7 @@ def main() -> None:
     targets, figures, size, runs = Targets(), [], 1, 1
     with throwaway_site() as site:
         site.stop()
-        settings.ARCADE_RATE_LIMITS = False
+        settings.ARCADE_RATE_LIMITS, settings.ALLOWED_HOSTS = False, ["testserver"]
         first = Browser(establish(person(), 1000))
         first.start("anyone")
         first.post("resign")

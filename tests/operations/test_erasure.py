@@ -31,7 +31,7 @@ pytestmark = pytest.mark.django_db
 def ada(jev, discord):
     """With a launch, a ranked result, a private duel and an unfinished one."""
     browser = Browser(person("Ada Lovelace", ADA["id"]))
-    browser.client.get(launch_link(discord))
+    browser.client.get(launch_link(discord, user=ADA | {"global_name": "Ada Lovelace"}))
     browser.start("jev", level="easy", moves=256)
     browser.finish()
     browser.start()
