@@ -55,7 +55,11 @@ def open_file(page, site, content):
 
 
 def open_tab(page, name):
-    page.get_by_role("navigation", name="Analysis").get_by_text(name).click()
+    if name == "Lab":
+        open_tab(page, "Record")
+        page.get_by_role("link", name="decision lab").click()
+    else:
+        page.get_by_role("navigation", name="Analysis").get_by_text(name).click()
 
 
 def test_friends_replay_verify_export_and_share(new_page, site):
