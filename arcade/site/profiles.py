@@ -8,6 +8,7 @@ from django.core.paginator import Paginator
 from django.db.models import Count, F, FilteredRelation, Max, Min, Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.csrf import ensure_csrf_cookie
 from django.views.decorators.http import require_POST
 
 from arcade.accounts.callers import caller_of
@@ -15,6 +16,7 @@ from arcade.accounts.models import Player
 from arcade.accounts.visibility import is_withheld
 from arcade.base.errors import Forbidden, NotFound
 from arcade.site.charts import Bar, bar_chart
+from arcade.site.rating_card import rating_card, record_against
 from blocks.models import Builder
 from duels.actions import sharing
 from duels.game.rules import formats
@@ -38,6 +40,7 @@ TALLY = {
 }
 
 
+@ensure_csrf_cookie
 def profile(request: HttpRequest, player_id: int | None = None) -> HttpResponse:
     viewer = caller_of(request)
     player = viewer if player_id is None else get_object_or_404(Player, pk=player_id)
@@ -63,6 +66,8 @@ def profile(request: HttpRequest, player_id: int | None = None) -> HttpResponse:
         "page": page,
         "duels": [listing(duel, player, viewer) for duel in page],
     }
+    if viewer and not is_own:
+        context["against"] = record_against(player, viewer)
     if is_own:
         context |= {
             "trend": trend(player),
@@ -71,6 +76,7 @@ def profile(request: HttpRequest, player_id: int | None = None) -> HttpResponse:
         }
     if is_own or not is_withheld(player):
         context |= {
+            "card": rating_card(player),
             "streak": streak_of(player),
             "best_solo": Game.objects.public().filter(agent=player, is_best=True).first(),
             "solo_games": Game.objects.public().filter(agent=player).order_by("-pk")[:10],
