@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 
 import django_stubs_ext
 from csp.constants import NONE, SELF
+from django.core.exceptions import ImproperlyConfigured
 
 from arcade.base import environment as env
 
@@ -66,6 +67,12 @@ DISCORD_PUBLIC_KEY = env.public_key("DISCORD_PUBLIC_KEY")
 DISCORD_BOT_TOKEN = env.token("DISCORD_BOT_TOKEN")
 DISCORD_BASE_URL = env.base_url("DISCORD_BASE_URL", "https://discord.com")
 DISCORD_ALLOWED_CHANNELS = env.channel_pairs("DISCORD_ALLOWED_CHANNELS")
+DISCORD_ACTIVITY = env.switch("DISCORD_ACTIVITY", False)
+DISCORD_ACTIVITY_ORIGIN = f"https://{DISCORD_CLIENT_ID}.discordsays.com"  # Discord's proxy.
+if DISCORD_ACTIVITY and not (DISCORD_CLIENT_ID and DISCORD_CLIENT_SECRET and DISCORD_BOT_TOKEN):
+    raise ImproperlyConfigured(
+        "DISCORD_ACTIVITY needs DISCORD_CLIENT_ID, DISCORD_CLIENT_SECRET and DISCORD_BOT_TOKEN."
+    )
 
 # Storage and messaging: embedded, unless PostgreSQL and Redis are named
 

@@ -21,6 +21,10 @@ for (const name of readdirSync(outdir).filter((name) => /\.(js|css)$/.test(name)
   writeFileSync(`${outdir}/${name}.gz`, gzipSync(readFileSync(`${outdir}/${name}`)));
 }
 
-const shipped = ["three", "uplot", "@fontsource-variable/inter", "@fontsource/vt323"];
-const notice = (name) => `${name}\n\n${readFileSync(`node_modules/${name}/LICENSE`, "utf8")}`;
+const shipped = [
+  ...["three", "uplot", "@fontsource-variable/inter", "@fontsource/vt323"],
+  ...["@discord/embedded-app-sdk", "big-integer", "decimal.js-light", "eventemitter3", "lodash.transform", "uuid", "zod"],
+];
+const licenseOf = (folder) => `${folder}/${readdirSync(folder).find((file) => /^licen[cs]e/i.test(file))}`;
+const notice = (name) => `${name}\n\n${readFileSync(licenseOf(`node_modules/${name}`), "utf8")}`;
 writeFileSync(`${outdir}/LICENSES.txt`, shipped.map(notice).join("\n\n"));

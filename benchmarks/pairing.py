@@ -6,12 +6,12 @@ Run `.ci/with-services python -m benchmarks.pairing`.
 import time
 from statistics import median
 
-from benchmarks.ratings import grow
 from django.conf import settings
 from django.db import transaction
 
 from benchmarks.filler import clone, settle_database
 from benchmarks.leaderboards import FIRST_ID
+from benchmarks.ratings import grow
 from benchmarks.site import throwaway_site
 from benchmarks.targets import Targets
 from duels.models import Duel, Seat

@@ -2,6 +2,7 @@ from datetime import datetime
 from typing import Annotated, Literal
 from uuid import UUID
 
+from django.db.models import Q
 from django.http import HttpRequest
 from ninja import Path, Query, Router
 from pydantic import BaseModel, Field
@@ -15,6 +16,11 @@ from leaderboards.models import RatedDuel
 
 router = Router()
 duel_router = Router(auth=ANYONE)
+results_router = Router(auth=ANYONE)
+
+
+class Seen(BaseModel):
+    duels: list[UUID] = Field(max_length=100, description="Those since deleted go with them.")
 
 
 class BoardRow(BaseModel):
@@ -122,10 +128,9 @@ def read_achievements(request: HttpRequest, duel_id: UUID) -> achievements.Achie
     return achievements.of(Duel.objects.find(duel_id), caller_of(request))
 
 
-@duel_router.post("/{uuid:duel_id}/seen")
-def mark_seen(request: HttpRequest, duel_id: UUID) -> dict[str, bool]:
-    """Take a rated duel's result off your home page."""
-    duel = Duel.objects.find(duel_id)
-    player = duel.player_in(duel.own_seat(caller_of(request)))
-    RatedDuel.objects.filter(duel=duel, player=player).update(seen=True)
+@results_router.post("/seen")
+def mark_seen(request: HttpRequest, seen: Seen) -> dict[str, bool]:
+    """Take rated results off your home page."""
+    lines = RatedDuel.objects.filter(player=caller_of(request), seen=False)
+    lines.filter(Q(duel__in=seen.duels) | Q(duel=None)).update(seen=True)
     return {"ok": True}

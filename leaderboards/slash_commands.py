@@ -5,7 +5,6 @@ from django.urls import reverse
 from arcade.base.errors import Refusal
 from arcade.base.types import Json
 from arcade.discord.commands import Call, command, name_of, public
-from arcade.discord.posting import button
 from duels.game.record.manifest import LEVELS, Opponent
 from duels.game.rules.formats import FULL_LENGTH, SPRINT_LENGTH
 from duels.models import Ladder, today
@@ -75,4 +74,4 @@ def top(call: Call) -> Json:
     if not (filled := [each for each in tops if each.lines]):
         return public("Nobody is on top here yet. Type /2048 to be the first.")
     text = "\n".join("\n".join([f"**{each.title}**", *each.lines]) for each in filled)
-    return public(text, button("Whole board", filled[0].path))
+    return public(text, ("Whole board", filled[0].path))

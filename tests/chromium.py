@@ -18,8 +18,8 @@ def find(playwright):
     return next(filter(None, map(shutil.which, names)), None)
 
 
-def launch(playwright):
-    flags = [*QUIET_FLAGS, "--enable-unsafe-swiftshader"]
+def launch(playwright, *more_flags):
+    flags = [*QUIET_FLAGS, *more_flags, "--enable-unsafe-swiftshader"]
     return playwright.chromium.launch(
         executable_path=find(playwright),
         args=flags,

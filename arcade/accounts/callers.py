@@ -13,6 +13,7 @@ from ninja.security import HttpBearer, SessionAuth
 
 from arcade.accounts.agents.models import Token
 from arcade.accounts.models import Player
+from arcade.base import passes
 from arcade.base.errors import Refusal
 from arcade.base.pages import StaleForm
 
@@ -31,6 +32,12 @@ class Banned(Refusal):
     message = "The hosts of this site have banned this agent."
 
 
+class StalePass(Refusal):
+    status = 401
+    code = "stale_pass"
+    message = "You are no longer signed in here. Close the Activity, and launch it again."
+
+
 def how_to_sign_in() -> list[str]:
     fields = '{"username": "...", "password": "..."}'
     return [
@@ -40,10 +47,22 @@ def how_to_sign_in() -> list[str]:
 
 
 def caller_of(request: HttpRequest) -> Player | None:
-    """A bearer token's player, of whatever kind, or else the session cookie's."""
+    """A pass's or a bearer token's player, of whatever kind, or else the session cookie's."""
+    if passes.offered(request.headers):
+        return _holder_of_pass(request)
     if token := token_of(request):
         return token.player
     return request.user if request.user.is_authenticated else None
+
+
+def _holder_of_pass(request: HttpRequest) -> Player:
+    if "holder" not in vars(request):
+        held = passes.read(request.headers)
+        holder = held and Player.objects.filter(pk=held.player_id, is_active=True).first()
+        if not holder:
+            raise StalePass
+        vars(request)["holder"] = holder
+    return vars(request)["holder"]
 
 
 def caller_of_socket(scope: dict[str, Any]) -> Player | None:

@@ -8,6 +8,8 @@ from functools import cache
 
 from django.conf import settings
 
+from arcade.base import passes
+
 logger = logging.getLogger(__name__)
 
 CDN_HEADERS = ("cf-connecting-ip", "true-client-ip", "fastly-client-ip")
@@ -15,6 +17,8 @@ CDN_HEADERS = ("cf-connecting-ip", "true-client-ip", "fastly-client-ip")
 
 def caller(headers: Mapping[str, str], peer: str) -> str:
     """The address that limits go by. `headers` must answer to names in lower case."""
+    if held := passes.read(headers):  # Discord's proxy hides theirs.
+        return f"player {held.player_id}"
     if fault := proxy_fault(headers, peer):
         _warn_once(fault)
     return forwarded(headers, peer) or peer

@@ -17,7 +17,7 @@ from channels.layers import InMemoryChannelLayer, get_channel_layer
 from django.conf import settings
 from django.db import transaction
 
-from arcade.base import relay
+from arcade.base import passes, relay
 from arcade.base.crowd import Crowd
 from arcade.base.errors import Refusal
 
@@ -83,7 +83,7 @@ class LiveConsumer(AsyncJsonWebsocketConsumer):
         _socket_loop = asyncio.get_running_loop()
         # Browsers always send an origin. Programs need not, and carry nobody else's cookies.
         origin = self.header("origin")
-        if origin and origin not in settings.CSRF_TRUSTED_ORIGINS:
+        if origin and origin not in settings.CSRF_TRUSTED_ORIGINS and not self.is_in_discord:
             logger.warning("Refused a socket from %r, which is not ARCADE_ORIGIN.", origin)
             self.is_from_elsewhere = True
             await self.close()
@@ -94,6 +94,16 @@ class LiveConsumer(AsyncJsonWebsocketConsumer):
         if self.is_from_elsewhere:  # `connect` never ran, so `disconnect` has nothing to undo.
             raise StopConsumer
         await super().websocket_disconnect(message)
+
+    @property
+    def is_in_discord(self) -> bool:
+        """Never by a cookie: a pass is required, and `caller_of` then heeds nothing else."""
+        has_pass = passes.read({name: self.header(name) for name in passes.HEADERS}) is not None
+        return has_pass and self.header("origin") == settings.DISCORD_ACTIVITY_ORIGIN
+
+    async def accept(self, subprotocol: str | None = None, headers: Any = None) -> None:
+        is_offered = passes.SUBPROTOCOL in self.scope.get("subprotocols", ())
+        await super().accept(passes.SUBPROTOCOL if is_offered else subprotocol, headers)
 
     def header(self, name: str) -> str:
         return dict(self.scope["headers"]).get(name.encode(), b"").decode("latin-1")

@@ -5,17 +5,19 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
+from django.conf import settings
 from pydantic import BaseModel
 
 from arcade.accounts.models import Player
 from arcade.base.errors import Forbidden, Refusal
 from arcade.base.types import Json
 from arcade.discord import launches
-from arcade.discord.models import Channel, Server
+from arcade.discord.models import Channel
 from arcade.discord.people import DiscordUser, Snowflake, player_for, printable
 
 THREADS = (10, 11, 12)
 ONLY_THE_CALLER_SEES = 64
+LONGEST_BUTTON_ID = 100
 MANAGES_SERVER = 0x20 | 0x8  # Manage Server, or Administrator.
 
 
@@ -40,7 +42,9 @@ class Resolved(BaseModel):
 
 
 class CommandData(BaseModel):
-    name: str
+    name: str = ""
+    type: int = 1
+    custom_id: str = ""  # Of a button.
     options: list[Option] = []
     resolved: Resolved = Resolved()
 
@@ -113,17 +117,8 @@ def _approved_channel(interaction: Interaction) -> Channel:
         raise Refusal("This works in a server's channels, not in a direct message.")
 
     launches.renew_memberships(interaction.member.user.id, guild_id)
-    server, _ = Server.objects.get_or_create(id=guild_id)
     name = {} if is_thread else {"name": printable(place.name or "")}
-    channel, _ = Channel.objects.update_or_create(
-        id=channel_id, defaults={"server": server, **name}
-    )
-    if not channel.is_approved:
-        raise Refusal(
-            "This channel is not approved yet. Ask the site's host to approve it: it now shows in "
-            f"their admin, under Discord, Channels. Server {guild_id}, channel {channel_id}."
-        )
-    return channel
+    return launches.approved_channel(guild_id, channel_id, **name)
 
 
 def escape(text: str) -> str:
@@ -143,9 +138,18 @@ def public(content: str, link: tuple[str, str] | None = None, notify: str | None
     if notify:
         data["allowed_mentions"]["users"] = [notify]
     if link:
-        button = {"type": 2, "style": 5, "label": link[0], "url": link[1]}
-        data["components"] = [{"type": 1, "components": [button]}]
+        data["components"] = [{"type": 1, "components": _buttons(*link)}]
     return {"type": 4, "data": data}
+
+
+def _buttons(label: str, address: str) -> list[Json]:
+    """An `address` that is only a path opens inside Discord, where the Activity is on."""
+    url = settings.ARCADE_ORIGIN + address if address.startswith("/") else address
+    link = {"type": 2, "style": 5, "label": label, "url": url}
+    if not settings.DISCORD_ACTIVITY or url == address or len(address) > LONGEST_BUTTON_ID:
+        return [link]
+    launch = {"type": 2, "style": 1, "label": label, "custom_id": address}
+    return [launch, link | {"label": "In a browser"}]
 
 
 def private(content: str, link: tuple[str, str] | None = None) -> Json:

@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from arcade.accounts.models import Player
 from arcade.base.errors import Forbidden, Refusal
-from arcade.discord.models import Channel, LaunchLink, Membership
+from arcade.discord.models import Channel, LaunchLink, Membership, Server
 
 LINK_LIFETIME = timedelta(minutes=5)
 GRANT_LIFETIME = timedelta(minutes=15)
@@ -57,10 +57,29 @@ def spend(token: str, player: Player) -> Channel:
         raise SomeoneElsesLink
     if not LaunchLink.objects.filter(pk=link.pk, spent=False).update(spent=True):
         look_up(token)  # Another request got there first, and this now says so.
-    Membership.objects.update_or_create(
-        player=player, channel=link.channel, defaults={"launched_at": timezone.now()}
-    )
+    grant(player, link.channel)
     return link.channel
+
+
+def grant(player: Player, channel: Channel) -> None:
+    now = timezone.now()
+    Membership.objects.update_or_create(
+        player=player, channel=channel, defaults={"launched_at": now, "seen_at": now}
+    )
+
+
+def approved_channel(server_id: str, channel_id: str, **known: str) -> Channel:
+    """For ids that came from Discord itself. Even one that is refused then shows in the admin."""
+    server, _ = Server.objects.get_or_create(id=server_id)
+    channel, _ = Channel.objects.update_or_create(
+        id=channel_id, defaults={"server": server, **known}
+    )
+    if not channel.is_approved:
+        raise Forbidden(
+            "This channel is not approved yet. Ask the site's host to approve it: it now shows in "
+            f"their admin, under Discord, Channels. Server {server_id}, channel {channel_id}."
+        )
+    return channel
 
 
 def granted_channel(player: Player) -> Channel | None:

@@ -39,7 +39,7 @@ class Channel(models.Model):
     approved = models.BooleanField(default=False)
 
     def __str__(self) -> str:
-        return f"#{self.name or self.id}"
+        return f"#{self.name}" if self.name else "an unnamed channel"  # Until a command is typed.
 
     @property
     def is_approved(self) -> bool:

@@ -11,7 +11,6 @@ from contextlib import suppress
 from datetime import timedelta
 from hashlib import sha256
 
-from django.conf import settings
 from django.db.models import F
 from django.utils import timezone
 
@@ -36,10 +35,6 @@ WRITERS: dict[str, Writer] = {}
 
 def writes(kind: str) -> Callable[[Writer], Writer]:
     return lambda writer: WRITERS.setdefault(kind, writer)
-
-
-def button(label: str, path: str) -> tuple[str, str]:
-    return label, settings.ARCADE_ORIGIN + path
 
 
 def owe(server: Server, kind: str, subject: str, *, edits: bool = False) -> None:

@@ -9,6 +9,7 @@ from django.contrib import messages
 from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_GET, require_POST
@@ -17,7 +18,7 @@ from pydantic import ValidationError
 from arcade.accounts.callers import caller_of
 from arcade.base.errors import Refusal
 from arcade.base.pages import json_refusal
-from arcade.discord import commands, deferring, launches, rest, sign_in
+from arcade.discord import activity, commands, deferring, launches, rest, sign_in
 from arcade.discord.models import SeenInteraction
 
 SIGNATURE_LIFETIME_SECONDS = 300
@@ -60,6 +61,8 @@ def interactions(request: HttpRequest) -> HttpResponse:
         return json_refusal(Refusal("This is not an interaction that the site knows."))
     if interaction.type == PING:
         return JsonResponse({"type": PING}, headers=rest.user_agent())
+    if launching := activity.answer_launch(interaction):
+        return JsonResponse(launching, headers=rest.user_agent())
     try:
         answer = deferring.answer_in_time(interaction, partial(answer_once, interaction))
     except NotFromDiscord as refusal:
@@ -97,4 +100,4 @@ def launch(request: HttpRequest) -> HttpResponse:
     messages.success(
         request, f"Ranked duels that you start in the next 15 minutes count for {channel}."
     )
-    return redirect("home")
+    return redirect(reverse("home", fragment="play"))

@@ -13,6 +13,7 @@ from django.shortcuts import redirect, render
 
 from arcade.accounts.callers import caller_of
 from arcade.accounts.models import Player
+from arcade.base import passes
 from arcade.base.child import Progress
 from arcade.base.errors import Forbidden
 from arcade.base.limits import Limit
@@ -29,6 +30,8 @@ DATA_DOWNLOADS = Limit("downloads of your data", 10, 3600)
 
 
 def owner_of(request: HttpRequest) -> Player:
+    if passes.offered(request.headers):
+        raise Forbidden("This cannot be done inside Discord. Sign in to the site in a browser.")
     if not (player := caller_of(request)):
         raise Forbidden("This browser is not signed in, and has played no duel.")
     return player

@@ -37,6 +37,8 @@ api.add_router("/api/v1/leaderboards", "leaderboards.api.router", tags=["leaderb
 api.add_router("/api/v1/duels", "leaderboards.api.duel_router", tags=["duels"])
 api.add_router("/api/v1/nights", "leaderboards.heats.api.router", tags=["game nights"])
 api.add_router("/api/v1/players", "arcade.site.challenges.router", tags=["duels"])
+api.add_router("/api/v1/activity", "arcade.site.activity.router", tags=["inside Discord"])
+api.add_router("/api/v1/results", "leaderboards.api.results_router", tags=["duels"])
 api.add_router("/games/2048/api", "duels.solo.api.router", tags=["solo 2048"])
 api.add_router("/games/blocks-world/api", "blocks.api.router", tags=["blocks world"])
 

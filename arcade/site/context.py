@@ -15,7 +15,8 @@ CONSTANTS = {
 
 
 def for_every_page(request: HttpRequest) -> Json:
-    return {
+    holder = vars(request).get("holder")  # Of a pass, once the view has asked `caller_of`.
+    return ({"user": holder} if holder else {}) | {
         "origin": settings.ARCADE_ORIGIN,
         "discord_sign_in": has_sign_in(),
         "constants": CONSTANTS,

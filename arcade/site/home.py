@@ -1,18 +1,18 @@
-from contextlib import suppress
 from typing import Any
 
+from django.conf import settings
 from django.db.models import QuerySet
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.http import HttpRequest, HttpResponseBase
+from django.shortcuts import render
 from django.utils import timezone
 from django.views.decorators.csrf import ensure_csrf_cookie
-from django.views.decorators.http import require_POST
 
 from arcade.accounts.callers import caller_of
 from arcade.accounts.models import Player
 from arcade.discord import has_sign_in
 from arcade.discord.views import redirect_from_alias
 from arcade.site import watch
+from arcade.site.activity import activity_page
 from duels.actions import eligibility
 from duels.actions.daily import number_of, was_played_before_erasure
 from duels.game.minds import engine
@@ -37,7 +37,9 @@ EXAMPLE_BOARDS = (
 
 
 @ensure_csrf_cookie
-def home(request: HttpRequest) -> HttpResponse:
+def home(request: HttpRequest) -> HttpResponseBase:
+    if settings.DISCORD_ACTIVITY and "frame_id" in request.GET:  # Discord asks for the root.
+        return activity_page(request)
     if "X-Live-Parts" in request.headers:  # Every open page asks, after each result.
         return render(request, "site/home_refresh.html", _lists())
     # Now, before a guest has duels under a name whose cookies would not survive signing in.
@@ -77,15 +79,6 @@ def home(request: HttpRequest) -> HttpResponse:
     if viewer:
         context |= _today(viewer)
     return render(request, "site/home.html", context | _lists())
-
-
-@require_POST
-def dismiss_results(request: HttpRequest) -> HttpResponse:
-    """Not those that have come since the page was drawn."""
-    with suppress(ValueError):
-        up_to = int(request.POST.get("up_to", ""))
-        _new_results(caller_of(request)).filter(pk__lte=up_to).update(seen=True)
-    return redirect("home")
 
 
 def _today(viewer: Player) -> dict[str, Any]:

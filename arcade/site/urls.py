@@ -5,7 +5,6 @@ from arcade.site import home, profiles, watch
 
 urlpatterns = [
     path("", home.home, name="home"),
-    path("results/dismiss", home.dismiss_results, name="dismiss-results"),
     path("agents", TemplateView.as_view(template_name="site/agents.html"), name="for-agents"),
     path("watch", watch.watch, name="watch"),
     path("players/<int:player_id>", profiles.profile, name="profile"),

@@ -1,7 +1,6 @@
 import re
 from datetime import datetime, time, timedelta
 
-from django.conf import settings
 from django.utils import timezone
 
 from arcade.base.errors import Refusal
@@ -33,7 +32,7 @@ def make_night(call: Call) -> Json:
     return public(
         f"**Game night** <t:{at}:R>, on <t:{at}:f>. <@{call.user.id}> is hosting {heats} "
         f"race{'s' * (heats != 1)} to 8192, with the same tiles for everyone.",
-        ("Join", settings.ARCADE_ORIGIN + night.get_absolute_url()),
+        ("Join", night.get_absolute_url()),
     )
 
 

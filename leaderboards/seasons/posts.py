@@ -7,7 +7,7 @@ from uuid import UUID
 from arcade.base.types import Json
 from arcade.discord.commands import name_of, public
 from arcade.discord.models import Membership, Server
-from arcade.discord.posting import button, writes
+from arcade.discord.posting import writes
 from duels.actions.daily import number_of
 from duels.models import Heat
 from leaderboards.heats import daily
@@ -56,7 +56,7 @@ def daily_podium(server: Server, subject: str) -> Json | None:
     return _post(
         f"Daily #{number_of(day)}",
         daily_lines(server, day, PODIUM),
-        button("Play today's daily", "/daily"),
+        ("Play today's daily", "/daily"),
         f"Daily #{number_of(day + timedelta(days=1))} is open. New here? Type /2048 to be counted.",
     )
 
@@ -64,7 +64,7 @@ def daily_podium(server: Server, subject: str) -> Json | None:
 @writes("leader")
 def new_leader(server: Server, subject: str) -> Json | None:
     month = date.fromisoformat(subject)
-    link = button("The season", season_path(server, month))
+    link = ("The season", season_path(server, month))
     return _post(f"{month:%B} has a new leader", season_lines(server, month, PODIUM), link)
 
 
@@ -72,7 +72,7 @@ def new_leader(server: Server, subject: str) -> Json | None:
 def champion(server: Server, subject: str) -> Json | None:
     month = date.fromisoformat(subject)
     link, lines = (
-        button("The season", season_path(server, month)),
+        ("The season", season_path(server, month)),
         season_lines(server, month, PODIUM),
     )
     return _post(f"🏆 The champion of {month:%B %Y}", lines, link, "A new season starts now.")
@@ -94,6 +94,6 @@ def night_standings(server: Server, subject: str) -> Json | None:
     ]
     played = sum(heat.is_over for heat in night.heats.all())
     if night.ended_at:
-        return _post("Game night: the podium", lines, button("Podium", night.get_absolute_url()))
+        return _post("Game night: the podium", lines, ("Podium", night.get_absolute_url()))
     title = f"Game night, after heat {played} of {night.heat_count}"
-    return _post(title, lines, button("Join at the next heat", night.get_absolute_url()))
+    return _post(title, lines, ("Join at the next heat", night.get_absolute_url()))

@@ -1,4 +1,5 @@
-// Calls to the JSON API, as the player whose cookies this browser holds.
+// Calls to the JSON API, as the player whose cookies or pass this browser holds.
+import { host, whileHere } from "./visit.js";
 
 const TIMEOUT_MS = 8000;
 
@@ -14,11 +15,16 @@ export const explain = (error) => (error instanceof Refusal ? error.message : "T
 
 export const csrfToken = () => document.cookie.match(/(?:^|; )csrftoken=([^;]*)/)?.[1] ?? "";
 
+export function send(path, { headers, ...options } = {}) {
+  const credentials = host.pass ? { Authorization: `Bearer ${host.pass}` } : { "X-CSRFToken": csrfToken() };
+  return whileHere(fetch(path, { ...options, headers: { ...credentials, ...headers } }));
+}
+
 async function call(path, options) {
   const timeout = new AbortController();
   setTimeout(() => timeout.abort(), TIMEOUT_MS);
-  const response = await fetch(path, { ...options, signal: timeout.signal });
-  const body = await response.json();
+  const response = await send(path, { ...options, signal: timeout.signal });
+  const body = await whileHere(response.json());
   if (!response.ok) throw new Refusal(response.status, body);
   return body;
 }
@@ -28,6 +34,6 @@ export const get = (path) => call(path, { cache: "no-cache" });
 export const post = (path, body = {}) =>
   call(path, {
     method: "POST",
-    headers: { "Content-Type": "application/json", "X-CSRFToken": csrfToken() },
+    headers: { "Content-Type": "application/json" },
     body: JSON.stringify(body),
   });

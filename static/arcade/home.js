@@ -1,6 +1,5 @@
 import { BoardView } from "../duels/board.js";
-import "../duels/start.js";
-import "../leaderboards/live.js";
+import { post } from "./api.js";
 import { byId, formatNumber, pageData } from "./dom.js";
 import { LiveSocket } from "./live.js";
 import { preferences } from "./storage.js";
@@ -69,5 +68,9 @@ function followFeaturedDuel(duel) {
 
 offerOpponents();
 offerFormats();
+byId("dismiss")?.addEventListener("click", () => {
+  const duels = [...document.querySelectorAll("[data-duel]")].map((line) => line.dataset.duel);
+  post("/api/v1/results/seen", { duels }).then(() => byId("new-results").remove(), () => {});
+});
 const featured = byId("featured-duel") && pageData("featured-duel");
 if (featured && !featured.head) followFeaturedDuel(featured);

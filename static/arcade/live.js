@@ -1,4 +1,5 @@
 // A websocket that reconnects by itself, and notices when a connection has silently died.
+import { host, onLeaving } from "./visit.js";
 
 const HEARTBEAT_MS = 5000;
 const LONGEST_WAIT_MS = 5000;
@@ -13,6 +14,7 @@ export class LiveSocket {
   /** `heartbeat` gives the message to send every few seconds; the server must answer it. */
   constructor(path, { onMessage, onOpen, onClose, heartbeat = () => ({ type: "ping" }) }) {
     Object.assign(this, { path, onMessage, onOpen, onClose, heartbeat });
+    onLeaving(() => this.close());
     this.#connect();
   }
 
@@ -39,7 +41,7 @@ export class LiveSocket {
 
   #connect() {
     const path = typeof this.path === "function" ? this.path() : this.path;
-    const socket = (this.#socket = new WebSocket(location.origin.replace("http", "ws") + path));
+    const socket = (this.#socket = new WebSocket(location.origin.replace("http", "ws") + path, host.pass ? ["bearer", host.pass] : []));
     socket.binaryType = "arraybuffer";
     socket.onopen = () => this.onOpen?.();
     socket.onclose = () => this.reconnect();

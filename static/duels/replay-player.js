@@ -1,5 +1,6 @@
 // Steps boards through their moves, for a duel's replay and a solo game's. It asks no server.
 import { byId } from "../arcade/dom.js";
+import { listen, onLeaving } from "../arcade/visit.js";
 import { slide } from "./rules.js";
 
 /** @typedef {[direction: string, spawnCell: number, spawnValue: number]} Move */
@@ -36,7 +37,8 @@ export class ReplayPlayer extends EventTarget {
     byId("play").onclick = () => this.toggle();
     byId("back").onclick = () => this.jumpTo(this.round - 1);
     byId("forward").onclick = () => this.jumpTo(this.round + 1);
-    document.addEventListener("keydown", (event) => this.#onKey(event));
+    listen(document, "keydown", (event) => this.#onKey(/** @type {KeyboardEvent} */ (event)));
+    onLeaving(() => cancelAnimationFrame(this.#frame));
   }
 
   get isPlaying() {

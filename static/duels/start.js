@@ -1,5 +1,6 @@
 // A form marked `data-starts` posts its fields to that API path, and opens the duel that results.
 import { explain, post } from "../arcade/api.js";
+import { host } from "../arcade/visit.js";
 
 document.addEventListener("submit", async (event) => {
   const form = event.target;
@@ -11,7 +12,7 @@ document.addEventListener("submit", async (event) => {
   form.inert = true; // So that a double click starts one duel.
   try {
     const duel = await post(form.dataset.starts, fields);
-    location.assign(`/duels/${duel.id}`);
+    host.go(`/duels/${duel.id}`);
   } catch (error) {
     problem.textContent = explain(error);
     problem.hidden = form.inert = false;

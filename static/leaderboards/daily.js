@@ -1,6 +1,5 @@
 import { byId, copyField } from "../arcade/dom.js";
-import "../duels/start.js";
-import "./live.js";
+import { repeat } from "../arcade/visit.js";
 
 const LATE_MINUTES = 10;
 
@@ -13,7 +12,7 @@ function countDown(clock) {
 const clock = byId("time-left");
 if (clock) {
   countDown(clock);
-  setInterval(countDown, 10_000, clock);
+  repeat(() => countDown(clock), 10_000);
   const localTime = new Date(clock.dateTime).toLocaleTimeString([], { timeStyle: "short" });
   byId("local-end").textContent = `, which is ${localTime} for you`;
 }

@@ -20,6 +20,5 @@ form.addEventListener("submit", async (/** @type {Event} */ event) => {
     problem.hidden = form.inert = false;
   }
 });
-addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
 
 for (const time of document.querySelectorAll("time")) time.textContent = localTime(time.dateTime);

@@ -1,8 +1,12 @@
 import { pageData } from "../arcade/dom.js";
+import { host, onLeaving } from "../arcade/visit.js";
 import { NightView } from "./view.js";
 
 /** @param {{id: string}} duel */
-const openDuel = ({ id }) => location.assign(`/duels/${id}`);
+const openDuel = ({ id }) => host.go(`/duels/${id}`);
 
-new NightView(pageData("scene"), document.body.matches(".on-screen") ? undefined : openDuel);
-addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
+const view = new NightView(
+  pageData("scene"),
+  document.body.matches(".on-screen") ? undefined : openDuel,
+);
+onLeaving(() => view.close());

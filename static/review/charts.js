@@ -1,5 +1,6 @@
 // Score, lead, room and time by round. Each chart shows the replay's round, and can set it.
 import { element, formatNumber } from "../arcade/dom.js";
+import { listen } from "../arcade/visit.js";
 import uPlot from "../vendor/uplot.js";
 import { box, count, duration, note, span } from "./parts.js";
 
@@ -17,7 +18,7 @@ export class Charts {
     Object.assign(this, { panel, playback, data, names });
     this.rounds = [...Array(playback.length + 1).keys()];
     playback.addEventListener("change", () => this.#follow());
-    document.addEventListener("themechange", () => this.#redraw());
+    listen(document, "themechange", () => this.#redraw());
   }
 
   open() {

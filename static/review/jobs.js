@@ -1,5 +1,6 @@
 // Work that the site hands to a worker: its progress, and then its reply.
 import { element } from "../arcade/dom.js";
+import { pause } from "../arcade/visit.js";
 import { explain, request, say } from "./requests.js";
 
 const POLL_MS = 300;
@@ -27,7 +28,7 @@ export async function runJob(path, place, options = {}) {
     if (words.textContent !== `${stage}…`) words.textContent = `${stage}…`;
     if (share) bar.value = share;
     else bar.removeAttribute("value");
-    await new Promise((resolve) => setTimeout(resolve, POLL_MS));
+    await pause(POLL_MS);
     response = await request(url);
   }
   return response;

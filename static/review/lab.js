@@ -1,5 +1,6 @@
 // The decision that follows the replay's position. It fetches a round only while it is open.
 import { byId, element, formatNumber, pageData } from "../arcade/dom.js";
+import { later } from "../arcade/visit.js";
 import { box, capital, choices, count, decimal, duration, heading, note, percent, span, stillBoard, table } from "./parts.js";
 import { explain, read } from "./requests.js";
 
@@ -28,7 +29,7 @@ export class Lab {
       byId("lab").ariaBusy = true;
       this.#wanted = null;
       if (playback.isPlaying) byId("lab-title").textContent = "Pause to see a move";
-      else this.#timer = setTimeout(() => this.open(), SETTLE_MS);
+      else this.#timer = later(() => this.open(), SETTLE_MS);
     });
   }
 

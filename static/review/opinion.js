@@ -1,5 +1,6 @@
 // The coach's opinion of an ended duel, which takes a moment to be ready.
 import { Refusal } from "../arcade/api.js";
+import { pause } from "../arcade/visit.js";
 import { read } from "./requests.js";
 
 /**
@@ -37,6 +38,6 @@ export async function awaitOpinion(api, onError) {
       onError?.(error);
       if (error instanceof Refusal && Reflect.get(error, "status") < 429) return null;
     }
-    await new Promise((resolve) => setTimeout(resolve, wait));
+    await pause(wait);
   }
 }

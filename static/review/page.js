@@ -1,5 +1,6 @@
 // The replay page: one request brings every move, and the panels hang on the playback.
 import { byId, element, formatNumber, pageData } from "../arcade/dom.js";
+import { later, listen } from "../arcade/visit.js";
 import { Charts } from "./charts.js";
 import { Coach } from "./coach.js";
 import { Lab } from "./lab.js";
@@ -84,7 +85,7 @@ function followAddress(playback) {
   let timer = null;
   playback.addEventListener("change", () => {
     clearTimeout(timer); // Safari allows only so many changes of address.
-    timer = setTimeout(() => history.replaceState(null, "", `?round=${playback.round}${location.hash}`), 350);
+    timer = later(() => history.replaceState(null, "", `?round=${playback.round}${location.hash}`), 350);
   });
 }
 
@@ -105,7 +106,7 @@ function wireTabs(onOpen) {
       open();
     };
   }
-  addEventListener("hashchange", open);
+  listen(window, "hashchange", open);
   byId("panels").hidden = false;
   open();
   // Where the panels lie below the boards, a link to one of them should land on it.

@@ -45,7 +45,7 @@ export function wireExport(api, duelId) {
 export function wireSharing(duel, playback) {
   const atRound = byId("link-round");
   const refresh = () => {
-    byId("link").value = `${location.origin}${location.pathname}${atRound.checked ? `?round=${playback.round}` : ""}`;
+    byId("link").value = `${byId("link").defaultValue}${atRound.checked ? `?round=${playback.round}` : ""}`;
   };
   byId("open-share").onclick = () => {
     playback.jumpTo(playback.round);

@@ -43,7 +43,7 @@ def faults():
 
 def test_the_command_passes_a_sound_site_and_fails_another(site, jev, discord, monkeypatch):
     done = site.run("doctor")
-    assert (done.returncode, done.stdout.count("skip  ")) == (0, 3)
+    assert (done.returncode, done.stdout.count("skip  ")) == (0, 4)
 
     monkeypatch.setattr(
         site, "env", site.env | discord.env | {k: str(v) for k, v in jev.env.items()}
@@ -122,3 +122,14 @@ def test_what_is_left_to_do_at_the_services(jev, discord):
 
 def test_only_the_doctor_may_see_the_proxies(site):
     assert httpx.get(f"{site.url}/healthz/caller").status_code == 403
+
+
+def test_each_of_the_activitys_steps_gets_its_cure(start_site, discord, settings):
+    settings.DISCORD_ACTIVITY, settings.DISCORD_ACTIVITY_ORIGIN = True, discord.url
+    assert "Enable Activities" in faults()
+    discord.application["flags"] = 1 << 17
+    assert "register_discord_commands" in faults()
+    call_command("register_discord_commands", stdout=StringIO())
+    assert "URL Mappings" in faults()
+    settings.DISCORD_ACTIVITY_ORIGIN = start_site(**discord.env, DISCORD_ACTIVITY="on").url
+    assert faults() == ""

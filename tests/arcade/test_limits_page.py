@@ -58,6 +58,10 @@ ROWS = {
         value(SETTINGS, "AXES_FAILURE_LIMIT"),
         timedelta(hours=value(SETTINGS, "AXES_COOLOFF_TIME")),
     ],
+    "Sign-ins inside Discord": [
+        *values("arcade.site.activity", "SIGN_INS"),
+        *values("arcade.discord.activity", "LAUNCHES"),
+    ],
     "New guests": values("arcade.accounts.guests", "NEW_GUESTS"),
     "New duels": [
         *values("duels.actions.starting", "NEW_DUELS", "DAYS_DUELS", "MOST_UNFINISHED"),

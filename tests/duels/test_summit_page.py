@@ -32,7 +32,7 @@ def turned(game_cells):
 
 def way_to_the_summit(duel):
     """No level gets there on every seed, so this backs out of dead ends."""
-    trail = [(stored_board(duel), [])]
+    trail = [(duel.format.starting_board(duel.seed), [])]
     while True:
         board, directions = trail.pop()
         if duel.format.is_at_goal(board):
@@ -73,6 +73,8 @@ def test_summits_in_a_turned_corner_end_in_a_summit_a_fall_and_a_flag(site, new_
     expect(page.locator("#spoken")).to_contain_text(f"{ON_SCREEN[way[-1]].capitalize()}.")
     expect(page.locator("#result")).to_be_visible()
     expect(page.locator("#feat-best")).to_have_text(f"{len(way)} movesPersonal best!")
+    expect(page.locator("#feat-accuracy")).to_contain_text("Accuracy")
+    expect(page.locator("#result-odds polyline")).to_have_count(2)
     assert drawn_cells(page) == turned(stored_board(duel).cells)
     assert drawn_cells(page, "opponent") == turned(stored_board(duel, 1).cells)
     assert accessibility_problems(page) == []

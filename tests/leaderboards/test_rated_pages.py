@@ -2,8 +2,9 @@
 
 from playwright.sync_api import expect
 
+from duels.models import Duel
 from tests.conftest import PHONE, accessibility_problems
-from tests.duels.pages import play, start
+from tests.duels.pages import opened_duel, play, start
 from tests.duels.players import Browser, person
 
 
@@ -44,6 +45,9 @@ def test_two_who_are_never_there_together_and_then_two_who_are(site, new_page):
     assert accessibility_problems(ada) == []
     ada.locator("#new-results").get_by_role("link", name="Replay").click()
     ada.wait_for_url(f"**/duels/{run.id}/replay*")
+    ada.goto(site.url)
+    ada.get_by_role("button", name="Dismiss").click()
+    expect(ada.locator("#new-results")).to_be_hidden()
 
     cy, di = signed_in(new_page, site, "Cy"), signed_in(new_page, site, "Di")
     assert start(cy, site, "Play anyone") == start(di, site, "Play anyone")
@@ -54,6 +58,15 @@ def test_two_who_are_never_there_together_and_then_two_who_are(site, new_page):
     resign(di)
     take_the_win(cy)
     expect(di.locator("#feat-rating")).to_have_text("1338?Rating −162")
+
+    cy.goto(site.url + Duel.objects.get(pk=run.pk).player_in(0).get_absolute_url())
+    cy.get_by_role("button", name="Challenge").click()
+    challenge = opened_duel(cy)
+    ada.goto(site.url)
+    ada.locator("#today .challenge").get_by_role("link", name="Open").click()
+    ada.get_by_role("button", name="Accept the challenge").click()
+    expect(cy.locator("#opponent-tag")).to_have_text("here")
+    assert not Duel.objects.get(pk=challenge.pk).is_paired
 
 
 def take_the_win(page):

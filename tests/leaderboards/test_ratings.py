@@ -1,6 +1,7 @@
 """What changes a rating, what never does, and who is on its board."""
 
 import json
+import re
 from datetime import timedelta
 from io import StringIO
 from unittest.mock import Mock
@@ -159,16 +160,13 @@ def test_a_loss_to_a_player_hidden_in_mid_duel_costs_nothing(ada, bo):
     assert (bo.finish()["outcome"], rating(bo)) == ("loss", NEW)
 
 
-def test_a_result_waits_on_the_home_page_until_it_is_seen_or_dismissed(ada, bo):
+def test_a_result_waits_on_the_home_page_until_it_is_seen(ada, bo):
     replay = f"/duels/{rated_duel(ada, bo)}/replay"
     for side, change in ((ada, "+162"), (bo, "-162")):
         assert replay in (home := side.client.get("/").text)
         assert change in home
-    ada.client.post(f"{ada.path}/seen")
-    bo.client.post("/results/dismiss", {"up_to": 0})
+    ada.send("/api/v1/results/seen", duels=[ada.duel["id"]])
     assert [replay in side.client.get("/").text for side in (ada, bo)] == [False, True]
-    bo.client.post("/results/dismiss", {"up_to": RatedDuel.objects.latest("pk").pk})
-    assert replay not in bo.client.get("/").text
 
 
 def test_the_board_lists_only_the_established_active_and_visible(ada, bo, monkeypatch):
@@ -252,6 +250,22 @@ def test_a_win_offers_the_next_level_and_a_score_its_rank(ada):
     assert bool(terms) == won
     if won:
         assert ada.start(**terms)["opponent"]["level"] == list(engine.LADDERS[SUMMIT])[1]
+
+
+def test_a_profile_shows_the_rating_to_those_who_may_see_it_and_the_record_to_a_rival(ada, bo):
+    rated_duel(ada, bo)
+    ada.join(bo.start("friend"))
+    for side in (ada, bo):
+        side.post("resign")
+    ada.start("anyone")  # An open run, which is no part of any record.
+    path = ada.player.get_absolute_url()
+    assert "oldest first: 1500, 1662" in (page := Client().get(path).text)
+    assert "1662?" in page
+    assert "Bo" not in re.findall(r"\w+", page)
+    assert "you have won 1 and lost 1" in bo.client.get(path).text
+
+    HiddenPlayer.objects.create(player=ada.player, reason="A test")
+    assert ["1662" in client.get(path).text for client in (Client(), ada.client)] == [False, True]
 
 
 def test_a_challenge_is_between_people_and_is_made_once(ada, bo):

@@ -34,7 +34,7 @@ class DiscordStandIn:
         self.channel_refusal = None  # A status and a body.
         self.lost_replies = 0  # Posts that arrive, but are answered with a 502.
         self.authorizations, self.registered = [], []
-        self.codes = {}
+        self.codes, self.instances = {}, {}
         self._key = Ed25519PrivateKey.generate()
         self._ids = itertools.count(10**18)
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
@@ -85,6 +85,25 @@ class DiscordStandIn:
         member = {"user": ADA, "permissions": str(0x20 | 1 << 40)}
         return self.command("2048-settings", options=options, member=member)
 
+    def launch(self, user=ADA, instance_id="i-1", application_id="42", **location):
+        """Join a launch, and give what the SDK would tell the Activity's page."""
+        location = {"kind": "gc", "guild_id": GUILD, "channel_id": CHANNEL} | location
+        new = {
+            "application_id": "42",
+            "instance_id": instance_id,
+            "location": location,
+            "users": [],
+        }
+        self.instances.setdefault(instance_id, new)["users"].append(user["id"])
+        code = secrets.token_hex(8)
+        if application_id == "42":  # Another application's code is unknown to this one.
+            self.codes[code] = (user, None)
+        return {"code": code, "instance_id": instance_id}
+
+    def press(self, button, user=ADA):
+        data = {"custom_id": button["custom_id"], "component_type": 2}
+        return self.command(user=user, type=3, data=data)
+
     def sign(self, interaction, age=0):
         """The body and headers with which Discord would send it."""
         body, timestamp = json.dumps(interaction).encode(), str(int(time.time()) - age)
@@ -107,14 +126,21 @@ def is_valid_message(message):
     return (
         0 < len(message.get("content", "")) <= 2000
         and not ("users" in mentions.get("parse", []) and mentions.get("users"))
-        and all(len(button["url"]) <= 512 and len(button["label"]) <= 80 for button in buttons)
+        and all(map(is_valid_button, buttons))
     )
+
+
+def is_valid_button(button):
+    field, longest = ("url", 512) if button["style"] == 5 else ("custom_id", 100)
+    has_one = button.keys() & {"url", "custom_id"} == {field}
+    is_absolute = button.get("url", "http").startswith("http")
+    return has_one and is_absolute and len(button[field]) <= longest and len(button["label"]) <= 80
 
 
 def is_valid_command(command):
     return all(
         re.fullmatch(r"[-_a-z0-9]{1,32}", part["name"]) and 0 < len(part["description"]) <= 100
-        for part in (command, *command["options"])
+        for part in (command, *command.get("options", []))
     )
 
 
@@ -172,7 +198,7 @@ class _Handler(BaseHTTPRequestHandler):
         token = secrets.token_hex(8)
         if form["grant_type"] != "client_credentials":
             user, redirect_uri = self.stand_in.codes.pop(form["code"], (None, None))
-            if form["redirect_uri"] != redirect_uri:
+            if not user or form.get("redirect_uri") != redirect_uri:
                 return 400, {"error": "invalid_grant"}
             self.stand_in.codes[f"Bearer {token}"] = user
         return 200, {"access_token": token, "token_type": "Bearer"}
@@ -188,6 +214,9 @@ class _Handler(BaseHTTPRequestHandler):
             return 401, {"message": "401: Unauthorized"}
         if path == ("@me",):
             return 200, self.stand_in.application
+        if path[:2] == ("42", "activity-instances"):
+            instance = self.stand_in.instances.get(path[2])
+            return (200, instance) if instance else (404, {"message": "404: Not Found", "code": 0})
         if path != ("42", "commands"):
             return 403, {"message": "Missing Access", "code": 50001}
         if method == "GET":

@@ -2,11 +2,14 @@
 
 from contextlib import closing
 from typing import Any
+from urllib.parse import urlsplit
 
+import httpx
 from django.conf import settings
 from django.urls import reverse
 
 from arcade.discord import rest
+from arcade.discord.activity import ENTRY_POINT
 from arcade.discord.commands import COMMANDS
 from arcade.discord.sign_in import callback_url
 from arcade.operations.doctor import Fault, NotSetUp, site
@@ -15,6 +18,7 @@ from duels.game.rules import spawns
 from duels.game.rules.formats import FULL_LENGTH
 from duels.machines.typesafe import TypeSafe
 
+EMBEDDED = 1 << 17  # Among an application's flags.
 JEV_LEVEL = "hard"  # It asks every kind of question.
 JEV_CURES: dict[int | None, str] = {
     None: "Check the network, TYPESAFE_BASE_URL and JEV_TIMEOUT_MS.",
@@ -85,6 +89,28 @@ def discord_commands() -> str:
     if missing := COMMANDS.keys() - {command["name"] for command in listed}:
         raise Fault(f"Discord lacks /{min(missing)}. Run `tile-arcade register_discord_commands`.")
     return "Discord has the site's commands, public key and interactions URL."
+
+
+def discord_activity() -> str:
+    if not settings.DISCORD_ACTIVITY:
+        raise NotSetUp("DISCORD_ACTIVITY is off.")
+    application = _application()
+    if not application.get("flags", 0) & EMBEDDED:
+        raise Fault("Turn on Activities, Settings, Enable Activities.")
+    listed = rest.call_as_bot("GET", f"/applications/{application['id']}/commands")
+    if ENTRY_POINT not in {command["type"] for command in listed}:
+        raise Fault("The app launcher has no entry. Run `tile-arcade register_discord_commands`.")
+    url, host = settings.DISCORD_ACTIVITY_ORIGIN, urlsplit(settings.ARCADE_ORIGIN).netloc
+    try:
+        page = httpx.get(f"{url}/?frame_id=doctor", timeout=site.TIMEOUT_SECONDS).text
+    except httpx.HTTPError as error:
+        raise Fault(f"{url} cannot be reached from here ({error}).") from None
+    if 'id="activity"' not in page:
+        raise Fault(
+            f"{url} does not give the Activity. Under Activities, URL Mappings, map / to {host}, "
+            "and restart the site if DISCORD_ACTIVITY is new."
+        )
+    return "Discord's proxy gives the Activity, and the app launcher has it."
 
 
 def _application() -> dict[str, Any]:

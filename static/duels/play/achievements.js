@@ -1,6 +1,9 @@
 // The part of the result that is the player's own: their best, rank and rating, and what to try next.
 import { get, post } from "../../arcade/api.js";
 import { byId, copyField, element, formatNumber } from "../../arcade/dom.js";
+import { host } from "../../arcade/visit.js";
+import { drawOdds } from "../../review/odds.js";
+import { awaitOpinion } from "../../review/opinion.js";
 
 /**
  * @typedef {object} Achievements As leaderboards/achievements.py gives them.
@@ -40,14 +43,14 @@ export async function showAchievements(duelId) {
   }
   if (rank) {
     const link = element("a", { href: rank.url }, `#${formatNumber(rank.rank)}`);
-    showFeat("rank", link, `Rank, of ${formatNumber(rank.players)}`);
+    showFeat("rank", link, `of ${formatNumber(rank.players)}`);
   }
   if (rating) {
     const change = `${rating.change < 0 ? "−" : "+"}${Math.abs(rating.change)}`;
     const figure = `${rating.value}${rating.provisional ? "?" : ""}`;
     showFeat("rating", figure, `Rating ${change}`, rating.change > 0);
     // Unless somebody is looking, the result should still wait on their home page.
-    if (!document.hidden) post(`/api/v1/duels/${duelId}/seen`).catch(() => {});
+    if (!document.hidden) post("/api/v1/results/seen", { duels: [duelId] }).catch(() => {});
   }
   if (share_text) {
     const [field, button] = [byId("share-text"), byId("copy-result")];
@@ -59,4 +62,23 @@ export async function showAchievements(duelId) {
   }
   byId("result-void").hidden = !is_void;
   return next;
+}
+
+/**
+ * What the coach makes of it. A spectator gets the odds alone.
+ * @param {{id: string, seat: number | null, goal: number | null, you: {name: string}, opponent: {name: string}}} duel
+ */
+export async function showOpinion({ id, seat, goal, you, opponent }) {
+  const place = byId("result-odds");
+  place.hidden = !goal; // Its room is kept, so that no button moves under a finger.
+  const opinion = await awaitOpinion(`/api/v1/duels/${id}`);
+  const accuracy = opinion?.seats[seat]?.accuracy;
+  if (typeof accuracy === "number") showFeat("accuracy", accuracy.toFixed(1), "Accuracy");
+  place.hidden = !opinion?.odds;
+  if (place.hidden) return;
+  drawOdds(place, opinion, {
+    names: seat ? [opponent.name, you.name] : [you.name, opponent.name],
+    seat,
+    onMark: (_, round) => host.go(`/duels/${id}/replay?round=${round}#coach`),
+  });
 }

@@ -1,4 +1,5 @@
 // A side's clock. The server keeps the time; this counts down between its snapshots.
+import { repeat } from "../../arcade/visit.js";
 
 const TICK_MS = 100;
 const LOW_MS = 30_000;
@@ -15,7 +16,7 @@ export class Clock {
   constructor(face, onLow) {
     this.face = face;
     this.onLow = onLow;
-    setInterval(() => this.#draw(), TICK_MS);
+    repeat(() => this.#draw(), TICK_MS);
   }
 
   /** @param {{left_ms: number, running: boolean} | null} state */

@@ -1,6 +1,7 @@
 // Keeps a page in step with its duel: over a websocket, or over HTTP whenever there is none.
 import { Refusal, get, post } from "../../arcade/api.js";
 import { LiveSocket } from "../../arcade/live.js";
+import { host, repeat } from "../../arcade/visit.js";
 
 const POLL_MS = 700;
 const SHUT_OUT_POLL_MS = 5000;
@@ -21,7 +22,7 @@ export class Connection {
       onMessage: (message) => this.#hear(message),
       onClose: () => this.#socketFailures++,
     });
-    setInterval(() => this.#poll(), POLL_MS);
+    repeat(() => this.#poll(), POLL_MS);
   }
 
   sendMove(move, { overHttp = false } = {}) {
@@ -83,7 +84,7 @@ export class Connection {
 
   #accept(snapshot) {
     const { you, opponent, head, seat } = this.latest;
-    if (snapshot.seat !== seat) return location.reload(); // Another tab has signed in or out.
+    if (snapshot.seat !== seat) return host.reload(); // Another tab has signed in or out.
     const isBehind = snapshot.you.round < you.round || snapshot.opponent.round < opponent.round;
     if (isBehind || (head && !snapshot.head)) return;
     this.latest = snapshot;

@@ -1,11 +1,10 @@
 // A board that someone else plays. When it has fallen behind, it catches up on screen.
 import { get } from "../../arcade/api.js";
+import { pause } from "../../arcade/visit.js";
 
 const LONGEST_JUMP = 3;
 const CATCH_UP_MS = 2500;
 const FRAME_MS = 60;
-
-const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
 export class Follower {
   isCatchingUp = false;

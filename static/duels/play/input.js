@@ -1,4 +1,5 @@
 // Keys, buttons and swipes. Each press or touch makes at most one move.
+import { listen } from "../../arcade/visit.js";
 
 // By position, not by letter, so that WASD stays a cluster on every keyboard layout.
 const DIRECTION_KEYS = {
@@ -9,7 +10,7 @@ const SWIPE_PIXELS = 22;
 
 /** `readers` maps a key, as its letter or digit, to what it does. */
 export function listenForKeys(move, readers = {}) {
-  document.addEventListener("keydown", (event) => {
+  listen(document, "keydown", (event) => {
     const isShortcut = event.ctrlKey || event.metaKey || event.altKey;
     if (isShortcut || event.target.closest("dialog[open], input, select, textarea")) return;
     const direction = DIRECTION_KEYS[event.code] ?? DIRECTION_KEYS[event.key];
@@ -30,11 +31,11 @@ export function listenForButtons(pad, move) {
 
 export function listenForSwipes(area, move) {
   let start = null;
-  area.addEventListener("pointerdown", (event) => {
+  listen(area, "pointerdown", (event) => {
     const isOnControl = event.target.closest("a, button, input, dialog");
     start = event.isPrimary && event.button === 0 && !isOnControl ? event : null;
   });
-  area.addEventListener("pointermove", (event) => {
+  listen(area, "pointermove", (event) => {
     if (event.pointerId !== start?.pointerId) return;
     const [across, down] = [event.clientX - start.clientX, event.clientY - start.clientY];
     if (Math.hypot(across, down) < SWIPE_PIXELS) return;
@@ -42,5 +43,5 @@ export function listenForSwipes(area, move) {
     if (Math.abs(across) > Math.abs(down)) move(across > 0 ? "right" : "left");
     else move(down > 0 ? "down" : "up");
   });
-  for (const type of ["pointerup", "pointercancel"]) addEventListener(type, () => (start = null));
+  for (const type of ["pointerup", "pointercancel"]) listen(window, type, () => (start = null));
 }

@@ -1,6 +1,7 @@
 // The player's own board. A slide shows at once; its spawn comes with the server's answer.
 // Keys that come meanwhile wait, and then leave together.
 import { tabMemory } from "../../arcade/storage.js";
+import { repeat } from "../../arcade/visit.js";
 
 const LONGEST_QUEUE = 16;
 const STALL_MS = 1000;
@@ -84,7 +85,7 @@ export class Mover {
     tabMemory.set(this.storageKey, JSON.stringify(move));
     this.send(move);
     // A move names its round, so the server takes it once however often it arrives.
-    this.#resend = setInterval(() => this.send(move, { overHttp: true }), RESEND_MS);
+    this.#resend = repeat(() => this.send(move, { overHttp: true }), RESEND_MS);
   }
 
   #land() {

@@ -1,11 +1,12 @@
 // The duel page, for a player or a spectator: wires the boards, the connection and the controls.
 import { explain, post } from "../../arcade/api.js";
 import { byId, copyField, pageData } from "../../arcade/dom.js";
+import { host, later, repeat } from "../../arcade/visit.js";
 import { BoardView } from "../board.js";
 import { describeBoard, describeRow } from "../rules.js";
 import { ShareDialog } from "../share.js";
 import { turnFor } from "../turn.js";
-import { showAchievements } from "./achievements.js";
+import { showAchievements, showOpinion } from "./achievements.js";
 import { Clock } from "./clock.js";
 import { Connection } from "./connection.js";
 import { display, write } from "./display.js";
@@ -122,10 +123,11 @@ function render() {
   if (connectionState === "http" && !byId("note-text").textContent) write("note-text", HTTP_NOTE);
   if (words.isDoneAtNight(duel) && !hasShownResult) {
     hasShownResult = true;
-    setTimeout(() => location.replace(byId("to-night").href), BACK_TO_NIGHT_MS);
+    later(() => host.go(byId("to-night").href, { replace: true }), BACK_TO_NIGHT_MS);
   } else if (words.isOver(duel) && !hasShownResult) {
     hasShownResult = true;
-    setTimeout(() => byId("result").showModal(), Math.max(RESULT_DELAY_MS, celebratesUntil - Date.now()));
+    later(() => byId("result").showModal(), Math.max(RESULT_DELAY_MS, celebratesUntil - Date.now()));
+    if (!duel.embargoed && !words.wasNeverPlayed(duel)) showOpinion(duel);
   }
   if (isPlayer && duel.verified && !words.wasNeverPlayed(duel) && connectionState !== "gone") {
     achievements ??= showAchievements(duel.id).then(offerNextLevel, () => (achievements = null)); // Or again at the next tick.
@@ -148,7 +150,7 @@ function say(text) {
 function tell(message) {
   refusal = message;
   render();
-  setTimeout(() => {
+  later(() => {
     if (refusal === message) refusal = "";
     render();
   }, REFUSAL_MS);
@@ -161,7 +163,7 @@ async function act(action, failure) {
 async function begin({ currentTarget: button }, path, terms) {
   button.disabled = true;
   try {
-    location.assign(`/duels/${(await post(path, terms)).id}`);
+    host.go(`/duels/${(await post(path, terms)).id}`);
   } catch (error) {
     byId("result").close();
     tell(explain(error));
@@ -198,6 +200,6 @@ for (const button of document.querySelectorAll("[data-opens]")) {
 }
 
 update(snapshot);
-setInterval(render, TICK_MS);
+repeat(render, TICK_MS);
 if (isPlayer) near.recover();
 byId("duel").focus({ preventScroll: true, focusVisible: false });

@@ -1,7 +1,8 @@
 // Browser timing: how long the player took over each move. Off unless they turn it on.
-import { csrfToken } from "../../arcade/api.js";
+import { send } from "../../arcade/api.js";
 import { pageData } from "../../arcade/dom.js";
 import { preferences } from "../../arcade/storage.js";
+import { listen, onLeaving } from "../../arcade/visit.js";
 
 const PREFERENCE = "record-timing";
 const SAMPLES_A_REQUEST = pageData("constants").timingSamples;
@@ -15,7 +16,8 @@ export class Timing {
     Object.assign(this, { duelId, checkbox });
     checkbox.checked = preferences.get(PREFERENCE) === "on";
     checkbox.onchange = () => preferences.set(PREFERENCE, checkbox.checked ? "on" : "off");
-    document.addEventListener("visibilitychange", () => this.flush());
+    listen(document, "visibilitychange", () => this.flush());
+    onLeaving(() => this.flush());
   }
 
   moveSent() {
@@ -34,10 +36,10 @@ export class Timing {
 
   flush() {
     if (!this.#samples.length) return;
-    fetch(`/api/v1/duels/${this.duelId}/telemetry`, {
+    send(`/api/v1/duels/${this.duelId}/telemetry`, {
       method: "POST",
       keepalive: true, // Outlives a closing tab.
-      headers: { "Content-Type": "application/json", "X-CSRFToken": csrfToken() },
+      headers: { "Content-Type": "application/json" },
       body: JSON.stringify({ samples: this.#samples.splice(0) }),
     }).catch(() => {}); // Timing is a nicety, and the duel does not depend on it.
   }

@@ -13,6 +13,7 @@ CHECKS = {
     "TypeSafe": services.typesafe,
     "Discord sign-in": services.discord_sign_in,
     "Discord commands": services.discord_commands,
+    "Discord Activity": services.discord_activity,
 }
 NEED_THE_SITE = (site.websockets, site.client_addresses)
 

@@ -1,0 +1,92 @@
+// The Activity: signs in through Discord, and then plays host to the site's own pages.
+import { explain, get, post, Refusal } from "../arcade/api.js";
+import { byId, pageData } from "../arcade/dom.js";
+import { host } from "../arcade/visit.js";
+import { DiscordSDK } from "../vendor/discord.js";
+import { mount } from "./mounting.js";
+
+const OPENS_HERE = [
+  /^\/$/,
+  /^\/daily(\/[\d-]+)?$/,
+  /^\/leaderboards(\/ratings)?$/,
+  /^\/servers\/\d+$/,
+  /^\/duels\/[\w-]+(\/(replay|night|board))?$/,
+  /^\/nights\/[\w-]+$/,
+];
+const NIGHT_POLL_MS = 4000;
+
+const { clientId, origin } = pageData("activity");
+const discord = new DiscordSDK(clientId, { disableConsoleLogOverride: true });
+const gather = byId("gather");
+
+/** @param {() => Promise<unknown>} work */
+async function offeringRetry(work) {
+  try {
+    await work();
+  } catch (error) {
+    const dialog = /** @type {HTMLDialogElement} */ (byId("trouble"));
+    byId("trouble-text").textContent = explain(error);
+    dialog.returnValue = "";
+    // Until they are signed in there is nothing behind it.
+    dialog.onclose = () => (dialog.returnValue === "again" || !host.pass) && offeringRetry(work);
+    dialog.showModal();
+  }
+}
+
+/** @param {string} address */
+function go(address) {
+  const url = new URL(address, location.href);
+  const path = url.pathname + url.search + url.hash;
+  const isOurs = [location.origin, origin].includes(url.origin);
+  if (byId("site-menu").matches(":popover-open")) byId("site-menu").hidePopover();
+  if (isOurs && OPENS_HERE.some((pattern) => pattern.test(url.pathname))) {
+    if (host.pass) offeringRetry(() => mount(new URL(path, location.origin)));
+  } else {
+    offeringRetry(() =>
+      discord.commands.openExternalLink({ url: isOurs ? origin + path : url.href }),
+    );
+  }
+}
+
+async function signIn() {
+  await discord.ready();
+  const terms = { client_id: clientId, response_type: "code", prompt: "none", scope: ["identify"] };
+  const { code } = await discord.commands.authorize(terms).catch(() => {
+    const message = "Tile Arcade needs your Discord name, and nothing else, to sign you in.";
+    throw new Refusal(403, { error: "not_authorized", message });
+  });
+  const claim = { code, instance_id: discord.instanceId };
+  const { token, access_token, opens } = await post("/api/v1/activity/session", claim);
+  await discord.commands.authenticate({ access_token });
+  host.pass = token;
+  go(opens);
+  showNight();
+  setInterval(showNight, NIGHT_POLL_MS);
+}
+
+async function showNight() {
+  gather.hidden = false;
+  const { night, has_joined } = await get("/api/v1/activity/night").catch(() => ({}));
+  const isInviting = Boolean(night) && !has_joined;
+  gather.textContent = isInviting ? "Join the night" : "Game night";
+  gather.classList.toggle("primary", isInviting);
+}
+
+gather.addEventListener("click", () =>
+  offeringRetry(async () => go(`/nights/${(await post("/api/v1/activity/night")).night}`)),
+);
+// On the window, so that a page's own listeners have had their turn.
+addEventListener("click", (event) => {
+  const link = event.target instanceof Element && event.target.closest("a[href]");
+  if (!link || event.defaultPrevented) return;
+  event.preventDefault();
+  go(link.getAttribute("href"));
+});
+addEventListener("submit", (event) => {
+  const form = /** @type {HTMLFormElement} */ (event.target);
+  if (event.defaultPrevented || form.method === "dialog") return;
+  event.preventDefault();
+  go(`?${new URLSearchParams([...new FormData(form)].map(([name, value]) => [name, `${value}`]))}`);
+});
+Object.assign(host, { go, reload: () => go(location.href) });
+offeringRetry(signIn);

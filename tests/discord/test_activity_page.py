@@ -1,0 +1,140 @@
+"""The real SDK, in a stand-in for Discord's frame and proxy, with third-party cookies blocked."""
+
+import re
+from io import StringIO
+
+import pytest
+from django.core.management import call_command
+from django.utils import timezone
+from playwright.sync_api import expect, sync_playwright
+
+from duels.game.rules.board import legal_moves
+from duels.models import Duel
+from leaderboards.heats.models import Night, NightHeat
+from tests import chromium
+from tests.conftest import PHONE
+from tests.duels.pages import cells, press, wait_for_spawn
+from tests.site import wait_for
+from tests.standins.discord import ADA, BO, CHANNEL
+from tests.standins.discord_frame import FrameStandIn
+
+
+@pytest.fixture(scope="module")
+def proxy(tmp_path_factory):
+    with FrameStandIn(tmp_path_factory.mktemp("frame")) as stand_in:
+        yield stand_in
+
+
+@pytest.fixture(scope="module")
+def browser(proxy):
+    with sync_playwright() as playwright:
+        yield chromium.launch(playwright, *proxy.flags)
+
+
+@pytest.fixture
+def site(start_site, discord, jev, proxy):
+    site = start_site(**discord.env, **jev.env, DISCORD_ACTIVITY="on")
+    proxy.upstream_port, proxy.seen = site.port, []
+    return site
+
+
+def framed(page, address):
+    page.goto(address)
+    return page.locator("iframe").element_handle().content_frame()
+
+
+def click(frame, name, role="button"):
+    frame.get_by_role(role, name=name, exact=True).click()
+
+
+def climb(frame, moves):
+    expect(frame.locator("#moves-left")).to_have_text(re.compile("^0 moves made|2,048 moves left"))
+    if frame.locator("#goal-dialog[open]").count():
+        click(frame, "Climb")
+    for _ in range(moves):
+        legal = legal_moves(before := cells(frame))
+        press(frame.page, legal[-1])
+        wait_for_spawn(frame, before)
+
+
+def give_up(frame):
+    click(frame, "Resign")
+    click(frame, "Yes, resign")
+
+
+def test_two_people_launch_play_a_night_and_see_the_podium(site, discord, proxy, new_page):
+    ada = framed(new_page(), proxy.address(discord.launch(ADA)))
+    bo = framed(new_page(**PHONE), proxy.address(discord.launch(BO)))
+    click(ada, "Game night")
+    click(bo, "Join the night")
+    expect(ada.locator("#night-count")).to_have_text("2 players")
+    Night.objects.update(heat_count=1)
+    click(ada, "Start now")
+    wait_for(lambda: NightHeat.objects.update(starts_at=timezone.now()), what="the heat")
+    for frame, moves in ((bo, 1), (ada, 12)):
+        climb(frame, moves)
+        give_up(frame)
+    for frame in (ada, bo):
+        expect(frame.locator("#podium li")).to_have_text(["Ada2 points1", "bo1 point2"])
+    assert Night.objects.get().channel_id == CHANNEL
+
+    assert bo.evaluate("document.cookie = 'a=1; Secure; SameSite=None', document.cookie") == ""
+    lines = [line for head in proxy.seen for line in head]
+    assert not [line for line in lines if line.startswith("Cookie:")]
+    holders = {line.partition(":")[0].lower() for line in lines if "pass_" in line}
+    assert holders == {"authorization", "sec-websocket-protocol"}
+    assert not [line for line in lines if "/moves HTTP" in line], "the moves went by socket"
+    commands = ada.page.evaluate("commands")
+    assert [name for name, _ in commands] == ["AUTHORIZE", "AUTHENTICATE"]
+    assert commands[0][1]["scope"] == ["identify"]
+    call_command("dumpdata", stdout=(stored := StringIO()))
+    assert commands[1][1]["access_token"] not in stored.getvalue() + site.log()
+
+
+def test_the_sites_own_pages_play_there_and_nothing_else_is_framed(site, discord, proxy, new_page):
+    page = new_page(**PHONE)
+    ada = framed(page, proxy.address(discord.launch()))
+    insets = "--discord-safe-area-inset-top: 48px; --discord-safe-area-inset-bottom: 24px"
+    click(ada, "Play Jev")
+    ada.evaluate("(insets) => document.documentElement.style.cssText = insets", insets)
+    climb(ada, 2)
+    header, board = (ada.locator(each).bounding_box() for each in ("header", "#you-board"))
+    assert (header["y"], board["y"] + board["height"] <= 640 - 24) == (48, True)
+    assert Duel.objects.get().channel_id == CHANNEL
+
+    click(ada, "Tile Arcade", "link")
+    click(ada, "Play anyone")
+    climb(ada, 3)  # One key is one move: the last page has stopped listening.
+    assert sorted(duel.match.seats[0].board.round for duel in Duel.objects.all()) == [2, 3]
+    click(ada, "Tile Arcade", "link")
+    click(ada, "Play the daily")
+    climb(ada, 3)
+    give_up(ada)
+    expect(ada.locator("#feat-rank")).to_contain_text("#1")
+    click(ada, "See today's board", "link")
+    expect(ada.locator("#board")).to_contain_text("Ada")
+
+    click(ada, "Menu")
+    click(ada, "Leaderboards", "link")
+    expect(ada.get_by_role("link", name="Unnamed server")).to_have_attribute("aria-current", "page")
+    click(ada, "Menu")
+    click(ada, "Your profile, in a browser", "link")
+    page.wait_for_function("commands.length === 3")
+    assert page.evaluate("commands[2]") == ["OPEN_EXTERNAL_LINK", {"url": f"{site.url}/players/me"}]
+
+    click(ada, "Tile Arcade", "link")
+    ada.get_by_label("Summit", exact=True).check()
+    ada.get_by_label("Our engine").check()
+    click(ada, "Play the engine")
+    climb(ada, 5)
+    give_up(ada)
+    click(ada, "Coach", "link")
+    expect(ada.locator("#coach-note")).not_to_contain_text("takes a few seconds")
+    expect(ada.locator("#accuracy")).to_be_visible()
+
+    refused = framed(page, proxy.address(discord.launch(instance_id="i-2", channel_id="5")))
+    expect(refused.locator("#trouble")).to_contain_text("not approved yet")
+    outsider = page.context.browser.new_page()  # Whose policy violations are the point.
+    for elsewhere in ({"host": "elsewhere.test"}, {"path": "/daily"}):
+        with outsider.expect_console_message(lambda said: "frame-ancestors" in said.text):
+            outsider.goto(proxy.address(discord.launch(), **elsewhere))
