@@ -18,7 +18,7 @@ from duels.game.record import manifest
 from duels.game.record.manifest import Opponent
 from duels.game.rules.formats import FULL_LENGTH
 from duels.models import Ladder
-from leaderboards.models import Board, Partition, Result, Standing
+from leaderboards.models import Board, Partition, Result, Standing, Tally
 from leaderboards.standings import periods_at, terms_of, visible_results
 
 PAGE_SIZE = 25
@@ -55,8 +55,7 @@ def liveliest(
     ladder: Ladder, scope: str = "world", level: str | None = None, move_cap: int = 0
 ) -> Partition | None:
     """The partition to show first: of the current ones with a score here, the one last played."""
-    standings = Standing.objects.filter(board=OuterRef("pk"))
-    boards = Board.objects.filter(Exists(standings), scope=scope, period="all")
+    boards = _boards_with_scores().filter(scope=scope, period="all")
     terms = {"ladder": ladder, "level": level, "move_cap": move_cap}
     partitions = Partition.objects.filter(
         Exists(boards.filter(partition=OuterRef("pk"))),
@@ -67,6 +66,11 @@ def liveliest(
         if current.items() <= vars(partition).items():
             return partition
     return None
+
+
+def _boards_with_scores() -> QuerySet[Board]:
+    """By the tallies, which stay few whatever plan the database chooses."""
+    return Board.objects.filter(Exists(Tally.objects.filter(board=OuterRef("pk"), players__gt=0)))
 
 
 def current_partition(ladder: Ladder, level: str, move_cap: int = FULL_LENGTH) -> Partition | None:
@@ -107,8 +111,7 @@ def scopes_open_to(viewer: Player | None) -> dict[str, str]:
 
 def past_periods(partition: Partition | None, scope: str) -> dict[str, str]:
     """Each month, and then each week, that is over and has a score: its key, and its title."""
-    has_scores = Exists(Standing.objects.filter(board=OuterRef("pk")))
-    boards = Board.objects.filter(has_scores, partition=partition, scope=scope)
+    boards = _boards_with_scores().filter(partition=partition, scope=scope)
     past = boards.exclude(period__in=periods_at(timezone.now()).values()).order_by("-period")
     keys = sorted(past.values_list("period", flat=True), key=lambda key: "W" in key)
     return {key.lower(): _title_of(key) for key in keys}
