@@ -210,7 +210,7 @@ def test_a_profile_shows_private_and_unfinished_duels_to_its_owner_alone(ada, cl
         ranked["outcome"] == "win",
         ranked["outcome"] == "loss",
     )
-    assert [bar["score"] for bar in page.context["progress"]["bars"]] == [ranked["you"]["score"]]
+    assert [bar["value"] for bar in page.context["progress"]["bars"]] == [ranked["you"]["score"]]
 
 
 def test_a_first_sprint_shows_wherever_a_board_is_opened_without_a_choice(
