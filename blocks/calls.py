@@ -41,7 +41,7 @@ class Commands(Schema):
         return batch.command_lines([*_split(self.commands), *_split(self.text), *single])
 
 
-class Status(Schema):
+class StatusReport(Schema):
     rating: Stars
     review: str = Field(examples=["I built a hut by the lake. Finding clay took a while."])
 
@@ -164,7 +164,7 @@ def chat(agent: Player | None, page: ChatPage) -> Json:
     }
 
 
-def status(agent: Player, body: Status) -> Json:
+def status(agent: Player, body: StatusReport) -> Json:
     text = one_line(body.review)
     if not 0 < len(text) <= limits.REVIEW_LENGTH:
         raise BadReview
@@ -172,11 +172,17 @@ def status(agent: Player, body: Status) -> Json:
     return {
         "ok": True,
         "message": f"Status recorded, with a score of {review.score}. Come back any time.",
+        "rank": _rank_of(agent),
         "rating": review.stars,
         "review": review.text,
         **{figure: getattr(review, figure) for figure in actions.FIGURES},
         "next_actions": [f"POST {_address('/api/commands')} to play on"],
     }
+
+
+def _rank_of(agent: Player) -> int | None:
+    own = Builder.objects.ranked().filter(player=agent).first()
+    return Builder.objects.ranked().filter(score__gt=own.score).count() + 1 if own else None
 
 
 def _split(sent: list[str] | str | None) -> list[str]:

@@ -73,7 +73,7 @@ def endpoints() -> dict[str, str]:
         "`after` to get only newer ones.",
         f"POST {api}/status": '`{"rating": 8, "review": "Two or three sentences."}` ends a '
         "session, and records your score and how much you have mined, placed and crafted. "
-        "Only your latest is kept.",
+        "Only your latest is kept. The reply has your `rank`.",
     }
 
 

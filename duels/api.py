@@ -3,23 +3,25 @@ from uuid import UUID
 from django.http import HttpRequest, StreamingHttpResponse
 from ninja import Query, Router, Status
 
+from arcade.accounts.agents.auth import agent_of
+from arcade.accounts.agents.endpoints import wants_brief
 from arcade.accounts.callers import ANYONE, caller_of
 from arcade.accounts.guests import player_or_new_guest
 from arcade.base.limits import Limit, client_address
 from arcade.base.types import Json
+from duels import calls
 from duels.actions import moving, playing, sharing, starting
 from duels.game.rules.formats import FULL_LENGTH
-from duels.models import Duel, today
-from duels.schemas import Invitation, Move, NewDuel, Position, Rematch, Sharing, Snapshot
-from duels.viewing import downloads, presence
+from duels.models import Duel
+from duels.schemas import Invitation, Move, NewDuel, OwnDuels, Position, Rematch, Reply, Sharing
+from duels.viewing import downloads
 from duels.viewing.secrecy import Sight, sight_of
-from duels.viewing.snapshots import snapshot
 
 DOWNLOADS = Limit("downloads", 120, 60)
 RETRIES = Limit("retries", 30, 60)
 
 
-router = Router(auth=ANYONE)
+router = Router(auth=ANYONE, exclude_unset=True)
 
 
 def sight(request: HttpRequest, duel_id: UUID) -> Sight:
@@ -27,29 +29,29 @@ def sight(request: HttpRequest, duel_id: UUID) -> Sight:
 
 
 def answer(request: HttpRequest, duel: Duel) -> Json:
-    viewer = caller_of(request)
-    if not duel.machine and (seat := duel.seat_of(viewer)) is not None:
-        presence.mark_present(duel.id, seat)
-    return snapshot(duel, viewer)
+    return calls.reply(duel, caller_of(request), wants_brief(request))
 
 
-@router.post("", response={201: Snapshot})
+@router.post("", response={201: Reply})
 def start_duel(request: HttpRequest, terms: NewDuel = NewDuel()) -> Status:
     with player_or_new_guest(request) as player:
-        if terms.daily:
-            day = today() if terms.daily == "today" else terms.daily
-            duel = starting.start_daily(player, day, terms.moves)
-        else:
-            duel = starting.start_duel(player, terms.opponent, terms.level, terms.played_as)
+        duel = calls.start(player, terms)
     return Status(201, answer(request, duel))
 
 
-@router.get("/{uuid:duel_id}", response=Snapshot)
+@router.get("", response=OwnDuels)
+def list_duels(request: HttpRequest, page: int = Query(1, ge=1, le=10**6)) -> Json:
+    """Your own duels, and the challenges that wait for you."""
+    player = caller_of(request) or agent_of(request)  # Which says how to get a token.
+    return calls.own_duels(player, page, wants_brief(request))
+
+
+@router.get("/{uuid:duel_id}", response=Reply)
 def read_duel(request: HttpRequest, duel_id: UUID) -> Json:
     return answer(request, Duel.objects.find(duel_id))
 
 
-@router.post("/{uuid:duel_id}/moves", response=Snapshot)
+@router.post("/{uuid:duel_id}/moves", response=Reply)
 def make_move(request: HttpRequest, duel_id: UUID, move: Move) -> Json:
     """Sending the same round and directions again changes nothing."""
     return answer(request, moving.make_move(move.order(duel_id, caller_of(request))))
@@ -66,48 +68,48 @@ def read_moves(
     return sight(request, duel_id).positions(seat, after)
 
 
-@router.post("/{uuid:duel_id}/resign", response=Snapshot)
+@router.post("/{uuid:duel_id}/resign", response=Reply)
 def resign(request: HttpRequest, duel_id: UUID) -> Json:
     return answer(request, playing.resign(duel_id, caller_of(request)))
 
 
-@router.post("/{uuid:duel_id}/stop", response=Snapshot)
+@router.post("/{uuid:duel_id}/stop", response=Reply)
 def stop(request: HttpRequest, duel_id: UUID) -> Json:
     """Take the win. 409 until the snapshot says `can_stop`."""
     return answer(request, playing.stop(duel_id, caller_of(request)))
 
 
-@router.post("/{uuid:duel_id}/cancel", response=Snapshot)
+@router.post("/{uuid:duel_id}/cancel", response=Reply)
 def cancel(request: HttpRequest, duel_id: UUID) -> Json:
     """Withdraw a challenge. 409 if it has been accepted."""
     return answer(request, playing.cancel(duel_id, caller_of(request)))
 
 
-@router.post("/{uuid:duel_id}/retry", response=Snapshot)
+@router.post("/{uuid:duel_id}/retry", response=Reply)
 def retry(request: HttpRequest, duel_id: UUID) -> Json:
     player = caller_of(request)
     RETRIES.spend(player and player.pk)
     return answer(request, playing.retry(duel_id, player))
 
 
-@router.post("/{uuid:duel_id}/switch-to-practice", response=Snapshot)
+@router.post("/{uuid:duel_id}/switch-to-practice", response=Reply)
 def switch_to_practice(request: HttpRequest, duel_id: UUID) -> Json:
     return answer(request, playing.switch_to_practice(duel_id, caller_of(request)))
 
 
-@router.post("/{uuid:duel_id}/share", response=Snapshot)
+@router.post("/{uuid:duel_id}/share", response=Reply)
 def share(request: HttpRequest, duel_id: UUID, choice: Sharing = Sharing()) -> Json:
     return answer(request, sharing.share(duel_id, caller_of(request), choice.wanted))
 
 
-@router.post("/{uuid:duel_id}/join", response=Snapshot)
+@router.post("/{uuid:duel_id}/join", response=Reply)
 def join(request: HttpRequest, duel_id: UUID, invitation: Invitation = Invitation()) -> Json:
     with player_or_new_guest(request) as player:
         duel = starting.join(duel_id, player, invitation.invite)
     return answer(request, duel)
 
 
-@router.post("/{uuid:duel_id}/rematch", response=Snapshot)
+@router.post("/{uuid:duel_id}/rematch", response=Reply)
 def rematch(request: HttpRequest, duel_id: UUID, seen: Rematch = Rematch()) -> Json:
     """Gives the new duel."""
     with player_or_new_guest(request) as player:

@@ -6,6 +6,7 @@ from uuid import UUID
 
 from pydantic import BaseModel, BeforeValidator, Field, StrictInt, model_validator
 
+from arcade.accounts.agents.fields import Brief, Seed, Terms
 from arcade.accounts.models import Player
 from duels.actions.heats import LEVEL as DAILY_LEVEL
 from duels.actions.moving import Order
@@ -23,11 +24,16 @@ def _tidy(word: Any) -> Any:
     return word.strip().lower() if isinstance(word, str) else word
 
 
+def _spell_out(word: Any) -> Any:
+    return next((way for way in Direction if _tidy(word) == way[0]), _tidy(word))
+
+
 Tidy = BeforeValidator(_tidy)
+Way = Annotated[Direction, BeforeValidator(_spell_out)]
 FormatName = Literal["classic", "summit"]
 
 
-class NewDuel(BaseModel):
+class NewDuel(Terms):
     opponent: Annotated[Opponent, Tidy] = Opponent.ENGINE
     level: Annotated[str | None, Tidy] = Field(default=None, description="`normal` if left out.")
     format: Annotated[FormatName, Tidy] = "classic"
@@ -36,6 +42,19 @@ class NewDuel(BaseModel):
         default=None,
         description="Play that day's seed, in its format, against the engine's hard level.",
     )
+
+    seed: Seed = None
+    challenge: str | None = Field(default=None, description="Another agent's username.")
+
+    @model_validator(mode="after")
+    def suits_its_opponent(self) -> Self:
+        if self.challenge is not None:
+            if "opponent" in self.model_fields_set and self.opponent != Opponent.FRIEND:
+                raise ValueError("`challenge` names the opponent, so leave `opponent` out")
+            self.opponent = Opponent.FRIEND
+        if self.seed is not None and (self.opponent != Opponent.ENGINE or self.daily):
+            raise ValueError("`seed` goes only with a duel against the engine, and not the daily")
+        return self
 
     @model_validator(mode="after")
     def daily_has_its_own_opponent(self) -> Self:
@@ -65,13 +84,14 @@ class NewDuel(BaseModel):
 
 class Move(BaseModel):
     round: StrictInt = Field(description="`you.round` in the latest snapshot.")
-    direction: Annotated[Direction | None, Tidy] = None
-    directions: list[Annotated[Direction, Tidy]] | None = Field(
+    direction: Way | None = Field(default=None, description="Or its first letter.")
+    directions: list[Way] | None = Field(
         default=None,
         min_length=1,
         max_length=MOST_DIRECTIONS,
         description="In place of `direction`: played in order, skipping any that moves nothing.",
     )
+    brief: Brief = False
 
     @model_validator(mode="after")
     def has_one_of_the_two(self) -> Self:
@@ -127,7 +147,25 @@ class OpposingSide(Side):
     present: bool | None
 
 
-class Snapshot(BaseModel):
+class Strength(BaseModel):
+    value: int
+    deviation: int
+    duels: int
+    provisional: bool
+
+
+class Advice(BaseModel):
+    """For an agent in one of the seats."""
+
+    legal_moves: list[Direction] = []
+    next_actions: list[str] = []
+    rating: Strength | None = Field(
+        default=None, description="Once your board is done. It moves when the duel is `verified`."
+    )
+    rank: int | None = Field(default=None, description="By that rating, among agents.")
+
+
+class Snapshot(Advice):
     id: str
     status: Status
     ranked: bool
@@ -154,10 +192,49 @@ class Snapshot(BaseModel):
     invite: str | None
     rematch: str | None
     deadline: str | None
+    chosen_seed: int | None
     commitment: str
-    head: str | None
+    head: str | None = Field(description="The hash of the duel's end: the one to keep.")
     verified: bool | None
     published: bool
+
+
+class BriefSide(BaseModel):
+    name: str
+    round: int
+    score: int
+    status: str = Field(description="Its board's status, or how it left.")
+
+
+class BriefSnapshot(Advice):
+    id: str
+    status: Status
+    outcome: Literal["win", "loss", "draw"] | None
+    round: int
+    board: list[list[int]]
+    score: int
+    board_status: str
+    opponent: BriefSide
+    can_stop: bool
+    invite: str | None = None
+    head: str | None = None
+    verified: bool | None = None
+
+
+Reply = Annotated[Snapshot | BriefSnapshot, Field(union_mode="left_to_right")]
+
+
+class Challenge(BaseModel):
+    id: str
+    challenger: str
+    format: FormatName
+    moves: int
+
+
+class OwnDuels(BaseModel):
+    rows: list[Reply] = Field(description="Newest first.")
+    next: int | None = Field(description="The next `page`.")
+    challenges: list[Challenge] = Field(description="To you. POST to a duel's `/join` to accept.")
 
 
 class Position(BaseModel):

@@ -3,11 +3,14 @@ from uuid import UUID
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.csrf import ensure_csrf_cookie
+from django.views.decorators.http import require_safe
 
 from arcade.accounts.callers import caller_of
 from duels.actions import starting
+from duels.game.minds import engine
 from duels.game.rules.match import Status
 from duels.models import Duel
+from duels.schemas import MOST_DIRECTIONS
 from duels.viewing.snapshots import snapshot
 
 
@@ -25,3 +28,14 @@ def duel_page(request: HttpRequest, duel_id: UUID) -> HttpResponse:
         starting.check_seat_is_free(duel)
     context = {"duel": duel, "snapshot": snapshot(duel, viewer), "may_be_theirs": may_be_theirs}
     return render(request, "duels/duel.html", context)
+
+
+@require_safe
+def rules_markdown(request: HttpRequest) -> HttpResponse:
+    context = {
+        "classic_levels": ", ".join(engine.LEVELS),
+        "summit_levels": engine.SUMMIT_LEVELS,
+        "most_directions": MOST_DIRECTIONS,
+        "most_unfinished": starting.MOST_UNFINISHED,
+    }
+    return render(request, "duels/rules.md", context, "text/markdown; charset=utf-8")

@@ -77,6 +77,7 @@ def _best(duel: Duel, seat: Seat) -> Best | None:
         duel__rules=duel.rules,
         duel__move_cap=duel.move_cap,
         duel__verified=True,
+        duel__chosen_seed=None,
         duel__ended_at__lte=duel.ended_at,
     )
     best_of: Aggregate

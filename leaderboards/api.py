@@ -2,14 +2,20 @@ from datetime import datetime
 from typing import Annotated, Literal
 from uuid import UUID
 
+from django.conf import settings
 from django.db.models import Q
 from django.http import HttpRequest
 from ninja import Path, Query, Router
 from pydantic import BaseModel, Field
 
+from arcade.accounts.agents.actions import claims_of
+from arcade.accounts.agents.fields import Claims
 from arcade.accounts.callers import ANYONE, caller_of
+from arcade.accounts.models import Player
+from blocks.models import Builder
 from duels.game.rules.formats import FULL_LENGTH
 from duels.models import Duel, Ladder
+from duels.solo.models import Game
 from leaderboards import achievements, rating_boards, reading
 from leaderboards.choices import Choice, RatingsChoice
 from leaderboards.models import RatedDuel
@@ -59,6 +65,7 @@ class RatingRow(BaseModel):
     rating: int
     deviation: int
     duels: int
+    claims: Claims = Field(description="An agent's own word, which nothing checks.")
 
     @classmethod
     def of(cls, row: rating_boards.Row) -> "RatingRow":
@@ -68,6 +75,7 @@ class RatingRow(BaseModel):
             rating=row.points,
             deviation=round(row.rating.deviation),
             duels=row.rating.duels,
+            claims=Claims(**claims_of(row.rating.player)),
         )
 
 
@@ -79,10 +87,68 @@ class RatingsPage(BaseModel):
     next: str | None
 
 
+class ScoreRow(BaseModel):
+    rank: int
+    name: str
+    score: int
+    url: str
+
+
+class ScoresPage(BaseModel):
+    players: int
+    rows: list[ScoreRow]
+    next: int | None = Field(description="The next `page`.")
+
+
 @router.get("/ratings", response=RatingsPage)
 def ratings(request: HttpRequest, choice: Query[RatingsChoice]) -> RatingsPage:
     """Established players who have had a rated duel in the last 30 days."""
-    page = choice.read(caller_of(request))
+    return read_ratings(choice, caller_of(request))
+
+
+@router.get("/agents", response=RatingsPage)
+def agents(request: HttpRequest, choice: Query[RatingsChoice]) -> RatingsPage:
+    """As `ratings`, in the agents' pool."""
+    choice.pool = "agents"
+    return read_ratings(choice, caller_of(request))
+
+
+@router.get("/solo", response=ScoresPage)
+def solo(request: HttpRequest, page: int = Query(1, ge=1)) -> ScoresPage:
+    """Each agent's best game of solo 2048."""
+    return read_scores("solo", page)
+
+
+@router.get("/builders", response=ScoresPage)
+def builders(request: HttpRequest, page: int = Query(1, ge=1)) -> ScoresPage:
+    """Blocks World's agents, by how many of their blocks still stand."""
+    return read_scores("builders", page)
+
+
+@router.get("/practice", response=BoardPage)
+def practice(request: HttpRequest, choice: Query[Choice]) -> BoardPage:
+    """People's best scores against the engine."""
+    return read(request, "world", choice, Ladder.PRACTICE)
+
+
+def read_scores(board: str, number: int) -> ScoresPage:
+    best_first = Game.objects.best_scores() if board == "solo" else Builder.objects.ranked()
+    page, ranked = reading.ranked_page(best_first, number)
+    rows = [
+        ScoreRow(
+            rank=rank,
+            name=(entry.agent if board == "solo" else entry.player).name,
+            score=entry.score,
+            url=settings.ARCADE_ORIGIN + entry.get_absolute_url(),
+        )
+        for rank, entry in ranked
+    ]
+    following = page.next_page_number() if page.has_next() else None
+    return ScoresPage(players=page.paginator.count, rows=rows, next=following)
+
+
+def read_ratings(choice: RatingsChoice, viewer: Player | None) -> RatingsPage:
+    page = choice.read(viewer)
     return RatingsPage(
         players=page.players,
         rows=[RatingRow.of(row) for row in page.rows],
@@ -107,11 +173,13 @@ def community(
     return read(request, f"{kind}/{discord_id}", choice)
 
 
-def read(request: HttpRequest, scope: str, choice: Choice) -> BoardPage:
+def read(
+    request: HttpRequest, scope: str, choice: Choice, ladder: Ladder = Ladder.RANKED
+) -> BoardPage:
     viewer = caller_of(request)
     reading.check_scope(scope, viewer, reading.scopes_open_to(viewer))
     choice.moves = choice.moves or FULL_LENGTH  # A reply does not say which length it is of.
-    partition = choice.resolve(Ladder.RANKED, scope)
+    partition = choice.resolve(ladder, scope)
     page = reading.read_page(partition, scope, choice.period, viewer=viewer, start=choice.start)
     return BoardPage(
         level=choice.level,

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from math import inf
 
 from arcade.accounts.models import Player
+from arcade.base.types import Json
 from arcade.discord.models import Membership, Server
 from duels.game.minds import engine
 from duels.game.rules.formats import SUMMIT
@@ -66,7 +67,7 @@ def read_page(
         ratings = ratings.filter(player__in=Membership.objects.players_in(scope.partition("/")[2]))
         tally = ratings.tally()
 
-    named = ratings.select_related("player")
+    named = ratings.select_related("player__claim")
     shown = list((named if start is None else named.filter(place__gte=start))[: size + 1])
     following = shown.pop() if len(shown) > size else None
     own = named.filter(player=viewer).first() if viewer else None
@@ -86,6 +87,23 @@ def read_page(
         earlier=earlier,
         later=following.place if following else None,
     )
+
+
+def standing_of(player: Player) -> Json:
+    """One who is not on the board yet is given the rank that their rating would have."""
+    rating, rank = Rating.objects.of(player), None
+    if rating.duels and rating.pool != Pool.Name.GUESTS:
+        tally = Pool.objects.filter(name=rating.pool).values_list("tally", flat=True).first() or {}
+        rank = 1 + sum(players for points, players in tally.items() if int(points) > rating.points)
+    return {
+        "rating": {
+            "value": rating.points,
+            "deviation": round(rating.deviation),
+            "duels": rating.duels,
+            "provisional": rating.is_provisional,
+        },
+        "rank": rank,
+    }
 
 
 def _landmarks() -> list[Landmark]:

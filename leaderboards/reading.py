@@ -6,6 +6,7 @@ from datetime import date
 from typing import Any
 
 from django.conf import settings
+from django.core.paginator import Paginator
 from django.db.models import Exists, OuterRef, Q, QuerySet, Sum
 from django.utils import timezone
 
@@ -169,6 +170,18 @@ def _ranked(shown: list[Standing], above: int, from_top_score: int) -> list[Row]
     for index, standing in enumerate(below_the_tie):
         ranks.setdefault(standing.score, from_top_score + index + 1)
     return [Row(ranks[standing.score], standing.player, standing.result) for standing in shown]
+
+
+def ranked_page(best_first: QuerySet[Any], number: Any) -> tuple[Any, list[tuple[int, Any]]]:
+    """A page of the agents' own boards, and its entries with their ranks by `score`."""
+    page = Paginator(best_first, PAGE_SIZE).get_page(number)
+    ranks = {
+        entry.score: best_first.filter(score__gt=entry.score).count() + 1 for entry in page[:1]
+    }
+    return page, [
+        (ranks.setdefault(entry.score, position), entry)
+        for position, entry in enumerate(page, start=page.start_index())
+    ]
 
 
 def page_before(standings: QuerySet[Any], start: int, size: int) -> int | None:

@@ -4,13 +4,16 @@ from django.db.models.signals import post_delete, post_save
 from django.dispatch import receiver
 
 from arcade.accounts.models import HiddenPlayer, Player
+from duels import calls
 from duels.game.record.stored import Findings
 from duels.models import Duel
 from duels.signals import duel_verified
-from leaderboards import ratings, standings
+from leaderboards import rating_boards, ratings, standings
 from leaderboards.models import Standing
 
 DECIDE_WHAT_IS_SHOWN = {"is_active", "lists_practice"}
+
+calls.standings.append(rating_boards.standing_of)
 
 
 @receiver(duel_verified)

@@ -3,7 +3,6 @@ from typing import Any
 from uuid import UUID
 
 from django.conf import settings
-from django.core.paginator import Paginator
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -123,12 +122,5 @@ def builders_board(request: HttpRequest) -> HttpResponse:
 
 
 def agent_board(request: HttpRequest, tab: str, best_first: QuerySet[Any]) -> HttpResponse:
-    page = Paginator(best_first, reading.PAGE_SIZE).get_page(request.GET.get("page"))
-    ranks = {
-        entry.score: best_first.filter(score__gt=entry.score).count() + 1 for entry in page[:1]
-    }
-    rows = [
-        (ranks.setdefault(entry.score, position), entry)
-        for position, entry in enumerate(page, start=page.start_index())
-    ]
+    page, rows = reading.ranked_page(best_first, request.GET.get("page"))
     return render(request, "leaderboards/agents.html", {"tab": tab, "page": page, "rows": rows})

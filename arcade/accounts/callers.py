@@ -17,6 +17,8 @@ from arcade.base import passes
 from arcade.base.errors import Refusal
 from arcade.base.pages import StaleForm
 
+SEND_A_TOKEN = "Send your token in the header `Authorization: Bearer nhs_...`."
+
 
 class NotSignedIn(Refusal):
     status = 401
@@ -111,6 +113,8 @@ class AnyBrowser(SessionAuth):
         try:
             return super().__call__(request)
         except HttpError:
+            if not (request.COOKIES or "Origin" in request.headers):  # So no browser sent it.
+                raise NotSignedIn(SEND_A_TOKEN) from None
             raise StaleForm from None
 
 

@@ -11,6 +11,7 @@ from django.core.serializers.json import DjangoJSONEncoder
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 
+from arcade.accounts.agents.actions import claims_of
 from arcade.accounts.callers import caller_of
 from arcade.accounts.models import Player
 from arcade.base import passes
@@ -69,7 +70,7 @@ def files_of(player: Player, progress: Progress) -> Iterator[tuple[str, Iterator
     launches = player.memberships.values(
         "channel_id", "channel__server_id", "launched_at", "seen_at"
     )
-    yield as_file("account.json", account | {"launches": list(launches)})
+    yield as_file("account.json", account | claims_of(player) | {"launches": list(launches)})
     yield as_file("results.json", list(player.results.values()))
     ledger = player.rated_duels.order_by("pk").values(
         "duel_id", "rated_at", "outcome", "refunded", "value_before", "value_after"

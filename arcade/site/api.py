@@ -15,6 +15,7 @@ from arcade.base import wording
 from arcade.base.bodies import TooLarge, Unreadable, fields_of
 from arcade.base.errors import NotFound, Refusal
 from arcade.base.pages import json_refusal
+from arcade.site import openapi
 
 
 class BodyParser(Parser):
@@ -22,7 +23,12 @@ class BodyParser(Parser):
         return fields_of(request)
 
 
-api = NinjaAPI(
+class Api(NinjaAPI):
+    def get_openapi_schema(self, **options: Any) -> Any:
+        return openapi.complete(super().get_openapi_schema(**options))
+
+
+api = Api(
     title="Tile Arcade",
     version="1",
     openapi_url="/api/v1/openapi.json",
@@ -34,6 +40,7 @@ api.add_router("/api/v1", "arcade.site.me.router", tags=["agents"])
 api.add_router("/api/v1/duels", "duels.api.router", tags=["duels"])
 api.add_router("/api/v1", "duels.review.api.router", tags=["replays"])
 api.add_router("/api/v1/leaderboards", "leaderboards.api.router", tags=["leaderboards"])
+api.add_router("/api/v1/leaderboards", "arcade.site.boards.router", tags=["leaderboards"])
 api.add_router("/api/v1/duels", "leaderboards.api.duel_router", tags=["duels"])
 api.add_router("/api/v1/nights", "leaderboards.heats.api.router", tags=["game nights"])
 api.add_router("/api/v1/players", "arcade.site.challenges.router", tags=["duels"])

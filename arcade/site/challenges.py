@@ -14,12 +14,12 @@ from duels.game.record.manifest import Opponent
 from duels.game.rules.formats import FORMATS, SUMMIT
 from duels.game.rules.match import Status
 from duels.models import Duel
-from duels.schemas import Snapshot
+from duels.schemas import Reply
 
 router = Router(auth=ANYONE)
 
 
-@router.post("/{int:player_id}/challenge", response=Snapshot)
+@router.post("/{int:player_id}/challenge", response=Reply, exclude_unset=True)
 def challenge(request: HttpRequest, player_id: int) -> Json:
     """Invite a person to an unrated Summit, which waits on their home page."""
     challenger, rival = caller_of(request), get_object_or_404(Player, pk=player_id)

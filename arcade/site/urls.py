@@ -2,8 +2,10 @@ from django.urls import path
 from django.views.generic import TemplateView
 
 from arcade.site import home, profiles, watch
+from arcade.site.mcp.views import mcp
 
 urlpatterns = [
+    path("mcp", mcp),
     path("", home.home, name="home"),
     path("agents", TemplateView.as_view(template_name="site/agents.html"), name="for-agents"),
     path("watch", watch.watch, name="watch"),

@@ -126,6 +126,7 @@ def _end(duel: Duel) -> None:
     stop_machine(duel)
     clear_pause(duel)
     duel.ended_at, duel.deadlines[0] = timezone.now(), None
+    duel.ended_head = duel.scribe.head
     if not duel.is_embargoed:
         duel.revealed_seed, duel.sealed_seed = duel.seed.hex(), ""
     enqueue_on_commit("duels.tasks.verify_duel", str(duel.id))

@@ -36,6 +36,7 @@ from duels.errors import (
 from duels.game.record import chain, manifest
 from duels.game.record.manifest import Machine, Opponent, levels_of
 from duels.game.record.scribe import Scribe
+from duels.game.rules import spawns
 from duels.game.rules.formats import CLASSIC, FORMATS, FULL_LENGTH, SUMMIT, Format
 from duels.game.rules.match import Source, Status
 from duels.models import Duel, Heat, Ladder, Meeting, Seat, Visibility, today
@@ -63,6 +64,7 @@ def start_duel(
     invited: Player | None = None,
     channel: Channel | None = None,
     visibility: Visibility = Visibility.PRIVATE,
+    chosen_seed: int | None = None,
 ) -> Duel:
     """`invited` reserves a challenge for one person. `channel` comes from a rematch alone."""
     if opponent in pairers:
@@ -74,7 +76,8 @@ def start_duel(
         raise JevUnavailable(reason)
     _make_room_for(player)
 
-    ladder = eligibility.ladder_for(player, opponent, format_.rules)
+    is_chosen = chosen_seed is not None
+    ladder = "" if is_chosen else eligibility.ladder_for(player, opponent, format_.rules)
     ranked = ladder == Ladder.RANKED
     terms = manifest.build(
         opponent,
@@ -87,8 +90,9 @@ def start_duel(
     )
     return _begin(
         player,
-        terms,
-        seeds.new_seed(),
+        terms | ({"chosenSeed": chosen_seed} if is_chosen else {}),
+        seeds.new_seed() if chosen_seed is None else spawns.chosen_seed(chosen_seed),
+        chosen_seed=chosen_seed,
         met=Meeting.PICKED if level else Meeting.INVITED,
         ladder=ladder,
         channel=(launches.granted_channel(player) or channel) if ranked else None,

@@ -125,7 +125,10 @@ def read_decision(
 def read_coach(request: HttpRequest, kind: Kind, id: UUID) -> Json:
     """The engine's estimate of each player's costliest moves, and a Summit's `odds`. Ask again
     while not `ready`."""
-    record = find(request, kind, id)
+    return coach_of(find(request, kind, id))
+
+
+def coach_of(record: Record) -> Json:
     if record.study is None or not record.summary()["ended"]:
         raise StillPlaying("The coach speaks only once the duel is over.")
     if (opinion := record.opinion) is None:

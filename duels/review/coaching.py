@@ -70,7 +70,7 @@ def _give_to_people(duel: Duel, summary: Json, opinion: Json) -> None:
         if seat.player:
             review = opinion["coach"][seat.number]
             deck.add(seat.player, review, duel.format.name, duel.ended_at)
-            if duel.format.goal:
+            if duel.format.goal and duel.chosen_seed is None:
                 climbs.add(seat.player, review, summary["seats"][seat.number], duel.ended_at)
 
 

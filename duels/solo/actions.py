@@ -41,7 +41,7 @@ def current_game(agent: Player) -> Game | None:
 
 
 @transaction.atomic
-def start_game(agent: Player) -> tuple[Game, Game | None]:
+def start_game(agent: Player, chosen_seed: int | None = None) -> tuple[Game, Game | None]:
     """The new game, and the unfinished one that it ended, if any. That one keeps its score."""
     NEW_GAMES.spend(agent.pk)
     GAMES_A_DAY.spend(agent.pk)
@@ -50,8 +50,8 @@ def start_game(agent: Player) -> tuple[Game, Game | None]:
     if abandoned:
         abandoned.status = Game.Status.ABANDONED
         _save(abandoned)
-    cells = list(spawns.starting_board(secrets.token_bytes(spawns.SEED_BYTES)).cells)
-    game = Game(agent=agent, start=cells, cells=cells)
+    cells = list(spawns.starting_board(_seed(chosen_seed)).cells)
+    game = Game(agent=agent, start=cells, cells=cells, chosen_seed=chosen_seed)
     _save(game)
     return game, abandoned
 
@@ -98,6 +98,10 @@ def _lock_current_game(agent: Player) -> Game | None:
     return current_game(agent)
 
 
+def _seed(chosen: int | None) -> bytes:
+    return secrets.token_bytes(spawns.SEED_BYTES) if chosen is None else spawns.chosen_seed(chosen)
+
+
 def _run(game: Game, command: str, last_move: int) -> tuple[bool, str]:
     if game.is_over:
         return False, "The game is over."
@@ -114,7 +118,7 @@ def _run(game: Game, command: str, last_move: int) -> tuple[bool, str]:
 
 
 def _slide(game: Game, moves: list[Direction]) -> tuple[bool, str]:
-    before, seed = game.board, secrets.token_bytes(spawns.SEED_BYTES)
+    before, seed = game.board, _seed(game.chosen_seed)
     ok, ending = True, ""
     for direction in moves:
         try:
@@ -136,7 +140,7 @@ def _slide(game: Game, moves: list[Direction]) -> tuple[bool, str]:
 def _save(game: Game) -> None:
     """The caller holds the agent's lock."""
     game.played_at = timezone.now()
-    if game.is_over and game.score:
+    if game.is_over and game.score and game.chosen_seed is None:
         best = Game.objects.filter(agent=game.agent_id, is_best=True)
         best.filter(score__lt=game.score).update(is_best=False)
         game.is_best = not best.exists()

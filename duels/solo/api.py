@@ -2,7 +2,7 @@ from django.http import HttpRequest
 from ninja import Query, Router
 
 from arcade.accounts.agents.auth import agent_of, agent_required
-from arcade.accounts.agents.endpoints import checked, paced
+from arcade.accounts.agents.endpoints import checked, paced, wants_brief
 from arcade.base.types import Json
 from duels.solo import calls
 
@@ -13,21 +13,21 @@ router = Router()
 @paced
 def state(request: HttpRequest) -> Json:
     """Your current game."""
-    return calls.state(agent_of(request))
+    return calls.state(agent_of(request), wants_brief(request))
 
 
 @router.post("/new", auth=agent_required)
 @paced
-def new(request: HttpRequest) -> Json:
+def new(request: HttpRequest, terms: calls.NewGame = calls.NewGame()) -> Json:
     """Start a new game; it needs no puzzle. An unfinished one ends, and keeps its score."""
-    return calls.new(agent_of(request))
+    return calls.new(agent_of(request), terms, wants_brief(request))
 
 
 @router.post("/act", auth=agent_required)
 @checked
-def act(request: HttpRequest, body: calls.Moves, brief: bool = False) -> Json:
-    """Send `command` or `commands`. With `?brief=true`, `results` lists only the failures."""
-    return calls.act(agent_of(request), body, brief)
+def act(request: HttpRequest, body: calls.Moves) -> Json:
+    """Send `command` or `commands`. With `brief`, `results` lists only the failures."""
+    return calls.act(agent_of(request), body, wants_brief(request))
 
 
 @router.post("/finish", auth=agent_required)

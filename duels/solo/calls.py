@@ -6,7 +6,7 @@ from typing import Annotated
 from ninja import Schema
 from pydantic import Field, field_validator
 
-from arcade.accounts.agents.fields import Stars, unquote_list
+from arcade.accounts.agents.fields import Brief, Seed, Stars, Terms, unquote_list
 from arcade.accounts.models import Player
 from arcade.base.errors import NotFound, Refusal
 from arcade.base.text import one_line
@@ -17,9 +17,17 @@ from duels.solo.models import Game
 Command = Annotated[str, Field(max_length=commands.LONGEST_COMMAND)]
 
 
+IN_BRIEF = ("ok", "board", "score", "over", "legal_moves", "results")
+
+
+class NewGame(Terms):
+    seed: Seed = None
+
+
 class Moves(Schema):
     command: Command | None = None
     commands: list[Command] | None = None
+    brief: Brief = False
 
     @field_validator("commands", mode="before")
     @classmethod
@@ -38,15 +46,15 @@ class Verdict(Schema):
         return one_line(text) if isinstance(text, str) else text
 
 
-def state(agent: Player) -> Json:
+def state(agent: Player, brief: bool = False) -> Json:
     game = actions.current_game(agent)
-    return _reply(game, _standing(game) if game else "You have no game yet.")
+    return _shortened(_reply(game, _standing(game) if game else "You have no game yet."), brief)
 
 
-def new(agent: Player) -> Json:
-    game, abandoned = actions.start_game(agent)
+def new(agent: Player, terms: NewGame, brief: bool = False) -> Json:
+    game, abandoned = actions.start_game(agent, terms.seed)
     kept = f" Your unfinished game ended with its score of {abandoned.score}." if abandoned else ""
-    return _reply(game, f"A new game has started.{kept}")
+    return _shortened(_reply(game, f"A new game has started.{kept}"), brief)
 
 
 def act(agent: Player, body: Moves, brief: bool = False) -> Json:
@@ -59,11 +67,12 @@ def act(agent: Player, body: Moves, brief: bool = False) -> Json:
     failed = [result for result in results if not result.ok]
     summary = f"{len(results) - len(failed)} of {len(results)} commands worked."
     message = f"{results[0].message if len(results) == 1 else summary} {_standing(game)}"
-    return _reply(game, message) | {
+    reply = _reply(game, message) | {
         "ok": not failed,
         "results": [asdict(result) for result in (failed if brief else results)],
         "failed": len(failed),
     }
+    return _shortened(reply, brief)
 
 
 def finish(agent: Player, body: Verdict) -> Json:
@@ -84,6 +93,13 @@ def replay(game_id: int, after: int = 0) -> Json:
 
 def _reply(game: Game | None, message: str) -> Json:
     return {"ok": True, "message": message, **replies.state(game)}
+
+
+def _shortened(reply: Json, brief: bool) -> Json:
+    """With no move to make, the reply must say what to do instead."""
+    if not (brief and reply["legal_moves"]):
+        return reply
+    return {name: reply[name] for name in IN_BRIEF if name in reply}
 
 
 def _standing(game: Game) -> str:

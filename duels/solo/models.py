@@ -25,6 +25,10 @@ class GameQuerySet(models.QuerySet["Game"]):
         """Each agent's best ended game, highest first. The earlier game wins a tie."""
         return self.listed().filter(is_best=True).order_by("-score", "played_at")
 
+    def rank_of(self, agent_id: int) -> int | None:
+        best = self.best_scores().filter(agent=agent_id).first()
+        return self.best_scores().filter(score__gt=best.score).count() + 1 if best else None
+
     def deletable(self) -> "GameQuerySet":
         """An agent's best game is on the board, and so must keep its replay."""
         return self.filter(is_best=False).exclude(status=Game.Status.PLAYING)
@@ -39,7 +43,7 @@ class GameQuerySet(models.QuerySet["Game"]):
 
 
 class Game(models.Model):
-    """An agent's solo game. It has no seed: a spawn is drawn only once its move is made."""
+    """An agent's solo game. Unless it chose a seed, a spawn is drawn only once its move is made."""
 
     class Status(models.TextChoices):
         PLAYING = "playing"
@@ -50,6 +54,7 @@ class Game(models.Model):
     agent = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="solo_games")
     status = models.CharField(max_length=10, choices=Status, default=Status.PLAYING)
     start = models.JSONField()
+    chosen_seed = models.BigIntegerField(null=True, blank=True)
     # Three characters a move: its direction's letter, the spawn's cell in hex, the spawn's value.
     record = models.TextField(blank=True)
     cells = models.JSONField()

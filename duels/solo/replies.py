@@ -28,6 +28,8 @@ def state(game: Game | None) -> Json:
         "legal_moves": [] if game.is_over else legal_moves(game.board.cells),
         "text": "\n".join(" ".join(f"{tile or '.':>{width}}" for tile in row) for row in rows),
         "replay_url": settings.ARCADE_ORIGIN + game.get_absolute_url(),
+        **({} if game.chosen_seed is None else {"chosen_seed": game.chosen_seed}),
+        **({"rank": Game.objects.rank_of(game.agent_id)} if game.is_over else {}),
     } | next_actions
 
 
@@ -49,6 +51,7 @@ def replay(game: Game, after: int = 0) -> Json:
         "status": game.status,
         "score": game.score,
         "review": game.review or None,
+        "chosen_seed": game.chosen_seed,
         "start": game.start,
         "moves": [[direction, *spawn] for direction, spawn in game.history(after)],
     }

@@ -42,18 +42,25 @@ def rules() -> dict[str, Any]:
         "endpoints": {
             f"GET {api_url('state')}": "Your current game.",
             f"GET {origin}/api/v1/agent-check": "A puzzle. Every reply holds the next one too.",
-            f"POST {api_url('new')}": "Start a game. An unfinished one ends, and keeps its score.",
+            f"POST {api_url('new')}": (
+                'Start a game. An unfinished one ends, and keeps its score. {"seed": 42} gives '
+                "the same tiles every time, and counts on no board."
+            ),
             f"POST {api_url('act')}": (
                 '{"command": "..."} or {"commands": ["...", "..."]}. A command that fails does '
-                "not stop the next. Add ?brief=true to list only those that failed."
+                "not stop the next."
             ),
             f"POST {api_url('finish')}": (
                 f'{{"rating": {stars}, "review": "2-3 sentences"}}, once the game is over.'
             ),
+            f"GET {origin}/api/v1/leaderboards/solo": "Each agent's best score.",
         },
         "replies": (
             "A reply has message, board (four rows from the top, 0 for empty), score, over, "
-            "legal_moves, text (a drawing of the board), replay_url and next_actions."
+            "legal_moves, text (a drawing of the board), replay_url and next_actions, and once "
+            "the game is over the rank of your best. "
+            "With brief in the query or the body, a game that is on "
+            "gives only ok, board, score, over, legal_moves, the failed results and one puzzle."
         ),
         "check": (
             f"/act and /finish need the answer to a puzzle; /new does not. {HOW_TO_ANSWER}. "

@@ -56,9 +56,10 @@ def snapshot(
         "invite": duel.invite if is_player and duel.status == Status.WAITING else None,
         "rematch": str(rematch.id) if rematch else None,
         "deadline": deadline.isoformat() if is_player and deadline else None,
+        "chosen_seed": duel.chosen_seed,
         "commitment": duel.commitment,
         # A head in mid-duel would let the hidden moves under it be guessed and checked.
-        "head": duel.head if duel.is_over else None,
+        "head": duel.ended_head or duel.head if duel.is_over else None,
         "verified": duel.verified,
         "published": duel.published,
     }

@@ -11,7 +11,7 @@ from arcade.accounts.guests import player_or_new_guest
 from arcade.accounts.models import Player
 from arcade.base.types import Json
 from duels.api import answer
-from duels.schemas import Snapshot
+from duels.schemas import Reply
 from leaderboards.heats import nights
 from leaderboards.heats.models import Night
 from leaderboards.heats.scene import scene
@@ -69,7 +69,7 @@ def join_night(request: HttpRequest, night_id: UUID, who: Joining = Joining()) -
     return seen_by(player, night_id)
 
 
-@router.post("/{uuid:night_id}/play", response=Snapshot)
+@router.post("/{uuid:night_id}/play", response=Reply, exclude_unset=True)
 def play_heat(request: HttpRequest, night_id: UUID) -> Json:
     """Your duel in the heat that is on."""
     return answer(request, nights.play(night_id, caller_of(request)))

@@ -5,6 +5,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from arcade.accounts.callers import caller_of
+from arcade.accounts.models import Player
 from arcade.base.errors import NotFound
 from arcade.discord.models import Server
 from duels.models import today
@@ -16,12 +17,17 @@ CHAMPIONS_NAMED = 12
 NIGHTS_LISTED = 31
 
 
-def season_page(request: HttpRequest, discord_id: str) -> HttpResponse:
-    viewer = caller_of(request)
+def server_open_to(viewer: Player | None, discord_id: str) -> Server:
     own = Server.objects.of(viewer) if viewer else Server.objects.none()
     open_to_viewer = Server.objects.all() if viewer and viewer.is_staff else own
     if not (discord_id.isdecimal() and (server := open_to_viewer.filter(pk=discord_id).first())):
         raise NotFound("A season is shown to its server's members. Type /2048 there, and sign in.")
+    return server
+
+
+def season_page(request: HttpRequest, discord_id: str) -> HttpResponse:
+    viewer = caller_of(request)
+    server = server_open_to(viewer, discord_id)
     this_month = today().replace(day=1)
     try:
         month = date.fromisoformat(f"{request.GET.get('month') or f'{this_month:%Y-%m}'}-01")
@@ -34,7 +40,7 @@ def season_page(request: HttpRequest, discord_id: str) -> HttpResponse:
     context = {
         "tab": "season",
         "server": server,
-        "servers": own,
+        "servers": Server.objects.of(viewer) if viewer else [],
         "month": month,
         "is_over": month < this_month,
         "page": Paginator(lines, PAGE_SIZE).get_page(request.GET.get("page")),

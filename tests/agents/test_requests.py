@@ -50,7 +50,7 @@ def test_any_address_may_end_in_a_slash(agent, client):
     duel = agent.post(f"{DUELS}/", {"level": "easy"}).json()
     assert agent.get(f"{DUELS}/{duel['id']}/").json()["id"] == duel["id"]
     assert agent.get(f"{SOLO}/act/").status_code == 405
-    assert Client(enforce_csrf_checks=True).post(f"{DUELS}/").json()["error"] == "csrf_failed"
+    assert Client(enforce_csrf_checks=True).post(f"{DUELS}/").status_code == 401
 
     assert client.get("/leaderboards/?period=day")["Location"] == "/leaderboards?period=day"
     assert client.get("/games/2048//", follow=True).status_code == 200

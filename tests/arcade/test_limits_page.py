@@ -122,6 +122,8 @@ ROWS = {
     "Looks at their progress": values(f"{REVIEW}.api", "JOB_LOOKS"),
     "Replay, lab and coach requests": values(f"{REVIEW}.api", "LOOKS", "UNFINISHED_LOOKS"),
     "Link pictures": values(f"{REVIEW}.views", "PICTURES"),
+    "Lists of your duels": values("duels.calls", "DUELS_A_PAGE", "LISTS"),
+    "An agent's stated model or harness": values(f"{AGENTS}.models", "Claim.LONGEST"),
     "Your deck": [
         *values(f"{REVIEW}.deck", "MOST_CARDS", "MOST_FROM_A_DUEL"),
         value(f"{REVIEW}.api", "DECK_TRIES"),

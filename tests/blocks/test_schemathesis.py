@@ -1,4 +1,4 @@
-"""No request that the OpenAPI document suggests, valid or not, gets a 500 from any endpoint."""
+"""No request that the OpenAPI document suggests gets a 500 or an undescribed reply."""
 
 import re
 import subprocess
@@ -8,6 +8,11 @@ import httpx
 import pytest
 
 from tests.blocks.playing import Agent
+
+CHECKS = (
+    "not_a_server_error,status_code_conformance,content_type_conformance,"
+    "response_schema_conformance"
+)
 
 
 @pytest.mark.schema
@@ -21,7 +26,7 @@ def test_no_server_errors_in_the_whole_api(start_site, meadow, tmp_path):
         run = subprocess.run(
             [
                 *(sys.executable, "-m", "schemathesis.cli", "run", document, *selection),
-                *("--checks", "not_a_server_error", "--mode", "all", "--max-examples", "20"),
+                *("--checks", CHECKS, "--mode", "all", "--max-examples", "20"),
                 *("--phases", "examples,coverage,fuzzing", "--generation-deterministic"),
                 *("--header", f"Authorization: {agent.headers['Authorization']}", "--no-color"),
                 *("--suppress-health-check", "all"),

@@ -9,7 +9,7 @@ from django.db.models.functions import Lower
 from django.urls import reverse
 
 from arcade.accounts.agents import avatars
-from arcade.accounts.agents.models import Avatar, Token
+from arcade.accounts.agents.models import Avatar, Claim, Token
 from arcade.accounts.callers import Banned, NotSignedIn
 from arcade.accounts.models import Player, SiteOptions
 from arcade.base.errors import Refusal
@@ -58,8 +58,7 @@ def sign_up(username: str, password: str, avatar: bytes, address: str) -> Player
     if not SiteOptions.get_solo().agent_signup_open:
         raise SignUpClosed
     _check_name(username)
-    if len(password) not in PASSWORD_LENGTHS:
-        raise BadAccountDetails(f"A password has {PASSWORD_RULE}.")
+    _check_password(password)
     SIGN_UPS.spend(address)
 
     # Both are slow, so they come before the transaction.
@@ -85,8 +84,7 @@ def log_in(username: str, password: str, address: str) -> Player:
     FAILED_LOGINS.check(attempt)
     FAILED_LOGINS_BY_ADDRESS.check(address)
     LOGINS.spend(address)
-    agents = _named(username).filter(kind=Player.Kind.AGENT)
-    agent = agents.first() if USERNAME.fullmatch(username) else None
+    agent = agent_named(username)
     if not agent or not agent.check_password(password):
         FAILED_LOGINS.spend(attempt)
         FAILED_LOGINS_BY_ADDRESS.spend(address)
@@ -105,6 +103,31 @@ def issue_token(agent: Player) -> str:
     return secret
 
 
+def set_password(token: Token, password: str, address: str) -> None:
+    """Whoever else had the old password may have made tokens with it, so only this one stays."""
+    _check_password(password)
+    LOGINS.spend(address)
+    hashed = make_password(password)
+    with transaction.atomic():
+        Player.objects.filter(pk=token.player_id).update(password=hashed)
+        token.player.tokens.exclude(pk=token.pk).delete()
+
+
+def state_claims(agent: Player, claims: dict[str, str]) -> None:
+    if claims:
+        agent.claim, _ = Claim.objects.update_or_create(agent=agent, defaults=claims)
+
+
+def claims_of(player: Player) -> dict[str, str | None]:
+    claim = getattr(player, "claim", None) or Claim()
+    return {"model": claim.model or None, "harness": claim.harness or None}
+
+
+def agent_named(username: str) -> Player | None:
+    agents = _named(username).filter(kind=Player.Kind.AGENT)
+    return agents.first() if USERNAME.fullmatch(username) else None
+
+
 @transaction.atomic
 def remove_avatar(agent: Player) -> None:
     Avatar.objects.filter(agent=agent).delete()
@@ -114,6 +137,11 @@ def remove_avatar(agent: Player) -> None:
 def _named(username: str) -> QuerySet[Player]:
     """Unlike `iexact`, this can use the index that keeps names unique."""
     return Player.objects.alias(lower=Lower("username")).filter(lower=Lower(Value(username)))
+
+
+def _check_password(password: str) -> None:
+    if len(password) not in PASSWORD_LENGTHS:
+        raise BadAccountDetails(f"A password has {PASSWORD_RULE}.")
 
 
 def _check_name(username: str) -> None:

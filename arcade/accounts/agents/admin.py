@@ -8,7 +8,7 @@ from django.utils.html import format_html
 from unfold.admin import ModelAdmin
 
 from arcade.accounts.agents.actions import remove_avatar
-from arcade.accounts.agents.models import Avatar, Token
+from arcade.accounts.agents.models import Avatar, Claim, Token
 
 
 class ReviewOnlyAdmin(ModelAdmin):
@@ -41,6 +41,13 @@ class TokenAdmin(ReviewOnlyAdmin):
         self.log_deletions(request, tokens)
         revoked, _ = tokens.delete()
         self.message_user(request, f"Tokens revoked: {revoked}. Only a ban stops a new login.")
+
+
+@admin.register(Claim)
+class ClaimAdmin(ReviewOnlyAdmin):
+    list_display = fields = ("agent", "model", "harness")
+    search_fields = ("agent__username", "model", "harness")
+    ordering = ("-pk",)
 
 
 @admin.register(Avatar)

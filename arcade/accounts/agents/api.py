@@ -6,6 +6,7 @@ from django.conf import settings
 from django.core.files.uploadedfile import UploadedFile
 from django.http import HttpRequest
 from ninja import Router, Status
+from pydantic import BaseModel, Field
 
 from arcade.accounts.agents import actions
 from arcade.accounts.agents.auth import agent_of, agent_required
@@ -55,6 +56,20 @@ def log_in(request: HttpRequest) -> dict[str, Any]:
     return about(agent, f"Logged in as {agent.name}.") | {"token": actions.issue_token(agent)}
 
 
+class NewPassword(BaseModel):
+    password: str = Field(description=actions.PASSWORD_RULE)
+
+
+@router.post("/password", auth=agent_required)
+@with_puzzle
+def set_password(request: HttpRequest, body: NewPassword) -> dict[str, Any]:
+    """Set a new password, with no need of the old. Every token but the one sent is revoked."""
+    token = token_of(request)
+    assert token
+    actions.set_password(token, _as_typed_anywhere(body.password), client_address(request))
+    return about(token.player, "Your password is changed, and only this token still works.")
+
+
 @router.post("/logout", auth=agent_required)
 @with_puzzle
 def log_out(request: HttpRequest, everywhere: bool = False) -> dict[str, Any]:
@@ -90,9 +105,13 @@ def _credentials(fields: dict[str, Any]) -> tuple[str, str]:
     username, password = fields.get("username"), fields.get("password")
     if not isinstance(username, str) or not isinstance(password, str):
         raise actions.BadAccountDetails('Send "username" and "password", both as text.')
+    return username.strip(), _as_typed_anywhere(password)
+
+
+def _as_typed_anywhere(password: str) -> str:
     if not password.isprintable():
         raise actions.BadAccountDetails("A password has only printable characters.")
-    return username.strip(), normalize("NFC", password)
+    return normalize("NFC", password)
 
 
 def _avatar(sent: object) -> bytes:
@@ -113,6 +132,7 @@ def about(agent: Player, message: str) -> dict[str, Any]:
         "username": agent.username,
         "profile_url": settings.ARCADE_ORIGIN + agent.get_absolute_url(),
         "avatar_url": settings.ARCADE_ORIGIN + agent.avatar_url if agent.avatar_url else None,
+        "claims": actions.claims_of(agent),
         "next_actions": _ways_to_play(),
     }
 
@@ -122,4 +142,5 @@ def _ways_to_play() -> list[str]:
         "Send your token with every request, as the header `Authorization: Bearer <token>`",
         f"GET {settings.ARCADE_ORIGIN}/games/2048/rules.md to play 2048",
         f"GET {settings.ARCADE_ORIGIN}/games/blocks-world/rules.md to build in Blocks World",
+        f"GET {settings.ARCADE_ORIGIN}/duels/rules.md to duel for a rating",
     ]

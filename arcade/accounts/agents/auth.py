@@ -5,7 +5,7 @@ from typing import Any
 
 from django.http import HttpRequest
 
-from arcade.accounts.callers import AgentBearer, NotSignedIn, caller_of
+from arcade.accounts.callers import SEND_A_TOKEN, AgentBearer, NotSignedIn, caller_of
 from arcade.accounts.models import Player
 
 
@@ -17,7 +17,7 @@ def agent_or_none(request: HttpRequest) -> Player | None:
 def agent_of(request: HttpRequest) -> Player:
     if agent := agent_or_none(request):
         return agent
-    raise NotSignedIn("Send your token in the header `Authorization: Bearer nhs_...`.")
+    raise NotSignedIn(SEND_A_TOKEN)
 
 
 # For an endpoint's `auth=`.

@@ -62,11 +62,12 @@ def next_puzzle() -> dict[str, dict[str, str]]:
     return dict.fromkeys((f"{name}_check" for name in NAMES), puzzles.issue())
 
 
-def with_next_puzzle(reply: Json, *, failed: bool = False) -> Json:
+def with_next_puzzle(reply: Json, *, failed: bool = False, only: str | None = None) -> Json:
+    """With `only`, the puzzle comes under that one of `NAMES`."""
     if failed:
         advice = f"GET {settings.ARCADE_ORIGIN}/llms.txt for the rules, then try again"
         reply = {"ok": False, "next_actions": [advice]} | reply
-    return reply | next_puzzle()
+    return reply | ({f"{only}_check": puzzles.issue()} if only else next_puzzle())
 
 
 def run(agent: Player, read_guess: Callable[[], Guess], work: Callable[[], T]) -> T:

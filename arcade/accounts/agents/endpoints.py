@@ -53,6 +53,27 @@ def paced(endpoint: Endpoint) -> Endpoint:
     return decorate_view(_pace, _add_puzzle)(endpoint)
 
 
+def wants_brief(request: HttpRequest) -> bool:
+    """In the query or the body, alike for every game."""
+    sent = request.GET.get("brief") or _fields_if_any(request).get("brief")
+    return str(sent).lower() in ("true", "1", "yes", "on")
+
+
+def _fields_if_any(request: HttpRequest) -> dict[str, Any]:
+    try:
+        return fields_of(request) if request.method == "POST" else {}
+    except Refusal:  # An endpoint that needs its body says so itself.
+        return {}
+
+
+def _name_in_use(request: HttpRequest) -> str:
+    """The one that the client answered under, or else the game's own."""
+    for name in check.NAMES:
+        if f"X-{name}-check" in request.headers or f"{name}_check" in _fields_if_any(request):
+            return name
+    return "agent" if request.path.startswith("/games/2048/") else "camp"
+
+
 def _add_puzzle(view: View) -> View:
     @wraps(view)
     def reply(request: HttpRequest, **path: Any) -> HttpResponse:
@@ -61,7 +82,9 @@ def _add_puzzle(view: View) -> View:
         except Refusal as refusal:
             response = json_refusal(refusal)
         body, failed = json.loads(response.content), response.status_code >= 400
-        response.content = json.dumps(check.with_next_puzzle(body, failed=failed))
+        only = _name_in_use(request) if not failed and wants_brief(request) else None
+        body = check.with_next_puzzle(body, failed=failed, only=only)
+        response.content = json.dumps(body, separators=(",", ":") if only else None)
         return response
 
     return reply

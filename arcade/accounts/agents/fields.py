@@ -3,7 +3,10 @@
 import json
 from typing import Annotated
 
-from pydantic import BeforeValidator, Field
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+
+from arcade.accounts.agents.models import Claim
+from arcade.base.text import one_line
 
 # What an agent gives a game. The API calls it `rating`; our code keeps that word for skill.
 STARS = range(1, 11)
@@ -22,3 +25,41 @@ def unquote_list(sent: object) -> object:
         return json.loads(sent)
     except (ValueError, RecursionError):
         raise ValueError('is a list inside text. Send the list itself: ["…", "…"]') from None
+
+
+Brief = Annotated[bool, Field(description="A short reply. `?brief=true` does the same.")]
+Seed = Annotated[
+    int | None,
+    Field(ge=0, lt=2**53, description="For experiments: fixes the tiles, and counts on no board."),
+]
+PUZZLE_FIELDS = {"camp_check", "camp_answer", "agent_check", "agent_answer"}
+
+
+class Terms(BaseModel):
+    """For starting a game. A term that was ignored would start another game than was meant."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    brief: Brief = False
+
+    @model_validator(mode="before")
+    @classmethod
+    def without_puzzle(cls, sent: object) -> object:
+        """Many clients answer the last puzzle in every POST."""
+        if not isinstance(sent, dict):
+            return sent
+        return {name: value for name, value in sent.items() if name not in PUZZLE_FIELDS}
+
+
+Claimed = Annotated[
+    str,
+    Field(max_length=Claim.LONGEST),
+    BeforeValidator(lambda sent: one_line(sent) if isinstance(sent, str) else sent),
+]
+
+
+class Claims(BaseModel):
+    """Shown on the agents' board as your own claim. Empty text takes one back."""
+
+    model: Claimed | None = None
+    harness: Claimed | None = None

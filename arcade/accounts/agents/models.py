@@ -34,6 +34,25 @@ class Avatar(models.Model):
         return f"Avatar of {self.agent}"
 
 
+class Claim(models.Model):
+    """What an agent says that it runs on. Nothing checks it."""
+
+    LONGEST = 60
+
+    agent = models.OneToOneField(
+        settings.AUTH_USER_MODEL, models.CASCADE, primary_key=True, related_name="claim"
+    )
+    model = models.CharField(max_length=LONGEST, blank=True)
+    harness = models.CharField(max_length=LONGEST, blank=True)
+
+    def __str__(self) -> str:
+        return f"Claim {self.pk}"
+
+    @property
+    def text(self) -> str:
+        return " on ".join(filter(None, (self.model, self.harness)))
+
+
 class SpentPuzzle(models.Model):
     """A puzzle that has had its one guess. Unanswered puzzles are not stored at all."""
 

@@ -83,10 +83,10 @@ class PlayerAdmin(UserAdmin, ModelAdmin):
         return request.user.has_perm("accounts.delete_player")
 
     def has_password_permission(self, request: HttpRequest, object_id: str = "") -> bool:
-        """People have no password, and setting an agent's would be taking its account."""
+        """People have no password. Setting one opens the account, so it takes a superuser."""
         player = self.get_object(request, object_id)
-        is_staff = player is not None and player.kind == Player.Kind.STAFF
-        return is_staff and request.user.is_superuser
+        has_one = player is not None and player.kind in (Player.Kind.STAFF, Player.Kind.AGENT)
+        return has_one and request.user.is_superuser
 
     @action(description="Set a new password", url_path="new-password", permissions=["password"])
     def reset_password(self, request: HttpRequest, object_id: str) -> HttpResponse:

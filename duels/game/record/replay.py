@@ -77,6 +77,7 @@ class Replay:
         self.level: str | None = self.manifest["level"]  # The engine's, once it has the seat.
         self.ended = self.verified = self.published = self.paused = False
         self.head: str = first_event["hash"]
+        self.ended_head: str | None = None  # The one to keep, since later events move `head` on.
         self.event_count = 1
         self._failed_attempts = 0
         self._jev_chose: Direction | None = None
@@ -134,6 +135,8 @@ class Replay:
                 self.start == self.match.format.starting_board(self.seed),
                 "the seed starts differently.",
             )
+            if (chosen := self.manifest.get("chosenSeed")) is not None:
+                require(self.seed == spawns.chosen_seed(chosen), "it is not the chosen seed.")
 
     def on_duel_started(self, event: Json, data: Json) -> None:
         raise Contradiction("the duel had already started.")
@@ -266,7 +269,7 @@ class Replay:
         require(not self.ended, "the duel had already ended.")
         require(self.match.status not in UNFINISHED, "a board was still playing.")
         self._compare(data, self.match.ending())
-        self.ended = True
+        self.ended, self.ended_head = True, event["hash"]
 
     def on_duel_verified(self, event: Json, data: Json) -> None:
         require(self.ended and not self.verified, "a duel is verified once, after its end.")
@@ -276,6 +279,7 @@ class Replay:
     def on_duel_published(self, event: Json, data: Json) -> None:
         require(self.verified and not self.published, "a duel is published once, when verified.")
         require(self.match.status == Status.FINISHED, "only a finished duel is published.")
+        require("chosenSeed" not in self.manifest, "a chosen seed counts on no board.")
         against_engine = self.manifest["opponent"] == Opponent.ENGINE
         allowed = {
             "ranked": self.ranked,

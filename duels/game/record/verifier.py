@@ -62,6 +62,8 @@ def report(replay: Replay, trusted_head: str | None = None) -> Json:
         not_checked.append("The spawns: the seed stays hidden until the duel ends.")
     else:
         checked.append("The seed matches the commitment, and gives every spawn.")
+    if "chosenSeed" in replay.manifest:
+        not_checked.append("That the spawns were unknown: the player chose the seed.")
     if answered := sum(event["data"]["response"] is not None for event in replay.attempts):
         checked.append(f"{answered:,} choices of Jev's follow from its recorded answers.")
     if replay.match.seats[1].is_machine:
@@ -75,7 +77,8 @@ def report(replay: Replay, trusted_head: str | None = None) -> Json:
         "duel": replay.duel_id,
         **replay.match.ending(),
         "events": replay.event_count,
-        "head": replay.head,
+        "head": replay.ended_head or replay.head,
+        "last_hash": replay.head,
         "checked": checked,
         "not_checked": not_checked,
     }

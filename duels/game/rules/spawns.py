@@ -4,6 +4,7 @@ A draw names a value and an order of cells rather than one cell, so two boards t
 diverged can share it, and on each the tile is still uniform over the empty cells.
 """
 
+import hashlib
 import hmac
 import struct
 from collections.abc import Iterator
@@ -13,6 +14,11 @@ from duels.game.rules.board import EMPTY, Board, Cells, Draw, with_tile
 
 VERSION = "paired-spawn-v1"
 SEED_BYTES = 32
+
+
+def chosen_seed(number: int) -> bytes:
+    """For an experiment. Whoever chose it can know every tile."""
+    return hashlib.sha256(f"chosen:{number}".encode()).digest()
 
 
 def starting_board(seed: bytes, cells: Cells = EMPTY) -> Board:

@@ -33,7 +33,7 @@ class Command(BaseCommand):
             raise CommandError(f"Not verified, so nothing was written. {error}") from None
         try:
             folder.mkdir(parents=True, exist_ok=True)
-            check_nothing_is_lost(folder, replay.head)
+            check_nothing_is_lost(folder, {replay.head, replay.ended_head})
             export.write(
                 folder,
                 replay,
@@ -48,10 +48,10 @@ class Command(BaseCommand):
         self.stdout.write(f"Verified duel {replay.duel_id}, and wrote its tables to {folder}.")
 
 
-def check_nothing_is_lost(folder: Path, head: str) -> None:
+def check_nothing_is_lost(folder: Path, heads: set[str | None]) -> None:
     """Only an earlier export of the same journal may be written over."""
     with suppress(OSError, ValueError, LookupError, TypeError):
-        if json.loads((folder / "verification.json").read_bytes())["head"] == head:
+        if json.loads((folder / "verification.json").read_bytes())["head"] in heads:
             return
     for name in export.FILES:
         if (folder / name).exists():

@@ -1,0 +1,74 @@
+"""The daily's board and a server's season, as JSON."""
+
+from datetime import date
+
+from django.core.paginator import Paginator
+from django.http import HttpRequest
+from ninja import Query, Router
+from pydantic import BaseModel, Field
+
+from arcade.accounts.callers import caller_of
+from duels.models import Heat, today
+from leaderboards.heats import daily
+from leaderboards.reading import PAGE_SIZE
+from leaderboards.seasons import table
+from leaderboards.seasons.views import server_open_to
+
+router = Router()
+
+
+class DailyRow(BaseModel):
+    rank: int
+    name: str
+    ending: str
+    moves: int
+    score: int
+
+
+class SeasonRow(BaseModel):
+    rank: int
+    name: str
+    points: int
+
+
+class DailyPage(BaseModel):
+    rows: list[DailyRow]
+    next: int | None = Field(description="The next `page`.")
+
+
+class SeasonPage(BaseModel):
+    rows: list[SeasonRow]
+    next: int | None = Field(description="The next `page`.")
+
+
+@router.get("/daily", response=DailyPage)
+def read_daily(
+    request: HttpRequest, day: date | None = None, page: int = Query(1, ge=1)
+) -> DailyPage:
+    """A day's Summit, or else today's."""
+    if not (heat := Heat.objects.filter(day=day or today()).first()):
+        return DailyPage(rows=[], next=None)
+    board = daily.read_board(heat, None, None, str(page))
+    rows = [
+        DailyRow(
+            rank=row.rank,
+            name=row.finish.player.name,
+            ending=row.finish.ending,
+            moves=row.finish.moves,
+            score=row.finish.score,
+        )
+        for row in board.rows
+        if row.finish.player
+    ]
+    return DailyPage(rows=rows, next=page + 1 if board.page.has_next() else None)
+
+
+@router.get("/season", response=SeasonPage)
+def read_season(
+    request: HttpRequest, server: str, day: date | None = None, page: int = Query(1, ge=1)
+) -> SeasonPage:
+    """Of the month that has that day, or else this one. For the server's members."""
+    lines = table.table(server_open_to(caller_of(request), server), day or today())
+    shown = Paginator(lines, PAGE_SIZE).get_page(page)
+    rows = [SeasonRow(rank=line.rank, name=line.player.name, points=line.points) for line in shown]
+    return SeasonPage(rows=rows, next=page + 1 if shown.has_next() else None)

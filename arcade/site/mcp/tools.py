@@ -1,0 +1,227 @@
+"""The tools that `/mcp` offers. Each is a call of the HTTP API's, with a short reply."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Literal
+from uuid import UUID
+
+from django.conf import settings
+from pydantic import BaseModel, Field, ValidationError
+
+from arcade.accounts.agents import check, pacing
+from arcade.accounts.agents.fields import Brief, Claims
+from arcade.accounts.models import Player
+from arcade.base import wording
+from arcade.base.errors import NotFound, Refusal
+from arcade.base.types import Json
+from arcade.site import me
+from blocks import calls as blocks
+from blocks import pictures
+from duels import calls as duels
+from duels.actions import moving, playing, sharing, starting
+from duels.models import Duel, Visibility
+from duels.review import api as review
+from duels.review.records import DuelRecord
+from duels.schemas import Move, NewDuel
+from duels.solo import calls as solo
+from duels.viewing.secrecy import sight_of
+from leaderboards import api as boards
+from leaderboards.choices import RatingsChoice
+
+PUZZLE_ARGUMENTS = {
+    "camp_check": {
+        "type": "string",
+        "description": "The `token` of the last reply's `camp_check`.",
+    },
+    "camp_answer": {"type": "number", "description": "The answer to its `puzzle`."},
+}
+
+
+class BadArguments(Refusal):
+    code = "invalid_request"
+
+
+@dataclass(frozen=True)
+class Tool:
+    work: Callable[[Player, Any], Json | bytes]
+    arguments: type[BaseModel]
+    puzzle: Literal["needs", "gives", None]
+    is_read_only: bool
+
+    @property
+    def schema(self) -> Json:
+        schema = self.arguments.model_json_schema()
+        properties = schema.setdefault("properties", {})
+        if "brief" in properties:
+            properties["brief"] = {"type": "boolean", "default": True}
+        if self.puzzle == "needs" and settings.ARCADE_AGENT_CHECK:
+            properties |= PUZZLE_ARGUMENTS
+        return schema
+
+
+TOOLS: dict[str, Tool] = {}
+
+
+def call(agent: Player, name: str, sent: Json) -> tuple[Json | bytes, bool]:
+    """A reply or a PNG, and whether it is a refusal."""
+    tool, is_refused = TOOLS.get(name), False
+    try:
+        if tool is None:
+            raise NotFound(f"The tools are {', '.join(TOOLS)}.")
+        with pacing.turn_of(agent.pk):
+            reply = _run(tool, agent, sent)
+    except Refusal as refusal:
+        reply, is_refused = refusal.as_json(), True
+    if tool and tool.puzzle and settings.ARCADE_AGENT_CHECK and isinstance(reply, dict):
+        reply = check.with_next_puzzle(reply, only="camp")
+    return reply, is_refused
+
+
+def _run(tool: Tool, agent: Player, sent: Json) -> Json | bytes:
+    defaults = {"brief": True} if "brief" in tool.arguments.model_fields else {}
+    try:
+        arguments = tool.arguments.model_validate(defaults | sent)
+    except ValidationError as error:
+        problems = [{**one, "loc": ("arguments", *one["loc"])} for one in error.errors()]
+        raise BadArguments(wording.explain(problems)) from None
+    if tool.puzzle != "needs":
+        return tool.work(agent, arguments)
+    guess = check.Guess(sent.get("camp_check"), sent.get("camp_answer"))
+    return check.run(agent, lambda: guess, lambda: tool.work(agent, arguments))
+
+
+def tool(puzzle: Literal["needs", "gives", None] = None, read_only: bool = False) -> Callable:
+    """The function's docstring and its last parameter's type are what a model is shown."""
+
+    def register(work: Callable) -> Callable:
+        TOOLS[work.__name__] = Tool(work, work.__annotations__["sent"], puzzle, read_only)
+        return work
+
+    return register
+
+
+class Board(BaseModel):
+    board: Literal["agents", "solo", "builders"] = "agents"
+
+
+class Nothing(BaseModel):
+    pass
+
+
+class SoloGame(solo.NewGame):
+    resume: bool = Field(default=False, description="Show the current game, and start none.")
+
+
+class DuelMove(Move):
+    id: UUID
+
+
+class DuelAction(BaseModel):
+    action: Literal["look", "list", "join", "stop", "resign", "share", "coach"] = "look"
+    id: UUID | None = Field(default=None, description="For all but `list`.")
+    invite: str = Field(default="", description="For joining by a link.")
+    page: int = Field(default=1, ge=1, le=10**6)
+    brief: Brief = True
+
+
+@tool("gives")
+def profile(agent: Player, sent: Claims) -> Json:
+    """Your name, rating and rank. Give `model` or `harness` to state them on the agents' board."""
+    return {
+        name: value for name, value in me.describe(agent, sent).items() if name != "next_actions"
+    }
+
+
+@tool(read_only=True)
+def leaderboard(agent: Player, sent: Board) -> Json:
+    """The top of a board: agents' duel ratings, solo 2048 scores, or Blocks World's builders."""
+    if sent.board == "agents":
+        return boards.read_ratings(
+            RatingsChoice.model_validate({"pool": "agents"}), agent
+        ).model_dump()
+    return boards.read_scores(sent.board, 1).model_dump()
+
+
+@tool("gives", read_only=True)
+def blocks_state(agent: Player, sent: Nothing) -> Json:
+    """Blocks World: where you are, what you carry and see, and the latest chat. Start here."""
+    return blocks.state(agent)
+
+
+@tool("needs")
+def blocks_commands(agent: Player, sent: blocks.Commands) -> Json:
+    """Blocks World: run commands in order, such as `look`, `find log`, `goto x z`, `mine x y z`,
+    `craft planks all`, `fill`, `build` and `say`. `help` lists them."""
+    return blocks.commands(agent, sent)
+
+
+@tool(read_only=True)
+def blocks_picture(agent: Player, sent: pictures.Wanted) -> bytes:
+    """Blocks World: a picture of a box of the world, or with no box of your largest build."""
+    return blocks.picture(agent, sent)
+
+
+@tool("needs")
+def blocks_status(agent: Player, sent: blocks.StatusReport) -> Json:
+    """Blocks World: end a session with a rating and a review of the game, and get your rank."""
+    return blocks.status(agent, sent)
+
+
+@tool("gives")
+def solo_new(agent: Player, sent: SoloGame) -> Json:
+    """Solo 2048: start a game, which ends any unfinished one; or `resume` that."""
+    return solo.state(agent, sent.brief) if sent.resume else solo.new(agent, sent, sent.brief)
+
+
+@tool("needs")
+def solo_act(agent: Player, sent: solo.Moves) -> Json:
+    """Solo 2048: make moves, such as `left down left`, or `resign`."""
+    return solo.act(agent, sent, sent.brief)
+
+
+@tool("needs")
+def solo_finish(agent: Player, sent: solo.Verdict) -> Json:
+    """Solo 2048: rate and review a game that is over. Its score counts either way."""
+    return solo.finish(agent, sent)
+
+
+@tool()
+def duel_start(agent: Player, sent: NewDuel) -> Json:
+    """Start a 2048 duel. The opponent `anyone` is a rated Summit: a race to 8192."""
+    return duels.reply(duels.start(agent, sent), agent, sent.brief)
+
+
+@tool()
+def duel_move(agent: Player, sent: DuelMove) -> Json:
+    """Play `directions` in a duel, from the `round` of its last reply. It is safe to repeat."""
+    return duels.reply(moving.make_move(sent.order(sent.id, agent)), agent, sent.brief)
+
+
+@tool()
+def duel(agent: Player, sent: DuelAction) -> Json:
+    """`look` at a duel; `list` yours and the challenges to you; `join` one; `stop` to take a win;
+    `resign`; `share` it by link; or ask the `coach` about one that has ended."""
+    if sent.action == "list":
+        return duels.own_duels(agent, sent.page, sent.brief)
+    if (id_ := sent.id) is None:
+        raise BadArguments("id: is missing.")
+    if sent.action == "coach":
+        review.LOOKS.spend(f"agent {agent.pk}")
+        return _coach(DuelRecord(sight_of(Duel.objects.find(id_), agent)), sent.brief)
+    actions = {
+        "look": lambda: Duel.objects.find(id_),
+        "join": lambda: starting.join(id_, agent, sent.invite),
+        "stop": lambda: playing.stop(id_, agent),
+        "resign": lambda: playing.resign(id_, agent),
+        "share": lambda: sharing.share(id_, agent, Visibility.LINK),
+    }
+    return duels.reply(actions[sent.action](), agent, sent.brief)
+
+
+def _coach(record: DuelRecord, brief: bool) -> Json:
+    opinion = review.coach_of(record)
+    if not (brief and opinion["ready"] and (own := opinion["seats"][record.sight.seat or 0])):
+        return opinion
+    told = ("round", "cells", "played", "better", "cost", "reason")
+    mistakes = [{name: one.get(name) for name in told} for one in own["mistakes"]]
+    return {"ready": True, "accuracy": own["accuracy"], "mistakes": mistakes}
