@@ -51,7 +51,7 @@ def state(agent: Player, brief: bool = False) -> Json:
     return _shortened(_reply(game, _standing(game) if game else "You have no game yet."), brief)
 
 
-def new(agent: Player, terms: NewGame, brief: bool = False) -> Json:
+def new(agent: Player, terms: NewGame = NewGame(), brief: bool = False) -> Json:
     game, abandoned = actions.start_game(agent, terms.seed)
     kept = f" Your unfinished game ended with its score of {abandoned.score}." if abandoned else ""
     return _shortened(_reply(game, f"A new game has started.{kept}"), brief)

@@ -55,11 +55,6 @@ def test_an_unknown_term_is_named_and_a_puzzles_answer_is_none(path):
     assert Client(enforce_csrf_checks=True).post(path).status_code == 401
 
 
-def test_a_browser_with_no_csrf_token_is_still_told_so():
-    browser = Client(enforce_csrf_checks=True, headers={"Origin": "http://testserver"})
-    assert browser.post(DUELS).json()["error"] == "csrf_failed"
-
-
 def test_a_chosen_solo_seed_repeats_and_counts_nowhere():
     ada, ends = Agent(), []
     for terms in ({"seed": 0}, {"seed": 0}, {"seed": 1}, {}):
@@ -131,7 +126,7 @@ def test_the_agents_board_has_uncertainty_and_claims_as_text(client):
     assert "&lt;b&gt;Big One" in page
 
 
-def test_a_token_or_a_superuser_sets_a_new_password(client, admin_client):
+def test_a_token_sets_a_new_password():
     def log_in(password):
         return Client().post("/api/v1/login", {"username": "my-agent", "password": password})
 
@@ -142,10 +137,6 @@ def test_a_token_or_a_superuser_sets_a_new_password(client, admin_client):
     assert [log_in(each).status_code for each in (PASSWORD, "a-second-password")] == [401, 200]
     assert Client().get("/api/v1/me", headers=other).status_code == 401
     assert ada.get("/api/v1/me").status_code == 200
-
-    page = f"/admin/accounts/player/{Player.objects.get(kind='agent').pk}/password/"
-    admin_client.post(page, dict.fromkeys(["password1", "password2"], "a-third-password"))
-    assert log_in("a-third-password").status_code == 200
 
 
 def test_the_daily_board_is_json(client):

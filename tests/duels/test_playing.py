@@ -202,7 +202,8 @@ def test_each_new_duel_renews_a_guests_cookie(guest):
 def test_api_errors_are_json_that_names_the_cause(guest):
     wrong_method = guest.client.put(f"{guest.path}/resign")
     assert (wrong_method.json()["error"], wrong_method["Allow"]) == ("method_not_allowed", "POST")
-    assert "X-CSRFToken" in Client(enforce_csrf_checks=True).post("/api/v1/duels").json()["message"]
+    browser = Client(enforce_csrf_checks=True, headers={"Origin": "http://testserver"})
+    assert "X-CSRFToken" in browser.post("/api/v1/duels").json()["message"]
     assert guest.client.post("/api/v1/duels", "[]", "application/json").status_code == 422
     assert guest.send("/api/v1/duels", opponent="jev", daily="2026-01-01").status_code == 422
 

@@ -115,11 +115,11 @@ def test_a_superuser_cannot_demote_or_ban_themselves(admin_client, admin_user):
     assert Player.objects.filter(is_superuser=True, is_staff=True, is_active=True).exists()
 
 
-def test_a_superuser_sets_a_new_password_for_staff_and_for_nobody_else(admin_client):
+def test_a_superuser_sets_a_new_password_for_those_who_have_one(admin_client):
     password = dict.fromkeys(["password1", "password2"], "a-long-staff-password")
     Agent()
     staff, agent = Player.objects.create_superuser("second"), Player.objects.get(name="my-agent")
-    for player, is_allowed in ((staff, True), (agent, False)):
+    for player, is_allowed in ((staff, True), (agent, True), (person(), False)):
         page = f"/admin/accounts/player/{player.pk}"
         assert ("Set a new password" in admin_client.get(f"{page}/change/").text) == is_allowed
         admin_client.post(f"{page}/password/", password | {"usable_password": "true"})

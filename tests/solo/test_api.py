@@ -184,7 +184,8 @@ def test_concurrent_requests_leave_one_game_that_replays(agent, settings):
 
     def send(endpoint):
         try:
-            return agent.post(f"{API}/{endpoint}", {"commands": ["l", "d", "r"]}).json()
+            body = {"commands": ["l", "d", "r"]} if endpoint == "act" else {}
+            return agent.post(f"{API}/{endpoint}", body).json()
         finally:
             connection.close()
 
