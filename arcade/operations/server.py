@@ -27,6 +27,10 @@ class CappedRequest(http_protocol.WebRequest):
     received = 0
     refused = False
 
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        # Django reads forms, and says what is wrong with one. Twisted would send a bare 400.
+        super().__init__(*args, parsePOSTFormSubmission=False, **kwargs)
+
     def gotLength(self, length: int | None) -> None:
         super().gotLength(length)
         if length and length > settings.MAX_REQUEST_BYTES:
