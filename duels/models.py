@@ -142,7 +142,7 @@ class Duel(models.Model):
     revealed_seed = models.CharField(max_length=64, blank=True)
     seq = models.PositiveIntegerField(default=0)
     head = models.CharField(max_length=64, default=NO_HASH)
-    ended_head = models.CharField(max_length=64, blank=True)  # None is kept from release 0.1.0.
+    ended_head = models.CharField(max_length=64, blank=True)  # Blank if it ended under 0.1.0.
     chosen_seed = models.BigIntegerField(null=True, blank=True)
 
     machine = models.CharField(max_length=6, blank=True)  # Whose workers play the second seat.

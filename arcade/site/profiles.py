@@ -120,8 +120,10 @@ def records(seats: QuerySet[Any]) -> QuerySet[Any]:
     in_order = kinds.order_by("-rival__source", "duel__rules", "-duel__move_cap", "rival__level")
     return in_order.annotate(
         **TALLY,
-        best=Max("score", filter=FINISHED),
-        fewest_moves=Min("moves", filter=Q(ending=formats.BoardStatus.SUMMIT)),
+        best=Max("score", filter=FINISHED & Q(duel__chosen_seed=None)),
+        fewest_moves=Min(
+            "moves", filter=Q(ending=formats.BoardStatus.SUMMIT, duel__chosen_seed=None)
+        ),
         is_summit=Q(duel__rules=formats.SUMMIT),
     )
 
