@@ -252,6 +252,7 @@ def test_packers_readers_and_a_deletion_race_without_harm(start_packer, monkeypa
 def test_a_site_does_its_endings_in_humble_children_that_it_replaces_and_outlives(site):
     def end_a_duel():
         player.start()
+        wait_for(Duel.objects.filter(pk=player.duel["id"], machine_due_at=None).exists)
         player.post("resign")
         ended = Duel.objects.filter(pk=player.duel["id"], packed=True, study__opinion__isnull=False)
         wait_for(ended.exists, 180)
@@ -261,10 +262,10 @@ def test_a_site_does_its_endings_in_humble_children_that_it_replaces_and_outlive
     first = end_a_duel()
     own = os.getpriority(os.PRIO_PROCESS, site.processes[role].pid)
     niceness = sorted(os.getpriority(os.PRIO_PROCESS, pid) for pid in first)
-    assert niceness == [min(own + more, 19) for more in (5, 8, 19)]
+    assert niceness == [min(own + more, 19) for more in (5, 5, 8, 19)]
     for pid in first:
         os.kill(pid, signal.SIGKILL)
     second = end_a_duel()
-    assert len(set(second) - set(first)) == len(second) == 3
+    assert len(set(second) - set(first)) == len(second) == 4
     site.kill(role)
     wait_for(lambda: not any(map(is_running, second)))
