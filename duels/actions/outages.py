@@ -5,7 +5,7 @@ import time
 from datetime import datetime, timedelta
 from typing import NoReturn
 
-from django.db import Error, connection
+from django.db import Error, connection, transaction
 from django.utils import timezone
 
 from duels.game.rules.match import Status
@@ -29,6 +29,7 @@ def keep_pulse() -> NoReturn:
         time.sleep(PULSE_SECONDS)
 
 
+@transaction.atomic  # On SQLite, so that it takes its turn and cannot be crowded out.
 def note_pulse() -> None:
     now = timezone.now()
     if not Uptime.objects.filter(seen_at__gt=now - SHORTEST_OUTAGE).update(seen_at=now):
