@@ -126,9 +126,10 @@ def test_the_grant_lasts_fifteen_minutes_and_through_a_prompt_rematch(discord, j
 def test_ids_that_a_browser_sends_prove_nothing(discord, jev, ada):
     launch_link(discord, user=BO)
     ids = {"guild_id": GUILD, "channel_id": CHANNEL, "channel": CHANNEL, "ranked": True}
-    ada.start("jev", **ids)
+    assert ada.send("/api/v1/duels", opponent="jev", **ids).status_code == 422
+    ada.start("jev")
     assert Duel.objects.get().channel is None
-    assert not Browser().start("jev", **ids)["ranked"]
+    assert not Browser().start("jev")["ranked"]
     for scope in (f"server/{GUILD}", f"channel/{CHANNEL}"):
         assert ada.client.get(f"/api/v1/leaderboards/{scope}").status_code == 404
         assert ada.client.get(f"/leaderboards?scope={scope}").status_code == 404

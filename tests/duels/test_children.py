@@ -14,6 +14,8 @@ from tests.site import ROOT, wait_for
 
 CHILDREN = Children(niceness=1)
 
+pytestmark = [pytest.mark.django_db, pytest.mark.once]  # A caller hands back its connection.
+
 
 def refuse():
     raise TooLarge("1 MB")

@@ -1,3 +1,4 @@
+import re
 from datetime import timedelta
 
 from django.contrib.auth.hashers import make_password
@@ -31,7 +32,7 @@ def test_a_host_sets_a_policy_previews_applies_and_erases(site, page, admin_user
     page.get_by_label("Guest duels").fill("7")
     page.get_by_role("button", name="Save", exact=True).click()
     expect(page.get_by_role("row", name="Guest duels").get_by_role("cell")).to_contain_text(
-        ["7 days", "1", "KB"]
+        ["7 days", "1", re.compile("KB|bytes")]  # It may have been packed by now.
     )
     assert Duel.objects.count() == 2
 
