@@ -17,12 +17,21 @@ from websockets.asyncio.client import connect
 from arcade.operations import load
 from benchmarks.site import let_settle, throwaway_site
 from benchmarks.targets import Targets
+from duels.game.rules.board import Direction
 
 PLAYERS = 150
 RUNS = 3
 SPREAD_SECONDS = 0.6  # As the night's page spreads its players.
 
 Evening = Callable[[list[load.LoadPlayer]], Coroutine[Any, Any, None]]
+
+
+class Entrant(load.LoadPlayer):
+    """On one seed, players with one habit would all be the same player."""
+
+    def habit(self) -> tuple[Direction, ...]:
+        down, left, right, up = load.CORNER_HABIT
+        return (down, left, right, up) if random.random() < 0.8 else (left, down, right, up)
 
 
 async def unrelated_duels(players: list[load.LoadPlayer]) -> None:
@@ -64,7 +73,7 @@ async def game_night(players: list[load.LoadPlayer]) -> None:
 async def p99_of(evening: Evening, url: str) -> float:
     tally, tls = load.Tally(opens_at=time.monotonic()), httpx.create_ssl_context()
     terms = {"format": "summit", "level": "hard"}
-    players = [load.LoadPlayer(url, terms, tally, tls) for _ in range(PLAYERS)]
+    players = [Entrant(url, terms, tally, tls) for _ in range(PLAYERS)]
     for player in players:
         player.starts_another = False
         (await player.http.get("/")).raise_for_status()

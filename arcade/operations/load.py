@@ -136,9 +136,12 @@ class LoadPlayer(Pacer):
                 self.tally.errors[type(error).__name__] += 1
                 await asyncio.sleep(RECONNECT_SECONDS)
 
+    def habit(self) -> tuple[Direction, ...]:
+        return CORNER_HABIT
+
     async def move(self, socket: ClientConnection) -> None:
         cells, round_ = tuple(self.duel["you"]["cells"]), self.duel["you"]["round"]
-        direction = next(way for way in CORNER_HABIT if slide(cells, way).cells != cells)
+        direction = next(way for way in self.habit() if slide(cells, way).cells != cells)
         sent_at = time.monotonic()
         await socket.send(json.dumps({"type": "move", "round": round_, "direction": direction}))
         while self.duel["you"]["round"] == round_:
