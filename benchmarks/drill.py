@@ -101,7 +101,7 @@ def faults_of(site: Site, jev: JevStandIn, tally: load.Tally, targets: Targets) 
 
     faults = {
         "kill -9 of the web process": kill("web"),
-        "kill -9 of the verifier, the packer and the coach": kill_children,
+        "kill -9 of the engine, the verifier, the packer and the coach": kill_children,
         "kill -9 in the middle of packing": kill_while_packing,
     }
     if site.is_full:
