@@ -106,7 +106,7 @@ def _rank_in_daily(finish: Finish) -> Rank | None:
     if not field.filter(pk=finish.pk).exists():
         return None
     url = reverse("daily", args=[finish.heat.day], fragment="you")
-    return Rank(rank=daily.rank_among(field, finish), players=field.count(), url=url)
+    return Rank(rank=reading.rank_among(field, finish, "merit"), players=field.count(), url=url)
 
 
 def _rank_by_rating(player: Player) -> Rank | None:

@@ -172,14 +172,18 @@ def _ranked(shown: list[Standing], above: int, from_top_score: int) -> list[Row]
     return [Row(ranks[standing.score], standing.player, standing.result) for standing in shown]
 
 
-def ranked_page(best_first: QuerySet[Any], number: Any) -> tuple[Any, list[tuple[int, Any]]]:
-    """A page of the agents' own boards, and its entries with their ranks by `score`."""
+def rank_among(rows: QuerySet[Any], entry: Any, by: str) -> int:
+    return rows.filter(**{f"{by}__gt": getattr(entry, by)}).count() + 1
+
+
+def ranked_page(
+    best_first: QuerySet[Any], number: Any, by: str = "score"
+) -> tuple[Any, list[tuple[int, Any]]]:
+    """A page of a board that keeps no tally, and its entries with their ranks."""
     page = Paginator(best_first, PAGE_SIZE).get_page(number)
-    ranks = {
-        entry.score: best_first.filter(score__gt=entry.score).count() + 1 for entry in page[:1]
-    }
+    ranks = {getattr(entry, by): rank_among(best_first, entry, by) for entry in page[:1]}
     return page, [
-        (ranks.setdefault(entry.score, position), entry)
+        (ranks.setdefault(getattr(entry, by), position), entry)
         for position, entry in enumerate(page, start=page.start_index())
     ]
 

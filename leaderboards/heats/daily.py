@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 
 from django.conf import settings
-from django.core.paginator import Page, Paginator
+from django.core.paginator import Page
 from django.db.models import QuerySet
 
 from arcade.accounts.models import Player
@@ -14,7 +14,7 @@ from duels.actions.daily import number_of
 from duels.game.rules.formats import BoardStatus
 from duels.models import Heat, Ladder, Seat, today
 from leaderboards.heats.models import Finish
-from leaderboards.reading import PAGE_SIZE
+from leaderboards.reading import rank_among, ranked_page
 
 MOST_PLAYING_SHOWN = 10
 ENDINGS: dict[str, str] = {
@@ -48,18 +48,9 @@ def finishes_in(heat: Heat, server_id: str | None = None) -> QuerySet[Finish]:
     return shown.filter(player__in=Membership.objects.players_in(server_id)) if server_id else shown
 
 
-def rank_among(finishes: QuerySet[Finish], finish: Finish) -> int:
-    return finishes.filter(merit__gt=finish.merit).count() + 1
-
-
 def read_board(heat: Heat, server_id: str | None, viewer: Player | None, page: str | None) -> Board:
     finishes = finishes_in(heat, server_id).select_related("player", "duel")
-    shown = Paginator(finishes, PAGE_SIZE).get_page(page)
-    ranks = {first.merit: rank_among(finishes, first) for first in shown[:1]}
-    rows = [
-        Row(ranks.setdefault(finish.merit, place), finish)
-        for place, finish in enumerate(shown, start=shown.start_index())
-    ]
+    shown, ranked = ranked_page(finishes, page, "merit")
     own = finishes.filter(player=viewer).first() if viewer else None
     playing = Seat.objects.filter(duel__heat=heat, attempt_day=heat.day, ending="")
     playing = (
@@ -70,8 +61,8 @@ def read_board(heat: Heat, server_id: str | None, viewer: Player | None, page: s
     playing = playing.exclude(withheld("player")).select_related("player", "duel")
     return Board(
         shown,
-        rows,
-        Row(rank_among(finishes, own), own) if own else None,
+        [Row(*row) for row in ranked],
+        Row(rank_among(finishes, own, "merit"), own) if own else None,
         list(playing.order_by("-duel__played_at")[:MOST_PLAYING_SHOWN]),
     )
 

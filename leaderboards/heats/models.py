@@ -3,6 +3,7 @@ from typing import Self
 
 from django.db import models
 from django.db.models import Q
+from django.template.defaultfilters import pluralize
 from django.utils import timezone
 
 from arcade.accounts.models import Player
@@ -122,7 +123,7 @@ class Finish(models.Model):
     def __str__(self) -> str:
         if self.is_summit:
             return f"8192 in {self.moves} moves"
-        return f"{self.score:,} points in {self.moves} move{'s' * (self.moves != 1)}"
+        return f"{self.score:,} points in {self.moves} move{pluralize(self.moves)}"
 
     @property
     def is_summit(self) -> bool:

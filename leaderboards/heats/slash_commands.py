@@ -1,6 +1,7 @@
 import re
 from datetime import datetime, time, timedelta
 
+from django.template.defaultfilters import pluralize
 from django.utils import timezone
 
 from arcade.base.errors import Refusal
@@ -31,7 +32,7 @@ def make_night(call: Call) -> Json:
     at = int(night.starts_at.timestamp())
     return public(
         f"**Game night** <t:{at}:R>, on <t:{at}:f>. <@{call.user.id}> is hosting {heats} "
-        f"race{'s' * (heats != 1)} to 8192, with the same tiles for everyone.",
+        f"race{pluralize(heats)} to 8192, with the same tiles for everyone.",
         ("Join", night.get_absolute_url()),
     )
 

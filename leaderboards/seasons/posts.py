@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from datetime import date, timedelta
 from uuid import UUID
 
+from django.template.defaultfilters import pluralize
+
 from arcade.base.types import Json
 from arcade.discord.commands import name_of, public
 from arcade.discord.models import Membership, Server
@@ -26,7 +28,7 @@ def line(rank: int, name: str, result: object) -> str:
 
 
 def in_points(points: int) -> str:
-    return f"{points} point{'s' * (points != 1)}"
+    return f"{points} point{pluralize(points)}"
 
 
 def daily_lines(server: Server, day: date, most: int) -> list[str]:

@@ -7,6 +7,11 @@ export const pageData = (id) => JSON.parse(byId(id).textContent);
 
 export const formatNumber = (number) => number.toLocaleString("en");
 
+/** Leaves unchanged text alone, since a live region would read it out again. */
+export function write(id, text) {
+  if (byId(id).textContent !== text) byId(id).textContent = text;
+}
+
 export function element(tag, properties = {}, ...children) {
   const made = Object.assign(document.createElement(tag), properties);
   made.append(...children);

@@ -1,6 +1,6 @@
 // A game night, in the markup of night_view.html. It follows the night, and enters each heat.
 import { explain, get, post, Refusal } from "../arcade/api.js";
-import { byId, copyField } from "../arcade/dom.js";
+import { byId, copyField, write } from "../arcade/dom.js";
 import { LiveSocket } from "../arcade/live.js";
 import { Boards, fill, standing, step } from "./drawing.js";
 import { counted, detail, headline, named, stage } from "./words.js";
@@ -173,11 +173,6 @@ export class NightView {
     write("night-problem", problem);
     reveal({ "night-problem": Boolean(problem) });
   }
-}
-
-/** Or a screen reader would hear it again each second. @type {(id: string, text: string) => void} */
-function write(id, text) {
-  if (byId(id).textContent !== text) byId(id).textContent = text;
 }
 
 /** A shared screen has no controls. @param {Record<string, boolean>} parts */

@@ -1,11 +1,6 @@
 // Writes a duel's figures and words into the page.
-import { byId, formatNumber } from "../../arcade/dom.js";
+import { byId, formatNumber, write } from "../../arcade/dom.js";
 import * as words from "./words.js";
-
-/** Leaves unchanged text alone, since a live region would read it out again. */
-export function write(id, text) {
-  if (byId(id).textContent !== text) byId(id).textContent = text;
-}
 
 const showIf = (id, condition) => (byId(id).hidden = !condition);
 

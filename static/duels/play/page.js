@@ -1,6 +1,6 @@
 // The duel page, for a player or a spectator: wires the boards, the connection and the controls.
 import { explain, post } from "../../arcade/api.js";
-import { byId, copyField, pageData } from "../../arcade/dom.js";
+import { byId, copyField, pageData, write } from "../../arcade/dom.js";
 import { host, later, repeat } from "../../arcade/visit.js";
 import { BoardView } from "../board.js";
 import { describeBoard, describeRow } from "../rules.js";
@@ -9,7 +9,7 @@ import { turnFor } from "../turn.js";
 import { showAchievements, showOpinion } from "./achievements.js";
 import { Clock } from "./clock.js";
 import { Connection } from "./connection.js";
-import { display, write } from "./display.js";
+import { display } from "./display.js";
 import { celebrate, cue, cueSlide } from "./effects.js";
 import { Follower } from "./follower.js";
 import { GoalDialog } from "./goal.js";
