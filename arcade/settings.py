@@ -115,9 +115,10 @@ else:
     CELERY_BROKER_URL = "memory://localhost/"
     CELERY_BROKER_TRANSPORT_OPTIONS = {"polling_interval": 0.02}
 
+# Joined up by `arcade.base.relay`. A socket may stay open for longer than the default of a day.
 CHANNEL_LAYERS = {
-    "default": {"BACKEND": "arcade.base.live.Layer"}
-}  # Joined up by `arcade.base.relay`.
+    "default": {"BACKEND": "arcade.base.live.Layer", "CONFIG": {"group_expiry": 365 * 24 * 3600}}
+}
 
 CELERY_TASK_DEFAULT_QUEUE = "chores"
 CELERY_TASK_IGNORE_RESULT = True
@@ -235,9 +236,9 @@ AXES_DISABLE_ACCESS_LOG = True
 # Security
 
 MAX_REQUEST_BYTES = 4 * 1024 * 1024
+MAX_HEADER_BYTES = 32 * 1024
 MAX_SOCKET_MESSAGE_BYTES = 4096
 MAX_SOCKET_MESSAGES_A_SECOND = 1000
-MAX_SOCKET_UNANSWERED_BYTES = 256 * 1024
 MAX_SOCKET_UNREAD_BYTES = 1024 * 1024
 MAX_SOCKETS_AN_ADDRESS = 300  # In each web process. Room for a classroom with several tabs each.
 DATA_UPLOAD_MAX_MEMORY_SIZE = 1024 * 1024  # A body, less its files.

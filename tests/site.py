@@ -60,7 +60,7 @@ class Site:
 
     def __exit__(self, failure, *details):
         self.stop()
-        # Daphne and the workers survive an exception, so nothing else would notice it.
+        # The server and the workers survive an exception, so nothing else would notice it.
         assert failure or self.may_raise or "Traceback" not in self.log(), self.log()
 
     def stop(self):

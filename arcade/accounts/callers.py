@@ -1,12 +1,10 @@
 """Who is calling. Pages, the API and sockets all ask `caller_of`."""
 
-from io import BytesIO
 from typing import Any
 
 from django.conf import settings
 from django.contrib.auth import get_user
 from django.contrib.sessions.backends.db import SessionStore
-from django.core.handlers.asgi import ASGIRequest
 from django.http import HttpRequest
 from ninja.errors import HttpError
 from ninja.security import HttpBearer, SessionAuth
@@ -15,6 +13,7 @@ from arcade.accounts.agents.models import Token
 from arcade.accounts.models import Player
 from arcade.base import passes
 from arcade.base.errors import Refusal
+from arcade.base.live import request_of
 from arcade.base.pages import StaleForm
 
 SEND_A_TOKEN = "Send your token in the header `Authorization: Bearer nhs_...`."
@@ -69,7 +68,7 @@ def _holder_of_pass(request: HttpRequest) -> Player:
 
 def caller_of_socket(scope: dict[str, Any]) -> Player | None:
     """Asks afresh each time, since a socket outlasts a ban or a sign-out."""
-    request = ASGIRequest(scope | {"method": "GET"}, BytesIO())
+    request = request_of(scope)
     request.session = SessionStore(request.COOKIES.get(settings.SESSION_COOKIE_NAME))
     request.user = get_user(request)
     return caller_of(request)

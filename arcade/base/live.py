@@ -7,6 +7,7 @@ import time
 from collections import defaultdict
 from collections.abc import Awaitable, Callable
 from functools import partial
+from io import BytesIO
 from typing import Any, ParamSpec, TypeVar
 
 from channels.consumer import get_handler_name
@@ -15,6 +16,7 @@ from channels.exceptions import StopConsumer
 from channels.generic.websocket import AsyncJsonWebsocketConsumer
 from channels.layers import InMemoryChannelLayer, get_channel_layer
 from django.conf import settings
+from django.core.handlers.asgi import ASGIRequest
 from django.db import transaction
 
 from arcade.base import passes, relay
@@ -63,6 +65,11 @@ def deliver_here(group: str, message: dict[str, Any]) -> None:
         _socket_loop.call_soon_threadsafe(_crowds[group].tell, message["text"])
     elif _socket_loop and group in (layer := get_channel_layer()).groups:
         asyncio.run_coroutine_threadsafe(layer.group_send(group, message), _socket_loop)
+
+
+def request_of(scope: Any) -> ASGIRequest:
+    """A socket's handshake, for whatever reads a request."""
+    return ASGIRequest(scope | {"method": "GET"}, BytesIO())
 
 
 def in_thread(function: Callable[P, T]) -> Callable[P, Awaitable[T]]:

@@ -16,16 +16,9 @@ from tests.site import ROOT, Site, free_port, wait_for
 def floor_beside(site: Site) -> Iterator[str]:
     """Run the floor on the site's database, and give its address."""
     port = free_port()
+    options = f"--port {port} --log-level warning --lifespan off --ws websockets-sansio"
     process = subprocess.Popen(
-        [
-            sys.executable,
-            "-m",
-            "daphne",
-            "-v0",
-            "-p",
-            str(port),
-            "benchmarks.floor.asgi:application",
-        ],
+        [sys.executable, "-m", "uvicorn", "benchmarks.floor.asgi:application", *options.split()],
         env=site.env | {"DJANGO_SETTINGS_MODULE": "benchmarks.floor.settings"},
         cwd=ROOT,
     )

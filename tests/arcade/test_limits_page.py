@@ -46,11 +46,11 @@ def shared(*same):
 
 # For each row, what its figures stand for, in order. A plain number is no setting of ours.
 ROWS = {
-    "A request": values(SETTINGS, "MAX_REQUEST_BYTES", "DATA_UPLOAD_MAX_MEMORY_SIZE"),
+    "A request": values(SETTINGS, "MAX_REQUEST_BYTES", "DATA_UPLOAD_MAX_MEMORY_SIZE", "MAX_HEADER_BYTES"),
     "A websocket's incoming messages": [
         *[value(SETTINGS, "MAX_SOCKET_MESSAGE_BYTES"), 1009],
         *[value(SETTINGS, "MAX_SOCKET_MESSAGES_A_SECOND"), timedelta(seconds=1)],
-        *[value(SETTINGS, "MAX_SOCKET_UNANSWERED_BYTES"), 1008],
+        1008,
     ],
     "A websocket's unread messages": values(SETTINGS, "MAX_SOCKET_UNREAD_BYTES"),
     "Open websockets": values(SETTINGS, "MAX_SOCKETS_AN_ADDRESS"),
@@ -237,7 +237,6 @@ def test_every_rate_limit_has_a_row():
         import_module(found.name)
         for package in ("arcade", "blocks", "duels", "leaderboards")
         for found in pkgutil.walk_packages(import_module(package).__path__, f"{package}.")
-        if found.name != "arcade.operations.server"  # Importing it installs Twisted's reactor.
     ]
     limits = {
         thing for module in modules for thing in vars(module).values() if type(thing) is Limit

@@ -61,7 +61,7 @@ def close_after(client, act):
 @pytest.mark.parametrize(
     ("message", "code", "reason"),
     [
-        (PING.ljust(4096), 1008, "262,144 bytes|1,000 messages"),
+        (PING.ljust(4096), 1008, "1,000 messages a second"),
         (PING, 1008, "1,000 messages a second"),
         (PING.ljust(4097), 1009, "4096"),
         ([" " * 4000] * 2, 1009, "4096"),
@@ -96,7 +96,7 @@ def test_an_address_has_only_so_many_sockets(site, settings):
             last = stack.enter_context(open_socket(site, "192.0.2.2"))
         with pytest.raises(InvalidStatus, match="429") as refusal:
             open_socket(site, "192.0.2.2")
-        assert "300 sockets" in refusal.value.response.reason_phrase
+        assert b"300 sockets" in refusal.value.response.body
         stack.enter_context(open_socket(site, "192.0.2.3"))
         last.close()
 
@@ -151,7 +151,9 @@ def test_without_rate_limits_sizes_hold_and_a_full_disk_fails_health(tmp_path, s
                 stack.enter_context(open_socket(site))
         before = site.memory()
         with open_socket(site) as client:
-            assert "await an answer" in close_after(client, partial(client.send, PING)).reason
+            for _ in range(20_000):
+                client.send(PING.ljust(4096))
+            assert all(hear(client)["type"] == "pong" for _ in range(20_000))
         assert_a_client_that_reads_nothing_is_dropped(site)
         assert site.memory() < before + MOST_GROWTH_MB
 

@@ -1,6 +1,6 @@
 """One MCP exchange, by the official SDK. Import it only to use it: that takes most of a second.
 
-The SDK's session manager expects to live from one lifespan event to the other, and Daphne sends
+The SDK's session manager expects to live from one lifespan event to the other, and `serve` sends
 none. Nothing is kept between requests, so each has a manager of its own.
 """
 

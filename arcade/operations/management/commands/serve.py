@@ -1,5 +1,6 @@
 import gc
 import os
+import socket
 import sys
 from argparse import ArgumentParser
 from threading import Thread
@@ -12,7 +13,7 @@ from django.urls import reverse
 
 from arcade.base.environment import add_address_arguments
 from arcade.discord import has_sign_in
-from arcade.operations import start_up, workers
+from arcade.operations import server, start_up, workers
 from duels.actions import outages
 from duels.actions.keys import check_seed_key
 
@@ -24,8 +25,6 @@ class Command(BaseCommand):
         add_address_arguments(parser)
 
     def handle(self, *args: Any, host: str, port: int, **options: Any) -> None:
-        from arcade.operations import server
-
         start_up.check_services()
         with start_up.sole_server():
             with start_up.migration_lock():
@@ -36,8 +35,7 @@ class Command(BaseCommand):
                 check_seed_key()
                 call_command("make_island")
             connection.close()
-            if not server.run(host, port, self.start):
-                raise CommandError(f"Cannot listen on {host}:{port}. Choose another --port.")
+            server.run(listen_on(host, port), self.start)
             # Any task may be cut short, and is swept up. Python's own exit would wait for those
             # under way, while the workers crashed on taking new ones.
             self.stdout.flush()
@@ -53,6 +51,19 @@ class Command(BaseCommand):
         gc.set_threshold(10_000, 10, 50)  # A batch's objects die with it, and need no collecting.
         sys.setswitchinterval(0.001)  # A move gives up the GIL at each query, and needs it back.
         self.stdout.write("\n".join(summary()))
+
+
+def listen_on(host: str, port: int) -> socket.socket:
+    is_v6 = ":" in host
+    try:
+        return socket.create_server(
+            (host.strip("[]"), port),
+            family=socket.AF_INET6 if is_v6 else socket.AF_INET,
+            dualstack_ipv6=is_v6 and socket.has_dualstack_ipv6(),
+        )
+    except OSError as error:
+        advice = "Choose another --host or --port."
+        raise CommandError(f"Cannot listen on {host}:{port}: {error.strerror}. {advice}") from None
 
 
 def summary() -> list[str]:
