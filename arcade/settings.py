@@ -215,6 +215,7 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
 ]
+SESSION_ENGINE = "arcade.accounts.sessions"
 SESSION_COOKIE_AGE = 90 * 24 * 3600  # A guest's cookie is their only key to their duels.
 
 ACCOUNT_USER_MODEL_EMAIL_FIELD = None

@@ -54,9 +54,8 @@ _packing = threading.Lock()
 
 
 @shared_task
-def play_engine(duel_id: str) -> None:
-    with suppress(NotFound):
-        engine.play_batch(UUID(duel_id))
+def play_engine(*duel_ids: str) -> None:
+    engine.play_batch(list(map(UUID, duel_ids)))
 
 
 @shared_task

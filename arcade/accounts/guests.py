@@ -3,18 +3,19 @@
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import cast
 
-from django.contrib.auth import BACKEND_SESSION_KEY, HASH_SESSION_KEY, SESSION_KEY
+from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
 from django.db import transaction
 from django.dispatch import Signal
 from django.http import HttpRequest
 
 from arcade.accounts.callers import caller_of
 from arcade.accounts.models import Player
+from arcade.accounts.sessions import SessionStore
 from arcade.base.limits import Limit, client_address
 
 NEW_GUESTS = Limit("new guests from one address", 300, 3600)
-SESSION_BACKEND = "django.contrib.auth.backends.ModelBackend"
 
 guest_signed_in = Signal()  # With `guest`, and the `player` that they turned out to be.
 
@@ -32,14 +33,10 @@ def player_or_new_guest(request: HttpRequest) -> Iterator[Player]:
         tag = secrets.token_hex(12)
         guest = Player(username=f"guest:{tag}", name=f"Guest {tag[:4].upper()}")
         guest.kind, guest.is_new = Player.Kind.GUEST, True
-        guest.set_unusable_password()
+        # As `set_unusable_password` does, but that asks the system for each letter in turn.
+        guest.password = UNUSABLE_PASSWORD_PREFIX + secrets.token_hex(20)
         guest.save()
         yield guest
         NEW_GUESTS.spend(client_address(request))
-    # Not by `login`, which would write three times, and replace a CSRF token that is still good:
-    # a guest gains no privilege.
-    request.session.flush()
-    request.session[SESSION_KEY] = str(guest.pk)
-    request.session[BACKEND_SESSION_KEY] = SESSION_BACKEND
-    request.session[HASH_SESSION_KEY] = guest.get_session_auth_hash()
+        cast(SessionStore, request.session).begin_for(guest)
     request.user = guest

@@ -2,7 +2,10 @@
 
 import os
 import sys
+import time
+from collections import deque
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import Any
 
@@ -49,5 +52,36 @@ SCHEDULE: dict[str, dict[str, Any]] = {}
 
 def enqueue_on_commit(task_name: str, *args: Any, **options: Any) -> None:
     """Queue a task once the transaction commits. It may be lost, so a sweep must cover for it."""
+    transaction.on_commit(partial(_enqueue, task_name, *args, **options))
+
+
+def _enqueue(task_name: str, *args: Any, **options: Any) -> None:
     send = partial(app.send_task, task_name, args, ignore_result=True, **options)
-    transaction.on_commit(partial(redis_link.send_later, send) if settings.REDIS_URL else send)
+    if settings.REDIS_URL:
+        redis_link.send_later(send)
+    else:
+        send()
+
+
+class Gathering:
+    """For a task that takes many keys. The first goes at once, and a crowd's go together."""
+
+    MOST = 16
+    REST_SECONDS = 0.1
+
+    def __init__(self, task_name: str, **options: Any) -> None:
+        self.enqueue = partial(_enqueue, task_name, **options)
+        self.waiting: deque[str] = deque()
+        self.thread = ThreadPoolExecutor(1, "gathering")
+
+    def add_on_commit(self, key: str) -> None:
+        transaction.on_commit(partial(self._add, key))
+
+    def _add(self, key: str) -> None:
+        self.waiting.append(key)
+        self.thread.submit(self._send)
+
+    def _send(self) -> None:
+        if count := min(len(self.waiting), self.MOST):
+            self.enqueue(*(self.waiting.popleft() for _ in range(count)))
+            time.sleep(self.REST_SECONDS if count < self.MOST else 0)

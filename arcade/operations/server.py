@@ -21,7 +21,7 @@ from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIO
 from arcade.base import live, relay
 from arcade.base.limits import client_address
 
-QUIET_SECONDS = 130  # Longer than Caddy keeps an idle connection, so that it never reuses a dead one.
+QUIET_SECONDS = 130  # Longer than Caddy keeps an idle connection, or it might reuse a dead one.
 PARSED_AT_ONCE = 4096  # One read can hold 40,000 frames, and a flood shows in the first thousand.
 
 

@@ -14,7 +14,7 @@ from duels.game.rules.board import Direction, NothingMoved, slide
 from duels.game.rules.match import Status
 from duels.models import Duel, Seat
 from duels.storage import journal
-from duels.storage.saving import lock_duel, lock_free_duels, save_duels, save_moves
+from duels.storage.saving import lock_duel, lock_duels, save_duels, save_moves
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,9 +43,9 @@ def make_moves(orders: list[Order]) -> dict[Order, Duel | Refusal]:
     """One order a duel. It waits for no lock: an order whose duel someone else holds is left out,
     to be sent again."""
     wanted = {order.duel_id for order in orders}
-    duels = lock_free_duels(wanted)
-    held = Duel.objects.filter(pk__in=wanted - duels.keys())
-    held_ids = set(held.values_list("pk", flat=True)) if len(duels) < len(wanted) else set()
+    duels = lock_duels(wanted, skip_locked=True)
+    missing = wanted - duels.keys()
+    held_ids = missing and set(Duel.objects.filter(pk__in=missing).values_list("pk", flat=True))
     outcomes: dict[Order, Duel | Refusal] = {}
     changed = {}
     for order in orders:

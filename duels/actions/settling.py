@@ -5,7 +5,7 @@ from uuid import UUID
 
 from django.utils import timezone
 
-from arcade.base.background import enqueue_on_commit
+from arcade.base.background import Gathering, enqueue_on_commit
 from arcade.base.live import broadcast_on_commit
 from arcade.base.types import Json
 from duels import signals
@@ -18,6 +18,8 @@ UNATTENDED_RETRY = timedelta(minutes=10)
 SHORTEST_RUN_AHEAD = 16  # And Jev's only one, since each of its moves is paid for.
 LONGEST_RUN_AHEAD = 64
 SHORTEST_LEAD = 6  # Low enough to make batches worth their transaction, high enough to keep up.
+
+_openings = Gathering("duels.tasks.play_engine", queue="engine")
 
 
 def group_of(duel_id: UUID) -> str:
@@ -91,8 +93,11 @@ def moves_wanted(duel: Duel, lead: int | None = None) -> int:
 
 def wake_machine(duel: Duel, wait: float = 0) -> None:
     duel.machine_due_at = timezone.now() + timedelta(seconds=wait)
-    task = f"duels.tasks.play_{duel.machine}"
-    enqueue_on_commit(task, str(duel.id), queue=duel.machine, countdown=wait or None)
+    if duel._state.adding and duel.machine == Source.ENGINE:
+        _openings.add_on_commit(str(duel.id))
+    else:
+        task = f"duels.tasks.play_{duel.machine}"
+        enqueue_on_commit(task, str(duel.id), queue=duel.machine, countdown=wait or None)
 
 
 def stop_machine(duel: Duel) -> None:

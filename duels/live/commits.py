@@ -1,17 +1,14 @@
-"""Shared commits: the moves that wait in this process go into one transaction.
-
-A lone move goes at once. Under load, each batch is whatever arrived while the last was saved.
-"""
+"""Shared commits: the moves that wait in this process go into one transaction."""
 
 import asyncio
 import logging
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field
-from uuid import UUID
+from dataclasses import dataclass
 
 from django.db import InterfaceError, OperationalError, connection
 
+from arcade.base.batches import Batches
 from arcade.base.errors import Refusal
 from arcade.base.pages import ServerError
 from arcade.base.types import Json
@@ -21,7 +18,6 @@ from duels.models import Duel
 
 logger = logging.getLogger(__name__)
 
-LARGEST_BATCH = 200
 WAITS_FOR_A_LOCK = [0.004 * 1.5**attempt for attempt in range(18)]  # 12 seconds in all.
 
 Outcome = Json | Refusal | None  # None while someone else holds the duel's lock.
@@ -31,13 +27,11 @@ Outcome = Json | Refusal | None  # None while someone else holds the duel's lock
 class Waiting:
     order: Order
     render: Callable[[Duel], Json]
-    outcome: asyncio.Future[Outcome] = field(default_factory=asyncio.Future)
 
 
 class Commits:
     def __init__(self) -> None:
-        self.waiting: dict[UUID, Waiting] = {}  # By duel.
-        self.draining: asyncio.Task[None] | None = None
+        self.batches: Batches[Waiting, Json | None] = Batches(self._commit)
         # A thread and so a connection of its own, which no other work can keep busy.
         self.thread = ThreadPoolExecutor(1, "commits")
 
@@ -45,25 +39,13 @@ class Commits:
         """Answers once the move is committed. `render` runs in the thread that committed it."""
         for wait in WAITS_FOR_A_LOCK:
             # One order a duel to a batch, since a repeated move is looked up among the saved ones.
-            while earlier := self.waiting.get(order.duel_id):
-                await asyncio.wait([earlier.outcome])
-            entry = self.waiting[order.duel_id] = Waiting(order, render)
-            if not self.draining or self.draining.done():
-                self.draining = asyncio.create_task(self.drain())
-            outcome = await asyncio.shield(entry.outcome)
-            if isinstance(outcome, Refusal):
-                raise outcome
-            if outcome is not None:
-                return outcome
+            if shown := await self.batches.submit(Waiting(order, render), key=order.duel_id):
+                return shown
             await asyncio.sleep(wait)
         raise DuelIsBusy
 
-    async def drain(self) -> None:
-        loop = asyncio.get_running_loop()
-        while batch := [self.waiting.pop(key) for key in list(self.waiting)[:LARGEST_BATCH]]:
-            outcomes = await loop.run_in_executor(self.thread, commit, batch)
-            for entry, outcome in zip(batch, outcomes, strict=True):
-                entry.outcome.set_result(outcome)
+    async def _commit(self, batch: list[Waiting]) -> list[Outcome]:
+        return await asyncio.get_running_loop().run_in_executor(self.thread, commit, batch)
 
 
 def commit(batch: list[Waiting], may_reconnect: bool = True) -> list[Outcome]:

@@ -1,19 +1,21 @@
 import random
 import time
+from contextlib import suppress
 from typing import Any
 from uuid import UUID
 
 from django.urls import path
 from pydantic import ValidationError
 
-from arcade.accounts.callers import caller_of_socket
+from arcade.accounts.callers import caller_of, requests_of_sockets
 from arcade.accounts.models import Player
 from arcade.base.errors import NotFound, Refusal
 from arcade.base.live import LiveConsumer, broadcast, in_thread
 from arcade.base.types import Json
 from duels.actions.settling import LONGEST_RUN_AHEAD, change_notice, group_of
 from duels.errors import InvalidChoice, NotYourDuel
-from duels.live import commits
+from duels.live import arrivals, commits
+from duels.live.arrivals import Arrival
 from duels.live.audience import Spectators
 from duels.models import Duel, Seat
 from duels.schemas import MOST_DIRECTIONS, Move
@@ -24,6 +26,7 @@ from duels.viewing.secrecy import sight_of
 from duels.viewing.snapshots import apart_from_time, snapshot
 
 TRUSTED_SECONDS = 10
+CHECK_AHEAD_SECONDS = 1
 
 
 class DuelSocket(LiveConsumer):
@@ -44,7 +47,7 @@ class DuelSocket(LiveConsumer):
         # Before the duel is read, so that no change falls between the two.
         await self.channel_layer.group_add(group_of(self.duel_id), self.channel_name)
         try:
-            first = await in_thread(self.identify)()
+            first = await arrivals.admit(Arrival(self.scope, self.duel_id, self.identify))
         except Refusal:
             await self.close()
             return
@@ -57,23 +60,22 @@ class DuelSocket(LiveConsumer):
         await self.greet_other_tabs()
         await self.tell_friend()
 
-    def identify(self) -> Json | None:
+    def identify(self, duel: Duel, player: Player | None) -> Json | None:
         """A player's first snapshot, or None for a spectator."""
-        self.player = caller_of_socket(self.scope)
+        self.player = player
         # Or a crowd that came together would be checked together, for ever after.
-        self.identified_at = time.monotonic() - random.uniform(0, TRUSTED_SECONDS)
-        duel = Duel.objects.find(self.duel_id)
+        self.identified_at = time.monotonic() - random.uniform(0, TRUSTED_SECONDS / 2)
         self.seat = sight_of(duel, self.player).seat
         self.has_friend = self.seat is not None and not duel.machine
         return None if self.seat is None else self.look_at(duel)
 
-    @property
-    def is_due_a_check(self) -> bool:
+    def is_due_a_check(self, within: float = 0) -> bool:
         """A socket must not outlast a ban, a sign-out or a revoked token by more than a moment."""
-        return time.monotonic() - self.identified_at > TRUSTED_SECONDS
+        return time.monotonic() - self.identified_at > TRUSTED_SECONDS - within
 
     def check_caller(self) -> None:
-        if caller_of_socket(self.scope) != self.player:
+        [request] = requests_of_sockets([self.scope])
+        if caller_of(request) != self.player:
             raise NotFound
         self.identified_at = time.monotonic()
 
@@ -111,12 +113,15 @@ class DuelSocket(LiveConsumer):
                 "A move needs a whole `round`, and a `direction` (up, right, down or left) or "
                 f"1 to {MOST_DIRECTIONS} `directions`."
             ) from None
-        if self.is_due_a_check:
+        if self.is_due_a_check():
             await in_thread(self.check_caller)()
         # Most duels have no other listener, and an announcement is a trip to Redis and back.
         is_alone = not (self.has_friend or self.has_second_tab or self.present.watching)
         order = move.order(self.duel_id, self.player, unwatched=is_alone, seating=self.seating)
         await self.show(await commits.submit(order, self.render))
+        if self.is_due_a_check(within=CHECK_AHEAD_SECONDS):  # Now, while no move is waiting for it.
+            with suppress(Refusal):
+                await in_thread(self.check_caller)()
 
     def render(self, duel: Duel) -> Json:
         return snapshot(duel, self.player, self.present, self.trail)
@@ -153,7 +158,7 @@ class DuelSocket(LiveConsumer):
             await self.show(latest)
 
     def read(self) -> Json:
-        if self.is_due_a_check:
+        if self.is_due_a_check():
             self.check_caller()
         return self.look_at(Duel.objects.find(self.duel_id))
 

@@ -28,8 +28,12 @@ MOVED = [
     for field in Duel._meta.concrete_fields
     if field.name in ("state", "seq", "head", "played_at", "expires_at", "machine_due_at")
 ]
-UPDATE_MOVED = "UPDATE duels_duel SET {} WHERE id = %s".format(
-    ", ".join(f"{field.column} = %s" for field in MOVED)
+UPDATE_MOVED = (
+    "WITH moved (id, {columns}) AS (VALUES {{}}) "
+    "UPDATE duels_duel SET {settings} FROM moved WHERE duels_duel.id = moved.id"
+).format(
+    columns=", ".join(field.column for field in MOVED),
+    settings=", ".join(f"{field.column} = moved.{field.column}" for field in MOVED),
 )
 INSERT_EVENTS = "INSERT INTO duels_event (duel_id, seq, line, seat, round, position) VALUES "
 EVENTS_A_STATEMENT = 2000
@@ -42,10 +46,13 @@ def lock_duel(duel_id: UUID) -> Duel:
     return Duel.objects.select_for_update(no_key=True).find(duel_id)
 
 
-def lock_free_duels(duel_ids: Collection[UUID]) -> dict[UUID, Duel]:
-    """Those that nobody else has locked."""
-    free = Duel.objects.select_for_update(no_key=True, skip_locked=True).filter(pk__in=duel_ids)
-    return {duel.pk: duel for duel in free}
+def lock_duels(duel_ids: Collection[UUID], *, skip_locked: bool = False) -> dict[UUID, Duel]:
+    """In plain SQL, since the ORM takes longer to compose this than the database does to run it."""
+    keys = [Duel._meta.pk.get_db_prep_value(duel_id, connection) for duel_id in duel_ids]
+    sql = f"SELECT * FROM duels_duel WHERE id IN ({', '.join(['%s'] * len(keys))}) ORDER BY id"
+    if connection.features.has_select_for_update:
+        sql += " FOR NO KEY UPDATE" + " SKIP LOCKED" * skip_locked
+    return {duel.pk: duel for duel in Duel.objects.raw(sql, keys)}
 
 
 def save_duels(duels: Collection[Duel]) -> None:
@@ -58,15 +65,19 @@ def save_duels(duels: Collection[Duel]) -> None:
 
 def save_moves(duels: Collection[Duel]) -> None:
     """For duels that have only moved. Writing every column would be a third of a move's cost."""
-    rows = [
-        [
-            field.get_db_prep_save(getattr(duel, field.name), connection)
-            for field in (*MOVED, Duel._meta.pk)
-        ]
+    if not duels:
+        return
+    fields = (Duel._meta.pk, *MOVED)
+    values = [
+        field.get_db_prep_save(getattr(duel, field.name), connection)
         for duel in duels
+        for field in fields
     ]
+    # PostgreSQL would take a column of nulls for text.
+    is_typed = connection.vendor == "postgresql"
+    gaps = ", ".join(f"%s::{field.db_type(connection)}" if is_typed else "%s" for field in fields)
     with connection.cursor() as cursor:
-        cursor.executemany(UPDATE_MOVED, rows)
+        cursor.execute(UPDATE_MOVED.format(", ".join([f"({gaps})"] * len(duels))), values)
     _save_events(duels)
 
 

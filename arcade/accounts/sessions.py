@@ -1,0 +1,56 @@
+"""Django's sessions in the database, made and read with fewer queries."""
+
+import secrets
+from collections.abc import Collection
+
+from django.contrib.auth import BACKEND_SESSION_KEY, HASH_SESSION_KEY, SESSION_KEY
+from django.contrib.sessions.backends import db
+from django.contrib.sessions.models import Session
+from django.utils import timezone
+from django.utils.crypto import constant_time_compare
+
+from arcade.accounts.models import Player
+
+SESSION_BACKEND = "django.contrib.auth.backends.ModelBackend"
+
+
+class SessionStore(db.SessionStore):
+    begun_with: dict[str, str] | None = None
+
+    def begin_for(self, guest: Player) -> None:
+        """In the caller's transaction. `login` would write three times, and replace a CSRF token
+        that is still good: a guest gains no privilege."""
+        self.flush()
+        self.begun_with = {
+            SESSION_KEY: str(guest.pk),
+            BACKEND_SESSION_KEY: SESSION_BACKEND,
+            HASH_SESSION_KEY: guest.get_session_auth_hash(),
+        }
+        self.update(self.begun_with)
+        self.create_model_instance(self.begun_with).save(force_insert=True)
+
+    def save(self, must_create: bool = False) -> None:
+        if self.begun_with is None or must_create or dict(self.items()) != self.begun_with:
+            super().save(must_create)
+
+    def _get_new_session_key(self) -> str:
+        return secrets.token_hex(20)  # Too long to need Django's look for a duplicate.
+
+
+def signed_in_by(keys: Collection[str]) -> dict[str, Player]:
+    """The sessions that are plainly good, in two queries. Ask Django about any other."""
+    live = Session.objects.filter(pk__in=keys, expire_date__gt=timezone.now())
+    decoded = {
+        key: SessionStore().decode(data) for key, data in live.values_list("pk", "session_data")
+    }
+    claims = {
+        key: (int(data[SESSION_KEY]), data.get(HASH_SESSION_KEY, ""))
+        for key, data in decoded.items()
+        if data.get(BACKEND_SESSION_KEY) == SESSION_BACKEND
+    }
+    players = Player.objects.filter(is_active=True).in_bulk([pk for pk, _ in claims.values()])
+    return {
+        key: players[pk]
+        for key, (pk, proof) in claims.items()
+        if pk in players and constant_time_compare(proof, players[pk].get_session_auth_hash())
+    }

@@ -1,0 +1,48 @@
+"""Who is behind each new socket, and its duel. A crowd that arrives together shares the queries."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+from uuid import UUID
+
+from django.http import HttpRequest
+
+from arcade.accounts.callers import caller_of, requests_of_sockets
+from arcade.accounts.models import Player
+from arcade.base.batches import Batches
+from arcade.base.errors import NotFound
+from arcade.base.live import in_thread
+from arcade.base.types import Json
+from duels.models import Duel
+
+GATHER_SECONDS = 0.1
+
+
+@dataclass(eq=False)
+class Arrival:
+    scope: dict[str, Any]
+    duel_id: UUID
+    receive: Callable[[Duel, Player | None], Json | None]  # Runs in the thread that read them.
+
+
+async def admit(arrival: Arrival) -> Json | None:
+    return await _batches.submit(arrival, key=arrival)
+
+
+def _receive_all(arrivals: list[Arrival]) -> list[Json | Exception | None]:
+    requests = requests_of_sockets([arrival.scope for arrival in arrivals])
+    duels = Duel.objects.with_players().in_bulk({arrival.duel_id for arrival in arrivals})
+    return [
+        _receive(arrival, duels.get(arrival.duel_id), request)
+        for arrival, request in zip(arrivals, requests, strict=True)
+    ]
+
+
+def _receive(arrival: Arrival, duel: Duel | None, request: HttpRequest) -> Json | Exception | None:
+    try:
+        return arrival.receive(duel, caller_of(request)) if duel else NotFound()
+    except Exception as error:
+        return error
+
+
+_batches: Batches[Arrival, Json | None] = Batches(in_thread(_receive_all), rest=GATHER_SECONDS)
