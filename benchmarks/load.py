@@ -3,12 +3,12 @@
 Run `python -m benchmarks.load`, and for the full set-up put `.ci/with-services` in front.
 """
 
-import asyncio
 import json
 from collections.abc import Callable
 from functools import partial
 from statistics import median
 
+import uvloop
 from django.utils import timezone
 
 from arcade.base.types import Json
@@ -72,7 +72,7 @@ def main() -> None:
     with throwaway_site(ARCADE_RATE_LIMITS="off") as site, floor.floor_beside(site) as floor_url:
 
         def on_floor(players: int, seconds: int = SECONDS) -> Json:
-            return asyncio.run(floor.run(floor_url, players, seconds)).summary()
+            return uvloop.run(floor.run(floor_url, players, seconds)).summary()
 
         on_site(site, 10, 2)
         site_ms, floor_ms = (

@@ -10,12 +10,15 @@ from django.http import HttpRequest
 from arcade.accounts.callers import caller_of, requests_of_sockets
 from arcade.accounts.models import Player
 from arcade.base.batches import Batches
-from arcade.base.errors import NotFound
+from arcade.base.errors import NotFound, Refusal
 from arcade.base.live import in_thread
 from arcade.base.types import Json
 from duels.models import Duel
 
 GATHER_SECONDS = 0.1
+RECHECK_SECONDS = 1
+
+Claim = tuple[dict[str, Any], Player | None]  # A socket's scope, and who it was last seen to be.
 
 
 @dataclass(eq=False)
@@ -27,6 +30,25 @@ class Arrival:
 
 async def admit(arrival: Arrival) -> Json | None:
     return await _batches.submit(arrival, key=arrival)
+
+
+async def is_still(scope: dict[str, Any], player: Player | None) -> bool:
+    """Whether a socket is still this caller's. In a crowd, the answer takes `RECHECK_SECONDS`."""
+    return await _rechecks.submit((scope, player), key=id(scope))
+
+
+def are_still(claims: list[Claim]) -> list[bool]:
+    requests = requests_of_sockets([scope for scope, _ in claims])
+    return [
+        _is_from(request, player) for request, (_, player) in zip(requests, claims, strict=True)
+    ]
+
+
+def _is_from(request: HttpRequest, player: Player | None) -> bool:
+    try:
+        return caller_of(request) == player
+    except Refusal:
+        return False
 
 
 def _receive_all(arrivals: list[Arrival]) -> list[Json | Exception | None]:
@@ -46,3 +68,4 @@ def _receive(arrival: Arrival, duel: Duel | None, request: HttpRequest) -> Json 
 
 
 _batches: Batches[Arrival, Json | None] = Batches(in_thread(_receive_all), rest=GATHER_SECONDS)
+_rechecks: Batches[Claim, bool] = Batches(in_thread(are_still), rest=RECHECK_SECONDS)

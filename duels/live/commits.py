@@ -33,7 +33,7 @@ class Commits:
     def __init__(self) -> None:
         self.batches: Batches[Waiting, Json | None] = Batches(self._commit)
         # A thread and so a connection of its own, which no other work can keep busy.
-        self.thread = ThreadPoolExecutor(1, "commits")
+        self.thread = ThreadPoolExecutor(1, "commits", setattr, (connection, "goes_first", True))
 
     async def submit(self, order: Order, render: Callable[[Duel], Json]) -> Json:
         """Answers once the move is committed. `render` runs in the thread that committed it."""

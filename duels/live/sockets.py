@@ -1,9 +1,11 @@
+import asyncio
 import random
 import time
 from contextlib import suppress
 from typing import Any
 from uuid import UUID
 
+from django.db import DatabaseError
 from django.urls import path
 from pydantic import ValidationError
 
@@ -26,7 +28,7 @@ from duels.viewing.secrecy import sight_of
 from duels.viewing.snapshots import apart_from_time, snapshot
 
 TRUSTED_SECONDS = 10
-CHECK_AHEAD_SECONDS = 1
+CHECK_AHEAD_SECONDS = 2
 
 
 class DuelSocket(LiveConsumer):
@@ -40,6 +42,7 @@ class DuelSocket(LiveConsumer):
     present = Presence()
     seating: list[Seat] | None = None
     shown: Json | None = None
+    checking: asyncio.Task[None] | None = None
 
     async def connect(self) -> None:
         self.duel_id = self.scope["url_route"]["kwargs"]["duel_id"]
@@ -78,6 +81,13 @@ class DuelSocket(LiveConsumer):
         if caller_of(request) != self.player:
             raise NotFound
         self.identified_at = time.monotonic()
+
+    async def check_ahead(self) -> None:
+        """So that no move waits for a check. If this one fails, `check_caller` will say why."""
+        with suppress(DatabaseError):
+            if await arrivals.is_still(self.scope, self.player):
+                self.identified_at = time.monotonic()
+        self.checking = None
 
     async def disconnect(self, code: int) -> None:
         Spectators.dismiss(self.duel_id, self)
@@ -119,9 +129,8 @@ class DuelSocket(LiveConsumer):
         is_alone = not (self.has_friend or self.has_second_tab or self.present.watching)
         order = move.order(self.duel_id, self.player, unwatched=is_alone, seating=self.seating)
         await self.show(await commits.submit(order, self.render))
-        if self.is_due_a_check(within=CHECK_AHEAD_SECONDS):  # Now, while no move is waiting for it.
-            with suppress(Refusal):
-                await in_thread(self.check_caller)()
+        if self.is_due_a_check(within=CHECK_AHEAD_SECONDS) and not self.checking:
+            self.checking = asyncio.create_task(self.check_ahead())
 
     def render(self, duel: Duel) -> Json:
         return snapshot(duel, self.player, self.present, self.trail)

@@ -13,12 +13,10 @@ from arcade.base.children import Children
 from duels.actions.settling import conclude, moves_wanted, stop_machine
 from duels.game.minds import engine
 from duels.game.record import ahead
-from duels.game.record.chain import EventType
 from duels.game.record.manifest import Opponent
-from duels.game.record.scribe import NOW, Scribe
-from duels.game.rules.board import Direction
-from duels.models import Duel, Seat
-from duels.storage.saving import lock_duels, save_duels, save_moves
+from duels.game.record.scribe import NOW
+from duels.models import Duel
+from duels.storage.saving import lock_duels, read_with_levels, save_duels, save_moves
 
 LARGEST_BATCH = 256
 THINKING = Children(niceness=5, most=settings.ARCADE_ENGINE_THREADS)
@@ -29,38 +27,36 @@ def warm_up() -> None:
 
 
 def play_batch(duel_ids: list[UUID]) -> None:
-    seats = Seat.objects.filter(duel__in=duel_ids, number=1).select_related("duel")
-    due = [seat for seat in seats if _is_due(seat.duel)]
+    due = list(filter(_is_due, read_with_levels(duel_ids)))
     if not due:
         return
     thought = THINKING.run(ahead.play, list(map(_turn_of, due)))
 
     with transaction.atomic():
-        locked = lock_duels([seat.duel_id for seat in due])
+        locked = lock_duels([read.id for read in due])
         moved = [
             duel
-            for seat, played in zip(due, thought, strict=True)
-            if (duel := locked.get(seat.duel_id)) and _take_moves(duel, seat.duel, played)
+            for read, played in zip(due, thought, strict=True)
+            if (duel := locked.get(read.id)) and _take_moves(duel, read, played)
         ]
         save_duels([duel for duel in moved if duel.is_over])
         save_moves([duel for duel in moved if not duel.is_over])
 
 
-def _turn_of(seat: Seat) -> ahead.Turn:
-    most = min(moves_wanted(seat.duel), LARGEST_BATCH)
-    return ahead.Turn(replace(seat.duel.scribe, clock=NOW), seat.level, most)
+def _turn_of(duel: Duel) -> ahead.Turn:
+    most = min(moves_wanted(duel), LARGEST_BATCH)
+    return ahead.Turn(replace(duel.scribe, clock=NOW), duel.level, most)
 
 
-def _take_moves(duel: Duel, read: Duel, played: Scribe) -> bool:
+def _take_moves(duel: Duel, read: Duel, played: ahead.Played) -> bool:
     """False if they were played from a `read` that no longer holds."""
     if not _is_due(duel) or duel.match.seats[1].board != read.match.seats[1].board:
         return False
     if duel.head == read.head:
-        duel.scribe, duel.match = played, played.match
+        duel.scribe, duel.match = played.scribe, played.scribe.match
     else:  # The player has moved meanwhile, so the same moves go after theirs in the chain.
-        for event in played.events:
-            if event["type"] == EventType.MOVE_MADE:
-                duel.scribe.move(1, Direction(event["data"]["direction"]))
+        for direction in played.directions:
+            duel.scribe.move(1, direction)
     stop_machine(duel)  # If moves remain, `conclude` sends the seat to the back of the queue.
     conclude(duel, only_moves=True)
     return True

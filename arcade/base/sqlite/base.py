@@ -4,19 +4,26 @@ SQLite has a thread that finds the write lock taken sleep and look again, for up
 On a busy site a move could lose that race again and again.
 """
 
-from threading import Semaphore
+from threading import Lock
 from typing import Any
 
 from django.db.backends.sqlite3 import base
 
-_turn = Semaphore()
+_turn = Lock()
+_next_in_line = Lock()  # So whoever `goes_first` waits for one other transaction at most.
 
 
 class DatabaseWrapper(base.DatabaseWrapper):
-    has_turn = False
+    goes_first = False
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.held: list[Lock] = []
 
     def _start_transaction_under_autocommit(self) -> None:
-        self.has_turn = _turn.acquire(timeout=self.settings_dict["OPTIONS"]["timeout"])
+        for lock in [_turn] if self.goes_first else [_next_in_line, _turn]:
+            if lock.acquire(timeout=self.settings_dict["OPTIONS"]["timeout"]):
+                self.held.append(lock)
         try:
             super()._start_transaction_under_autocommit()  # type: ignore[misc]
         except BaseException:
@@ -40,6 +47,5 @@ class DatabaseWrapper(base.DatabaseWrapper):
             self._end_turn()
 
     def _end_turn(self) -> None:
-        if self.has_turn:
-            self.has_turn = False
-            _turn.release()
+        while self.held:
+            self.held.pop().release()

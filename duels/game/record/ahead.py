@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from duels.game.minds import engine
 from duels.game.record.scribe import Scribe
+from duels.game.rules.board import Direction
 
 
 class Turn(NamedTuple):
@@ -12,9 +13,19 @@ class Turn(NamedTuple):
     most_moves: int
 
 
-def play(turns: list[Turn]) -> list[Scribe]:
-    for scribe, level, most_moves in turns:
-        for _ in range(most_moves):
-            if scribe.match.is_playing(1):
-                scribe.move(1, engine.choose(scribe.board(1), level, scribe.match.format.rules))
-    return [turn.scribe for turn in turns]
+class Played(NamedTuple):
+    scribe: Scribe
+    directions: list[Direction]
+
+
+def play(turns: list[Turn]) -> list[Played]:
+    return [_play(*turn) for turn in turns]
+
+
+def _play(scribe: Scribe, level: str, most_moves: int) -> Played:
+    directions: list[Direction] = []
+    while len(directions) < most_moves and scribe.match.is_playing(1):
+        directions.append(engine.choose(scribe.board(1), level, scribe.match.format.rules))
+        scribe.move(1, directions[-1])
+    scribe.lay_out()
+    return Played(scribe, directions)

@@ -1,5 +1,6 @@
 """Plays a match and writes its journal: for the server, and in memory for `bench`."""
 
+import json
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
@@ -19,6 +20,10 @@ from duels.game.rules.match import UNFINISHED, Match, Source, Status, move_recor
 
 Clock = Callable[[], datetime]
 NOW = partial(datetime.now, UTC)
+# An event as a site stores it: its duel, `seq`, line, seat and round, and where a move led.
+Row = tuple[str, int, str, int | None, int | None, str | None]
+
+_encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 
 def _read(clock: Clock) -> datetime:
@@ -39,6 +44,7 @@ class Scribe:
     clock: Clock = NOW
     events: list[Json] = field(default_factory=list)
     boards: dict[int, Board] = field(default_factory=dict)  # Where each move led, by its `seq`.
+    rows: list[Row] = field(default_factory=list)
 
     @classmethod
     def begin(
@@ -124,6 +130,19 @@ class Scribe:
     def _end_if_over(self) -> None:
         if self.match.status not in UNFINISHED:
             self.note(EventType.DUEL_ENDED, self.match.ending())
+
+    def lay_out(self) -> None:
+        """Turn `events` into `rows`."""
+        key = self.duel_id.replace("-", "")
+        for event in self.events:
+            seq, data, position = event["seq"], event["data"], None
+            if board := self.boards.pop(seq, None):
+                way = data["direction"]
+                position = _encode({"direction": way, "cells": board.cells, "score": board.score})
+            self.rows.append(
+                (key, seq, _encode(event), data.get("seat"), data.get("round"), position)
+            )
+        self.events.clear()
 
     def bundle(self) -> Json:
         """For a scribe that has written the journal from its beginning."""

@@ -1,9 +1,9 @@
-import asyncio
 import json
 from argparse import ArgumentParser
 from typing import Any
 
 import httpx
+import uvloop
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError
 
@@ -36,7 +36,7 @@ class Command(BaseCommand):
         url = (options["url"] or settings.ARCADE_ORIGIN).strip().rstrip("/")
         terms = {"opponent": options["opponent"], "level": options["level"]}
         try:
-            figures = asyncio.run(load.run(url, players, seconds, terms)).summary()
+            figures = uvloop.run(load.run(url, players, seconds, terms)).summary()
         except (httpx.HTTPError, httpx.InvalidURL) as error:
             raise CommandError(f"No Tile Arcade answers at {url}: {error!r}") from None
         except load.Refused as error:
