@@ -45,13 +45,15 @@ def capacity(name: str, trial: Trial, players: int) -> float:
     return best
 
 
-def median_capacity(name: str, trial: Trial, players: int) -> float:
-    rates: list[float] = []
+def median_capacities(*trials: tuple[str, Trial, int]) -> list[float]:
+    """The trials take turns, so that a noisy few minutes fall on them all."""
+    rates: dict[str, list[float]] = {name: [] for name, _, _ in trials}
     for _ in range(RUNS):
-        rates.append(capacity(name, trial, players))
-        players = round(rates[-1] / load.MOVES_A_SECOND)
-    print(f"       {name}: {rates}")
-    return median(rates)
+        for name, trial, first_guess in trials:
+            players = round(rates[name][-1] / load.MOVES_A_SECOND) if rates[name] else first_guess
+            rates[name].append(capacity(name, trial, players))
+    print(f"       {rates}")
+    return list(map(median, rates.values()))
 
 
 def on_site(site: Site, players: int, seconds: int = SECONDS) -> Json:
@@ -81,12 +83,13 @@ def main() -> None:
         )
         if not site.is_full:
             print(f"       A lone move, and the floor's: {site_ms} ms and {floor_ms} ms")
-            print(f"       Moves a second: {median_capacity('site', partial(on_site, site), 130)}")
+            [rate] = median_capacities(("site", partial(on_site, site), 200))
+            print(f"       Moves a second: {rate}")
             return
         targets.ratio("A lone player's move, and the floor's", site_ms, floor_ms, 2)
-        floor_rate = median_capacity("floor", on_floor, 100)
-        enough = round(1.3 * floor_rate / load.MOVES_A_SECOND)
-        site_rate = median_capacity("site", partial(on_site, site), enough)
+        floor_rate, site_rate = median_capacities(
+            ("floor", on_floor, 150), ("site", partial(on_site, site), 200)
+        )
         times = site_rate / floor_rate
         rates = f"{site_rate:.0f}, and the floor's {floor_rate:.0f}: {times:.2f} (at least 1.3)"
         targets.check(f"Moves a second with p99 under {P99_MS} ms: {rates}", times >= 1.3)

@@ -23,9 +23,10 @@ guest_signed_in = Signal()  # With `guest`, and the `player` that they turned ou
 @contextmanager
 def player_or_new_guest(request: HttpRequest) -> Iterator[Player]:
     """A new guest is kept only if what they came to do succeeds."""
+    session = cast(SessionStore, request.session)
     if player := caller_of(request):
         if request.user.is_authenticated:
-            request.session.modified = True  # Renews the cookie, a guest's only key to their duels.
+            session.renew()
         yield player
         return
     NEW_GUESTS.check(client_address(request))
@@ -38,5 +39,5 @@ def player_or_new_guest(request: HttpRequest) -> Iterator[Player]:
         guest.save()
         yield guest
         NEW_GUESTS.spend(client_address(request))
-        cast(SessionStore, request.session).begin_for(guest)
+        session.begin_for(guest)
     request.user = guest

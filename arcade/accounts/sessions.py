@@ -12,6 +12,7 @@ from django.utils.crypto import constant_time_compare
 from arcade.accounts.models import Player
 
 SESSION_BACKEND = "django.contrib.auth.backends.ModelBackend"
+RENEWED_ON = "renewed_on"
 
 
 class SessionStore(db.SessionStore):
@@ -21,13 +22,17 @@ class SessionStore(db.SessionStore):
         """In the caller's transaction. `login` would write three times, and replace a CSRF token
         that is still good: a guest gains no privilege."""
         self.flush()
-        self.begun_with = {
-            SESSION_KEY: str(guest.pk),
-            BACKEND_SESSION_KEY: SESSION_BACKEND,
-            HASH_SESSION_KEY: guest.get_session_auth_hash(),
-        }
-        self.update(self.begun_with)
+        self[SESSION_KEY] = str(guest.pk)
+        self[BACKEND_SESSION_KEY] = SESSION_BACKEND
+        self[HASH_SESSION_KEY] = guest.get_session_auth_hash()
+        self.renew()
+        self.begun_with = dict(self.items())
         self.create_model_instance(self.begun_with).save(force_insert=True)
+
+    def renew(self) -> None:
+        """Its cookie is a guest's only key to their duels. Once a day is enough."""
+        if self.get(RENEWED_ON) != (today := str(timezone.now().date())):
+            self[RENEWED_ON] = today
 
     def save(self, must_create: bool = False) -> None:
         if self.begun_with is None or must_create or dict(self.items()) != self.begun_with:

@@ -16,7 +16,7 @@ from duels.storage.saving import save_duels
 
 UNATTENDED_RETRY = timedelta(minutes=10)
 SHORTEST_RUN_AHEAD = 16  # And Jev's only one, since each of its moves is paid for.
-LONGEST_RUN_AHEAD = 64
+LONGEST_RUN_AHEAD = 128
 SHORTEST_LEAD = 6  # Low enough to make batches worth their transaction, high enough to keep up.
 
 _openings = Gathering("duels.tasks.play_engine", queue="engine")
@@ -85,7 +85,7 @@ def moves_wanted(duel: Duel, lead: int | None = None) -> int:
         return 0
     if lead is None:
         # The engine runs further ahead as a duel goes on, in fewer and so cheaper tasks.
-        earned = player.board.round if machine.source == Source.ENGINE else 0
+        earned = 3 * player.board.round if machine.source == Source.ENGINE else 0
         lead = min(SHORTEST_RUN_AHEAD + earned, LONGEST_RUN_AHEAD)
     last_round = player.board.round + lead if match.is_playing(0) else duel.move_cap
     return max(0, last_round - machine.board.round) if match.is_playing(1) else 0

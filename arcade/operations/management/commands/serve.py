@@ -47,10 +47,10 @@ class Command(BaseCommand):
                 workers.start_worker(queue)
             workers.start_schedule()
         Thread(target=outages.keep_pulse, name="pulse", daemon=True).start()
+        self.stdout.write("\n".join(summary()))  # Which loads the views, too.
         gc.freeze()  # Or each full collection would stop every move to walk what start-up loaded.
         gc.set_threshold(10_000, 10, 50)  # A batch's objects die with it, and need no collecting.
         sys.setswitchinterval(0.001)  # A move gives up the GIL at each query, and needs it back.
-        self.stdout.write("\n".join(summary()))
 
 
 def listen_on(host: str, port: int) -> socket.socket:
