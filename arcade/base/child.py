@@ -35,6 +35,10 @@ class Progress:
 
 def main(niceness: int) -> None:
     os.nice(niceness)
+    if sys.platform == "linux":
+        # However nice, a process keeps its core for a while. So one is left free for moves.
+        cores = sorted(os.sched_getaffinity(0))
+        os.sched_setaffinity(0, cores[1:] or cores)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C ends the parent, and so this.
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)
     parent, sys.stdout = sys.stdout.buffer, sys.stderr

@@ -50,7 +50,7 @@ class Command(BaseCommand):
         self.stdout.write("\n".join(summary()))  # Which loads the views, too.
         gc.freeze()  # Or each full collection would stop every move to walk what start-up loaded.
         gc.set_threshold(10_000, 10, 50)  # A batch's objects die with it, and need no collecting.
-        sys.setswitchinterval(0.001)  # A move gives up the GIL at each query, and needs it back.
+        sys.setswitchinterval(0.002)  # A move gives up the GIL at each query, and needs it back.
 
 
 def listen_on(host: str, port: int) -> socket.socket:
