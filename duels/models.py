@@ -208,7 +208,7 @@ class Duel(models.Model):
     def opponent(self) -> Opponent:
         return Opponent(self.machine or (Opponent.ANYONE if self.is_paired else Opponent.FRIEND))
 
-    @cached_property
+    @property
     def level(self) -> str:
         return self.seating[1].level if self.machine else ""
 

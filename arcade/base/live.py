@@ -85,6 +85,27 @@ class LiveConsumer(AsyncJsonWebsocketConsumer):
 
     is_from_elsewhere = False
 
+    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+        """As Channels' own, which would make a task, and wait on a set, for every message."""
+        self.scope, self.base_send = scope, send
+        sources, one_at_a_time = [receive], asyncio.Lock()
+        self.channel_layer = get_channel_layer(self.channel_layer_alias)
+        if self.channel_layer:
+            self.channel_name = await self.channel_layer.new_channel()
+            sources.append(partial(self.channel_layer.receive, self.channel_name))
+
+        async def attend_to(source: Callable[[], Awaitable[dict[str, Any]]]) -> None:
+            while message := await source():
+                async with one_at_a_time:
+                    await getattr(self, get_handler_name(message))(message)
+
+        try:
+            async with asyncio.TaskGroup() as tasks:
+                for source in sources:
+                    tasks.create_task(attend_to(source))
+        except* StopConsumer:
+            pass
+
     async def websocket_connect(self, message: dict[str, Any]) -> None:
         global _socket_loop
         _socket_loop = asyncio.get_running_loop()
@@ -114,10 +135,6 @@ class LiveConsumer(AsyncJsonWebsocketConsumer):
 
     def header(self, name: str) -> str:
         return dict(self.scope["headers"]).get(name.encode(), b"").decode("latin-1")
-
-    async def dispatch(self, message: dict[str, Any]) -> None:
-        # Channels would first hop to a thread to tidy connections, which `in_thread` does itself.
-        await getattr(self, get_handler_name(message))(message)
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
         try:

@@ -12,6 +12,7 @@ from statistics import median, quantiles
 from typing import Any
 
 import httpx
+import orjson
 from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import WebSocketException
 
@@ -152,7 +153,7 @@ class LoadPlayer(Pacer):
 
     async def hear(self, socket: ClientConnection) -> None:
         async with asyncio.timeout(ANSWER_SECONDS):
-            message = json.loads(await socket.recv())
+            message = orjson.loads(await socket.recv())
         if message["type"] == "error":
             raise Failed(message["message"])
         self.duel = message

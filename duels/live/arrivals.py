@@ -14,6 +14,7 @@ from arcade.base.errors import NotFound, Refusal
 from arcade.base.live import in_thread
 from arcade.base.types import Json
 from duels.models import Duel
+from duels.storage.reading import read_seated
 
 GATHER_SECONDS = 0.1
 RECHECK_SECONDS = 1
@@ -53,7 +54,7 @@ def _is_from(request: HttpRequest, player: Player | None) -> bool:
 
 def _receive_all(arrivals: list[Arrival]) -> list[Json | Exception | None]:
     requests = requests_of_sockets([arrival.scope for arrival in arrivals])
-    duels = Duel.objects.with_players().in_bulk({arrival.duel_id for arrival in arrivals})
+    duels = read_seated({arrival.duel_id for arrival in arrivals})
     return [
         _receive(arrival, duels.get(arrival.duel_id), request)
         for arrival, request in zip(arrivals, requests, strict=True)

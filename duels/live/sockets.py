@@ -5,6 +5,7 @@ from contextlib import suppress
 from typing import Any
 from uuid import UUID
 
+import orjson
 from django.db import DatabaseError
 from django.urls import path
 from pydantic import ValidationError
@@ -22,6 +23,7 @@ from duels.live.audience import Spectators
 from duels.models import Duel, Seat
 from duels.schemas import MOST_DIRECTIONS, Move
 from duels.storage.journal import Trail
+from duels.storage.reading import read_seated
 from duels.viewing import presence
 from duels.viewing.presence import Presence
 from duels.viewing.secrecy import sight_of
@@ -169,11 +171,14 @@ class DuelSocket(LiveConsumer):
     def read(self) -> Json:
         if self.is_due_a_check():
             self.check_caller()
-        return self.look_at(Duel.objects.find(self.duel_id))
+        if not (duel := read_seated([self.duel_id]).get(self.duel_id)):
+            raise NotFound
+        return self.look_at(duel)
 
     def look_at(self, duel: Duel) -> Json:
         if (seat := duel.seat_of(self.player)) is None:  # A guest who has since signed in.
             raise NotFound
+        duel.seating[seat].player = self.player  # Saves a query for their name.
         if self.has_friend:
             presence.mark_present(duel.id, seat)
         self.present = presence.of(duel)
@@ -182,7 +187,7 @@ class DuelSocket(LiveConsumer):
 
     async def show(self, latest: Json) -> None:
         self.shown = latest
-        await self.send_json({"type": "snapshot", **latest})
+        await self.send(orjson.dumps({"type": "snapshot", **latest}).decode())
 
 
 routes = [path("ws/duels/<uuid:duel_id>", DuelSocket.as_asgi())]

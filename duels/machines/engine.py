@@ -16,7 +16,8 @@ from duels.game.record import ahead
 from duels.game.record.manifest import Opponent
 from duels.game.record.scribe import NOW
 from duels.models import Duel
-from duels.storage.saving import lock_duels, read_with_levels, save_duels, save_moves
+from duels.storage.reading import read_seated
+from duels.storage.saving import lock_duels, save_duels, save_moves
 
 LARGEST_BATCH = 256
 THINKING = Children(niceness=5, most=settings.ARCADE_ENGINE_THREADS)
@@ -27,7 +28,7 @@ def warm_up() -> None:
 
 
 def play_batch(duel_ids: list[UUID]) -> None:
-    due = list(filter(_is_due, read_with_levels(duel_ids)))
+    due = list(filter(_is_due, read_seated(duel_ids).values()))
     if not due:
         return
     thought = THINKING.run(ahead.play, list(map(_turn_of, due)))

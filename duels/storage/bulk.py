@@ -4,12 +4,12 @@ The ORM's bulk methods prepare each value in Python, which takes several times a
 duels' players wait. A value is a number, text or null: a UUID as its `hex`, a time as its `moment`.
 """
 
-import json
 from collections.abc import Sequence
 from datetime import UTC, datetime
 from functools import cache
 from typing import Any
 
+import orjson
 from django.db import connection
 from django.db.models import Model
 
@@ -49,4 +49,4 @@ def _unpacked(model: type[Model], columns: Columns) -> str:
 def _run(sql: str, rows: Rows) -> None:
     if rows:
         with connection.cursor() as cursor:
-            cursor.execute(sql, [json.dumps(rows)])
+            cursor.execute(sql, [orjson.dumps(rows).decode()])

@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import cast
 
+import orjson
 from django.db import connection
 
 from arcade.base.children import READING
@@ -33,7 +34,7 @@ def positions(duel: Duel, seat: int, first_round: int, last_round: int) -> list[
     """Where a seat's moves of these rounds led."""
     with connection.cursor() as cursor:  # In plain SQL, since it is on a move's path.
         cursor.execute(POSITIONS, [duel.id.hex, seat, first_round, last_round])
-        found = json.loads(f"[{','.join(position for [position] in cursor.fetchall())}]")
+        found = orjson.loads(f"[{','.join(position for [position] in cursor.fetchall())}]")
     was_played = first_round <= min(last_round, duel.match.seats[seat].board.round - 1)
     if found or not was_played:
         return cast(list[Json], found)

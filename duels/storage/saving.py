@@ -1,14 +1,15 @@
 """Locks duels, and saves any number of them in two statements."""
 
-import json
 from collections.abc import Collection
 from uuid import UUID
 
+import orjson
 from django.db import connection
 
 from duels.game.record.scribe import Row
 from duels.models import Duel, Event
 from duels.storage import bulk
+from duels.storage.reading import read_duels
 
 FIXED = {
     "id",
@@ -34,20 +35,7 @@ def lock_duel(duel_id: UUID) -> Duel:
 
 def lock_duels(duel_ids: Collection[UUID], *, skip_locked: bool = False) -> dict[UUID, Duel]:
     lock = "FOR NO KEY UPDATE" + " SKIP LOCKED" * skip_locked
-    ending = lock if connection.features.has_select_for_update else ""
-    return {duel.pk: duel for duel in _select("*", duel_ids, ending)}
-
-
-def read_with_levels(duel_ids: Collection[UUID]) -> list[Duel]:
-    level = "SELECT level FROM duels_seat WHERE duel_id = duels_duel.id AND number = 1"
-    return _select(f"*, ({level}) AS level", duel_ids)
-
-
-def _select(columns: str, duel_ids: Collection[UUID], ending: str = "") -> list[Duel]:
-    """The ORM takes longer to compose this than the database does to run it."""
-    gaps = ", ".join(["%s"] * len(duel_ids))
-    sql = f"SELECT {columns} FROM duels_duel WHERE id IN ({gaps}) ORDER BY id {ending}"
-    return list(Duel.objects.raw(sql, [duel_id.hex for duel_id in duel_ids]))
+    return read_duels(duel_ids, lock if connection.features.has_select_for_update else "")
 
 
 def save_duels(duels: Collection[Duel]) -> None:
@@ -63,7 +51,7 @@ def save_moves(duels: Collection[Duel]) -> None:
     rows = [
         (
             duel.id.hex,
-            json.dumps(duel.state),
+            orjson.dumps(duel.state).decode(),
             duel.seq,
             duel.head,
             *map(bulk.moment, (duel.played_at, duel.expires_at, duel.machine_due_at)),

@@ -5,6 +5,7 @@ covers tiles to 32,768, far beyond what a duel's move cap allows. Directions are
 `Direction`'s order, and *depth* counts the spawns looked through.
 """
 
+from functools import cache
 from itertools import product
 from typing import NamedTuple
 
@@ -58,10 +59,15 @@ def final_points(afterstate: Cells, moves: int, runs: int, seed: int) -> NDArray
 
 
 def pack(cells: Cells) -> int:
-    if max(cells) > LARGEST_TILE:
-        raise ValueError(f"The search handles tiles up to {LARGEST_TILE}.")
-    packed = sum(rank(tile) << 4 * cell for cell, tile in enumerate(cells))
+    packed = sum(_pack_row(cells[first : first + 4]) << 4 * first for first in (0, 4, 8, 12))
     return packed - 2**64 if packed >= 2**63 else packed
+
+
+@cache
+def _pack_row(row: Cells) -> int:
+    if max(row) > LARGEST_TILE:
+        raise ValueError(f"The search handles tiles up to {LARGEST_TILE}.")
+    return sum(rank(tile) << 4 * cell for cell, tile in enumerate(row))
 
 
 def _row_tables() -> tuple[NDArray[np.int32], ...]:

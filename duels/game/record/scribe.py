@@ -8,6 +8,8 @@ from functools import partial
 from typing import Any, Self
 from uuid import uuid4
 
+import orjson
+
 from arcade.base.types import Json
 from duels.game.record import chain
 from duels.game.record.bundle import FORMAT_VERSION
@@ -22,8 +24,6 @@ Clock = Callable[[], datetime]
 NOW = partial(datetime.now, UTC)
 # An event as a site stores it: its duel, `seq`, line, seat and round, and where a move led.
 Row = tuple[str, int, str, int | None, int | None, str | None]
-
-_encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 
 def _read(clock: Clock) -> datetime:
@@ -135,13 +135,17 @@ class Scribe:
         """Turn `events` into `rows`."""
         key = self.duel_id.replace("-", "")
         for event in self.events:
-            seq, data, position = event["seq"], event["data"], None
-            if board := self.boards.pop(seq, None):
-                way = data["direction"]
-                position = _encode({"direction": way, "cells": board.cells, "score": board.score})
-            self.rows.append(
-                (key, seq, _encode(event), data.get("seat"), data.get("round"), position)
-            )
+            seq, data = event["seq"], event["data"]
+            if board := self.boards.pop(seq, None):  # A move, for which both encoders agree.
+                led_to = {
+                    "direction": data["direction"],
+                    "cells": board.cells,
+                    "score": board.score,
+                }
+                line, position = orjson.dumps(event).decode(), orjson.dumps(led_to).decode()
+            else:
+                line, position = json.dumps(event, separators=(",", ":")), None
+            self.rows.append((key, seq, line, data.get("seat"), data.get("round"), position))
         self.events.clear()
 
     def bundle(self) -> Json:
