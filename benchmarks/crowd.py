@@ -18,10 +18,11 @@ RUNS = 3
 
 
 async def tap(player: load.LoadPlayer, delay: float) -> float:
-    """Seconds from the tap until a first move has been answered over the socket."""
+    """Seconds from the tap until a first move is answered, by way of the duel's page."""
     await asyncio.sleep(delay)
     tapped_at = time.monotonic()
     await player.start_duel()
+    (await player.http.get(f"/duels/{player.duel['id']}")).raise_for_status()
     async with player.open_socket() as socket:
         await player.hear(socket)
         await player.move(socket)

@@ -69,8 +69,9 @@ def _holder_of_pass(request: HttpRequest) -> Player:
 def requests_of_sockets(scopes: list[dict[str, Any]]) -> list[HttpRequest]:
     """For `caller_of`. Make them afresh each time, since a socket outlasts a ban or a sign-out."""
     requests: list[HttpRequest] = [request_of(scope) for scope in scopes]
-    keys = [request.COOKIES.get(settings.SESSION_COOKIE_NAME, "") for request in requests]
-    players = signed_in_by(list(filter(str.isalnum, keys)))
+    cookies = (request.COOKIES.get(settings.SESSION_COOKIE_NAME, "") for request in requests)
+    keys = [key if key.isalnum() else "" for key in cookies]  # A NUL would fail everyone's query.
+    players = signed_in_by(keys)
     for request, key in zip(requests, keys, strict=True):
         request.session = SessionStore(key)
         request.user = players.get(key) or get_user(request)

@@ -7,6 +7,7 @@ import sys
 import time
 import traceback
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from queue import SimpleQueue
 from threading import Thread
 from typing import Any, TypeVar
@@ -14,6 +15,7 @@ from typing import Any, TypeVar
 T = TypeVar("T")
 
 REPORT_SECONDS = 0.3
+SPARE_TIME = 19  # The niceness of work that runs only on a core with nothing else to do.
 
 
 class Progress:
@@ -33,12 +35,21 @@ class Progress:
             yield item
 
 
-def main(niceness: int) -> None:
+def give_way(niceness: int) -> None:
+    """To players' moves. It holds for this thread, and for those that it goes on to start."""
     os.nice(niceness)
-    if sys.platform == "linux":
-        # However nice, a process keeps its core for a while. So one is left free for moves.
-        cores = sorted(os.sched_getaffinity(0))
-        os.sched_setaffinity(0, cores[1:] or cores)
+    if sys.platform != "linux":
+        return
+    with suppress(OSError):  # A sandbox may allow neither.
+        # However nice, a process keeps its core for a while. So the first is left free for moves.
+        cores = os.sched_getaffinity(0)
+        os.sched_setaffinity(0, cores - {0} or cores)
+        if niceness == SPARE_TIME:
+            os.sched_setscheduler(0, os.SCHED_IDLE, os.sched_param(0))
+
+
+def main(niceness: int) -> None:
+    give_way(niceness)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C ends the parent, and so this.
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)
     parent, sys.stdout = sys.stdout.buffer, sys.stderr

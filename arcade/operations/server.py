@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import logging
 import signal
 import time
 from collections import Counter
@@ -108,8 +109,7 @@ class CappedSocket(WebSocketsSansIOProtocol):
         self.queue.put_nowait({"type": "websocket.disconnect", "code": 1006})
         self.close_sent = True
         self.transport.write(b"".join(self.conn.data_to_send()))
-        self.transport.write_eof()
-        self.close_timer = self.close_timer or self.loop.call_later(2, self.transport.abort)
+        self.close_timer = self.close_timer or self.loop.call_later(1, self.transport.abort)
 
 
 def with_capped_bodies(application: Any) -> Any:
@@ -141,6 +141,11 @@ async def _refuse_body(send: Any) -> None:
     await send({"type": "http.response.body", "body": body})
 
 
+def _is_our_fault(record: logging.LogRecord) -> bool:
+    """Uvicorn also logs what clients get wrong, so any of them could fill the log."""
+    return record.levelno >= logging.ERROR and not str(record.msg).startswith("Invalid UTF-8")
+
+
 def run(listener: socket, on_ready: Callable[[], Any]) -> None:
     """Serve until told to stop."""
     config = uvicorn.Config(
@@ -159,6 +164,7 @@ def run(listener: socket, on_ready: Callable[[], Any]) -> None:
         access_log=False,
         log_config=None,
     )
+    logging.getLogger("uvicorn.error").addFilter(_is_our_fault)
     server = uvicorn.Server(config)
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, server.handle_exit)  # Uvicorn raises it again once it has stopped.

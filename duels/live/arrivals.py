@@ -52,7 +52,7 @@ def _is_from(request: HttpRequest, player: Player | None) -> bool:
         return False
 
 
-def _receive_all(arrivals: list[Arrival]) -> list[Json | Exception | None]:
+def receive_all(arrivals: list[Arrival]) -> list[Json | Exception | None]:
     requests = requests_of_sockets([arrival.scope for arrival in arrivals])
     duels = read_seated({arrival.duel_id for arrival in arrivals})
     return [
@@ -68,5 +68,5 @@ def _receive(arrival: Arrival, duel: Duel | None, request: HttpRequest) -> Json 
         return error
 
 
-_batches: Batches[Arrival, Json | None] = Batches(in_thread(_receive_all), rest=GATHER_SECONDS)
+_batches: Batches[Arrival, Json | None] = Batches(in_thread(receive_all), rest=GATHER_SECONDS)
 _rechecks: Batches[Claim, bool] = Batches(in_thread(are_still), rest=RECHECK_SECONDS)

@@ -11,6 +11,7 @@ from django.db import InterfaceError, OperationalError, connection
 from arcade.base.batches import Batches
 from arcade.base.errors import Refusal
 from arcade.base.pages import ServerError
+from arcade.base.sqlite.base import go_first
 from arcade.base.types import Json
 from duels.actions.moving import Order, make_moves
 from duels.errors import DuelIsBusy
@@ -33,7 +34,7 @@ class Commits:
     def __init__(self) -> None:
         self.batches: Batches[Waiting, Json | None] = Batches(self._commit)
         # A thread and so a connection of its own, which no other work can keep busy.
-        self.thread = ThreadPoolExecutor(1, "commits", setattr, (connection, "goes_first", True))
+        self.thread = ThreadPoolExecutor(1, "commits", initializer=go_first)
 
     async def submit(self, order: Order, render: Callable[[Duel], Json]) -> Json:
         """Answers once the move is committed. `render` runs in the thread that committed it."""

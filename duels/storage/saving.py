@@ -6,6 +6,7 @@ from uuid import UUID
 import orjson
 from django.db import connection
 
+from arcade.base.errors import NotFound
 from duels.game.record.scribe import Row
 from duels.models import Duel, Event
 from duels.storage import bulk
@@ -30,7 +31,9 @@ EVENT_COLUMNS = ("duel_id", "seq", "line", "seat", "round", "position")
 
 def lock_duel(duel_id: UUID) -> Duel:
     """Both seats append to one hash chain, so every change takes the duel's row lock."""
-    return Duel.objects.select_for_update(no_key=True).find(duel_id)
+    if duel := lock_duels([duel_id]).get(duel_id):
+        return duel
+    raise NotFound
 
 
 def lock_duels(duel_ids: Collection[UUID], *, skip_locked: bool = False) -> dict[UUID, Duel]:

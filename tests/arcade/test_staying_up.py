@@ -1,5 +1,6 @@
 """One client, a full disk or a stalled Redis cannot take the site down."""
 
+import asyncio
 import contextlib
 import re
 import resource
@@ -12,11 +13,13 @@ from functools import partial
 
 import httpx
 import pytest
+import uvicorn
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.frames import Frame, Opcode
 from websockets.sync.client import connect
 
 from arcade.accounts.agents.actions import FAILED_LOGINS
+from arcade.operations.server import CappedHttp, CappedSocket
 from tests.duels.remote import Remote, hear
 from tests.site import Site, wait_for
 
@@ -124,6 +127,56 @@ def test_a_huge_body_is_refused(site, settings):
         response = httpx.post(f"{site.url}/api/v1/duels", content=content)
         assert (response.status_code, response.json()["error"]) == (413, "too_large")
     assert httpx.get(site.url).status_code == 200
+
+
+def test_endless_headers_and_text_that_is_not_utf_8_are_refused_quietly(site):
+    with socket.create_connection(("127.0.0.1", site.port)) as raw:
+        raw.sendall(b"GET / HTTP/1.1\r\nHost: 127.0.0.1\r\nCookie: " + b"a" * 33_000)
+        assert b" 400 " in raw.recv(1000)
+    with open_socket(site) as client:
+        assert close_after(client, partial(client.send, b"\xff", text=True)).code == 1007
+    assert "uvicorn" not in site.log()
+
+
+def test_a_quiet_request_is_dropped_but_a_quiet_socket_and_a_slow_answer_are_not():
+    async def application(scope, receive, send):
+        await receive()
+        if scope["type"] == "websocket":
+            await send({"type": "websocket.accept"})
+        await asyncio.sleep(1.5)
+        if scope["type"] == "websocket":
+            await send({"type": "websocket.send", "text": "still here"})
+        else:
+            await send({"type": "http.response.start", "status": 204})
+            await send({"type": "http.response.body"})
+
+    options = {"http": CappedHttp, "ws": CappedSocket, "lifespan": "off", "log_config": None}
+    server = uvicorn.Server(uvicorn.Config(application, timeout_keep_alive=0.5, **options))
+    with socket.create_server(("127.0.0.1", 0)) as listener, ThreadPoolExecutor() as thread:
+        address = listener.getsockname()
+        thread.submit(server.run, [listener])
+        try:
+            for start in (
+                b"",
+                b"GET / HTT",
+                b"POST / HTTP/1.1\r\nHost: a\r\nContent-Length: 9\r\n\r\n1",
+            ):
+                with socket.create_connection(address, timeout=30) as raw:
+                    raw.sendall(start)
+                    assert raw.recv(1000) == b""
+            assert httpx.get(f"http://127.0.0.1:{address[1]}", timeout=30).status_code == 204
+            with connect(f"ws://127.0.0.1:{address[1]}") as client:
+                assert client.recv(30) == "still here"
+        finally:
+            server.should_exit = True
+
+
+def test_a_port_that_is_taken_is_named_in_one_line(site, tmp_path):
+    site.run("backup", tmp_path / "copy")
+    [line] = (
+        Site(tmp_path / "copy", **EMBEDDED).run("serve", "--port", site.port).stderr.splitlines()
+    )
+    assert f"Cannot listen on 127.0.0.1:{site.port}: Address already in use" in line
 
 
 def test_a_second_serve_on_the_data_folder_is_refused(site):

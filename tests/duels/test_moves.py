@@ -1,20 +1,26 @@
 """Lists of directions, and moves that share a commit."""
 
 import asyncio
+import json
+import time
 from concurrent.futures import ThreadPoolExecutor
+from datetime import datetime
 from random import Random
 from threading import Event
+from zoneinfo import ZoneInfo
 
 import pytest
 from django.db import OperationalError, connection, transaction
+from django.db.utils import ConnectionHandler
 
 from duels.actions.moving import Order
 from duels.game.record import verifier
+from duels.game.record.chain import EventType
 from duels.game.rules import spawns
 from duels.game.rules.board import Direction, legal_moves, play
 from duels.live import commits
 from duels.models import Duel
-from duels.storage.saving import lock_duel
+from duels.storage.saving import lock_duel, save_moves
 from tests.duels.players import Browser, person
 
 pytestmark = pytest.mark.django_db
@@ -160,3 +166,41 @@ def test_a_connection_that_died_while_idle_costs_no_move(submit_all, monkeypatch
 
     monkeypatch.setattr(commits, "make_moves", after_a_fault)
     assert submit_all(lambda submit: submit(order, stored_round)) >= 2
+
+
+def test_on_sqlite_moves_wait_for_the_transaction_under_way_and_not_for_its_queue(tmp_path):
+    order, options = [], {"NAME": tmp_path / "turns.sqlite3", "OPTIONS": {"timeout": 30}}
+    databases = ConnectionHandler({"default": {"ENGINE": "arcade.base.sqlite", **options}})
+
+    def write(name, meanwhile=lambda: None):
+        database = databases["default"]
+        database.goes_first = name == "moves"
+        database.set_autocommit(False, force_begin_transaction_with_broken_autocommit=True)
+        order.append(name)
+        meanwhile()
+        database.commit()
+        database.close()
+
+    def let_a_queue_form():
+        for name in ("chore", "chore", "chore", "moves"):
+            threads.submit(write, name)
+            time.sleep(0.3)
+
+    with ThreadPoolExecutor(4) as threads:
+        write("first", let_a_queue_form)
+    assert order == ["first", "moves", "chore", "chore", "chore"]
+
+
+def test_rows_written_in_bulk_read_as_the_orms_own():
+    guest = Browser()
+    duel = Duel.objects.get(pk=guest.start()["id"])
+    duel.played_at = datetime(2031, 1, 2, 3, 4, 5, tzinfo=ZoneInfo("Asia/Tokyo"))
+    duel.expires_at, duel.machine_due_at = duel.played_at.replace(microsecond=6), None
+    words = {"text": "\x00 \ud800 é '\"\\ %s"}
+    duel.scribe.note(EventType.SEAT_PAUSED, {})
+    duel.scribe.events[-1]["data"] = words
+    save_moves([duel])
+
+    times = {"played_at": duel.played_at, "expires_at": duel.expires_at, "machine_due_at": None}
+    assert Duel.objects.get(**times).state == duel.state
+    assert json.loads(duel.events.get(seq=2, position__isnull=True).line)["data"] == words

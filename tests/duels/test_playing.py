@@ -109,7 +109,7 @@ def test_a_shared_duel_can_be_watched_but_not_played(guest):
 def test_the_engine_plays_ahead_unseen(guest):
     guest.move(3)
     run_machine(guest.duel["id"])
-    assert Duel.objects.get().match.seats[1].board.round == 3 + 16 + 3
+    assert Duel.objects.get().match.seats[1].board.round == 3 + 16 + 3 * 3
     assert guest.look()["opponent"]["round"] == 3
     assert len(guest.client.get(f"{guest.path}/moves?seat=1").json()) == 3
 
@@ -193,10 +193,11 @@ def test_a_late_move_costs_the_queries_of_an_early_one(guest):
     assert queries_of_a_move() == early
 
 
-def test_each_new_duel_renews_a_guests_cookie(guest):
-    Session.objects.update(expire_date=timezone.now() + timedelta(hours=1))
-    guest.start()
+def test_a_days_first_duel_renews_a_guests_cookie(guest, pass_days):
+    pass_days(80)
+    assert "sessionid" in guest.send("/api/v1/duels").cookies
     assert Session.objects.get().expire_date > timezone.now() + timedelta(days=89)
+    assert "sessionid" not in guest.send("/api/v1/duels").cookies
 
 
 def test_api_errors_are_json_that_names_the_cause(guest):

@@ -7,10 +7,16 @@ On a busy site a move could lose that race again and again.
 from threading import Lock
 from typing import Any
 
+from django.db import connection
 from django.db.backends.sqlite3 import base
 
 _turn = Lock()
 _next_in_line = Lock()  # So whoever `goes_first` waits for one other transaction at most.
+
+
+def go_first() -> None:
+    """Let this thread's transactions pass the queue. On PostgreSQL there is none."""
+    connection.goes_first = True  # type: ignore[attr-defined]
 
 
 class DatabaseWrapper(base.DatabaseWrapper):

@@ -62,8 +62,8 @@ def listen_on(host: str, port: int) -> socket.socket:
             dualstack_ipv6=is_v6 and socket.has_dualstack_ipv6(),
         )
     except OSError as error:
-        advice = "Choose another --host or --port."
-        raise CommandError(f"Cannot listen on {host}:{port}: {error.strerror}. {advice}") from None
+        cause, advice = str(error.strerror).partition(" (")[0], "Choose another --host or --port."
+        raise CommandError(f"Cannot listen on {host}:{port}: {cause}. {advice}") from None
 
 
 def summary() -> list[str]:

@@ -1,5 +1,4 @@
 import gc
-import os
 import signal
 import time
 from argparse import ArgumentParser
@@ -11,6 +10,7 @@ from django.core.management import BaseCommand, CommandError
 from django.db import connection
 
 from arcade.base import redis_link
+from arcade.base.child import give_way
 from arcade.operations import workers
 from arcade.operations.start_up import check_services, wait_for_migrations
 from duels.actions.keys import check_seed_key
@@ -43,7 +43,7 @@ class Command(BaseCommand):
         check_seed_key()
         connection.close()
 
-        os.nice(NICENESS)  # Before any thread starts, since each has its own.
+        give_way(NICENESS)
         roles = roles or list(workers.QUEUES)
         threads = [
             workers.start_schedule() if role == "beat" else workers.start_worker(role)
