@@ -8,6 +8,7 @@ import time
 from statistics import median
 
 import httpx
+import uvloop
 
 from arcade.operations import load
 from benchmarks.site import throwaway_site
@@ -17,24 +18,26 @@ PLAYERS = 150
 RUNS = 3
 
 
-async def tap(player: load.LoadPlayer, delay: float) -> float:
-    """Seconds from the tap until a first move is answered, by way of the duel's page."""
+async def tap(player: load.LoadPlayer, delay: float, loads_page: bool) -> float:
+    """Seconds from the tap until a first move has been answered over the socket."""
     await asyncio.sleep(delay)
     tapped_at = time.monotonic()
     await player.start_duel()
-    (await player.http.get(f"/duels/{player.duel['id']}")).raise_for_status()
+    if loads_page:
+        (await player.http.get(f"/duels/{player.duel['id']}")).raise_for_status()
     async with player.open_socket() as socket:
         await player.hear(socket)
         await player.move(socket)
         return time.monotonic() - tapped_at
 
 
-async def slowest_start(url: str) -> float:
+async def slowest_start(url: str, loads_page: bool) -> float:
     tally, tls = load.Tally(), httpx.create_ssl_context()
     players = [load.LoadPlayer(url, {}, tally, tls) for _ in range(PLAYERS)]
     for player in players:
         (await player.http.get("/")).raise_for_status()
-    waits = await asyncio.gather(*(tap(each, n / PLAYERS) for n, each in enumerate(players)))
+    taps = (tap(each, n / PLAYERS, loads_page) for n, each in enumerate(players))
+    waits = await asyncio.gather(*taps)
     for player in players:
         await player.http.aclose()
     await asyncio.sleep(2)  # For the engine to make its opening moves.
@@ -44,9 +47,13 @@ async def slowest_start(url: str) -> float:
 def main() -> None:
     targets = Targets()
     with throwaway_site(ARCADE_RATE_LIMITS="off") as site:
-        slowest = [asyncio.run(slowest_start(site.url)) for _ in range(RUNS)]
-        print(f"       The slowest of each run, in seconds: {[round(each, 2) for each in slowest]}")
-        targets.most(f"The slowest of {PLAYERS} starts, in ms", 1000 * median(slowest), 2000)
+        site.run("loadtest", "--players", 2, "--seconds", 1)  # Until the workers are up.
+        for way, loads_page in (("by the API", False), ("by way of the duel's page", True)):
+            slowest = [uvloop.run(slowest_start(site.url, loads_page)) for _ in range(RUNS)]
+            print(f"       The slowest of each run: {[round(each, 2) for each in slowest]} s")
+            targets.most(
+                f"The slowest of {PLAYERS} starts {way}, in ms", 1000 * median(slowest), 2000
+            )
     targets.exit()
 
 

@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Collection
+from typing import Any
 
 from django.contrib.auth import BACKEND_SESSION_KEY, HASH_SESSION_KEY, SESSION_KEY
 from django.contrib.sessions.backends import db
@@ -37,6 +38,16 @@ class SessionStore(db.SessionStore):
     def save(self, must_create: bool = False) -> None:
         if self.begun_with is None or must_create or dict(self.items()) != self.begun_with:
             super().save(must_create)
+
+    def load(self) -> dict[str, Any]:
+        """In plain SQL, which takes half as long, since nearly every request begins with it."""
+        sql = "SELECT * FROM django_session WHERE session_key = %s"
+        is_plausible = (self.session_key or "").isalnum()
+        for session in Session.objects.raw(sql, [self.session_key]) if is_plausible else ():
+            if session.expire_date > timezone.now():
+                return self.decode(session.session_data)
+        self._session_key = None
+        return {}
 
     def _get_new_session_key(self) -> str:
         return secrets.token_hex(20)  # Too long to need Django's look for a duplicate.

@@ -23,7 +23,7 @@ from duels.live.audience import Spectators
 from duels.models import Duel, Seat
 from duels.schemas import MOST_DIRECTIONS, Move
 from duels.storage.journal import Trail
-from duels.storage.reading import read_seated
+from duels.storage.reading import find_for, seat_known
 from duels.viewing import presence
 from duels.viewing.presence import Presence
 from duels.viewing.secrecy import sight_of
@@ -72,7 +72,7 @@ class DuelSocket(LiveConsumer):
         self.identified_at = time.monotonic() - random.uniform(0, TRUSTED_SECONDS / 2)
         self.seat = sight_of(duel, self.player).seat
         self.has_friend = self.seat is not None and not duel.machine
-        return None if self.seat is None else self.look_at(duel)
+        return None if self.seat is None else self.look_at(seat_known(player, duel))
 
     def is_due_a_check(self, within: float = 0) -> bool:
         """A socket must not outlast a ban, a sign-out or a revoked token by more than a moment."""
@@ -171,14 +171,11 @@ class DuelSocket(LiveConsumer):
     def read(self) -> Json:
         if self.is_due_a_check():
             self.check_caller()
-        if not (duel := read_seated([self.duel_id]).get(self.duel_id)):
-            raise NotFound
-        return self.look_at(duel)
+        return self.look_at(find_for(self.player, self.duel_id))
 
     def look_at(self, duel: Duel) -> Json:
         if (seat := duel.seat_of(self.player)) is None:  # A guest who has since signed in.
             raise NotFound
-        duel.seating[seat].player = self.player  # Saves a query for their name.
         if self.has_friend:
             presence.mark_present(duel.id, seat)
         self.present = presence.of(duel)

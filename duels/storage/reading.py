@@ -5,6 +5,8 @@ from collections import defaultdict
 from collections.abc import Collection
 from uuid import UUID
 
+from arcade.accounts.models import Player
+from arcade.base.errors import NotFound
 from duels.models import Duel, Seat
 
 
@@ -23,6 +25,19 @@ def read_seated(duel_ids: Collection[UUID]) -> dict[UUID, Duel]:
     for duel in duels.values():
         duel.seating = seating[duel.pk]
     return duels
+
+
+def find_for(viewer: Player | None, duel_id: UUID) -> Duel:
+    if not (duel := read_seated([duel_id]).get(duel_id)):
+        raise NotFound
+    return seat_known(viewer, duel)
+
+
+def seat_known(player: Player | None, duel: Duel) -> Duel:
+    """Saves a query for a player who has been read already."""
+    if (seat := duel.seat_of(player)) is not None:
+        duel.seating[seat].player = player
+    return duel
 
 
 def _gaps(keys: Collection[UUID]) -> str:
