@@ -15,7 +15,6 @@ from typing import Any, TypeVar
 T = TypeVar("T")
 
 REPORT_SECONDS = 0.3
-SPARE_TIME = 19  # The niceness of work that runs only on a core with nothing else to do.
 
 
 class Progress:
@@ -38,14 +37,11 @@ class Progress:
 def give_way(niceness: int) -> None:
     """To players' moves. It holds for this thread, and for those that it goes on to start."""
     os.nice(niceness)
-    if sys.platform != "linux":
-        return
-    with suppress(OSError):  # A sandbox may allow neither.
+    if sys.platform == "linux":
         # However nice, a process keeps its core for a while. So the first is left free for moves.
-        cores = os.sched_getaffinity(0)
-        os.sched_setaffinity(0, cores - {0} or cores)
-        if niceness == SPARE_TIME:
-            os.sched_setscheduler(0, os.SCHED_IDLE, os.sched_param(0))
+        with suppress(OSError):  # A sandbox may not allow it.
+            cores = os.sched_getaffinity(0)
+            os.sched_setaffinity(0, cores - {0} or cores)
 
 
 def main(niceness: int) -> None:

@@ -13,7 +13,7 @@ from contextlib import suppress
 from queue import LifoQueue
 from typing import Any, TypeVar
 
-from arcade.base.child import SPARE_TIME, Progress
+from arcade.base.child import Progress
 from arcade.base.waiting import release_database
 
 T = TypeVar("T")
@@ -96,8 +96,8 @@ class Children:
         raise error
 
 
-# Against one busy process, Linux gives a niceness of 5 a quarter of a core, and 8 a seventh.
+# Against one busy process, Linux gives these niceness values 25%, 14% and 1.4% of a core.
 VERIFYING = Children(niceness=5)
 READING = Children(niceness=5, most=2)  # For whoever waits on a replay, a download or a job.
 PACKING = Children(niceness=8)
-COACHING = Children(niceness=SPARE_TIME)
+COACHING = Children(niceness=19)

@@ -46,9 +46,10 @@ def shared(*same):
 
 # For each row, what its figures stand for, in order. A plain number is no setting of ours.
 ROWS = {
-    "A request": values(
-        SETTINGS, "MAX_REQUEST_BYTES", "DATA_UPLOAD_MAX_MEMORY_SIZE", "MAX_HEADER_BYTES"
-    ),
+    "A request": [
+        *values(SETTINGS, "MAX_REQUEST_BYTES", "DATA_UPLOAD_MAX_MEMORY_SIZE", "MAX_HEADER_BYTES"),
+        timedelta(seconds=value("arcade.operations.server", "QUIET_SECONDS")),
+    ],
     "A websocket's incoming messages": [
         *[value(SETTINGS, "MAX_SOCKET_MESSAGE_BYTES"), 1009],
         *[value(SETTINGS, "MAX_SOCKET_MESSAGES_A_SECOND"), timedelta(seconds=1)],
