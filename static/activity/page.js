@@ -34,13 +34,13 @@ async function offeringRetry(work) {
 }
 
 /** @param {string} address */
-function go(address) {
+async function go(address) {
   const url = new URL(address, location.href);
   const path = url.pathname + url.search + url.hash;
   const isOurs = [location.origin, origin].includes(url.origin);
   if (byId("site-menu").matches(":popover-open")) byId("site-menu").hidePopover();
   if (isOurs && OPENS_HERE.some((pattern) => pattern.test(url.pathname))) {
-    if (host.pass) offeringRetry(() => mount(new URL(path, location.origin)));
+    if (host.pass) await offeringRetry(() => mount(new URL(path, location.origin)));
   } else {
     offeringRetry(() =>
       discord.commands.openExternalLink({ url: isOurs ? origin + path : url.href }),
@@ -59,7 +59,7 @@ async function signIn() {
   const { token, access_token, opens } = await post("/api/v1/activity/session", claim);
   await discord.commands.authenticate({ access_token });
   host.pass = token;
-  go(opens);
+  await go(opens); // A tap before then would be left behind with the page that it was made on.
   showNight();
   setInterval(showNight, NIGHT_POLL_MS);
 }

@@ -53,6 +53,7 @@ def fetch(client, path):
     response = client.get(path)
     assert response.status_code < 500
     body = re.sub(rb'"(puzzle|token)": "[^"]*"', b"", unpacked_body(response))
+    body = re.sub(rb"\d+\xc2\xa0(hour|minute)s?(, )?", b"", body)  # `timeuntil` has the real clock.
     # Puzzles, tokens and clocks differ from one request to the next, whatever the duel does.
     return re.sub(rb'csrfmiddlewaretoken" value="\w+|eyebrow">[^<]+ left|left_ms": ?\d+', b"", body)
 

@@ -64,6 +64,7 @@ def test_two_who_are_never_there_together_and_then_two_who_are(site, new_page):
     challenge = opened_duel(cy)
     ada.goto(site.url)
     ada.locator("#today .challenge").get_by_role("link", name="Open").click()
+    ada.wait_for_url(f"**/duels/{challenge.pk}*")  # And so for its scripts.
     ada.get_by_role("button", name="Accept the challenge").click()
     expect(cy.locator("#opponent-tag")).to_have_text("here")
     assert not Duel.objects.get(pk=challenge.pk).is_paired
