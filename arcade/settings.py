@@ -94,7 +94,10 @@ else:
                 # SQLite has no row locks: taking the write lock at BEGIN stands in for them.
                 "transaction_mode": "IMMEDIATE",
                 "timeout": 30,
-                "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+                "init_command": (
+                    "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; "
+                    "PRAGMA wal_autocheckpoint=4000"  # Every move waits for a checkpoint.
+                ),
             },
         }
     }
