@@ -12,7 +12,7 @@ from duels.models import Duel, Seat
 
 def read_duels(duel_ids: Collection[UUID], lock: str = "") -> dict[UUID, Duel]:
     sql = f"SELECT * FROM duels_duel WHERE id IN ({_gaps(duel_ids)}) ORDER BY id {lock}"
-    return {duel.pk: duel for duel in Duel.objects.raw(sql, [key.hex for key in duel_ids])}
+    return {duel.pk: duel for duel in Duel.objects.raw(sql, _keys(duel_ids))}
 
 
 def read_seated(duel_ids: Collection[UUID]) -> dict[UUID, Duel]:
@@ -20,7 +20,7 @@ def read_seated(duel_ids: Collection[UUID]) -> dict[UUID, Duel]:
     duels = read_duels(duel_ids)
     sql = f"SELECT * FROM duels_seat WHERE duel_id IN ({_gaps(duel_ids)}) ORDER BY number"
     seating = defaultdict(list)
-    for seat in Seat.objects.raw(sql, [key.hex for key in duel_ids]):
+    for seat in Seat.objects.raw(sql, _keys(duel_ids)):
         seating[seat.duel_id].append(seat)
     for duel in duels.values():
         duel.seating = seating[duel.pk]
@@ -28,9 +28,9 @@ def read_seated(duel_ids: Collection[UUID]) -> dict[UUID, Duel]:
 
 
 def find_for(viewer: Player | None, duel_id: UUID) -> Duel:
-    if not (duel := read_seated([duel_id]).get(duel_id)):
-        raise NotFound
-    return seat_known(viewer, duel)
+    for duel in read_seated([duel_id]).values():
+        return seat_known(viewer, duel)
+    raise NotFound
 
 
 def seat_known(player: Player | None, duel: Duel) -> Duel:
@@ -38,6 +38,10 @@ def seat_known(player: Player | None, duel: Duel) -> Duel:
     if (seat := duel.seat_of(player)) is not None:
         duel.seating[seat].player = player
     return duel
+
+
+def _keys(duel_ids: Collection[UUID]) -> list[str]:
+    return [Duel._meta.pk.to_python(duel_id).hex for duel_id in duel_ids]
 
 
 def _gaps(keys: Collection[UUID]) -> str:

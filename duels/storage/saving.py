@@ -31,7 +31,7 @@ EVENT_COLUMNS = ("duel_id", "seq", "line", "seat", "round", "position")
 
 def lock_duel(duel_id: UUID) -> Duel:
     """Both seats append to one hash chain, so every change takes the duel's row lock."""
-    if duel := lock_duels([duel_id]).get(duel_id):
+    for duel in lock_duels([duel_id]).values():
         return duel
     raise NotFound
 

@@ -1,6 +1,5 @@
 import re
 from datetime import timedelta
-from uuid import UUID
 
 import pytest
 from django.db import transaction
@@ -122,7 +121,7 @@ def test_an_older_sites_daily_becomes_a_summit_on_the_day_after_its_upgrade(pass
 def test_nobody_stops_in_a_heat(ada):
     run_machine(ada.duel["id"])
     with transaction.atomic():  # The engine's board as if it had fallen at once.
-        duel = lock_duel(UUID(ada.duel["id"]))
+        duel = lock_duel(ada.duel["id"])
         duel.match.seats[1].board = Board((2, 4, 2, 4, 4, 2, 4, 2) * 2)
         settle(duel)
     assert ada.climb(20)["decided"]
