@@ -249,7 +249,7 @@ def test_packers_readers_and_a_deletion_race_without_harm(start_packer, monkeypa
 
 
 @pytest.mark.django_db(transaction=True)
-def test_a_site_does_its_endings_in_humble_children_that_it_replaces_and_outlives(site):
+def test_a_site_does_its_endings_in_humble_children_that_it_replaces_and_outlives(start_site):
     def end_a_duel():
         player.start()
         wait_for(Duel.objects.filter(pk=player.duel["id"], machine_due_at=None).exists)
@@ -258,11 +258,14 @@ def test_a_site_does_its_endings_in_humble_children_that_it_replaces_and_outlive
         wait_for(ended.exists, 180)
         return children_of(site.processes[role].pid)
 
+    site = start_site(ARCADE_ENGINE_THREADS=1)  # Or a task that is sent twice may start a second.
     player, role = Remote(site), "worker" if site.is_full else "web"
     first = end_a_duel()
     own = os.getpriority(os.PRIO_PROCESS, site.processes[role].pid)
     niceness = sorted(os.getpriority(os.PRIO_PROCESS, pid) for pid in first)
     assert niceness == [min(own + more, 19) for more in (5, 5, 8, 19)]
+    cores = os.sched_getaffinity(0)
+    assert [os.sched_getaffinity(pid) for pid in first] == [cores - {0} or cores] * 4
     for pid in first:
         os.kill(pid, signal.SIGKILL)
     second = end_a_duel()
