@@ -40,7 +40,7 @@ class SessionStore(db.SessionStore):
             super().save(must_create)
 
     def load(self) -> dict[str, Any]:
-        """In plain SQL, which takes half as long, since nearly every request begins with it."""
+        """In plain SQL, since nearly every request begins with it."""
         sql = "SELECT * FROM django_session WHERE session_key = %s"
         is_plausible = (self.session_key or "").isalnum()
         for session in Session.objects.raw(sql, [self.session_key]) if is_plausible else ():
@@ -56,9 +56,7 @@ class SessionStore(db.SessionStore):
 def signed_in_by(keys: Collection[str]) -> dict[str, Player]:
     """The sessions that are plainly good, in two queries. Ask Django about any other."""
     live = Session.objects.filter(pk__in=keys, expire_date__gt=timezone.now())
-    decoded = {
-        key: SessionStore().decode(data) for key, data in live.values_list("pk", "session_data")
-    }
+    decoded = {session.pk: session.get_decoded() for session in live}
     claims = {
         key: (int(data[SESSION_KEY]), data.get(HASH_SESSION_KEY, ""))
         for key, data in decoded.items()

@@ -23,6 +23,7 @@ from duels.game.record.chain import EventType
 from duels.game.rules import spawns
 from duels.game.rules.board import legal_moves, play
 from duels.models import Duel
+from duels.storage.saving import lock_duel
 
 
 def person(name="Ada", discord_id=None):
@@ -69,7 +70,7 @@ def run_out_of_time(seat):
 def run_down_clock(duel_id, seconds_left=0):
     """Let time pass in a duel: its events move into the past, and its chain is sealed anew."""
     with transaction.atomic():
-        duel = Duel.objects.select_for_update().find(duel_id)
+        duel = lock_duel(duel_id)
         flag_at = min(
             seat.flag_at
             for number, seat in enumerate(duel.match.seats)

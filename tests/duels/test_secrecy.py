@@ -12,6 +12,8 @@ import pytest
 from django.contrib.admindocs.views import extract_views_from_urlpatterns
 from django.test import Client
 from django.urls import get_resolver
+from django.utils import timezone
+from django.utils.timesince import timeuntil
 
 from duels import tasks
 from duels.models import Duel
@@ -53,7 +55,6 @@ def fetch(client, path):
     response = client.get(path)
     assert response.status_code < 500
     body = re.sub(rb'"(puzzle|token)": "[^"]*"', b"", unpacked_body(response))
-    body = re.sub(rb"\d+\xc2\xa0(hour|minute)s?(, )?", b"", body)  # `timeuntil` has the real clock.
     # Puzzles, tokens and clocks differ from one request to the next, whatever the duel does.
     return re.sub(rb'csrfmiddlewaretoken" value="\w+|eyebrow">[^<]+ left|left_ms": ?\d+', b"", body)
 
@@ -62,6 +63,10 @@ def fetch(client, path):
 def nothing_kept(settings, monkeypatch):
     monkeypatch.setattr("arcade.site.watch.FRESH_SECONDS", 0)  # A kept card would hide a leak.
     settings.ARCADE_RATE_LIMITS = False
+    monkeypatch.setattr(  # It would read the real clock, whose minute may turn between two looks.
+        "django.template.defaultfilters.timeuntil",
+        lambda moment, now: timeuntil(moment, now or timezone.now()),
+    )
 
 
 @pytest.mark.usefixtures("nothing_kept")
