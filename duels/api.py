@@ -110,10 +110,10 @@ def join(request: HttpRequest, duel_id: UUID, invitation: Invitation = Invitatio
 
 
 @router.post("/{uuid:duel_id}/rematch", response=Reply)
-def rematch(request: HttpRequest, duel_id: UUID, seen: Rematch = Rematch()) -> Json:
+def rematch(request: HttpRequest, duel_id: UUID, terms: Rematch = Rematch()) -> Json:
     """Gives the new duel."""
     with player_or_new_guest(request) as player:
-        duel = starting.rematch(duel_id, player, seen.offer)
+        duel = starting.rematch(duel_id, player, terms.offer, terms.level)
     return answer(request, duel)
 
 

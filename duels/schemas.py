@@ -119,6 +119,9 @@ class Invitation(BaseModel):
 
 class Rematch(BaseModel):
     offer: UUID | None = Field(default=None, description="Accept this `rematch`, and offer none.")
+    level: Annotated[str | None, Tidy] = Field(
+        default=None, description="Of a machine that you chose. The same if left out."
+    )
 
 
 class Clock(BaseModel):

@@ -197,32 +197,44 @@ def check_seat_is_free(duel: Duel) -> None:
         raise CannotJoin("This challenge was withdrawn, or has expired.")
 
 
-@transaction.atomic
-def rematch(duel_id: UUID, player: Player, seen_offer: UUID | None = None) -> Duel:
-    """The same terms again. Between friends, the first to ask offers and the second accepts.
-    One who means to accept `seen_offer` makes none of their own if it has gone."""
-    if (played := Duel.objects.find(duel_id)).is_paired:  # Pairing takes its own locks, in order.
-        played.own_seat(player)
-        return start_duel(player, Opponent.ANYONE)
-    duel = lock_duel(duel_id)
+def rematch(
+    duel_id: UUID, player: Player, seen_offer: UUID | None = None, level: str | None = None
+) -> Duel:
+    """The rival that the duel ended with, on the same terms or at another `level`.
+
+    Between friends, the first to ask offers and the second accepts. One who means to accept
+    `seen_offer` makes none of their own if it has gone.
+
+    This is no transaction: each way of starting takes its own locks, in order.
+    """
+    duel = Duel.objects.find(duel_id)
     seat = duel.own_seat(player)
+    if level and duel.met != Meeting.PICKED:
+        raise InvalidChoice("`level` goes only with a rematch of a machine that you chose.")
+    if duel.is_paired:
+        return start_duel(player, Opponent.ANYONE)
     if not duel.is_over and (duel.match.is_playing(seat) or duel.match.has_two_players):
         raise StillPlaying
     if duel.day:
         return start_daily(player, duel.day, duel.move_cap)
     if duel.met != Meeting.INVITED:
-        opponent, level = Opponent(duel.manifest["opponent"]), duel.manifest["level"]
-        return start_duel(player, opponent, level, duel.format, channel=_carried_channel(duel))
+        channel = _carried_channel(duel)
+        return start_duel(player, duel.opponent, level or duel.level, duel.format, channel=channel)
+    offer = _find_or_make_offer(duel_id, player, may_make=not seen_offer)
+    return offer if offer.seat_of(player) is not None else join(offer.id, player, "")
 
-    rival = duel.rival_of(seat)
-    if not (offer := duel.open_rematch()):
-        # The two may be asking at once, from the pages of different duels.
-        for either in sorted(filter(None, (player, rival)), key=lambda each: each.pk):
-            _lock(either)
-        offer = duel.open_rematch()
-    if offer:
-        return offer if offer.seat_of(player) is not None else join(offer.id, player, "")
-    if seen_offer:
+
+@transaction.atomic
+def _find_or_make_offer(duel_id: UUID, player: Player, *, may_make: bool) -> Duel:
+    """It locks both players, so an offer that it finds is joined in a later transaction."""
+    duel = lock_duel(duel_id)
+    rival = duel.rival_of(duel.own_seat(player))
+    # The two may be asking at once, from the pages of different duels.
+    for either in sorted(filter(None, (player, rival)), key=lambda each: each.pk):
+        _lock(either)
+    if offer := duel.open_rematch():
+        return offer
+    if not may_make:
         raise CannotJoin("That rematch was withdrawn, or is over. You can offer another.")
     settle(duel)  # Tells the rival's page.
     return start_duel(player, Opponent.FRIEND, None, duel.format, invited=rival)

@@ -7,12 +7,14 @@ from django.test import Client
 
 from arcade.operations import erasure
 from duels import tasks
+from duels.actions import starting
 from duels.actions.starting import join, start_duel
 from duels.game.record import verifier
 from duels.game.record.manifest import Opponent
 from duels.models import Duel, Seat, Visibility
 from tests.agents.client import Agent
 from tests.duels.players import Browser, person, run_out_of_time
+from tests.site import wait_for
 
 pytestmark = pytest.mark.django_db
 
@@ -193,6 +195,37 @@ def test_two_friends_meet_in_one_rematch_from_whichever_page_they_ask(friends):
     offer = bo.post("rematch").json()["id"]
     assert ada.look()["rematch"] == offer  # On the page of the challenge that she cancelled.
     assert (ada.post("rematch").json()["id"], ada.duel["status"]) == (offer, "active")
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_rematch_and_a_join_of_its_offer_at_once_do_not_deadlock(friends, monkeypatch):
+    ada, bo = friends
+    for side in friends:
+        side.post("resign")
+    offer = Duel.objects.get(pk=bo.post("rematch").json()["id"])
+    lock, joining = starting._lock, []
+
+    def join_in_another_tab():
+        try:
+            return join(offer.id, ada.player, "")
+        finally:
+            connection.close()
+
+    def lock_and_let_the_other_tab_wait(player):
+        lock(player)
+        if player == ada.player and not joining:
+            joining.append(pool.submit(join_in_another_tab))
+            if connection.vendor == "postgresql":
+                waiting = "SELECT 1 FROM pg_locks WHERE NOT granted"
+                wait_for(lambda: connection.cursor().execute(waiting).fetchone())
+
+    monkeypatch.setattr(starting, "_lock", lock_and_let_the_other_tab_wait)
+    # As if the offer had been made while Ada's rematch waited for her lock.
+    monkeypatch.setattr(Duel, "open_rematch", lambda duel: offer if joining else None)
+    with ThreadPoolExecutor() as pool:
+        accepted = starting.rematch(ada.duel["id"], ada.player)
+    assert accepted == joining[0].result() == offer
+    assert accepted.status == "active"
 
 
 def test_a_rematch_with_an_erased_challenger_is_an_open_challenge(friends):

@@ -10,13 +10,21 @@ from django.utils import timezone
 
 from arcade.accounts.models import Player
 from arcade.base.limits import Limit
+from arcade.discord.models import Channel, Server
 from duels import tasks
 from duels.actions import starting
 from duels.game.record import verifier
 from duels.game.rules.board import Direction, legal_moves
 from duels.models import Duel, Event
 from tests.agents.client import Agent
-from tests.duels.players import Browser, body_of, run_machine, run_out_of_time, short_lived_move
+from tests.duels.players import (
+    Browser,
+    body_of,
+    person,
+    run_machine,
+    run_out_of_time,
+    short_lived_move,
+)
 
 pytestmark = pytest.mark.django_db
 
@@ -171,6 +179,31 @@ def test_a_rematch_has_the_same_terms_and_a_new_seed():
     second = browser.post("rematch").json()
     assert (second["opponent"]["level"], second["moves"]) == ("hard", 256)
     assert second["commitment"] != first["commitment"]
+
+
+def test_a_rematch_after_the_switch_to_practice_is_against_the_engine(jev):
+    ada = Browser(person())
+    ada.start("jev", level="jev")
+    ada.post("switch-to-practice")
+    ada.post("resign")
+    again = ada.post("rematch").json()
+    assert (again["opponent"]["kind"], again["opponent"]["level"]) == ("engine", "master")
+    assert not again["ranked"]
+
+
+def test_a_rematch_at_another_level_keeps_the_length_and_the_channel(jev):
+    ada = Browser(person())
+    channel = Channel.objects.create(id="70", server=Server.objects.create(id="7"), approved=True)
+    ada.start("jev", level="easy", moves=256)
+    Duel.objects.update(channel=channel)  # By a launch whose grant has since run out.
+    ada.post("resign")
+    assert ada.post("rematch", level="master").status_code == 422
+    harder = Duel.objects.get(pk=ada.post("rematch", level="normal").json()["id"])
+    assert (harder.level, harder.move_cap, harder.channel) == ("normal", 256, channel)
+
+    ada.start(daily="today")
+    ada.post("resign")
+    assert ada.post("rematch", level="master").status_code == 422
 
 
 def test_an_agent_duels_the_engine_as_an_agent():
