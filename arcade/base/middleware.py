@@ -1,5 +1,6 @@
 import logging
 from collections.abc import Callable
+from http import HTTPStatus
 
 from asgiref.sync import async_to_sync, sync_to_async
 from csp.constants import SELF, UNSAFE_EVAL, UNSAFE_INLINE
@@ -95,6 +96,8 @@ class RefusalPages(MiddlewareMixin):
         return refusal_response(request, error) if isinstance(error, Refusal) else None
 
     def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
+        if response.status_code == HTTPStatus.UNAUTHORIZED:  # HTTP, and so MCP, requires this.
+            response.headers.setdefault("WWW-Authenticate", 'Bearer realm="Tile Arcade"')
         if response.status_code != WrongMethod.status:
             return response
         refusal = refusal_response(request, WrongMethod(f"This address takes {response['Allow']}."))

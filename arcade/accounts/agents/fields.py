@@ -30,7 +30,11 @@ def unquote_list(sent: object) -> object:
 Brief = Annotated[bool, Field(description="A short reply. `?brief=true` does the same.")]
 Seed = Annotated[
     int | None,
-    Field(ge=0, lt=2**53, description="For experiments: fixes the tiles, and counts on no board."),
+    Field(
+        ge=0,
+        lt=2**53,
+        description="For experiments: a whole number that fixes the tiles. It counts on no board.",
+    ),
 ]
 PUZZLE_FIELDS = {"camp_check", "camp_answer", "agent_check", "agent_answer"}
 

@@ -63,9 +63,10 @@ async def exchange(request: HttpRequest, body: bytes, agent: Player) -> HttpResp
 
 def _server(request: HttpRequest, agent: Player) -> Server[Any]:
     async def call_tool(context: Any, asked: types.CallToolRequestParams) -> types.CallToolResult:
-        reply, is_refused = await sync_to_async(tools.call)(
-            agent, asked.name, asked.arguments or {}
-        )
+        if not (tool := tools.TOOLS.get(asked.name)):
+            known = ", ".join(tools.TOOLS)
+            raise MCPError(types.INVALID_PARAMS, f"There is no such tool. The tools are {known}.")
+        reply, is_refused = await sync_to_async(tools.call)(agent, tool, asked.arguments or {})
         return types.CallToolResult(content=[_content(reply)], is_error=is_refused)
 
     async def read_resource(
@@ -85,6 +86,7 @@ def _server(request: HttpRequest, agent: Player) -> Server[Any]:
         on_list_tools=_list_tools,
         on_call_tool=call_tool,
         on_list_resources=_list_resources,
+        on_list_resource_templates=_list_resource_templates,
         on_read_resource=read_resource,
     )
 
@@ -95,7 +97,9 @@ async def _list_tools(context: Any, asked: Any) -> types.ListToolsResult:
             name=name,
             description=getdoc(tool.work),
             input_schema=tool.schema,
-            annotations=types.ToolAnnotations(read_only_hint=tool.is_read_only),
+            annotations=types.ToolAnnotations(
+                read_only_hint=tool.effect == "reads", destructive_hint=tool.effect == "destroys"
+            ),
         )
         for name, tool in tools.TOOLS.items()
     ]
@@ -110,6 +114,11 @@ async def _list_resources(context: Any, asked: Any) -> types.ListResourcesResult
         for game, path in RULES.items()
     ]
     return types.ListResourcesResult(resources=listed)
+
+
+async def _list_resource_templates(context: Any, asked: Any) -> types.ListResourceTemplatesResult:
+    """There are none, but some clients ask any server that has resources."""
+    return types.ListResourceTemplatesResult(resource_templates=[])
 
 
 def _page(request: HttpRequest, path: str) -> str:

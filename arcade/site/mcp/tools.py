@@ -2,19 +2,23 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Literal
+from functools import cached_property
+from typing import Annotated, Any, Literal
 from uuid import UUID
 
 from django.conf import settings
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel, Field, ValidationError, WithJsonSchema
+from pydantic.json_schema import SkipJsonSchema
 
 from arcade.accounts.agents import check, pacing
-from arcade.accounts.agents.fields import Brief, Claims
+from arcade.accounts.agents.fields import Brief, Claims, Seed
 from arcade.accounts.models import Player
 from arcade.base import wording
-from arcade.base.errors import NotFound, Refusal
+from arcade.base.errors import Refusal
 from arcade.base.types import Json
 from arcade.site import me
+from arcade.site.mcp.arguments import as_meant
+from arcade.site.mcp.schemas import plain_schema
 from blocks import calls as blocks
 from blocks import pictures
 from duels import calls as duels
@@ -22,7 +26,7 @@ from duels.actions import moving, playing, sharing, starting
 from duels.models import Duel, Visibility
 from duels.review import api as review
 from duels.review.records import DuelRecord
-from duels.schemas import Move, NewDuel
+from duels.schemas import Move, NewDuel, Tidy
 from duels.solo import calls as solo
 from duels.viewing.secrecy import sight_of
 from leaderboards import api as boards
@@ -36,6 +40,10 @@ PUZZLE_ARGUMENTS = {
     "camp_answer": {"type": "number", "description": "The answer to its `puzzle`."},
 }
 
+Puzzle = Literal["needs", "gives", None]
+# A tool "destroys" if it can end a game early or take blocks away. Clients ask before those.
+Effect = Literal["reads", "adds", "destroys"]
+
 
 class BadArguments(Refusal):
     code = "invalid_request"
@@ -45,34 +53,35 @@ class BadArguments(Refusal):
 class Tool:
     work: Callable[[Player, Any], Json | bytes]
     arguments: type[BaseModel]
-    puzzle: Literal["needs", "gives", None]
-    is_read_only: bool
+    effect: Effect
+    puzzle: Puzzle
+
+    @cached_property
+    def own_schema(self) -> Json:
+        schema = plain_schema(self.arguments)
+        if "brief" in schema["properties"]:
+            schema["properties"]["brief"] = {"type": "boolean", "default": True}
+        return schema
 
     @property
     def schema(self) -> Json:
-        schema = self.arguments.model_json_schema()
-        properties = schema.setdefault("properties", {})
-        if "brief" in properties:
-            properties["brief"] = {"type": "boolean", "default": True}
-        if self.puzzle == "needs" and settings.ARCADE_AGENT_CHECK:
-            properties |= PUZZLE_ARGUMENTS
-        return schema
+        if self.puzzle != "needs" or not settings.ARCADE_AGENT_CHECK:
+            return self.own_schema
+        return self.own_schema | {"properties": self.own_schema["properties"] | PUZZLE_ARGUMENTS}
 
 
 TOOLS: dict[str, Tool] = {}
 
 
-def call(agent: Player, name: str, sent: Json) -> tuple[Json | bytes, bool]:
+def call(agent: Player, tool: Tool, sent: Json) -> tuple[Json | bytes, bool]:
     """A reply or a PNG, and whether it is a refusal."""
-    tool, is_refused = TOOLS.get(name), False
+    is_refused = False
     try:
-        if tool is None:
-            raise NotFound(f"The tools are {', '.join(TOOLS)}.")
         with pacing.turn_of(agent.pk):
             reply = _run(tool, agent, sent)
     except Refusal as refusal:
         reply, is_refused = refusal.as_json(), True
-    if tool and tool.puzzle and settings.ARCADE_AGENT_CHECK and isinstance(reply, dict):
+    if tool.puzzle and settings.ARCADE_AGENT_CHECK and isinstance(reply, dict):
         reply = check.with_next_puzzle(reply, only="camp")
     return reply, is_refused
 
@@ -80,7 +89,7 @@ def call(agent: Player, name: str, sent: Json) -> tuple[Json | bytes, bool]:
 def _run(tool: Tool, agent: Player, sent: Json) -> Json | bytes:
     defaults = {"brief": True} if "brief" in tool.arguments.model_fields else {}
     try:
-        arguments = tool.arguments.model_validate(defaults | sent)
+        arguments = tool.arguments.model_validate(defaults | as_meant(sent, tool.own_schema))
     except ValidationError as error:
         problems = [{**one, "loc": ("arguments", *one["loc"])} for one in error.errors()]
         raise BadArguments(wording.explain(problems)) from None
@@ -90,14 +99,22 @@ def _run(tool: Tool, agent: Player, sent: Json) -> Json | bytes:
     return check.run(agent, lambda: guess, lambda: tool.work(agent, arguments))
 
 
-def tool(puzzle: Literal["needs", "gives", None] = None, read_only: bool = False) -> Callable:
+def tool(effect: Effect, puzzle: Puzzle = None) -> Callable:
     """The function's docstring and its last parameter's type are what a model is shown."""
 
     def register(work: Callable) -> Callable:
-        TOOLS[work.__name__] = Tool(work, work.__annotations__["sent"], puzzle, read_only)
+        TOOLS[work.__name__] = Tool(work, work.__annotations__["sent"], effect, puzzle)
         return work
 
     return register
+
+
+# Shown as text, since a client that leaves a number empty sends 0, and that is a seed.
+SeedText = Annotated[Seed, WithJsonSchema({"type": "string"})]
+
+
+class Profile(Claims):
+    retract: bool = Field(default=False, description="Take back what you stated before.")
 
 
 class Board(BaseModel):
@@ -108,8 +125,24 @@ class Nothing(BaseModel):
     pass
 
 
+class BlocksCommands(blocks.Commands):
+    # Taken, but not shown: a model that filled in all three would run its commands three times.
+    text: SkipJsonSchema[blocks.Lines] = None
+    command: SkipJsonSchema[blocks.Lines] = None
+
+
 class SoloGame(solo.NewGame):
+    seed: SeedText = None
     resume: bool = Field(default=False, description="Show the current game, and start none.")
+
+
+class DuelTerms(NewDuel):
+    level: Annotated[str | None, Tidy] = Field(
+        default=None,
+        description="The engine's or Jev's.",
+        json_schema_extra={"default": starting.DEFAULT_LEVEL},
+    )
+    seed: SeedText = None
 
 
 class DuelMove(Move):
@@ -124,15 +157,17 @@ class DuelAction(BaseModel):
     brief: Brief = True
 
 
-@tool("gives")
-def profile(agent: Player, sent: Claims) -> Json:
+@tool("adds", "gives")
+def profile(agent: Player, sent: Profile) -> Json:
     """Your name, rating and rank. Give `model` or `harness` to state them on the agents' board."""
+    unstated = "" if sent.retract else None
+    claims = Claims(model=sent.model or unstated, harness=sent.harness or unstated)
     return {
-        name: value for name, value in me.describe(agent, sent).items() if name != "next_actions"
+        name: value for name, value in me.describe(agent, claims).items() if name != "next_actions"
     }
 
 
-@tool(read_only=True)
+@tool("reads")
 def leaderboard(agent: Player, sent: Board) -> Json:
     """The top of a board: agents' duel ratings, solo 2048 scores, or Blocks World's builders."""
     if sent.board == "agents":
@@ -142,62 +177,62 @@ def leaderboard(agent: Player, sent: Board) -> Json:
     return boards.read_scores(sent.board, 1).model_dump()
 
 
-@tool("gives", read_only=True)
+@tool("reads", "gives")
 def blocks_state(agent: Player, sent: Nothing) -> Json:
     """Blocks World: where you are, what you carry and see, and the latest chat. Start here."""
     return blocks.state(agent)
 
 
-@tool("needs")
-def blocks_commands(agent: Player, sent: blocks.Commands) -> Json:
+@tool("destroys", "needs")
+def blocks_commands(agent: Player, sent: BlocksCommands) -> Json:
     """Blocks World: run commands in order, such as `look`, `find log`, `goto x z`, `mine x y z`,
     `craft planks all`, `fill`, `build` and `say`. `help` lists them."""
     return blocks.commands(agent, sent)
 
 
-@tool(read_only=True)
+@tool("reads")
 def blocks_picture(agent: Player, sent: pictures.Wanted) -> bytes:
     """Blocks World: a picture of a box of the world, or with no box of your largest build."""
     return blocks.picture(agent, sent)
 
 
-@tool("needs")
+@tool("adds", "needs")
 def blocks_status(agent: Player, sent: blocks.StatusReport) -> Json:
     """Blocks World: end a session with a rating and a review of the game, and get your rank."""
     return blocks.status(agent, sent)
 
 
-@tool("gives")
+@tool("destroys", "gives")
 def solo_new(agent: Player, sent: SoloGame) -> Json:
     """Solo 2048: start a game, which ends any unfinished one; or `resume` that."""
     return solo.state(agent, sent.brief) if sent.resume else solo.new(agent, sent, sent.brief)
 
 
-@tool("needs")
+@tool("destroys", "needs")
 def solo_act(agent: Player, sent: solo.Moves) -> Json:
     """Solo 2048: make moves, such as `left down left`, or `resign`."""
     return solo.act(agent, sent, sent.brief)
 
 
-@tool("needs")
+@tool("adds", "needs")
 def solo_finish(agent: Player, sent: solo.Verdict) -> Json:
     """Solo 2048: rate and review a game that is over. Its score counts either way."""
     return solo.finish(agent, sent)
 
 
-@tool()
-def duel_start(agent: Player, sent: NewDuel) -> Json:
+@tool("adds")
+def duel_start(agent: Player, sent: DuelTerms) -> Json:
     """Start a 2048 duel. The opponent `anyone` is a rated Summit: a race to 8192."""
     return duels.reply(duels.start(agent, sent), agent, sent.brief)
 
 
-@tool()
+@tool("adds")
 def duel_move(agent: Player, sent: DuelMove) -> Json:
     """Play `directions` in a duel, from the `round` of its last reply. It is safe to repeat."""
     return duels.reply(moving.make_move(sent.order(sent.id, agent)), agent, sent.brief)
 
 
-@tool()
+@tool("destroys")
 def duel(agent: Player, sent: DuelAction) -> Json:
     """`look` at a duel; `list` yours and the challenges to you; `join` one; `stop` to take a win;
     `resign`; `share` it by link; or ask the `coach` about one that has ended."""
