@@ -11,7 +11,7 @@ run: setup
 	$(BIN)/tile-arcade serve $(ARGS)
 
 test: setup .venv/installed-dev
-	node --test tests/javascript/
+	node --test tests/javascript/*.test.js
 	$(BIN)/python -m tests.chromium
 	$(BIN)/pytest --numprocesses $(TEST_PROCESSES) --maxprocesses 8 $(ARGS)
 
