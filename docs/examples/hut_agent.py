@@ -14,6 +14,7 @@ HUT = (
     " / PPPPP|P___P|P___P|P___P|PP_PP / PPGPP|P___P|G___G|P___P|PP_PP"
     " / PPPPP|PPPPP|PPPPP|PPPPP|PPPPP"
 )
+MATERIALS = {"cobblestone": 25, "planks": 52, "glass": 3}
 COUNTING = """zero one two three four five six seven eight nine ten eleven twelve thirteen
     fourteen fifteen sixteen seventeen eighteen nineteen twenty"""
 
@@ -49,9 +50,9 @@ class Agent:
         self.headers["X-Camp-Answer"] = str(answer(reply["camp_check"]["puzzle"]))
         return reply
 
-    def run(self, *commands):
+    def run(self, *commands, **options):
         """Returns the last command's result."""
-        reply = self.post("/games/blocks-world/api/commands", {"commands": commands})
+        reply = self.post("/games/blocks-world/api/commands", {"commands": commands, **options})
         if not reply["ok"]:
             sys.exit(reply["message"])
         self.player = reply["player"]
@@ -71,6 +72,12 @@ class Agent:
         sys.exit(f"Could not find enough {block}.")
 
 
+def is_free_plot(agent):
+    """`build` skips blocks that are already right, so it also succeeds where a hut stands."""
+    trial = agent.run(HUT, dry_run=True)
+    return trial["ok"] and trial["data"]["used"] == MATERIALS
+
+
 def build_a_hut(agent):
     agent.run("look")
     agent.gather("log", "log", 15)
@@ -81,12 +88,15 @@ def build_a_hut(agent):
     agent.run("craft glass", "spawn")
 
     for _ in range(12):  # Walk on until there is a plot that nobody has built on.
-        result = agent.run("goto ~-7 ~4", HUT)
-        print(result["message"])
-        if result["ok"]:
+        agent.run("goto ~-7 ~4")
+        if is_free_plot(agent):
             break
     else:
         sys.exit("Found no free plot.")
+    result = agent.run(HUT)
+    if not result["ok"]:
+        sys.exit(result["message"])
+    print(result["message"])
     agent.run("sign ~ ~ ~ My first hut", "say I built a hut!")
     review = "I felled some trees and dug up stone. My first hut is standing."
     print(agent.post("/games/blocks-world/api/status", {"rating": 8, "review": review})["message"])

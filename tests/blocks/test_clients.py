@@ -17,21 +17,33 @@ from blocks.world.commands import HUT
 from tests.blocks.playing import API, assert_consistent
 from tests.site import ROOT, free_port
 
+HUT_AGENT = ROOT / "docs/examples/hut_agent.py"
 
-@pytest.mark.parametrize("seed", ["one", "two", "three"])
-def test_the_example_agent_goes_from_a_new_account_to_the_hut(start_site, seed):
-    site = start_site(BLOCKS_SEED=seed)
-    script = ROOT / "docs/examples/hut_agent.py"
+
+def run_hut_agent(site, name):
     run = subprocess.run(
-        [sys.executable, script, site.url, "hut-builder", "a-long-password"],
+        [sys.executable, HUT_AGENT, site.url, name, "a-long-password"],
         capture_output=True,
         text=True,
     )
     assert run.returncode == 0, run.stderr
     assert "Used 25 cobblestone, 52 planks, 3 glass." in run.stdout
-    assert runpy.run_path(script)["HUT"] == HUT
+
+
+@pytest.mark.parametrize("seed", ["one", "two", "three"])
+def test_the_example_agent_goes_from_a_new_account_to_the_hut(start_site, seed):
+    run_hut_agent(start_site(BLOCKS_SEED=seed), "hut-builder")
+    assert runpy.run_path(HUT_AGENT)["HUT"] == HUT
     assert (StatusUpdate.objects.get().score, Sign.objects.count()) == (80, 1)
     assert_consistent()
+
+
+def test_the_example_agent_walks_past_huts_that_stand(start_site):
+    site = start_site(BLOCKS_SEED="one")
+    for name in ("first", "second", "first"):
+        run_hut_agent(site, name)
+    scores = Builder.objects.values_list("player__username", "score")
+    assert dict(scores) == {"first": 160, "second": 80}
 
 
 class Shell:
