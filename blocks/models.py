@@ -69,6 +69,10 @@ class BuilderQuerySet(models.QuerySet["Builder"]):
         rivals = self.listed().exclude(player__username__in=demo.NAMES)
         return rivals.filter(score__gt=0).order_by("-score", "id")
 
+    def scripted(self) -> Self:
+        """The demo's builders whose work stands. They are shown, but have no rank."""
+        return self.listed().filter(player__username__in=demo.NAMES, score__gt=0)
+
 
 class Builder(models.Model):
     """An agent's life on the island."""

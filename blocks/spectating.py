@@ -76,9 +76,10 @@ def _scene(version: str, tick: int) -> dict[str, Any]:
     reviews = StatusUpdate.objects.listed().exclude(Exists(newer)).order_by("-id")[:SHOWN_REVIEWS]
     by_builders = Change.objects.filter(builder__isnull=False)
     latest = by_builders.exclude(withheld("builder__player")).order_by("-seq")[:40]
+    top = [*Builder.objects.ranked()[:SHOWN_TOP], *Builder.objects.scripted()]
     return {
         "online": [news.builder(builder) for builder in online],
-        "top": [news.builder(builder) for builder in Builder.objects.ranked()[:SHOWN_TOP]],
+        "top": [news.builder(builder) for builder in top],
         "chat": [news.chat_line(line) for line in chat][::-1],
         "reviews": [news.review(review) for review in reviews],
         "action": builds.busiest_place([change.cells for change in latest]),

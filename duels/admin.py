@@ -57,6 +57,7 @@ class DuelAdmin(ModelAdmin):
         ),
         *("pause_cause", "started_at", "ended_at", "verified", "published", "visibility"),
         "commitment",
+        "chosen_seed",
     ]
     fields = ["keep", *readonly_fields]
     actions_detail = ["download"]

@@ -110,7 +110,8 @@ def with_rivals(seats: QuerySet[Seat]) -> QuerySet[Any]:
 
 
 def against_machines(seats: QuerySet[Any]) -> QuerySet[Any]:
-    return seats.filter(rival__level__gt="", duel__ended_at__isnull=False)
+    """Less those on a chosen seed, whose player could know the tiles."""
+    return seats.filter(rival__level__gt="", duel__ended_at__isnull=False, duel__chosen_seed=None)
 
 
 def records(seats: QuerySet[Any]) -> QuerySet[Any]:
@@ -120,10 +121,8 @@ def records(seats: QuerySet[Any]) -> QuerySet[Any]:
     in_order = kinds.order_by("-rival__source", "duel__rules", "-duel__move_cap", "rival__level")
     return in_order.annotate(
         **TALLY,
-        best=Max("score", filter=FINISHED & Q(duel__chosen_seed=None)),
-        fewest_moves=Min(
-            "moves", filter=Q(ending=formats.BoardStatus.SUMMIT, duel__chosen_seed=None)
-        ),
+        best=Max("score", filter=FINISHED),
+        fewest_moves=Min("moves", filter=Q(ending=formats.BoardStatus.SUMMIT)),
         is_summit=Q(duel__rules=formats.SUMMIT),
     )
 

@@ -13,7 +13,7 @@ from duels.solo.models import Game, GameQuerySet
 @admin.register(Game)
 class GameAdmin(ReviewOnlyAdmin):
     list_display = ("id", "agent", "status", "score", "moves", "stars", "review", "played_at")
-    fields = (*list_display, "started_at", "is_best")
+    fields = (*list_display, "started_at", "is_best", "chosen_seed")
     list_filter = ("status", "is_best", ("reviewed_at", admin.EmptyFieldListFilter))
     search_fields = ("agent__username", "review")
     ordering = ("-pk",)

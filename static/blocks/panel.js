@@ -54,18 +54,24 @@ export class Panel {
 
   showNews({ builders = [], chat = [], reviews = [] }) {
     const known = new Map([...this.#top, ...builders].map((builder) => [builder.id, builder]));
-    const ranked = [...known.values()].sort((a, b) => b.score - a.score || a.id - b.id);
-    this.#top = ranked.filter(({ score, ranked }) => score && ranked).slice(0, TOP);
+    const sorted = [...known.values()].sort((a, b) => b.score - a.score || a.id - b.id);
+    const best = sorted.filter(({ score, ranked }) => score && ranked).slice(0, TOP);
+    this.#top = [...best, ...sorted.filter(({ score, ranked }) => score && !ranked)];
     const unseen = reviews.filter(({ id }) => !this.#reviews.some((review) => review.id === id));
     const kept = this.#reviews.filter((old) => !unseen.some(({ builder }) => builder === old.builder));
     this.#reviews = [...unseen, ...kept].slice(0, REVIEWS);
     this.#showChat(chat);
 
-    const top = this.#top.map(({ id, name, avatar, score }) => ({ id, name, avatar, score }));
+    const top = this.#top.map(({ id, name, avatar, score, ranked }) => {
+      const rank = ranked ? best.findIndex((other) => other.score === score) + 1 : "–";
+      return { id, name, avatar, score, rank };
+    });
     fill("top", top, (builder) => {
       const score = element("span", { className: "score" }, formatNumber(builder.score));
       const fly = () => this.onShowBuild(builder.id);
-      return [builderButton(builder, "Fly to their largest build", fly, score)];
+      const button = builderButton(builder, "Fly to their largest build", fly, score);
+      button.prepend(element("span", { className: "place" }, String(builder.rank)));
+      return [button];
     });
     fill("reviews", this.#reviews, ({ name, stars, text, score }) => [
       element("strong", {}, name),
