@@ -133,6 +133,8 @@ class Duel(models.Model):
     invite = models.CharField(max_length=32, blank=True)
     invited = models.ForeignKey(Player, models.SET_NULL, null=True, blank=True, related_name="+")
     visibility = models.CharField(max_length=7, choices=Visibility, default=Visibility.PRIVATE)
+    # A player chose less than `listed`, which nothing that would list it by itself may overrule.
+    listing_declined = models.BooleanField(default=False)
     keep = models.BooleanField(default=False, help_text="Retention never deletes a kept duel.")
 
     status = models.CharField(max_length=8)
@@ -268,10 +270,26 @@ class Duel(models.Model):
 
     @property
     def is_on_board(self) -> bool:
-        """A score on a board must show its replay, so its player cannot close it."""
-        if self.published and self.ladder == Ladder.PRACTICE:
-            return any(seat.player and seat.player.lists_practice for seat in self.seating)
-        return self.ranked or self.published
+        """A score on a board must show its replay, so such a duel is always listed."""
+        return self.ranked or (self.published and bool(self.counts_on))
+
+    @property
+    def counts_on(self) -> str:
+        """Its ladder, unless that is the practice board and its player keeps it off."""
+        if self.ladder != Ladder.PRACTICE:
+            return self.ladder
+        player = self.player_in(0)
+        return self.ladder if player and player.lists_practice and not self.listing_declined else ""
+
+    @property
+    def will_be_listed(self) -> bool:
+        """Whether its result, once verified, will list it."""
+        if self.verified is not None or self.listing_declined:
+            return False
+        if self.ladder == Ladder.DAILY and self.format.goal:  # It counts however it is left.
+            return not self.is_over or self.match.seats[0].board.round > 0
+        may_finish = self.status in (Status.ACTIVE, Status.FINISHED)
+        return may_finish and self.counts_on in (Ladder.PRACTICE, Ladder.DAILY)
 
     @property
     def was_never_played(self) -> bool:

@@ -190,6 +190,7 @@ class Snapshot(Advice):
     public: bool
     shared: bool
     visibility: Visibility
+    will_be_listed: bool = Field(description="For its player: its result will list it.")
     on_board: bool = Field(description="Ranked or on a board, and so always listed.")
     watching: int
     invite: str | None

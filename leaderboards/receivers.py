@@ -7,7 +7,7 @@ from arcade.accounts.models import HiddenPlayer, Player
 from duels import calls
 from duels.game.record.stored import Findings
 from duels.models import Duel
-from duels.signals import duel_verified
+from duels.signals import duel_verified, listing_changed
 from leaderboards import rating_boards, ratings, standings
 from leaderboards.models import Standing
 
@@ -20,6 +20,12 @@ calls.standings.append(rating_boards.standing_of)
 def publish(duel: Duel, replay: Findings, **kwargs: Any) -> None:
     standings.publish(duel, replay)
     ratings.rate(duel)
+
+
+@receiver(listing_changed)
+def follow_listing(duel: Duel, **kwargs: Any) -> None:
+    if player := duel.player_in(0):
+        standings.refresh(player)
 
 
 @receiver(post_delete, sender=Standing)

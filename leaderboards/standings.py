@@ -49,7 +49,8 @@ def score_at(place: int) -> int:
 
 
 def visible_results() -> QuerySet[Result]:
-    wanted = ~Q(partition__ladder=Ladder.PRACTICE) | Q(player__lists_practice=True)
+    is_offered = Q(player__lists_practice=True, duel__listing_declined=False)
+    wanted = ~Q(partition__ladder=Ladder.PRACTICE) | is_offered
     return Result.objects.filter(wanted, hidden_because="").exclude(withheld("player"))
 
 
@@ -58,9 +59,8 @@ def publish(duel: Duel, replay: Findings) -> None:
     if not duel.ladder or duel.rules != CLASSIC or replay.match.status != Status.FINISHED:
         return
     players = {seat: seat.player for seat in duel.seating if seat.player}
-    if duel.ladder == Ladder.PRACTICE:
-        players = {seat: player for seat, player in players.items() if player.lists_practice}
-    if not players:
+    if not players or duel.listing_declined or not duel.counts_on:
+        duel.ladder = ""  # This was its one chance, so no later choice may promise it a place.
         return
     partition, _ = Partition.objects.select_for_update(no_key=True).get_or_create(
         **terms_of(duel.ladder, replay.manifest)

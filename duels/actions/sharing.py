@@ -5,6 +5,7 @@ from uuid import UUID
 from django.db import transaction
 
 from arcade.accounts.models import Player
+from duels import signals
 from duels.actions.settling import settle
 from duels.errors import StillPlaying
 from duels.models import Duel, Ladder, Visibility
@@ -13,10 +14,11 @@ from duels.storage.saving import lock_duel
 
 @transaction.atomic
 def share(duel_id: UUID, player: Player | None, wanted: Visibility) -> Duel:
-    """Either player can open a duel by its link, or close it. Listing it takes both."""
+    """Either player can open a duel by its link, or close it. Listing it takes both.
+    A practice duel is on its board only while it is listed."""
     duel = lock_duel(duel_id)
     seat = duel.own_seat(player)
-    if duel.is_on_board:
+    if duel.is_on_board and duel.ladder != Ladder.PRACTICE:
         return duel
     if duel.is_paired and not duel.is_over and wanted != Visibility.PRIVATE:
         raise StillPlaying("A rated duel can be shared once it is over.")
@@ -27,7 +29,11 @@ def share(duel_id: UUID, player: Player | None, wanted: Visibility) -> Duel:
     agreeing = [each for each in duel.seating if each.wants_listing or each.level]
     lacks_consent = wanted == Visibility.LISTED and len(agreeing) < len(duel.match.seats)
     duel.visibility = Visibility.LINK if lacks_consent else wanted
-    return settle(duel)
+    duel.listing_declined = wanted != Visibility.LISTED
+    settle(duel)
+    if duel.published:
+        signals.listing_changed.send(Duel, duel=duel)
+    return duel
 
 
 @transaction.atomic
@@ -38,7 +44,8 @@ def choose_practice(player: Player, *, listed: bool) -> None:
     practice = Duel.objects.of(player).filter(ladder=Ladder.PRACTICE)
     practice.lock()  # One that is being published is then either below, or sees the choice.
     visibility = Visibility.LISTED if listed else Visibility.PRIVATE
-    practice.filter(published=True).update(visibility=visibility)
-    player.seats.filter(duel__in=practice.filter(published=True)).update(wants_listing=False)
+    on_board = practice.filter(published=True, listing_declined=False)
+    on_board.update(visibility=visibility)
+    player.seats.filter(duel__in=on_board).update(wants_listing=False)
     player.lists_practice = listed
     player.save(update_fields=["lists_practice"])

@@ -32,7 +32,7 @@ def record(duel: Duel, replay: Findings) -> None:
         **{name: end[name] for name in ("ending", "moves", "score")},
     }
     Finish.objects.get_or_create(heat_id=duel.heat_id, player=player, defaults=finish)
-    if duel.ladder == Ladder.DAILY:
+    if duel.ladder == Ladder.DAILY and not duel.listing_declined:
         duel.visibility = Visibility.LISTED  # From the end of its day.
 
 

@@ -8,21 +8,65 @@ import { byId, copyField } from "../arcade/dom.js";
  * @property {string} id
  * @property {number | null} seat
  * @property {"private" | "link" | "listed"} visibility
+ * @property {boolean} will_be_listed
  * @property {boolean} public
  * @property {boolean} embargoed
  * @property {boolean} on_board
+ * @property {string | null} counts_on
+ * @property {string | null} daily
+ * @property {string | null} invite
  * @property {{wants_listing: boolean}} you
- * @property {{wants_listing: boolean}} opponent
+ * @property {{wants_listing: boolean, kind: string, level: string | null}} opponent
  */
 
 /** @param {Duel} duel */
-const mayChoose = (duel) => duel.seat !== null && !duel.on_board && !duel.embargoed;
+const isPractice = (duel) =>
+  duel.counts_on === "practice" && (duel.on_board || duel.will_be_listed);
+
+/** @param {Duel} duel */
+const mayChoose = (duel) => duel.seat !== null && (!duel.on_board || isPractice(duel));
+
+/**
+ * What will be true at the end, if nobody chooses again.
+ * @param {Duel} duel
+ */
+const choiceOf = (duel) =>
+  duel.you.wants_listing || duel.will_be_listed ? "listed" : duel.visibility;
 
 /** @param {Duel} duel */
 function describeSharing(duel) {
-  if (duel.embargoed) return "This opens once its heat is over. The daily's ends at midnight UTC.";
-  if (!mayChoose(duel)) return "Anyone with the link can see this duel.";
-  if (duel.visibility === "private") return "It is private, so there is no link to give yet.";
+  if (duel.seat === null) return "Anyone with the link can see this duel.";
+  if (!mayChoose(duel))
+    return "A duel that counts on this board is always listed, for anyone to see.";
+  if (duel.invite)
+    return "This link invites your friend to play. Your choice says who else can watch.";
+  if (duel.embargoed) return describeHeat(duel);
+  if (isPractice(duel)) return describePractice(duel);
+  const isEngines = duel.opponent.kind === "engine" && !duel.counts_on;
+  return describeChoice(duel) + (isEngines ? " It counts on no score board." : "");
+}
+
+/** @param {Duel} duel */
+function describeHeat(duel) {
+  const end = duel.daily ? "the day ends, at midnight UTC" : "this heat ends";
+  const fate = { private: "stays private", link: "opens by its link", listed: "is listed" };
+  const place = duel.counts_on ? " Your result shows either way." : "";
+  return `Nobody else can open it yet. When ${end}, it ${fate[choiceOf(duel)]}.${place}`;
+}
+
+/** @param {Duel} duel */
+function describePractice(duel) {
+  const board = "on the practice board. Either other choice keeps it off.";
+  if (duel.on_board) return `It is listed, and counts ${board}`;
+  if (duel.public) return `It is listed. Played to the end, it counts ${board}`;
+  return `It is private while you play. Played to the end, it is listed, and counts ${board}`;
+}
+
+/** @param {Duel} duel */
+function describeChoice(duel) {
+  if (duel.visibility === "private") {
+    return duel.opponent.level ? "It is private." : "It is private. Either player can change that.";
+  }
   if (duel.visibility === "listed") return "It is listed.";
   if (duel.you.wants_listing) return "The link works. It will be listed once your friend agrees.";
   if (duel.opponent.wants_listing) return "The link works. Your friend would like it listed too.";
@@ -37,6 +81,7 @@ export class ShareDialog {
   constructor(duel) {
     this.duel = duel;
     this.#choices.addEventListener("change", () => this.#choose());
+    byId("list-now").addEventListener("click", () => this.#choose());
     byId("copy").addEventListener("click", () => copyField(byId("link"), byId("copy")));
     byId("share-dialog").addEventListener("close", () => {
       this.#failure = "";
@@ -49,13 +94,26 @@ export class ShareDialog {
   show(duel) {
     this.duel = duel;
     if (this.#choices.ariaBusy) return;
-    const chosen = duel.you.wants_listing ? "listed" : duel.visibility;
     for (const radio of this.#choices.querySelectorAll("input")) {
-      radio.checked = radio.value === chosen;
+      radio.checked = radio.value === choiceOf(duel);
     }
     this.#choices.hidden = !mayChoose(duel);
-    byId("share-link").hidden = byId("copy").hidden = !duel.public;
+    byId("share-link").hidden = byId("copy").hidden = !(duel.public || duel.invite);
+    byId("list-now").hidden = !isPractice(duel) || duel.public;
+    this.#offerLink(duel.invite);
     this.#say(this.#failure || describeSharing(duel));
+  }
+
+  /**
+   * While a challenge waits, the only link worth giving is the one that can be accepted.
+   * @param {string | null} invite
+   */
+  #offerLink(invite) {
+    const field = /** @type {HTMLInputElement} */ (byId("link"));
+    const link = new URL(field.value);
+    if (invite) link.searchParams.set("invite", invite);
+    else link.searchParams.delete("invite");
+    if (field.value !== link.href) field.value = link.href;
   }
 
   /** @param {string} text */

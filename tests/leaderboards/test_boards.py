@@ -240,7 +240,6 @@ def test_leaving_the_practice_boards_makes_those_duels_private_and_theirs_to_sha
     ada = Browser(person())
     ada.start(level="easy", moves=256)
     assert ada.finish()["on_board"]
-    ada.post("share", shared=False)
 
     def seen():
         profile = client.get(ada.player.get_absolute_url()).text
@@ -249,10 +248,11 @@ def test_leaving_the_practice_boards_makes_those_duels_private_and_theirs_to_sha
     assert seen() == (200, True)
     ada.client.post("/players/me/practice")
     assert seen() == (404, False)
-    ada.post("share")
-    assert seen() == (200, False)
     ada.client.post("/players/me/practice", {"lists_practice": "on"})
     assert seen() == (200, True)
+    ada.client.post("/players/me/practice")
+    ada.post("share")
+    assert seen() == (200, False)
 
 
 def test_a_hidden_result_leaves_the_profiles_best_chart_and_list(short_lived_jev, client):

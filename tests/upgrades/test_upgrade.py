@@ -77,7 +77,7 @@ def as_changed_on_purpose(callers, who, path, old):
     if who == "nobody" and path.startswith(closed):
         return 404
     if path == closed:
-        return old | {"public": False}
+        return old | {"public": False, "counts_on": None}
     resigned = callers.path_of("shared")  # After its sixth move. The engine's lead is now cut off.
     if path == resigned:
         return old | {"opponent": {"round": 6}}
