@@ -21,11 +21,11 @@ class AuthorFilter(admin.SimpleListFilter):
 
     title = parameter_name = "author"
 
-    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[Any, str]]:
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
         latest = model_admin.get_queryset(request).order_by("-pk").values_list("builder", flat=True)
         ids = [self.chosen, *list(dict.fromkeys(latest[:2000]))[:30]]
         authors = Builder.objects.filter(id__in=ids).order_by("player__name")
-        return list(authors.values_list("id", "player__name"))
+        return [(str(pk), name) for pk, name in authors.values_list("id", "player__name")]
 
     def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any]:
         return queryset.filter(builder=self.chosen) if self.value() else queryset
@@ -94,6 +94,9 @@ class BuilderAdmin(ReviewOnlyAdmin):
 
     def view_on_site(self, builder: Builder) -> str | None:
         return builder.get_absolute_url() if builder.player.is_active else None
+
+    def has_delete_permission(self, request: HttpRequest, obj: Builder | None = None) -> bool:
+        return False  # The log would forget whose changes to roll back.
 
     def has_roll_back_permission(self, request: HttpRequest, object_id: object = None) -> bool:
         return request.user.has_perm("blocks.change_builder")

@@ -12,6 +12,7 @@ from arcade.base.errors import NotFound
 from duels.game.rules.match import Status
 from duels.models import Duel
 from duels.viewing import downloads
+from duels.viewing.in_play import is_live
 from duels.viewing.secrecy import Sight, horizon
 
 MOST_NAMED = 20
@@ -26,10 +27,14 @@ class StatusFilter(admin.SimpleListFilter):
     title = parameter_name = "status"
 
     def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
-        return [(name, name.capitalize()) for name in [*Status, "paused", "invalid"]]
+        return [(name, name.capitalize()) for name in ["live", *Status, "paused", "invalid"]]
 
     def queryset(self, request: HttpRequest, duels: QuerySet[Duel]) -> QuerySet[Duel]:
-        special = {"paused": duels.exclude(pause=""), "invalid": duels.filter(verified=False)}
+        special = {
+            "live": duels.filter(is_live()),
+            "paused": duels.exclude(pause=""),
+            "invalid": duels.filter(verified=False),
+        }
         plain = {status.value: duels.filter(status=status) for status in Status}
         return (plain | special).get(self.value() or "", duels)
 

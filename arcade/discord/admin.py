@@ -7,11 +7,13 @@ from django.utils.html import format_html
 from django.views.decorators.http import require_POST
 from unfold.admin import ModelAdmin
 
+from arcade.discord.forms import ChannelForm, ServerForm, is_id
 from arcade.discord.models import Channel, Post, Server
 
 
 @admin.register(Server)
 class ServerAdmin(ModelAdmin):
+    form = ServerForm
     list_display = ["id", "name", "posting"]
     list_editable = ["name"]
     list_select_related = ["posts_to"]
@@ -27,7 +29,8 @@ class ServerAdmin(ModelAdmin):
         return ["id"] if obj else []
 
     def has_delete_permission(self, request: HttpRequest, obj: Server | None = None) -> bool:
-        return False  # Its boards would go with it.
+        """A real server's boards would go with it."""
+        return _is_mistyped(obj) and super().has_delete_permission(request, obj)
 
 
 @admin.register(Post)
@@ -50,6 +53,8 @@ class PostAdmin(ModelAdmin):
 
 @admin.register(Channel)
 class ChannelAdmin(ModelAdmin):
+    form = ChannelForm
+    fields = ["id", "server", "name", "approved"]
     list_display = ["__str__", "server", "id", "approval"]
     list_select_related = ["server"]
     ordering = ["approved", "server", "name"]
@@ -65,7 +70,8 @@ class ChannelAdmin(ModelAdmin):
 
     def get_urls(self) -> list[URLPattern]:
         view = self.admin_site.admin_view(require_POST(self.approve))
-        return [path("<channel_id>/approve/", view, name="approve_channel"), *super().get_urls()]
+        approve = path("<path:channel_id>/approve/", view, name="approve_channel")
+        return [approve, *super().get_urls()]
 
     def approve(self, request: HttpRequest, channel_id: str) -> HttpResponse:
         if not self.has_change_permission(request):
@@ -81,4 +87,10 @@ class ChannelAdmin(ModelAdmin):
         return ["id", "server"] if obj else []
 
     def has_delete_permission(self, request: HttpRequest, obj: Channel | None = None) -> bool:
-        return False  # Withdraw its approval instead, which keeps its board.
+        """Withdraw a real channel's approval instead, which keeps its board."""
+        return _is_mistyped(obj) and super().has_delete_permission(request, obj)
+
+
+def _is_mistyped(place: Server | Channel | None) -> bool:
+    """Earlier releases saved anything as an id."""
+    return place is not None and not is_id(place.pk)

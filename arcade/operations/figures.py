@@ -10,11 +10,13 @@ from duels.game.record.manifest import Opponent
 from duels.game.rules.match import Status
 from duels.machines import lease
 from duels.models import Duel, JevUsage, today
+from duels.viewing.in_play import is_live
 
 
 @dataclass(frozen=True)
 class Figures:
     active_duels: int
+    live_duels: int  # Of those, the ones that somebody is playing.
     waiting_duels: int
     paused_duels: int
     unverified_duels: int
@@ -25,6 +27,10 @@ class Figures:
     jev_input_tokens: int
 
     @property
+    def idle_duels(self) -> int:
+        return self.active_duels - self.live_duels
+
+    @property
     def jev_cost(self) -> float:
         return self.jev_input_tokens * settings.JEV_PRICE_PER_MILLION_TOKENS / 1_000_000
 
@@ -33,20 +39,24 @@ def now() -> Figures:
     moment = timezone.now()
     queued = lease.is_free(moment) & Q(machine_due_at__lt=moment)
     queues = (Opponent.ENGINE.value, Opponent.JEV.value)
-    live = Duel.objects.unfinished().aggregate(
+    unfinished = Duel.objects.unfinished().aggregate(
         active=Count("pk", filter=Q(status=Status.ACTIVE)),
+        live=Count("pk", filter=is_live()),
         waiting=Count("pk", filter=Q(status=Status.WAITING)),
         paused=Count("pk", filter=~Q(pause="")),
         **{queue: Min("machine_due_at", filter=queued & Q(machine=queue)) for queue in queues},
     )
     usage = JevUsage.objects.filter(day=today(), account=JevUsage.SITE).first() or JevUsage()
     return Figures(
-        active_duels=live["active"],
-        waiting_duels=live["waiting"],
-        paused_duels=live["paused"],
+        active_duels=unfinished["active"],
+        live_duels=unfinished["live"],
+        waiting_duels=unfinished["waiting"],
+        paused_duels=unfinished["paused"],
         unverified_duels=Duel.objects.filter(verified=None, ended_at__isnull=False).count(),
         failed_verifications=Duel.objects.filter(verified=False).count(),
-        queue_delay={queue: (moment - (live[queue] or moment)).total_seconds() for queue in queues},
+        queue_delay={
+            queue: (moment - (unfinished[queue] or moment)).total_seconds() for queue in queues
+        },
         jev_requests=usage.requests,
         jev_unmetered_requests=usage.requests - usage.metered_requests,
         jev_input_tokens=usage.input_tokens,

@@ -86,6 +86,14 @@ def test_rollbacks_in_any_order_leave_no_hole_and_no_history(ada, bob, client, o
     assert_consistent()
 
 
+def test_staff_cannot_delete_the_builder_whom_a_rollback_needs(ada, staff):
+    ada.do("mine 102 28 100")
+    listing, builder = "/admin/blocks/builder/", ada.builder
+    staff.post(listing, {"action": "delete_selected", "_selected_action": builder.pk, "post": "1"})
+    assert staff.post(f"{listing}{builder.pk}/delete/", {"post": "1"}).status_code == 403
+    assert moderation.roll_back(ada.builder, timezone.now() - timedelta(hours=1)) == (1, 0)
+
+
 def test_rolling_back_needs_the_permission(ada, staff):
     Player.objects.filter(username="keeper").update(is_superuser=False)
     page = reverse("admin:blocks_builder_roll_back", args=[ada.builder.pk])
