@@ -1,9 +1,9 @@
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Any
 
 from django import forms
 from django.contrib import admin
-from django.db.models import Model, QuerySet
+from django.db.models import Min, Model, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
@@ -13,7 +13,7 @@ from unfold.widgets import UnfoldAdminTextInputWidget
 
 from arcade.accounts.agents.admin import ReviewOnlyAdmin
 from blocks import moderation
-from blocks.models import Builder, ChatLine, Sign, StatusUpdate
+from blocks.models import Builder, ChatLine, ErasedBuilder, Sign, StatusUpdate
 
 
 class AuthorFilter(admin.SimpleListFilter):
@@ -84,26 +84,20 @@ class RollBackForm(forms.Form):
     )
 
 
-@admin.register(Builder)
-class BuilderAdmin(ReviewOnlyAdmin):
-    list_display = ["player", "score", "placed", "mined", "at", "last_seen"]
-    fields = ["player", "score", "placed", "mined", "crafted", "at", "inventory", "last_seen"]
-    search_fields = ["player__username"]
-    ordering = ["-score", "id"]
+class AuthorAdmin(ReviewOnlyAdmin):
+    """For those whose changes can be rolled back."""
+
     actions_row = actions_detail = ["roll_back"]
 
-    def view_on_site(self, builder: Builder) -> str | None:
-        return builder.get_absolute_url() if builder.player.is_active else None
-
-    def has_delete_permission(self, request: HttpRequest, obj: Builder | None = None) -> bool:
-        return False  # The log would forget whose changes to roll back.
+    def has_delete_permission(self, request: HttpRequest, obj: Model | None = None) -> bool:
+        return False  # It would undo nothing.
 
     def has_roll_back_permission(self, request: HttpRequest, object_id: object = None) -> bool:
         return request.user.has_perm("blocks.change_builder")
 
     @action(description="Roll back changes", url_path="roll-back", permissions=["roll_back"])
     def roll_back(self, request: HttpRequest, object_id: str) -> HttpResponse:
-        builder = get_object_or_404(Builder, pk=object_id if object_id.isdecimal() else None)
+        builder = get_object_or_404(self.model, pk=object_id if object_id.isdecimal() else None)
         an_hour_ago = timezone.now() - timedelta(hours=1)
         form = RollBackForm(request.POST or None, initial={"since": f"{an_hour_ago:%FT%R}"})
         if form.is_valid():
@@ -114,8 +108,36 @@ class BuilderAdmin(ReviewOnlyAdmin):
                 outcome += f" Left {skipped:,} as they are, which others have changed since."
             self.log_change(request, builder, outcome)
             self.message_user(request, outcome)
-            return redirect("admin:blocks_builder_changelist")
+            return redirect(f"admin:blocks_{self.opts.model_name}_changelist")
         context = {"form": form, "opts": self.opts, "title": f"Roll back {builder}’s changes"}
         return render(
             request, "blocks/roll_back.html", self.admin_site.each_context(request) | context
         )
+
+
+@admin.register(Builder)
+class BuilderAdmin(AuthorAdmin):
+    list_display = ["player", "score", "placed", "mined", "at", "last_seen"]
+    fields = ["player", "score", "placed", "mined", "crafted", "at", "inventory", "last_seen"]
+    search_fields = ["player__username"]
+    ordering = ["-score", "id"]
+
+    def view_on_site(self, builder: Builder) -> str | None:
+        return builder.get_absolute_url() if builder.player.is_active else None
+
+
+@admin.register(ErasedBuilder)
+class ErasedBuilderAdmin(AuthorAdmin):
+    list_display = fields = ["id", "first_change", "erased_at", "score"]
+    ordering = ["-id"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
+        erased = super().get_queryset(request).annotate(began_at=Min("changes__made_at"))
+        return erased.filter(began_at__isnull=False)
+
+    def has_view_permission(self, request: HttpRequest, obj: Model | None = None) -> bool:
+        return self.has_roll_back_permission(request)
+
+    @admin.display(ordering="began_at")
+    def first_change(self, erased: Any) -> datetime:
+        return erased.began_at

@@ -110,12 +110,26 @@ class Builder(models.Model):
         return self.last_seen is not None and self.last_seen >= online_since()
 
 
+class ErasedBuilder(models.Model):
+    """Holds an erased account's changes together, under no name, so that they can be rolled back.
+    Otherwise a vandal could make their work permanent by deleting their account."""
+
+    erased_at = models.DateTimeField(default=timezone.now)
+    score = models.PositiveIntegerField("blocks standing then")
+
+    def __str__(self) -> str:
+        return f"Erased builder {self.pk}"
+
+
 class Change(models.Model):
     """The log: the cells that one request changed, before and after. Only rollbacks edit it."""
 
     seq = models.PositiveBigIntegerField(primary_key=True)
     # Empty for growth, for staff's work, and once the builder is deleted.
     builder = models.ForeignKey(Builder, models.SET_NULL, null=True, related_name="changes")
+    erased_builder = models.ForeignKey(
+        ErasedBuilder, models.SET_NULL, null=True, related_name="changes"
+    )
     made_at = models.DateTimeField(default=timezone.now)
     packed_cells = models.BinaryField()
 
@@ -125,6 +139,10 @@ class Change(models.Model):
     @property
     def cells(self) -> grid.Changes:
         return np.frombuffer(self.packed_cells, grid.CHANGE)
+
+    def is_by(self, author: Builder | ErasedBuilder) -> bool:
+        own = self.builder_id if isinstance(author, Builder) else self.erased_builder_id
+        return own == author.pk
 
 
 class WordsQuerySet(models.QuerySet[Words]):

@@ -9,7 +9,16 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from blocks import storage
-from blocks.models import Builder, Change, ChatLine, Chunk, Island, Sign, StatusUpdate
+from blocks.models import (
+    Builder,
+    Change,
+    ChatLine,
+    Chunk,
+    ErasedBuilder,
+    Island,
+    Sign,
+    StatusUpdate,
+)
 from blocks.world.geometry import WORLD
 from blocks.world.grid import CHANGE, NOBODY, Changes, Grid, chunk_box
 from blocks.world.limits import HEIGHT, WIDTH
@@ -48,7 +57,7 @@ class RolledBack(NamedTuple):
 
 
 @transaction.atomic
-def roll_back(builder: Builder, since: datetime) -> RolledBack:
+def roll_back(builder: Builder | ErasedBuilder, since: datetime) -> RolledBack:
     """Make the world and its log as if a builder had changed nothing since a time.
 
     A cell that anyone else has changed since is left alone. Inventories are not touched, and a
@@ -75,7 +84,7 @@ def roll_back(builder: Builder, since: datetime) -> RolledBack:
     return RolledBack(len(changes), skipped)
 
 
-def _cut_from_log(builder: Builder, first_seq: int) -> tuple[Changes, int]:
+def _cut_from_log(builder: Builder | ErasedBuilder, first_seq: int) -> tuple[Changes, int]:
     """Delete the builder's rows. Returns what to undo, and how many cells others have taken over.
 
     Whoever changed such a cell next is logged as having found it as this builder did. So the
@@ -87,7 +96,7 @@ def _cut_from_log(builder: Builder, first_seq: int) -> tuple[Changes, int]:
         cells = change.cells.copy()
         index = cells["index"]
         after_theirs = is_theirs[index]
-        if change.builder_id == builder.pk:
+        if change.is_by(builder):
             found[index[~after_theirs]] = cells[~after_theirs]
             is_theirs[index], is_skipped[index] = True, False
         elif after_theirs.any():
@@ -119,7 +128,10 @@ def _settle_everyone(grid: Grid) -> None:
 
 
 def release_blocks(instance: Builder, **signal: Any) -> None:
-    """Before a builder is deleted: their signs come down, and their blocks become nobody's."""
+    """Before a builder is deleted: their signs come down, and their blocks become nobody's.
+
+    That is logged as their own last change, or a rollback would take it for somebody else's.
+    """
     world, grid = storage.lock(), storage.open_grid()
     for key in built_on_chunks(grid):
         plot = chunk_box(key)
@@ -127,7 +139,9 @@ def release_blocks(instance: Builder, **signal: Any) -> None:
         if (theirs := owners == instance.pk).any():
             blocks[theirs & (blocks == SIGN)], owners[theirs] = AIR, NOBODY
             grid.write(plot, blocks, owners)
-    storage.save_blocks(world, grid)
+    storage.save_blocks(world, grid, by=instance)
+    if instance.changes.exists():
+        instance.changes.update(erased_builder=ErasedBuilder.objects.create(score=instance.score))
     storage.announce_revision(world)
 
 
@@ -163,4 +177,6 @@ def prune_changes(before: datetime, batch: int = BATCH) -> int:
     if not old:
         return 0
     Island.objects.filter(pruned_through__lt=old[-1]).update(pruned_through=old[-1])
-    return Change.objects.filter(seq__lte=old[-1]).delete()[0]
+    pruned, _ = Change.objects.filter(seq__lte=old[-1]).delete()
+    ErasedBuilder.objects.filter(changes=None).delete()
+    return pruned

@@ -5,8 +5,9 @@ from django.urls import reverse
 from django.utils import timezone
 
 from arcade.accounts.models import Player
+from arcade.operations import erasure
 from blocks import moderation, storage
-from blocks.models import Change, ChatLine, Sign, StatusUpdate
+from blocks.models import Change, ChatLine, ErasedBuilder, Sign, StatusUpdate
 from tests.blocks.playing import all_blocks, assert_consistent, block_at
 
 LIVE = "/games/blocks-world/live"
@@ -92,6 +93,30 @@ def test_staff_cannot_delete_the_builder_whom_a_rollback_needs(ada, staff):
     staff.post(listing, {"action": "delete_selected", "_selected_action": builder.pk, "post": "1"})
     assert staff.post(f"{listing}{builder.pk}/delete/", {"post": "1"}).status_code == 403
     assert moderation.roll_back(ada.builder, timezone.now() - timedelta(hours=1)) == (1, 0)
+
+
+def test_a_vandal_who_deleted_their_account_can_still_be_rolled_back(ada, bob, staff):
+    ada.carry(planks=1)
+    ada.do("place 98 29 100 planks")
+    before, listing = all_blocks(), "/admin/blocks/erasedbuilder/"
+    bob.carry(glass=4)
+    bob.do("fill 106 29 100 106 32 100 glass", "mine 102 28 100", "sign 106 29 102 Mine")
+    erasure.erase(bob.player, "Bob", by="the account's owner")
+
+    [erased] = staff.get(listing).context["cl"].result_list
+    assert erased.score == 4
+    staff.post(f"{listing}{erased.pk}/roll-back/", {"since": "2020-01-01"})
+    assert (all_blocks() == before).all()
+    assert not staff.get(listing).context["cl"].result_list
+    assert_consistent()
+
+
+def test_pruning_forgets_an_erased_builder(ada):
+    ada.do("mine 102 28 100")
+    ada.player.delete()
+    assert ErasedBuilder.objects.count() == 1
+    moderation.prune_changes(timezone.now())
+    assert not ErasedBuilder.objects.exists()
 
 
 def test_rolling_back_needs_the_permission(ada, staff):

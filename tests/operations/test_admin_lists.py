@@ -29,7 +29,7 @@ SEARCHES = ["a", "1", "9" * 30, "ada bo", '"%_\\', "é😀", "\0"]
 WITH_ROWS = {
     *("avatar", "builder", "channel", "chatline", "claim", "duel", "game", "likemaster", "night"),
     *("player", "post", "result", "retentionrun", "rivalry", "server", "sign", "statusupdate"),
-    "token",
+    *("erasedbuilder", "token"),
 }
 
 
@@ -54,6 +54,7 @@ def rows(meadow, jev):  # noqa: F811
         builder = Builder(name, at=(x, 29, 100), planks=1)
         builder.do("place ~2 ~ ~ planks", "sign ~2 ~1 ~ Hello", "say Hello")
         builder.post("status", rating=5, review="Fine.")
+    builder.player.delete()
     bot = agent()
     Claim.objects.create(agent=bot.player, model="Big")
     Avatar.objects.create(agent=bot.player, png=b"png")
