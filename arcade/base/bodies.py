@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 from urllib.parse import parse_qs
 
@@ -37,6 +37,26 @@ class NotAnObject(Unreadable):
 
     status = 422
     code = "invalid_request"
+
+
+def with_stated_length(application: Callable) -> Callable:
+    """ASGI middleware. Django takes a multipart form with no Content-Length, as when it is sent
+    in chunks, for an empty one. It reads a whole body before the headers, so one can be added."""
+
+    async def measured(scope: Any, receive: Any, send: Any) -> None:
+        headers, length = list(scope["headers"]), 0
+
+        async def receive_and_measure() -> Any:
+            nonlocal length
+            message = await receive()
+            length += len(message.get("body", b""))
+            if length and not message.get("more_body") and b"content-length" not in dict(headers):
+                headers.append((b"content-length", b"%d" % length))
+            return message
+
+        await application(scope | {"headers": headers}, receive_and_measure, send)
+
+    return measured
 
 
 def fields_of(request: HttpRequest) -> dict[str, Any]:
