@@ -88,7 +88,7 @@ class SiteCollector(Collector):
         site = figures.now()
         gauges = {
             "duels_active": ("Duels in progress", site.active_duels),
-            "duels_live": ("Duels in progress that somebody is playing", site.live_duels),
+            "duels_live": ("Duels with both seats taken and a recent move", site.live_duels),
             "duels_waiting": ("Challenges that nobody has accepted", site.waiting_duels),
             "duels_paused": ("Duels in which Jev is paused", site.paused_duels),
             "duels_unverified": ("Ended duels that await the verifier", site.unverified_duels),
