@@ -6,4 +6,4 @@ class DuelsConfig(AppConfig):
     verbose_name = "Duels"
 
     def ready(self) -> None:
-        from duels import receivers, slash_commands  # noqa: F401
+        from duels import slash_commands  # noqa: F401

@@ -97,17 +97,18 @@ class DuelQuerySet(models.QuerySet["Duel"]):
     def listed(self) -> Self:
         """All that the site may put on show, on any page."""
         chosen = self.past_embargo().filter(visibility=Visibility.LISTED)
-        return chosen.exclude(
-            has_seat(withheld("player") | Q(duel__results__hidden_because__gt=""))
-        )
+        is_struck = Q(duel__results__hidden_because__gt="") | Q(duel__finish__struck_because__gt="")
+        return chosen.exclude(has_seat(withheld("player") | is_struck))
 
     def deletable(self) -> Self:
         """All that retention or staff may delete. A duel yet to be verified may yet be published,
         and today's daily attempt is the proof that a player has had it."""
-        return self.past_embargo().filter(verified__isnull=False, keep=False, published=False)
+        spare = self.past_embargo().filter(verified__isnull=False, keep=False, published=False)
+        # A place in a daily or at a night is published too. A guest's duels are not kept for it.
+        return spare.exclude(finish__player__kind__in=[Player.Kind.PERSON, Player.Kind.STAFF])
 
     def lock(self) -> None:
-        """Locks are taken in one order everywhere: duels, then players, then boards."""
+        """Locks are taken in one order everywhere: nights, duels, players, boards."""
         list(self.select_for_update(no_key=True, of=["self"]).order_by("pk").values_list("pk"))
 
     def with_players(self) -> Self:

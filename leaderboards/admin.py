@@ -8,6 +8,7 @@ from django.utils import timezone
 from django.utils.html import format_html
 from unfold.admin import ModelAdmin
 
+from arcade.accounts.links import admin_link
 from leaderboards import standings
 from leaderboards.models import RatedDuel, Result, Rivalry
 
@@ -19,16 +20,19 @@ FEWEST_MEETINGS = 5
 class ResultAdmin(ModelAdmin):
     """A result can be hidden, and nothing else about it changed."""
 
-    list_display = ["player", "score", "partition", "pace", "achieved_at", "hidden_because"]
+    list_display = ["score", "account", "partition", "pace", "achieved_at", "hidden_because"]
     list_filter = ["partition__ladder", ("hidden_because", admin.EmptyFieldListFilter)]
     list_select_related = ["player", "partition"]
     search_fields = ["player__name", "=player__discord_id"]
     show_full_result_count = False
     readonly_fields = [
-        *("player", "partition", "channel", "score", "top_tile", "rival_score", "moves", "pace"),
+        *("account", "partition", "channel", "score", "top_tile", "rival_score", "moves", "pace"),
         *("achieved_at", "replay"),
     ]
     fields = ["hidden_because", *readonly_fields]
+
+    def account(self, result: Result) -> str:
+        return admin_link(result.player)
 
     @admin.display(description="Median pace", ordering="median_move_ms")
     def pace(self, result: Result) -> str:
@@ -56,7 +60,7 @@ class ResultAdmin(ModelAdmin):
 class RivalryAdmin(ModelAdmin):
     """On a small site everyone meets everyone often, so this is a place to look, and no proof."""
 
-    list_display = ["player", "rival", "meetings", "won", "share", "rated_at"]
+    list_display = ["account", "against", "meetings", "won", "share", "rated_at"]
     list_display_links = None
     list_select_related = ["player", "rival"]
     search_fields = ["player__name", "=player__discord_id"]
@@ -78,6 +82,13 @@ class RivalryAdmin(ModelAdmin):
             .annotate(**{name: Subquery(rows.values("lines")) for name, rows in counts.items()})
             .order_by("-wins")
         )
+
+    @admin.display(description="Player")
+    def account(self, line: Rivalry) -> str:
+        return admin_link(line.player)
+
+    def against(self, line: Rivalry) -> str:
+        return admin_link(line.rival)
 
     @admin.display(description="Rated duels between them in 30 days", ordering="met")
     def meetings(self, line: Any) -> int:

@@ -171,6 +171,10 @@ class Rating(models.Model):
     value = models.FloatField(default=Strength.value)
     deviation = models.FloatField(default=Strength.deviation)
     volatility = models.FloatField(default=Strength.volatility)
+    # Had nothing been refunded. The deviation follows this, so no refund makes anyone provisional.
+    value_as_played = models.FloatField(default=Strength.value)
+    # Set anew by each change to the ledger's refunds, until a rebuild has caught up with it.
+    pending_rebuild = models.UUIDField(null=True)
     duels = models.PositiveIntegerField(default=0)
     played_at = models.DateTimeField(null=True)
     place = models.BigIntegerField(null=True)  # As a standing's, while it is on the board.
@@ -179,7 +183,12 @@ class Rating(models.Model):
 
     class Meta:
         indexes = [
-            models.Index("pool", "place", condition=~models.Q(place=None), name="ratings_in_order")
+            models.Index("pool", "place", condition=~models.Q(place=None), name="ratings_in_order"),
+            models.Index(
+                "player",
+                condition=models.Q(pending_rebuild__isnull=False),
+                name="ratings_to_rebuild",
+            ),
         ]
 
     def __str__(self) -> str:
@@ -206,7 +215,7 @@ class RatedDuel(models.Model):
     rival_deviation = models.FloatField()
     outcome = models.CharField(max_length=4)
     rated_at = models.DateTimeField(db_index=True)
-    refunded = models.BooleanField(default=False)  # A loss to a rival whom staff have hidden.
+    refunded = models.BooleanField(default=False)  # A loss to a rival who was hidden or banned.
     seen = models.BooleanField(default=False)  # Until then it waits on its player's home page.
 
     value_before = models.FloatField()

@@ -3,14 +3,16 @@
 A duel is one of Glicko-2's rating periods, and so is each day without one.
 """
 
+import time
 from collections import Counter
-from dataclasses import astuple
+from dataclasses import replace
 from datetime import datetime, timedelta
+from uuid import uuid4
 
 from django.db import transaction
 from django.utils import timezone
 
-from arcade.accounts.models import HiddenPlayer, Player
+from arcade.accounts.models import Player
 from arcade.accounts.visibility import is_withheld
 from arcade.base.live import tell_crowd_on_commit
 from duels.game.minds import engine
@@ -24,6 +26,8 @@ PERIOD = timedelta(days=1)
 ACTIVE_FOR = timedelta(days=30)
 REFUNDED_FOR = timedelta(days=30)
 ENGINE_DEVIATION = 30  # Its levels' ratings are measured, and not exact.
+LINES_A_STEP = 50
+REST_SECONDS = 0.01  # Between a rebuild's steps, so that whoever waits for its lock gets it.
 
 
 def rating_of(player: Player) -> float:
@@ -60,26 +64,45 @@ def rate(duel: Duel) -> None:
             rival_deviation=strengths[1 - number].deviation,
             outcome=outcome,
             rated_at=now,
-            refunded=outcome == "loss" and _is_hidden(players.get(rival.number)),
+            refunded=outcome == "loss" and _is_withheld_now(players.get(rival.number)),
         )
         _apply(line, rating)
         line.save()
         _save(rating, pool)
 
 
-@transaction.atomic
 def rebuild(player: Player) -> bool:
-    """Work a rating out afresh from its ledger. True if it was otherwise."""
-    pool = _lock_pool_of(player)
-    stored = Rating.objects.of(player)
-    rating = Rating(player=player, pool=pool.name, place=stored.place)
-    lines = list(player.rated_duels.order_by("pk"))
-    for line in lines:
-        _apply(line, rating)
-    RatedDuel.objects.bulk_update(lines, ["value_before", "value_after"], batch_size=200)
-    if lines:
-        _save(rating, pool)
-    return (rating.value, rating.deviation) != (stored.value, stored.deviation)
+    """Work a rating out afresh from its ledger, in short transactions. True if it was otherwise.
+
+    Duels that are rated meanwhile lie further down the ledger, so the walk takes them in. A refund
+    may lie behind it, so it then gives way to the rebuild that the refund asked for.
+    """
+    rating, last_line = Rating(player=player, pool=Pool.name_for(player)), 0
+    asked_for = Rating.objects.of(player).pending_rebuild
+    while True:
+        time.sleep(REST_SECONDS)
+        with transaction.atomic():
+            pool, stored = _lock_pool_of(player), Rating.objects.of(player)
+            lines = list(player.rated_duels.filter(pk__gt=last_line).order_by("pk")[:LINES_A_STEP])
+            if stored.pending_rebuild != asked_for:
+                return False
+            _reapply(lines, rating)
+            if len(lines) < LINES_A_STEP:
+                if not (lines or player.rated_duels.exists()):  # Erased meanwhile.
+                    return False
+                rating.place = stored.place
+                _save(rating, pool)
+                return (rating.value, rating.deviation) != (stored.value, stored.deviation)
+            last_line = lines[-1].pk
+
+
+def rebuild_pending(seconds: float) -> None:
+    """Begin no further rebuild after this long. The rest wait for the next sweep."""
+    deadline = time.monotonic() + seconds
+    # In random order, so that two sweeps that overlap seldom do the same work.
+    pending = Player.objects.filter(rating__pending_rebuild__isnull=False).order_by("?")
+    while time.monotonic() < deadline and (player := pending.first()):
+        rebuild(player)
 
 
 @transaction.atomic
@@ -98,17 +121,16 @@ def refresh(player: Player) -> None:
 
 
 @transaction.atomic
-def follow_hiding(player: Player) -> None:
-    """Recent losses to a hidden player stop counting, and count again if they are put back."""
+def follow_moderation(player: Player) -> None:
+    """Recent losses to a hidden or banned player are refunded, until the player is put back.
+    Only the lines are marked here: their ratings are rebuilt in the background."""
     refresh(player)
-    is_hidden = _is_hidden(player)
-    losses = RatedDuel.objects.filter(rival=player, outcome="loss", refunded=not is_hidden)
-    if is_hidden:
+    is_refunding = _is_withheld_now(player)
+    losses = RatedDuel.objects.filter(rival=player, outcome="loss", refunded=not is_refunding)
+    if is_refunding:
         losses = losses.filter(rated_at__gt=timezone.now() - REFUNDED_FOR)
-    losers = list(Player.objects.filter(pk__in=losses.values("player")))
-    losses.update(refunded=is_hidden, seen=False)
-    for loser in losers:
-        rebuild(loser)
+    Rating.objects.filter(player__in=losses.values("player")).update(pending_rebuild=uuid4())
+    losses.update(refunded=is_refunding, seen=False)
 
 
 @transaction.atomic
@@ -134,8 +156,10 @@ def _lock_pool(name: str) -> Pool:
     return Pool.objects.select_for_update().get_or_create(name=name)[0]
 
 
-def _is_hidden(player: Player | None) -> bool:
-    return player is not None and HiddenPlayer.objects.filter(player=player).exists()
+def _is_withheld_now(player: Player | None) -> bool:
+    """Read afresh, under the pool's lock."""
+    stored = Player.objects.filter(pk=player.pk).select_related("hidden") if player else ()
+    return any(map(is_withheld, stored))
 
 
 def _strength(rating: Rating, at: datetime) -> Strength:
@@ -151,14 +175,24 @@ def _fixed(duel: Duel, seat: Seat) -> Strength:
 
 
 def _apply(line: RatedDuel, rating: Rating) -> None:
-    strength = _strength(rating, line.rated_at)
-    if not line.refunded:
-        rival = Strength(line.rival_value, line.rival_deviation)
-        strength = strength.after([(rival, POINTS[line.outcome])])
-        rating.duels += 1
-    line.value_before, line.value_after = rating.value, strength.value
-    rating.value, rating.deviation, rating.volatility = astuple(strength)
+    """A refunded duel moves no points, but was still played: it makes the rating as sure."""
+    before = _strength(rating, line.rated_at)
+    game = [(Strength(line.rival_value, line.rival_deviation), POINTS[line.outcome])]
+    as_played = replace(before, value=rating.value_as_played).after(game)
+    line.value_before = before.value
+    line.value_after = before.value if line.refunded else before.after(game).value
+    rating.value, rating.value_as_played = line.value_after, as_played.value
+    rating.deviation, rating.volatility = as_played.deviation, as_played.volatility
+    rating.duels += 1
     rating.played_at = line.rated_at
+
+
+def _reapply(lines: list[RatedDuel], rating: Rating) -> None:
+    for line in lines:
+        stored = (line.value_before, line.value_after)
+        _apply(line, rating)
+        if (line.value_before, line.value_after) != stored:
+            line.save(update_fields=["value_before", "value_after"])
 
 
 def _save(rating: Rating, pool: Pool) -> None:
@@ -168,7 +202,7 @@ def _save(rating: Rating, pool: Pool) -> None:
         and not rating.is_provisional
         and rating.played_at is not None
         and rating.played_at > timezone.now() - ACTIVE_FOR
-        and not is_withheld(Player.objects.get(pk=rating.pk))  # Afresh, under the lock.
+        and not _is_withheld_now(rating.player)
     )
     _move(rating, place_of(rating.points, rating.pk) if is_listed else None, pool)
     rating.save()

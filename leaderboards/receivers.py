@@ -10,8 +10,7 @@ from duels.models import Duel
 from duels.signals import duel_verified, listing_changed
 from leaderboards import rating_boards, ratings, standings
 from leaderboards.models import Standing
-
-DECIDE_WHAT_IS_SHOWN = {"is_active", "lists_practice"}
+from leaderboards.seasons import posts
 
 calls.standings.append(rating_boards.standing_of)
 
@@ -37,13 +36,21 @@ def uncount(instance: Standing, **kwargs: Any) -> None:
 def follow_bans_and_choices(
     instance: Player, created: bool, raw: bool, update_fields: frozenset[str] | None, **kwargs: Any
 ) -> None:
-    if not (created or raw) and (update_fields is None or update_fields & DECIDE_WHAT_IS_SHOWN):
+    if created or raw:
+        return
+    if update_fields is None or "is_active" in update_fields:
+        _follow_moderation(instance)
+    elif "lists_practice" in update_fields:
         standings.refresh(instance)
-        ratings.refresh(instance)
 
 
 @receiver([post_save, post_delete], sender=HiddenPlayer)
 def follow_hiding(instance: HiddenPlayer, raw: bool = False, **kwargs: Any) -> None:
     if not raw:
-        standings.refresh(instance.player)
-        ratings.follow_hiding(instance.player)
+        _follow_moderation(instance.player)
+
+
+def _follow_moderation(player: Player) -> None:
+    standings.refresh(player)
+    ratings.follow_moderation(player)
+    posts.revise_about(player)

@@ -72,6 +72,11 @@ class Player(AbstractBaseUser, PermissionsMixin):
         return salted_hmac(f"daily {day}", self.discord_id or "", algorithm="sha256").hexdigest()
 
     @property
+    def account_id(self) -> str:
+        """What tells namesakes apart: a Discord id, or else a username."""
+        return self.discord_id or self.username
+
+    @property
     def is_guest(self) -> bool:
         return self.kind == self.Kind.GUEST
 
@@ -93,6 +98,17 @@ class HiddenPlayer(models.Model):
 
     def __str__(self) -> str:
         return self.player.name
+
+
+class Sanction(models.Model):
+    """A hiding or a ban whose account was erased. It knows that id again, and does not hold it."""
+
+    mark = models.CharField(primary_key=True, max_length=64)
+    is_hidden = models.BooleanField()
+    is_banned = models.BooleanField()
+
+    def __str__(self) -> str:
+        return "A ban" if self.is_banned else "A hiding"
 
 
 class SiteOptions(SingletonModel):

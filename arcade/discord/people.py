@@ -2,8 +2,10 @@
 
 from typing import Annotated
 
+from django.db import transaction
 from pydantic import BaseModel, StringConstraints
 
+from arcade.accounts import sanctions
 from arcade.accounts.models import Player
 from arcade.base.text import one_line
 
@@ -22,10 +24,13 @@ def printable(name: str) -> str:
     return one_line(name)[:LONGEST_NAME]
 
 
+@transaction.atomic
 def player_for(user: DiscordUser) -> Player:
     name = printable(user.global_name or "") or printable(user.username) or "Player"
     new = {"username": f"discord:{user.id}", "kind": Player.Kind.PERSON, "password": "!"}
-    player, _ = Player.objects.update_or_create(
+    player, is_new = Player.objects.update_or_create(
         discord_id=user.id, defaults={"name": name}, create_defaults={"name": name, **new}
     )
+    if is_new:
+        sanctions.restore(player)
     return player

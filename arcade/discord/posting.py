@@ -11,7 +11,8 @@ from contextlib import suppress
 from datetime import timedelta
 from hashlib import sha256
 
-from django.db.models import F
+from django.db.models import F, Q, QuerySet, Value
+from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from arcade.base.types import Json
@@ -27,7 +28,13 @@ NONCE_LASTS = timedelta(minutes=2)
 RETRY_AFTER = timedelta(seconds=30)
 BAD_TOKEN_WAIT = timedelta(hours=1)  # Discord bans an address that keeps being refused.
 STALE_AFTER = timedelta(hours=12)
+POSTS_KEPT_FOR = timedelta(days=30)  # And so for how long one can be put right.
 UNKNOWN_MESSAGE = 10008
+WITHDRAWN: Json = {
+    "content": "These results were withdrawn.",
+    "components": [],
+    "allowed_mentions": {"parse": []},
+}
 
 Writer = Callable[[Server, str], Json | None]  # Gives None if there is nothing to say after all.
 WRITERS: dict[str, Writer] = {}
@@ -45,6 +52,12 @@ def owe(server: Server, kind: str, subject: str, *, edits: bool = False) -> None
     if server.posts.filter(made_at__date=now.date()).count() < MOST_A_DAY:
         new = {"channel": server.posts_to, "made_at": now, "due_at": now}
         server.posts.get_or_create(kind=kind, subject=subject, defaults=new)
+
+
+def revise(posts: QuerySet[Post]) -> None:
+    """Have what was said, or is being said, written again. This never makes a new post."""
+    said = posts.filter(Q(message_id__gt="") | Q(due_at__isnull=False))
+    said.update(revision=F("revision") + 1, due_at=Coalesce("due_at", Value(timezone.now())))
 
 
 def send_due() -> None:
@@ -67,7 +80,8 @@ def _send(post: Post) -> None:
     if problem := _why_not_to_send(post):
         row.update(due_at=None, problem=problem)
         return
-    if message := WRITERS[post.kind](post.server, post.subject):
+    message = WRITERS[post.kind](post.server, post.subject)
+    if message := message or (WITHDRAWN if post.message_id else None):
         path = f"/channels/{post.channel_id}/messages"
         if post.message_id:
             rest.call_as_bot("PATCH", f"{path}/{post.message_id}", attempts=1, json=message)
@@ -81,7 +95,8 @@ def _send(post: Post) -> None:
             if post.unsure_since:  # Discord may have kept the earlier text, so an edit follows.
                 row.update(due_at=now)
                 return
-    row.filter(revision=post.revision).update(due_at=None, problem="")
+    if not row.filter(revision=post.revision).update(due_at=None, problem=""):
+        row.update(due_at=now)  # It was revised while it was being sent.
 
 
 def _why_not_to_send(post: Post) -> str | None:
@@ -90,7 +105,8 @@ def _why_not_to_send(post: Post) -> str | None:
         return "Posts to this channel were turned off."
     if post.unsure_since and now - post.unsure_since > NONCE_LASTS:
         return "It may have arrived, so it was not sent again."
-    return "Discord was out of reach for too long." if now - post.made_at > STALE_AFTER else None
+    is_old_news = not post.message_id and now - post.made_at > STALE_AFTER
+    return "Discord was out of reach for too long." if is_old_news else None
 
 
 def _handle_failure(post: Post, error: rest.DiscordError) -> None:

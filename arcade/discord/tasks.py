@@ -7,7 +7,6 @@ from arcade.discord import posting
 from arcade.discord.models import LaunchLink, Post, SeenInteraction
 
 KEPT_FOR = timedelta(hours=1)  # Well past the time in which either could still be sent again.
-POSTS_KEPT_FOR = timedelta(days=30)
 
 
 @every(2)
@@ -20,4 +19,4 @@ def sweep_spent_tokens() -> None:
     long_ago = timezone.now() - KEPT_FOR
     LaunchLink.objects.filter(expires_at__lt=long_ago).delete()
     SeenInteraction.objects.filter(seen_at__lt=long_ago).delete()
-    Post.objects.filter(made_at__lt=timezone.now() - POSTS_KEPT_FOR).delete()
+    Post.objects.filter(made_at__lt=timezone.now() - posting.POSTS_KEPT_FOR).delete()

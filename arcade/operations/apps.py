@@ -1,6 +1,16 @@
 from django.apps import AppConfig
+from django.db.models.signals import post_migrate, pre_save
 
 
 class OperationsConfig(AppConfig):
     name = "arcade.operations"
     verbose_name = "Operations"
+
+    def ready(self) -> None:
+        from arcade.accounts.guests import guest_signed_in
+        from arcade.operations import merging, moderators
+
+        guest_signed_in.connect(merging.merge_guest)
+        # This is the last app, so by its turn every permission exists.
+        post_migrate.connect(moderators.make_group, sender=self)
+        pre_save.connect(moderators.make_way_for_a_dump, sender="auth.Group")

@@ -7,10 +7,13 @@ from django.contrib.contenttypes.models import ContentType
 from django.db import transaction
 from django.db.models import Exists, F, Q
 
+from arcade.accounts import sanctions
 from arcade.accounts.models import HiddenPlayer, Player
+from arcade.accounts.visibility import is_withheld
 from arcade.base.errors import Forbidden, Refusal
 from arcade.discord.models import LaunchLink
 from arcade.operations import retention
+from arcade.operations.merging import lock_games_of
 from arcade.operations.models import RetentionRun
 from blocks.models import Builder, ChatLine, Sign, StatusUpdate
 from duels.actions import daily
@@ -21,8 +24,9 @@ from duels.models import Duel, Visibility, has_seat
 from duels.review.models import Timing
 from duels.solo.models import Game
 from leaderboards import ratings, standings
-from leaderboards.heats import nights
+from leaderboards.heats.models import Finish, Member
 from leaderboards.models import Result
+from leaderboards.seasons import posts
 
 SECONDS_IN_REQUEST = 5
 
@@ -30,10 +34,6 @@ SECONDS_IN_REQUEST = 5
 class NotConfirmed(Refusal):
     code = "not_confirmed"
     message = "That is not this account's id, so nothing was erased."
-
-
-def account_id(player: Player) -> str:
-    return player.discord_id or player.username
 
 
 def find(typed_id: str) -> Player | None:
@@ -68,7 +68,7 @@ def _has_another_player(player: Player) -> Exists:
 def erase(player: Player, typed_id: str, *, by: str) -> RetentionRun:
     if player.is_staff:
         raise Forbidden("A staff account cannot be erased until its staff status is taken away.")
-    if typed_id.strip().casefold() != account_id(player).casefold():
+    if typed_id.strip().casefold() != player.account_id.casefold():
         raise NotConfirmed
     # The identity goes at once. Its journals, which name nobody, may be many, and go in batches.
     run = _remove_identity(player, by)
@@ -79,8 +79,11 @@ def erase(player: Player, typed_id: str, *, by: str) -> RetentionRun:
 
 @transaction.atomic
 def _remove_identity(player: Player, by: str) -> RetentionRun:
-    nights.forget(player)
-    (Duel.objects.of(player) | Duel.objects.filter(invited=player)).lock()
+    lock_games_of(player)
+    player = sanctions.lock(player)
+    posts.revise_about(player)
+    _forget_in_admin_history(player)
+    player.nights.all().delete()  # The others keep their points.
     for duel in Duel.objects.of(player).unfinished():
         with suppress(NotPlaying):
             resign(duel.id, player)
@@ -88,10 +91,13 @@ def _remove_identity(player: Player, by: str) -> RetentionRun:
         resign(challenge.id, challenge.player_in(0))  # Or it would open to anyone with its link.
 
     daily.remember_before_erasure(player)
-    _forget_in_admin_history(player)
+    sanctions.remember(player)
     standings.withdraw(player)
     ratings.withdraw(player)
     player.finishes.all().delete()
+    if is_withheld(player):  # Only the account kept these off the lists.
+        listed = Duel.objects.of(player).filter(visibility=Visibility.LISTED)
+        listed.update(visibility=Visibility.LINK)
     own = Duel.objects.of(player).exclude(_has_another_player(player))
     own.update(published=False, visibility=Visibility.PRIVATE)
     own.filter(Q(keep=False) | Q(verified=True)).update(ladder="", channel=None)
@@ -107,7 +113,7 @@ def _forget_in_admin_history(player: Player) -> None:
     """Django's log of staff's edits names what was edited."""
     named = {Player: [player.pk]} | {
         model: model.objects.filter(player=player).values_list("pk", flat=True)
-        for model in (Result, HiddenPlayer, Builder)
+        for model in (Result, Finish, Member, HiddenPlayer, Builder)
     }
     for model, keys in named.items():
         entries = LogEntry.objects.filter(content_type=ContentType.objects.get_for_model(model))

@@ -27,7 +27,9 @@ class RetentionPolicy(SingletonModel):
 
     guest_duels = days("guest duels", 30, "Ended duels that only guests played.")
     practice_duels = days("practice duels", 180, "Any other ended duel that is on no board.")
-    idle_guests = days("idle guests", 90, "Since their last new duel, once they have no duel left.")
+    idle_guests = days(
+        "idle guests", 90, "Since they last played, once they have no duel or night to come left."
+    )
     nights = days("game nights", None, "Their podiums. A season keeps the points that they gave.")
     seasons = days("seasons", None, "A server's months and champions, from each month's end.")
     solo_games = days("solo games", 180, "Ended games, other than each agent's best.")

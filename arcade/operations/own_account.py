@@ -97,13 +97,13 @@ def delete_account(request: HttpRequest) -> HttpResponse:
     if request.method == "POST":
         try:
             erasure.erase(player, request.POST.get("typed_id", ""), by="the account's owner")
-        except erasure.NotConfirmed as refusal:
-            problem = refusal.message
+        except erasure.NotConfirmed:  # As from a tab that was opened under another account.
+            problem = "Nothing was deleted. Check that this is the account that you mean."
         else:
             logout(request)
             messages.success(request, "Your account is deleted.")
             return redirect("home")
-    context = {"account_id": erasure.account_id(player), "problem": problem}
+    context = {"player": player, "problem": problem}
     return render(
         request, "operations/delete_account.html", context, status=400 if problem else 200
     )

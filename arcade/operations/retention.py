@@ -22,6 +22,7 @@ from blocks import moderation
 from duels.models import Duel, Event, PackedPart, has_seat
 from duels.review.models import Timing
 from duels.solo.models import Game
+from leaderboards.heats import nights
 from leaderboards.heats.models import Night
 from leaderboards.seasons.models import Award
 
@@ -40,6 +41,7 @@ class Kind:
     batch: int = 500
     text_column: str | None = None
     prune: Callable[[datetime], int] | None = None  # Where a game deletes its own rows.
+    before_deleting: Callable[[QuerySet[Any]], None] | None = None
 
 
 @dataclass(frozen=True)
@@ -65,8 +67,11 @@ def _idle_guests(cutoffs: Cutoffs) -> QuerySet[Player]:
     staying = Duel.objects.all()
     for name in {"guest_duels", "practice_duels"} & cutoffs.keys():
         staying = staying.exclude(Exists(KINDS[name].rows(cutoffs).filter(pk=OuterRef("pk"))))
+    to_come = Night.objects.filter(ended_at=None)
     return Player.objects.filter(
         ~Exists(staying.filter(seats__player=OuterRef("pk"))),
+        ~Exists(to_come.filter(maker=OuterRef("pk"))),
+        ~Exists(to_come.filter(members__player=OuterRef("pk"))),
         kind=Player.Kind.GUEST,
         last_played_at__lt=cutoffs["idle_guests"],
     )
@@ -81,7 +86,9 @@ def _ended_seasons(cutoffs: Cutoffs) -> QuerySet[Award]:
 KINDS = {
     "guest_duels": Kind("Guest duels", _guest_duels, batch=5),
     "practice_duels": Kind("Practice duels", _practice_duels, batch=5),
-    "idle_guests": Kind("Idle guests", _idle_guests, batch=100),
+    "idle_guests": Kind(
+        "Idle guests", _idle_guests, batch=100, before_deleting=nights.forget_the_withheld
+    ),
     "nights": Kind(
         "Game nights", lambda cutoffs: Night.objects.filter(ended_at__lt=cutoffs["nights"]), batch=5
     ),
@@ -201,7 +208,10 @@ def _delete_some(name: str, cutoffs: Cutoffs) -> int:
     rows = kind.rows(cutoffs)
     # The lock settles a race with someone who is just marking a duel to be kept.
     doomed = list(rows.select_for_update(of=["self"]).values_list("pk", flat=True)[: kind.batch])
-    rows.model._default_manager.filter(pk__in=doomed).delete()
+    batch = rows.model._default_manager.filter(pk__in=doomed)
+    if kind.before_deleting:
+        kind.before_deleting(batch)
+    batch.delete()
     return len(doomed)
 
 

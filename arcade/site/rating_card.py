@@ -35,7 +35,7 @@ def record_against(player: Player, viewer: Player) -> dict[str, int]:
 
 def _history(player: Player) -> dict[str, Any]:
     """In percent, as the chart stretches to fit."""
-    lines = list(player.rated_duels.filter(refunded=False).order_by("-pk")[:CHART_DUELS])[::-1]
+    lines = list(player.rated_duels.order_by("-pk")[:CHART_DUELS])[::-1]
     values = [round(lines[0].value_before), *(round(line.value_after) for line in lines)]
     bottom = ROUND * floor(min(values) / ROUND)
     half = ROUND * max(1, ceil((max(values) - bottom) / ROUND / 2))

@@ -17,6 +17,8 @@ PULSE_SECONDS = 2
 SHORTEST_OUTAGE = timedelta(seconds=5)
 END_OF_A_TURN = timedelta(minutes=1)
 
+_waiting_since: datetime | None = None  # Of this process's pulse, while it waits for its turn.
+
 
 def keep_pulse() -> NoReturn:
     """For a thread of each web process. It stops when the process or the database does."""
@@ -29,14 +31,23 @@ def keep_pulse() -> NoReturn:
         time.sleep(PULSE_SECONDS)
 
 
-@transaction.atomic  # On SQLite, so that it takes its turn and cannot be crowded out.
 def note_pulse() -> None:
-    now = timezone.now()
-    if not Uptime.objects.filter(seen_at__gt=now - SHORTEST_OUTAGE).update(seen_at=now):
-        Uptime.objects.create(began_at=now, seen_at=now)
+    global _waiting_since
+    # On SQLite a transaction waits only for another of the site's own, so the site is up.
+    _waiting_since = timezone.now() if connection.vendor == "sqlite" else None
+    try:
+        with transaction.atomic():
+            now = timezone.now()
+            unbroken = Uptime.objects.filter(seen_at__gt=(_waiting_since or now) - SHORTEST_OUTAGE)
+            if not unbroken.update(seen_at=now):
+                Uptime.objects.create(began_at=now, seen_at=now)
+    finally:
+        _waiting_since = None
 
 
 def was_down_between(start: datetime, end: datetime) -> bool:
+    # Moves pass the queue, so they may ask before the pulse that waited with them is written.
+    end = min(end, _waiting_since or end)
     stretch = Uptime.objects.filter(began_at__lte=start).order_by("began_at").last()
     return stretch is not None and stretch.seen_at + SHORTEST_OUTAGE < end
 

@@ -9,6 +9,7 @@ from ninja.decorators import decorate_view
 from pydantic import Field
 
 from arcade.accounts.callers import ANYONE, caller_of
+from arcade.accounts.guests import note_activity
 from arcade.base.errors import NotFound
 from arcade.base.limits import Limit, client_address
 from arcade.base.types import Json
@@ -176,4 +177,7 @@ def try_card(request: HttpRequest, card_id: int, move: Try) -> Json:
     """Your first move in one of your deck's positions."""
     player = caller_of(request)
     DECK_TRIES.spend(player.pk if player else client_address(request))
-    return {"mended": deck.try_card(player, card_id, move.direction)}
+    is_mended = deck.try_card(player, card_id, move.direction)
+    assert player
+    note_activity(player)
+    return {"mended": is_mended}

@@ -72,7 +72,7 @@ def streak_of(player: Player) -> int:
     classic = player.results.filter(partition__ladder=Ladder.DAILY, hidden_because="")
     played = {
         *map(date.fromisoformat, classic.values_list("partition__day", flat=True)),
-        *player.finishes.values_list("heat__day", flat=True),
+        *player.finishes.filter(struck_because="").values_list("heat__day", flat=True),
     }
     day = today() if today() in played else today() - timedelta(days=1)
     streak = 0
@@ -81,8 +81,10 @@ def streak_of(player: Player) -> int:
     return streak
 
 
-def share_text(finish: Finish) -> str:
+def share_text(finish: Finish) -> str | None:
     """Nothing in it tells a later player where a tile falls."""
+    if finish.struck_because:
+        return None
     day = finish.heat.day
     assert day
     streak = streak_of(finish.player) if finish.player and day == today() else 0

@@ -75,7 +75,7 @@ class MemberQuerySet(models.QuerySet["Member"]):
 
 class Member(models.Model):
     night = models.ForeignKey(Night, models.CASCADE, related_name="members", db_index=False)
-    # An idle guest's account goes, and their place on the podium stays. Erasure deletes both.
+    # An idle guest's account goes, and their place stays if it was shown. Erasure deletes both.
     player = models.ForeignKey(Player, models.SET_NULL, null=True, related_name="nights")
     guest_name = models.CharField(max_length=24, blank=True)
     joined_at = models.DateTimeField(default=timezone.now)
@@ -85,6 +85,8 @@ class Member(models.Model):
     objects = MemberQuerySet.as_manager()
 
     class Meta:
+        verbose_name = "player at a night"
+        verbose_name_plural = "players at nights"
         constraints = [models.UniqueConstraint("night", "player", name="one_place_a_night")]
 
     def __str__(self) -> str:
@@ -97,7 +99,8 @@ class Member(models.Model):
 
 class FinishQuerySet(models.QuerySet["Finish"]):
     def shown(self) -> Self:
-        return self.exclude(withheld("player")).exclude(member__removed=True)
+        standing = self.filter(struck_because="").exclude(member__removed=True)
+        return standing.exclude(withheld("player"))
 
 
 class Finish(models.Model):
@@ -113,10 +116,14 @@ class Finish(models.Model):
     score = models.PositiveIntegerField()
     climb = models.CharField(max_length=20)  # See `results.climb_of`.
     points = models.PositiveSmallIntegerField(null=True)  # At a night, once the heat is over.
+    struck_because = models.CharField(
+        max_length=200, blank=True, help_text="Give a reason to strike it. Clear it to restore it."
+    )
 
     objects = FinishQuerySet.as_manager()
 
     class Meta:
+        verbose_name = "daily or heat result"
         constraints = [models.UniqueConstraint("heat", "player", name="one_finish_a_heat")]
         indexes = [models.Index("heat", models.F("merit").desc(), name="finishes_in_order")]
 

@@ -1,16 +1,17 @@
 """What people do at a game night. How it goes on by itself is in `running`."""
 
-import unicodedata
 from datetime import datetime, timedelta
 from uuid import UUID
 
 from django.db import transaction
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from arcade.accounts.models import Player
+from arcade.accounts.visibility import is_withheld, withheld
 from arcade.base.errors import Forbidden, NotFound
 from arcade.base.limits import Limit
-from arcade.base.text import one_line
+from arcade.base.text import look_alike, one_line
 from arcade.discord.models import Channel
 from duels.actions import starting
 from duels.errors import Conflict, InvalidChoice
@@ -18,6 +19,7 @@ from duels.models import Duel, Ladder
 from leaderboards.heats import running
 from leaderboards.heats.models import Finish, Member, Night
 from leaderboards.heats.running import FEWEST_PLAYERS, announce_on_commit, lock_night
+from leaderboards.heats.signals import night_corrected
 
 DEFAULT_HEATS, MOST_HEATS = 5, 10
 MOST_PLAYERS = 200
@@ -38,7 +40,7 @@ class MissedHeat(Conflict):
 
 class NameTaken(Conflict):
     code = "name_taken"
-    message = "Someone at this night has that name. Choose another."
+    message = "Someone at this night has that name, or one that looks like it. Choose another."
 
 
 def make(
@@ -73,14 +75,10 @@ def join(night_id: UUID, player: Player, name: str = "") -> Member:
         raise NotNow("This night is over.")
     if player.is_guest and not night.takes_guests:
         raise Forbidden("This night counts for a Discord server, so sign in with Discord to join.")
-    others = list(night.members.filter(removed=False).select_related("player"))
-    if len(others) >= MOST_PLAYERS:
-        raise NotNow(f"This night is full: it takes {MOST_PLAYERS} players.")
     name = one_line(name) if player.is_guest else ""
-    if player.is_guest and not (_as_read(name) and len(name) <= LONGEST_NAME):
+    if player.is_guest and not 0 < len(name) <= LONGEST_NAME:
         raise InvalidChoice(f"Choose a name of 1 to {LONGEST_NAME} characters.")
-    if name and _as_read(name) in {_as_read(other.name) for other in others}:
-        raise NameTaken
+    _check_room(night, name)
     announce_on_commit(night)
     return night.members.create(player=player, guest_name=name, joined_at=timezone.now())
 
@@ -118,10 +116,25 @@ def remove(night_id: UUID, player: Player | None, member_id: int) -> None:
         raise NotNow("This night is over, so its podium stands.")
     if not (member := night.members.filter(pk=member_id).first()):
         raise NotFound("They are not at this night.")
-    member.removed = True
-    member.save(update_fields=["removed"])
-    if member.player and (heat := night.latest_heat()):
+    _set_removed(night, member, True)
+
+
+@transaction.atomic
+def remove_as_staff(member: Member, *, removed: bool = True) -> None:
+    """Or put them back. Staff may do either after the night too."""
+    _set_removed(lock_night(member.night_id), member, removed)
+
+
+def _set_removed(night: Night, member: Member, removed: bool) -> None:
+    changing = night.members.filter(pk=member.pk, removed=not removed)
+    if not changing.exists():
+        return
+    if not removed:
+        _check_room(night, member.guest_name)
+    changing.update(removed=removed)
+    if removed and member.player and (heat := night.latest_heat()):
         running.freeze(heat.duels.filter(seats__player=member.player))
+    night_corrected.send(Night, night=night)
     announce_on_commit(night)
 
 
@@ -135,28 +148,31 @@ def end_as_staff(night_id: UUID) -> None:
     running.cut_short(lock_night(night_id))
 
 
-@transaction.atomic
+def lock_nights_of(player: Player) -> None:
+    """For whoever goes on to lock duels or players."""
+    theirs = Night.objects.filter(Q(maker=player) | Q(pk__in=player.nights.values("night")))
+    list(theirs.select_for_update(no_key=True).order_by("pk").values_list("pk"))
+
+
 def hand_over(guest: Player, player: Player) -> None:
-    """A guest who signs in keeps their places, and the name that they were known by there."""
-    moving = guest.nights.exclude(night__in=player.nights.values("night"))
-    Finish.objects.filter(member__in=moving).update(player=player)
-    moving.update(player=player)
+    """A guest who signs in keeps their places, and the name that they were known by there. A
+    hidden one's stay behind, where they stay hidden. The caller holds the nights' locks."""
+    if not is_withheld(guest):
+        moving = guest.nights.exclude(night__in=player.nights.values("night"))
+        Finish.objects.filter(member__in=moving).update(player=player)
+        moving.update(player=player)
     Night.objects.filter(maker=guest).update(maker=player)
 
 
-def forget(player: Player) -> None:
-    """For erasure, before it locks a duel. The others keep their points."""
-    theirs = Night.objects.filter(maker=player) | Night.objects.filter(
-        pk__in=player.nights.values("night"), ended_at=None
-    )
-    list(theirs.select_for_update(no_key=True).order_by("pk"))
-    player.nights.all().delete()
+def forget_the_withheld(guests: QuerySet[Player]) -> None:
+    """Before guests are deleted, since only their accounts keep those places out of sight."""
+    Member.objects.filter(withheld("player"), player__in=guests).delete()
 
 
 def _member(night: Night, player: Player) -> Member | None:
     member = night.members.filter(player=player).first()
     if member and member.removed:
-        raise Forbidden("This night's maker has removed you from it.")
+        raise Forbidden("You have been removed from this night.")
     return member
 
 
@@ -172,7 +188,9 @@ def _check_is_human(player: Player) -> None:
         raise Forbidden("Game nights are for people.")
 
 
-def _as_read(name: str) -> str:
-    """Without case, spaces or invisible marks, by which one name could pass for another."""
-    letters = unicodedata.normalize("NFKC", name).casefold()
-    return "".join(letter for letter in letters if letter.isprintable() and not letter.isspace())
+def _check_room(night: Night, guest_name: str) -> None:
+    others = list(night.members.filter(removed=False).select_related("player"))
+    if len(others) >= MOST_PLAYERS:
+        raise NotNow(f"This night is full: it takes {MOST_PLAYERS} players.")
+    if guest_name and any(look_alike(guest_name, other.name) for other in others):
+        raise NameTaken

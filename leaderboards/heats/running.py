@@ -8,7 +8,8 @@ from datetime import timedelta
 from uuid import UUID
 
 from django.db import transaction
-from django.db.models import F, QuerySet
+from django.db.models import OuterRef, QuerySet, Subquery, Sum
+from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from arcade.base.live import broadcast_on_commit
@@ -18,7 +19,7 @@ from duels.actions.settling import settle
 from duels.game.rules.formats import SUMMIT
 from duels.game.rules.match import Status
 from duels.models import IS_UNFINISHED, Duel, Seat
-from leaderboards.heats.models import Member, Night, NightHeat
+from leaderboards.heats.models import Finish, Member, Night, NightHeat
 from leaderboards.heats.signals import night_scored
 
 FEWEST_PLAYERS = 2
@@ -126,15 +127,23 @@ def _are_all_done(heat: NightHeat) -> bool:
 
 
 def _score(heat: NightHeat) -> bool:
-    """A point for playing, and one for each player beaten. False if nobody played."""
+    """False if nobody played."""
     heats.end(heat)
-    finishes = list(heat.finishes.shown().order_by("merit"))
-    points: dict[int, int] = {}
-    for from_last, finish in enumerate(finishes, start=1):
-        finish.points = points.setdefault(finish.merit, from_last)
-        Member.objects.filter(finishes=finish).update(points=F("points") + finish.points)
-    heat.finishes.bulk_update(finishes, ["points"])
+    finishes = list(heat.finishes.shown())
+    give_points(heat, finishes)
     return bool(finishes)
+
+
+def give_points(heat: NightHeat, field: list[Finish]) -> None:
+    """A point for playing, and one for each player beaten, in place of any that the heat gave."""
+    points: dict[int, int] = {}
+    for from_last, finish in enumerate(sorted(field, key=lambda each: each.merit), start=1):
+        finish.points = points.setdefault(finish.merit, from_last)
+    heat.finishes.update(points=None)
+    heat.finishes.bulk_update(field, ["points"])
+    own = Finish.objects.filter(member=OuterRef("pk")).values("member")
+    total = own.annotate(total=Sum("points")).values("total")
+    Member.objects.filter(finishes__heat=heat).update(points=Coalesce(Subquery(total), 0))
 
 
 def _end(night: Night) -> None:

@@ -15,7 +15,7 @@ MOST_BOARDS = 12
 
 
 def standings(night: Night) -> list[tuple[int, Member]]:
-    return ranked(night.members.shown().order_by("joined_at"), lambda member: member.points)
+    return ranked(night.members.shown().order_by("joined_at", "pk"), lambda member: member.points)
 
 
 def scene(night: Night) -> Json:
@@ -63,7 +63,7 @@ def _duels_by_player(heat: NightHeat) -> dict[int | None, Duel]:
 
 
 def _finishes_by_member(night: Night) -> dict[int, list[Json]]:
-    rows = Finish.objects.filter(member__night=night).order_by("heat")
+    rows = Finish.objects.filter(member__night=night, struck_because="").order_by("heat")
     by_member: dict[int, list[Json]] = defaultdict(list)
     fields = ("member", "ending", "moves", "score", "points", "duel", "duel__visibility")
     for row in rows.values(*fields, number=F("heat__nightheat__number")):

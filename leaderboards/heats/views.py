@@ -54,6 +54,7 @@ def daily_page(request: HttpRequest, day: date | None = None) -> HttpResponse:
         "number": number_of(day),
         "servers": servers.values(),
         "server_id": server_id,
+        "is_struck": finish and finish.struck_because,
         "share_text": finish and daily.share_text(finish),
         "board": daily.read_board(heat, server_id, viewer, request.GET.get("page")),
     }

@@ -5,7 +5,11 @@ from arcade.discord.models import Server
 
 
 class Award(models.Model):
-    """What a place gave a member. It outlives the duel and the night that earned it."""
+    """What a place gave a member. It outlives the duel and the night that earned it.
+
+    One of 0 points is shown nowhere. It says that they took part as a member, should staff restore
+    a result or put someone back.
+    """
 
     class Kind(models.TextChoices):
         DAILY = "daily"

@@ -4,22 +4,26 @@ from collections.abc import Iterable
 from datetime import date, timedelta
 from uuid import UUID
 
+from django.db.models import Q
 from django.template.defaultfilters import pluralize
 
+from arcade.accounts.models import Player
 from arcade.base.types import Json
 from arcade.discord.commands import name_of, public
-from arcade.discord.models import Membership, Server
-from arcade.discord.posting import writes
+from arcade.discord.models import Membership, Post, Server
+from arcade.discord.posting import POSTS_KEPT_FOR, revise, writes
 from duels.actions.daily import number_of
-from duels.models import Heat
+from duels.models import Heat, today
 from leaderboards.heats import daily
 from leaderboards.heats.models import Night
 from leaderboards.heats.results import ranked
 from leaderboards.heats.scene import standings
+from leaderboards.seasons.models import Award
 from leaderboards.seasons.table import table
 
 PODIUM = 3
 ROWS = 10  # Ten escaped names of the longest kind still fit Discord's 2,000 characters.
+LONGEST_MONTH = timedelta(days=31)
 MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
 
 
@@ -99,3 +103,31 @@ def night_standings(server: Server, subject: str) -> Json | None:
         return _post("Game night: the podium", lines, ("Podium", night.get_absolute_url()))
     title = f"Game night, after heat {played} of {night.heat_count}"
     return _post(title, lines, ("Join at the next heat", night.get_absolute_url()))
+
+
+def revise_daily(server: Server, day: date) -> None:
+    revise(server.posts.filter(kind="daily", subject=day.isoformat()))
+
+
+def revise_night(server: Server, night: Night) -> None:
+    revise(server.posts.filter(kind="night", subject=str(night.id)))
+
+
+def revise_season(server: Server, since: date) -> None:
+    """Those that told of its month's table, once that day's points were in."""
+    in_month = Q(subject__startswith=f"{since:%Y-%m}", subject__gte=since.isoformat())
+    revise(server.posts.filter(in_month, kind__in=["leader", "champion"]))
+
+
+def revise_about(player: Player) -> None:
+    """Each post that may name them, or would if they were not hidden."""
+    since = today() - POSTS_KEPT_FOR - LONGEST_MONTH
+    nights = player.nights.filter(points__gt=0, night__starts_at__date__gte=since)
+    subjects = map(str, nights.values_list("night", flat=True))
+    revise(Post.objects.filter(kind="night", subject__in=list(subjects)))
+    awards = player.awards.filter(day__gte=since, points__gt=0).select_related("server")
+    for award in awards.filter(kind=Award.Kind.DAILY):
+        revise_daily(award.server, award.day)
+    latest_first = awards.order_by("-day")
+    for first in {(award.server_id, award.day.month): award for award in latest_first}.values():
+        revise_season(first.server, first.day)

@@ -22,7 +22,7 @@ class Line:
 
 
 def table(server: Server, month: date) -> list[Line]:
-    awards = server.awards.filter(day__year=month.year, day__month=month.month)
+    awards = server.awards.filter(day__year=month.year, day__month=month.month, points__gt=0)
     awards = awards.exclude(withheld("player"))
     earned = defaultdict(list)
     for player_id, points in awards.order_by("pk").values_list("player", "points"):

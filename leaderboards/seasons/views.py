@@ -34,7 +34,8 @@ def season_page(request: HttpRequest, discord_id: str) -> HttpResponse:
     except ValueError:
         raise NotFound("Give a month like 2027-01.") from None
     lines = table.table(server, month)
-    past = server.awards.filter(day__lt=this_month).dates("day", "month", order="DESC")
+    earlier = server.awards.filter(day__lt=this_month, points__gt=0)
+    past = earlier.dates("day", "month", order="DESC")
     nights = Night.objects.filter(channel__server=server, members__points__gt=0).distinct()
     nights = nights.filter(ended_at__year=month.year, ended_at__month=month.month)
     context = {

@@ -10,18 +10,24 @@ from itertools import product
 import pytest
 from django.test import Client
 from django.urls import URLResolver, get_resolver
+from django.utils import timezone
 
+from arcade.accounts import sanctions
 from arcade.accounts.models import HiddenPlayer, Player
+from arcade.operations import erasure, retention
+from arcade.operations.models import RetentionRun
 from duels.models import today
 from duels.solo.actions import review_game
 from duels.solo.models import Game
 from leaderboards import standings
 from leaderboards.heats import nights
+from leaderboards.heats.models import Member
 from leaderboards.models import Result
 from tests.blocks.conftest import meadow  # noqa: F401
 from tests.blocks.playing import Agent
 from tests.discord.flows import launch_link
 from tests.duels.players import Browser, person
+from tests.leaderboards.test_nights import Evening
 from tests.replies import unpacked_body
 from tests.standins.discord import ADA, CHANNEL, GUILD
 
@@ -106,7 +112,7 @@ def everything_of_an_agent(name, x):
 
 
 @pytest.mark.usefixtures("meadow", "short_lived_jev")
-def test_nothing_private_linked_hidden_or_banned_is_found_signed_out(discord, settings):
+def test_nothing_private_linked_hidden_or_banned_is_found_signed_out(discord, settings, request):
     settings.ARCADE_RATE_LIMITS = False
     Browser(person("Ada", ADA["id"])).client.get(launch_link(discord))
     ada, shown = everything_of_a_person("Ada", discord_id=ADA["id"])
@@ -134,6 +140,11 @@ def test_nothing_private_linked_hidden_or_banned_is_found_signed_out(discord, se
         duel_of(ada, "friend", friend=person("PrivateFriend")),
     ]
     Browser(shy).client.post("/players/me/practice")
+    private.append(duel_of(ada, share="private", finish=True, level="easy", moves=256))
+    closed_later = Browser(ada)
+    closed_later.start(level="easy", moves=256)
+    private.append(closed_later.finish()["id"])
+    closed_later.post("share", visibility="private")
     hidden_result = sprint_of(ada, "jev")
     Result.objects.filter(duel=hidden_result).update(hidden_because="A test")
     standings.refresh(ada)
@@ -146,9 +157,19 @@ def test_nothing_private_linked_hidden_or_banned_is_found_signed_out(discord, se
         *("PrivateFriend", "UnaskedFriend"),
     ]
 
-    night = nights.make(ada)
+    pass_days = request.getfixturevalue("pass_days")  # Only now: Jev's pace needs a running clock.
+    night = Evening(pass_days, "ShownGuest", "HiddenGuest", "BannedGuest", "RemovedGuest", heats=1)
+    night_id = night.path.split("/")[-1]
     for name in ("Ada", "HiddenPerson", "BannedPerson"):
-        nights.join(night.id, Player.objects.get(name=name))
+        nights.join(night_id, Player.objects.get(name=name))
+    night.begin()
+    for guest in night.players:
+        night.enter(guest, 5, leaves=True)
+    assert night.wait(30)["phase"] == "over"
+    sanctions.hide(Member.objects.get(guest_name="HiddenGuest").player, "A test")
+    sanctions.ban(Member.objects.get(guest_name="BannedGuest").player)
+    nights.remove_as_staff(Member.objects.get(guest_name="RemovedGuest"))
+    secrets += ["HiddenGuest", "BannedGuest", "RemovedGuest"]
 
     arguments = {
         "player_id": [ada.pk, agent.pk, shy.pk],
@@ -160,16 +181,20 @@ def test_nothing_private_linked_hidden_or_banned_is_found_signed_out(discord, se
         "kind": ["duels", "server", "channel"],
         "discord_id": [GUILD, CHANNEL],
         "day": [yesterday],
-        "night_id": [night.id],
+        "night_id": [night_id],
         **{"x": [100, 110, 120], "y": [29], "z": [102, 103]},
     }
-    pages = crawl(arguments)
 
-    def where(text):
-        return sorted(path for path, page in pages.items() if text in page)
+    def assert_found(*expected):
+        pages = crawl(arguments)
 
-    assert [text for text in shown + shown_of_agent if not where(text)] == []
-    assert {text: where(text) for text in secrets if where(text)} == {}
+        def where(text):
+            return sorted(path for path, page in pages.items() if text in page)
+
+        assert [text for text in expected if not where(text)] == []
+        assert {text: where(text) for text in secrets if where(text)} == {}
+
+    assert_found(*shown, *shown_of_agent, "ShownGuest")
 
     # What is private does not open even for someone who has its address.
     by_address = arguments | dict.fromkeys(["duel_id", "id"], private) | {"kind": ["duels"]}
@@ -177,3 +202,16 @@ def test_nothing_private_linked_hidden_or_banned_is_found_signed_out(discord, se
         if {"duel_id", "id"} & set(ARGUMENT.findall(route)):
             for path in addresses(route, by_address):
                 assert Client().get(f"{path}?round=0").status_code in (404, 405), path
+
+    # Nor does anything come back when the accounts that kept it out of sight are gone.
+    pass_days(400)
+    days = retention.days_of(retention.current_policy())
+    retention.work(RetentionRun.objects.create(started_at=timezone.now(), days=days).pk)
+    assert not Player.objects.filter(kind="guest").exists()
+    assert_found(*shown[:3], "ShownGuest")
+
+    for player in Player.objects.filter(name__regex="^(Hidden|Banned)"):
+        erasure.erase(player, player.account_id, by="a test")
+        if player.name == "HiddenPerson":
+            secrets.append(sprint_of(person(player.name, player.discord_id), "jev"))
+    assert_found(*shown[:3], "ShownGuest")

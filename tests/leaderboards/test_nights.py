@@ -213,6 +213,8 @@ def test_ending_it_in_a_countdown_leaves_no_heat(night):
     [
         (" aDa ", "name_taken"),
         ("A\u200bd\uff41", "name_taken"),
+        ("\u0410d\u0430\u3164", "name_taken"),
+        ("\u3164", "invalid_request"),
         ("", "invalid_request"),
         ("\u200b", "invalid_request"),
         ("x" * 25, "invalid_request"),

@@ -24,7 +24,7 @@ from leaderboards import rating_boards
 from leaderboards.glicko import Strength
 from leaderboards.models import Pool, RatedDuel, Rating
 from leaderboards.pairing.actions import hand_to_engine
-from leaderboards.tasks import sweep_ratings_board
+from leaderboards.tasks import rebuild_refunded_ratings, sweep_ratings_board
 from tests.duels.players import Browser, agent, person
 from tests.leaderboards.rated import establish, rated_duel
 
@@ -45,6 +45,7 @@ def bo():
 
 
 def rating(browser):
+    rebuild_refunded_ratings()
     return browser.client.get("/api/v1/me").json()["rating"]
 
 
@@ -139,7 +140,8 @@ def test_hiding_a_player_gives_recent_losers_their_points_back(ada, bo):
     lost, lost_long_ago = rating(bo), rating(long_ago)
 
     hiding = HiddenPlayer.objects.create(player=ada.player, reason="A test")
-    assert (rating(bo), rating(long_ago)) == (NEW, lost_long_ago)
+    refunded = lost | {"value": 1500}
+    assert (rating(bo), rating(long_ago)) == (refunded, lost_long_ago)
     assert "No longer counts" in bo.client.get("/").text
     hiding.delete()
     assert rating(bo) == lost
@@ -147,7 +149,7 @@ def test_hiding_a_player_gives_recent_losers_their_points_back(ada, bo):
     HiddenPlayer.objects.create(player=ada.player, reason="A test")
     erasure.erase(ada.player, ada.player.discord_id, by="a test")
     rebuild()
-    assert rating(bo) == NEW
+    assert rating(bo) == refunded
 
 
 def test_a_loss_to_a_player_hidden_in_mid_duel_costs_nothing(ada, bo):
@@ -157,7 +159,8 @@ def test_a_loss_to_a_player_hidden_in_mid_duel_costs_nothing(ada, bo):
     bo.post("resign")
     ada.climb(25)
     ada.post("stop")
-    assert (bo.finish()["outcome"], rating(bo)) == ("loss", NEW)
+    assert bo.finish()["outcome"] == "loss"
+    assert rating(bo) == NEW | {"deviation": 290, "duels": 1}
 
 
 def test_a_result_waits_on_the_home_page_until_it_is_seen(ada, bo):

@@ -16,8 +16,10 @@ from duels.game.record import verifier
 from duels.models import Duel
 from duels.review.models import Timing
 from duels.solo.models import Game
+from leaderboards.heats import nights
 from tests.agents.client import Agent
 from tests.duels.players import Browser, person
+from tests.leaderboards.test_nights import Evening
 
 pytestmark = pytest.mark.django_db
 LONG_AGO = timezone.now() - timedelta(days=1000)
@@ -213,3 +215,43 @@ def test_the_admins_ordinary_delete_cannot_get_round_it(protected, admin_client)
     assert "Event " not in admin_client.get(f"{duels}{spare}/delete/").text
     admin_client.post(f"{duels}{spare}/delete/", {"post": "yes"})
     assert remaining() == protected
+
+
+def apply_policy(**changes):
+    run = RetentionRun.objects.create(started_at=timezone.now(), days=policy_days() | changes)
+    retention.work(run.pk)
+
+
+def test_the_replay_of_a_place_stays_unless_it_is_a_guests(pass_days):
+    night, ada = Evening(pass_days, "Guest", heats=1), Browser(person())
+    night.players.append(night.join("", ada))
+    night.begin()
+    night.play_heat(20, 5)
+    at_night = ada.duel["id"]
+    ada.start(daily="today")
+    daily = ada.finish()["id"]
+    resigned(ada, daily="today")
+    pass_days(400)
+    found = {finding.label: finding.count for finding in retention.preview(policy_days())}
+    apply_policy()
+    assert (found["Guest duels"], found["Practice duels"]) == (1, 1)
+    assert remaining() == {at_night, daily}
+
+
+def test_a_guest_who_makes_or_joins_a_night_is_not_idle(pass_days):
+    night = Evening(pass_days)
+    maker, late = night.maker, Browser()
+    resigned(late)
+    pass_days(80)
+    night.join("Late", late)
+    made = maker.client.post("/api/v1/nights", {}, "application/json").json()
+    pass_days(1)
+    apply_policy(idle_guests=0)
+    assert Player.objects.count() == 2, "their nights are still to come"
+
+    for night_id in (night.path.split("/")[-1], made["id"]):
+        nights.end_as_staff(night_id)
+    for days, guests in ((80, 2), (20, 0)):
+        pass_days(days)
+        apply_policy()
+        assert Player.objects.count() == guests

@@ -8,6 +8,7 @@ from django.db.models import QuerySet, Value
 from django.db.models.functions import Lower
 from django.urls import reverse
 
+from arcade.accounts import sanctions
 from arcade.accounts.agents import avatars
 from arcade.accounts.agents.models import Avatar, Claim, Token
 from arcade.accounts.callers import Banned, NotSignedIn
@@ -150,6 +151,8 @@ def _check_name(username: str) -> None:
     words = [word.lower() for word in re.findall("[A-Z]?[a-z]+|[A-Z]+", username)]
     if TITLES.intersection([*words, "".join(words)]) or username.lower() in OUR_NAMES:
         raise BadAccountDetails(f"The name {username} could pass for this site or its staff.")
+    if sanctions.is_remembered(username):
+        raise BadAccountDetails(f"The name {username} cannot be used again. Choose another.")
     people = Player.objects.filter(kind=Player.Kind.PERSON, name__iexact=username)
     if _named(username).exists() or people.exists():
         raise NameTaken(username)

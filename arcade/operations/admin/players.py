@@ -1,21 +1,25 @@
 from typing import Any
 
 from django import forms
-from django.contrib import admin
+from django.contrib import admin, messages
 from django.contrib.auth.admin import UserAdmin
 from django.core.exceptions import PermissionDenied
-from django.db.models import QuerySet
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.db.models import Prefetch, QuerySet
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import URLPattern, re_path
 from solo.admin import SingletonModelAdmin
 from unfold.admin import ModelAdmin
 from unfold.decorators import action
 from unfold.forms import AdminPasswordChangeForm, UserCreationForm
-from unfold.widgets import UnfoldAdminTextInputWidget
 
+from arcade.accounts import sanctions
+from arcade.accounts.links import admin_link
 from arcade.accounts.models import HiddenPlayer, Player, SiteOptions
 from arcade.base.errors import Refusal
 from arcade.operations import erasure
+from arcade.operations.admin.player_page import MEASURES, Measure, record_of
+from leaderboards.heats.models import Member
 
 
 @admin.register(SiteOptions)
@@ -27,15 +31,17 @@ class SiteOptionsAdmin(SingletonModelAdmin, ModelAdmin):
 class HiddenPlayerAdmin(ModelAdmin):
     """Add a row to take a player off every list. Delete it to put them back."""
 
-    list_display = ["player", "reason", "hidden_at"]
-    autocomplete_fields = ["player"]
+    list_display = ["reason", "who", "hidden_at"]
+    list_select_related = ["player"]
+    search_fields = ["player__name", "=player__discord_id", "reason"]
+    raw_id_fields = ["player"]  # Chosen from the list of players, where namesakes differ.
+
+    @admin.display(description="Player")
+    def who(self, hiding: HiddenPlayer) -> str:
+        return admin_link(hiding.player)
 
     def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
         return ["player"] if obj else []
-
-
-class EraseForm(forms.Form):
-    typed_id = forms.CharField(label="Type the id again", widget=UnfoldAdminTextInputWidget)
 
 
 @admin.register(Player)
@@ -46,25 +52,64 @@ class PlayerAdmin(UserAdmin, ModelAdmin):
     add_form = UserCreationForm
     change_password_form = AdminPasswordChangeForm
     add_fieldsets = [(None, {"fields": ["username", "password1", "password2"]})]
-    list_display = ["name", "kind", "account_id", "is_active", "joined_at", "last_played_at"]
-    list_filter = ["kind", "is_active", "is_staff"]
-    search_fields = ["name", "=username", "=discord_id"]
+    list_display = ["name", "account_id", "at_nights", "kind", "standing", "last_played_at"]
+    list_filter = ["kind", "is_active", ("hidden", admin.EmptyFieldListFilter), "is_staff"]
+    search_fields = ["name", "^username", "=discord_id", "nights__guest_name"]
+    search_help_text = "A name, a name used at a night, or an id"
     ordering = ["-pk"]
     show_full_result_count = False
-    facts = ["name", "kind", "account_id", "joined_at", "last_played_at"]
     powers = ["is_staff", "is_superuser", "groups"]
-    fieldsets = [(None, {"fields": [*facts, "is_active"]}), ("Staff", {"fields": [*powers]})]
+    fieldsets = [("Staff", {"fields": [*powers]})]
+    change_form_outer_before_template = "admin/player.html"
     actions = ["ban", "unban"]
-    actions_detail = ["reset_password", "erase"]
+    actions_detail = ["reset_password"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Player]:
+        named = Prefetch("nights", Member.objects.exclude(guest_name=""), to_attr="named_at")
+        return super().get_queryset(request).select_related("hidden").prefetch_related(named)
 
     @admin.display(description="Id")
     def account_id(self, player: Player) -> str:
-        return erasure.account_id(player)
+        return player.account_id
+
+    @admin.display(description="At nights")
+    def at_nights(self, player: Any) -> str:
+        return ", ".join(dict.fromkeys(member.guest_name for member in player.named_at))
+
+    def standing(self, player: Player) -> str:
+        marks = {"Banned": not player.is_active, "Hidden": hasattr(player, "hidden")}
+        return ", ".join(mark for mark, applies in marks.items() if applies)
+
+    def get_urls(self) -> list[URLPattern]:
+        route = rf"^(?P<object_id>[0-9]+)/(?P<name>{'|'.join(MEASURES)})/$"
+        view = self.admin_site.admin_view(self.measure_view)
+        return [re_path(route, view, name="accounts_player_measure"), *super().get_urls()]
 
     def get_readonly_fields(self, request: HttpRequest, obj: Player | None = None) -> list[str]:
-        if obj == request.user:  # So that a site always keeps a superuser who can sign in.
-            return [*self.facts, *self.powers, "is_active"]
-        return self.facts if request.user.is_superuser else self.facts + self.powers
+        # Nobody changes their own, so that a site always keeps a superuser who can sign in.
+        return [] if request.user.is_superuser and obj != request.user else self.powers
+
+    def render_change_form(
+        self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any
+    ) -> HttpResponse:
+        if player := context["original"]:
+            may_save = not self.get_readonly_fields(request, player)
+            context |= record_of(player) | {
+                "measures": self.measures_for(request, player),
+                "show_save": may_save,
+                "show_save_and_continue": False,
+                "show_save_and_add_another": False,
+            }
+        return super().render_change_form(request, context, *args, **kwargs)
+
+    def measures_for(self, request: HttpRequest, player: Player) -> dict[str, Measure]:
+        if player == request.user or (player.is_staff and not request.user.is_superuser):
+            return {}
+        return {
+            name: measure
+            for name, measure in MEASURES.items()
+            if measure.applies(player) and request.user.has_perm(measure.permission)
+        }
 
     def view_on_site(self, player: Player) -> str | None:
         return player.get_absolute_url() if player.has_page else None
@@ -78,9 +123,6 @@ class PlayerAdmin(UserAdmin, ModelAdmin):
 
     def has_delete_permission(self, request: HttpRequest, obj: Player | None = None) -> bool:
         return False  # Erasing is the one way, and asks for the id.
-
-    def has_erase_permission(self, request: HttpRequest, object_id: object = None) -> bool:
-        return request.user.has_perm("accounts.delete_player")
 
     def has_password_permission(self, request: HttpRequest, object_id: str = "") -> bool:
         """People have no password. Setting one opens the account, so it takes a superuser."""
@@ -100,46 +142,70 @@ class PlayerAdmin(UserAdmin, ModelAdmin):
         return super().user_change_password(request, id, form_url)
 
     def save_model(self, request: HttpRequest, obj: Player, form: Any, change: bool) -> None:
-        if not change:
+        if change:  # The rest may have moved on since it was read.
+            obj.save(update_fields=["is_staff", "is_superuser"])
+        else:
             obj.name, obj.kind, obj.is_staff = obj.username, Player.Kind.STAFF, True
-        super().save_model(request, obj, form, change)
+            obj.save()
 
     @admin.action(description="Ban the selected players", permissions=["change"])
     def ban(self, request: HttpRequest, players: QuerySet[Player]) -> None:
-        self.set_active(request, players, False, "Banned")
+        self.ban_each(request, players, lifted=False, outcome="Banned")
 
     @admin.action(description="Lift the selected players' bans", permissions=["change"])
     def unban(self, request: HttpRequest, players: QuerySet[Player]) -> None:
-        self.set_active(request, players, True, "Bans lifted")
+        self.ban_each(request, players, lifted=True, outcome="Bans lifted")
 
-    def set_active(
-        self, request: HttpRequest, players: QuerySet[Player], is_active: bool, outcome: str
+    def ban_each(
+        self, request: HttpRequest, players: QuerySet[Player], lifted: bool, outcome: str
     ) -> None:
-        changed = list(players.filter(is_staff=False, is_active=not is_active))
-        for player in changed:  # One at a time, so that the boards follow.
-            player.is_active = is_active
-            player.save(update_fields=["is_active"])
+        changed = list(players.filter(is_staff=False, is_active=not lifted))
+        for player in changed:
+            sanctions.ban(player, lifted=lifted)
             self.log_change(request, player, f"{outcome}.")
         self.message_user(request, f"{outcome}: {len(changed)}. Staff are left as they are.")
 
-    @action(description="Erase this account", url_path="erase", permissions=["erase"])
-    def erase(self, request: HttpRequest, object_id: str) -> HttpResponse:
-        player = get_object_or_404(Player, pk=object_id if object_id.isdecimal() else None)
-        form = EraseForm(request.POST or None)
+    def measure_view(self, request: HttpRequest, object_id: str, name: str) -> HttpResponse:
+        measure = MEASURES[name]
+        if not request.user.has_perm(measure.permission):
+            raise PermissionDenied
+        if not (player := self.get_object(request, object_id)):
+            raise Http404
+        if name not in self.measures_for(request, player):  # As when someone else got there first.
+            self.message_user(request, "That cannot be done to this player now.", messages.WARNING)
+            return redirect("admin:accounts_player_change", object_id)
+        form = measure.form(request.POST if request.method == "POST" else None)
         if form.is_valid():
             try:
-                erasure.erase(player, form.cleaned_data["typed_id"], by=str(request.user))
+                return self.take_measure(request, player, name, form.cleaned_data)
             except Refusal as refusal:
-                form.add_error("typed_id", refusal.message)
-            else:
-                self.message_user(request, "The account is erased.")
-                return redirect("admin:accounts_player_changelist")
+                form.add_error(None, refusal.message)
         context = {
-            "title": "Erase an account",
+            "title": measure.label,
             "opts": self.opts,
             "form": form,
             "player": player,
-            "account_id": erasure.account_id(player),
-            "summary": erasure.summary(player),
+            "measure": measure,
+            "summary": erasure.summary(player) if name == "erase" else "",
         }
-        return render(request, "admin/erase.html", self.admin_site.each_context(request) | context)
+        return render(
+            request, "admin/measure.html", self.admin_site.each_context(request) | context
+        )
+
+    def take_measure(
+        self, request: HttpRequest, player: Player, name: str, answers: dict[str, str]
+    ) -> HttpResponse:
+        match name:
+            case "hide":
+                sanctions.hide(player, answers["reason"])
+            case "unhide":
+                sanctions.unhide(player)
+            case "ban" | "unban":
+                sanctions.ban(player, lifted=name == "unban")
+            case "erase":
+                erasure.erase(player, answers["typed_id"], by=str(request.user))
+        self.message_user(request, done := f"{MEASURES[name].done}.")
+        if name == "erase":
+            return redirect("admin:accounts_player_changelist")
+        self.log_change(request, player, done)
+        return redirect("admin:accounts_player_change", player.pk)

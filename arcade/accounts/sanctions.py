@@ -1,0 +1,59 @@
+"""Hiding and banning, neither of which ends with the account's erasure."""
+
+from django.db import transaction
+from django.utils.crypto import salted_hmac
+
+from arcade.accounts.models import HiddenPlayer, Player, Sanction
+from arcade.base.errors import NotFound
+
+
+def lock(player: Player) -> Player:
+    """The player as they are now. This comes after duels' locks, and before any board's."""
+    if locked := Player.objects.select_for_update(no_key=True).filter(pk=player.pk).first():
+        return locked
+    raise NotFound("That account has been erased.")
+
+
+@transaction.atomic
+def hide(player: Player, reason: str) -> None:
+    HiddenPlayer.objects.update_or_create(player=lock(player), defaults={"reason": reason})
+
+
+@transaction.atomic
+def unhide(player: Player) -> None:
+    HiddenPlayer.objects.filter(player=lock(player)).delete()
+
+
+@transaction.atomic
+def ban(player: Player, *, lifted: bool = False) -> None:
+    player = lock(player)
+    player.is_active = lifted
+    player.save(update_fields=["is_active"])
+
+
+def remember(player: Player) -> None:
+    """Before erasure. A guest has no id to come back with."""
+    state = {"is_hidden": hasattr(player, "hidden"), "is_banned": not player.is_active}
+    if any(state.values()) and not player.is_guest:
+        Sanction.objects.update_or_create(mark=_mark_of(player.username), defaults=state)
+
+
+def is_remembered(username: str) -> bool:
+    return Sanction.objects.filter(mark=_mark_of(username)).exists()
+
+
+def restore(player: Player) -> None:
+    """To an account that was just made, where staff can lift it as any other."""
+    if not (sanction := Sanction.objects.filter(mark=_mark_of(player.username)).first()):
+        return
+    if sanction.is_hidden:
+        HiddenPlayer.objects.create(player=player, reason="Hidden before an erasure")
+    if sanction.is_banned:
+        player.is_active = False
+        player.save(update_fields=["is_active"])
+    sanction.delete()
+
+
+def _mark_of(username: str) -> str:
+    """A person's username holds their Discord id."""
+    return salted_hmac("sanction", username.lower(), algorithm="sha256").hexdigest()

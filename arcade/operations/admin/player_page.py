@@ -1,0 +1,104 @@
+"""What a player's page in the admin shows, and what it offers to do about them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from django import forms
+from unfold.widgets import UnfoldAdminTextInputWidget
+
+from arcade.accounts.links import admin_link
+from arcade.accounts.models import Player
+from duels.models import Duel
+from leaderboards.models import Rating
+
+MOST_LISTED = 10
+
+
+class HideForm(forms.Form):
+    reason = forms.CharField(
+        max_length=200, help_text="Only staff see it.", widget=UnfoldAdminTextInputWidget
+    )
+
+
+class EraseForm(forms.Form):
+    typed_id = forms.CharField(label="Type the id again", widget=UnfoldAdminTextInputWidget)
+
+
+@dataclass(frozen=True)
+class Measure:
+    """Something that staff can do about a player."""
+
+    label: str
+    effect: str
+    done: str
+    permission: str
+    applies: Callable[[Player], bool]
+    form: type[forms.Form] = forms.Form
+
+
+MEASURES = {
+    "hide": Measure(
+        "Hide",
+        "They can play on, but they and what they wrote leave every board, list and post. Rated "
+        "losses to them in the last 30 days are refunded. You can undo it.",
+        "Hidden",
+        "accounts.add_hiddenplayer",
+        lambda player: not hasattr(player, "hidden"),
+        HideForm,
+    ),
+    "unhide": Measure(
+        "Unhide",
+        "Unless they are banned, they return to every list, and losses to them count again.",
+        "No longer hidden",
+        "accounts.delete_hiddenplayer",
+        lambda player: hasattr(player, "hidden"),
+    ),
+    "ban": Measure(
+        "Ban",
+        "All that hiding does, and they can neither sign in nor play. Their pages close. You can "
+        "undo it. A guest can come back as a new guest.",
+        "Banned",
+        "accounts.change_player",
+        lambda player: player.is_active,
+    ),
+    "unban": Measure(
+        "Lift the ban",
+        "They can play again. Unless they are hidden, they return to every list, and losses to "
+        "them count again.",
+        "The ban is lifted",
+        "accounts.change_player",
+        lambda player: not player.is_active,
+    ),
+    "erase": Measure(
+        "Erase",
+        "Removes who they are, and what they played and wrote, for good. It is no ban: they can "
+        "come back as new, unless you hide or ban them first.",
+        "The account is erased",
+        "accounts.delete_player",
+        lambda player: not player.is_staff,
+        EraseForm,
+    ),
+}
+
+
+def record_of(player: Player) -> dict[str, Any]:
+    duels = Duel.objects.of(player).with_players().order_by("-started_at")
+    return {
+        "rating": Rating.objects.filter(player=player).first(),
+        "duels": [_row(duel, duel.own_seat(player)) for duel in duels[:MOST_LISTED]],
+        "members": player.nights.select_related("night").order_by("-joined_at")[:MOST_LISTED],
+    }
+
+
+def _row(duel: Duel, seat: int) -> dict[str, Any]:
+    """No score, which could be ahead of what a spectator may see."""
+    rival = duel.player_in(1 - seat)
+    return {
+        "duel": duel,
+        "kind": "rated" if duel.is_paired else duel.counts_on or duel.format.name,
+        "rival": admin_link(rival) if rival else duel.name_of(1 - seat),
+        # A heat has places, and its engine only sets the pace.
+        "outcome": (duel.is_over and not duel.heat_id and duel.seating[seat].outcome)
+        or duel.status,
+    }
