@@ -71,7 +71,7 @@ export function headline(night, seconds) {
 /** @type {(night: Scene, you: Player | undefined) => string} */
 export function detail(night, you) {
   if (night.phase === "over") return localTime(night.starts_at);
-  if (night.you.removed) return "This night's maker has removed you.";
+  if (night.you.removed) return "You have been removed from this night.";
   if (night.phase !== "heat") {
     if (you) return "You are in. Keep this page open, and your board will open by itself.";
     return `${counted(night.heats, "race")} to 8192, with the same tiles for everyone.`;
