@@ -118,7 +118,7 @@ class AnyBrowser(SessionAuth):
         except HttpError:
             if not (request.COOKIES or "Origin" in request.headers):  # So no browser sent it.
                 raise NotSignedIn(SEND_A_TOKEN) from None
-            raise StaleForm from None
+            raise StaleForm(request) from None
 
 
 ANYONE = [AgentBearer(), AnyBrowser()]  # For an endpoint's `auth=`.

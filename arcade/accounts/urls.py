@@ -1,4 +1,5 @@
-from django.contrib.auth.views import LogoutView
 from django.urls import path
 
-urlpatterns = [path("accounts/logout/", LogoutView.as_view(), name="logout")]
+from arcade.accounts import views
+
+urlpatterns = [path("accounts/logout/", views.sign_out, name="logout")]

@@ -6,7 +6,7 @@ from django.template.loader import render_to_string
 from django.urls import Resolver404, is_valid_path
 from django.utils.encoding import escape_uri_path
 
-from arcade.base.errors import Forbidden, NotFound, Refusal
+from arcade.base.errors import Forbidden, NotFound, Refusal, WrongMethod
 
 
 class ServerError(Refusal):
@@ -18,14 +18,27 @@ class ServerError(Refusal):
 
 class StaleForm(Forbidden):
     code = "csrf_failed"
+    title = "That did not work"
+    message = (
+        "That page was out of date, so nothing was done. Reload it, and try again. "
+        "If this keeps happening, allow cookies for this site."
+    )
 
-    def __init__(self) -> None:
-        super().__init__(
-            "The page has gone stale, or cookies are blocked: reload it and try again. A program "
-            "sends the csrftoken cookie as X-CSRFToken, or an agent's Bearer token. "
-            "If you host this site, check that "
-            f"ARCADE_ORIGIN ({settings.ARCADE_ORIGIN}) is the address in the browser."
-        )
+    def __init__(self, request: HttpRequest) -> None:
+        """A player, a host and a program's author are each told only what they can mend."""
+        origin, advice = request.headers.get("Origin"), None
+        if _wants_json(request) and "X-CSRFToken" not in request.headers:  # Our scripts send it.
+            advice = "Send the csrftoken cookie as X-CSRFToken, or an agent's Bearer token."
+        elif origin and origin not in settings.CSRF_TRUSTED_ORIGINS:
+            advice = (
+                f"This site answers at {settings.ARCADE_ORIGIN}, so open it there. If you host it "
+                "and that is wrong, set ARCADE_ORIGIN to the address in the browser."
+            )
+        super().__init__(advice)
+
+
+def _wants_json(request: HttpRequest) -> bool:
+    return "/api/" in request.path or "respond-async" in request.headers.get("Prefer", "")
 
 
 def json_refusal(refusal: Refusal) -> HttpResponse:
@@ -33,8 +46,10 @@ def json_refusal(refusal: Refusal) -> HttpResponse:
 
 
 def refusal_response(request: HttpRequest, refusal: Refusal) -> HttpResponse:
-    if "/api/" in request.path or "respond-async" in request.headers.get("Prefer", ""):
+    if _wants_json(request):
         return json_refusal(refusal)
+    if isinstance(refusal, WrongMethod) and "text/html" in request.headers.get("Accept", ""):
+        refusal = WrongMethod("This address is not a page that can be opened.")
     context = {"refusal": refusal}
     # Without the request, the page asks nothing of a database that may be the trouble.
     page = render_to_string(
@@ -60,4 +75,4 @@ def server_error(request: HttpRequest) -> HttpResponse:
 
 
 def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
-    return refusal_response(request, StaleForm())
+    return refusal_response(request, StaleForm(request))
