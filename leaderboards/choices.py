@@ -3,6 +3,7 @@
 from typing import Annotated, Literal, TypeVar
 
 from django.http import HttpRequest
+from django.utils.http import urlencode
 from ninja import Field, Schema
 from pydantic import ValidationError
 
@@ -50,6 +51,19 @@ class Choice(Schema):
             return latest
         self.level, self.moves = self.level or DEFAULT_LEVEL, self.moves or FULL_LENGTH
         return reading.current_partition(ladder, self.level, self.moves)
+
+    def query(self, ladder: Ladder, scope: str, *, keeps_partition: bool = False) -> str:
+        """For a link to the same board elsewhere, once resolved. Left to their defaults, the
+        level and length would become those last played there."""
+        terms = {
+            "ladder": ladder.value,
+            "scope": scope,
+            "level": self.level in LEVELS[reading.OPPONENTS[ladder]] and self.level,
+            "moves": self.moves,
+            "period": self.period,
+            "partition": keeps_partition and self.partition,
+        }
+        return urlencode({name: value for name, value in terms.items() if value})
 
 
 class RatingsChoice(Schema):

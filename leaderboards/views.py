@@ -7,11 +7,13 @@ from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
+from django.utils.http import urlencode
 from django.views.decorators.csrf import ensure_csrf_cookie
 
 from arcade.accounts.callers import caller_of
 from arcade.accounts.models import Player
 from arcade.base.errors import NotFound
+from arcade.discord.models import Channel
 from blocks.models import Builder
 from duels.game.record.manifest import LEVELS
 from duels.models import Heat, Ladder, today
@@ -34,11 +36,16 @@ def boards(request: HttpRequest) -> HttpResponse:
     ladder = Ladder(name)
     partition = choice.resolve(ladder, scope)
     alike = Partition.objects.filter(ladder=ladder, level=choice.level, move_cap=choice.moves)
+    has_communities = ladder == Ladder.RANKED  # No other duel counts for a channel.
     past = reading.past_periods(partition, scope)
     context = {
         "tab": ladder.value,
-        **_community(viewer, scope, scopes),
-        "channels": {key: title for key, title in scopes.items() if key.startswith("channel/")},
+        **_community(viewer, scope),
+        "communities": _communities(viewer, choice, scope, scopes) if has_communities else [],
+        "query_for": {
+            other.value: choice.query(other, scope if other == Ladder.RANKED else "world")
+            for other in reading.OPPONENTS
+        },
         "past_periods": past,
         "period_title": {"month": "this month", "week": "this week", **past}.get(choice.period),
         "choice": choice,
@@ -77,18 +84,34 @@ def _servers_of(viewer: Player | None) -> list[str]:
     return list(dict.fromkeys(joined.values_list("channel__server", flat=True)))
 
 
-def _community(viewer: Player | None, scope: str, scopes: dict[str, str]) -> dict[str, Any]:
+def _server_of(scope: str) -> str | None:
     kind, _, discord_id = scope.partition("/")
+    if kind == "channel":
+        return Channel.objects.filter(pk=discord_id).values_list("server", flat=True).first()
+    return discord_id if kind == "server" else None
+
+
+def _community(viewer: Player | None, scope: str) -> dict[str, Any]:
     return {
         "scope": scope,
-        "scope_title": scopes.get(scope),
         "scores_scope": scope if scope in reading.scopes_open_to(viewer) else "world",
         "own_server_id": next(iter(_servers_of(viewer)), None),
-        "communities": {
-            key: title for key, title in scopes.items() if not key.startswith("channel/")
-        },
-        "server_id": discord_id if kind == "server" else None,
+        "server_id": _server_of(scope),
     }
+
+
+def _communities(
+    viewer: Player | None, choice: Choice, scope: str, scopes: dict[str, str]
+) -> list[tuple[str, str, str]]:
+    """Each one's scope, title and query. Staff may see hundreds of channels, so those listed are
+    one server's: the one that is shown, or else the viewer's own."""
+    server_id = _server_of(scope) or next(iter(_servers_of(viewer)), None)
+    near = {f"channel/{channel.pk}" for channel in Channel.objects.filter(server=server_id)}
+    return [
+        (other, title, choice.query(Ladder.RANKED, other, keeps_partition=True))
+        for other, title in scopes.items()
+        if other in near or not other.startswith("channel/")
+    ]
 
 
 @ensure_csrf_cookie
@@ -96,7 +119,11 @@ def ratings_board(request: HttpRequest) -> HttpResponse:
     viewer, choice = caller_of(request), read_choice(request, RatingsChoice)
     context = {
         "tab": choice.pool,
-        **_community(viewer, choice.scope, rating_boards.scopes_for(viewer)),
+        **_community(viewer, choice.scope),
+        "communities": [
+            (scope, title, urlencode({"pool": choice.pool, "scope": scope}))
+            for scope, title in rating_boards.scopes_for(viewer).items()
+        ],
         "board": choice.read(viewer),
         "own_rating": viewer and Rating.objects.of(viewer),
     }

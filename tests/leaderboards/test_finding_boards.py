@@ -1,11 +1,14 @@
 """What the home page and Leaderboards put first, and what stays within reach."""
 
+import html
+import re
 from datetime import UTC, datetime
 
 import pytest
 from django.test import Client
 
 from arcade.discord.models import Channel, Server
+from duels.game.record.manifest import Opponent
 from leaderboards import reading
 from leaderboards.heats import nights
 from tests.duels.players import Browser, person
@@ -39,6 +42,30 @@ def test_leaderboards_opens_on_the_viewers_server_and_on_a_board_with_rows():
     assert (opens(ada.client), opens(Client())) == (("ranked", "server/7"), ("people", "world"))
     establish(ada.player, 1500)
     assert opens(ada.client) == ("people", "server/7")
+
+
+def test_a_link_to_another_community_or_opponent_changes_nothing_else():
+    ada = Browser(person("Ada"))
+    member_of(ada.player, "8", "Work", "80")
+    add_result(ada.player, 100, channel=member_of(ada.player, "7", "Chess club", "70"))
+    add_result(ada.player, 100, opponent=Opponent.ENGINE)
+    page = ada.client.get("/leaderboards?ladder=ranked&level=hard&moves=256&period=week")
+    unfolded = page.text.partition("<details")[0]
+    assert ("#general in Chess club" in unfolded, "#general in Work" in unfolded) == (True, False)
+
+    for link, ladder, scope in [
+        ("Chess club", "ranked", "server/7"),
+        ("#general in Chess club", "ranked", "channel/70"),
+        ("Work", "ranked", "server/8"),
+        ("#general in Work", "ranked", "channel/80"),
+        ("Practice", "practice", "world"),
+        ("Jev", "ranked", "world"),
+    ]:
+        query = re.search(rf'href="(\?[^"]*)"[^>]*>(<bdi>)?{link}', page.text)[1]
+        page = ada.client.get(f"/leaderboards{html.unescape(query)}")
+        choice = page.context["choice"]
+        assert (page.context["tab"], page.context["scope"]) == (ladder, scope)
+        assert (choice.level, choice.moves, choice.period) == ("hard", 256, "week")
 
 
 def test_channels_of_one_name_can_be_told_apart():
