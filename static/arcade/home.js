@@ -1,5 +1,6 @@
 import { BoardView } from "../duels/board.js";
 import { post } from "./api.js";
+import { countDown } from "./countdown.js";
 import { byId, formatNumber, pageData } from "./dom.js";
 import { LiveSocket } from "./live.js";
 import { preferences } from "./storage.js";
@@ -7,7 +8,13 @@ import { preferences } from "./storage.js";
 function offerOpponents() {
   const choices = document.querySelectorAll(".opponents input");
   const showChosen = () => choices.forEach((choice) => (byId(`start-${choice.value}`).hidden = !choice.checked));
-  choices.forEach((choice) => choice.addEventListener("change", showChosen));
+  for (const choice of choices) {
+    if (history.state?.opponent === choice.value) choice.checked = true; // For Back, and no longer.
+    choice.addEventListener("change", () => {
+      history.replaceState({ opponent: choice.value }, "");
+      showChosen();
+    });
+  }
   showChosen();
 
   const sprints = document.querySelectorAll("[name=moves]");
@@ -68,6 +75,7 @@ function followFeaturedDuel(duel) {
 
 offerOpponents();
 offerFormats();
+countDown();
 byId("dismiss")?.addEventListener("click", () => {
   const duels = [...document.querySelectorAll("[data-duel]")].map((line) => line.dataset.duel);
   post("/api/v1/results/seen", { duels }).then(() => byId("new-results").remove(), () => {});

@@ -18,6 +18,3 @@ document.addEventListener("submit", async (event) => {
     problem.hidden = form.inert = false;
   }
 });
-
-// The Back button can bring the page back just as it was left.
-addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
