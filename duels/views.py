@@ -8,7 +8,9 @@ from django.views.decorators.http import require_safe
 from arcade.accounts.callers import caller_of
 from duels.actions import starting
 from duels.game.minds import engine
+from duels.game.record.manifest import Opponent, levels_of
 from duels.game.rules.match import Status
+from duels.models import Meeting
 from duels.schemas import MOST_DIRECTIONS
 from duels.storage.reading import find_for
 from duels.viewing.snapshots import snapshot
@@ -27,7 +29,14 @@ def duel_page(request: HttpRequest, duel_id: UUID) -> HttpResponse:
         return render(request, "duels/challenge.html", {"duel": duel, "invite": invite})
     if has_invite and not duel.is_public:
         starting.check_seat_is_free(duel)
-    context = {"duel": duel, "snapshot": snapshot(duel, viewer), "may_be_theirs": may_be_theirs}
+    # Of both machines, since the engine may yet take over from Jev.
+    machines = (Opponent.JEV, Opponent.ENGINE) if duel.met == Meeting.PICKED else ()
+    context = {
+        "duel": duel,
+        "snapshot": snapshot(duel, viewer),
+        "may_be_theirs": may_be_theirs,
+        "levels": {machine.value: levels_of(machine, duel.rules) for machine in machines},
+    }
     return render(request, "duels/duel.html", context)
 
 

@@ -1,5 +1,6 @@
 // The Activity: signs in through Discord, and then plays host to the site's own pages.
 import { explain, get, post, Refusal } from "../arcade/api.js";
+import { openDialog } from "../arcade/dialog.js";
 import { byId, pageData } from "../arcade/dom.js";
 import { host } from "../arcade/visit.js";
 import { DiscordSDK } from "../vendor/discord.js";
@@ -29,7 +30,7 @@ async function offeringRetry(work) {
     dialog.returnValue = "";
     // Until they are signed in there is nothing behind it.
     dialog.onclose = () => (dialog.returnValue === "again" || !host.pass) && offeringRetry(work);
-    dialog.showModal();
+    openDialog(dialog);
   }
 }
 

@@ -1,8 +1,9 @@
 // The dialog of settings.html. Its inputs hold the settings, and this browser remembers them.
+import { openDialog } from "./dialog.js";
 import { byId } from "./dom.js";
 import { preferences } from "./storage.js";
 
-const dialog = /** @type {HTMLDialogElement} */ (byId("settings"));
+const dialog = byId("settings");
 const inputs = [...dialog.querySelectorAll("input")];
 const isTouchScreen = matchMedia("(pointer: coarse)").matches;
 /** @type {Record<string, string>} */
@@ -23,4 +24,4 @@ for (const input of inputs) {
   });
 }
 byId("vibration-setting").hidden = !(isTouchScreen && "vibrate" in navigator);
-byId("open-settings").addEventListener("click", () => dialog.showModal());
+byId("open-settings").addEventListener("click", () => openDialog(dialog));

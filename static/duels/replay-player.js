@@ -1,5 +1,6 @@
 // Steps boards through their moves, for a duel's replay and a solo game's. It asks no server.
 import { byId } from "../arcade/dom.js";
+import { boundTo } from "../arcade/keys.js";
 import { listen, onLeaving } from "../arcade/visit.js";
 import { slide } from "./rules.js";
 
@@ -132,18 +133,16 @@ export class ReplayPlayer extends EventTarget {
   /** @param {KeyboardEvent} event */
   #onKey(event) {
     const target = /** @type {Element} */ (event.target);
-    const isShortcut = event.altKey || event.ctrlKey || event.metaKey;
-    if (isShortcut || target.closest("dialog, select, pre, input:not([type=range])")) return;
+    if (target.closest("dialog, select, pre, input:not([type=range])")) return;
     const step = event.shiftKey ? 10 : 1;
-    /** @type {Record<string, number>} */
-    const rounds = {
+    const round = boundTo(event, {
       ArrowLeft: this.round - step,
       ArrowRight: this.round + step,
       Home: 0,
       End: this.length,
-    };
-    if (event.key in rounds) this.jumpTo(rounds[event.key]);
-    else if (event.key === " " && !target.closest("button, summary")) this.toggle();
+    });
+    if (round !== undefined) this.jumpTo(round);
+    else if (boundTo(event, { Space: true }) && !target.closest("button, summary")) this.toggle();
     else return;
     event.preventDefault();
   }

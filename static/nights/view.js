@@ -1,7 +1,9 @@
 // A game night, in the markup of night_view.html. It follows the night, and enters each heat.
 import { explain, get, post, Refusal } from "../arcade/api.js";
+import { openDialog } from "../arcade/dialog.js";
 import { byId, copyField, write } from "../arcade/dom.js";
 import { LiveSocket } from "../arcade/live.js";
+import { hearTime, msUntil } from "../arcade/time.js";
 import { Boards, fill, standing, step } from "./drawing.js";
 import { counted, detail, headline, named, stage } from "./words.js";
 
@@ -13,7 +15,6 @@ const SPREAD_MS = 600; // So that a crowd does not all enter in the same instant
 
 export class NightView {
   #boards = new Boards(byId("night-boards"));
-  #skew = 0;
   #triedHeat = 0;
   #delay = Math.random() * SPREAD_MS;
   #stopping = new AbortController();
@@ -49,7 +50,7 @@ export class NightView {
 
   /** A socket's scene is the same for everyone, and so lacks `you` and `now`. @param {Scene} night */
   #hear(night) {
-    if (night.now) this.#skew = Date.parse(night.now) - Date.now();
+    if (night.now) hearTime(night.now);
     const wasListed = Boolean(this.#you);
     this.night = { ...night, you: night.you ?? this.night.you };
     if (wasListed && !this.#you && !night.you) this.#refresh();
@@ -72,7 +73,7 @@ export class NightView {
 
   #tick() {
     const { night } = this;
-    const wait = Date.parse(night.starts_at) - Date.now() - this.#skew;
+    const wait = msUntil(night.starts_at);
     write("night-headline", headline(night, Math.ceil(wait / 1000)));
     const mayEnter = night.doors_open && night.you.id && (this.#you?.moves ?? null) === null;
     if (this.openDuel && mayEnter && wait + this.#delay <= 0 && this.#triedHeat !== night.heat) {
@@ -186,7 +187,7 @@ function confirmed(question, yes) {
   write("night-question", question);
   write("night-yes", yes);
   dialog.returnValue = "";
-  dialog.showModal();
+  openDialog(dialog);
   return new Promise((answer) => {
     dialog.addEventListener("close", () => answer(dialog.returnValue === "yes"), { once: true });
   });

@@ -1,4 +1,5 @@
 // Verification, downloads and sharing.
+import { openDialog } from "../arcade/dialog.js";
 import { byId, copyField, element, formatNumber } from "../arcade/dom.js";
 import { ShareDialog } from "../duels/share.js";
 import { download, runJob } from "./jobs.js";
@@ -52,7 +53,7 @@ export function wireSharing(duel, playback) {
     atRound.checked = playback.round < playback.length;
     byId("link-round-label").textContent = `Open it after move ${formatNumber(playback.round)}`;
     refresh();
-    byId("share-dialog").showModal();
+    openDialog(byId("share-dialog"));
   };
   atRound.onchange = refresh;
   if (duel) new ShareDialog(duel);

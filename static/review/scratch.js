@@ -1,10 +1,9 @@
 // A board to try a position on. Its tiles are random, and nothing played here is kept.
 import { byId } from "../arcade/dom.js";
+import { boundTo } from "../arcade/keys.js";
 import { BoardView } from "../duels/board.js";
-import { listenForButtons, listenForSwipes } from "../duels/play/input.js";
+import { DIRECTION_KEYS, listenForButtons, listenForSwipes } from "../duels/play/input.js";
 import { DIRECTIONS, slide } from "../duels/rules.js";
-
-const LETTERS = { KeyW: "up", KeyD: "right", KeyS: "down", KeyA: "left" };
 
 export class Scratch {
   #movesMade = null; // Null while the board is only on show.
@@ -17,9 +16,8 @@ export class Scratch {
     listenForButtons(byId("scratch-pad"), move);
     listenForSwipes(this.area, move);
     this.area.onkeydown = (event) => {
-      const direction = LETTERS[event.code] ?? event.key.replace("Arrow", "").toLowerCase();
-      const isShortcut = event.altKey || event.ctrlKey || event.metaKey;
-      if (this.#movesMade === null || isShortcut || !DIRECTIONS.includes(direction)) return;
+      const direction = boundTo(event, DIRECTION_KEYS);
+      if (this.#movesMade === null || !direction) return;
       event.preventDefault();
       event.stopPropagation(); // Elsewhere on the page, the arrows step through the replay.
       if (!event.repeat) move(direction);

@@ -88,8 +88,10 @@ def test_letters_go_by_position_a_held_key_counts_once_and_shortcuts_pass(site, 
     wait_for_spawn(page, before)
     assert stored_board(duel).round == 1
 
-    page.keyboard.press("b")
+    page.evaluate(fire, event | {"code": "KeyB", "key": "и"})  # On a Russian layout.
     expect(page.locator("#spoken")).to_contain_text("Row 4:")
+    page.evaluate(fire, event | {"code": "Digit7", "key": "è"})  # On AZERTY.
+    expect(page.locator("#spoken")).to_contain_text("2,047 moves left")
     page.get_by_role("button", name="Resign").click()
     page.keyboard.press("Enter")
     page.get_by_role(

@@ -1,4 +1,4 @@
-// The part of the result that is the player's own: their best, rank and rating, and what to try next.
+// The part of the result that is the player's own: their best, rank and rating.
 import { get, post } from "../../arcade/api.js";
 import { byId, copyField, element, formatNumber } from "../../arcade/dom.js";
 import { host } from "../../arcade/visit.js";
@@ -12,7 +12,6 @@ import { awaitOpinion } from "../../review/opinion.js";
  * @property {{value: number, change: number, provisional: boolean} | null} rating
  * @property {boolean} is_void
  * @property {string | null} share_text
- * @property {{level: string} | null} next
  */
 
 /**
@@ -28,13 +27,10 @@ function showFeat(name, figure, caption, isProud = false) {
   feat.hidden = false;
 }
 
-/**
- * Gives the terms of a duel at the next level, if there is one to offer.
- * @param {string} duelId
- */
+/** @param {string} duelId */
 export async function showAchievements(duelId) {
   /** @type {Achievements} */
-  const { best, rank, rating, is_void, share_text, next } = await get(
+  const { best, rank, rating, is_void, share_text } = await get(
     `/api/v1/duels/${duelId}/achievements`,
   );
   if (best) {
@@ -58,10 +54,8 @@ export async function showAchievements(duelId) {
     field.setAttribute("rows", `${share_text.split("\n").length}`);
     button.onclick = () => copyField(field, button);
     byId("result-share").hidden = false;
-    byId("result-daily").classList.remove("primary", "large");
   }
   byId("result-void").hidden = !is_void;
-  return next;
 }
 
 /**
@@ -70,10 +64,11 @@ export async function showAchievements(duelId) {
  */
 export async function showOpinion({ id, seat, goal, you, opponent }) {
   const place = byId("result-odds");
-  place.hidden = !goal; // Its room is kept, so that no button moves under a finger.
+  place.hidden = !goal;
+  if (seat !== null) showFeat("accuracy", "…", "Accuracy"); // Or it would push the rank's link aside.
   const opinion = await awaitOpinion(`/api/v1/duels/${id}`);
   const accuracy = opinion?.seats[seat]?.accuracy;
-  if (typeof accuracy === "number") showFeat("accuracy", accuracy.toFixed(1), "Accuracy");
+  if (seat !== null) showFeat("accuracy", accuracy?.toFixed(1) ?? "–", "Accuracy");
   place.hidden = !opinion?.odds;
   if (place.hidden) return;
   drawOdds(place, opinion, {

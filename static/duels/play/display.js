@@ -80,6 +80,12 @@ function displayResult(duel) {
   }
   write("rematch", words.rematch(duel));
   showIf("rematch", isPlayer && !duel.embargoed);
+  const nextLevel = words.nextLevel(duel);
+  writeOrHide("next-level", nextLevel && `Next level: ${nextLevel}`);
+  for (const look of ["primary", "large"]) {
+    byId("rematch").classList.toggle(look, !nextLevel);
+    byId("result-daily").classList.toggle(look, !(isPlayer && duel.counts_on === "daily")); // Copying comes first.
+  }
   showIf("result-daily", duel.embargoed && duel.daily);
   const wasPlayed = !words.wasNeverPlayed(duel);
   showIf("result-review", wasPlayed && !duel.embargoed);

@@ -1,4 +1,5 @@
 // The dialog that shows a Summit's goal, and in which a player chooses their corner.
+import { openDialog } from "../../arcade/dialog.js";
 import { byId, element } from "../../arcade/dom.js";
 import { preferences } from "../../arcade/storage.js";
 import { BoardView } from "../board.js";
@@ -11,7 +12,7 @@ const LAST_MOVES = ["right", "down", "left", "left", "left"];
 const STEP_MS = 750;
 
 export class GoalDialog {
-  #dialog = /** @type {HTMLDialogElement} */ (byId("goal-dialog"));
+  #dialog = byId("goal-dialog");
   #example = new BoardView(byId("goal-board"), "An example", turnFor("summit"));
   /** @type {ReturnType<typeof setTimeout>[]} */
   #steps = [];
@@ -34,7 +35,7 @@ export class GoalDialog {
 
   #open() {
     this.#isNew = false;
-    this.#dialog.showModal();
+    openDialog(this.#dialog);
     this.#demonstrate();
   }
 

@@ -1,20 +1,18 @@
 // Keys, buttons and swipes. Each press or touch makes at most one move.
+import { boundTo } from "../../arcade/keys.js";
 import { listen } from "../../arcade/visit.js";
 
-// By position, not by letter, so that WASD stays a cluster on every keyboard layout.
-const DIRECTION_KEYS = {
+export const DIRECTION_KEYS = {
   ArrowUp: "up", ArrowRight: "right", ArrowDown: "down", ArrowLeft: "left",
   KeyW: "up", KeyD: "right", KeyS: "down", KeyA: "left",
 };
 const SWIPE_PIXELS = 22;
 
-/** `readers` maps a key, as its letter or digit, to what it does. */
+/** `readers` maps a key, as `boundTo` names it, to what it does. */
 export function listenForKeys(move, readers = {}) {
   listen(document, "keydown", (event) => {
-    const isShortcut = event.ctrlKey || event.metaKey || event.altKey;
-    if (isShortcut || event.target.closest("dialog[open], input, select, textarea")) return;
-    const direction = DIRECTION_KEYS[event.code] ?? DIRECTION_KEYS[event.key];
-    const read = readers[event.code.replace("Digit", "")] ?? readers[event.key.toLowerCase()];
+    if (event.target.closest("dialog[open], input, select, textarea")) return;
+    const [direction, read] = [boundTo(event, DIRECTION_KEYS), boundTo(event, readers)];
     if (!direction && !read) return;
     event.preventDefault();
     if (event.repeat) return;

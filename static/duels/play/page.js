@@ -1,6 +1,8 @@
 // The duel page, for a player or a spectator: wires the boards, the connection and the controls.
 import { explain, post } from "../../arcade/api.js";
+import { openDialog } from "../../arcade/dialog.js";
 import { byId, copyField, pageData, write } from "../../arcade/dom.js";
+import { knowTime, msUntil } from "../../arcade/time.js";
 import { host, later, repeat } from "../../arcade/visit.js";
 import { BoardView } from "../board.js";
 import { describeBoard, describeRow } from "../rules.js";
@@ -36,6 +38,7 @@ let refusal = "";
 let hasShownResult = false;
 let celebratesUntil = 0;
 let achievements = null;
+let knowsTime = false;
 const since = { you: Date.now(), opponent: Date.now() }; // Their last move, or its falling due.
 
 const isPlayer = words.isPlayer(snapshot);
@@ -90,6 +93,7 @@ function update(latest) {
   if (latest.you.round !== snapshot.you.round) since.you = Date.now();
   if (latest.opponent.round !== snapshot.opponent.round || !words.awaitsJev(snapshot)) since.opponent = Date.now();
   if (isPlayer) mark(snapshot.you, latest.you);
+  if (latest.daily) knowTime().then((knows) => (knowsTime = knows));
   snapshot = latest;
   for (const id in clocks) clocks[id].set(latest[id].clock);
   sharing.show(latest);
@@ -113,7 +117,8 @@ function shown() {
   const isCatchingUp = far.isCatchingUp || near.isCatchingUp;
   const still = (id) => ({ stillMs: Date.now() - since[id], isOutOfTime: clocks[id].leftMs === 0 });
   const [you, opponent] = [{ ...near.side, ...still("you") }, { ...far.side, ...still("opponent") }];
-  return { ...snapshot, you, opponent, ...(isCatchingUp && { head: null, decided: false, can_stop: false }) };
+  const msLeft = knowsTime && snapshot.deadline ? msUntil(snapshot.deadline) : Infinity;
+  return { ...snapshot, you, opponent, msLeft, ...(isCatchingUp && { head: null, decided: false, can_stop: false }) };
 }
 
 function render() {
@@ -126,20 +131,12 @@ function render() {
     later(() => host.go(byId("to-night").href, { replace: true }), BACK_TO_NIGHT_MS);
   } else if (words.isOver(duel) && !hasShownResult) {
     hasShownResult = true;
-    later(() => byId("result").showModal(), Math.max(RESULT_DELAY_MS, celebratesUntil - Date.now()));
+    later(() => openDialog(byId("result")), Math.max(RESULT_DELAY_MS, celebratesUntil - Date.now()));
     if (!duel.embargoed && !words.wasNeverPlayed(duel)) showOpinion(duel);
   }
   if (isPlayer && duel.verified && !words.wasNeverPlayed(duel) && connectionState !== "gone") {
-    achievements ??= showAchievements(duel.id).then(offerNextLevel, () => (achievements = null)); // Or again at the next tick.
+    achievements ??= showAchievements(duel.id).catch(() => (achievements = null)); // Or again at the next tick.
   }
-}
-
-function offerNextLevel(terms) {
-  if (!terms) return;
-  write("next-level", `Next level: ${terms.level}`);
-  byId("next-level").hidden = false;
-  byId("next-level").onclick = (event) => begin(event, "/api/v1/duels", terms);
-  byId("rematch").classList.remove("primary", "large");
 }
 
 function say(text) {
@@ -160,10 +157,10 @@ async function act(action, failure) {
   if (await connection.act(action)) tell(`The site did not answer, so ${failure}. Try again.`);
 }
 
-async function begin({ currentTarget: button }, path, terms) {
+async function begin({ currentTarget: button }, terms) {
   button.disabled = true;
   try {
-    host.go(`/duels/${(await post(path, terms)).id}`);
+    host.go(`/duels/${(await post(`${connection.path}/rematch`, terms)).id}`);
   } catch (error) {
     byId("result").close();
     tell(explain(error));
@@ -172,16 +169,19 @@ async function begin({ currentTarget: button }, path, terms) {
   }
 }
 
-const rematch = (event) => begin(event, `${connection.path}/rematch`, { offer: snapshot.rematch });
+const rematch = (event) => begin(event, { offer: snapshot.rematch });
 const move = (direction) => isPlayer && connectionState !== "gone" && clocks.you.leftMs > 0 && near.request(nearView.turn.meant(direction));
-const rowReaders = [0, 1, 2, 3].map((row) => [row + 1, () => say(describeRow(nearView.drawnCells, row))]);
+const rowReaders = [0, 1, 2, 3].map((row) => [`Digit${row + 1}`, () => say(describeRow(nearView.drawnCells, row))]);
 listenForButtons(byId("pad"), move);
 listenForSwipes(document.querySelector("main"), move);
+const readOurs = () => say(describeBoard(nearView.drawnCells));
+const readTheirs = () => say(describeBoard(farView.drawnCells));
+const readScore = () => say(words.score(shown(), byId("you-clock").textContent));
+// The help names the digits, since only they are in the same place on every layout.
 listenForKeys(move, {
   ...Object.fromEntries(rowReaders),
-  b: () => say(describeBoard(nearView.drawnCells)),
-  o: () => say(describeBoard(farView.drawnCells)),
-  i: () => say(words.score(shown(), byId("you-clock").textContent)),
+  Digit5: readOurs, Digit6: readTheirs, Digit7: readScore,
+  KeyB: readOurs, KeyO: readTheirs, KeyI: readScore,
 });
 
 const clicks = {
@@ -193,10 +193,11 @@ const clicks = {
   "copy-invite": ({ target }) => copyField(byId("invite"), target),
   again: rematch,
   rematch,
+  "next-level": (event) => begin(event, { level: words.nextLevel(snapshot) }),
 };
 for (const [id, handler] of Object.entries(clicks)) byId(id)?.addEventListener("click", handler);
 for (const button of document.querySelectorAll("[data-opens]")) {
-  button.addEventListener("click", () => byId(button.dataset.opens).showModal());
+  button.addEventListener("click", () => openDialog(byId(button.dataset.opens)));
 }
 
 update(snapshot);

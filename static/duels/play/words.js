@@ -104,8 +104,8 @@ export function situation(duel) {
     if (duel.decided) return `${rival} cannot catch you. You may play on for ${duel.goal ? "the summit" : "a higher score"}.`;
     return `${rival} is ${opponent.status === "blocked" ? "blocked" : "done"}. Score ${formatNumber(opponent.score - you.score + 1)} more to win.`;
   }
-  if (duel.daily && duel.embargoed && Date.parse(duel.deadline) - Date.now() < 30 * 60_000) {
-    return `This attempt ends at midnight UTC, in ${Math.ceil((Date.parse(duel.deadline) - Date.now()) / 60_000)} min.`;
+  if (duel.daily && duel.embargoed && duel.msLeft < 30 * 60_000) {
+    return `This attempt ends at midnight UTC, in ${Math.max(1, Math.ceil(duel.msLeft / 60_000))} min.`;
   }
   if (duel.pairing && (you.round < 10 || duel.pairing === "open")) return pairing(duel);
   if (you.round - opponent.round > 3) return `${rival} is ${formatNumber(you.round - opponent.round)} moves behind you.`;
@@ -139,7 +139,13 @@ export function rematch(duel) {
   if (duel.pairing) return "Play anyone";
   if (duel.rematch) return "Join the rematch";
   if (wasNeverPlayed(duel)) return "Challenge again";
+  if (duel.opponent.switched) return "Rematch the engine";
   return duel.daily ? "Play this day again" : "Rematch";
+}
+
+export function nextLevel(duel) {
+  const levels = pageData("levels")[duel.opponent.kind];
+  return isPlayer(duel) && duel.outcome === "win" ? levels?.[levels.indexOf(duel.opponent.level) + 1] : undefined;
 }
 
 export function aftermath(duel) {
