@@ -1,17 +1,17 @@
 import os
+import sys
 from typing import Any
 from urllib.parse import urlsplit
 
-import django
 from channels.routing import ProtocolTypeRouter, URLRouter
 from django.conf import settings
+from django.core.asgi import get_asgi_application
 from django.urls import re_path
 
-from arcade.base.handler import Handler
+if "ARCADE_SERVED_AT" not in os.environ:
+    sys.exit("Run `tile-arcade serve`, which starts Daphne with the site's limits and its workers.")
 
-os.environ.setdefault("DJANGO_SETTINGS_MODULE", "arcade.settings")
-django.setup(set_prefix=False)
-pages = Handler()
+pages = get_asgi_application()
 
 # These import models, so Django must be set up first.
 import blocks.sockets  # noqa: E402
@@ -19,7 +19,8 @@ import duels.live.sockets  # noqa: E402
 import duels.solo.sockets  # noqa: E402
 import leaderboards.heats.sockets  # noqa: E402
 import leaderboards.sockets  # noqa: E402
-from arcade.base.live import NoSuchSocket  # noqa: E402
+from arcade.base.bodies import with_readable_type, with_stated_length  # noqa: E402
+from arcade.base.sockets.handshakes import deny, from_our_pages  # noqa: E402
 
 sockets = URLRouter(
     [
@@ -28,14 +29,16 @@ sockets = URLRouter(
         *blocks.sockets.routes,
         *leaderboards.sockets.routes,
         *leaderboards.heats.sockets.routes,
-        re_path("", NoSuchSocket.as_asgi()),
+        re_path("", deny),
     ]
+)
+router = ProtocolTypeRouter(
+    {"http": with_readable_type(with_stated_length(pages)), "websocket": from_our_pages(sockets)}
 )
 
 
-async def pages_at_origin(scope: dict[str, Any], receive: Any, send: Any) -> None:
-    """Take the origin's scheme where a proxy names none, or the redirect to https would loop."""
-    await pages(scope | {"scheme": urlsplit(settings.ARCADE_ORIGIN).scheme}, receive, send)
-
-
-application = ProtocolTypeRouter({"http": pages_at_origin, "websocket": sockets})
+async def application(scope: dict[str, Any], receive: Any, send: Any) -> None:
+    """The site is at its origin. Without its scheme, where a proxy names none, the redirect to
+    https would loop; and Daphne would take a root path from any client's header."""
+    at_origin = {"scheme": urlsplit(settings.ARCADE_ORIGIN).scheme, "root_path": ""}
+    await router(scope | at_origin, receive, send)

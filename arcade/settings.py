@@ -108,6 +108,14 @@ if REDIS_URL:
     CACHES = {"default": {"BACKEND": "arcade.base.cache.SharedRedisCache"}}
     CELERY_BROKER_URL = env.broker_url(REDIS_URL)
     CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_timeout": 5.0, "socket_connect_timeout": 5.0}
+    # Not "default", which every consumer would join: see `arcade.base.sockets.topics`.
+    _relay = {"socket_timeout": 0.5, "socket_connect_timeout": 0.5, "health_check_interval": 10}
+    CHANNEL_LAYERS = {
+        "relay": {
+            "BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer",
+            "CONFIG": {"hosts": [{"address": REDIS_URL, **_relay}]},
+        }
+    }
 else:
     CACHES = {
         "default": {
@@ -117,11 +125,6 @@ else:
     }
     CELERY_BROKER_URL = "memory://localhost/"
     CELERY_BROKER_TRANSPORT_OPTIONS = {"polling_interval": 0.02}
-
-# Joined up by `arcade.base.relay`. A socket may stay open for longer than the default of a day.
-CHANNEL_LAYERS = {
-    "default": {"BACKEND": "arcade.base.live.Layer", "CONFIG": {"group_expiry": 365 * 24 * 3600}}
-}
 
 CELERY_TASK_DEFAULT_QUEUE = "chores"
 CELERY_TASK_IGNORE_RESULT = True
@@ -222,7 +225,6 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
 ]
-SESSION_ENGINE = "arcade.accounts.sessions"
 SESSION_COOKIE_AGE = 90 * 24 * 3600  # A guest's cookie is their only key to their duels.
 
 ACCOUNT_USER_MODEL_EMAIL_FIELD = None
@@ -278,7 +280,11 @@ LOGGING = {
     "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
     "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["console"], "level": "WARNING"},
-    "loggers": {"django": {"handlers": []}, "django.request": {"level": "ERROR"}},
+    "loggers": {
+        "django": {"handlers": []},
+        "django.request": {"level": "ERROR"},
+        "channels_redis": {"level": "CRITICAL"},  # It would log each second of Redis's absence.
+    },
 }
 
 UNFOLD = {

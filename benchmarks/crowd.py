@@ -8,7 +8,6 @@ import time
 from statistics import median
 
 import httpx
-import uvloop
 
 from arcade.operations import load
 from benchmarks.site import throwaway_site
@@ -49,7 +48,7 @@ def main() -> None:
     with throwaway_site(ARCADE_RATE_LIMITS="off") as site:
         site.run("loadtest", "--players", 2, "--seconds", 1)  # Until the workers are up.
         for way, loads_page in (("by the API", False), ("by way of the duel's page", True)):
-            slowest = [uvloop.run(slowest_start(site.url, loads_page)) for _ in range(RUNS)]
+            slowest = [asyncio.run(slowest_start(site.url, loads_page)) for _ in range(RUNS)]
             print(f"       The slowest of each run: {[round(each, 2) for each in slowest]} s")
             targets.most(
                 f"The slowest of {PLAYERS} starts {way}, in ms", 1000 * median(slowest), 2000

@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from arcade.base.live import tell_crowd_on_commit
+from arcade.base.sockets.topics import publish_on_commit
 from blocks import demo
 from blocks.models import Builder, ChatLine, Sign, StatusUpdate
 from blocks.world.grid import Changes
 
-CROWD = "blocks-world"
+TOPIC = "blocks-world"
 # Owners stay on the server: the page asks for one when a block is clicked.
 PUBLIC_CHANGE = np.dtype([("index", "<u4"), ("old", "u1"), ("new", "u1")])
 
@@ -24,7 +24,7 @@ def send_on_commit(seq: int, changes: Changes | None, other_news: dict[str, Any]
     message = {"type": "change", "seq": seq, **other_news}
     if changes is not None and len(changes):
         message["cells"] = cells_text(changes)
-    tell_crowd_on_commit(CROWD, message)
+    publish_on_commit(TOPIC, message)
 
 
 def builder(who: Builder) -> dict[str, Any]:

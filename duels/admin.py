@@ -121,7 +121,7 @@ class DuelAdmin(ModelAdmin):
     def delete_queryset(self, request: HttpRequest, duels: Any) -> None:
         for duel_id in _ids(duels):
             with transaction.atomic():
-                if duel := Duel.objects.deletable().select_for_update().filter(pk=duel_id).first():
+                if duel := Duel.objects.deletable().locked().filter(pk=duel_id).first():
                     duel.delete()
 
 

@@ -107,9 +107,15 @@ class DuelQuerySet(models.QuerySet["Duel"]):
         # A place in a daily or at a night is published too. A guest's duels are not kept for it.
         return spare.exclude(finish__player__kind__in=[Player.Kind.PERSON, Player.Kind.STAFF])
 
+    def locked(self, *, skip_locked: bool = False) -> Self:
+        """Every change to a duel takes this lock, since both seats append to one hash chain.
+        docs/architecture.md has the order in which all locks are taken."""
+        rows = self.select_for_update(no_key=True, of=["self"], skip_locked=skip_locked)
+        return rows.order_by("pk")
+
     def lock(self) -> None:
-        """Locks are taken in one order everywhere: nights, duels, players, boards."""
-        list(self.select_for_update(no_key=True, of=["self"]).order_by("pk").values_list("pk"))
+        """For whoever needs the locks, and not the duels."""
+        list(self.locked().values_list("pk"))
 
     def with_players(self) -> Self:
         return self.prefetch_related(Prefetch("seats", Seat.objects.in_order(), to_attr="seating"))

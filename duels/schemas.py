@@ -99,9 +99,9 @@ class Move(BaseModel):
             raise ValueError("a move needs either `direction` or `directions`")
         return self
 
-    def order(self, duel_id: UUID, player: Player | None, **hints: Any) -> Order:
+    def order(self, duel_id: UUID, player: Player | None) -> Order:
         directions = [self.direction] if self.direction else self.directions or []
-        return Order(duel_id, player, self.round, directions, bool(self.direction), **hints)
+        return Order(duel_id, player, self.round, directions, bool(self.direction))
 
 
 class Sharing(BaseModel):

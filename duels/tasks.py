@@ -54,8 +54,9 @@ _packing = threading.Lock()
 
 
 @shared_task
-def play_engine(*duel_ids: str) -> None:
-    engine.play_batch(list(map(UUID, duel_ids)))
+def play_engine(duel_id: str) -> None:
+    with suppress(NotFound):
+        engine.play_batch(UUID(duel_id))
 
 
 @shared_task

@@ -10,16 +10,15 @@ from duels.actions import starting
 from duels.game.minds import engine
 from duels.game.record.manifest import Opponent, levels_of
 from duels.game.rules.match import Status
-from duels.models import Meeting
+from duels.models import Duel, Meeting
 from duels.schemas import MOST_DIRECTIONS
-from duels.storage.reading import find_for
 from duels.viewing.snapshots import snapshot
 
 
 @ensure_csrf_cookie
 def duel_page(request: HttpRequest, duel_id: UUID) -> HttpResponse:
     viewer = caller_of(request)
-    duel = find_for(viewer, duel_id)
+    duel = Duel.objects.with_players().find(duel_id)
     invite = request.GET.get("invite", "")
     has_invite = duel.seat_of(viewer) is None and starting.is_invited(duel, viewer, invite)
     # Its two players may come to a named challenge signed out, as its spectators do.

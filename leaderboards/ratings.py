@@ -14,12 +14,12 @@ from django.utils import timezone
 
 from arcade.accounts.models import Player
 from arcade.accounts.visibility import is_withheld
-from arcade.base.live import tell_crowd_on_commit
+from arcade.base.sockets.topics import publish_on_commit
 from duels.game.minds import engine
 from duels.models import Duel, Seat
 from leaderboards.glicko import Strength
 from leaderboards.models import Pool, RatedDuel, Rating
-from leaderboards.standings import CROWD, place_of, score_at
+from leaderboards.standings import TOPIC, place_of, score_at
 
 POINTS = {"win": 1.0, "draw": 0.5, "loss": 0.0}
 PERIOD = timedelta(days=1)
@@ -217,4 +217,4 @@ def _move(rating: Rating, place: int | None, pool: Pool) -> None:
             tally[str(score_at(each))] += step
     rating.place, pool.tally = place, +tally
     pool.save()
-    tell_crowd_on_commit(CROWD, {"type": "changed"})
+    publish_on_commit(TOPIC, {"type": "changed"})

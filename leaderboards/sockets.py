@@ -1,13 +1,13 @@
 from django.urls import path
 
-from arcade.base.live import Listener
-from leaderboards.standings import CROWD
+from arcade.base.sockets.feeds import Listener
+from leaderboards.standings import TOPIC
 
 
 class BoardsSocket(Listener):
     """Hears only that something changed. Each page then reads what its own viewer may see."""
 
-    crowd = CROWD
+    topic = TOPIC
 
 
 routes = [path("ws/leaderboards", BoardsSocket.as_asgi())]

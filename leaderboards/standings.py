@@ -8,7 +8,7 @@ from django.db.models import F, Q, QuerySet
 
 from arcade.accounts.models import Player
 from arcade.accounts.visibility import withheld
-from arcade.base.live import tell_crowd_on_commit
+from arcade.base.sockets.topics import publish_on_commit
 from arcade.base.types import Json
 from duels.actions.ending import mark_published
 from duels.game.record.stored import Findings
@@ -17,7 +17,7 @@ from duels.game.rules.match import Status
 from duels.models import Duel, Ladder
 from leaderboards.models import Partition, Result, Standing, Tally
 
-CROWD = "leaderboards"
+TOPIC = "leaderboards"
 RESULT_ID_BITS = 40
 
 
@@ -103,7 +103,7 @@ def withdraw(player: Player) -> None:
 
 def _note_change(*locked: Partition) -> None:
     Partition.objects.filter(pk__in=[each.pk for each in locked]).update(revision=F("revision") + 1)
-    tell_crowd_on_commit(CROWD, {"type": "changed"})
+    publish_on_commit(TOPIC, {"type": "changed"})
 
 
 def _lock_partitions_of(player: Player) -> list[Partition]:

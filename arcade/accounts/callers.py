@@ -4,18 +4,19 @@ from typing import Any
 
 from django.conf import settings
 from django.contrib.auth import get_user
+from django.contrib.sessions.backends.db import SessionStore
 from django.http import HttpRequest
 from ninja.errors import HttpError
 from ninja.security import HttpBearer, SessionAuth
 
 from arcade.accounts.agents.models import Token
 from arcade.accounts.models import Player
-from arcade.accounts.sessions import SessionStore, signed_in_by
 from arcade.base import passes
 from arcade.base.errors import Refusal
-from arcade.base.live import request_of
 from arcade.base.pages import StaleForm
+from arcade.base.sockets.handshakes import request_of
 
+SESSION_BACKEND = "django.contrib.auth.backends.ModelBackend"
 SEND_A_TOKEN = "Send your token in the header `Authorization: Bearer nhs_...`."
 
 
@@ -66,16 +67,12 @@ def _holder_of_pass(request: HttpRequest) -> Player:
     return vars(request)["holder"]
 
 
-def requests_of_sockets(scopes: list[dict[str, Any]]) -> list[HttpRequest]:
-    """For `caller_of`. Make them afresh each time, since a socket outlasts a ban or a sign-out."""
-    requests: list[HttpRequest] = [request_of(scope) for scope in scopes]
-    cookies = (request.COOKIES.get(settings.SESSION_COOKIE_NAME, "") for request in requests)
-    keys = [key if key.isalnum() else "" for key in cookies]  # A NUL would fail everyone's query.
-    players = signed_in_by(keys)
-    for request, key in zip(requests, keys, strict=True):
-        request.session = SessionStore(key)
-        request.user = players.get(key) or get_user(request)
-    return requests
+def caller_of_socket(scope: dict[str, Any]) -> Player | None:
+    """Afresh each time, since a socket outlasts a ban or a sign-out."""
+    request: HttpRequest = request_of(scope)
+    request.session = SessionStore(request.COOKIES.get(settings.SESSION_COOKIE_NAME))
+    request.user = get_user(request)
+    return caller_of(request)
 
 
 def token_of(request: HttpRequest) -> Token | None:

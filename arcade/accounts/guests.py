@@ -4,17 +4,15 @@ import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import timedelta
-from typing import cast
 
-from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
+from django.contrib.auth import login
 from django.db import transaction
 from django.dispatch import Signal
 from django.http import HttpRequest
 from django.utils import timezone
 
-from arcade.accounts.callers import caller_of
+from arcade.accounts.callers import SESSION_BACKEND, caller_of
 from arcade.accounts.models import Player
-from arcade.accounts.sessions import SessionStore
 from arcade.base.limits import Limit, client_address
 
 NEW_GUESTS = Limit("new guests from one address", 300, 3600)
@@ -32,10 +30,9 @@ def note_activity(player: Player) -> None:
 @contextmanager
 def player_or_new_guest(request: HttpRequest) -> Iterator[Player]:
     """A new guest is kept only if what they came to do succeeds."""
-    session = cast(SessionStore, request.session)
     if player := caller_of(request):
         if request.user.is_authenticated:
-            session.renew()
+            _renew_session(request)
         note_activity(player)
         yield player
         return
@@ -43,11 +40,18 @@ def player_or_new_guest(request: HttpRequest) -> Iterator[Player]:
     with transaction.atomic():
         tag = secrets.token_hex(12)
         guest = Player(username=f"guest:{tag}", name=f"Guest {tag[:4].upper()}")
-        guest.kind, guest.is_new = Player.Kind.GUEST, True
-        # As `set_unusable_password` does, but that asks the system for each letter in turn.
-        guest.password = UNUSABLE_PASSWORD_PREFIX + secrets.token_hex(20)
+        guest.kind = Player.Kind.GUEST
+        guest.set_unusable_password()
         guest.save()
         yield guest
         NEW_GUESTS.spend(client_address(request))
-        session.begin_for(guest)
-    request.user = guest
+        # `login` replaces the CSRF token, which programs keep using. A guest gains no privilege.
+        csrf_secret = request.META.get("CSRF_COOKIE")
+        login(request, guest, SESSION_BACKEND)
+        request.META["CSRF_COOKIE"] = csrf_secret or request.META["CSRF_COOKIE"]
+
+
+def _renew_session(request: HttpRequest) -> None:
+    """Its cookie is a guest's only key to their duels. Once a day is enough."""
+    if request.session.get("renewed_on") != (today := str(timezone.now().date())):
+        request.session["renewed_on"] = today

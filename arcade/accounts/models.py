@@ -48,8 +48,6 @@ class Player(AbstractBaseUser, PermissionsMixin):
 
     objects: ClassVar[PlayerManager] = PlayerManager()
 
-    is_new = False  # A guest whom this very transaction made, and who so has nothing yet.
-
     USERNAME_FIELD = "username"
 
     class Meta:

@@ -2,10 +2,7 @@
 
 import os
 import sys
-import time
-from collections import deque
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import Any
 
@@ -61,27 +58,3 @@ def _enqueue(task_name: str, *args: Any, **options: Any) -> None:
         redis_link.send_later(send)
     else:
         send()
-
-
-class Gathering:
-    """For a task that takes many keys. The first goes at once, and a crowd's go together."""
-
-    MOST = 16
-    REST_SECONDS = 0.1
-
-    def __init__(self, task_name: str, **options: Any) -> None:
-        self.enqueue = partial(_enqueue, task_name, **options)
-        self.waiting: deque[str] = deque()
-        self.thread = ThreadPoolExecutor(1, "gathering")
-
-    def add_on_commit(self, key: str) -> None:
-        transaction.on_commit(partial(self._add, key))
-
-    def _add(self, key: str) -> None:
-        self.waiting.append(key)
-        self.thread.submit(self._send)
-
-    def _send(self) -> None:
-        if count := min(len(self.waiting), self.MOST):
-            self.enqueue(*(self.waiting.popleft() for _ in range(count)))
-            time.sleep(self.REST_SECONDS if count < self.MOST else 0)

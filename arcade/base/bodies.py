@@ -10,6 +10,7 @@ from django.conf import settings
 from django.core.exceptions import BadRequest, RequestDataTooBig, SuspiciousOperation
 from django.http import HttpRequest
 from django.http.multipartparser import MultiPartParserError
+from django.utils.http import parse_header_parameters
 
 from arcade.base.errors import Refusal
 
@@ -57,6 +58,24 @@ def with_stated_length(application: Callable) -> Callable:
         await application(scope | {"headers": headers}, receive_and_measure, send)
 
     return measured
+
+
+def with_readable_type(application: Callable) -> Callable:
+    """ASGI middleware. Django parses a Content-Type before any of its own handling of errors."""
+
+    async def checked(scope: Any, receive: Any, send: Any) -> None:
+        stated = b",".join(value for name, value in scope["headers"] if name == b"content-type")
+        try:
+            parse_header_parameters(stated.decode("latin-1"))
+        except (ValueError, LookupError):
+            body = json.dumps(Unreadable("its Content-Type is malformed.").as_json()).encode()
+            headers = [(b"content-type", b"application/json")]
+            await send({"type": "http.response.start", "status": 400, "headers": headers})
+            await send({"type": "http.response.body", "body": body})
+        else:
+            await application(scope, receive, send)
+
+    return checked
 
 
 def fields_of(request: HttpRequest) -> dict[str, Any]:

@@ -15,8 +15,8 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from pydantic import ValidationError
 
+from arcade.accounts.callers import SESSION_BACKEND
 from arcade.accounts.guests import guest_signed_in
-from arcade.accounts.sessions import SESSION_BACKEND
 from arcade.base.errors import Forbidden, NotFound
 from arcade.discord import has_sign_in, rest
 from arcade.discord.people import DiscordUser, player_for

@@ -12,7 +12,6 @@ from statistics import median, quantiles
 from typing import Any
 
 import httpx
-import orjson
 from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import WebSocketException
 
@@ -41,6 +40,7 @@ class Tally:
 
     opens_at: float = float("inf")
     closes_at: float = float("inf")
+    pace: float = MOVES_A_SECOND  # Each player's moves a second.
     seconds: list[float] = field(default_factory=list)
     endings: int = 0
     errors: Counter[str] = field(default_factory=Counter)
@@ -75,7 +75,7 @@ class Pacer:
 
     async def await_turn(self) -> bool:
         # Uneven, as people are. In step, players would either always collide or never.
-        pause = random.uniform(0.5, 1.5) / MOVES_A_SECOND
+        pause = random.uniform(0.5, 1.5) / self.tally.pace
         # A late answer is made up for, but a backlog of more than one move is dropped.
         self.next_move_at = max(self.next_move_at, time.monotonic() - pause) + pause
         await asyncio.sleep(self.next_move_at - time.monotonic())
@@ -153,7 +153,7 @@ class LoadPlayer(Pacer):
 
     async def hear(self, socket: ClientConnection) -> None:
         async with asyncio.timeout(ANSWER_SECONDS):
-            message = orjson.loads(await socket.recv())
+            message = json.loads(await socket.recv())
         if message["type"] == "error":
             raise Failed(message["message"])
         self.duel = message
@@ -178,8 +178,8 @@ async def play_for(players: list[Any], tally: Tally, seconds: float, warm_up: fl
     await asyncio.gather(*(player.play() for player in players))
 
 
-async def run(url: str, count: int, seconds: float, terms: Json) -> Tally:
-    tally = Tally()
+async def run(url: str, count: int, seconds: float, terms: Json, pace: float) -> Tally:
+    tally = Tally(pace=pace)
     players = await seat_players(url, count, terms, tally)
     for player in players:
         await player.get_under_way()

@@ -1,175 +1,184 @@
-"""Uvicorn, with caps on what a client may send, and may leave unread."""
+"""Daphne, with the caps that ASGI middleware cannot hold.
 
-import asyncio
+Middleware gets a body only once Twisted has spooled it, never sees a socket's own frames or
+buffers, and can refuse a handshake with nothing but a 403. Importing this installs Twisted's
+reactor.
+"""
+
 import json
-import logging
-import signal
 import time
 from collections import Counter
 from collections.abc import Callable
-from socket import socket
-from threading import Thread
 from typing import Any, ClassVar
 
-import h11
-import uvicorn
+from autobahn.websocket.types import ConnectionDeny, ConnectionRequest
+from daphne.endpoints import build_endpoint_description_strings
+from daphne.http_protocol import WebRequest
+from daphne.server import Server
+from daphne.ws_protocol import WebSocketProtocol
 from django.conf import settings
-from django.core.exceptions import RequestAborted
-from django.utils.module_loading import import_string
-from uvicorn.protocols.http.h11_impl import H11Protocol
-from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
+from twisted.web.http import HTTPChannel
 
-from arcade.base import live, relay
-from arcade.base.limits import client_address
+from arcade.base import addresses
 
 QUIET_SECONDS = 130  # Longer than Caddy keeps an idle connection, or it might reuse a dead one.
-PARSED_AT_ONCE = 4096  # One read can hold 40,000 frames, and a flood shows in the first thousand.
+BACKLOG = 1024  # Twisted's 50 overflows in a crowd, whose connections then retry a second later.
+MOST_QUEUED = 32  # Messages that await a consumer, before its client is read no further.
 
 
-class CappedHttp(H11Protocol):
-    """Uvicorn would wait for ever for a request that never comes, or never ends."""
+class CappedRequest(WebRequest):
+    received = 0
+    is_refused = False
 
-    def connection_made(self, transport: Any) -> None:
-        super().connection_made(transport)
-        self.await_more()
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        # Django reads forms, and says what is wrong with one. Twisted would send a bare 400.
+        super().__init__(*args, parsePOSTFormSubmission=False, **kwargs)
 
-    def data_received(self, data: bytes) -> None:
-        super().data_received(data)
-        self.await_more()
+    def gotLength(self, length: int | None) -> None:
+        super().gotLength(length)
+        self.check_size(length or 0)
 
-    def await_more(self) -> None:
-        is_ours = self in self.connections  # Or it has become a websocket.
-        if is_ours and self.conn.their_state in (h11.IDLE, h11.SEND_BODY):
-            self._unset_keepalive_if_required()
-            self.timeout_keep_alive_task = self.loop.call_later(
-                self.timeout_keep_alive, self.transport.close
-            )
+    def handleContentChunk(self, data: bytes) -> None:
+        self.received += len(data)
+        self.check_size(self.received)
+        if not self.is_refused:
+            super().handleContentChunk(data)
+
+    def requestReceived(self, *request_line: bytes) -> None:
+        if self.is_refused:
+            self.transport.loseConnection()
+        else:
+            super().requestReceived(*request_line)
+
+    def check_size(self, size: int) -> None:
+        if self.is_refused or size <= settings.MAX_REQUEST_BYTES:
+            return
+        self.is_refused = True
+        message = f"A request may have at most {settings.MAX_REQUEST_BYTES:,} bytes."
+        body = json.dumps({"error": "too_large", "message": message})
+        self.transport.write(
+            "HTTP/1.1 413 Content Too Large\r\nContent-Type: application/json\r\n"
+            f"Content-Length: {len(body)}\r\nConnection: close\r\n\r\n{body}".encode()
+        )
+        # Closing at once would reset the connection before most clients read the answer.
+        self.channel.callLater(2, self.transport.abortConnection)
 
 
-class CappedSocket(WebSocketsSansIOProtocol):
-    """Uvicorn itself caps a message's size, and reads no more until the consumer has caught up."""
+class CappedChannel(HTTPChannel):
+    totalHeadersSize = MAX_LENGTH = settings.MAX_HEADER_BYTES
+
+    def connectionMade(self) -> None:
+        self.requestFactory = CappedRequest  # Daphne has just set its own.
+        super().connectionMade()
+
+    def lineLengthExceeded(self, line: bytes) -> None:
+        self.write(b"HTTP/1.1 400 Bad Request\r\n\r\n")  # As for many short ones.
+        self.loseConnection()
+
+
+class CappedSocket(WebSocketProtocol):
+    """Daphne queues all that a client sends, and buffers all that it will not read."""
 
     open_by_address: ClassVar[Counter[str]] = Counter()
 
+    failByDrop = False  # Close with a code and a reason.
+    maxMessagePayloadSize: int
+    address: str | None = None
     second = frames_this_second = 0
+    unread_bytes: int | None = None  # None while the client keeps up.
 
-    def connection_made(self, transport: Any) -> None:
-        super().connection_made(transport)
-        transport.set_write_buffer_limits(settings.MAX_SOCKET_UNREAD_BYTES)
-
-    def pause_writing(self) -> None:
-        """To wait for a client that does not read would hold up everyone in its crowd."""
-        self.transport.abort()
-
-    async def send(self, message: Any) -> None:
-        """A consumer hears of a close only once it is over, and may still have things to say."""
-        if not (self.close_sent or self.transport.is_closing()):
-            await super().send(message)
-
-    async def run_asgi(self) -> None:
-        address = client_address(live.request_of(self.scope))
+    def onConnect(self, request: ConnectionRequest) -> Any:
+        address = addresses.caller(request.headers, self.transport.getPeer().host)
         most = settings.MAX_SOCKETS_AN_ADDRESS
         if settings.ARCADE_RATE_LIMITS and self.open_by_address[address] >= most:
-            reason = f"An address may have {most} sockets open."
-            self.transport.write(self.conn.reject(429, reason).serialize())
-            self.transport.close()
-            return
+            raise ConnectionDeny(429, f"An address may have {most} sockets open")
+        self.address = address
         self.open_by_address[address] += 1
-        try:
-            await super().run_asgi()
-        finally:
-            self.open_by_address[address] -= 1
-            if not self.open_by_address[address]:
-                del self.open_by_address[address]
+        self.transport.unregisterProducer()  # The HTTP connection that this was.
+        self.transport.registerProducer(self, streaming=True)
+        return super().onConnect(request)
 
-    def data_received(self, data: bytes) -> None:
-        for start in range(0, len(data), PARSED_AT_ONCE):
-            if not self.transport.is_closing():
-                super().data_received(data[start : start + PARSED_AT_ONCE])
+    def onClose(self, *how: Any) -> None:
+        if self.address is not None:
+            self.open_by_address[self.address] -= 1
+            if not self.open_by_address[self.address]:
+                del self.open_by_address[self.address]
+            super().onClose(*how)
 
-    def handle_events(self) -> None:
+    def onFrameBegin(self) -> None:
         """Frames are counted, since the protocol's own pings and fragments cost work too."""
-        if (second := int(time.monotonic())) != self.second:
-            self.second, self.frames_this_second = second, 0
-        self.frames_this_second += len(self.conn.events)
-        most = settings.MAX_SOCKET_MESSAGES_A_SECOND
-        if settings.ARCADE_RATE_LIMITS and self.frames_this_second > most:
-            self.conn.fail(1008, f"Send at most {most:,} messages a second.")
-            self.handle_parser_exception()
+        second, most = int(time.monotonic()), settings.MAX_SOCKET_MESSAGES_A_SECOND
+        self.frames_this_second = self.frames_this_second + 1 if second == self.second else 1
+        self.second = second
+        is_flood = settings.ARCADE_RATE_LIMITS and self.frames_this_second > most
+        if is_flood and self.state == self.STATE_OPEN:
+            reason = f"Send at most {most:,} messages a second."
+            self.sendCloseFrame(self.CLOSE_STATUS_CODE_POLICY_VIOLATION, reason.encode())
+        super().onFrameBegin()
+
+    def onMessage(self, payload: bytes, is_binary: bool) -> None:
+        if self.state == self.STATE_OPEN:
+            super().onMessage(payload, is_binary)
+            if self.application_queue.qsize() == MOST_QUEUED:
+                self.transport.pauseProducing()
+                self.read_on_once_answered()
+
+    def read_on_once_answered(self) -> None:
+        if self.state == self.STATE_OPEN and self.application_queue.qsize() >= MOST_QUEUED:
+            self.factory.reactor.callLater(0.01, self.read_on_once_answered)
         else:
-            super().handle_events()
+            self.transport.resumeProducing()
 
-    def handle_parser_exception(self) -> None:
-        """Uvicorn would close at once, and a client that is still sending would then be reset
-        before it could read why."""
-        if self.close_sent:
+    def sendMessage(self, *args: Any, **kwargs: Any) -> None:
+        if self.state != self.STATE_OPEN:  # The consumer hears of a close only once it is over.
             return
-        while not self.queue.empty():
-            self.queue.get_nowait()
-        self.queue.put_nowait({"type": "websocket.disconnect", "code": 1006})
-        self.close_sent = True
-        self.transport.write(b"".join(self.conn.data_to_send()))
-        self.close_timer = self.close_timer or self.loop.call_later(1, self.transport.abort)
+        # Autobahn would hold what we send to the cap on what we receive.
+        cap, self.maxMessagePayloadSize = self.maxMessagePayloadSize, 0
+        try:
+            super().sendMessage(*args, **kwargs)
+        finally:
+            self.maxMessagePayloadSize = cap
+
+    def sendData(self, data: bytes, *args: Any, **kwargs: Any) -> None:
+        if self.unread_bytes is not None:
+            self.unread_bytes += len(data)
+            if self.unread_bytes > settings.MAX_SOCKET_UNREAD_BYTES:
+                self.dropConnection(abort=True)  # It would not read a reason either.
+                return
+        super().sendData(data, *args, **kwargs)
+
+    # Twisted calls these as its buffer for the client fills, empties and goes.
+
+    def pauseProducing(self) -> None:
+        self.unread_bytes = self.unread_bytes or 0
+
+    def resumeProducing(self) -> None:
+        self.unread_bytes = None
+
+    stopProducing = resumeProducing
 
 
-def with_capped_bodies(application: Any) -> Any:
-    """Django spools a whole body to disk before it looks at it, however large it is."""
+class CappedServer(Server):
+    def __init__(self, application: Any, host: str, port: int, on_ready: Callable[[], Any]) -> None:
+        [endpoint] = build_endpoint_description_strings(host=host, port=port)
+        self.on_ready = on_ready
+        super().__init__(
+            application,
+            endpoints=[f"{endpoint}:backlog={BACKLOG}"],
+            ready_callable=self.set_caps,
+            request_buffer_size=65536,
+            websocket_timeout=-1,
+            websocket_handshake_timeout=20,
+            websocket_max_message_size=settings.MAX_SOCKET_MESSAGE_BYTES,
+            server_name="tile-arcade",
+        )
 
-    async def capped(scope: Any, receive: Any, send: Any) -> None:
-        stated, received = int(dict(scope["headers"]).get(b"content-length", 0)), 0
+    def set_caps(self) -> None:
+        """`run` has made its factories, and has yet to take a connection."""
+        self.http_factory.protocol, self.http_factory.timeOut = CappedChannel, QUIET_SECONDS
+        self.ws_factory.protocol = CappedSocket
+        self.on_ready()
 
-        async def receive_within_cap() -> Any:
-            nonlocal received
-            if max(stated, received) <= settings.MAX_REQUEST_BYTES:
-                message = await receive()
-                received += len(message.get("body", b""))
-                if received <= settings.MAX_REQUEST_BYTES:
-                    return message
-            await _refuse_body(send)
-            raise RequestAborted
-
-        await application(scope, receive_within_cap if scope["type"] == "http" else receive, send)
-
-    return capped
-
-
-async def _refuse_body(send: Any) -> None:
-    message = f"A request may have at most {settings.MAX_REQUEST_BYTES:,} bytes."
-    body = json.dumps({"error": "too_large", "message": message}).encode()
-    headers = [(b"content-type", b"application/json"), (b"content-length", b"%d" % len(body))]
-    await send({"type": "http.response.start", "status": 413, "headers": headers})
-    await send({"type": "http.response.body", "body": body})
-
-
-def _is_our_fault(record: logging.LogRecord) -> bool:
-    """Uvicorn also logs what clients get wrong, so any of them could fill the log."""
-    return record.levelno >= logging.ERROR and not str(record.msg).startswith("Invalid UTF-8")
-
-
-def run(listener: socket, on_ready: Callable[[], Any]) -> None:
-    """Serve until told to stop."""
-    config = uvicorn.Config(
-        with_capped_bodies(import_string(settings.ASGI_APPLICATION)),
-        http=CappedHttp,
-        ws=CappedSocket,
-        h11_max_incomplete_event_size=settings.MAX_HEADER_BYTES,
-        ws_max_size=settings.MAX_SOCKET_MESSAGE_BYTES,
-        ws_per_message_deflate=False,
-        ws_ping_timeout=30,
-        timeout_keep_alive=QUIET_SECONDS,
-        timeout_graceful_shutdown=2,
-        lifespan="off",
-        proxy_headers=False,  # `addresses` decides which to believe.
-        server_header=False,
-        access_log=False,
-        log_config=None,
-    )
-    logging.getLogger("uvicorn.error").addFilter(_is_our_fault)
-    server = uvicorn.Server(config)
-    for stop in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(stop, server.handle_exit)  # Uvicorn raises it again once it has stopped.
-    if settings.REDIS_URL:
-        Thread(target=relay.listen, args=[live.deliver_here], name="relay", daemon=True).start()
-    on_ready()
-    # Never closed, since that would wait for every thread's work.
-    asyncio.Runner(loop_factory=config.get_loop_factory()).run(server.serve([listener]))
+    def listen_error(self, failure: Any) -> None:
+        self.cannot_listen: OSError = failure.value.socketError
+        self.stop()

@@ -55,10 +55,6 @@ def check_data_folder() -> None:
 
 
 def check_database() -> None:
-    if connection.vendor == "sqlite" and sqlite3.sqlite_version_info < (3, 33):  # For UPDATE FROM.
-        raise ImproperlyConfigured(
-            f"This Python has SQLite {sqlite3.sqlite_version}. Use one with 3.33 or newer."
-        )
     try:
         if connection.vendor == "postgresql":
             connect_to_postgres().close()

@@ -16,9 +16,9 @@ from tests.site import ROOT, Site, free_port, wait_for
 def floor_beside(site: Site) -> Iterator[str]:
     """Run the floor on the site's database, and give its address."""
     port = free_port()
-    options = f"--port {port} --log-level warning --lifespan off --ws websockets-sansio"
+    options = f"--port {port} --verbosity 0"
     process = subprocess.Popen(
-        [sys.executable, "-m", "uvicorn", "benchmarks.floor.asgi:application", *options.split()],
+        [sys.executable, "-m", "daphne", *options.split(), "benchmarks.floor.asgi:application"],
         env=site.env | {"DJANGO_SETTINGS_MODULE": "benchmarks.floor.settings"},
         cwd=ROOT,
     )

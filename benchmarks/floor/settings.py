@@ -1,4 +1,4 @@
-"""The site's own database and channel layer, with nothing else."""
+"""The site's own database, with nothing else."""
 
 from arcade.settings import *  # noqa: F403
 

@@ -12,9 +12,9 @@ from duels.actions.settling import conclude, restart_turn
 from duels.errors import IllegalMove, NotPlaying, WrongRound
 from duels.game.rules.board import Direction, NothingMoved, slide
 from duels.game.rules.match import Status
-from duels.models import Duel, Seat
+from duels.models import Duel
 from duels.storage import journal
-from duels.storage.saving import lock_duel, lock_duels, save_duels, save_moves
+from duels.storage.saving import save_duels
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,54 +26,39 @@ class Order:
     round: int
     directions: list[Direction]
     must_move: bool = False  # Or a direction that moves nothing is skipped.
-    unwatched: bool = False
-    seating: list[Seat] | None = None  # From a caller who has lately read it, to save a query.
 
 
-@transaction.atomic
 def make_move(order: Order) -> Duel:
-    duel = lock_duel(order.duel_id)
-    if _obey(duel, order):
-        _save({order: duel})
-    return duel
+    """For a request, which has no company."""
+    if isinstance(outcome := make_moves([order])[order], Refusal):
+        raise outcome
+    return outcome
 
 
 @transaction.atomic
-def make_moves(orders: list[Order]) -> dict[Order, Duel | Refusal]:
-    """One order a duel. It waits for no lock: an order whose duel someone else holds is left out,
-    to be sent again."""
-    wanted = {order.duel_id for order in orders}
-    duels = lock_duels(wanted, skip_locked=True)
-    missing = wanted - duels.keys()
-    held_ids = missing and set(Duel.objects.filter(pk__in=missing).values_list("pk", flat=True))
+def make_moves(orders: list[Order], *, skip_locked: bool = False) -> dict[Order, Duel | Refusal]:
+    """One order a duel. With `skip_locked`, an order whose duel someone else holds is left out, to
+    be sent again."""
+    wanted = Duel.objects.filter(pk__in=[order.duel_id for order in orders])
+    duels = {duel.pk: duel for duel in wanted.locked(skip_locked=skip_locked).with_players()}
     outcomes: dict[Order, Duel | Refusal] = {}
-    changed = {}
+    changed = []
     for order in orders:
         if duel := duels.get(order.duel_id):
             try:
                 if _obey(duel, order):
-                    changed[order] = duel
+                    changed.append(duel)
                 outcomes[order] = duel
             except Refusal as refusal:
                 outcomes[order] = refusal
-        elif order.duel_id not in held_ids:
+        elif not wanted.filter(pk=order.duel_id).exists():
             outcomes[order] = NotFound()
-    _save(changed)
+    save_duels(changed)
     return outcomes
-
-
-def _save(moved: dict[Order, Duel]) -> None:
-    """A board's last move may change anything about its duel."""
-    playing = {
-        duel for order, duel in moved.items() if duel.match.is_playing(duel.own_seat(order.player))
-    }
-    save_moves(playing)
-    save_duels([duel for duel in moved.values() if duel not in playing])
 
 
 def _obey(duel: Duel, order: Order) -> bool:
     """True if it changed the duel. A refusal comes before any change."""
-    duel.seating = order.seating or duel.seating
     number = duel.own_seat(order.player)
     seat = duel.match.seats[number]
     first_round, directions = seat.board.round, _still_to_play(duel, number, order)
@@ -100,7 +85,7 @@ def _obey(duel: Duel, order: Order) -> bool:
     restart_turn(duel, number)
     duel.played_at = timezone.now()
     # A board's last move lifts its player's horizon, which is more than a move.
-    conclude(duel, only_moves=duel.match.is_playing(number), unwatched=order.unwatched)
+    conclude(duel, only_moves=duel.match.is_playing(number))
     return True
 
 

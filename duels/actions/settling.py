@@ -5,8 +5,8 @@ from uuid import UUID
 
 from django.utils import timezone
 
-from arcade.base.background import Gathering, enqueue_on_commit
-from arcade.base.live import broadcast_on_commit
+from arcade.base.background import enqueue_on_commit
+from arcade.base.sockets.topics import publish_on_commit
 from arcade.base.types import Json
 from duels import signals
 from duels.actions import outages
@@ -19,16 +19,14 @@ SHORTEST_RUN_AHEAD = 16  # And Jev's only one, since each of its moves is paid f
 LONGEST_RUN_AHEAD = 128
 SHORTEST_LEAD = 6  # Low enough to make batches worth their transaction, high enough to keep up.
 
-_openings = Gathering("duels.tasks.play_engine", queue="engine")
 
-
-def group_of(duel_id: UUID) -> str:
+def topic_of(duel_id: UUID) -> str:
     return f"duel.{duel_id}"
 
 
 def change_notice(rounds: list[int] | None = None) -> Json:
-    """The message for a duel's group. It has each seat's round when nothing but moves changed."""
-    return {"type": "duel.changed", "rounds": rounds}
+    """The message for a duel's topic. It has each seat's round when nothing but moves changed."""
+    return {"rounds": rounds}
 
 
 def settle(duel: Duel, *, only_moves: bool = False) -> Duel:
@@ -38,9 +36,9 @@ def settle(duel: Duel, *, only_moves: bool = False) -> Duel:
     return duel
 
 
-def conclude(duel: Duel, *, only_moves: bool = False, unwatched: bool = False) -> None:
+def conclude(duel: Duel, *, only_moves: bool = False) -> None:
     """All of `settle` but the saving. If the caller has `only_moves` to add, sockets may skip what
-    they would not show, and if it knows the duel to be `unwatched`, they need not be told."""
+    they would not show."""
     match = duel.match
     duel.status = match.status
     ends_now = duel.is_over and duel.ended_at is None
@@ -63,8 +61,7 @@ def conclude(duel: Duel, *, only_moves: bool = False, unwatched: bool = False) -
     if ends_now:
         signals.duel_ended.send(Duel, duel=duel)
     rounds = [seat.board.round for seat in match.seats] if only_moves and not ends_now else None
-    if (rounds is None or not unwatched) and not duel._state.adding:
-        broadcast_on_commit(group_of(duel.id), change_notice(rounds))
+    publish_on_commit(topic_of(duel.id), change_notice(rounds))
 
 
 def restart_turn(duel: Duel, seat: int) -> None:
@@ -93,11 +90,8 @@ def moves_wanted(duel: Duel, lead: int | None = None) -> int:
 
 def wake_machine(duel: Duel, wait: float = 0) -> None:
     duel.machine_due_at = timezone.now() + timedelta(seconds=wait)
-    if duel._state.adding and duel.machine == Source.ENGINE:
-        _openings.add_on_commit(str(duel.id))
-    else:
-        task = f"duels.tasks.play_{duel.machine}"
-        enqueue_on_commit(task, str(duel.id), queue=duel.machine, countdown=wait or None)
+    task = f"duels.tasks.play_{duel.machine}"
+    enqueue_on_commit(task, str(duel.id), queue=duel.machine, countdown=wait or None)
 
 
 def stop_machine(duel: Duel) -> None:

@@ -263,13 +263,12 @@ def _lock(player: Player) -> None:
 
 
 def _make_room_for(player: Player) -> None:
-    if not player.is_new:
-        _lock(player)
-        # A duel that waits only for a friend to finish is beyond the player's power to end.
-        theirs_to_end = Q(ending="") | Q(duel__machine__gt="")
-        count = player.seats.filter(theirs_to_end, duel__ended_at=None).count()
-        if count >= MOST_UNFINISHED:
-            raise TooManyDuels(f"You have {count} unfinished duels. Finish or resign one first.")
+    _lock(player)
+    # A duel that waits only for a friend to finish is beyond the player's power to end.
+    theirs_to_end = Q(ending="") | Q(duel__machine__gt="")
+    count = player.seats.filter(theirs_to_end, duel__ended_at=None).count()
+    if count >= MOST_UNFINISHED:
+        raise TooManyDuels(f"You have {count} unfinished duels. Finish or resign one first.")
     # Last, so that a refused start costs nothing.
     DAYS_DUELS.check(player.pk)
     NEW_DUELS.spend(player.pk)

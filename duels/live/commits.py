@@ -4,11 +4,12 @@ import asyncio
 import logging
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, field
+from uuid import UUID
 
-from django.db import InterfaceError, OperationalError, connection
+from django.db import Error, InterfaceError, OperationalError, connection
 
-from arcade.base.batches import Batches
 from arcade.base.errors import Refusal
 from arcade.base.pages import ServerError
 from arcade.base.sqlite.base import go_first
@@ -19,6 +20,7 @@ from duels.models import Duel
 
 logger = logging.getLogger(__name__)
 
+LARGEST_BATCH = 200
 WAITS_FOR_A_LOCK = [0.004 * 1.5**attempt for attempt in range(18)]  # 12 seconds in all.
 
 Outcome = Json | Refusal | None  # None while someone else holds the duel's lock.
@@ -28,38 +30,56 @@ Outcome = Json | Refusal | None  # None while someone else holds the duel's lock
 class Waiting:
     order: Order
     render: Callable[[Duel], Json]
+    answer: asyncio.Future[Outcome] = field(default_factory=asyncio.Future)
 
 
 class Commits:
+    """A lone move goes at once. Under load, a batch is whatever came while the last was made."""
+
     def __init__(self) -> None:
-        self.batches: Batches[Waiting, Json | None] = Batches(self._commit)
+        self.waiting: dict[UUID, Waiting] = {}
+        self.draining: asyncio.Task[None] | None = None
         # A thread and so a connection of its own, which no other work can keep busy.
         self.thread = ThreadPoolExecutor(1, "commits", initializer=go_first)
 
     async def submit(self, order: Order, render: Callable[[Duel], Json]) -> Json:
         """Answers once the move is committed. `render` runs in the thread that committed it."""
         for wait in WAITS_FOR_A_LOCK:
-            # One order a duel to a batch, since a repeated move is looked up among the saved ones.
-            if shown := await self.batches.submit(Waiting(order, render), key=order.duel_id):
-                return shown
+            if isinstance(outcome := await self._attempt(Waiting(order, render)), Refusal):
+                raise outcome
+            if outcome:
+                return outcome
             await asyncio.sleep(wait)
         raise DuelIsBusy
 
-    async def _commit(self, batch: list[Waiting]) -> list[Outcome]:
-        return await asyncio.get_running_loop().run_in_executor(self.thread, commit, batch)
+    async def _attempt(self, entry: Waiting) -> Outcome:
+        # One order a duel to a batch, since a repeated move is looked up among the saved ones.
+        while earlier := self.waiting.get(entry.order.duel_id):
+            await asyncio.wait([earlier.answer])
+        self.waiting[entry.order.duel_id] = entry
+        if not self.draining or self.draining.done():
+            self.draining = asyncio.create_task(self._drain())
+        return await asyncio.shield(entry.answer)
+
+    async def _drain(self) -> None:
+        while batch := [self.waiting.pop(key) for key in list(self.waiting)[:LARGEST_BATCH]]:
+            outcomes = await asyncio.wrap_future(self.thread.submit(commit, batch))
+            for entry, outcome in zip(batch, outcomes, strict=True):
+                entry.answer.set_result(outcome)
 
 
 def commit(batch: list[Waiting], may_reconnect: bool = True) -> list[Outcome]:
     """A fault fails its own move alone. Moves are safe to repeat, so they can be tried again."""
     try:
-        played = make_moves([entry.order for entry in batch])
+        played = make_moves([entry.order for entry in batch], skip_locked=True)
         outcomes = (played.get(entry.order) for entry in batch)
         return [
             entry.render(outcome) if isinstance(outcome, Duel) else outcome
             for entry, outcome in zip(batch, outcomes, strict=True)
         ]
     except (InterfaceError, OperationalError):  # The database's own, which no half would escape.
-        connection.close()
+        with suppress(Error):
+            connection.close()
         return commit(batch, may_reconnect=False) if may_reconnect else _fail(batch)
     except Exception:
         if len(batch) == 1:

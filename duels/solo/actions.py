@@ -7,7 +7,7 @@ from django.utils import timezone
 from arcade.accounts.models import Player
 from arcade.base.errors import Refusal
 from arcade.base.limits import Limit
-from arcade.base.live import tell_crowd_on_commit
+from arcade.base.sockets.topics import publish_on_commit
 from duels.game.rules import spawns
 from duels.game.rules.board import Direction, NothingMoved, is_blocked, legal_moves, play
 from duels.solo import commands, replies
@@ -150,4 +150,4 @@ def _save(game: Game) -> None:
 
 def _announce_on_commit(game: Game) -> None:
     if Game.objects.listed().filter(pk=game.pk).exists():
-        tell_crowd_on_commit(SPECTATORS, {"type": "game", **replies.position(game)})
+        publish_on_commit(SPECTATORS, {"type": "game", **replies.position(game)})

@@ -1,11 +1,11 @@
 from django.urls import path
 
-from arcade.base.live import Listener
+from arcade.base.sockets.feeds import Listener
 from duels.solo.actions import SPECTATORS
 
 
 class Spectator(Listener):
-    crowd = SPECTATORS
+    topic = SPECTATORS
 
 
 routes = [path("ws/games/2048", Spectator.as_asgi())]

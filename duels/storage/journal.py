@@ -10,9 +10,6 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import cast
 
-import orjson
-from django.db import connection
-
 from arcade.base.children import READING
 from arcade.base.errors import NotFound
 from arcade.base.types import Json
@@ -24,17 +21,12 @@ from duels.models import Duel, PackedPart
 
 ROWS_A_PAGE = 500
 UNPACKED_A_PAGE = 1500  # Each page must be unpacked up to.
-POSITIONS = (
-    "SELECT position FROM duels_event WHERE duel_id = %s AND seat = %s "
-    "AND round BETWEEN %s AND %s AND position IS NOT NULL ORDER BY round"
-)
 
 
 def positions(duel: Duel, seat: int, first_round: int, last_round: int) -> list[Json]:
     """Where a seat's moves of these rounds led."""
-    with connection.cursor() as cursor:  # In plain SQL, since it is on a move's path.
-        cursor.execute(POSITIONS, [duel.id.hex, seat, first_round, last_round])
-        found = orjson.loads(f"[{','.join(position for [position] in cursor.fetchall())}]")
+    moves = duel.events.filter(seat=seat, round__range=(first_round, last_round)).order_by("round")
+    found = list(moves.filter(position__isnull=False).values_list("position", flat=True))
     was_played = first_round <= min(last_round, duel.match.seats[seat].board.round - 1)
     if found or not was_played:
         return cast(list[Json], found)

@@ -1,7 +1,5 @@
-from threading import Lock
 from uuid import UUID
 
-from django.core.cache import cache
 from django.http import HttpRequest
 from django.utils import timezone
 from ninja import Router, Status
@@ -11,17 +9,13 @@ from arcade.accounts.callers import ANYONE, caller_of
 from arcade.accounts.guests import player_or_new_guest
 from arcade.accounts.models import Player
 from arcade.base.types import Json
-from arcade.base.waiting import release_database
 from duels.api import answer
 from duels.schemas import Reply
 from leaderboards.heats import nights
 from leaderboards.heats.models import Night
-from leaderboards.heats.scene import scene
+from leaderboards.heats.scene import draw, latest_drawn
 from leaderboards.heats.schemas import Scene
 
-SHARED_SECONDS = 1
-
-_drawing = Lock()
 router = Router(auth=ANYONE)
 
 
@@ -38,21 +32,9 @@ class Removal(BaseModel):
     player: int = Field(ge=0, lt=2**63, description="Their `id` at this night.")
 
 
-def _draw(night: Night) -> Json:
-    cache.set(f"night:{night.id}", shown := scene(night), SHARED_SECONDS)
-    return shown
-
-
-def _shared_scene(night: Night) -> Json:
-    """A crowd comes back from its boards together, and one of them draws it for all."""
-    release_database()
-    with _drawing:
-        return cache.get(f"night:{night.id}") or _draw(night)
-
-
 def seen_by(viewer: Player | None, night_id: UUID, *, is_fresh: bool = True) -> Json:
     night = Night.objects.find(night_id)
-    shown = _draw(night) if is_fresh else _shared_scene(night)
+    shown = draw(night) if is_fresh else latest_drawn(night)
     member = night.members.filter(player=viewer).first() if viewer else None
     you = {
         "id": member.pk if member and not member.removed else None,

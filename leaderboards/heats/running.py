@@ -8,17 +8,17 @@ from datetime import timedelta
 from uuid import UUID
 
 from django.db import transaction
-from django.db.models import OuterRef, QuerySet, Subquery, Sum
+from django.db.models import OuterRef, Subquery, Sum
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
-from arcade.base.live import broadcast_on_commit
+from arcade.base.sockets.topics import publish_on_commit
 from duels.actions import heats, outages
 from duels.actions.playing import leave
 from duels.actions.settling import settle
 from duels.game.rules.formats import SUMMIT
 from duels.game.rules.match import Status
-from duels.models import IS_UNFINISHED, Duel, Seat
+from duels.models import DuelQuerySet, Seat
 from leaderboards.heats.models import Finish, Member, Night, NightHeat
 from leaderboards.heats.signals import night_scored
 
@@ -28,12 +28,12 @@ FIRST_COUNTDOWN, COUNTDOWN = timedelta(seconds=10), timedelta(seconds=20)
 DOORS_OPEN = timedelta(seconds=30)
 
 
-def group_of(night_id: UUID) -> str:
+def topic_of(night_id: UUID) -> str:
     return f"night.{night_id}"
 
 
 def announce_on_commit(night: Night) -> None:
-    broadcast_on_commit(group_of(night.id), {"type": "night.changed"})
+    publish_on_commit(topic_of(night.id), {})
 
 
 def lock_night(night_id: UUID) -> Night:
@@ -89,9 +89,8 @@ def cut_short(night: Night) -> None:
     _end(night)
 
 
-def freeze(duels: QuerySet[Duel]) -> None:
-    unfinished = duels.filter(IS_UNFINISHED).order_by("pk")
-    for duel in unfinished.select_for_update(no_key=True, of=["self"]):
+def freeze(duels: DuelQuerySet) -> None:
+    for duel in duels.unfinished().locked():
         if duel.match.is_playing(0):
             leave(duel, 0, Status.EXPIRED)
             settle(duel)

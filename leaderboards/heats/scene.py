@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 
+from django.core.cache import cache
 from django.db.models import F
 
 from arcade.base.types import Json
@@ -12,13 +13,24 @@ from leaderboards.heats.models import Finish, Member, Night, NightHeat
 from leaderboards.heats.results import ranked
 
 MOST_BOARDS = 12
+KEPT_SECONDS = 2
 
 
 def standings(night: Night) -> list[tuple[int, Member]]:
     return ranked(night.members.shown().order_by("joined_at", "pk"), lambda member: member.points)
 
 
-def scene(night: Night) -> Json:
+def draw(night: Night) -> Json:
+    cache.set(f"night:{night.id}", shown := _scene(night), KEPT_SECONDS)
+    return shown
+
+
+def latest_drawn(night: Night) -> Json:
+    """A crowd that comes back from its boards gets what the room's sockets were last shown."""
+    return cache.get(f"night:{night.id}") or draw(night)
+
+
+def _scene(night: Night) -> Json:
     heat, ranks = night.latest_heat(), standings(night)
     duels = _duels_by_player(heat) if heat and not heat.is_over else {}
     finishes = _finishes_by_member(night)

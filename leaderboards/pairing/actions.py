@@ -86,6 +86,6 @@ def _met_enough(player: Player) -> list[int]:
 
 def _take(run: OpenRun) -> Duel | None:
     """The run's duel, locked. None if it has meanwhile been taken or deleted."""
-    duel = Duel.objects.select_for_update(no_key=True).filter(pk=run.pk).first()
+    duel = Duel.objects.locked().filter(pk=run.pk).first()
     deleted, _ = OpenRun.objects.filter(pk=run.pk).delete()
     return duel if deleted else None

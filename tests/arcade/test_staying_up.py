@@ -1,25 +1,24 @@
 """One client, a full disk or a stalled Redis cannot take the site down."""
 
-import asyncio
 import contextlib
 import re
 import resource
 import signal
 import socket
+import sqlite3
 import subprocess
+import sys
 import threading
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from functools import partial
 
 import httpx
 import pytest
-import uvicorn
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.frames import Frame, Opcode
 from websockets.sync.client import connect
 
 from arcade.accounts.agents.actions import FAILED_LOGINS
-from arcade.operations.server import CappedHttp, CappedSocket
 from tests.duels.remote import Remote, hear
 from tests.site import Site, wait_for
 
@@ -99,7 +98,7 @@ def test_an_address_has_only_so_many_sockets(site, settings):
             last = stack.enter_context(open_socket(site, "192.0.2.2"))
         with pytest.raises(InvalidStatus, match="429") as refusal:
             open_socket(site, "192.0.2.2")
-        assert b"300 sockets" in refusal.value.response.body
+        assert "300 sockets" in refusal.value.response.reason_phrase
         stack.enter_context(open_socket(site, "192.0.2.3"))
         last.close()
 
@@ -134,41 +133,80 @@ def test_endless_headers_and_text_that_is_not_utf_8_are_refused_quietly(site):
         raw.sendall(b"GET / HTTP/1.1\r\nHost: 127.0.0.1\r\nCookie: " + b"a" * 33_000)
         assert b" 400 " in raw.recv(1000)
     with open_socket(site) as client:
-        assert close_after(client, partial(client.send, b"\xff", text=True)).code == 1007
-    assert "uvicorn" not in site.log()
+        client.send(b"\xff", text=True)
+        assert close_after(client, client.recv).code == 1007
+    assert "ERROR" not in site.log()
 
 
-def test_a_quiet_request_is_dropped_but_a_quiet_socket_and_a_slow_answer_are_not():
-    async def application(scope, receive, send):
-        await receive()
-        if scope["type"] == "websocket":
-            await send({"type": "websocket.accept"})
-        await asyncio.sleep(1.5)
-        if scope["type"] == "websocket":
-            await send({"type": "websocket.send", "text": "still here"})
-        else:
-            await send({"type": "http.response.start", "status": 204})
-            await send({"type": "http.response.body"})
+QUICK_TO_DROP = """
+import asyncio, sys
+from arcade.operations import server
 
-    options = {"http": CappedHttp, "ws": CappedSocket, "lifespan": "off", "log_config": None}
-    server = uvicorn.Server(uvicorn.Config(application, timeout_keep_alive=0.5, **options))
-    with socket.create_server(("127.0.0.1", 0)) as listener, ThreadPoolExecutor() as thread:
-        address = listener.getsockname()
-        thread.submit(server.run, [listener])
+async def application(scope, receive, send):
+    await receive()
+    if scope["type"] == "websocket":
+        await send({"type": "websocket.accept"})
+    await asyncio.sleep(1.5)
+    if scope["type"] == "websocket":
+        await send({"type": "websocket.send", "text": "still here"})
+    else:
+        await send({"type": "http.response.start", "status": 204})
+        await send({"type": "http.response.body"})
+
+server.QUIET_SECONDS = 0.5
+tell_port = lambda: print(daphne.listening_addresses[0][1], flush=True)
+(daphne := server.CappedServer(application, "127.0.0.1", 0, tell_port)).run()
+"""
+
+
+def test_a_quiet_request_is_dropped_but_a_quiet_socket_and_a_slow_answer_are_not(site):
+    options = {"env": site.env, "cwd": site.data_dir, "stdout": subprocess.PIPE}
+    with subprocess.Popen([sys.executable, "-c", QUICK_TO_DROP], **options) as server:
         try:
-            for start in (
-                b"",
-                b"GET / HTT",
-                b"POST / HTTP/1.1\r\nHost: a\r\nContent-Length: 9\r\n\r\n1",
-            ):
-                with socket.create_connection(address, timeout=30) as raw:
+            port = int(server.stdout.readline())
+            half_a_body = b"POST / HTTP/1.1\r\nHost: a\r\nContent-Length: 9\r\n\r\n1"
+            for start in (b"", b"GET / HTT", half_a_body):
+                with socket.create_connection(("127.0.0.1", port), timeout=30) as raw:
                     raw.sendall(start)
                     assert raw.recv(1000) == b""
-            assert httpx.get(f"http://127.0.0.1:{address[1]}", timeout=30).status_code == 204
-            with connect(f"ws://127.0.0.1:{address[1]}") as client:
+            assert httpx.get(f"http://127.0.0.1:{port}", timeout=30).status_code == 204
+            with connect(f"ws://127.0.0.1:{port}") as client:
                 assert client.recv(30) == "still here"
         finally:
-            server.should_exit = True
+            server.kill()
+
+
+def test_a_malformed_header_fails_at_most_its_own_connection(site):
+    ada = Remote(site)
+    odd = {"Content-Type": "a/b; c*=nope''%41", "Daphne-Root-Path": "/elsewhere"}
+    cookie = {"Cookie": f"sessionid={ada.start() and ada.http.cookies['sessionid']}"}
+    url = f"{site.socket_url}/ws/duels/{ada.duel['id']}"
+    with connect(url, additional_headers=odd | cookie) as client:
+        assert hear(client)["seat"] == 0
+    assert httpx.get(site.url, headers=odd).status_code == 400
+    assert "/elsewhere" not in httpx.get(site.url, headers={"Daphne-Root-Path": "/elsewhere"}).text
+
+
+def test_a_start_that_waits_for_a_lock_holds_up_no_page(site):
+    ada = Remote(site)
+    page = f"{site.url}/duels/{ada.start()['id']}"
+    with contextlib.closing(sqlite3.connect(site.data_dir / "arcade.sqlite3")) as holder:
+        holder.execute("BEGIN IMMEDIATE")
+        with ThreadPoolExecutor() as thread:
+            starting = thread.submit(Remote(site).start)
+            assert not wait([starting], timeout=0.5).done
+            for path in (page, f"{site.url}/duels/rules.md"):
+                assert httpx.get(path, cookies=ada.http.cookies, timeout=20).status_code == 200
+            assert not starting.done()
+            holder.rollback()
+    assert starting.result()["status"] == "active"
+
+
+def test_a_plain_daphne_stops_with_one_line(site):
+    command = [sys.executable, "-m", "daphne", "--port", "0", "arcade.asgi:application"]
+    done = subprocess.run(command, env=site.env, capture_output=True, text=True, timeout=60)
+    [line] = done.stderr.splitlines()
+    assert (done.returncode, "tile-arcade serve" in line) == (1, True)
 
 
 def test_a_port_that_is_taken_is_named_in_one_line(site, tmp_path):

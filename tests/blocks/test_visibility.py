@@ -68,7 +68,7 @@ def test_a_withheld_builder_is_nowhere_until_restored(ada, troll, client, withho
 def test_a_hidden_builder_plays_on_and_spectators_hear_only_of_blocks(ada, troll, monkeypatch):
     hide(troll.player)
     sent = []
-    monkeypatch.setattr(news, "tell_crowd_on_commit", lambda crowd, message: sent.append(message))
+    monkeypatch.setattr(news, "publish_on_commit", lambda crowd, message: sent.append(message))
     leave_traces(troll)
     assert sent[0]["cells"]
     assert [trace for trace in TRACES if trace in str(sent)] == []

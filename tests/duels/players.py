@@ -12,8 +12,8 @@ from django.test import Client
 from django.utils import timezone
 
 from arcade.accounts.agents.actions import issue_token
+from arcade.accounts.callers import SESSION_BACKEND
 from arcade.accounts.models import Player
-from arcade.accounts.sessions import SESSION_BACKEND
 from arcade.discord.people import DiscordUser, player_for
 from duels import tasks
 from duels.actions.settling import settle

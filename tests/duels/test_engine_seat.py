@@ -1,11 +1,9 @@
 """What happens to a duel while the engine thinks about it."""
 
 from itertools import cycle
-from threading import Event
 
 import pytest
 
-from arcade.base.background import Gathering
 from duels import tasks
 from duels.game.minds.engine import choose
 from duels.game.record import verifier
@@ -64,30 +62,11 @@ def test_one_task_opens_many_duels_and_passes_over_any_that_has_gone():
     ]
     Duel.objects.filter(pk=duel_ids[0]).delete()
     players[1].post("resign")
-    tasks.play_engine(*duel_ids)
+    for duel_id in duel_ids:
+        tasks.play_engine(duel_id)
     reached = [Duel.objects.get(pk=each).match.seats[1].board.round for each in duel_ids[1:]]
     assert reached == [0, 16, 16]
     for player, level in zip(players[2:], ["easy", "hard"], strict=True):
         assert player.finish()["verified"]
         first = verifier.verify(player.bundle()).moves[1][:16]
         assert [move.direction for move in first] == [choose(move.before, level) for move in first]
-
-
-def test_a_crowds_openings_go_in_few_tasks_and_none_is_lost(
-    monkeypatch, django_capture_on_commit_callbacks
-):
-    gathering, sent = Gathering("open"), []
-    monkeypatch.setattr(gathering, "enqueue", lambda *keys: sent.append(keys))
-    keys = list(map(str, range(40)))
-    with django_capture_on_commit_callbacks() as after_commit:
-        for key in keys:
-            gathering.add_on_commit(key)
-    assert not gathering.waiting
-
-    all_are_in = Event()
-    gathering.thread.submit(all_are_in.wait, 30)
-    for callback in after_commit:
-        callback()
-    all_are_in.set()
-    gathering.thread.shutdown()
-    assert [list(some) for some in sent] == [keys[:16], keys[16:32], keys[32:]]

@@ -4,10 +4,8 @@ import asyncio
 import json
 import time
 from concurrent.futures import ThreadPoolExecutor
-from datetime import datetime
 from random import Random
 from threading import Event
-from zoneinfo import ZoneInfo
 
 import pytest
 from django.db import OperationalError, connection, transaction
@@ -20,7 +18,7 @@ from duels.game.rules import spawns
 from duels.game.rules.board import Direction, legal_moves, play
 from duels.live import commits
 from duels.models import Duel
-from duels.storage.saving import lock_duel, save_moves
+from duels.storage.saving import lock_duel, save_duels
 from tests.duels.players import Browser, person
 
 pytestmark = pytest.mark.django_db
@@ -114,7 +112,9 @@ def test_waiting_moves_share_a_commit_and_a_bad_duel_fails_alone(submit_all, mon
     Duel.objects.filter(pk=orders[2].duel_id).update(state={})
     Duel.objects.filter(pk=orders[5].duel_id).delete()
     monkeypatch.setattr(
-        commits, "make_moves", lambda batch: sizes.append(len(batch)) or make_moves(batch)
+        commits,
+        "make_moves",
+        lambda batch, **how: sizes.append(len(batch)) or make_moves(batch, **how),
     )
 
     async def run(submit):
@@ -143,10 +143,9 @@ def test_a_move_waits_for_its_own_duels_lock_and_holds_up_no_other(submit_all):
 
     async def run(submit):
         waiting = asyncio.create_task(submit(held, stored_round))
-        if connection.vendor == "sqlite":  # Which has one lock for all.
-            may_release.set()
-        assert await submit(free, stored_round) >= 2
-        assert may_release.is_set() or not waiting.done()
+        if connection.vendor != "sqlite":  # Which has one lock for all.
+            assert await submit(free, stored_round) >= 2
+        assert not (await asyncio.wait([waiting], timeout=0.3))[0], "it passed the lock"
         may_release.set()
         return await waiting
 
@@ -159,10 +158,10 @@ def test_a_move_waits_for_its_own_duels_lock_and_holds_up_no_other(submit_all):
 def test_a_connection_that_died_while_idle_costs_no_move(submit_all, monkeypatch):
     [order], make_moves, faults = first_moves(1), commits.make_moves, [OperationalError()]
 
-    def after_a_fault(batch):
+    def after_a_fault(batch, **how):
         if faults:
             raise faults.pop()
-        return make_moves(batch)
+        return make_moves(batch, **how)
 
     monkeypatch.setattr(commits, "make_moves", after_a_fault)
     assert submit_all(lambda submit: submit(order, stored_round)) >= 2
@@ -191,16 +190,12 @@ def test_on_sqlite_moves_wait_for_the_transaction_under_way_and_not_for_its_queu
     assert order == ["first", "moves", "chore", "chore", "chore"]
 
 
-def test_rows_written_in_bulk_read_as_the_orms_own():
-    guest = Browser()
-    duel = Duel.objects.get(pk=guest.start()["id"])
-    duel.played_at = datetime(2031, 1, 2, 3, 4, 5, tzinfo=ZoneInfo("Asia/Tokyo"))
-    duel.expires_at, duel.machine_due_at = duel.played_at.replace(microsecond=6), None
+def test_a_save_keeps_every_field_and_any_text():
+    duel = Duel.objects.get(pk=Browser().start()["id"])
+    duel.keep, duel.invite = True, "changed"
     words = {"text": "\x00 \ud800 é '\"\\ %s"}
     duel.scribe.note(EventType.SEAT_PAUSED, {})
     duel.scribe.events[-1]["data"] = words
-    save_moves([duel])
-
-    times = {"played_at": duel.played_at, "expires_at": duel.expires_at, "machine_due_at": None}
-    assert Duel.objects.get(**times).state == duel.state
+    save_duels([duel])
+    assert Duel.objects.values_list("keep", "invite").get() == (True, "changed")
     assert json.loads(duel.events.get(seq=2, position__isnull=True).line)["data"] == words

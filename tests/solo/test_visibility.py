@@ -21,7 +21,7 @@ def test_a_hidden_agent_is_off_the_lobby_and_the_socket_but_keeps_its_replay(
     best, client, monkeypatch
 ):
     hiding, sent = HiddenPlayer.objects.create(player=best.agent, reason="Rude"), []
-    monkeypatch.setattr(actions, "tell_crowd_on_commit", lambda *message: sent.append(message))
+    monkeypatch.setattr(actions, "publish_on_commit", lambda *message: sent.append(message))
     actions.start_game(best.agent)
     lobby = client.get("/games/2048").text
     assert ("troll" in lobby, "rated-so" in lobby, sent) == (False, False, [])

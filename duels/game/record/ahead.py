@@ -7,25 +7,14 @@ from duels.game.record.scribe import Scribe
 from duels.game.rules.board import Direction
 
 
-class Turn(NamedTuple):
-    scribe: Scribe
-    level: str
-    most_moves: int
-
-
 class Played(NamedTuple):
     scribe: Scribe
     directions: list[Direction]
 
 
-def play(turns: list[Turn]) -> list[Played]:
-    return [_play(*turn) for turn in turns]
-
-
-def _play(scribe: Scribe, level: str, most_moves: int) -> Played:
+def play(scribe: Scribe, level: str, most_moves: int) -> Played:
     directions: list[Direction] = []
     while len(directions) < most_moves and scribe.match.is_playing(1):
         directions.append(engine.choose(scribe.board(1), level, scribe.match.format.rules))
         scribe.move(1, directions[-1])
-    scribe.lay_out()
     return Played(scribe, directions)

@@ -1,14 +1,11 @@
 """Plays a match and writes its journal: for the server, and in memory for `bench`."""
 
-import json
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from functools import partial
 from typing import Any, Self
 from uuid import uuid4
-
-import orjson
 
 from arcade.base.types import Json
 from duels.game.record import chain
@@ -22,8 +19,6 @@ from duels.game.rules.match import UNFINISHED, Match, Source, Status, move_recor
 
 Clock = Callable[[], datetime]
 NOW = partial(datetime.now, UTC)
-# An event as a site stores it: its duel, `seq`, line, seat and round, and where a move led.
-Row = tuple[str, int, str, int | None, int | None, str | None]
 
 
 def _read(clock: Clock) -> datetime:
@@ -44,7 +39,6 @@ class Scribe:
     clock: Clock = NOW
     events: list[Json] = field(default_factory=list)
     boards: dict[int, Board] = field(default_factory=dict)  # Where each move led, by its `seq`.
-    rows: list[Row] = field(default_factory=list)
 
     @classmethod
     def begin(
@@ -130,23 +124,6 @@ class Scribe:
     def _end_if_over(self) -> None:
         if self.match.status not in UNFINISHED:
             self.note(EventType.DUEL_ENDED, self.match.ending())
-
-    def lay_out(self) -> None:
-        """Turn `events` into `rows`."""
-        key = self.duel_id.replace("-", "")
-        for event in self.events:
-            seq, data = event["seq"], event["data"]
-            if board := self.boards.pop(seq, None):  # A move, for which both encoders agree.
-                led_to = {
-                    "direction": data["direction"],
-                    "cells": board.cells,
-                    "score": board.score,
-                }
-                line, position = orjson.dumps(event).decode(), orjson.dumps(led_to).decode()
-            else:
-                line, position = json.dumps(event, separators=(",", ":")), None
-            self.rows.append((key, seq, line, data.get("seat"), data.get("round"), position))
-        self.events.clear()
 
     def bundle(self) -> Json:
         """For a scribe that has written the journal from its beginning."""

@@ -1,9 +1,9 @@
+import asyncio
 import json
 from argparse import ArgumentParser
 from typing import Any
 
 import httpx
-import uvloop
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError
 
@@ -15,7 +15,7 @@ LONGEST_SECONDS = 3600
 
 class Command(BaseCommand):
     help = (
-        "Play real duels, as guests, at 4 moves a second each, against a running site of your "
+        "Play real duels, as guests, against a running site of your "
         "own. The duels stay in its database until retention removes them."
     )
     requires_system_checks = ()
@@ -24,6 +24,14 @@ class Command(BaseCommand):
         parser.add_argument("--url", help="the site's address; ARCADE_ORIGIN by default")
         parser.add_argument("--players", type=int, default=20)
         parser.add_argument("--seconds", type=int, default=20)
+        parser.add_argument(
+            "--pace",
+            type=int,
+            choices=range(1, 11),
+            default=load.MOVES_A_SECOND,
+            metavar="N",
+            help="each player's moves a second, up to 10",
+        )
         parser.add_argument("--opponent", choices=["engine", "jev"], default="engine")
         parser.add_argument("--level", default="normal")
         parser.add_argument("--json", action="store_true", help="print the figures as JSON")
@@ -36,7 +44,7 @@ class Command(BaseCommand):
         url = (options["url"] or settings.ARCADE_ORIGIN).strip().rstrip("/")
         terms = {"opponent": options["opponent"], "level": options["level"]}
         try:
-            figures = uvloop.run(load.run(url, players, seconds, terms)).summary()
+            figures = asyncio.run(load.run(url, players, seconds, terms, options["pace"])).summary()
         except (httpx.HTTPError, httpx.InvalidURL) as error:
             raise CommandError(f"No Tile Arcade answers at {url}: {error!r}") from None
         except load.Refused as error:

@@ -1,7 +1,4 @@
-import gc
 import os
-import socket
-import sys
 from argparse import ArgumentParser
 from threading import Thread
 from typing import Any
@@ -10,10 +7,11 @@ from django.conf import settings
 from django.core.management import BaseCommand, CommandError, call_command
 from django.db import connection
 from django.urls import reverse
+from django.utils.module_loading import import_string
 
 from arcade.base.environment import add_address_arguments
 from arcade.discord import has_sign_in
-from arcade.operations import server, start_up, workers
+from arcade.operations import start_up, workers
 from duels.actions import outages
 from duels.actions.keys import check_seed_key
 
@@ -35,11 +33,20 @@ class Command(BaseCommand):
                 check_seed_key()
                 call_command("make_island")
             connection.close()
-            server.run(listen_on(host, port), self.start)
+            self.serve(host, port)
             # Any task may be cut short, and is swept up. Python's own exit would wait for those
             # under way, while the workers crashed on taking new ones.
             self.stdout.flush()
             os._exit(0)
+
+    def serve(self, host: str, port: int) -> None:
+        from arcade.operations.server import CappedServer  # Only now, as it installs a reactor.
+
+        server = CappedServer(import_string(settings.ASGI_APPLICATION), host, port, self.start)
+        server.run()
+        if server.abort_start:
+            cause, advice = server.cannot_listen.strerror, "Choose another --host or --port."
+            raise CommandError(f"Cannot listen on {host}:{port}: {cause}. {advice}")
 
     def start(self) -> None:
         if not settings.REDIS_URL:
@@ -48,22 +55,6 @@ class Command(BaseCommand):
             workers.start_schedule()
         Thread(target=outages.keep_pulse, name="pulse", daemon=True).start()
         self.stdout.write("\n".join(summary()))  # Which loads the views, too.
-        gc.freeze()  # Or each full collection would stop every move to walk what start-up loaded.
-        gc.set_threshold(10_000, 10, 50)  # A batch's objects die with it, and need no collecting.
-        sys.setswitchinterval(0.002)  # A move gives up the GIL at each query, and needs it back.
-
-
-def listen_on(host: str, port: int) -> socket.socket:
-    is_v6 = ":" in host
-    try:
-        return socket.create_server(
-            (host.strip("[]"), port),
-            family=socket.AF_INET6 if is_v6 else socket.AF_INET,
-            dualstack_ipv6=is_v6 and socket.has_dualstack_ipv6(),
-        )
-    except OSError as error:
-        cause, advice = str(error.strerror).partition(" (")[0], "Choose another --host or --port."
-        raise CommandError(f"Cannot listen on {host}:{port}: {cause}. {advice}") from None
 
 
 def summary() -> list[str]:

@@ -1,4 +1,3 @@
-import gc
 import signal
 import time
 from argparse import ArgumentParser
@@ -49,7 +48,6 @@ class Command(BaseCommand):
             workers.start_schedule() if role == "beat" else workers.start_worker(role)
             for role in roles
         ]
-        gc.freeze()  # As in `serve`: a pause here may be holding a duel's lock.
         self.stdout.write(f"Working on: {', '.join(roles)}")
         while all(thread.is_alive() for thread in threads):
             if alive_file and redis_link.answers():

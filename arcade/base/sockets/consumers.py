@@ -1,0 +1,45 @@
+"""The base of every consumer. Sizes and rates are held by `arcade.operations.server`."""
+
+import json
+from collections.abc import Awaitable, Callable
+from typing import Any, ParamSpec, TypeVar
+
+from channels.db import database_sync_to_async
+from channels.generic.websocket import AsyncJsonWebsocketConsumer
+
+from arcade.base import passes
+from arcade.base.errors import Refusal
+from arcade.base.types import Json
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+def in_thread(function: Callable[P, T]) -> Callable[P, Awaitable[T]]:
+    """Database work for a consumer. Channels' default would queue every socket on one thread."""
+    return database_sync_to_async(function, thread_sensitive=False)
+
+
+class LiveConsumer(AsyncJsonWebsocketConsumer):
+    """Passes `{"type": "x"}` to the method `on_x`, and answers a `Refusal` with its error."""
+
+    async def accept(self, subprotocol: str | None = None, headers: Any = None) -> None:
+        is_offered = passes.SUBPROTOCOL in self.scope.get("subprotocols", ())
+        await super().accept(passes.SUBPROTOCOL if is_offered else subprotocol, headers)
+
+    async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
+        try:
+            await self.handle(text_data or bytes_data or "")
+        except Refusal as refusal:
+            await self.send_json({"type": "error", **refusal.as_json()})
+
+    async def handle(self, text: str | bytes) -> None:
+        try:
+            content = json.loads(text)
+            handler = getattr(self, "on_" + content["type"])
+        except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
+            raise Refusal('Send a JSON object with a "type" that this socket knows.') from None
+        await handler(content)
+
+    async def on_ping(self, content: Json) -> None:
+        await self.send_json({"type": "pong"})
