@@ -15,6 +15,7 @@ DEMANDS = {
     "less_than_equal": "must be at most {le}",
     "string_too_short": "must have a length of at least {min_length}",
     "string_too_long": "must have at most {max_length} characters",
+    "too_short": "must have a length of at least {min_length}",
     "too_long": "must have at most {max_length} entries",
     "string_unicode": "must be valid Unicode",
     "string": "must be text",

@@ -1,23 +1,21 @@
 """Listed duels worth a look, each as the snapshot that a spectator may see."""
 
 import hashlib
-from datetime import timedelta
 from uuid import UUID
 
 from django.core.cache import cache
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.utils import timezone
 
 from arcade.base.types import Json
 from duels.game.rules.match import Status
 from duels.models import Duel, DuelQuerySet
 from duels.viewing import presence
+from duels.viewing.in_play import is_live
 from duels.viewing.snapshots import snapshot
 
 MOST_LIVE = 24
 MOST_CONSIDERED = 200
-IDLE_AFTER = timedelta(minutes=10)
 FRESH_SECONDS = 3
 
 
@@ -28,7 +26,7 @@ def watch(request: HttpRequest) -> HttpResponse:
 
 def live_duels(count: int) -> list[Json]:
     """Those with a recent move, best first: the most watched, then the longest running."""
-    live = Duel.objects.filter(status=Status.ACTIVE, played_at__gt=timezone.now() - IDLE_AFTER)
+    live = Duel.objects.filter(is_live())
     return _most_watched(live.order_by("started_at"), MOST_CONSIDERED, count)
 
 

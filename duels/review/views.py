@@ -54,7 +54,8 @@ def duel_replay(request: HttpRequest, duel_id: UUID) -> HttpResponse:
 
 
 def imported_replay(request: HttpRequest, study_id: UUID) -> HttpResponse:
-    summary = ImportRecord(study_id).story()["summary"]
+    record = ImportRecord(study_id)
+    summary = record.story()["summary"]
     names = [  # A journal holds no names.
         MACHINE_NAMES.get(seat["source"], f"Player {number}")
         for number, seat in enumerate(summary["seats"], start=1)
@@ -63,6 +64,7 @@ def imported_replay(request: HttpRequest, study_id: UUID) -> HttpResponse:
         names[1] = "Jev, then the engine"
     page = {"api": f"/api/v1/imports/{study_id}", "names": names, "seat": None}
     context = {"format": analysis.format_of(summary), "page": page | CONSTANTS}
+    context["chosen_seed"] = record.manifest().get("chosenSeed")
     return render(request, "review/replay.html", context)
 
 

@@ -1,8 +1,10 @@
 """What visitors are told of agents' ranks, and of games that count for nothing."""
 
+import json
 import re
 
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 from playwright.sync_api import expect
 
 from blocks import demo
@@ -66,6 +68,8 @@ def test_a_solo_game_on_a_chosen_seed_is_marked(client, seed):
     for path in ("/games/2048", Game.objects.get().get_absolute_url()):
         marks = client.get(path).text.count("Chosen seed")
         assert marks == (0 if seed is None else 2), path  # By its board, and by its review.
+    profile = client.get(Game.objects.get().agent.get_absolute_url())
+    assert ("chosen seed" in profile.text) == (seed is not None)
 
 
 @pytest.mark.django_db
@@ -75,7 +79,10 @@ def test_a_duel_on_a_chosen_seed_is_marked_and_is_in_no_record(client, seed):
     address = f"/duels/{ada.start(seed=seed, moves=256, level='easy')['id']}"
     ada.finish()
     ada.post("share", visibility="listed")
-    for path in ("/", "/watch", f"{address}/replay"):
-        assert ("Chosen seed" in client.get(path).text) == is_chosen, path
-    profile = client.get(ada.player.get_absolute_url()).context
+    bundle = SimpleUploadedFile("bundle.json", json.dumps(ada.bundle()).encode())
+    imported = client.post("/api/v1/imports", {"file": bundle}).json()["url"]
+    own_page = ada.player.get_absolute_url()
+    for path in ("/", "/watch", address, f"{address}/replay", imported, own_page):
+        assert ("chosen seed" in client.get(path).text.lower()) == is_chosen, path
+    profile = client.get(own_page).context
     assert (bool(profile["records"]), bool(profile["progress"])) == (not is_chosen,) * 2

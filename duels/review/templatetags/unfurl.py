@@ -14,7 +14,8 @@ register = template.Library()
 @register.filter
 def matchup(duel: Duel) -> str:
     level = f" ({duel.level})" if duel.level and duel.level != duel.opponent else ""
-    return f"{duel.name_of(0)} against {duel.name_of(1)}{level}"
+    seed = "" if duel.chosen_seed is None else ", on a chosen seed"
+    return f"{duel.name_of(0)} against {duel.name_of(1)}{level}{seed}"
 
 
 @register.filter
