@@ -28,7 +28,13 @@ def _spell_out(word: Any) -> Any:
     return next((way for way in Direction if _tidy(word) == way[0]), _tidy(word))
 
 
+def _read_digits(sent: Any) -> Any:
+    """A form sends every number as text."""
+    return int(sent) if isinstance(sent, str) and sent.isdecimal() else sent
+
+
 Tidy = BeforeValidator(_tidy)
+Digits = BeforeValidator(_read_digits)
 Way = Annotated[Direction, BeforeValidator(_spell_out)]
 FormatName = Literal["classic", "summit"]
 
@@ -37,7 +43,9 @@ class NewDuel(Terms):
     opponent: Annotated[Opponent, Tidy] = Opponent.ENGINE
     level: Annotated[str | None, Tidy] = Field(default=None, description="`normal` if left out.")
     format: Annotated[FormatName, Tidy] = "classic"
-    moves: Literal[256, 2048] = Field(default=2048, description="Of a classic duel.")
+    moves: Annotated[Literal[256, 2048], Digits] = Field(
+        default=2048, description="Of a classic duel."
+    )
     daily: Annotated[date | Literal["today"] | None, Tidy] = Field(
         default=None,
         description="Play that day's seed, in its format, against the engine's hard level.",
@@ -83,7 +91,7 @@ class NewDuel(Terms):
 
 
 class Move(BaseModel):
-    round: StrictInt = Field(description="`you.round` in the latest snapshot.")
+    round: Annotated[StrictInt, Digits] = Field(description="`you.round` in the latest snapshot.")
     direction: Way | None = Field(default=None, description="Or its first letter.")
     directions: list[Way] | None = Field(
         default=None,

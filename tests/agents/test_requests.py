@@ -44,6 +44,13 @@ def test_solo_commands_may_come_as_text(agent, commands):
     assert (len(reply["results"]), reply["status"]) == (2, "resigned")
 
 
+def test_a_duel_can_be_played_by_forms(agent):
+    duel = send(agent, DUELS, "moves=256", FORM).json()
+    move = f"round=0&direction={duel['legal_moves'][0]}"
+    moved = send(agent, f"{DUELS}/{duel['id']}/moves", move, FORM).json()
+    assert (moved["moves"], moved["you"]["round"]) == (256, 1)
+
+
 def test_any_address_may_end_in_a_slash(agent, client):
     details = {"username": "slashed", "password": PASSWORD}
     assert client.post("/api/v1/agents/", details, JSON).status_code == 201

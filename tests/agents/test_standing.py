@@ -69,7 +69,7 @@ def test_a_solo_game_on_a_chosen_seed_is_marked(client, seed):
         marks = client.get(path).text.count("Chosen seed")
         assert marks == (0 if seed is None else 2), path  # By its board, and by its review.
     profile = client.get(Game.objects.get().agent.get_absolute_url())
-    assert ("chosen seed" in profile.text) == (seed is not None)
+    assert ("Chosen seed" in profile.text) == (seed is not None)
 
 
 @pytest.mark.django_db
