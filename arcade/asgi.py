@@ -8,16 +8,13 @@ from django.conf import settings
 from django.core.asgi import get_asgi_application
 from django.urls import re_path
 
-if "ARCADE_SERVED_AT" not in os.environ:
-    sys.exit("Run `tile-arcade serve`, which starts Daphne with the site's limits and its workers.")
-
 pages = get_asgi_application()
 
 # These import models, so Django must be set up first.
 import blocks.sockets  # noqa: E402
+import duels.heats.sockets  # noqa: E402
 import duels.live.sockets  # noqa: E402
 import duels.solo.sockets  # noqa: E402
-import leaderboards.heats.sockets  # noqa: E402
 import leaderboards.sockets  # noqa: E402
 from arcade.base.bodies import with_readable_type, with_stated_length  # noqa: E402
 from arcade.base.sockets.handshakes import deny, from_our_pages  # noqa: E402
@@ -28,7 +25,7 @@ sockets = URLRouter(
         *duels.solo.sockets.routes,
         *blocks.sockets.routes,
         *leaderboards.sockets.routes,
-        *leaderboards.heats.sockets.routes,
+        *duels.heats.sockets.routes,
         re_path("", deny),
     ]
 )
@@ -37,8 +34,17 @@ router = ProtocolTypeRouter(
 )
 
 
-async def application(scope: dict[str, Any], receive: Any, send: Any) -> None:
+async def site(scope: dict[str, Any], receive: Any, send: Any) -> None:
     """The site is at its origin. Without its scheme, where a proxy names none, the redirect to
     https would loop; and Daphne would take a root path from any client's header."""
     at_origin = {"scheme": urlsplit(settings.ARCADE_ORIGIN).scheme, "root_path": ""}
     await router(scope | at_origin, receive, send)
+
+
+def __getattr__(name: str) -> Any:
+    """`application` is for `serve` alone. Any other server would run it with no caps or workers."""
+    if name != "application":
+        raise AttributeError(name)
+    if "ARCADE_SERVED_AT" not in os.environ:
+        sys.exit("Run `tile-arcade serve`, which starts Daphne with the site's limits and workers.")
+    return site

@@ -138,8 +138,8 @@ CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 
 INSTALLED_APPS = [
     "leaderboards",
-    "leaderboards.heats",
-    "leaderboards.pairing",
+    "duels.heats",
+    "leaderboards.ratings.pairing",
     "leaderboards.seasons",
     "duels",
     "duels.review",
@@ -230,7 +230,7 @@ SESSION_COOKIE_AGE = 90 * 24 * 3600  # A guest's cookie is their only key to the
 ACCOUNT_USER_MODEL_EMAIL_FIELD = None
 ACCOUNT_SIGNUP_FIELDS = ["username*"]
 ACCOUNT_EMAIL_VERIFICATION = "none"
-SOCIALACCOUNT_ADAPTER = "arcade.discord.sign_in.Accounts"
+SOCIALACCOUNT_ADAPTER = "arcade.flows.signing_in.SignIn"
 SOCIALACCOUNT_PROVIDERS = {"discord": {"provider_class": "arcade.discord.sign_in.Provider"}}
 SOCIALACCOUNT_LOGIN_ON_GET = True  # A launch link leads straight to Discord's consent page.
 LOGOUT_REDIRECT_URL = "/"

@@ -9,7 +9,7 @@ urlpatterns = [
     path("", include("duels.solo.urls")),
     path("", include("blocks.urls")),
     path("", include("leaderboards.urls")),
-    path("", include("leaderboards.heats.urls")),
+    path("", include("duels.heats.urls")),
     path("", include("leaderboards.seasons.urls")),
     path("", include("arcade.accounts.urls")),
     path("", include("arcade.accounts.agents.urls")),

@@ -23,9 +23,9 @@ from duels.game.rules.board import play
 from duels.game.rules.formats import SUMMIT
 from duels.models import Duel, Uptime
 from leaderboards.models import RatedDuel
-from leaderboards.pairing import actions
-from leaderboards.pairing.models import OpenRun
-from leaderboards.pairing.tasks import hand_old_runs_to_the_engine
+from leaderboards.ratings.pairing import actions
+from leaderboards.ratings.pairing.models import OpenRun
+from leaderboards.ratings.pairing.tasks import hand_old_runs_to_the_engine
 from tests.duels.players import Browser, person, run_machine
 
 DUELS = 30

@@ -14,7 +14,7 @@ from benchmarks.filler import clone, settle_database
 from benchmarks.site import throwaway_site
 from benchmarks.targets import Targets
 from leaderboards.models import Result, Standing
-from leaderboards.standings import RESULT_ID_BITS
+from leaderboards.scores.standings import RESULT_ID_BITS
 from tests.duels.players import Browser, person
 from tests.leaderboards.results import add_result
 

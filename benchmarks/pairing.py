@@ -15,7 +15,7 @@ from benchmarks.ratings import grow
 from benchmarks.site import throwaway_site
 from benchmarks.targets import Targets
 from duels.models import Duel, Seat
-from leaderboards.pairing.models import OpenRun
+from leaderboards.ratings.pairing.models import OpenRun
 from tests.duels.players import Browser, person
 from tests.leaderboards.rated import establish
 

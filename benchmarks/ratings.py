@@ -9,9 +9,9 @@ from benchmarks.filler import clone, settle_database
 from benchmarks.leaderboards import FIRST_ID, visit
 from benchmarks.site import throwaway_site
 from benchmarks.targets import Targets
-from leaderboards import ratings
 from leaderboards.models import Pool, Rating
-from leaderboards.standings import RESULT_ID_BITS
+from leaderboards.ratings import ledger
+from leaderboards.scores.standings import RESULT_ID_BITS
 from tests.duels.players import Browser, person
 from tests.leaderboards.rated import establish
 
@@ -21,7 +21,7 @@ def grow(rating: Rating, first: int, last: int) -> None:
     value = f"({rating.points + 1} + mod(n::bigint * 7919, 2000))"  # Evenly: the longest tally.
     clone(rating.player, numbers, id="n", username="'p' || n", discord_id="n::text")
     clone(rating, numbers, player_id="n", value=value, place=f"(-{value} << {RESULT_ID_BITS}) + n")
-    ratings.rebuild_tally(rating.pool)
+    ledger.rebuild_tally(rating.pool)
     settle_database()
 
 

@@ -17,8 +17,8 @@ from benchmarks.targets import Targets
 from arcade.accounts import sanctions
 from arcade.accounts.models import Player
 from duels.models import Uptime
-from leaderboards import ratings
 from leaderboards.models import RatedDuel, Rating
+from leaderboards.ratings import ledger
 from tests.duels.players import is_playing, person
 from tests.duels.remote import Remote
 from tests.site import Site, wait_for
@@ -32,7 +32,7 @@ def add_victim(cheat: Player) -> None:
     line |= {"rival_value": 1500, "rival_deviation": 60}
     draws = [RatedDuel(outcome="draw", **line) for _ in range(LINES_EACH - 1)]
     RatedDuel.objects.bulk_create([RatedDuel(rival=cheat, outcome="loss", **line), *draws])
-    ratings.rebuild(line["player"])
+    ledger.rebuild(line["player"])
 
 
 def slowest_move(site: Site, is_done: Event) -> float:

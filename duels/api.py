@@ -9,8 +9,8 @@ from arcade.accounts.callers import ANYONE, caller_of
 from arcade.accounts.guests import player_or_new_guest
 from arcade.base.limits import Limit, client_address
 from arcade.base.types import Json
-from duels import calls
-from duels.actions import moving, playing, sharing, starting
+from arcade.flows import publishing, replies, starting
+from duels.actions import challenges, moving, playing
 from duels.game.rules.formats import FULL_LENGTH
 from duels.models import Duel
 from duels.schemas import Invitation, Move, NewDuel, OwnDuels, Position, Rematch, Reply, Sharing
@@ -29,13 +29,13 @@ def sight(request: HttpRequest, duel_id: UUID) -> Sight:
 
 
 def answer(request: HttpRequest, duel: Duel) -> Json:
-    return calls.reply(duel, caller_of(request), wants_brief(request))
+    return replies.reply(duel, caller_of(request), wants_brief(request))
 
 
 @router.post("", response={201: Reply})
 def start_duel(request: HttpRequest, terms: NewDuel = NewDuel()) -> Status:
     with player_or_new_guest(request) as player:
-        duel = calls.start(player, terms)
+        duel = starting.start(player, terms)
     return Status(201, answer(request, duel))
 
 
@@ -43,7 +43,7 @@ def start_duel(request: HttpRequest, terms: NewDuel = NewDuel()) -> Status:
 def list_duels(request: HttpRequest, page: int = Query(1, ge=1, le=10**6)) -> Json:
     """Your own duels, and the challenges that wait for you."""
     player = caller_of(request) or agent_of(request)  # Which says how to get a token.
-    return calls.own_duels(player, page, wants_brief(request))
+    return replies.own_duels(player, page, wants_brief(request))
 
 
 @router.get("/{uuid:duel_id}", response=Reply)
@@ -99,13 +99,13 @@ def switch_to_practice(request: HttpRequest, duel_id: UUID) -> Json:
 
 @router.post("/{uuid:duel_id}/share", response=Reply)
 def share(request: HttpRequest, duel_id: UUID, choice: Sharing = Sharing()) -> Json:
-    return answer(request, sharing.share(duel_id, caller_of(request), choice.wanted))
+    return answer(request, publishing.share(duel_id, caller_of(request), choice.visibility))
 
 
 @router.post("/{uuid:duel_id}/join", response=Reply)
 def join(request: HttpRequest, duel_id: UUID, invitation: Invitation = Invitation()) -> Json:
     with player_or_new_guest(request) as player:
-        duel = starting.join(duel_id, player, invitation.invite)
+        duel = challenges.join(duel_id, player, invitation.invite)
     return answer(request, duel)
 
 

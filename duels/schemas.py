@@ -8,14 +8,13 @@ from pydantic import BaseModel, BeforeValidator, Field, StrictInt, model_validat
 
 from arcade.accounts.agents.fields import Brief, Seed, Terms
 from arcade.accounts.models import Player
-from duels.actions.heats import LEVEL as DAILY_LEVEL
 from duels.actions.moving import Order
 from duels.game.record.manifest import Opponent
 from duels.game.rules import formats
 from duels.game.rules.board import Direction
 from duels.game.rules.formats import BoardStatus
 from duels.game.rules.match import Source, Status
-from duels.models import Visibility
+from duels.models import Heat, Visibility
 
 MOST_DIRECTIONS = 256
 
@@ -67,9 +66,9 @@ class NewDuel(Terms):
     @model_validator(mode="after")
     def daily_has_its_own_opponent(self) -> Self:
         if self.daily and (
-            self.opponent != Opponent.ENGINE or self.level not in (None, DAILY_LEVEL)
+            self.opponent != Opponent.ENGINE or self.level not in (None, Heat.LEVEL)
         ):
-            raise ValueError(f"the daily duel is against the engine's {DAILY_LEVEL} level")
+            raise ValueError(f"the daily duel is against the engine's {Heat.LEVEL} level")
         return self
 
     @model_validator(mode="after")
@@ -112,13 +111,10 @@ class Move(BaseModel):
         return Order(duel_id, player, self.round, directions, bool(self.direction))
 
 
-class Sharing(BaseModel):
-    visibility: Annotated[Visibility | None, Tidy] = None
-    shared: bool = Field(default=True, description="Without `visibility`: `link`, or `private`.")
+class Sharing(Terms):
+    """A field that was ignored could open a duel that its player meant to close."""
 
-    @property
-    def wanted(self) -> Visibility:
-        return self.visibility or (Visibility.LINK if self.shared else Visibility.PRIVATE)
+    visibility: Annotated[Visibility, Tidy] = Visibility.LINK
 
 
 class Invitation(BaseModel):
@@ -196,7 +192,6 @@ class Snapshot(Advice):
     embargoed: bool
     counts_on: str | None
     public: bool
-    shared: bool
     visibility: Visibility
     will_be_listed: bool = Field(description="For its player: its result will list it.")
     on_board: bool = Field(description="Ranked or on a board, and so always listed.")

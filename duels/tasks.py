@@ -17,8 +17,10 @@ from django.utils import timezone
 
 from arcade.base.background import every
 from arcade.base.errors import NotFound
-from duels.actions import ending, keys, packing, playing
+from arcade.flows import publishing
+from duels.actions import expiry, packing, playing
 from duels.actions.settling import wake_machine
+from duels.heats import keys
 from duels.machines import engine, jev, lease
 from duels.models import AWAITS_PACKING, Duel
 from duels.storage.saving import lock_duel
@@ -49,7 +51,7 @@ class OneAtATime:
                 self.busy.release()
 
 
-_verifier = OneAtATime(ending.verify)
+_verifier = OneAtATime(publishing.verify)
 _packing = threading.Lock()
 
 
@@ -75,7 +77,7 @@ def sweep() -> None:
     now, live = timezone.now(), Duel.objects.unfinished()
     for_each(live.filter(lease.is_free(now), machine_due_at__lt=now - LOST_AFTER), _requeue)
     for_each(live.filter(resumes_at__lte=now), _resume)
-    for_each(live.filter(expires_at__lte=now), ending.expire)
+    for_each(live.filter(expires_at__lte=now), expiry.expire)
     cache.set(SWEPT_LATELY, True, 30)
 
 

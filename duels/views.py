@@ -6,7 +6,7 @@ from django.views.decorators.csrf import ensure_csrf_cookie
 from django.views.decorators.http import require_safe
 
 from arcade.accounts.callers import caller_of
-from duels.actions import starting
+from duels.actions import challenges, starting
 from duels.game.minds import engine
 from duels.game.record.manifest import Opponent, levels_of
 from duels.game.rules.match import Status
@@ -20,14 +20,14 @@ def duel_page(request: HttpRequest, duel_id: UUID) -> HttpResponse:
     viewer = caller_of(request)
     duel = Duel.objects.with_players().find(duel_id)
     invite = request.GET.get("invite", "")
-    has_invite = duel.seat_of(viewer) is None and starting.is_invited(duel, viewer, invite)
+    has_invite = duel.seat_of(viewer) is None and challenges.is_invited(duel, viewer, invite)
     # Its two players may come to a named challenge signed out, as its spectators do.
     may_be_theirs = has_invite and duel.invited_id and duel.match.has_two_players
     # Opening the link takes nothing: link previews open it too.
     if (has_invite and duel.status == Status.WAITING) or (may_be_theirs and not duel.is_public):
         return render(request, "duels/challenge.html", {"duel": duel, "invite": invite})
     if has_invite and not duel.is_public:
-        starting.check_seat_is_free(duel)
+        challenges.check_seat_is_free(duel)
     # Of both machines, since the engine may yet take over from Jev.
     machines = (Opponent.JEV, Opponent.ENGINE) if duel.met == Meeting.PICKED else ()
     context = {

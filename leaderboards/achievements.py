@@ -5,15 +5,17 @@ from django.urls import reverse
 from pydantic import BaseModel, Field
 
 from arcade.accounts.models import Player
+from arcade.base.ranking import rank_among
 from duels.errors import StillPlaying
 from duels.game.record.manifest import levels_of
 from duels.game.rules.formats import BoardStatus
 from duels.game.rules.match import Status
+from duels.heats import daily_board
+from duels.heats.models import Finish
 from duels.models import Duel, Meeting, Seat
-from leaderboards import rating_boards, reading
-from leaderboards.heats import daily
-from leaderboards.heats.models import Finish
 from leaderboards.models import Pool, RatedDuel, Rating, Result
+from leaderboards.ratings import boards as rating_boards
+from leaderboards.scores import reading
 
 
 class Best(BaseModel):
@@ -64,7 +66,7 @@ def of(duel: Duel, player: Player | None) -> Achievements:
     return Achievements(
         best=_best(duel, seat),
         rank=rank,
-        share_text=daily.share_text(finish) if finish else None,
+        share_text=daily_board.share_text(finish) if finish else None,
         rating=_change(line) if line else None,
         is_void=duel.is_paired and duel.status == Status.FINISHED and not duel.is_rated,
         next=_next_level(duel) if seat.outcome == "win" else None,
@@ -102,11 +104,11 @@ def _rank_by_score(duel: Duel, player: Player) -> Rank | None:
 
 
 def _rank_in_daily(finish: Finish) -> Rank | None:
-    field = daily.finishes_in(finish.heat)
+    field = daily_board.finishes_in(finish.heat)
     if not field.filter(pk=finish.pk).exists():
         return None
     url = reverse("daily", args=[finish.heat.day], fragment="you")
-    return Rank(rank=reading.rank_among(field, finish, "merit"), players=field.count(), url=url)
+    return Rank(rank=rank_among(field, finish, "merit"), players=field.count(), url=url)
 
 
 def _rank_by_rating(player: Player) -> Rank | None:

@@ -9,8 +9,8 @@ from django.utils.html import format_html
 from unfold.admin import ModelAdmin
 
 from arcade.accounts.links import admin_link
-from leaderboards import standings
 from leaderboards.models import RatedDuel, Result, Rivalry
+from leaderboards.scores import standings
 
 RECENT = timedelta(days=30)
 FEWEST_MEETINGS = 5

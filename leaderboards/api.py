@@ -12,13 +12,16 @@ from arcade.accounts.agents.actions import claims_of
 from arcade.accounts.agents.fields import Claims
 from arcade.accounts.callers import ANYONE, caller_of
 from arcade.accounts.models import Player
+from arcade.base.ranking import ranked_page
 from blocks.models import Builder
 from duels.game.rules.formats import FULL_LENGTH
 from duels.models import Duel, Ladder
 from duels.solo.models import Game
-from leaderboards import achievements, rating_boards, reading
+from leaderboards import achievements
 from leaderboards.choices import Choice, RatingsChoice
 from leaderboards.models import RatedDuel
+from leaderboards.ratings import boards as rating_boards
+from leaderboards.scores import reading
 
 router = Router()
 duel_router = Router(auth=ANYONE)
@@ -133,7 +136,7 @@ def practice(request: HttpRequest, choice: Query[Choice]) -> BoardPage:
 
 def read_scores(board: str, number: int) -> ScoresPage:
     best_first = Game.objects.best_scores() if board == "solo" else Builder.objects.ranked()
-    page, ranked = reading.ranked_page(best_first, number)
+    page, ranked = ranked_page(best_first, number)
     rows = [
         ScoreRow(
             rank=rank,

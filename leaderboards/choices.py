@@ -15,8 +15,9 @@ from duels.game.record.manifest import LEVELS
 from duels.game.rules.formats import FULL_LENGTH, SPRINT_LENGTH
 from duels.models import Ladder
 from duels.schemas import Tidy
-from leaderboards import rating_boards, reading
 from leaderboards.models import Partition
+from leaderboards.ratings import boards as rating_boards
+from leaderboards.scores import reading
 
 LARGEST_KEY = 2**62
 

@@ -9,7 +9,7 @@ from arcade.accounts.models import Player
 from arcade.discord.models import Channel
 from duels.game.rules.formats import SPRINT_LENGTH
 from duels.models import Duel, Ladder, today
-from leaderboards.glicko import Strength
+from leaderboards.ratings.glicko import Strength
 
 TYPESAFE_HOST = "api.typesafe.ai"
 PROVISIONAL_DEVIATION = 110
@@ -82,12 +82,13 @@ class Result(models.Model):
         return f"/duels/{self.duel_id}/replay" if is_open else ""
 
 
-class Board(models.Model):
+class ScoreBoard(models.Model):
     partition = models.ForeignKey(Partition, models.CASCADE, related_name="boards", db_index=False)
     scope = models.CharField(max_length=30)  # world, server/ID or channel/ID
     period = models.CharField(max_length=8)  # all, 2026-12 or 2026-W53
 
     class Meta:
+        db_table = "leaderboards_board"
         constraints = [models.UniqueConstraint("partition", "scope", "period", name="one_board")]
 
     def __str__(self) -> str:
@@ -97,7 +98,7 @@ class Board(models.Model):
 class Standing(models.Model):
     """A player's best result on a board."""
 
-    board = models.ForeignKey(Board, models.CASCADE, related_name="standings", db_index=False)
+    board = models.ForeignKey(ScoreBoard, models.CASCADE, related_name="standings", db_index=False)
     player = models.ForeignKey(Player, models.CASCADE, related_name="+", db_index=False)
     result = models.ForeignKey(Result, models.CASCADE, related_name="standings")
     # Rises down the board: by score, then by who got there first. See `standings.place_of`.
@@ -116,7 +117,7 @@ class Tally(models.Model):
     """How many players stand at one score. There are only about 12,000 scores, so a rank is a
     bounded sum however many players there are."""
 
-    board = models.ForeignKey(Board, models.CASCADE, related_name="tallies", db_index=False)
+    board = models.ForeignKey(ScoreBoard, models.CASCADE, related_name="tallies", db_index=False)
     score = models.PositiveIntegerField()
     players = models.PositiveIntegerField(default=0)
 

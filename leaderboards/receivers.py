@@ -1,30 +1,15 @@
+"""The boards follow these rows, however they were changed: by the admin, or by a cascade."""
+
 from typing import Any
 
 from django.db.models.signals import post_delete, post_save
 from django.dispatch import receiver
 
 from arcade.accounts.models import HiddenPlayer, Player
-from duels import calls
-from duels.game.record.stored import Findings
-from duels.models import Duel
-from duels.signals import duel_verified, listing_changed
-from leaderboards import rating_boards, ratings, standings
 from leaderboards.models import Standing
+from leaderboards.ratings import ledger
+from leaderboards.scores import standings
 from leaderboards.seasons import posts
-
-calls.standings.append(rating_boards.standing_of)
-
-
-@receiver(duel_verified)
-def publish(duel: Duel, replay: Findings, **kwargs: Any) -> None:
-    standings.publish(duel, replay)
-    ratings.rate(duel)
-
-
-@receiver(listing_changed)
-def follow_listing(duel: Duel, **kwargs: Any) -> None:
-    if player := duel.player_in(0):
-        standings.refresh(player)
 
 
 @receiver(post_delete, sender=Standing)
@@ -52,5 +37,5 @@ def follow_hiding(instance: HiddenPlayer, raw: bool = False, **kwargs: Any) -> N
 
 def _follow_moderation(player: Player) -> None:
     standings.refresh(player)
-    ratings.follow_moderation(player)
+    ledger.follow_moderation(player)
     posts.revise_about(player)

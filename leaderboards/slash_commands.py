@@ -8,9 +8,10 @@ from arcade.discord.commands import Call, command, name_of, public
 from duels.game.record.manifest import LEVELS, Opponent
 from duels.game.rules.formats import FULL_LENGTH, SPRINT_LENGTH
 from duels.models import Ladder, today
-from leaderboards import rating_boards, reading
 from leaderboards.choices import Choice
 from leaderboards.models import Pool
+from leaderboards.ratings import boards as rating_boards
+from leaderboards.scores import reading
 from leaderboards.seasons import posts
 from leaderboards.seasons.posts import PODIUM, ROWS, line
 

@@ -1,7 +1,7 @@
 from django.urls import path
 
 from arcade.base.sockets.feeds import Listener
-from leaderboards.standings import TOPIC
+from leaderboards.scores.standings import TOPIC
 
 
 class BoardsSocket(Listener):

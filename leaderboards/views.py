@@ -13,15 +13,17 @@ from django.views.decorators.csrf import ensure_csrf_cookie
 from arcade.accounts.callers import caller_of
 from arcade.accounts.models import Player
 from arcade.base.errors import NotFound
+from arcade.base.ranking import ranked_page
 from arcade.discord.models import Channel
 from blocks.models import Builder
 from duels.game.record.manifest import LEVELS
+from duels.heats import daily_board
 from duels.models import Heat, Ladder, today
 from duels.solo.models import Game
-from leaderboards import rating_boards, reading
 from leaderboards.choices import Choice, RatingsChoice, read_choice
-from leaderboards.heats import daily
 from leaderboards.models import Partition, Pool, Rating, Result
+from leaderboards.ratings import boards as rating_boards
+from leaderboards.scores import reading
 
 
 def boards(request: HttpRequest) -> HttpResponse:
@@ -71,7 +73,7 @@ def _first_board_with_rows(viewer: Player | None) -> str | None:
             return reverse("leaderboards", query={"scope": scope})
         if not server_id and reading.liveliest(reading.main_ladder()):
             return None
-        if heat and daily.finishes_in(heat, server_id).exists():
+        if heat and daily_board.finishes_in(heat, server_id).exists():
             return reverse("daily", query={"server": server_id} if server_id else None)
     return None
 
@@ -149,5 +151,5 @@ def builders_board(request: HttpRequest) -> HttpResponse:
 
 
 def agent_board(request: HttpRequest, tab: str, best_first: QuerySet[Any]) -> HttpResponse:
-    page, rows = reading.ranked_page(best_first, request.GET.get("page"))
+    page, rows = ranked_page(best_first, request.GET.get("page"))
     return render(request, "leaderboards/agents.html", {"tab": tab, "page": page, "rows": rows})

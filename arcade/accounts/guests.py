@@ -7,7 +7,6 @@ from datetime import timedelta
 
 from django.contrib.auth import login
 from django.db import transaction
-from django.dispatch import Signal
 from django.http import HttpRequest
 from django.utils import timezone
 
@@ -17,8 +16,6 @@ from arcade.base.limits import Limit, client_address
 
 NEW_GUESTS = Limit("new guests from one address", 300, 3600)
 NOTED_FOR = timedelta(hours=1)
-
-guest_signed_in = Signal()  # With `guest`, and the `player` that they turned out to be.
 
 
 def note_activity(player: Player) -> None:

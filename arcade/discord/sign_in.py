@@ -9,17 +9,14 @@ from allauth.socialaccount.providers.base import AuthError, ProviderException
 from allauth.socialaccount.providers.discord.provider import DiscordProvider
 from allauth.socialaccount.providers.discord.views import DiscordOAuth2Adapter
 from django.conf import settings
-from django.contrib.auth import login
 from django.http import HttpRequest
-from django.shortcuts import redirect, render
+from django.shortcuts import render
 from django.urls import reverse
 from pydantic import ValidationError
 
-from arcade.accounts.callers import SESSION_BACKEND
-from arcade.accounts.guests import guest_signed_in
-from arcade.base.errors import Forbidden, NotFound
+from arcade.base.errors import NotFound
 from arcade.discord import has_sign_in, rest
-from arcade.discord.people import DiscordUser, player_for
+from arcade.discord.people import DiscordUser
 
 
 def callback_url() -> str:
@@ -73,15 +70,6 @@ class Accounts(DefaultSocialAccountAdapter):
         session = super().get_requests_session()
         session.headers.update(rest.user_agent())
         return session
-
-    def pre_social_login(self, request: HttpRequest, sociallogin: SocialLogin) -> NoReturn:
-        player = player_for(DiscordUser.model_validate(sociallogin.account.extra_data))
-        if not player.is_active:
-            raise Forbidden("The hosts of this site have banned this account.")
-        if request.user.is_authenticated and request.user.is_guest:
-            guest_signed_in.send(Accounts, guest=request.user, player=player)
-        login(request, player, SESSION_BACKEND)
-        raise ImmediateHttpResponse(redirect(sociallogin.get_redirect_url(request) or "/"))
 
     def on_authentication_error(
         self, request: HttpRequest, provider: Provider, error: str | None = None, **details: Any

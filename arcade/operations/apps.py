@@ -7,10 +7,8 @@ class OperationsConfig(AppConfig):
     verbose_name = "Operations"
 
     def ready(self) -> None:
-        from arcade.accounts.guests import guest_signed_in
-        from arcade.operations import merging, moderators
+        from arcade.operations import moderators
 
-        guest_signed_in.connect(merging.merge_guest)
         # This is the last app, so by its turn every permission exists.
         post_migrate.connect(moderators.make_group, sender=self)
         pre_save.connect(moderators.make_way_for_a_dump, sender="auth.Group")

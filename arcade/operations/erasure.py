@@ -12,20 +12,21 @@ from arcade.accounts.models import HiddenPlayer, Player
 from arcade.accounts.visibility import is_withheld
 from arcade.base.errors import Forbidden, Refusal
 from arcade.discord.models import LaunchLink
+from arcade.flows.signing_in import lock_games_of
 from arcade.operations import retention
-from arcade.operations.merging import lock_games_of
 from arcade.operations.models import RetentionRun
 from blocks.models import Builder, ChatLine, Sign, StatusUpdate
-from duels.actions import daily
 from duels.actions.playing import resign
 from duels.errors import NotPlaying
 from duels.game.rules.match import Status
+from duels.heats import daily
+from duels.heats.models import Finish, Member
 from duels.models import Duel, Visibility, has_seat
 from duels.review.models import Timing
 from duels.solo.models import Game
-from leaderboards import ratings, standings
-from leaderboards.heats.models import Finish, Member
 from leaderboards.models import Result
+from leaderboards.ratings import ledger
+from leaderboards.scores import standings
 from leaderboards.seasons import posts
 
 SECONDS_IN_REQUEST = 5
@@ -93,7 +94,7 @@ def _remove_identity(player: Player, by: str) -> RetentionRun:
     daily.remember_before_erasure(player)
     sanctions.remember(player)
     standings.withdraw(player)
-    ratings.withdraw(player)
+    ledger.withdraw(player)
     player.finishes.all().delete()
     if is_withheld(player):  # Only the account kept these off the lists.
         listed = Duel.objects.of(player).filter(visibility=Visibility.LISTED)

@@ -19,11 +19,11 @@ from arcade.accounts.models import Player
 from arcade.base.background import enqueue_on_commit
 from arcade.operations.models import MOST_DAYS, RetentionPolicy, RetentionRun
 from blocks import moderation
+from duels.heats import nights
+from duels.heats.models import Night
 from duels.models import Duel, Event, PackedPart, has_seat
 from duels.review.models import Timing
 from duels.solo.models import Game
-from leaderboards.heats import nights
-from leaderboards.heats.models import Night
 from leaderboards.seasons.models import Award
 
 Cutoffs = dict[str, datetime]

@@ -21,8 +21,8 @@ from arcade.base.limits import Limit, client_address
 from arcade.base.waiting import release_database
 from arcade.discord import activity
 from arcade.discord.models import Channel
-from leaderboards.heats import nights
-from leaderboards.heats.models import Night
+from duels.heats import nights
+from duels.heats.models import Night
 
 TIME_TO_GATHER = timedelta(minutes=1)
 # Until it is known who they are, all who come through Discord's proxy may share an address.

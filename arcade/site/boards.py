@@ -8,9 +8,9 @@ from ninja import Query, Router
 from pydantic import BaseModel, Field
 
 from arcade.accounts.callers import caller_of
+from arcade.base.ranking import PAGE_SIZE
+from duels.heats import daily_board
 from duels.models import Heat, today
-from leaderboards.heats import daily
-from leaderboards.reading import PAGE_SIZE
 from leaderboards.seasons import table
 from leaderboards.seasons.views import server_open_to
 
@@ -48,7 +48,7 @@ def read_daily(
     """A day's Summit, or else today's."""
     if not (heat := Heat.objects.filter(day=day or today()).first()):
         return DailyPage(rows=[], next=None)
-    board = daily.read_board(heat, None, None, str(page))
+    board = daily_board.read_board(heat, None, None, str(page))
     rows = [
         DailyRow(
             rank=row.rank,

@@ -14,18 +14,18 @@ from arcade.discord.views import redirect_from_alias
 from arcade.site import watch
 from arcade.site.activity import activity_page
 from duels.actions import eligibility
-from duels.actions.daily import number_of, was_played_before_erasure
 from duels.game.minds import engine
 from duels.game.record.manifest import LEVELS, Opponent, levels_of
 from duels.game.rules.formats import SUMMIT
 from duels.game.rules.match import Status
+from duels.heats.daily import number_of, was_played_before_erasure
+from duels.heats.daily_board import streak_of
+from duels.heats.models import Night
 from duels.models import Duel, end_of, today
 from duels.viewing.presence import Presence
 from duels.viewing.snapshots import snapshot
-from leaderboards import reading
-from leaderboards.heats.daily import streak_of
-from leaderboards.heats.models import Night
 from leaderboards.models import RatedDuel, Rating
+from leaderboards.scores import reading
 
 MOST_LISTED = 10
 

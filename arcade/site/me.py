@@ -9,7 +9,7 @@ from arcade.accounts.agents.fields import Claims
 from arcade.accounts.callers import ANYONE, caller_of
 from arcade.accounts.models import Player
 from arcade.base.types import Json
-from leaderboards import rating_boards
+from leaderboards.ratings import boards as rating_boards
 
 router = Router()
 
@@ -21,7 +21,7 @@ def describe(player: Player, claims: Claims = Claims()) -> Json:
         **(about(player, message) if player.is_agent else {"ok": True, "message": message}),
         "name": player.name,
         "kind": player.kind,
-        **rating_boards.standing_of(player),
+        **rating_boards.rating_as_json(player),
     }
 
 

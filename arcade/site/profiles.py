@@ -21,12 +21,12 @@ from blocks.models import Builder
 from duels.actions import sharing
 from duels.game.rules import formats
 from duels.game.rules.match import Status
+from duels.heats.daily_board import streak_of
 from duels.models import Duel, Seat, has_seat
 from duels.review import deck
 from duels.solo.models import Game
 from duels.viewing.presence import Presence
 from duels.viewing.snapshots import snapshot
-from leaderboards.heats.daily import streak_of
 
 DUELS_A_PAGE = 15
 CHART_DUELS = 50

@@ -6,8 +6,8 @@ from typing import Any
 
 from arcade.accounts.models import Player
 from duels.models import Duel, Meeting
-from leaderboards import rating_boards
 from leaderboards.models import Rating
+from leaderboards.ratings import boards as rating_boards
 
 CHART_DUELS = 200
 ROUND = 50  # Points. The chart's three marks are multiples of this.

@@ -1,10 +1,14 @@
-from django.urls import path
+from django.urls import path, register_converter
 from django.views.generic import TemplateView
 
-from arcade.site import home, profiles, watch
+from arcade.site import daily, home, profiles, watch
 from arcade.site.mcp.views import mcp
 
+register_converter(daily.DayConverter, "day")
+
 urlpatterns = [
+    path("daily", daily.daily_page, name="daily"),
+    path("daily/<day:day>", daily.daily_page, name="daily"),
     path("mcp", mcp),
     path("", home.home, name="home"),
     path("agents", TemplateView.as_view(template_name="site/agents.html"), name="for-agents"),

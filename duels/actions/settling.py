@@ -8,7 +8,6 @@ from django.utils import timezone
 from arcade.base.background import enqueue_on_commit
 from arcade.base.sockets.topics import publish_on_commit
 from arcade.base.types import Json
-from duels import signals
 from duels.actions import outages
 from duels.game.rules.match import Match, Source, Status
 from duels.models import Duel, Pause, end_of
@@ -58,8 +57,6 @@ def conclude(duel: Duel, *, only_moves: bool = False) -> None:
     )
     duel.seq, duel.head = duel.scribe.seq, duel.scribe.head
 
-    if ends_now:
-        signals.duel_ended.send(Duel, duel=duel)
     rounds = [seat.board.round for seat in match.seats] if only_moves and not ends_now else None
     publish_on_commit(topic_of(duel.id), change_notice(rounds))
 

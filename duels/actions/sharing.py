@@ -5,7 +5,6 @@ from uuid import UUID
 from django.db import transaction
 
 from arcade.accounts.models import Player
-from duels import signals
 from duels.actions.settling import settle
 from duels.errors import StillPlaying
 from duels.models import Duel, Ladder, Visibility
@@ -30,10 +29,7 @@ def share(duel_id: UUID, player: Player | None, wanted: Visibility) -> Duel:
     lacks_consent = wanted == Visibility.LISTED and len(agreeing) < len(duel.match.seats)
     duel.visibility = Visibility.LINK if lacks_consent else wanted
     duel.listing_declined = wanted != Visibility.LISTED
-    settle(duel)
-    if duel.published:
-        signals.listing_changed.send(Duel, duel=duel)
-    return duel
+    return settle(duel)
 
 
 @transaction.atomic

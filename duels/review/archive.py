@@ -16,10 +16,7 @@ from duels.viewing.secrecy import sight_of
 def verify(job: Job, progress: Progress) -> Answer:
     """`job.given` is a head that its owner trusts, if any."""
     stored, trusted = _record_of(job).stored(), bytes(job.given).decode() or None
-    report = READING.run(computing.report, stored, trusted, progress=progress)
-    if report["ok"] and job.duel and not job.duel.ended_head:  # As its snapshot has it.
-        report["head"] = report["last_hash"]
-    return Answer(report)
+    return Answer(READING.run(computing.report, stored, trusted, progress=progress))
 
 
 def make_zip(job: Job, progress: Progress) -> Zip:

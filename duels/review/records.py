@@ -70,6 +70,8 @@ class DuelRecord(Record):
         if self.duel.is_embargoed:
             raise HeatNotOver
         self.study = getattr(self.duel, "study", None) if self.duel.is_over else None
+        if self.duel.is_over and self.duel.verified is None and not self.duel.was_never_played:
+            self.study = self.study or Study()  # Verification is about to store the real one.
 
     def stored(self) -> Stored:
         return downloads.stored_of(self.sight)

@@ -7,7 +7,7 @@ from django.utils import timezone
 from arcade.accounts.models import Player
 from arcade.base.types import Json
 from duels.game.rules.match import Match, Status
-from duels.models import Duel, Pause, Visibility
+from duels.models import Duel, Pause
 from duels.storage.journal import Trail
 from duels.viewing import presence
 from duels.viewing.presence import Presence
@@ -49,7 +49,6 @@ def snapshot(
         "embargoed": duel.is_embargoed,
         "counts_on": duel.counts_on or None,
         "public": duel.is_public,
-        "shared": duel.visibility != Visibility.PRIVATE and not duel.is_on_board,
         "visibility": duel.visibility,
         "will_be_listed": is_player and duel.will_be_listed,
         "on_board": duel.is_on_board,
@@ -60,7 +59,7 @@ def snapshot(
         "chosen_seed": duel.chosen_seed,
         "commitment": duel.commitment,
         # A head in mid-duel would let the hidden moves under it be guessed and checked.
-        "head": duel.ended_head or duel.head if duel.is_over else None,
+        "head": duel.ended_head or None,
         "verified": duel.verified,
         "published": duel.published,
     }

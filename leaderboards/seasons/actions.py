@@ -9,12 +9,12 @@ from django.db.models import Max, QuerySet
 from django.utils import timezone
 
 from arcade.accounts.visibility import withheld
+from arcade.base.ranking import ranked
 from arcade.discord import posting
 from arcade.discord.models import Membership, Server
-from duels.actions.daily import first_summit_day
+from duels.heats.daily import first_summit_day
+from duels.heats.models import Finish, Member, Night
 from duels.models import Duel, Heat, Ladder, end_of, today
-from leaderboards.heats.models import Finish, Member, Night
-from leaderboards.heats.results import ranked
 from leaderboards.seasons import posts
 from leaderboards.seasons.models import Award, CountedDay
 from leaderboards.seasons.table import leaders

@@ -5,4 +5,4 @@ class SeasonsConfig(AppConfig):
     name = "leaderboards.seasons"
 
     def ready(self) -> None:
-        from leaderboards.seasons import posts, receivers  # noqa: F401
+        from leaderboards.seasons import posts  # noqa: F401

@@ -8,16 +8,16 @@ from django.db.models import Q
 from django.template.defaultfilters import pluralize
 
 from arcade.accounts.models import Player
+from arcade.base.ranking import ranked
 from arcade.base.types import Json
 from arcade.discord.commands import name_of, public
 from arcade.discord.models import Membership, Post, Server
 from arcade.discord.posting import POSTS_KEPT_FOR, revise, writes
-from duels.actions.daily import number_of
+from duels.heats import daily_board
+from duels.heats.daily import number_of
+from duels.heats.models import Night
+from duels.heats.scene import places
 from duels.models import Heat, today
-from leaderboards.heats import daily
-from leaderboards.heats.models import Night
-from leaderboards.heats.results import ranked
-from leaderboards.heats.scene import standings
 from leaderboards.seasons.models import Award
 from leaderboards.seasons.table import table
 
@@ -37,9 +37,11 @@ def in_points(points: int) -> str:
 
 def daily_lines(server: Server, day: date, most: int) -> list[str]:
     heat = Heat.objects.filter(day=day).first()
-    finishes = daily.finishes_in(heat, server.id).select_related("player")[:most] if heat else ()
-    places = ranked(finishes, lambda finish: finish.merit)
-    return [line(rank, name_of(each.player), each) for rank, each in places if each.player]
+    finishes = (
+        daily_board.finishes_in(heat, server.id).select_related("player")[:most] if heat else ()
+    )
+    in_order = ranked(finishes, lambda finish: finish.merit)
+    return [line(rank, name_of(each.player), each) for rank, each in in_order if each.player]
 
 
 def season_lines(server: Server, month: date, most: int) -> list[str]:
@@ -95,7 +97,7 @@ def night_standings(server: Server, subject: str) -> Json | None:
             name_of(each.player) if each.player and each.player_id in members else "A visitor",
             in_points(each.points),
         )
-        for rank, each in standings(night)[:ROWS]
+        for rank, each in places(night)[:ROWS]
         if each.points
     ]
     played = sum(heat.is_over for heat in night.heats.all())

@@ -7,8 +7,8 @@ from heapq import nlargest
 
 from arcade.accounts.models import Player
 from arcade.accounts.visibility import withheld
+from arcade.base.ranking import ranked
 from arcade.discord.models import Server
-from leaderboards.heats.results import ranked
 
 RESULTS_THAT_COUNT = 12
 

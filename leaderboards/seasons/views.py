@@ -7,10 +7,10 @@ from django.shortcuts import render
 from arcade.accounts.callers import caller_of
 from arcade.accounts.models import Player
 from arcade.base.errors import NotFound
+from arcade.base.ranking import PAGE_SIZE
 from arcade.discord.models import Server
+from duels.heats.models import Night
 from duels.models import today
-from leaderboards.heats.models import Night
-from leaderboards.reading import PAGE_SIZE
 from leaderboards.seasons import actions, table
 
 CHAMPIONS_NAMED = 12

@@ -16,8 +16,8 @@ from duels.game.record import verifier
 from duels.game.record.bundle import Invalid
 from duels.review import tasks as review_tasks
 from duels.solo.models import Game
-from leaderboards import ratings
 from leaderboards.models import Rating, Result
+from leaderboards.ratings import ledger
 from tests.agents.client import PASSWORD, Agent
 from tests.blocks.conftest import meadow  # noqa: F401
 from tests.duels.players import Browser, agent, body_of, person
@@ -117,7 +117,7 @@ def test_the_agents_board_has_uncertainty_and_claims_as_text(client):
     player = Player.objects.get()
     played = {"duels": 30, "played_at": datetime.now(UTC)}
     Rating.objects.create(player=player, pool="agents", value=1700, deviation=61, **played)
-    ratings.refresh(player)
+    ledger.refresh(player)
     [row] = client.get("/api/v1/leaderboards/agents").json()["rows"]
     assert (row["deviation"], row["claims"]["model"]) == (61, "<b>Big One")
     assert ada.get("/api/v1/me").json()["rank"] == row["rank"] == 1

@@ -71,7 +71,7 @@ ROWS = {
         409,
     ],
     "Game nights": values(
-        "leaderboards.heats.nights",
+        "duels.heats.nights",
         *("NEW_NIGHTS", "FURTHEST_AHEAD", "MOST_HEATS", "MOST_PLAYERS", "LONGEST_NAME"),
     ),
     "A duel's `directions`": values("duels.schemas", "MOST_DIRECTIONS"),
@@ -83,13 +83,13 @@ ROWS = {
     "Lists": [
         value("arcade.site.watch", "MOST_LIVE"),
         value("arcade.site.watch", "MOST_CONSIDERED"),
-        value("leaderboards.reading", "PAGE_SIZE"),
+        value("arcade.base.ranking", "PAGE_SIZE"),
         value("leaderboards.slash_commands", "ROWS"),
         value("duels.solo.views", "MOST_BOARDS"),
         value("blocks.world.looking", "LISTED_PLAYERS"),
         value("arcade.site.home", "MOST_LISTED"),
     ],
-    "Past daily duels": [timedelta(days=value("duels.actions.daily", "DAYS_BACK"))],
+    "Past daily duels": [timedelta(days=value("duels.heats.daily", "DAYS_BACK"))],
     "Days in the retention policy": values("arcade.operations.models", "MOST_DAYS"),
     "`loadtest`": values(
         "arcade.operations.management.commands.loadtest", "MOST_PLAYERS", "LONGEST_SECONDS"
@@ -125,7 +125,7 @@ ROWS = {
     "Looks at their progress": values(f"{REVIEW}.api", "JOB_LOOKS"),
     "Replay, lab and coach requests": values(f"{REVIEW}.api", "LOOKS", "UNFINISHED_LOOKS"),
     "Link pictures": values(f"{REVIEW}.views", "PICTURES"),
-    "Lists of your duels": values("duels.calls", "DUELS_A_PAGE", "LISTS"),
+    "Lists of your duels": values("arcade.flows.replies", "DUELS_A_PAGE", "LISTS"),
     "An agent's stated model or harness": values(f"{AGENTS}.models", "Claim.LONGEST"),
     "Your deck": [
         *values(f"{REVIEW}.deck", "MOST_CARDS", "MOST_FROM_A_DUEL"),

@@ -7,7 +7,7 @@ from django.test.utils import CaptureQueriesContext
 
 from arcade.accounts.models import HiddenPlayer
 from duels.viewing import presence
-from leaderboards import standings
+from leaderboards.scores import standings
 from tests.duels.players import Browser, person
 from tests.leaderboards.results import add_result
 

@@ -14,15 +14,16 @@ from django.utils import timezone
 
 from arcade.accounts import sanctions
 from arcade.accounts.models import HiddenPlayer, Player
+from arcade.flows import places
 from arcade.operations import erasure, retention
 from arcade.operations.models import RetentionRun
+from duels.heats import nights
+from duels.heats.models import Member
 from duels.models import today
 from duels.solo.actions import review_game
 from duels.solo.models import Game
-from leaderboards import standings
-from leaderboards.heats import nights
-from leaderboards.heats.models import Member
 from leaderboards.models import Result
+from leaderboards.scores import standings
 from tests.blocks.conftest import meadow  # noqa: F401
 from tests.blocks.playing import Agent
 from tests.discord.flows import launch_link
@@ -168,7 +169,7 @@ def test_nothing_private_linked_hidden_or_banned_is_found_signed_out(discord, se
     assert night.wait(30)["phase"] == "over"
     sanctions.hide(Member.objects.get(guest_name="HiddenGuest").player, "A test")
     sanctions.ban(Member.objects.get(guest_name="BannedGuest").player)
-    nights.remove_as_staff(Member.objects.get(guest_name="RemovedGuest"))
+    places.remove_as_staff(Member.objects.get(guest_name="RemovedGuest"))
     secrets += ["HiddenGuest", "BannedGuest", "RemovedGuest"]
 
     arguments = {

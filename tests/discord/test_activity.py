@@ -12,7 +12,7 @@ from arcade.accounts.models import Player
 from arcade.base import addresses, passes
 from arcade.discord import launches
 from arcade.discord.models import Channel, Membership
-from leaderboards.heats.models import Night
+from duels.heats.models import Night
 from tests.discord.flows import send
 from tests.duels.players import Browser, person
 from tests.standins.discord import ADA, BO, CHANNEL

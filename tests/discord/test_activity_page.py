@@ -9,8 +9,8 @@ from django.utils import timezone
 from playwright.sync_api import expect, sync_playwright
 
 from duels.game.rules.board import legal_moves
+from duels.heats.models import Night, NightHeat
 from duels.models import Duel
-from leaderboards.heats.models import Night, NightHeat
 from tests import chromium
 from tests.conftest import PHONE
 from tests.duels.pages import cells, press, wait_for_spawn

@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
+from duels.actions.challenges import join
 from duels.actions.playing import resign
-from duels.actions.starting import join
 from duels.game.rules.board import legal_moves
 from tests.conftest import PHONE, accessibility_problems
 from tests.duels.pages import (

@@ -5,10 +5,12 @@ import pytest
 from django.db import connection
 from django.test import Client
 
+from arcade.flows import starting
 from arcade.operations import erasure
 from duels import tasks
-from duels.actions import starting
-from duels.actions.starting import join, start_duel
+from duels.actions import challenges
+from duels.actions.challenges import join
+from duels.actions.starting import start_duel
 from duels.game.record import verifier
 from duels.game.record.manifest import Opponent
 from duels.models import Duel, Seat, Visibility
@@ -162,7 +164,7 @@ def test_a_link_lists_nothing_and_listing_takes_both_players(friends, client):
     assert seen() == (200, {True})
     ada.post("share", visibility="link")
     assert seen() == (200, {False})
-    ada.post("share", shared=False)
+    ada.post("share", visibility="private")
     ada.post("share", visibility="listed")
     assert seen() == (200, {False}), "closing it cleared Bo's consent"
 
@@ -203,7 +205,7 @@ def test_a_rematch_and_a_join_of_its_offer_at_once_do_not_deadlock(friends, monk
     for side in friends:
         side.post("resign")
     offer = Duel.objects.get(pk=bo.post("rematch").json()["id"])
-    lock, joining = starting._lock, []
+    lock, joining = challenges.lock_player, []
 
     def join_in_another_tab():
         try:
@@ -219,7 +221,7 @@ def test_a_rematch_and_a_join_of_its_offer_at_once_do_not_deadlock(friends, monk
                 waiting = "SELECT 1 FROM pg_locks WHERE NOT granted"
                 wait_for(lambda: connection.cursor().execute(waiting).fetchone())
 
-    monkeypatch.setattr(starting, "_lock", lock_and_let_the_other_tab_wait)
+    monkeypatch.setattr(challenges, "lock_player", lock_and_let_the_other_tab_wait)
     # As if the offer had been made while Ada's rematch waited for her lock.
     monkeypatch.setattr(Duel, "open_rematch", lambda duel: offer if joining else None)
     with ThreadPoolExecutor() as pool:

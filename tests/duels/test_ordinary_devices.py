@@ -6,8 +6,8 @@ from datetime import timedelta
 from django.utils import timezone
 from playwright.sync_api import expect
 
+from duels.heats import nights
 from duels.models import Duel
-from leaderboards.heats import nights
 from tests.conftest import PHONE, accessibility_problems
 from tests.duels.pages import opened_duel, start
 from tests.duels.players import Browser, person

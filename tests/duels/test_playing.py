@@ -110,7 +110,7 @@ def test_a_shared_duel_can_be_watched_but_not_played(guest):
     guest.post("share")
     assert Client().get(guest.path).json()["seat"] is None
     assert Client().post(f"{guest.path}/resign").status_code == 403
-    guest.post("share", shared=False)
+    guest.post("share", visibility="private")
     assert Client().get(guest.path).status_code == 404
 
 

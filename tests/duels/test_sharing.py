@@ -116,3 +116,9 @@ def test_the_dialog_says_what_will_be_true_and_gives_a_link_that_works(site, new
     expect(state).to_contain_text("It is private")
     page.get_by_role("radio", name="Anyone with the link").check()
     expect(link).to_have_value(f"{site.url}/duels/{ada.duel['id']}")
+
+
+def test_a_field_that_is_not_known_opens_nothing(ada):
+    refused = ada.post("share", shared=False)
+    assert (refused.status_code, "shared" in refused.json()["message"]) == (422, True)
+    assert places(ada) == set()

@@ -76,7 +76,7 @@ def test_spectators_follow_the_slower_friend_are_counted_and_can_be_shut_out(sit
         send(spectators, type="move", round=8, direction="up")
         assert hear(spectators, is_error)["error"] == "not_your_duel"
 
-        ada.post("share", shared=False)
+        ada.post("share", visibility="private")
         with pytest.raises(ConnectionClosed):
             hear(spectators, is_error)
 

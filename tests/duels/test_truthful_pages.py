@@ -6,8 +6,8 @@ from datetime import timedelta
 import pytest
 from playwright.sync_api import expect
 
+from duels.actions.challenges import join
 from duels.actions.sharing import share
-from duels.actions.starting import join
 from duels.game.rules.board import legal_moves
 from duels.models import Duel, Visibility, today
 from tests.conftest import PHONE, accessibility_problems

@@ -1,8 +1,8 @@
 from django.db import transaction
 from django.utils import timezone
 
-from leaderboards import ratings
 from leaderboards.models import RatedDuel
+from leaderboards.ratings import ledger
 
 
 def rated_duel(winner, loser):
@@ -23,5 +23,5 @@ def establish(player, near, *, at=None):
         RatedDuel(player=player, outcome="draw", rated_at=at or timezone.now(), seen=True, **line)
         for _ in range(14)
     )
-    ratings.rebuild(player)
+    ledger.rebuild(player)
     return player

@@ -3,8 +3,8 @@ from django.utils import timezone
 from duels.actions.starting import start_duel
 from duels.game.record.manifest import Opponent
 from duels.models import Duel
-from leaderboards import standings
 from leaderboards.models import Partition, Result
+from leaderboards.scores import standings
 
 
 def add_result(player, score, *, at=None, opponent=Opponent.JEV, channel=None):

@@ -13,8 +13,8 @@ from duels import tasks
 from duels.game.record import verifier
 from duels.game.record.manifest import Opponent
 from duels.models import Duel, Event
-from leaderboards import reading, standings
 from leaderboards.models import Partition, Result
+from leaderboards.scores import reading, standings
 from tests.discord.flows import launch_link, send
 from tests.duels.players import Browser, person, run_out_of_time
 from tests.leaderboards.results import add_result

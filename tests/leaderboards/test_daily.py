@@ -7,11 +7,11 @@ from django.test import Client
 
 from arcade.accounts.models import HiddenPlayer
 from duels import tasks
-from duels.actions import heats, keys
 from duels.actions.settling import settle
 from duels.game.record import verifier
 from duels.game.rules.board import Board
 from duels.game.rules.formats import CLASSIC
+from duels.heats import drawing, keys
 from duels.models import Duel, Heat, end_of, today
 from duels.storage.saving import lock_duel
 from leaderboards.models import Result
@@ -103,7 +103,7 @@ def test_the_share_text_has_the_number_and_the_climb_and_no_tile(ada, pass_days)
 
 def test_an_older_sites_daily_becomes_a_summit_on_the_day_after_its_upgrade(pass_days):
     long_ago = today() - timedelta(9)
-    Heat.objects.create(day=long_ago, **heats.draw(CLASSIC, long_ago))
+    Heat.objects.create(day=long_ago, **drawing.draw(CLASSIC, long_ago))
     keys.check_seed_key()
     ada = Browser(person())
     assert ada.send("/api/v1/duels", daily=str(today() + timedelta(1))).status_code == 422

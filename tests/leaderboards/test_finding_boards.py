@@ -9,8 +9,8 @@ from django.test import Client
 
 from arcade.discord.models import Channel, Server
 from duels.game.record.manifest import Opponent
-from leaderboards import reading
-from leaderboards.heats import nights
+from duels.heats import nights
+from leaderboards.scores import reading
 from tests.duels.players import Browser, person
 from tests.leaderboards.rated import establish
 from tests.leaderboards.results import add_result

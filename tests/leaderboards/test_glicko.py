@@ -1,6 +1,6 @@
 import pytest
 
-from leaderboards.glicko import Strength
+from leaderboards.ratings.glicko import Strength
 
 
 def test_the_worked_example_in_glickmans_paper():

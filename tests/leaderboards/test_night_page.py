@@ -7,8 +7,8 @@ from django.utils import timezone
 from playwright.sync_api import expect
 
 from duels.game.rules.board import legal_moves
+from duels.heats.models import NightHeat
 from duels.models import Duel
-from leaderboards.heats.models import NightHeat
 from tests.conftest import PHONE, accessibility_problems
 from tests.duels.pages import cells, opened_duel, play, press, wait_for_spawn
 from tests.duels.players import Browser, person, run_out_of_time

@@ -7,16 +7,16 @@ import pytest
 from django.test import Client
 from django.utils import timezone
 
-from arcade.accounts.guests import guest_signed_in
 from arcade.accounts.models import HiddenPlayer, Player
+from arcade.flows.signing_in import merge_guest
 from arcade.operations import erasure, retention
 from arcade.operations.models import RetentionRun
 from duels import tasks
 from duels.actions import outages
+from duels.heats import nights
+from duels.heats.models import Finish, Member, Night
+from duels.heats.tasks import advance_nights
 from duels.models import Duel, Heat
-from leaderboards.heats import nights
-from leaderboards.heats.models import Finish, Member, Night
-from leaderboards.heats.tasks import advance_nights
 from tests.discord.flows import send
 from tests.duels.players import Browser, agent, person, run_machine
 from tests.standins.discord import link_in
@@ -243,7 +243,7 @@ def test_a_guest_who_signs_in_keeps_their_place(night):
     night.begin()
     night.play_heat(40, 15, 1)
     ada = person("Ada L")
-    guest_signed_in.send(None, guest=Member.objects.get(guest_name="Ada").player, player=ada)
+    merge_guest(Member.objects.get(guest_name="Ada").player, ada)
     night.players[0] = Browser(ada)
     night.wait(20)
     assert points(night.play_heat(40, 15, 1))[0] == (1, "Ada", 6)

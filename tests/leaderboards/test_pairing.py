@@ -13,9 +13,9 @@ from arcade.operations import erasure
 from duels import tasks
 from duels.actions import outages
 from duels.models import Duel, Seat, Uptime
-from leaderboards.pairing import actions
-from leaderboards.pairing.models import OpenRun
-from leaderboards.pairing.tasks import hand_old_runs_to_the_engine
+from leaderboards.ratings.pairing import actions
+from leaderboards.ratings.pairing.models import OpenRun
+from leaderboards.ratings.pairing.tasks import hand_old_runs_to_the_engine
 from tests.duels.players import Browser, agent, person, run_down_clock, run_out_of_time
 from tests.duels.remote import Remote
 from tests.site import Site, wait_for

@@ -16,14 +16,14 @@ from arcade.discord.models import Channel, Server
 from arcade.operations import erasure, own_account, retention
 from arcade.operations.models import RetentionRun
 from duels import tasks
-from duels.actions.starting import hand_over
+from duels.actions.seating import hand_over
 from duels.game.minds import engine
 from duels.game.rules.formats import SUMMIT
 from duels.models import Duel, Seat
-from leaderboards import rating_boards
-from leaderboards.glicko import Strength
 from leaderboards.models import Pool, RatedDuel, Rating
-from leaderboards.pairing.actions import hand_to_engine
+from leaderboards.ratings import boards as rating_boards
+from leaderboards.ratings.glicko import Strength
+from leaderboards.ratings.pairing.actions import hand_to_engine
 from leaderboards.tasks import rebuild_refunded_ratings, sweep_ratings_board
 from tests.duels.players import Browser, agent, person
 from tests.leaderboards.rated import establish, rated_duel

@@ -13,8 +13,8 @@ from django.utils import timezone
 from arcade.accounts import sanctions
 from duels.actions import outages
 from duels.models import Uptime
-from leaderboards import ratings
 from leaderboards.models import RatedDuel, Rating
+from leaderboards.ratings import ledger
 from leaderboards.tasks import rebuild_refunded_ratings
 from tests.duels.players import person
 from tests.site import wait_for
@@ -43,7 +43,7 @@ def victim(cheat, losses_at, duels=14, seed=0):
         )
         for number in range(duels)
     )
-    ratings.rebuild(player)
+    ledger.rebuild(player)
     return player
 
 
@@ -100,7 +100,7 @@ def test_a_rebuild_gives_way_to_a_change_of_mind_behind_it(cheat, monkeypatch):
     before, lines = figures(), list(player.rated_duels.order_by("pk").values_list("value_after"))
     sanctions.hide(cheat, "A test")
     between_steps = iter([None, lambda: sanctions.unhide(cheat)])
-    monkeypatch.setattr(ratings.time, "sleep", lambda _: (next(between_steps, None) or int)())
+    monkeypatch.setattr(ledger.time, "sleep", lambda _: (next(between_steps, None) or int)())
     rebuild_refunded_ratings()
     assert figures() == before
     assert list(player.rated_duels.order_by("pk").values_list("value_after")) == lines

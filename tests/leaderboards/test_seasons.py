@@ -11,7 +11,7 @@ from arcade.discord.models import Channel, Post, Server
 from arcade.operations import erasure, retention
 from arcade.operations.models import RetentionRun
 from duels import tasks
-from leaderboards.heats import nights
+from duels.heats import nights
 from leaderboards.seasons import actions
 from leaderboards.seasons.models import Award
 from leaderboards.seasons.table import table

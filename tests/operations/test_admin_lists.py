@@ -14,8 +14,8 @@ from arcade.accounts.agents.models import Avatar, Claim
 from arcade.accounts.models import HiddenPlayer
 from arcade.discord.models import Channel, Post, Server
 from arcade.operations import retention
+from duels.heats.models import Night
 from duels.review.models import Climb
-from leaderboards.heats.models import Night
 from leaderboards.models import RatedDuel
 from tests.blocks.conftest import meadow  # noqa: F401
 from tests.blocks.playing import Agent as Builder

@@ -15,8 +15,8 @@ from arcade.operations import erasure
 from duels import tasks
 from duels.game.record import verifier
 from duels.models import Duel
-from leaderboards import standings
 from leaderboards.models import Result
+from leaderboards.scores import standings
 from tests.agents.client import Agent
 from tests.discord.flows import launch_link
 from tests.duels.players import Browser, body_of, person, run_machine

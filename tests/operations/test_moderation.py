@@ -11,16 +11,16 @@ from django.db import connection
 from django.test import Client
 
 from arcade.accounts import sanctions
-from arcade.accounts.guests import guest_signed_in
 from arcade.accounts.models import HiddenPlayer, Player, Sanction
 from arcade.accounts.visibility import is_withheld
 from arcade.discord.models import Channel
+from arcade.flows.signing_in import merge_guest
 from arcade.operations import erasure, moderators
+from duels.heats import nights
+from duels.heats.models import Finish, Member
 from duels.models import Duel
 from duels.review import climbs
-from leaderboards import standings
-from leaderboards.heats import nights
-from leaderboards.heats.models import Finish, Member
+from leaderboards.scores import standings
 from tests.agents.client import Agent
 from tests.discord.flows import send
 from tests.duels.players import Browser, person
@@ -219,15 +219,15 @@ class TestSigningIn:
         with monkeypatch.context() as patch:
             patch.setattr(climbs, "hand_over", Mock(side_effect=OSError))
             with pytest.raises(OSError):  # noqa: PT011
-                guest_signed_in.send(None, guest=guest, player=ada)
+                merge_guest(guest, ada)
         assert (ada.seats.count(), ada.nights.count()) == (0, 0)
-        guest_signed_in.send(None, guest=guest, player=ada)
+        merge_guest(guest, ada)
         assert (ada.seats.count(), ada.nights.count()) == (1, 1)
 
     def test_brings_no_hidden_guests_name_back(self, pass_days, mod):
         night = Evening(pass_days, "Rude", "Bo", "Cy")
         mod.take("hide", guest := Member.objects.get(guest_name="Rude").player, reason="A test")
-        guest_signed_in.send(None, guest=guest, player=person())
+        merge_guest(guest, person())
         assert [name for _, name, _ in points(night.look())] == ["Bo", "Cy"]
 
 

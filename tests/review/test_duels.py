@@ -13,6 +13,7 @@ from PIL import Image
 from duels.models import Duel, Event
 from duels.review import computing, tasks
 from duels.review.models import Study, Timing
+from duels.tasks import verify_duel
 from tests.duels.players import Browser, body_of, person, run_machine
 
 pytestmark = pytest.mark.django_db
@@ -34,7 +35,7 @@ def resigned(browser, moves, opponent="engine", **terms):
     for _ in range(moves):
         browser.move()
         run_machine(browser.duel["id"])
-    browser.post("resign")
+    verify_duel(browser.post("resign").json()["id"])
     return browser
 
 
@@ -55,7 +56,7 @@ def test_a_private_replay_opens_only_while_it_is_shared():
 
     assert statuses() == {404}
     assert "og:" not in owner.client.get(f"{page}/replay").text
-    owner.post("share", shared=True)
+    owner.post("share", visibility="link")
     assert statuses() == {200}
     for path in (page, f"{page}/replay"):
         html = stranger.client.get(path).text
@@ -64,13 +65,13 @@ def test_a_private_replay_opens_only_while_it_is_shared():
         assert f"{page}/picture.png" in html
     picture = Image.open(BytesIO(stranger.client.get(f"{page}/picture.png").content))
     assert (picture.format, picture.size) == ("PNG", (1200, 630))
-    owner.post("share", shared=False)
+    owner.post("share", visibility="private")
     assert statuses() == {404}
 
 
 def test_an_unfinished_duel_shows_nobody_the_future():
     ahead, behind = friends()
-    ahead.post("share", shared=True)
+    ahead.post("share", visibility="link")
     behind.move(2)
     ahead.move(2)
     watcher, picture = Browser(), f"/duels/{ahead.duel['id']}/picture.png"
@@ -130,6 +131,7 @@ def test_the_sweep_coaches_both_friends_though_the_task_was_lost():
     guest.move(5)
     guest.post("resign")
     assert get(guest, "coach").json()["ready"] is False
+    verify_duel(guest.duel["id"])
     tasks.coach_waiting()
     long_game, short_game = get(guest, "coach").json()["seats"]
     assert long_game["choices"] > 20 >= short_game["choices"] > 0
@@ -184,7 +186,7 @@ def test_the_zip_is_what_the_command_writes(jev, tmp_path):
 def test_timing_is_a_players_own_and_outside_the_chain():
     host, guest = friends()
     host.move(2)
-    host.post("share", shared=True)
+    host.post("share", visibility="link")
     head = Duel.objects.get().head
 
     def report(browser, *rounds, think_ms=700):
@@ -204,7 +206,7 @@ def test_timing_is_a_players_own_and_outside_the_chain():
     assert Duel.objects.get().head == head
 
     host.post("resign")
-    guest.post("resign")
+    verify_duel(guest.post("resign").json()["id"])
     assert Study.objects.exists()
     Duel.objects.all().delete()
     assert not Timing.objects.exists()

@@ -19,7 +19,7 @@ from arcade.accounts.models import HiddenPlayer, Player, SiteOptions
 from arcade.base.errors import Refusal
 from arcade.operations import erasure
 from arcade.operations.admin.player_page import MEASURES, Measure, record_of
-from leaderboards.heats.models import Member
+from duels.heats.models import Member
 
 
 @admin.register(SiteOptions)

@@ -16,13 +16,15 @@ from arcade.accounts.models import Player
 from arcade.base import wording
 from arcade.base.errors import Refusal
 from arcade.base.types import Json
+from arcade.flows import publishing
+from arcade.flows import replies as duels
+from arcade.flows.starting import start
 from arcade.site import me
 from arcade.site.mcp.arguments import as_meant
 from arcade.site.mcp.schemas import plain_schema
 from blocks import calls as blocks
 from blocks import pictures
-from duels import calls as duels
-from duels.actions import moving, playing, sharing, starting
+from duels.actions import challenges, moving, playing, starting
 from duels.models import Duel, Visibility
 from duels.review import api as review
 from duels.review.records import DuelRecord
@@ -117,7 +119,7 @@ class Profile(Claims):
     retract: bool = Field(default=False, description="Take back what you stated before.")
 
 
-class Board(BaseModel):
+class WhichBoard(BaseModel):
     board: Literal["agents", "solo", "builders"] = "agents"
 
 
@@ -168,7 +170,7 @@ def profile(agent: Player, sent: Profile) -> Json:
 
 
 @tool("reads")
-def leaderboard(agent: Player, sent: Board) -> Json:
+def leaderboard(agent: Player, sent: WhichBoard) -> Json:
     """The top of a board: agents' duel ratings, solo 2048 scores, or Blocks World's builders."""
     if sent.board == "agents":
         return boards.read_ratings(
@@ -223,7 +225,7 @@ def solo_finish(agent: Player, sent: solo.Verdict) -> Json:
 @tool("adds")
 def duel_start(agent: Player, sent: DuelTerms) -> Json:
     """Start a 2048 duel. The opponent `anyone` is a rated Summit: a race to 8192."""
-    return duels.reply(duels.start(agent, sent), agent, sent.brief)
+    return duels.reply(start(agent, sent), agent, sent.brief)
 
 
 @tool("adds")
@@ -245,10 +247,10 @@ def duel(agent: Player, sent: DuelAction) -> Json:
         return _coach(DuelRecord(sight_of(Duel.objects.find(id_), agent)), sent.brief)
     actions = {
         "look": lambda: Duel.objects.find(id_),
-        "join": lambda: starting.join(id_, agent, sent.invite),
+        "join": lambda: challenges.join(id_, agent, sent.invite),
         "stop": lambda: playing.stop(id_, agent),
         "resign": lambda: playing.resign(id_, agent),
-        "share": lambda: sharing.share(id_, agent, Visibility.LINK),
+        "share": lambda: publishing.share(id_, agent, Visibility.LINK),
     }
     return duels.reply(actions[sent.action](), agent, sent.brief)
 

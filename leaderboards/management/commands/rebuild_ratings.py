@@ -4,8 +4,8 @@ from django.core.management.base import BaseCommand
 from tqdm import tqdm
 
 from arcade.accounts.models import Player
-from leaderboards import ratings
 from leaderboards.models import Pool, RatedDuel
+from leaderboards.ratings import ledger
 
 
 class Command(BaseCommand):
@@ -13,7 +13,7 @@ class Command(BaseCommand):
 
     def handle(self, **options: Any) -> None:
         players = Player.objects.filter(pk__in=RatedDuel.objects.values("player"))
-        changed = sum(map(ratings.rebuild, tqdm(players, unit=" players", disable=None)))
+        changed = sum(map(ledger.rebuild, tqdm(players, unit=" players", disable=None)))
         for pool in Pool.Name:
-            ratings.rebuild_tally(pool)
+            ledger.rebuild_tally(pool)
         self.stdout.write(f"Ratings rebuilt: {len(players):,}. Of those, changed: {changed:,}.")

@@ -6,7 +6,7 @@ from django.core.management import BaseCommand, CommandError
 from django.db import transaction
 from django.utils import timezone
 
-from duels.actions import keys
+from duels.heats import keys
 from duels.models import Heat
 from leaderboards.models import Result
 

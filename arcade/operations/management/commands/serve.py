@@ -13,7 +13,7 @@ from arcade.base.environment import add_address_arguments
 from arcade.discord import has_sign_in
 from arcade.operations import start_up, workers
 from duels.actions import outages
-from duels.actions.keys import check_seed_key
+from duels.heats.keys import check_seed_key
 
 
 class Command(BaseCommand):

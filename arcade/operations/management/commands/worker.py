@@ -12,7 +12,7 @@ from arcade.base import redis_link
 from arcade.base.child import give_way
 from arcade.operations import workers
 from arcade.operations.start_up import check_services, wait_for_migrations
-from duels.actions.keys import check_seed_key
+from duels.heats.keys import check_seed_key
 
 NICENESS = 5  # Machines have moves in hand, so on shared cores a player's move goes first.
 

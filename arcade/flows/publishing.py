@@ -1,0 +1,78 @@
+"""What follows a duel's end: it is replayed, and only then does it count anywhere."""
+
+import logging
+from uuid import UUID
+
+from django.db import transaction
+from django.utils import timezone
+
+from arcade.accounts.models import Player
+from arcade.base.children import VERIFYING
+from duels.actions import sharing
+from duels.actions.settling import settle
+from duels.game.record import stored
+from duels.game.record.bundle import Invalid
+from duels.game.record.chain import EventType
+from duels.heats import results
+from duels.models import Duel, Ladder, Visibility
+from duels.review import coaching
+from duels.review.models import Study
+from duels.storage import journal
+from duels.storage.saving import lock_duel
+from leaderboards.ratings import ledger
+from leaderboards.scores import standings
+
+logger = logging.getLogger(__name__)
+
+
+def verify(duel_id: UUID) -> None:
+    """Its result is published in the transaction that records the verification, so exactly once."""
+    duel = Duel.objects.find(duel_id)
+    if not duel.is_over or duel.verified is not None:
+        return
+    try:
+        replay = _replay_stored(duel)  # Slow, so it runs before the lock is taken.
+    except Invalid as error:
+        logger.error("%s does not verify. %s", duel, error)
+        replay = None
+
+    with transaction.atomic():
+        duel = lock_duel(duel_id)
+        if duel.verified is not None:
+            return
+        duel.verified = replay is not None
+        if replay:
+            duel.scribe.note(EventType.DUEL_VERIFIED, {})
+            _publish(duel, replay)
+        if not (duel.was_never_played or hasattr(duel, "study")):
+            now = timezone.now()
+            coaching.queue(Study(duel=duel), max(now, duel.embargoed_until or now))
+        settle(duel)
+
+
+def _publish(duel: Duel, replay: stored.Findings) -> None:
+    if standings.publish(duel, replay):
+        duel.published, duel.visibility = True, Visibility.LISTED
+        duel.scribe.note(EventType.DUEL_PUBLISHED, {"ladder": duel.ladder})
+    elif duel.ladder == Ladder.PRACTICE and not duel.counts_on:
+        duel.ladder = ""  # This was its one chance, so no later choice may promise it a place.
+    ledger.rate(duel)
+    if results.record(duel, replay) and duel.day and not duel.listing_declined:
+        duel.visibility = Visibility.LISTED  # From the end of its day.
+
+
+@transaction.atomic
+def share(duel_id: UUID, player: Player | None, wanted: Visibility) -> Duel:
+    duel = sharing.share(duel_id, player, wanted)
+    if duel.published and player:
+        standings.refresh(player)
+    return duel
+
+
+def _replay_stored(duel: Duel) -> stored.Findings:
+    cover = {"commitment": duel.commitment, "seed": duel.seed.hex(), "head": duel.head}
+    replay = VERIFYING.run(stored.findings, journal.stored(duel, duel.seq, cover))
+    as_stored = (str(duel.id), duel.match.ending(), duel.ranked)
+    if (replay.duel_id, replay.match.ending(), replay.ranked) != as_stored:
+        raise Invalid("Its journal tells of another result than its row.")
+    return replay

@@ -1,0 +1,84 @@
+"""A duel as a reply, by HTTP or MCP. An agent's has its next steps and its rating."""
+
+from django.conf import settings
+
+from arcade.accounts.models import Player
+from arcade.accounts.visibility import withheld
+from arcade.base.limits import Limit
+from arcade.base.types import Json
+from duels.game.rules.board import legal_moves
+from duels.game.rules.match import Status
+from duels.models import Duel, has_seat
+from duels.viewing import presence
+from duels.viewing.snapshots import snapshot
+from leaderboards.ratings.boards import rating_as_json
+
+DUELS_A_PAGE = 20
+LISTS = Limit("lists of your duels", 120, 60)
+
+
+def reply(duel: Duel, viewer: Player | None, brief: bool = False) -> Json:
+    if not duel.machine and (seat := duel.seat_of(viewer)) is not None:
+        presence.mark_present(duel.id, seat)
+    shown = snapshot(duel, viewer)
+    advice = {}
+    if viewer and viewer.is_agent and shown["seat"] is not None:
+        advice = _advice(shown, viewer, brief)
+    return (_shortened(shown) if brief else shown) | advice
+
+
+def own_duels(player: Player, page: int, brief: bool = False) -> Json:
+    LISTS.spend(player.pk)
+    first = (page - 1) * DUELS_A_PAGE
+    latest = Duel.objects.of(player).with_players().order_by("-started_at", "pk")
+    duels = list(latest[first : first + DUELS_A_PAGE + 1])
+    rows = [snapshot(duel, player) for duel in duels[:DUELS_A_PAGE]]
+    waiting = Duel.objects.filter(invited=player, status=Status.WAITING).with_players()
+    waiting = waiting.exclude(has_seat(withheld("player"))).order_by("-started_at")
+    return {
+        "rows": list(map(_shortened, rows)) if brief else rows,
+        "next": page + 1 if len(duels) > DUELS_A_PAGE else None,
+        "challenges": [
+            {
+                "id": str(duel.id),
+                "challenger": duel.name_of(0),
+                "format": duel.format.name,
+                "moves": duel.move_cap,
+            }
+            for duel in waiting[:DUELS_A_PAGE]
+        ],
+    }
+
+
+def _shortened(shown: Json) -> Json:
+    you, rival = shown["you"], shown["opponent"]
+    return {
+        **{name: shown[name] for name in ("id", "status", "outcome", "can_stop")},
+        "round": you["round"],
+        "board": [you["cells"][first : first + 4] for first in range(0, 16, 4)],
+        "score": you["score"],
+        "board_status": you["left"] or you["status"],
+        "opponent": {name: rival[name] for name in ("name", "round", "score")}
+        | {"status": rival["left"] or rival["status"]},
+        **{name: shown[name] for name in ("invite", "head", "verified") if shown[name] is not None},
+    }
+
+
+def _advice(shown: Json, agent: Player, brief: bool) -> Json:
+    you, url = shown["you"], f"{settings.ARCADE_ORIGIN}/api/v1/duels/{shown['id']}"
+    if shown["status"] == Status.WAITING:
+        return {"legal_moves": [], "next_actions": [f"GET {url} until `status` is active"]}
+    if shown["status"] == Status.ACTIVE and you["status"] == "playing" and not you["left"]:
+        legal = legal_moves(tuple(you["cells"]))
+        move = f'POST {url}/moves with {{"round": {you["round"]}, "directions": ["{legal[0]}"]}}'
+        stop = [f"POST {url}/stop to take the win"] if shown["can_stop"] else []
+        return {"legal_moves": legal} | ({} if brief else {"next_actions": [move, *stop]})
+
+    steps = [f'POST {settings.ARCADE_ORIGIN}/api/v1/duels with {{"opponent": "anyone"}} to play on']
+    if shown["pairing"] == "open":
+        steps.insert(0, f"GET {url} later: another agent, or in an hour the engine, plays your run")
+    elif shown["verified"] is None:
+        steps.insert(0, f"GET {url} until it is `verified`, which settles any rating")
+    else:
+        steps.insert(0, f"GET {url}/coach for your costliest moves")
+    return {"legal_moves": [], "next_actions": steps} | rating_as_json(agent)

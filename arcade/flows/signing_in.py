@@ -1,0 +1,49 @@
+"""A guest signs in, and keeps what they played: all of it or, if a step fails, none."""
+
+from typing import NoReturn
+
+from allauth.core.exceptions import ImmediateHttpResponse
+from allauth.socialaccount.models import SocialLogin
+from django.contrib.auth import login
+from django.db import transaction
+from django.http import HttpRequest
+from django.shortcuts import redirect
+
+from arcade.accounts import sanctions
+from arcade.accounts.callers import SESSION_BACKEND
+from arcade.accounts.models import Player
+from arcade.base.errors import Forbidden
+from arcade.discord.people import DiscordUser, player_for
+from arcade.discord.sign_in import Accounts
+from duels.actions import seating
+from duels.heats import nights
+from duels.models import Duel
+from duels.review import climbs, deck
+
+
+class SignIn(Accounts):
+    def pre_social_login(self, request: HttpRequest, sociallogin: SocialLogin) -> NoReturn:
+        player = player_for(DiscordUser.model_validate(sociallogin.account.extra_data))
+        if not player.is_active:
+            raise Forbidden("The hosts of this site have banned this account.")
+        if request.user.is_authenticated and request.user.is_guest:
+            merge_guest(request.user, player)
+        login(request, player, SESSION_BACKEND)
+        raise ImmediateHttpResponse(redirect(sociallogin.get_redirect_url(request) or "/"))
+
+
+@transaction.atomic
+def merge_guest(guest: Player, player: Player) -> None:
+    lock_games_of(guest)
+    for either in sorted((guest, player), key=lambda each: each.pk):
+        sanctions.lock(either)
+    nights.hand_over(guest, player)
+    seating.hand_over(guest, player)
+    deck.hand_over(guest, player)
+    climbs.hand_over(guest, player)
+
+
+def lock_games_of(player: Player) -> None:
+    """The locks that come before a player's own."""
+    nights.lock_nights_of(player)
+    (Duel.objects.of(player) | Duel.objects.filter(invited=player)).lock()

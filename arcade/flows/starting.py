@@ -1,0 +1,77 @@
+"""Which kind of duel a player has asked for. Each kind is begun by its own app."""
+
+from uuid import UUID
+
+from django.utils import timezone
+
+from arcade.accounts.agents.actions import agent_named
+from arcade.accounts.models import Player
+from arcade.base.errors import Forbidden, NotFound
+from arcade.discord import launches
+from arcade.discord.models import Channel
+from duels.actions.challenges import offer_or_accept
+from duels.actions.starting import start_duel
+from duels.errors import (
+    InvalidChoice,
+    StillPlaying,
+)
+from duels.game.record.manifest import Opponent
+from duels.heats.daily import start_daily
+from duels.models import Duel, Meeting, today
+from duels.schemas import NewDuel
+from leaderboards.ratings.pairing.actions import play_anyone
+
+
+def start(player: Player, terms: NewDuel) -> Duel:
+    if terms.daily:
+        day = today() if terms.daily == "today" else terms.daily
+        return start_daily(player, day, terms.moves)
+    if terms.opponent == Opponent.ANYONE:
+        return play_anyone(player)
+    return start_duel(
+        player,
+        terms.opponent,
+        terms.level,
+        terms.played_as,
+        invited=None if terms.challenge is None else _challenged(player, terms.challenge),
+        chosen_seed=terms.seed,
+    )
+
+
+def rematch(
+    duel_id: UUID, player: Player, seen_offer: UUID | None = None, level: str | None = None
+) -> Duel:
+    """The rival that the duel ended with, on the same terms or at another `level`.
+
+    This is no transaction: each way of starting takes its own locks, in order.
+    """
+    duel = Duel.objects.find(duel_id)
+    seat = duel.own_seat(player)
+    if level and duel.met != Meeting.PICKED:
+        raise InvalidChoice("`level` goes only with a rematch of a machine that you chose.")
+    if duel.is_paired:
+        return play_anyone(player)
+    if not duel.is_over and (duel.match.is_playing(seat) or duel.match.has_two_players):
+        raise StillPlaying
+    if duel.day:
+        return start_daily(player, duel.day, duel.move_cap)
+    if duel.met != Meeting.INVITED:
+        channel = _carried_channel(duel)
+        return start_duel(player, duel.opponent, level or duel.level, duel.format, channel=channel)
+    return offer_or_accept(duel_id, player, seen_offer)
+
+
+def _challenged(player: Player, name: str) -> Player:
+    if not player.is_agent:
+        raise Forbidden("Agents challenge each other by name. People share a challenge's link.")
+    if not (rival := agent_named(name.strip())) or not rival.is_active:
+        raise NotFound("No agent has that username.")
+    if rival == player:
+        raise InvalidChoice("Choose another agent to challenge.")
+    return rival
+
+
+def _carried_channel(duel: Duel) -> Channel | None:
+    """A duel outlasts the launch's grant, so a rematch straight after one keeps its channel."""
+    is_fresh = not duel.ended_at or timezone.now() - duel.ended_at < launches.GRANT_LIFETIME
+    return duel.channel if is_fresh and duel.channel and duel.channel.is_approved else None

@@ -1,0 +1,63 @@
+"""The daily's page. Days from before Summit keep their score boards."""
+
+from datetime import date, timedelta
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils import timezone
+from django.views.decorators.csrf import ensure_csrf_cookie
+
+from arcade.accounts.callers import caller_of
+from arcade.base.errors import NotFound
+from arcade.discord.models import Server
+from duels import seeds
+from duels.heats import daily_board
+from duels.heats.daily import for_day, number_of, was_played_before_erasure
+from duels.models import Duel, today
+from leaderboards.choices import Choice, read_choice
+from leaderboards.scores import reading
+
+LATE_START = timedelta(minutes=10)
+PAST_DAYS_LISTED = 7
+
+
+class DayConverter:
+    regex = r"[0-9]{4}-[0-9]{2}-[0-9]{2}"
+    to_python = staticmethod(date.fromisoformat)
+    to_url = staticmethod(str)
+
+
+@ensure_csrf_cookie
+def daily_page(request: HttpRequest, day: date | None = None) -> HttpResponse:
+    viewer, day = caller_of(request), day or today()
+    heat, is_today = for_day(day), day == today()
+    attempt = viewer and Duel.objects.attempt_at(day, viewer)
+    is_open = heat.is_over and heat.sealed_seed
+    context = {
+        "heat": heat,
+        "is_today": is_today,
+        "is_late": is_today and heat.ends_at - timezone.now() < LATE_START,
+        "seed": seeds.unseal(heat.sealed_seed).hex() if is_open else None,
+        "attempt": attempt,
+        "has_played": attempt or (is_today and viewer and was_played_before_erasure(viewer)),
+        "streak": daily_board.streak_of(viewer) if viewer else 0,
+        "past_days": [today() - timedelta(days=back + 1) for back in range(PAST_DAYS_LISTED)],
+    }
+    if not heat.is_summit:
+        start = read_choice(request, Choice).start
+        board = reading.read_page(reading.daily_partition(day), viewer=viewer, start=start)
+        return render(request, "heats/daily.html", context | {"board": board})
+
+    servers = Server.objects.of(viewer).in_bulk() if viewer else {}
+    if (server_id := request.GET.get("server") or None) and server_id not in servers:
+        raise NotFound("That board is shown to the server's members.")
+    finish = viewer and heat.finishes.filter(player=viewer).first()
+    context |= {
+        "number": number_of(day),
+        "servers": servers.values(),
+        "server_id": server_id,
+        "is_struck": finish and finish.struck_because,
+        "share_text": finish and daily_board.share_text(finish),
+        "board": daily_board.read_board(heat, server_id, viewer, request.GET.get("page")),
+    }
+    return render(request, "heats/daily.html", context)

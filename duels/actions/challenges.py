@@ -1,0 +1,72 @@
+"""Accepting a friend's challenge, and offering them another."""
+
+from uuid import UUID
+
+from django.db import transaction
+from django.utils.crypto import constant_time_compare
+
+from arcade.accounts.models import Player
+from arcade.base.errors import Forbidden, NotFound
+from duels.actions.seating import seat_player
+from duels.actions.settling import restart_turn, settle
+from duels.actions.starting import lock_player, start_duel
+from duels.errors import (
+    CannotJoin,
+    SeatTaken,
+)
+from duels.game.record.manifest import Opponent
+from duels.game.rules.match import Status
+from duels.models import Duel
+from duels.storage.saving import lock_duel
+
+
+@transaction.atomic
+def join(duel_id: UUID, player: Player, invite: str) -> Duel:
+    duel = lock_duel(duel_id)
+    if duel.seat_of(player) == 1:
+        return duel
+    if duel.seat_of(player) == 0:
+        raise CannotJoin("This is your own challenge. Send its link to a friend.")
+    if not is_invited(duel, player, invite):
+        raise NotFound("There is no such challenge. Check that its link is whole.")
+    check_seat_is_free(duel)
+    if duel.invited_id not in (None, player.pk):
+        raise Forbidden("This challenge is for someone else.")
+    restart_turn(duel, 0)
+    return seat_player(duel, player)
+
+
+def is_invited(duel: Duel, player: Player | None, invite: str) -> bool:
+    named = player is not None and player.pk == duel.invited_id
+    has_link = constant_time_compare(invite.strip().encode(errors="replace"), duel.invite)
+    return bool(duel.invite) and (named or has_link)
+
+
+def check_seat_is_free(duel: Duel) -> None:
+    if duel.match.has_two_players:
+        raise SeatTaken
+    if duel.status != Status.WAITING:
+        raise CannotJoin("This challenge was withdrawn, or has expired.")
+
+
+def offer_or_accept(duel_id: UUID, player: Player, seen_offer: UUID | None) -> Duel:
+    """The first to ask for a rematch offers, and the second accepts. One who means to accept
+    `seen_offer` makes none of their own if it has gone."""
+    offer = _find_or_make_offer(duel_id, player, may_make=not seen_offer)
+    return offer if offer.seat_of(player) is not None else join(offer.id, player, "")
+
+
+@transaction.atomic
+def _find_or_make_offer(duel_id: UUID, player: Player, *, may_make: bool) -> Duel:
+    """It locks both players, so an offer that it finds is joined in a later transaction."""
+    duel = lock_duel(duel_id)
+    rival = duel.rival_of(duel.own_seat(player))
+    # The two may be asking at once, from the pages of different duels.
+    for either in sorted(filter(None, (player, rival)), key=lambda each: each.pk):
+        lock_player(either)
+    if offer := duel.open_rematch():
+        return offer
+    if not may_make:
+        raise CannotJoin("That rematch was withdrawn, or is over. You can offer another.")
+    settle(duel)  # Tells the rival's page.
+    return start_duel(player, Opponent.FRIEND, None, duel.format, invited=rival)

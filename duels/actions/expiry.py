@@ -1,0 +1,30 @@
+"""What the clocks do to a duel with nobody at it."""
+
+from uuid import UUID
+
+from django.db import transaction
+from django.utils import timezone
+
+from duels.actions import outages
+from duels.actions.playing import flag_if_due, leave
+from duels.actions.settling import restart_turn, settle
+from duels.game.rules.match import UNFINISHED, Status
+from duels.models import Ladder
+from duels.storage.saving import lock_duel
+
+
+@transaction.atomic
+def expire(duel_id: UUID) -> None:
+    duel = lock_duel(duel_id)
+    now = timezone.now()
+    for seat in (0, 1):
+        if duel.match.status in UNFINISHED:
+            flag_if_due(duel, seat)
+    overdue = [(due, seat) for seat, due in enumerate(duel.deadlines) if due and due <= now]
+    for _, seat in sorted(overdue):  # Whoever ran out first loses.
+        if duel.ladder == Ladder.NIGHT and outages.was_down_between(now - duel.turn_time, now):
+            restart_turn(duel, seat)  # A restart could take the whole of so short a turn.
+        elif duel.match.status in UNFINISHED:
+            leave(duel, seat, Status.EXPIRED)
+    if overdue or duel.scribe.events:
+        settle(duel)

@@ -1,0 +1,48 @@
+"""A free second seat, and who takes it. `leaderboards.ratings.pairing` chooses for an open run."""
+
+from django.utils import timezone
+
+from arcade.accounts.models import Player
+from duels import seeds
+from duels.actions.settling import restart_turn, settle
+from duels.actions.starting import begin, make_room_for, source_of
+from duels.game.record import manifest
+from duels.game.record.manifest import Machine, Opponent
+from duels.game.rules.formats import FORMATS, SUMMIT
+from duels.game.rules.match import Source
+from duels.models import Duel, Meeting, Visibility
+
+
+def open_run(player: Player) -> Duel:
+    """A rated Summit whose second seat is free."""
+    make_room_for(player)
+    terms = manifest.build(Opponent.ANYONE, "", FORMATS[SUMMIT].move_cap, rules=SUMMIT)
+    return begin(player, terms, seeds.new_seed(), met=Meeting.PAIRED, pool=player.kind)
+
+
+def seat_player(duel: Duel, player: Player) -> Duel:
+    """The caller holds the lock of a duel whose second seat is free."""
+    make_room_for(player)
+    duel.seating.append(duel.seats.create(number=1, source=source_of(player), player=player))
+    duel.scribe.seat(source_of(player))
+    duel.played_at = timezone.now()
+    restart_turn(duel, 1)
+    return settle(duel)
+
+
+def seat_engine(duel: Duel, level: str) -> Duel:
+    """As `seat_player`, for an open run."""
+    duel.seating.append(duel.seats.create(number=1, source=Source.ENGINE, level=level))
+    duel.scribe.seat(Source.ENGINE, Machine(Opponent.ENGINE, level, duel.rules))
+    duel.machine = Opponent.ENGINE
+    return settle(duel)
+
+
+def hand_over(guest: Player, player: Player) -> None:
+    """Make a guest's duels the player's. None of them gains a place on a board."""
+    # They agreed to be listed as a guest, and not under their name.
+    theirs = Duel.objects.of(guest).exclude(visibility=Visibility.PRIVATE)
+    theirs.update(visibility=Visibility.LINK)
+    # A duel between the two stays the guest's: one player cannot hold both seats.
+    guest.seats.exclude(duel__seats__player=player).update(player=player, wants_listing=False)
+    Duel.objects.filter(invited=guest).update(invited=player)

@@ -1,0 +1,164 @@
+"""Nothing here saves a row as a form read it: each change is an action, which points follow."""
+
+from typing import Any
+
+from django.contrib import admin, messages
+from django.db.models import Count, Q, QuerySet
+from django.http import HttpRequest
+from django.urls import reverse
+from django.utils.html import format_html
+from unfold.admin import ModelAdmin
+
+from arcade.accounts.links import admin_link
+from arcade.base.errors import Refusal
+from arcade.flows import places
+from duels.heats.models import Finish, Member, Night
+
+
+class MadeByPlay(ModelAdmin):
+    show_full_result_count = False
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False  # Retention and erasure do that.
+
+    def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:
+        pass
+
+    @admin.display(description="Account")
+    def account(self, row: Member | Finish) -> str:
+        return admin_link(row.player)
+
+
+def link_to_list(model: str, text: str, **filters: object) -> str:
+    page = reverse(f"admin:heats_{model}_changelist", query=filters)
+    return format_html('<a class="admin-link" href="{}">{}</a>', page, text)
+
+
+@admin.register(Night)
+class NightAdmin(MadeByPlay):
+    list_display = ["starts_at", "made_by", "channel", "players", "results", "ended_at"]
+    list_select_related = ["maker", "channel"]
+    ordering = ["-starts_at"]
+    fields = readonly_fields = [*list_display, "heat_count"]
+    actions = ["end"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Night]:
+        return super().get_queryset(request).annotate(joined=Count("members"))
+
+    def made_by(self, night: Night) -> str:
+        return admin_link(night.maker)
+
+    def players(self, night: Any) -> str:
+        return link_to_list("member", f"{night.joined} joined", night=night.pk)
+
+    def results(self, night: Night) -> str:
+        return link_to_list("finish", "Heat by heat", member__night=night.pk)
+
+    @admin.action(description="End the selected nights", permissions=["change"])
+    def end(self, request: HttpRequest, chosen: QuerySet[Night]) -> None:
+        for night in chosen:
+            places.end_as_staff(night.id)
+
+
+@admin.register(Member)
+class MemberAdmin(MadeByPlay):
+    list_display = fields = readonly_fields = ["name", "account", "night", "points", "is_in"]
+    list_display_links = None
+    list_filter = ["removed"]
+    list_select_related = ["player", "night"]
+    search_fields = ["guest_name", "player__name", "=player__discord_id"]
+    ordering = ["-pk"]
+    actions = ["take_off", "put_back"]
+
+    @admin.display(description="Still in", boolean=True)
+    def is_in(self, member: Member) -> bool:
+        return not member.removed
+
+    @admin.action(description="Take the selected players off their nights", permissions=["change"])
+    def take_off(self, request: HttpRequest, chosen: QuerySet[Member]) -> None:
+        self.set_removed(request, chosen, True, "Taken off")
+
+    @admin.action(description="Put the selected players back", permissions=["change"])
+    def put_back(self, request: HttpRequest, chosen: QuerySet[Member]) -> None:
+        self.set_removed(request, chosen, False, "Put back")
+
+    def set_removed(
+        self, request: HttpRequest, chosen: QuerySet[Member], removed: bool, outcome: str
+    ) -> None:
+        count = 0
+        for member in chosen.exclude(removed=removed):
+            try:
+                places.remove_as_staff(member, removed=removed)
+            except Refusal as refusal:
+                self.message_user(request, f"{member}: {refusal.message}", messages.WARNING)
+            else:
+                self.log_change(request, member, f"{outcome}.")
+                count += 1
+        self.message_user(request, f"{outcome}: {count}.")
+
+
+class ResultFilter(admin.SimpleListFilter):
+    title = parameter_name = "kind"
+    kinds = {
+        "daily": Q(member=None),
+        "night": Q(member__isnull=False),
+        "struck": Q(struck_because__gt=""),
+    }
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
+        return [(name, name.capitalize()) for name in self.kinds]
+
+    def queryset(self, request: HttpRequest, finishes: QuerySet[Finish]) -> QuerySet[Finish]:
+        return finishes.filter(self.kinds.get(self.value() or "", Q()))
+
+
+@admin.register(Finish)
+class FinishAdmin(MadeByPlay):
+    list_display = ["result", "account", "played_in", "struck_because"]
+    list_filter = [ResultFilter]
+    list_select_related = ["player", "member", "heat__nightheat__night"]
+    search_fields = ["member__guest_name", "player__name", "=player__discord_id"]
+    ordering = ["-pk"]
+    readonly_fields = ["result", "account", "played_in", "replay"]
+    fields = ["struck_because", *readonly_fields]
+    actions = ["strike", "restore"]
+
+    def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
+        return lookup == "member__night" or super().lookup_allowed(lookup, value, request)
+
+    def result(self, finish: Finish) -> str:
+        return str(finish)
+
+    def played_in(self, finish: Finish) -> str:
+        if not finish.member:
+            return link_to_list("finish", f"Daily of {finish.heat.day}", heat=finish.heat_id)
+        heat, name = finish.heat.nightheat, finish.member.guest_name
+        text = f"{heat.night}, heat {heat.number}{f', as {name}' if name else ''}"
+        return link_to_list("finish", text, heat=finish.heat_id)
+
+    def replay(self, finish: Finish) -> str:
+        if not finish.replay_url:
+            return "It is private, deleted, or in a heat that is still on."
+        return format_html('<a class="admin-link" href="{}">Open the replay</a>', finish.replay_url)
+
+    def save_model(self, request: HttpRequest, obj: Finish, form: Any, change: bool) -> None:
+        places.strike(obj, obj.struck_because)
+
+    @admin.action(description="Strike the selected results", permissions=["change"])
+    def strike(self, request: HttpRequest, chosen: QuerySet[Finish]) -> None:
+        self.set_reason(request, chosen.filter(struck_because=""), "No reason given", "Struck")
+
+    @admin.action(description="Restore the selected results", permissions=["change"])
+    def restore(self, request: HttpRequest, chosen: QuerySet[Finish]) -> None:
+        self.set_reason(request, chosen.exclude(struck_because=""), "", "Restored")
+
+    def set_reason(
+        self, request: HttpRequest, finishes: QuerySet[Finish], reason: str, outcome: str
+    ) -> None:
+        for finish in finishes:
+            places.strike(finish, reason)
+            self.log_change(request, finish, f"{outcome}.")
+        self.message_user(request, f"{outcome}: {len(finishes)}.")

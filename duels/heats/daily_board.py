@@ -1,0 +1,100 @@
+"""Reads the daily: its board, a player's streak, and what they can share."""
+
+from dataclasses import dataclass
+from datetime import date, timedelta
+
+from django.conf import settings
+from django.core.paginator import Page
+from django.db.models import QuerySet
+
+from arcade.accounts.models import Player
+from arcade.accounts.visibility import withheld
+from arcade.base.ranking import rank_among, ranked_page
+from arcade.discord.models import Membership
+from duels.game.rules.formats import BoardStatus
+from duels.heats.daily import number_of
+from duels.heats.models import Finish
+from duels.models import Heat, Ladder, Seat, today
+
+MOST_PLAYING_SHOWN = 10
+ENDINGS: dict[str, str] = {
+    BoardStatus.SUMMIT: "🏔️",
+    BoardStatus.BLOCKED: "💥",
+    BoardStatus.OUT_OF_TIME: "⏰",
+}
+
+
+@dataclass(frozen=True)
+class Row:
+    rank: int
+    finish: Finish
+
+
+@dataclass(frozen=True)
+class DailyBoard:
+    page: "Page[Finish]"
+    rows: list[Row]
+    own: Row | None
+    playing: list[Seat]
+
+    @property
+    def own_is_elsewhere(self) -> bool:
+        return self.own is not None and self.own not in self.rows
+
+
+def finishes_in(heat: Heat, server_id: str | None = None) -> QuerySet[Finish]:
+    """Best first."""
+    shown = heat.finishes.shown().filter(player__isnull=False).order_by("-merit", "pk")
+    return shown.filter(player__in=Membership.objects.players_in(server_id)) if server_id else shown
+
+
+def read_board(
+    heat: Heat, server_id: str | None, viewer: Player | None, page: str | None
+) -> DailyBoard:
+    finishes = finishes_in(heat, server_id).select_related("player", "duel")
+    shown, ranked = ranked_page(finishes, page, "merit")
+    own = finishes.filter(player=viewer).first() if viewer else None
+    playing = Seat.objects.filter(duel__heat=heat, attempt_day=heat.day, ending="")
+    playing = (
+        playing.filter(player__in=Membership.objects.players_in(server_id))
+        if server_id
+        else playing
+    )
+    playing = playing.exclude(withheld("player")).select_related("player", "duel")
+    return DailyBoard(
+        shown,
+        [Row(*row) for row in ranked],
+        Row(rank_among(finishes, own, "merit"), own) if own else None,
+        list(playing.order_by("-duel__played_at")[:MOST_PLAYING_SHOWN]),
+    )
+
+
+def streak_of(player: Player) -> int:
+    """Days in a row with a daily result. Today's, if still to play, breaks nothing."""
+    classic = player.results.filter(partition__ladder=Ladder.DAILY, hidden_because="")
+    played = {
+        *map(date.fromisoformat, classic.values_list("partition__day", flat=True)),
+        *player.finishes.filter(struck_because="").values_list("heat__day", flat=True),
+    }
+    day = today() if today() in played else today() - timedelta(days=1)
+    streak = 0
+    while day - timedelta(days=streak) in played:
+        streak += 1
+    return streak
+
+
+def share_text(finish: Finish) -> str | None:
+    """Nothing in it tells a later player where a tile falls."""
+    if finish.struck_because:
+        return None
+    day = finish.heat.day
+    assert day
+    streak = streak_of(finish.player) if finish.player and day == today() else 0
+    lines = [
+        f"Tile Arcade daily #{number_of(day)}",
+        str(finish),
+        finish.climb + ENDINGS.get(finish.ending, "🏳️"),
+        f"🔥 {streak} days in a row" if streak > 1 else "",
+        f"{settings.ARCADE_ORIGIN}/daily",
+    ]
+    return "\n".join(filter(None, lines))

@@ -1,0 +1,60 @@
+"""Heats: drawing their seeds, entering them, and ending those that end early."""
+
+from datetime import UTC, date, datetime
+
+from django.utils import timezone
+
+from arcade.accounts.models import Player
+from arcade.base.types import Json
+from duels import seeds
+from duels.actions.starting import begin
+from duels.errors import (
+    InvalidChoice,
+)
+from duels.game.record import chain, manifest
+from duels.game.record.manifest import Opponent
+from duels.game.rules.formats import FORMATS, FULL_LENGTH
+from duels.models import Duel, Heat, Ladder, Meeting, Visibility, end_of
+from duels.review.models import Study
+
+UNTIL_ENDED = datetime(9000, 1, 1, tzinfo=UTC)
+
+
+def draw(rules: str, day: date | None = None) -> Json:
+    """A new heat's fields."""
+    seed = seeds.new_seed()
+    terms = manifest.build(
+        Opponent.ENGINE, Heat.LEVEL, FORMATS[rules].move_cap, rules=rules, day=day
+    )
+    return {
+        "manifest": terms,
+        "commitment": chain.commitment(terms, seed),
+        "sealed_seed": seeds.seal(seed),
+        "ends_at": end_of(day) if day else UNTIL_ENDED,
+    }
+
+
+def enter_heat(player: Player, heat: Heat, ladder: str, move_cap: int = FULL_LENGTH) -> Duel:
+    """With a `ladder`, this is the one attempt that counts."""
+    if not heat.sealed_seed:
+        raise InvalidChoice("That day's seed was lost with the site's seed key.")
+    return begin(
+        player,
+        heat.manifest | {"moveCap": min(move_cap, heat.manifest["moveCap"])},
+        seeds.unseal(heat.sealed_seed),
+        met=Meeting.HEAT,
+        heat_id=heat.pk,
+        day=heat.day,
+        embargoed_until=heat.ends_at,
+        ladder=ladder,
+        visibility=Visibility.LINK if ladder == Ladder.NIGHT else Visibility.PRIVATE,
+    )
+
+
+def end(heat: Heat) -> None:
+    """For a heat that nobody is playing, or can still enter."""
+    heat.ends_at = timezone.now()
+    heat.save(update_fields=["ends_at"])
+    heat.duels.all().lock()
+    heat.duels.update(embargoed_until=heat.ends_at)
+    Study.objects.filter(duel__heat=heat).update(coach_due_at=heat.ends_at)

@@ -1,0 +1,37 @@
+from duels.models.choices import Ladder, Meeting, Pause, Visibility
+from duels.models.days import end_of, today
+from duels.models.duels import (
+    AWAITS_PACKING,
+    IS_UNFINISHED,
+    NIGHT_TURN_TIME,
+    Duel,
+    DuelQuerySet,
+    Seat,
+    has_seat,
+)
+from duels.models.heats import Heat
+from duels.models.jev import JevPace, JevUsage
+from duels.models.journal import Event, PackedPart
+from duels.models.uptime import Uptime
+
+__all__ = [
+    "AWAITS_PACKING",
+    "IS_UNFINISHED",
+    "NIGHT_TURN_TIME",
+    "Duel",
+    "DuelQuerySet",
+    "Event",
+    "Heat",
+    "JevPace",
+    "JevUsage",
+    "Ladder",
+    "Meeting",
+    "PackedPart",
+    "Pause",
+    "Seat",
+    "Uptime",
+    "Visibility",
+    "end_of",
+    "has_seat",
+    "today",
+]

@@ -1,0 +1,13 @@
+"""The site's day is UTC's."""
+
+from datetime import UTC, date, datetime, time, timedelta
+
+from django.utils import timezone
+
+
+def today() -> date:
+    return timezone.now().date()
+
+
+def end_of(day: date) -> datetime:
+    return datetime.combine(day + timedelta(days=1), time.min, UTC)

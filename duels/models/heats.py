@@ -1,0 +1,28 @@
+from django.db import models
+from django.utils import timezone
+
+from duels.game.rules import formats
+
+
+class Heat(models.Model):
+    """One sealed seed that many people each play once: a UTC day's, or a game night's."""
+
+    LEVEL = "hard"  # Of the engine, which plays beside each entrant.
+
+    day = models.DateField(null=True, unique=True)
+    manifest = models.JSONField()  # Fixed here, so that an upgrade cannot change the commitment.
+    commitment = models.CharField(max_length=64)
+    sealed_seed = models.CharField(max_length=80)
+    ends_at = models.DateTimeField()  # Then its seed and replays open.
+    erased_players = models.JSONField(default=list)  # See `daily.remember_before_erasure`.
+
+    def __str__(self) -> str:
+        return f"Daily duel of {self.day}" if self.day else f"Heat {self.pk}"
+
+    @property
+    def is_over(self) -> bool:
+        return timezone.now() >= self.ends_at
+
+    @property
+    def is_summit(self) -> bool:
+        return bool(self.manifest["rules"] == formats.SUMMIT)

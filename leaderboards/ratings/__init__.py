@@ -1,0 +1,1 @@
+"""Ratings, their board, and the choice of a rival."""

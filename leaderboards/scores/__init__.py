@@ -1,0 +1,1 @@
+"""Boards of best scores in classic duels."""

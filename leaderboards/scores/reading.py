@@ -1,0 +1,187 @@
+"""Reads a page of a board in a fixed number of queries, none of which grows with its players."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from datetime import date
+from typing import Any
+
+from django.conf import settings
+from django.db.models import Exists, OuterRef, Q, QuerySet, Sum
+from django.utils import timezone
+
+from arcade.accounts.models import Player
+from arcade.base.errors import NotFound
+from arcade.base.ranking import PAGE_SIZE
+from arcade.base.types import Json
+from arcade.discord.models import Channel
+from duels.actions.starting import provider_host
+from duels.game.record import manifest
+from duels.game.record.manifest import Opponent
+from duels.game.rules.formats import FULL_LENGTH
+from duels.models import Ladder
+from leaderboards.models import Partition, Result, ScoreBoard, Standing, Tally
+from leaderboards.scores.standings import periods_at, terms_of, visible_results
+
+OPPONENTS = {Ladder.RANKED: Opponent.JEV, Ladder.PRACTICE: Opponent.ENGINE}
+
+
+@dataclass(frozen=True)
+class Row:
+    rank: int
+    player: Player
+    result: Result
+
+
+@dataclass(frozen=True)
+class Page:
+    rows: list[Row] = field(default_factory=list)
+    players: int = 0
+    own: Row | None = None
+    earlier: int | None = None  # The `start` of the page before, and of the page after.
+    later: int | None = None
+
+    @property
+    def own_is_elsewhere(self) -> bool:
+        return self.own is not None and self.own not in self.rows
+
+
+def main_ladder() -> Ladder:
+    """The ladder to show first: Jev's where it is on, unless only the other has scores."""
+    ladders = [Ladder.RANKED, Ladder.PRACTICE][:: 1 if settings.TYPESAFE_API_KEY else -1]
+    return next(filter(liveliest, ladders), ladders[0])
+
+
+def liveliest(
+    ladder: Ladder, scope: str = "world", level: str | None = None, move_cap: int = 0
+) -> Partition | None:
+    """The partition to show first: of the current ones with a score here, the one last played."""
+    boards = _boards_with_scores().filter(scope=scope, period="all")
+    terms = {"ladder": ladder, "level": level, "move_cap": move_cap}
+    partitions = Partition.objects.filter(
+        Exists(boards.filter(partition=OuterRef("pk"))),
+        **{name: value for name, value in terms.items() if value},
+    )
+    for partition in partitions.order_by("-last_result_at"):
+        current = _current_terms(ladder, partition.level, partition.move_cap)
+        if current.items() <= vars(partition).items():
+            return partition
+    return None
+
+
+def _boards_with_scores() -> QuerySet[ScoreBoard]:
+    """By the tallies, which stay few whatever plan the database chooses."""
+    return ScoreBoard.objects.filter(
+        Exists(Tally.objects.filter(board=OuterRef("pk"), players__gt=0))
+    )
+
+
+def current_partition(ladder: Ladder, level: str, move_cap: int = FULL_LENGTH) -> Partition | None:
+    """Where a duel would count if it started now."""
+    return Partition.objects.filter(**_current_terms(ladder, level, move_cap)).first()
+
+
+def _current_terms(ladder: Ladder, level: str, move_cap: int) -> Json:
+    terms = manifest.build(
+        OPPONENTS[ladder], level, move_cap, model=settings.JEV_MODEL, provider_host=provider_host()
+    )
+    return terms_of(ladder, terms)
+
+
+def daily_partition(day: date) -> Partition | None:
+    return Partition.objects.filter(ladder=Ladder.DAILY, day=day.isoformat()).first()
+
+
+def scopes_open_to(viewer: Player | None) -> dict[str, str]:
+    """Each board's scope and title. Community boards are for those who launched from there."""
+    channels = Channel.objects.none()
+    if viewer and viewer.is_staff:
+        channels = Channel.objects.filter(
+            Q(approved=True) | Q(memberships__isnull=False)
+        ).distinct()
+    elif viewer:
+        channels = Channel.objects.filter(memberships__in=viewer.memberships.launched())
+    scopes = {"world": "World"}
+    for channel in channels.select_related("server").order_by("server", "name", "pk"):
+        scopes[f"server/{channel.server_id}"] = str(channel.server)
+        scopes[f"channel/{channel.id}"] = f"{channel} in {channel.server}"
+    seen = Counter[str]()  # Discord lets two servers, or two channels of one, share a name.
+    for scope, title in scopes.items():
+        seen[title] += 1
+        scopes[scope] = f"{title} ({seen[title]})" if seen[title] > 1 else title
+    return scopes
+
+
+def past_periods(partition: Partition | None, scope: str) -> dict[str, str]:
+    """Each month, and then each week, that is over and has a score: its key, and its title."""
+    boards = _boards_with_scores().filter(partition=partition, scope=scope)
+    past = boards.exclude(period__in=periods_at(timezone.now()).values()).order_by("-period")
+    keys = sorted(past.values_list("period", flat=True), key=lambda key: "W" in key)
+    return {key.lower(): _title_of(key) for key in keys}
+
+
+def _title_of(period: str) -> str:
+    if "W" in period:
+        return f"The week of {date.fromisoformat(f'{period}-1'):%-d %B %Y}"
+    return f"{date.fromisoformat(f'{period}-01'):%B %Y}"
+
+
+def check_scope(scope: str, viewer: Player | None, open_scopes: dict[str, str]) -> None:
+    if scope not in open_scopes and not (viewer and viewer.is_staff):
+        raise NotFound("That board is shown to those who have lately launched /2048 there.")
+
+
+def read_page(
+    partition: Partition | None,
+    scope: str = "world",
+    period: str = "all",
+    *,
+    viewer: Player | None = None,
+    start: int | None = None,
+    size: int = PAGE_SIZE,
+) -> Page:
+    key = periods_at(timezone.now()).get(period, period.upper())
+    board = partition.boards.filter(scope=scope, period=key).first() if partition else None
+    if board is None:
+        return Page()
+    standings = board.standings.select_related("player", "result__partition").order_by("place")
+    shown = list((standings if start is None else standings.filter(place__gte=start))[: size + 1])
+    later = shown.pop().place if len(shown) > size else None
+    own = standings.filter(player=viewer).first() if viewer else None
+
+    top_score = shown[0].score if shown else 0
+    counts = board.tallies.aggregate(
+        everyone=Sum("players", default=0),
+        above_page=Sum("players", filter=Q(score__gt=top_score), default=0),
+        from_top_score=Sum("players", filter=Q(score__gte=top_score), default=0),
+        above_own=Sum("players", filter=Q(score__gt=own.score if own else 0), default=0),
+    )
+    return Page(
+        rows=_ranked(shown, counts["above_page"], counts["from_top_score"]),
+        players=counts["everyone"],
+        own=Row(counts["above_own"] + 1, own.player, own.result) if own else None,
+        earlier=None if start is None else page_before(standings, start, size),
+        later=later,
+    )
+
+
+def _ranked(shown: list[Standing], above: int, from_top_score: int) -> list[Row]:
+    """Equal scores share a rank, and the first score's tie may have begun on an earlier page."""
+    ranks = {standing.score: above + 1 for standing in shown[:1]}
+    below_the_tie = [standing for standing in shown if standing.score not in ranks]
+    for index, standing in enumerate(below_the_tie):
+        ranks.setdefault(standing.score, from_top_score + index + 1)
+    return [Row(ranks[standing.score], standing.player, standing.result) for standing in shown]
+
+
+def page_before(standings: QuerySet[Any], start: int, size: int) -> int | None:
+    places = standings.filter(place__lt=start).reverse().values_list("place", flat=True)
+    return min(places[:size], default=None)
+
+
+def revision() -> int:
+    """A key for anything kept of the boards: a publication, hiding, ban or erasure changes it."""
+    return Partition.objects.aggregate(total=Sum("revision", default=0))["total"]
+
+
+def recent_results(count: int) -> list[Result]:
+    return list(visible_results().select_related("player", "partition").order_by("-pk")[:count])
