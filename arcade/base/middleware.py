@@ -92,6 +92,9 @@ class StoreNothing(MiddlewareMixin):
 
 
 class RefusalPages(MiddlewareMixin):
+    # Being last, this keeps the whole chain in one thread, as every view is synchronous.
+    async_capable = False
+
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         return refusal_response(request, error) if isinstance(error, Refusal) else None
 

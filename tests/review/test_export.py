@@ -108,7 +108,7 @@ def test_only_the_same_export_is_written_over(export, duel):
 
 
 def test_the_docs_define_every_column_and_measure(export, duel):
-    manual = (ROOT / "docs/analytics.md").read_text()
+    manual = (ROOT / "docs/exports.md").read_text()
     summary = json.loads((export(duel) / "summary.json").read_text())
     names = {*summary, *summary["seats"][0], *summary["jev"], *summary["coach"][0]}
     names = names.union(*tables.COLUMNS.values())

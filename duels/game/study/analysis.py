@@ -1,4 +1,4 @@
-"""What a replayed duel adds up to. `docs/analytics.md` defines each measure.
+"""What a replayed duel adds up to. `docs/exports.md` defines each measure.
 
 A measure with nothing to go on is None, never zero.
 """

@@ -1,4 +1,4 @@
-"""A duel as tidy tables. `docs/analytics.md` defines each column."""
+"""A duel as tidy tables. `docs/exports.md` defines each column."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
