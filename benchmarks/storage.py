@@ -16,7 +16,6 @@ from django.db import connection
 from django.test.utils import setup_databases, teardown_databases
 
 import benchmarks.site  # noqa: F401 (It sets Django up.)
-from arcade.base.children import Children
 from arcade.operations.storage import TABLE_SIZES
 from benchmarks.targets import Targets
 from duels import tasks
@@ -104,7 +103,6 @@ def measure_opening(player: Browser, move_cap: int) -> None:
 def main() -> None:
     targets = Targets()
     settings.ARCADE_RATE_LIMITS, settings.ALLOWED_HOSTS = False, ["testserver"]
-    coaching.COACHING = Children(niceness=0)  # Or a busy machine would keep this waiting.
     databases = setup_databases(verbosity=0, interactive=False, serialized_aliases=())
     try:
         ada, grace = Browser(person("Ada")), Browser(person("Grace"))

@@ -10,9 +10,9 @@ from django.core.cache.backends.locmem import LocMemCache
 from ninja import Field, Schema
 from pydantic import AliasChoices, BeforeValidator
 
-from arcade.base.children import Children
 from arcade.base.errors import NotFound, Refusal
 from arcade.base.limits import Limit
+from arcade.base.pools import READING
 from blocks import spectating, storage
 from blocks.models import Builder
 from blocks.world import picture
@@ -25,7 +25,6 @@ SITE_DRAWINGS = Limit("new pictures on the whole site", 60, 60)
 MARGIN = 3
 ROUND_THE_SPAWN = 32
 
-_painter = Children(niceness=8)
 _drawn = LocMemCache("pictures", {"TIMEOUT": None, "OPTIONS": {"MAX_ENTRIES": 100}})
 
 
@@ -67,7 +66,7 @@ def png(wanted: Wanted, asker: object, own: Builder | None = None) -> bytes:
     if (drawn := _drawn.get(key)) is None:
         DRAWINGS.spend(asker)
         SITE_DRAWINGS.spend("site")
-        _drawn.set(key, drawn := _painter.run(picture.draw, blocks, view, caption))
+        _drawn.set(key, drawn := READING.run(picture.draw, blocks, view, caption))
     return drawn
 
 

@@ -1,8 +1,6 @@
 """Any of these may be lost or run twice, so each checks what is still to do."""
 
 import logging
-import threading
-from collections import OrderedDict
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import timedelta
@@ -33,46 +31,24 @@ MOST_A_SWEEP = 200
 SWEPT_LATELY = "swept-lately"
 
 
-class OneAtATime:
-    """A child may be slow, and threads that all waited for it would leave the sweeps none. So one
-    thread waits, and any other leaves its duels to that one."""
-
-    def __init__(self, action: Callable[[UUID], None]) -> None:
-        self.action, self.busy = action, threading.Lock()
-        self.waiting: OrderedDict[UUID, None] = OrderedDict()
-
-    def attend_to(self, *duel_ids: UUID) -> None:
-        self.waiting.update(dict.fromkeys(duel_ids))
-        while self.waiting and self.busy.acquire(blocking=False):
-            try:
-                if self.waiting:
-                    _try(self.action, self.waiting.popitem(last=False)[0])
-            finally:
-                self.busy.release()
-
-
-_verifier = OneAtATime(publishing.verify)
-_packing = threading.Lock()
-
-
-@shared_task
+@shared_task(queue="engine")
 def play_engine(duel_id: str) -> None:
     with suppress(NotFound):
         engine.play_batch(UUID(duel_id))
 
 
-@shared_task
+@shared_task(queue="jev")
 def play_jev(duel_id: str) -> None:
     with suppress(lease.LeaseLost, NotFound):
         jev.play_batch(UUID(duel_id))
 
 
-@shared_task
+@shared_task(queue="verifying")
 def verify_duel(duel_id: str) -> None:
-    _verifier.attend_to(UUID(duel_id))
+    _try(publishing.verify, UUID(duel_id))
 
 
-@every(2)
+@every(2, queue="clocks")
 def sweep() -> None:
     now, live = timezone.now(), Duel.objects.unfinished()
     for_each(live.filter(lease.is_free(now), machine_due_at__lt=now - LOST_AFTER), _requeue)
@@ -81,25 +57,20 @@ def sweep() -> None:
     cache.set(SWEPT_LATELY, True, 30)
 
 
-@every(15)
+@every(15, queue="verifying")
 def sweep_unverified() -> None:
     ended = Duel.objects.filter(verified=None, ended_at__lt=timezone.now() - UNVERIFIED_AFTER)
-    _verifier.attend_to(*_some_of(ended))
+    for_each(ended, publishing.verify)
 
 
-@every(5)
+@every(5, queue="packing")
 def pack_verified() -> None:
     """The newest first, so that an old release's duels keep no new one waiting."""
-    if not _packing.acquire(blocking=False):
-        return
-    try:
-        waiting = Duel.objects.filter(AWAITS_PACKING).order_by("-ended_at")
-        failed: list[UUID] = []
-        while duel_id := waiting.exclude(pk__in=failed).values_list("id", flat=True).first():
-            if not _try(packing.pack, duel_id):
-                failed.append(duel_id)
-    finally:
-        _packing.release()
+    waiting = Duel.objects.filter(AWAITS_PACKING).order_by("-ended_at")
+    failed: list[UUID] = []
+    while duel_id := waiting.exclude(pk__in=failed).values_list("id", flat=True).first():
+        if not _try(packing.pack, duel_id):
+            failed.append(duel_id)
 
 
 @every(3600)
@@ -108,13 +79,9 @@ def reveal_past_dailies() -> None:
 
 
 def for_each(rows: QuerySet[Any], action: Callable[[UUID], None]) -> None:
-    for key in _some_of(rows):
-        _try(action, key)
-
-
-def _some_of(rows: QuerySet[Any]) -> list[UUID]:
     """In random order, so that those which keep failing cannot jam the rest."""
-    return list(rows.order_by("?").values_list("id", flat=True)[:MOST_A_SWEEP])
+    for key in list(rows.order_by("?").values_list("id", flat=True)[:MOST_A_SWEEP]):
+        _try(action, key)
 
 
 def _try(action: Callable[[UUID], None], key: UUID) -> bool:

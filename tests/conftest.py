@@ -60,7 +60,7 @@ def empty_cache():
 @pytest.fixture(autouse=True)
 def worker(monkeypatch):
     """This process has no worker, so it does each job as soon as it has queued it."""
-    monkeypatch.setattr(jobs, "enqueue_on_commit", lambda task: jobs.do_waiting())
+    monkeypatch.setattr(jobs, "enqueue_on_commit", lambda task, job_id: jobs.do(uuid.UUID(job_id)))
 
 
 @pytest.fixture(scope="session")

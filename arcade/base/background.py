@@ -1,14 +1,16 @@
-"""The Celery app. Its queues: `engine` (searches), `jev` (slow calls) and `chores` (the rest)."""
+"""The Celery app. Each task names its queue, of those in `arcade.operations.workers`."""
 
 import os
 import sys
 from collections.abc import Callable
+from datetime import UTC, datetime
 from functools import partial
 from typing import Any
 
-from celery import Celery, shared_task
+from celery import Celery, Task, shared_task
 from django.conf import settings
 from django.db import transaction
+from django.utils.module_loading import import_string
 
 from arcade.base import redis_link
 
@@ -30,13 +32,20 @@ app = make_app(is_main=True)
 app.set_default()
 
 
-def every(seconds: float) -> Callable[[Callable[[], Any]], Any]:
-    """Make a function in an app's `tasks.py` a task that runs on a schedule."""
+def every(seconds: float, queue: str = "chores") -> Callable[[Callable[[], None]], Any]:
+    """Make a function in an app's `tasks.py` a task that runs on a schedule. A run that has waited
+    out its own interval is dropped, since the next has overtaken it."""
 
-    def schedule(function: Callable[[], Any]) -> Any:
+    def schedule(function: Callable[[], None]) -> Any:
         name = f"{function.__module__}.{function.__name__}"
-        task = shared_task(name=name)(function)
-        # A run that waited out its own interval has been overtaken by the next.
+
+        @shared_task(name=name, queue=queue, bind=True)
+        def task(self: "Task[[], None]") -> None:
+            # Celery checks this as a task arrives, but not after its wait for a thread.
+            expires = self.request.expires
+            if not expires or datetime.now(UTC) < datetime.fromisoformat(str(expires)):
+                function()
+
         entry = {"task": name, "schedule": seconds, "options": {"expires": seconds}}
         SCHEDULE[name] = entry
         return task
@@ -53,7 +62,7 @@ def enqueue_on_commit(task_name: str, *args: Any, **options: Any) -> None:
 
 
 def _enqueue(task_name: str, *args: Any, **options: Any) -> None:
-    send = partial(app.send_task, task_name, args, ignore_result=True, **options)
+    send = partial(import_string(task_name).apply_async, args, **options)
     if settings.REDIS_URL:
         redis_link.send_later(send)
     else:

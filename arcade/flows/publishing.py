@@ -7,7 +7,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from arcade.accounts.models import Player
-from arcade.base.children import VERIFYING
+from arcade.base.pools import VERIFYING
 from duels.actions import sharing
 from duels.actions.settling import settle
 from duels.game.record import stored

@@ -30,7 +30,8 @@ TRIAL_SECONDS = 5
 
 
 def background_is_running() -> bool:
-    """A sweep needs the schedule, the broker and a worker, so it vouches for all three."""
+    """A sweep needs the schedule, the broker and a `chores` worker, so it vouches for all three.
+    That worker's process stops if the thread of any of its queues does."""
     return bool(cache.get(SWEPT_LATELY))
 
 

@@ -15,9 +15,9 @@ from arcade.accounts.agents.actions import claims_of
 from arcade.accounts.callers import caller_of
 from arcade.accounts.models import Player
 from arcade.base import passes
-from arcade.base.child import Progress
 from arcade.base.errors import Forbidden
 from arcade.base.limits import Limit
+from arcade.base.progress import Progress
 from arcade.operations import erasure
 from duels.models import Duel
 from duels.review import deck, jobs

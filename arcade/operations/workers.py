@@ -10,9 +10,22 @@ from arcade.base.background import SCHEDULE, app, make_app
 from duels.game.minds.engine import warm_up
 from duels.machines import engine
 
-QUEUES = ("engine", "jev", "chores")
 JEV_THREADS = 16  # They mostly wait for the network.
-CHORE_THREADS = 7  # Verifying, packing, the coach, a job and a clean-up may hold one each.
+QUEUES = {  # With the threads of each.
+    "engine": settings.ARCADE_ENGINE_THREADS,
+    "jev": JEV_THREADS,
+    "clocks": 2,  # Duels' and nights'. Nothing slow belongs here.
+    "verifying": 1,
+    "jobs": 1,  # Which bounds their memory.
+    "coaching": 1,
+    "packing": 1,
+    "chores": 4,
+}
+ROLES = {
+    "engine": ["engine"],
+    "jev": ["jev"],
+    "chores": [queue for queue in QUEUES if queue not in ("engine", "jev")],
+}
 
 
 def start_worker(queue: str) -> Thread:
@@ -21,14 +34,13 @@ def start_worker(queue: str) -> Thread:
         engine.warm_up()
     elif queue == "jev" and settings.TYPESAFE_API_KEY:
         warm_up()
-    threads = {"engine": settings.ARCADE_ENGINE_THREADS, "jev": JEV_THREADS}
     # Celery keeps the choice of queues on the app, so each worker in a process needs its own.
     worker = WorkController(
         app=make_app(is_main=False),
         hostname=f"{queue}@arcade",
         queues=[queue],
         pool_cls="threads",
-        concurrency=threads.get(queue, CHORE_THREADS),
+        concurrency=QUEUES[queue],
         use_eventloop=False,
         without_heartbeat=True,
         without_mingle=True,

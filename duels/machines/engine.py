@@ -9,7 +9,7 @@ from uuid import UUID
 from django.conf import settings
 from django.db import transaction
 
-from arcade.base.children import Children
+from arcade.base.pools import Pool
 from duels.actions.settling import moves_wanted, settle, stop_machine
 from duels.game.minds import engine
 from duels.game.record import ahead
@@ -19,7 +19,7 @@ from duels.models import Duel
 from duels.storage.saving import lock_duel
 
 LARGEST_BATCH = 256
-THINKING = Children(niceness=5, most=settings.ARCADE_ENGINE_THREADS)
+THINKING = Pool(size=settings.ARCADE_ENGINE_THREADS, niceness=5)
 
 
 def warm_up() -> None:

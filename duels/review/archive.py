@@ -4,8 +4,8 @@ from io import BytesIO
 
 from django.conf import settings
 
-from arcade.base.child import Progress
-from arcade.base.children import READING
+from arcade.base.pools import READING
+from arcade.base.progress import Progress
 from duels.review import coaching, computing
 from duels.review.jobs import Answer, Zip
 from duels.review.models import Job

@@ -1,7 +1,6 @@
 """Has the engine go over ended duels, one at a time, with the time that all else leaves."""
 
 import logging
-import threading
 from datetime import datetime, timedelta
 
 from django.db import transaction
@@ -9,8 +8,8 @@ from django.db.models import Q
 from django.utils import timezone
 
 from arcade.base.background import enqueue_on_commit
-from arcade.base.children import COACHING
 from arcade.base.errors import NotFound
+from arcade.base.pools import SPARE_TIME
 from arcade.base.types import Json
 from duels.game.rules.match import Source
 from duels.models import Duel
@@ -24,8 +23,6 @@ logger = logging.getLogger(__name__)
 
 RETRY_AFTER = timedelta(minutes=2)
 
-_one_at_a_time = threading.Lock()  # The sweeps share this queue's few threads.
-
 
 def queue(study: Study, due_at: datetime) -> None:
     """The row is the truth: if this task is lost, the sweep finds the study all the same."""
@@ -35,22 +32,17 @@ def queue(study: Study, due_at: datetime) -> None:
 
 
 def coach_waiting() -> None:
-    if not _one_at_a_time.acquire(blocking=False):
-        return  # The thread that has the lock goes on until none is waiting.
-    try:
-        while study := _claim():
-            try:
-                record = _record_of(study)
-                story, opinion = COACHING.run(computing.story_and_opinion, record.stored())
-                keep_opinion(record, story, opinion)
-            except BrokenJournal:
-                Study.objects.filter(pk=study.pk).update(coach_due_at=None)
-            except NotFound:
-                pass  # Deleted meanwhile.
-            except Exception:
-                logger.exception("The coach failed on study %s, and will try again.", study.pk)
-    finally:
-        _one_at_a_time.release()
+    while study := _claim():
+        try:
+            record = _record_of(study)
+            story, opinion = SPARE_TIME.run(computing.story_and_opinion, record.stored())
+            keep_opinion(record, story, opinion)
+        except BrokenJournal:
+            Study.objects.filter(pk=study.pk).update(coach_due_at=None)
+        except NotFound:
+            pass  # Deleted meanwhile.
+        except Exception:
+            logger.exception("The coach failed on study %s, and will try again.", study.pk)
 
 
 @transaction.atomic

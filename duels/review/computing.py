@@ -1,4 +1,4 @@
-"""The work on whole journals, which runs in `children`, and so without Django."""
+"""The work on whole journals, which runs in `pools`, and so without Django."""
 
 import gzip
 import json
@@ -10,7 +10,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from arcade.base.child import Progress
+from arcade.base.progress import Progress
 from arcade.base.types import Json
 from duels.game.record import bundle, verifier
 from duels.game.record.replay import Replay

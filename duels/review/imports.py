@@ -5,8 +5,8 @@ from datetime import timedelta
 from django.db import transaction
 from django.utils import timezone
 
-from arcade.base.child import Progress
-from arcade.base.children import READING
+from arcade.base.pools import READING
+from arcade.base.progress import Progress
 from duels.game.record import bundle
 from duels.review import coaching, computing
 from duels.review.errors import BadBundle, BundleTooLarge

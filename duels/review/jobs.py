@@ -6,7 +6,6 @@ address that gives the progress until it gives that same outcome.
 
 import json
 import logging
-import threading
 import time
 from collections.abc import Callable, Iterator
 from datetime import timedelta
@@ -21,9 +20,9 @@ from django.utils.module_loading import import_string
 
 from arcade.accounts.callers import caller_of
 from arcade.base.background import enqueue_on_commit
-from arcade.base.child import Progress
 from arcade.base.errors import NotFound, Refusal, TooManyRequests
 from arcade.base.pages import ServerError
+from arcade.base.progress import Progress
 from arcade.base.types import Json
 from arcade.base.waiting import release_database
 from duels.review.errors import JobGone, JobStalled
@@ -37,8 +36,6 @@ PATIENCE = timedelta(minutes=2)  # For a worker to take a job, and then between 
 LIFETIME = timedelta(minutes=10)  # Since it was last heard of.
 POLL_SECONDS = 0.1
 CHUNK_BYTES = 256 * 1024
-
-_one_at_a_time = threading.Lock()  # It bounds memory, and leaves the queue's other threads free.
 
 
 class Answer(NamedTuple):
@@ -83,16 +80,11 @@ def response_for(job: Job) -> HttpResponseBase:
     return downloads.attachment(_chunks(job, keys), job.zip_name, "application/zip")
 
 
-def do_waiting() -> None:
-    waiting = Job.objects.filter(is_taken=False).order_by("heard_at")
-    # Asked again after each release, for a job whose own task found the lock held.
-    while waiting.exists() and _one_at_a_time.acquire(blocking=False):
-        try:
-            job = waiting.first()
-            if job and waiting.filter(pk=job.pk).update(is_taken=True) and not _is_settled(job):
-                _do(job)
-        finally:
-            _one_at_a_time.release()
+def do(job_id: UUID) -> None:
+    """Once, however often it is asked for, and not if its owner has been told that it stalled."""
+    awaited = Job.objects.filter(pk=job_id, heard_at__gt=timezone.now() - PATIENCE)
+    if awaited.filter(is_taken=False).update(is_taken=True) and (job := awaited.first()):
+        _do(job)
 
 
 def forget_old() -> None:
@@ -105,7 +97,7 @@ def _queue(work: Work, **fields: Any) -> Job:
         busy = "The site is busy with other replays. Try again in a few seconds."
         raise TooManyRequests(busy, retry_after=5)
     job = Job.objects.create(work=f"{work.__module__}.{work.__name__}", heard_at=now, **fields)
-    enqueue_on_commit("duels.review.tasks.do_jobs")
+    enqueue_on_commit("duels.review.tasks.do_job", str(job.pk))
     return job
 
 

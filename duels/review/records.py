@@ -8,8 +8,8 @@ from uuid import UUID
 
 from django.core.cache import cache
 
-from arcade.base.children import READING
 from arcade.base.errors import NotFound
+from arcade.base.pools import READING
 from arcade.base.types import Json
 from duels.errors import HeatNotOver
 from duels.game.record.attempts import Attempt

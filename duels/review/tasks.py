@@ -1,18 +1,29 @@
+from uuid import UUID
+
+from celery import shared_task
+
 from arcade.base.background import every
 from duels.review import coaching, imports, jobs
+from duels.review.models import Job
+from duels.tasks import for_each
 
 
-@every(10)
+@every(10, queue="coaching")
 def coach_waiting() -> None:
     """Also queued as each duel ends."""
     coaching.coach_waiting()
 
 
-@every(10)
+@shared_task(queue="jobs")
+def do_job(job_id: str) -> None:
+    jobs.do(UUID(job_id))
+
+
+@every(10, queue="jobs")
 def do_jobs() -> None:
-    """Also queued with each job."""
+    """Those whose own task was lost."""
     jobs.forget_old()
-    jobs.do_waiting()
+    for_each(Job.objects.filter(is_taken=False), jobs.do)
 
 
 @every(600)

@@ -10,8 +10,8 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import cast
 
-from arcade.base.children import READING
 from arcade.base.errors import NotFound
+from arcade.base.pools import READING
 from arcade.base.types import Json
 from duels.game.record.chain import NO_HASH, EventType
 from duels.game.record.packing import Packed, hash_in

@@ -5,14 +5,16 @@ import sys
 from pathlib import Path
 
 import pytest
+from loky import BrokenProcessPool
 
-from arcade.base.child import Progress
-from arcade.base.children import ChildDied, Children
+from arcade.base import pools
+from arcade.base.pools import Pool
+from arcade.base.progress import Progress
 from duels.game.record.bundle import TooLarge
 from tests.duels.processes import children_of, is_running
 from tests.site import ROOT, wait_for
 
-CHILDREN = Children(niceness=1)
+CHILDREN = Pool(size=1, niceness=1)
 
 pytestmark = [pytest.mark.django_db, pytest.mark.once]  # A caller hands back its connection.
 
@@ -28,9 +30,9 @@ def die_once(mark):
     return "done"
 
 
-def report_and_return(value, progress):
-    progress.report("Working", 0.5)
-    return value
+def report_for_ever(progress):
+    while True:
+        progress.report("Working", 0.5)
 
 
 def work_for_ever(mark):
@@ -47,17 +49,26 @@ def test_an_error_arrives_as_it_was_raised():
 
 def test_work_whose_child_dies_is_done_again_but_not_for_ever(tmp_path):
     assert CHILDREN.run(die_once, tmp_path / "mark") == "done"
-    with pytest.raises(ChildDied):
+    with pytest.raises(BrokenProcessPool):
         CHILDREN.run(os._exit, 1)
     assert CHILDREN.run(os.getppid) == os.getpid()
 
 
-def test_a_caller_who_gives_up_leaves_no_answer_for_the_next():
+def test_a_child_that_never_answers_is_given_up(monkeypatch):
+    silent = CHILDREN.run(os.getpid)
+    with monkeypatch.context() as impatient:
+        impatient.setattr(pools, "LOST_AFTER_SECONDS", 0)
+        with pytest.raises(BrokenProcessPool, match="never answered"):
+            CHILDREN.run(os.getpid)
+    assert CHILDREN.run(os.getpid) != silent
+
+
+def test_a_caller_who_gives_up_frees_the_child_for_the_next():
     def give_up(stage, share):
         raise InterruptedError(f"{stage} {share}")
 
     with pytest.raises(InterruptedError, match=r"Working 0\.5"):
-        CHILDREN.run(report_and_return, "first", progress=Progress(give_up))
+        CHILDREN.run(report_for_ever, progress=Progress(give_up))
     assert CHILDREN.run(str, "second") == "second"
 
 
@@ -71,3 +82,21 @@ def test_a_child_dies_with_its_parent_in_the_middle_of_its_work(tmp_path):
         finally:
             parent.kill()
     wait_for(lambda: not is_running(child))
+
+
+def test_a_child_imports_neither_django_nor_the_current_folder(tmp_path):
+    folder, program = tmp_path / "downloads", tmp_path / "program.py"
+    folder.mkdir()
+    for name in ("loky", "multiprocessing", "signal"):
+        (folder / f"{name}.py").write_text("open('imported', 'w')")
+    program.write_text(
+        "import os, django.conf\n"
+        "django.conf.settings.configure()\n"
+        "from arcade.base.pools import VERIFYING\n"
+        "print(VERIFYING.run(eval, \"'django' in __import__('sys').modules\"), flush=True)\n"
+        "os._exit(0)\n"  # As `serve` ends.
+    )
+    env = {name: value for name, value in os.environ.items() if not name.startswith("PYTHON")}
+    done = subprocess.run([sys.executable, program], cwd=folder, env=env, capture_output=True)
+    assert (done.stdout, done.stderr) == (b"False\n", b"")
+    assert not (folder / "imported").exists()

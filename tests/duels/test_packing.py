@@ -258,17 +258,15 @@ def test_a_site_does_its_endings_in_humble_children_that_it_replaces_and_outlive
         wait_for(ended.exists, 180)
         return children_of(site.processes[role].pid)
 
-    site = start_site(ARCADE_ENGINE_THREADS=1)  # Or a task that is sent twice may start a second.
+    site = start_site(ARCADE_ENGINE_THREADS=1)
     player, role = Remote(site), "worker" if site.is_full else "web"
     first = end_a_duel()
     own = os.getpriority(os.PRIO_PROCESS, site.processes[role].pid)
     niceness = sorted(os.getpriority(os.PRIO_PROCESS, pid) for pid in first)
-    assert niceness == [min(own + more, 19) for more in (5, 5, 8, 19)]
-    cores = os.sched_getaffinity(0)
-    assert [os.sched_getaffinity(pid) for pid in first] == [cores - {0} or cores] * 4
+    assert niceness == [max(own, least) for least in (5, 5, 10)]
     for pid in first:
         os.kill(pid, signal.SIGKILL)
     second = end_a_duel()
-    assert len(set(second) - set(first)) == len(second) == 4
+    assert len(set(second) - set(first)) == len(second) == 3
     site.kill(role)
     wait_for(lambda: not any(map(is_running, second)))

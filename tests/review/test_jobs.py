@@ -58,6 +58,14 @@ def test_an_import_is_left_to_a_worker_which_reports_its_progress(client, monkey
     assert not Job.objects.get().given
 
 
+def test_a_job_is_done_once_however_often_its_task_comes(ada):
+    url = start(ada, f"{ada.path}/export")
+    for _ in range(2):
+        tasks.do_job(str(Job.objects.get().pk))
+    assert JobChunk.objects.count() == 1
+    assert "moves.csv" in unzipped(ada.client.get(url))
+
+
 def test_a_zip_is_its_owners_alone_and_is_soon_forgotten(ada, monkeypatch):
     monkeypatch.setattr(jobs, "CHUNK_BYTES", 100)
     url = start(ada, "/players/me/data")

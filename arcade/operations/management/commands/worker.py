@@ -1,3 +1,4 @@
+import os
 import signal
 import time
 from argparse import ArgumentParser
@@ -9,7 +10,6 @@ from django.core.management import BaseCommand, CommandError
 from django.db import connection
 
 from arcade.base import redis_link
-from arcade.base.child import give_way
 from arcade.operations import workers
 from arcade.operations.start_up import check_services, wait_for_migrations
 from duels.heats.keys import check_seed_key
@@ -25,7 +25,7 @@ class Command(BaseCommand):
             "roles",
             nargs="*",
             metavar="ROLE",
-            help=f"any of {', '.join(workers.QUEUES)} (all by default), or beat for the schedule",
+            help=f"any of {', '.join(workers.ROLES)} (all by default), or beat for the schedule",
         )
         parser.add_argument(
             "--alive-file", type=Path, help="touched while all is well, for a health check"
@@ -34,7 +34,7 @@ class Command(BaseCommand):
     def handle(self, *args: Any, roles: list[str], alive_file: Path | None, **options: Any) -> None:
         if not settings.REDIS_URL:
             raise CommandError("Set REDIS_URL. Without it, `serve` runs the workers itself.")
-        if unknown := set(roles) - {*workers.QUEUES, "beat"}:
+        if unknown := set(roles) - {*workers.ROLES, "beat"}:
             raise CommandError(f"No such role: {', '.join(sorted(unknown))}.")
         signal.signal(signal.SIGINT, signal.SIG_DFL)  # It can be killed at any time, so just go.
         check_services()
@@ -42,12 +42,12 @@ class Command(BaseCommand):
         check_seed_key()
         connection.close()
 
-        give_way(NICENESS)
-        roles = roles or list(workers.QUEUES)
-        threads = [
-            workers.start_schedule() if role == "beat" else workers.start_worker(role)
-            for role in roles
-        ]
+        os.nice(NICENESS)
+        roles = roles or list(workers.ROLES)
+        queues = [queue for role in roles for queue in workers.ROLES.get(role, [])]
+        threads = [workers.start_worker(queue) for queue in queues]
+        if "beat" in roles:
+            threads.append(workers.start_schedule())
         self.stdout.write(f"Working on: {', '.join(roles)}")
         while all(thread.is_alive() for thread in threads):
             if alive_file and redis_link.answers():

@@ -1,0 +1,41 @@
+"""Which queue a task goes to, and what becomes of a sweep that has waited there."""
+
+from datetime import UTC, datetime, timedelta
+
+import pytest
+
+from arcade.base.background import app
+from arcade.operations import health, workers
+from duels import tasks
+
+
+def queues_of_tasks():
+    app.loader.import_default_modules()
+    ours = {name: task for name, task in app.tasks.items() if not name.startswith("celery.")}
+    return {name: getattr(task, "queue", "chores") for name, task in ours.items()}
+
+
+def tasks_on(queue):
+    return {name.rpartition(".")[2] for name, its in queues_of_tasks().items() if its == queue}
+
+
+def test_the_three_roles_serve_every_task():
+    served = {queue for role in ("engine", "jev", "chores") for queue in workers.ROLES[role]}
+    assert served == set(queues_of_tasks().values())
+
+
+def test_clocks_and_verifying_share_their_queues_with_nothing():
+    assert tasks_on("clocks") == {"sweep", "advance_nights"}
+    assert tasks_on("verifying") == {"verify_duel", "sweep_unverified"}
+
+
+@pytest.mark.django_db
+@pytest.mark.parametrize(("hours_left", "runs"), [(1, True), (-1, False)])
+def test_a_sweep_that_was_overtaken_is_dropped(hours_left, runs):
+    expires = datetime.now(UTC) + timedelta(hours=hours_left)
+    tasks.sweep.push_request(expires=expires.isoformat())
+    try:
+        tasks.sweep.run()
+    finally:
+        tasks.sweep.pop_request()
+    assert health.background_is_running() is runs
