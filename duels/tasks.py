@@ -31,19 +31,19 @@ MOST_A_SWEEP = 200
 SWEPT_LATELY = "swept-lately"
 
 
-@shared_task(queue="engine")
+@shared_task
 def play_engine(duel_id: str) -> None:
     with suppress(NotFound):
         engine.play_batch(UUID(duel_id))
 
 
-@shared_task(queue="jev")
+@shared_task
 def play_jev(duel_id: str) -> None:
     with suppress(lease.LeaseLost, NotFound):
         jev.play_batch(UUID(duel_id))
 
 
-@shared_task(queue="verifying")
+@shared_task
 def verify_duel(duel_id: str) -> None:
     _try(publishing.verify, UUID(duel_id))
 

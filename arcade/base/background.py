@@ -1,4 +1,4 @@
-"""The Celery app. Each task names its queue, of those in `arcade.operations.workers`."""
+"""The Celery app. Its queues are in `arcade.operations.workers`."""
 
 import os
 import sys
@@ -10,12 +10,19 @@ from typing import Any
 from celery import Celery, Task, shared_task
 from django.conf import settings
 from django.db import transaction
-from django.utils.module_loading import import_string
 
 from arcade.base import redis_link
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "arcade.settings")
 os.environ.setdefault("CELERY_SKIP_CHECKS", "1")
+
+ROUTES = {  # For `enqueue_on_commit`. The default is `chores`.
+    "duels.tasks.play_engine": {"queue": "engine"},
+    "duels.tasks.play_jev": {"queue": "jev"},
+    "duels.tasks.verify_duel": {"queue": "verifying"},
+    "duels.review.tasks.do_job": {"queue": "jobs"},
+    "duels.review.tasks.coach_waiting": {"queue": "coaching"},
+}
 
 
 def make_app(*, is_main: bool) -> Celery:
@@ -24,6 +31,7 @@ def make_app(*, is_main: bool) -> Celery:
     # Celery has put the current folder first, so `verify` in Downloads would run what lies there.
     sys.path[:] = import_path
     made.config_from_object("django.conf:settings", namespace="CELERY")
+    made.conf.task_routes = ROUTES
     made.autodiscover_tasks()
     return made
 
@@ -39,15 +47,15 @@ def every(seconds: float, queue: str = "chores") -> Callable[[Callable[[], None]
     def schedule(function: Callable[[], None]) -> Any:
         name = f"{function.__module__}.{function.__name__}"
 
-        @shared_task(name=name, queue=queue, bind=True)
+        @shared_task(name=name, bind=True)
         def task(self: "Task[[], None]") -> None:
             # Celery checks this as a task arrives, but not after its wait for a thread.
             expires = self.request.expires
             if not expires or datetime.now(UTC) < datetime.fromisoformat(str(expires)):
                 function()
 
-        entry = {"task": name, "schedule": seconds, "options": {"expires": seconds}}
-        SCHEDULE[name] = entry
+        options = {"queue": queue, "expires": seconds}
+        SCHEDULE[name] = {"task": name, "schedule": seconds, "options": options}
         return task
 
     return schedule
@@ -62,7 +70,7 @@ def enqueue_on_commit(task_name: str, *args: Any, **options: Any) -> None:
 
 
 def _enqueue(task_name: str, *args: Any, **options: Any) -> None:
-    send = partial(import_string(task_name).apply_async, args, **options)
+    send = partial(app.send_task, task_name, args, ignore_result=True, **options)
     if settings.REDIS_URL:
         redis_link.send_later(send)
     else:

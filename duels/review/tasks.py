@@ -14,7 +14,7 @@ def coach_waiting() -> None:
     coaching.coach_waiting()
 
 
-@shared_task(queue="jobs")
+@shared_task
 def do_job(job_id: str) -> None:
     jobs.do(UUID(job_id))
 

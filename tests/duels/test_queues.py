@@ -4,15 +4,16 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from arcade.base.background import app
+from arcade.base.background import SCHEDULE, app
 from arcade.operations import health, workers
 from duels import tasks
 
 
 def queues_of_tasks():
     app.loader.import_default_modules()
-    ours = {name: task for name, task in app.tasks.items() if not name.startswith("celery.")}
-    return {name: getattr(task, "queue", "chores") for name, task in ours.items()}
+    ours = [name for name in app.tasks if not name.startswith("celery.")]
+    routed = {name: app.amqp.router.route({}, name)["queue"].name for name in ours}
+    return routed | {name: entry["options"]["queue"] for name, entry in SCHEDULE.items()}
 
 
 def tasks_on(queue):
