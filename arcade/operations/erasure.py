@@ -82,9 +82,7 @@ def erase(player: Player, typed_id: str, *, by: str) -> RetentionRun:
 def _remove_identity(player: Player, by: str) -> RetentionRun:
     lock_games_of(player)
     player = sanctions.lock(player)
-    posts.revise_about(player)
     _forget_in_admin_history(player)
-    player.nights.all().delete()  # The others keep their points.
     for duel in Duel.objects.of(player).unfinished():
         with suppress(NotPlaying):
             resign(duel.id, player)
@@ -95,6 +93,8 @@ def _remove_identity(player: Player, by: str) -> RetentionRun:
     sanctions.remember(player)
     standings.withdraw(player)
     ledger.withdraw(player)
+    posts.revise_about(player)
+    player.nights.all().delete()  # The others keep their points.
     player.finishes.all().delete()
     if is_withheld(player):  # Only the account kept these off the lists.
         listed = Duel.objects.of(player).filter(visibility=Visibility.LISTED)
