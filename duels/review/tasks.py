@@ -5,7 +5,6 @@ from celery import shared_task
 from arcade.base.background import every
 from duels.review import coaching, imports, jobs
 from duels.review.models import Job
-from duels.tasks import for_each
 
 
 @every(10, queue="coaching")
@@ -23,7 +22,9 @@ def do_job(job_id: str) -> None:
 def do_jobs() -> None:
     """Those whose own task was lost."""
     jobs.forget_old()
-    for_each(Job.objects.filter(is_taken=False), jobs.do)
+    lost = Job.objects.filter(is_taken=False).order_by("heard_at")
+    for job_id in list(lost.values_list("pk", flat=True)):
+        jobs.do(job_id)
 
 
 @every(600)

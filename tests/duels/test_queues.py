@@ -1,5 +1,7 @@
 """Which queue a task goes to, and what becomes of a sweep that has waited there."""
 
+import os
+import signal
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -7,6 +9,10 @@ import pytest
 from arcade.base.background import SCHEDULE, app
 from arcade.operations import health, workers
 from duels import tasks
+from duels.models import Duel
+from tests.duels.processes import children_of
+from tests.duels.remote import Remote
+from tests.site import wait_for
 
 
 def queues_of_tasks():
@@ -40,3 +46,21 @@ def test_a_sweep_that_was_overtaken_is_dropped(hours_left, runs):
     finally:
         tasks.sweep.pop_request()
     assert health.background_is_running() is runs
+
+
+def test_duels_are_verified_while_packing_and_coaching_are_stuck(site):
+    def end_a_duel():
+        player.start()
+        player.post("resign")
+        return Duel.objects.filter(pk=player.duel["id"])
+
+    player, parent = Remote(site), site.processes["worker" if site.is_full else "web"].pid
+    wait_for(end_a_duel().filter(packed=True).exists, 180)
+    humblest = max(children_of(parent), key=lambda pid: (os.getpriority(os.PRIO_PROCESS, pid), pid))
+    os.kill(humblest, signal.SIGSTOP)
+    try:
+        for _ in range(6):
+            wait_for(end_a_duel().filter(verified=True, packed=None).exists, 60)
+    finally:
+        os.kill(humblest, signal.SIGCONT)
+    wait_for(lambda: not Duel.objects.filter(packed=None).exists(), 180)
