@@ -41,9 +41,11 @@ class Site:
             "ARCADE_DATA_DIR": str(data_dir),
             "ARCADE_ORIGIN": self.url,
             "PYTHONUNBUFFERED": "1",
+            "PYTHONPATH": str(ROOT),  # A library ships a `tests` package of its own.
             **{name: str(value) for name, value in env.items()},
         }
         self.env.pop("DJANGO_ALLOW_ASYNC_UNSAFE", None)
+        self.env.pop("PYTHONSAFEPATH", None)  # Which the site must set for itself.
         self.env.pop("PYTHONDONTWRITEBYTECODE", None)  # Or every start would compile the project.
         self.is_full = bool(self.env.get("REDIS_URL"))
         self.processes = {}
@@ -62,6 +64,16 @@ class Site:
         self.stop()
         # The server and the workers survive an exception, so nothing else would notice it.
         assert failure or self.may_raise or "Traceback" not in self.log(), self.log()
+
+    def stop_clock(self, timestamp):
+        """Before the site starts. Its time then moves only by `pass_time`."""
+        self.clock = self.data_dir / "clock"
+        self.clock.touch()
+        os.utime(self.clock, (timestamp, timestamp))
+        self.env["DJANGO_SETTINGS_MODULE"] = "tests.stopped_clock.settings"
+
+    def pass_time(self, seconds):
+        os.utime(self.clock, (self.clock.stat().st_mtime + seconds,) * 2)
 
     def stop(self):
         for role in list(self.processes):

@@ -134,7 +134,7 @@ def test_guests_hold_a_night_with_no_discord_and_the_daily_is_shared_from_its_re
     button(friend, "Join").click()
     button(maker, "Remove Eve").click()
     button(maker, "Remove").click()
-    expect(friend.locator("#night-detail")).to_contain_text("has removed you")
+    expect(friend.locator("#night-detail")).to_contain_text("You have been removed")
     button(maker, "End the night").click()
     button(maker, "End it").click()
     expect(friend.locator("h1")).to_have_text("This night was not played")

@@ -13,6 +13,8 @@ def gist(path, status, body):
         return status
     if path.endswith(("/bundle", "/journal")):
         return hashlib.sha256(body).hexdigest()
+    if path == "/deck":
+        return json.loads(re.search(rb'id="page" type="application/json">(.*?)</', body)[1])
     if body.lstrip().startswith(b"<"):  # A page may be redesigned, but lists the same duels.
         return list(dict.fromkeys(re.findall(r"/duels/([0-9a-f-]{36})", body.decode())))
     reply = json.loads(body)

@@ -8,15 +8,11 @@ It runs on that release's code and test helpers, once for each database:
 and the same again under `.ci/with-services env -u REDIS_URL`. The keys are these files' alone.
 """
 
-import json
-import lzma
 import os
-import subprocess
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 import django
-from answers import gist
 from django.utils import timezone
 
 import tests.settings
@@ -34,11 +30,11 @@ os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"
 django.setup()
 
 # ruff: noqa: E402, I001
+import recording
 from django.conf import settings
 from django.contrib.auth.models import Group, Permission
 from django.contrib.sessions.models import Session
 from django.core.management import call_command
-from django.db import connection
 from django.test import Client
 
 from arcade.accounts.models import Player
@@ -53,7 +49,7 @@ from duels.review import coaching
 from leaderboards.models import HiddenPlayer
 from tests.blocks.conftest import plain
 from tests.blocks.playing import Agent
-from tests.duels.players import Browser, body_of, person, run_machine
+from tests.duels.players import Browser, person, run_machine
 from tests.standins.jev import JevStandIn
 
 queued, duels, browsers = [], {}, {}
@@ -148,27 +144,6 @@ def questions(agent):
         yield "nobody", f"/games/blocks-world/live/{path}"
 
 
-def ask(who, path):
-    response = browsers[who].client.get(path)
-    body = body_of(response) if response.streaming else response.content
-    return [who, path, gist(path, response.status_code, body)]
-
-
-def credentials(browser):
-    if cookie := browser.client.cookies.get("sessionid"):
-        return {"Cookie": f"sessionid={cookie.value}"}
-    token = browser.client.defaults.get("HTTP_AUTHORIZATION")
-    return {"Authorization": token} if token else {}
-
-
-def dump():
-    if connection.vendor == "sqlite":
-        return "\n".join(connection.connection.iterdump())
-    command = ["pg_dump", "--no-owner", "--rows-per-insert=500", os.environ["DATABASE_URL"]]
-    lines = subprocess.check_output(command, text=True).splitlines()
-    return "\n".join(line for line in lines if not line.startswith("\\"))  # Those are for psql.
-
-
 app.send_task = note_task
 terrain.generate = lambda *arguments: plain()  # A real island would be most of the file.
 settings.ARCADE_AGENT_CHECK = False
@@ -204,13 +179,11 @@ for deadline in ("deadline0", "deadline1"):
     running.update(**{deadline: FAR_OFF})
 behind[0] -= timedelta(days=1)
 
-record = {
-    "settings": KEYS | {"JEV_MODEL": settings.JEV_MODEL},
-    "answers": [ask(who, path) for who, path in questions(agent)],
-    "callers": {who: credentials(browser) for who, browser in browsers.items()},
-    "duels": duels,
-    "queued": queued,
-}
-for suffix, text in {"json": json.dumps(record), "sql": dump()}.items():
-    file = Path(__file__).with_name(f"{connection.vendor}.{suffix}.xz")
-    file.write_bytes(lzma.compress(text.encode(), preset=9))
+recording.write(
+    Path(__file__).parent,
+    browsers,
+    questions(agent),
+    settings=KEYS | {"JEV_MODEL": settings.JEV_MODEL},
+    duels=duels,
+    queued=queued,
+)

@@ -1,78 +1,20 @@
-"""`serve` on the database of release 0.1.0, as `0.1.0/make.py` left it."""
+"""`serve` on the database of release 0.1.0."""
 
-import json
-import lzma
-import os
 import sqlite3
 from contextlib import closing
-from pathlib import Path
 
-import httpx
-import psycopg
 import pytest
-from websockets.sync.client import connect
 
-from arcade.base.background import app
-from duels.game.record import verifier
-from tests.duels.players import is_playing, short_lived_move
-from tests.duels.remote import hear, send
 from tests.site import EMBEDDED, Site, wait_for
-from tests.upgrades.answers import as_far_as, gist
-
-CSRF = "c" * 32
-
-
-def unpack(name):
-    return lzma.decompress((Path(__file__).parent / "0.1.0" / name).read_bytes()).decode()
-
-
-def restore(folder, url):
-    """Give what the release answered on that data."""
-    if url:
-        with psycopg.connect(url) as database:
-            database.execute(unpack("postgresql.sql.xz"))
-    else:
-        with closing(sqlite3.connect(folder / "arcade.sqlite3")) as database:
-            database.executescript(unpack("sqlite.sql.xz"))
-    return json.loads(unpack("postgresql.json.xz" if url else "sqlite.json.xz"))
-
-
-class Callers:
-    """Everyone who had a cookie or a token, with that alone."""
-
-    def __init__(self, http, old):
-        self.http, self.old = http, old
-
-    def get(self, who, path):
-        return self.http.get(path, headers=self.old["callers"][who])
-
-    def post(self, who, path, **body):
-        headers = {"X-CSRFToken": CSRF, **self.old["callers"][who]}
-        headers["Cookie"] = f"csrftoken={CSRF}; {headers.get('Cookie', '')}".strip()
-        response = self.http.post(path, json=body, headers=headers)
-        assert response.is_success, response.text
-        return response.json()
-
-    def path_of(self, name):
-        return f"/api/v1/duels/{self.old['duels'][name]['id']}"
-
-    def play_out(self, who, duel_id):
-        url = f"ws://{self.http.base_url.netloc.decode()}/ws/duels/{duel_id}"
-        with connect(url, additional_headers=self.old["callers"][who], max_queue=None) as socket:
-            duel = hear(socket)
-            while is_playing(duel):
-                round_ = duel["you"]["round"]
-                send(socket, type="move", round=round_, direction=short_lived_move(duel))
-                duel = hear(socket, lambda heard, sent=round_: heard["you"]["round"] > sent)
-
-    def verified(self, who, path):
-        wait_for(lambda: self.get(who, path).json()["verified"] is not None, what=path)
-        duel = self.get(who, path).json()
-        assert verifier.verify(self.get(who, f"{path}/bundle").json(), duel["head"]).verified
-        return duel
+from tests.upgrades.upgrading import assert_same_answers, restore, upgraded
 
 
 def as_changed_on_purpose(callers, who, path, old):
+    if isinstance(old, dict) and old.get("head"):  # It was the last event's hash.
+        duel = next(duel for duel in callers.old["duels"].values() if duel["id"] == old["id"])
+        events = callers.get(duel["players"][0], f"{path}/bundle").json()["events"]
+        [ended] = [event for event in events if event["type"] == "duel_ended"]
+        old = old | {"head": ended["hash"]}
     closed = callers.path_of("opted out")  # Taking practice off the boards now closes it too.
     if who == "nobody" and path.startswith(closed):
         return 404
@@ -82,14 +24,6 @@ def as_changed_on_purpose(callers, who, path, old):
     if path == resigned:
         return old | {"opponent": {"round": 6}}
     return old[:6] if path.startswith(f"{resigned}/moves") else old
-
-
-def assert_same_answers(callers):
-    for who, path, old in callers.old["answers"]:
-        old = as_changed_on_purpose(callers, who, path, old)
-        response = callers.get(who, path)
-        new = gist(path, response.status_code, response.content)
-        assert as_far_as(old, new) == old, (who, path)
 
 
 def assert_seats_hold_the_results(site):
@@ -148,24 +82,15 @@ def assert_agents_play_on(callers):
     ]
 
 
-def test_a_site_of_the_last_release_goes_on(tmp_path, new_database, jev):
-    env = new_database() | jev.env | {"REDIS_URL": os.environ.get("REDIS_URL", "")}
-    old = restore(tmp_path, env["DATABASE_URL"])
-    if env["REDIS_URL"]:  # Without it, no queue outlives its process.
-        for name, arguments, queue in old["queued"]:
-            app.send_task(name, arguments, queue=queue)
-
-    site = Site(tmp_path, **env, **old["settings"], ARCADE_RATE_LIMITS="off")
-    with site, httpx.Client(base_url=site.url, timeout=30) as http:
-        callers = Callers(http, old)
-        assert_same_answers(callers)
+def test_the_site_goes_on(tmp_path, new_database, jev):
+    with upgraded("0.1.0", tmp_path, new_database() | jev.env) as (site, callers):
+        assert_same_answers(callers, as_changed_on_purpose)
         assert_sharing_and_hiding_hold(callers)
         assert_seats_hold_the_results(site)
         assert_duels_play_to_the_end(callers)
         assert_agents_play_on(callers)
         assert_seats_hold_the_results(site)
         assert callers.post("guest", "/api/v1/duels")["status"] == "active"
-    assert "ERROR" not in site.log()  # As for a task that no worker knows.
 
 
 def contents_of(file):
@@ -175,7 +100,7 @@ def contents_of(file):
 
 @pytest.fixture
 def old_site(tmp_path):
-    return Site(tmp_path, **EMBEDDED, **restore(tmp_path, "")["settings"])
+    return Site(tmp_path, **EMBEDDED, **restore("0.1.0", tmp_path, "")["settings"])
 
 
 def test_serve_backs_sqlite_up_only_before_it_migrates(old_site, tmp_path):

@@ -1,0 +1,86 @@
+"""`serve` on the database of release 0.2.0, at the moment when that release stopped."""
+
+from tests.site import wait_for
+from tests.upgrades.upgrading import assert_same_answers, upgraded
+
+RATINGS = "/api/v1/leaderboards/ratings"
+SEASON = "/api/v1/leaderboards/season?server=1"
+WAYS = ["up", "right", "down", "left"]
+
+
+def by_name(rows, field):
+    return {row["name"]: row[field] for row in rows}
+
+
+def ratings(callers):
+    return callers.get("nobody", RATINGS).json()["rows"]
+
+
+def old_answer(callers, who, path):
+    [answer] = [old for *asked, old in callers.old["answers"] if asked == [who, path]]
+    return answer
+
+
+def as_changed_on_purpose(callers, who, path, old):
+    """Ada lost to a hidden player, and Bo to a banned one. Both now have the points and the rank
+    that she had, and are as sure as he was."""
+    ada, bo = (old_answer(callers, name, "/api/v1/me") for name in ("ada", "bo"))
+    rank, points = {"rank": ada["rank"]}, ada["rating"]["value"]
+    sureness = {name: bo["rating"][name] for name in ("deviation", "duels")}
+    if path == "/api/v1/me" and who in ("ada", "bo"):
+        return old | rank | {"rating": old["rating"] | sureness | {"value": points}}
+    if path == RATINGS:
+        refunded = rank | sureness | {"rating": points}
+        rows = [row | refunded if row["name"] in ("Ada", "Bo") else row for row in old["rows"]]
+        return old | {"rows": rows}
+    return old
+
+
+def wait_for_refunds(callers):
+    wait_for(lambda: by_name(ratings(callers), "rating")["Bo"] == 1500, what="Bo's refund")
+    wait_for(lambda: by_name(ratings(callers), "duels")["Ada"] == 15, what="Ada's lost duel")
+
+
+def assert_the_open_run_is_met(callers):
+    before = by_name(ratings(callers), "rating")
+    duel = callers.post("di", "/api/v1/duels", opponent="anyone")
+    assert (duel["id"], duel["pairing"]) == (callers.old["duels"]["open run"]["id"], "earlier")
+    callers.play_out("di", duel["id"])
+    assert callers.verified("di", callers.path_of("open run"))["outcome"] == "win"
+    after = by_name(ratings(callers), "rating")
+    assert (after["Di"] > before["Di"], after["Cy"] < before["Cy"]) == (True, True)
+
+
+def assert_the_night_plays_to_its_podium(callers):
+    night = callers.old["night"]
+    board = callers.post("bo", f"{night}/play")
+    assert (board["status"], board["you"]["round"]) == ("active", 60)
+    callers.play_out("bo", board["id"])
+    late = callers.post("cy", f"{night}/play")
+    callers.post("cy", f"/api/v1/duels/{late['id']}/moves", round=0, directions=WAYS * 6)
+    callers.post("cy", f"/api/v1/duels/{late['id']}/resign")
+    wait_for(lambda: callers.get("ada", night).json()["phase"] == "over", what="the podium")
+    players = callers.get("ada", night).json()["players"]
+    assert by_name(players, "points") == {"Ada": 3 + 1, "Bo": 2 + 3, "Cy": 1 + 2}
+    for name in ("ada's second heat", "bo's second heat"):
+        assert callers.verified("nobody", callers.path_of(name))["verified"]
+
+
+def assert_the_deck_takes_a_try(callers):
+    card, due = callers.old["card"], old_answer(callers, "ada", "/deck")["due"]
+    tried = callers.post("ada", f"/api/v1/deck/{card['id']}/tries", direction=card["direction"])
+    assert tried["mended"]
+    assert f'"due": {due - 1}' in callers.get("ada", "/deck").text
+
+
+def test_the_site_goes_on(tmp_path, new_database):
+    with upgraded("0.2.0", tmp_path, new_database()) as (_, callers):
+        wait_for_refunds(callers)
+        assert_same_answers(callers, as_changed_on_purpose)
+        assert_the_night_plays_to_its_podium(callers)
+        season = callers.get("ada", SEASON).json()["rows"]
+        assert by_name(season, "points") == {"Ada": 10 + 16, "Bo": 20, "Cy": 8 + 12}
+        assert_the_open_run_is_met(callers)
+        assert_the_deck_takes_a_try(callers)
+        for who in ("guest", "agent"):
+            assert callers.post(who, "/api/v1/duels")["status"] == "active"

@@ -1,0 +1,104 @@
+"""Today's `serve` on the database of a release, as that release's `make.py` left it."""
+
+import json
+import lzma
+import os
+import sqlite3
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+import httpx
+import psycopg
+from websockets.sync.client import connect
+
+from arcade.base.background import app
+from duels.game.record import verifier
+from tests.duels.players import is_playing, short_lived_move
+from tests.duels.remote import hear, send
+from tests.site import Site, wait_for
+from tests.upgrades.answers import as_far_as, gist
+
+CSRF = "c" * 32
+# Sweeps whose modules have moved since 0.2.0. A worker logs one that was left queued, and drops it.
+RENAMED = {
+    "leaderboards.heats.tasks.advance_nights",
+    "leaderboards.pairing.tasks.hand_old_runs_to_the_engine",
+}
+
+
+def unpack(release, name):
+    return lzma.decompress((Path(__file__).parent / release / name).read_bytes()).decode()
+
+
+def restore(release, folder, url):
+    """Give what the release answered on that data."""
+    if url:
+        with psycopg.connect(url) as database:
+            database.execute(unpack(release, "postgresql.sql.xz"))
+    else:
+        with closing(sqlite3.connect(folder / "arcade.sqlite3")) as database:
+            database.executescript(unpack(release, "sqlite.sql.xz"))
+    return json.loads(unpack(release, "postgresql.json.xz" if url else "sqlite.json.xz"))
+
+
+class Callers:
+    """Everyone who had a cookie or a token, with that alone."""
+
+    def __init__(self, http, old):
+        self.http, self.old = http, old
+
+    def get(self, who, path):
+        return self.http.get(path, headers=self.old["callers"][who])
+
+    def post(self, who, path, **body):
+        headers = {"X-CSRFToken": CSRF, **self.old["callers"][who]}
+        headers["Cookie"] = f"csrftoken={CSRF}; {headers.get('Cookie', '')}".strip()
+        response = self.http.post(path, json=body, headers=headers)
+        assert response.is_success, response.text
+        return response.json()
+
+    def path_of(self, name):
+        return f"/api/v1/duels/{self.old['duels'][name]['id']}"
+
+    def play_out(self, who, duel_id):
+        url = f"ws://{self.http.base_url.netloc.decode()}/ws/duels/{duel_id}"
+        with connect(url, additional_headers=self.old["callers"][who], max_queue=None) as socket:
+            duel = hear(socket)
+            while is_playing(duel):
+                round_ = duel["you"]["round"]
+                send(socket, type="move", round=round_, direction=short_lived_move(duel))
+                duel = hear(socket, lambda heard, sent=round_: heard["you"]["round"] > sent)
+
+    def verified(self, who, path):
+        wait_for(lambda: self.get(who, path).json()["verified"] is not None, what=path)
+        duel = self.get(who, path).json()
+        assert verifier.verify(self.get(who, f"{path}/bundle").json(), duel["head"]).verified
+        return duel
+
+
+def assert_same_answers(callers, as_changed_on_purpose):
+    for who, path, old in callers.old["answers"]:
+        old = as_changed_on_purpose(callers, who, path, old)
+        if isinstance(old, dict):  # Snapshots had it until 0.2.0.
+            old = {name: old[name] for name in old if name != "shared"}
+        response = callers.get(who, path)
+        new = gist(path, response.status_code, response.content)
+        assert as_far_as(old, new) == old, (who, path)
+
+
+@contextmanager
+def upgraded(release, folder, env):
+    """Gives the site and its `Callers`. If the release's clock had stopped, the site's has too."""
+    env = env | {"REDIS_URL": os.environ.get("REDIS_URL", ""), "ARCADE_RATE_LIMITS": "off"}
+    old = restore(release, folder, env["DATABASE_URL"])
+    if env["REDIS_URL"]:  # Without it, no queue outlives its process.
+        for name, arguments, queue in old["queued"]:
+            if name not in RENAMED:
+                app.send_task(name, arguments, queue=queue)
+
+    site = Site(folder, **env | old["settings"])
+    if "now" in old:
+        site.stop_clock(old["now"])
+    with site, httpx.Client(base_url=site.url, timeout=30) as http:
+        yield site, Callers(http, old)
+    assert "ERROR" not in site.log()  # As for a task that no worker knows.
