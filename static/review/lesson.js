@@ -13,7 +13,7 @@ const { smallestCost, smallestPoints } = pageData("page");
  * How a mistake was measured, and how to say so.
  * @param {Mistake} mistake
  */
-export function scaleOf({ measure = "survival", horizon, directions, better }) {
+export function scaleOf({ measure, horizon, directions, better }) {
   const isPoints = measure === "points";
   /** @param {string} way */
   const value = (way) => directions[way][measure];

@@ -10,8 +10,8 @@ import { read } from "./requests.js";
  * @property {number[]} cells
  * @property {string} played
  * @property {string} better
- * @property {Measure} [measure] Survival, in the coach's first version.
- * @property {string | null} [reason]
+ * @property {Measure} measure
+ * @property {string | null} reason
  * @property {number} [horizon]
  * @property {Record<string, {cells: number[]} & Partial<Record<Measure, number>>>} directions
  *

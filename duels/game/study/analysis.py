@@ -45,7 +45,6 @@ def summary(replay: Replay) -> Json:
 
 def complete(summary: Json, opinion: Json | None, price_per_million: float) -> Json:
     """Add what depends on the price of the day, and on the engine's opinion if there is one."""
-    summary = summary | {"format": format_of(summary).name}
     if summary["jev"] is None:
         return summary
     tokens = summary["jev"]["input_tokens"]
@@ -59,8 +58,7 @@ def complete(summary: Json, opinion: Json | None, price_per_million: float) -> J
 
 
 def format_of(summary: Json) -> formats.Format:
-    """A summary that was stored before there were formats names none."""
-    name = summary.get("format", "classic")
+    name = summary["format"]
     [rules] = (format_.rules for format_ in formats.FORMATS.values() if format_.name == name)
     return formats.named(rules, summary["move_cap"])
 
