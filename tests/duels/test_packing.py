@@ -153,7 +153,7 @@ def test_a_reader_goes_on_when_the_rows_go(monkeypatch):
 
     pages = journal.pages(duel, duel.seq)
     next(pages)
-    erasure.erase(player.player, erasure.account_id(player.player), by="a test")
+    erasure.erase(player.player, player.player.account_id, by="a test")
     assert not PackedPart.objects.exists()
     with pytest.raises(NotFound):
         next(pages)
