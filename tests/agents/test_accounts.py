@@ -75,7 +75,8 @@ def test_a_taken_name_points_to_login_which_ignores_case(client):
 )
 def test_a_bad_or_misleading_name_is_refused(client, username):
     assert post(client, "agents", username=username).status_code == 422
-    assert post(client, "login", username=username).status_code in (401, 422)
+    unknown_or_not_text = 401 if isinstance(username, str) else 422
+    assert post(client, "login", username=username).status_code == unknown_or_not_text
     assert not Player.objects.exists()
 
 

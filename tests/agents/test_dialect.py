@@ -46,12 +46,12 @@ def test_brief_works_either_way_in_every_game(query, body):
     assert (moved["round"], "you" in moved) == (1, False)
 
 
-@pytest.mark.parametrize("path", [DUELS, f"{SOLO}/new"])
-def test_an_unknown_term_is_named_and_a_puzzles_answer_is_none(path):
+@pytest.mark.parametrize(("path", "started"), [(DUELS, 201), (f"{SOLO}/new", 200)])
+def test_an_unknown_term_is_named_and_a_puzzles_answer_is_none(path, started):
     ada = Agent()
     refused = ada.post(path, {"sead": 42})
     assert (refused.status_code, refused.json()["message"][:5]) == (422, "sead:")
-    assert ada.post(path, {"agent_check": "x", "agent_answer": 1}).status_code < 300
+    assert ada.post(path, {"agent_check": "x", "agent_answer": 1}).status_code == started
     assert Client(enforce_csrf_checks=True).post(path).status_code == 401
 
 

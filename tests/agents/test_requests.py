@@ -66,23 +66,23 @@ def test_any_address_may_end_in_a_slash(agent, client):
 
 
 @pytest.mark.parametrize(
-    ("body", "content_type", "cause"),
+    ("body", "content_type", "status", "cause"),
     [
-        ('{"review": "café"}'.encode("latin-1"), JSON, "not UTF-8"),
-        ('{"review": "café"}'.encode("latin-1"), FORM, "not UTF-8"),
-        (b"review=caf%E9", FORM, "not UTF-8"),
-        (b"{'rating': 8}", JSON, "not valid JSON at line 1, column 2"),
-        (b"'{rating:a=b}'", FORM, "not valid JSON"),
-        (b'["left"]', JSON, "must be a JSON object"),
-        (json.dumps('{"rating": 8}').encode(), JSON, "must be a JSON object"),
-        (b"rating: 8", FORM, "must be a JSON object"),
-        (b'{"rating": 8}', "multipart/form-data; boundary=x", "boundary"),
+        ('{"review": "café"}'.encode("latin-1"), JSON, 400, "not UTF-8"),
+        ('{"review": "café"}'.encode("latin-1"), FORM, 400, "not UTF-8"),
+        (b"review=caf%E9", FORM, 400, "not UTF-8"),
+        (b"{'rating': 8}", JSON, 400, "not valid JSON at line 1, column 2"),
+        (b"'{rating:a=b}'", FORM, 400, "not valid JSON"),
+        (b'["left"]', JSON, 422, "must be a JSON object"),
+        (json.dumps('{"rating": 8}').encode(), JSON, 422, "must be a JSON object"),
+        (b"rating: 8", FORM, 400, "must be a JSON object"),
+        (b'{"rating": 8}', "multipart/form-data; boundary=x", 400, "boundary"),
     ],
 )
-def test_an_unreadable_body_is_called_so_everywhere(agent, body, content_type, cause):
+def test_an_unreadable_body_is_called_so_everywhere(agent, body, content_type, status, cause):
     for path in TAKE_BODIES:
         refused = send(agent, path, body, content_type)
-        assert refused.status_code in (400, 422), path
+        assert refused.status_code == status, path
         assert cause in refused.json()["message"], path
 
 

@@ -37,6 +37,14 @@ LINK = re.compile(r"""["'\s(](?:http://127.0.0.1:8787)?([/?][\w/?=&;%.-]*)""")
 # What an address needs before it answers with a list.
 QUERIES = ["", "?after=0&until=1000000&round=0", "?moves=256"]
 MOST_VISITS = 60  # To one page, whose filters combine in hundreds of ways.
+ACTIONS = {
+    *("cancel", "join", "rematch", "resign", "retry", "share", "stop", "switch-to-practice"),
+    *("telemetry", "challenge", "imports", "seen", "session", "login", "logout", "password"),
+}
+
+
+def takes_only_posts(path):
+    return path.rpartition("/")[2] in ACTIONS
 
 
 def routes(resolver, prefix="/"):
@@ -202,7 +210,8 @@ def test_nothing_private_linked_hidden_or_banned_is_found_signed_out(discord, se
     for route in routes(get_resolver()):
         if {"duel_id", "id"} & set(ARGUMENT.findall(route)):
             for path in addresses(route, by_address):
-                assert Client().get(f"{path}?round=0").status_code in (404, 405), path
+                status = 405 if takes_only_posts(path) else 404
+                assert Client().get(f"{path}?round=0").status_code == status, path
 
     # Nor does anything come back when the accounts that kept it out of sight are gone.
     pass_days(400)

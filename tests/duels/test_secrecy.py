@@ -17,7 +17,7 @@ from django.utils.timesince import timeuntil
 
 from duels import tasks
 from duels.models import Duel
-from tests.arcade.test_visibility import ARGUMENT, addresses, routes
+from tests.arcade.test_visibility import ARGUMENT, addresses, routes, takes_only_posts
 from tests.discord import flows
 from tests.duels.players import Browser, is_playing, person, run_machine, short_lived_move
 from tests.duels.remote import Remote, hear, send
@@ -51,21 +51,29 @@ def paths_for(duel, horizon):
     return sorted(paths)
 
 
-def fetch(client, path):
+def status_in_play(path, seat):
+    """Of a shared duel's address. Were any status taken, a broken route would equal itself."""
+    path = path.partition("?")[0]
+    own = {"achievements": 409, "night": 404}
+    refused = {"board": 404} | (dict.fromkeys(own, 403) if seat is None else own)
+    return 405 if takes_only_posts(path) else refused.get(path.rpartition("/")[2], 200)
+
+
+def fetch(client, path, status=200):
     response = client.get(path)
-    assert response.status_code < 500
+    assert response.status_code == status, path
     body = re.sub(rb'"(puzzle|token)": "[^"]*"', b"", unpacked_body(response))
     # Puzzles, tokens and clocks differ from one request to the next, whatever the duel does.
-    return re.sub(rb'csrfmiddlewaretoken" value="\w+|eyebrow">[^<]+ left|left_ms": ?\d+', b"", body)
+    return re.sub(rb'csrfmiddlewaretoken" value="\w+|left_ms": ?\d+', b"", body)
 
 
 @pytest.fixture
 def nothing_kept(settings, monkeypatch):
     monkeypatch.setattr("arcade.site.watch.FRESH_SECONDS", 0)  # A kept card would hide a leak.
     settings.ARCADE_RATE_LIMITS = False
-    monkeypatch.setattr(  # It would read the real clock, whose minute may turn between two looks.
-        "django.template.defaultfilters.timeuntil",
-        lambda moment, now: timeuntil(moment, now or timezone.now()),
+    began = timezone.now()
+    monkeypatch.setattr(  # It would read the clock, whose minute may turn between two looks.
+        "django.template.defaultfilters.timeuntil", lambda moment, now: timeuntil(moment, began)
     )
 
 
@@ -91,7 +99,8 @@ def test_a_move_beyond_the_horizon_changes_nothing_that_a_viewer_can_fetch(
 
     def everything(seat):
         duel, horizon = Duel.objects.get(), allowed_rounds(duel_id, seat)
-        return horizon, {path: fetch(viewers[seat], path) for path in paths_for(duel, horizon)}
+        client, paths = viewers[seat], paths_for(duel, horizon)
+        return horizon, {path: fetch(client, path, status_in_play(path, seat)) for path in paths}
 
     def rounds():
         return [seat.board.round for seat in Duel.objects.get().match.seats]
@@ -135,8 +144,40 @@ def whole_site(duel):
         if set(ARGUMENT.findall(route)) <= arguments.keys()
         and not route.startswith(("/games/", "/accounts/", "/healthz", "/api/v1/openapi"))
         for path in addresses(route, arguments)
+        if not path.startswith(("/api/v1/server/", "/api/v1/leaderboards/duels/"))  # Wrong kinds.
     }
     return sorted(paths | {"/admin/duels/duel/", f"/admin/duels/duel/{duel.id}/change/"})
+
+
+QUERIES = {"lab": "?seat=0&round=0", "season": f"?server={GUILD}"}
+# For the rival, a stranger and staff. Any other address that is not the duel's gives 200.
+STATUSES = {
+    **dict.fromkeys(["/api/v1/duels", "/api/v1/me"], (200, 401, 200)),
+    **dict.fromkeys(["/players/me/data", "/players/me/delete"], (200, 403, 200)),
+    "/players/me": (200, 404, 200),
+    "/metrics": (403, 403, 200),
+    "/api/v1/activity/night": (401, 401, 401),
+    "/discord/launch": (410, 410, 410),
+    **dict.fromkeys(["/api/v1/agents", "/api/v1/nights", "/players/me/practice"], (405, 405, 405)),
+    **dict.fromkeys(["/discord/interactions", "/mcp"], (405, 405, 405)),
+    **dict.fromkeys([f"/servers/{GUILD}", "/api/v1/leaderboards/season"], (404, 404, 200)),
+    f"/api/v1/leaderboards/server/{GUILD}": (404, 404, 200),
+    f"/api/v1/leaderboards/server/{CHANNEL}": (404, 404, 200),
+    f"/servers/{CHANNEL}": (404, 404, 404),
+}
+
+
+def status_beside_a_run(path, who, duel, is_seated):
+    if takes_only_posts(path):
+        return 405
+    if path.startswith("/admin/"):
+        return 200 if who == "staff" else 302
+    if str(duel.id) not in path:
+        return STATUSES.get(path, (200, 200, 200))[["rival", "stranger", "staff"].index(who)]
+    if who != "rival" or not is_seated or "/jobs/" in path:
+        return 404
+    refused = {"achievements": 409, "coach": 409, "board": 404, "night": 404, "picture.png": 404}
+    return refused.get(path.rpartition("/")[2], 200)
 
 
 @pytest.mark.usefixtures("nothing_kept")
@@ -159,10 +200,14 @@ def test_how_a_run_goes_changes_nothing_that_a_possible_rival_can_fetch(
     viewers = {"rival": bo.client, "stranger": Client(), "staff": admin_client}
     paths = whole_site(duel)
 
+    def look(who, path):
+        query = QUERIES.get(path.rpartition("/")[2], "")
+        return fetch(viewers[who], path + query, status_beside_a_run(path, who, duel, is_seated))
+
     def everything():
         told = flows.send(discord, discord.command("2048-top")).content
         return {"discord": told} | {
-            (who, path): fetch(client, path) for who, client in viewers.items() for path in paths
+            (who, path): look(who, path) for who in viewers for path in paths
         }
 
     everything()  # A first visit sets cookies, and marks a player as present.

@@ -185,11 +185,18 @@ def test_staff_hide_a_result_or_a_player_with_a_reason_and_undo_it(jev, admin_cl
 
 
 @pytest.mark.parametrize(
-    "query", ["level=master", "moves=7", "period=year", "start=x", f"partition={10**30}"]
+    ("query", "page_status"),
+    [
+        ("level=master", 422),
+        ("moves=7", 422),
+        ("period=year", 404),
+        ("start=x", 404),
+        (f"partition={10**30}", 404),
+    ],
 )
-def test_a_board_that_cannot_exist_is_refused(client, query):
+def test_a_board_that_cannot_exist_is_refused(client, query, page_status):
     assert client.get(f"/api/v1/leaderboards/world?{query}").status_code == 422
-    assert client.get(f"/leaderboards?ladder=ranked&{query}").status_code in (404, 422)
+    assert client.get(f"/leaderboards?ladder=ranked&{query}").status_code == page_status
 
 
 def test_a_profile_shows_private_and_unfinished_duels_to_its_owner_alone(ada, client):

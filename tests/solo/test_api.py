@@ -111,8 +111,10 @@ def test_a_request_has_limits(agent):
     start(agent)
     assert "200 commands" in act(agent, *["left"] * 201)["message"]
     assert "1000 moves" in act(agent, "ld" * 501)["message"]
-    for body in ({}, {"command": "l", "commands": ["r"]}, {"command": "\ud800"}, "[", "[1]"):
-        assert agent.post(f"{API}/act", body).status_code in (400, 422)
+    for body in ({}, {"command": "l", "commands": ["r"]}, "["):
+        assert agent.post(f"{API}/act", body).status_code == 400
+    for body in ({"command": "\ud800"}, "[1]"):
+        assert agent.post(f"{API}/act", body).status_code == 422
     assert Game.objects.get().moves == 0
 
 
