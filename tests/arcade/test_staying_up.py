@@ -31,7 +31,9 @@ PING = '{"type": "ping"}'
 
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
-    with Site(tmp_path_factory.mktemp("site"), **EMBEDDED, ARCADE_PROXIES=1) as site:
+    site = Site(tmp_path_factory.mktemp("site"), **EMBEDDED, ARCADE_PROXIES=1)
+    site.stop_clock(1_800_000_000)  # So that a flood is one, however slowly this machine sends it.
+    with site:
         yield site
 
 
@@ -89,6 +91,19 @@ def test_a_burst_within_the_limits_is_answered_whole(site):
             for _ in range(count):
                 client.send(message)
             assert [hear(client)["type"] for _ in range(count)] == ["pong"] * count
+
+
+def test_each_second_has_its_own_allowance_to_the_message(site, settings):
+    most = settings.MAX_SOCKET_MESSAGES_A_SECOND
+    with open_socket(site, ping_interval=None) as client:
+        for _ in range(2):
+            site.pass_time(1)
+            for _ in range(most):
+                client.send(PING)
+            assert [hear(client)["type"] for _ in range(most)] == ["pong"] * most
+        client.send(PING)
+        with pytest.raises(ConnectionClosed, match="1008"):
+            hear(client)
 
 
 @pytest.mark.usefixtures("in_flat_memory")
