@@ -1,5 +1,6 @@
 import contextlib
 import os
+import time
 import uuid
 from datetime import timedelta
 from urllib.parse import urlsplit
@@ -29,8 +30,7 @@ hypothesis_settings.load_profile("seeded")
 expect.set_options(timeout=20_000)
 
 PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
-
-
+LONGEST_TEST_SECONDS = 180
 DATABASE_FIXTURES = {"db", "transactional_db", "new_database"}
 
 
@@ -41,6 +41,15 @@ def pytest_collection_modifyitems(items):
         is_stored = DATABASE_FIXTURES & {*test.fixturenames} or test.get_closest_marker("django_db")
         if is_stored and "browser" not in test.fixturenames and not test.get_closest_marker("once"):
             test.add_marker("database")
+
+
+@pytest.hookimpl(wrapper=True, tryfirst=True)  # Outside the timeout.
+def pytest_runtest_protocol():
+    """At midnight UTC dailies end, and boards and allowances begin anew. So that no test meets
+    that by chance, none begins in the minutes before. `pass_days` is for those about midnight."""
+    if (left := -time.time() % (24 * 3600)) < LONGEST_TEST_SECONDS:
+        time.sleep(left + 1)
+    return (yield)
 
 
 def pytest_sessionfinish(session):
@@ -199,7 +208,7 @@ def pass_days(monkeypatch):
     for name in ("started_at", "played_at"):
         monkeypatch.setattr(Duel._meta.get_field(name), "_get_default", timezone.now)
 
-    def move_on(days=0, **time):
-        clock[0] += timedelta(days, **time)
+    def move_on(days=0, **parts):
+        clock[0] += timedelta(days, **parts)
 
     return move_on

@@ -15,6 +15,9 @@ for name in list(os.environ):
         del os.environ[name]
 os.environ["ARCADE_DATA_DIR"] = DATA_DIR
 os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"  # Playwright keeps a loop running in this thread.
+# No test calls a real host, and reading every authority's certificate slows each new HTTP client.
+os.environ.pop("SSL_CERT_FILE", None)
+os.environ["SSL_CERT_DIR"] = DATA_DIR
 
 # pytest-django gives each test process a database of its own. This does the same for Redis.
 if (worker := os.environ.get("PYTEST_XDIST_WORKER")) and os.environ.get("REDIS_URL"):

@@ -14,10 +14,17 @@ ROOT = Path(__file__).resolve().parent.parent
 EMBEDDED = {"DATABASE_URL": "", "REDIS_URL": "", "ARCADE_AGENT_CHECK": "off"}
 COMMANDS = {"worker": ["worker"], "beat": ["worker", "beat"]}
 
+_reservations = []
+
 
 def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
+    """It stays bound, though not listening, so that Linux gives it to nobody else, even while its
+    server restarts. It refuses connections, and a server that sets SO_REUSEADDR can take it."""
+    holder = socket.socket()
+    holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+    holder.bind(("127.0.0.1", 0))
+    _reservations.append(holder)
+    return holder.getsockname()[1]
 
 
 def wait_for(condition, seconds=60, what="the condition"):
@@ -117,8 +124,10 @@ class Site:
     def is_serving(self):
         assert self.processes["web"].poll() is None, self.log()
         try:
+            # Making an HTTP client for each try would take a core from the boot.
+            socket.create_connection(("127.0.0.1", self.port)).close()
             return httpx.get(f"{self.url}/static/arcade/site.css").is_success
-        except httpx.TransportError:
+        except (OSError, httpx.TransportError):
             return False
 
     def log(self):
