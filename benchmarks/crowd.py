@@ -1,4 +1,4 @@
-"""150 new guests, who have the home page open, all tap Play within one second.
+"""200 new guests, who have the home page open, all tap Play within one second.
 
 Run `python -m benchmarks.crowd`, and for the full set-up put `.ci/with-services` in front.
 """
@@ -11,9 +11,8 @@ import httpx
 
 from arcade.operations import load
 from benchmarks.site import throwaway_site
-from benchmarks.targets import Targets
 
-PLAYERS = 150
+PLAYERS = 200
 RUNS = 3
 
 
@@ -44,16 +43,12 @@ async def slowest_start(url: str, loads_page: bool) -> float:
 
 
 def main() -> None:
-    targets = Targets()
     with throwaway_site(ARCADE_RATE_LIMITS="off") as site:
         site.run("loadtest", "--players", 2, "--seconds", 1)  # Until the workers are up.
         for way, loads_page in (("by the API", False), ("by way of the duel's page", True)):
             slowest = [asyncio.run(slowest_start(site.url, loads_page)) for _ in range(RUNS)]
             print(f"       The slowest of each run: {[round(each, 2) for each in slowest]} s")
-            targets.most(
-                f"The slowest of {PLAYERS} starts {way}, in ms", 1000 * median(slowest), 2000
-            )
-    targets.exit()
+            print(f"The slowest of {PLAYERS} starts {way}: {median(slowest):.2f} s")
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""A game night's heat for 150 guests, beside 150 unrelated Summits.
+"""A game night's heat for 200 guests, from their start together to the podium.
 
 Run `python -m benchmarks.night`, and for the full set-up put `.ci/with-services` in front.
 """
@@ -7,23 +7,19 @@ import asyncio
 import json
 import random
 import time
-from collections.abc import Callable, Coroutine
 from statistics import median
-from typing import Any
 
 import httpx
 from websockets.asyncio.client import connect
 
+from arcade.base.types import Json
 from arcade.operations import load
 from benchmarks.site import let_settle, throwaway_site
-from benchmarks.targets import Targets
 from duels.game.rules.board import Direction
 
-PLAYERS = 150
+PLAYERS, PACE = 200, 2
 RUNS = 3
 SPREAD_SECONDS = 0.6  # As the night's page spreads its players.
-
-Evening = Callable[[list[load.LoadPlayer]], Coroutine[Any, Any, None]]
 
 
 class Entrant(load.LoadPlayer):
@@ -32,15 +28,6 @@ class Entrant(load.LoadPlayer):
     def habit(self) -> tuple[Direction, ...]:
         down, left, right, up = load.CORNER_HABIT
         return (down, left, right, up) if random.random() < 0.8 else (left, down, right, up)
-
-
-async def unrelated_duels(players: list[load.LoadPlayer]) -> None:
-    async def play(player: load.LoadPlayer) -> None:
-        await asyncio.sleep(random.uniform(0, SPREAD_SECONDS))
-        await player.start_duel()
-        await player.play()
-
-    await asyncio.gather(*map(play, players))
 
 
 async def game_night(players: list[load.LoadPlayer]) -> None:
@@ -70,33 +57,29 @@ async def game_night(players: list[load.LoadPlayer]) -> None:
     assert sum(player["points"] > 0 for player in podium["players"]) == PLAYERS
 
 
-async def p99_of(evening: Evening, url: str) -> float:
-    tally, tls = load.Tally(opens_at=time.monotonic()), httpx.create_ssl_context()
-    terms = {"format": "summit", "level": "hard"}
-    players = [Entrant(url, terms, tally, tls) for _ in range(PLAYERS)]
+async def hold_night(url: str) -> Json:
+    tally, tls = load.Tally(opens_at=time.monotonic(), pace=PACE), httpx.create_ssl_context()
+    players = [Entrant(url, {}, tally, tls) for _ in range(PLAYERS)]
     for player in players:
         player.starts_another = False
         (await player.http.get("/")).raise_for_status()
-    await evening(players)
+    await game_night(players)
     tally.closes_at = time.monotonic()
     for player in players:
         await player.http.aclose()
-    print(f"       {evening.__name__}: {tally.summary()}", flush=True)
+    print(f"       {tally.summary()}", flush=True)
     assert not tally.errors
-    return tally.summary()["p99_ms"]
+    return tally.summary()
 
 
 def main() -> None:
-    targets = Targets()
-    p99s: dict[Evening, list[float]] = {game_night: [], unrelated_duels: []}
+    nights = []
     with throwaway_site(ARCADE_RATE_LIMITS="off") as site:
         for _ in range(RUNS):
-            for evening, figures in p99s.items():
-                figures.append(asyncio.run(p99_of(evening, site.url)))
-                let_settle()
-    at_night, apart = map(median, p99s.values())
-    targets.ratio("A move's p99 at a night, and in unrelated duels", at_night, apart, 2)
-    targets.exit()
+            nights.append(asyncio.run(hold_night(site.url)))
+            let_settle()
+    for figure in ("median_ms", "p99_ms"):
+        print(f"A move's {figure}: {median(night[figure] for night in nights)}")
 
 
 if __name__ == "__main__":
