@@ -9,6 +9,17 @@ from pathlib import Path
 from playwright.sync_api import sync_playwright
 
 QUIET_FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+DISABLED_FEATURES = [
+    # Each new window would draw its address bar in a renderer of its own: a second of CPU.
+    *("WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "PreloadTopChromeWebUI"),
+    *("InitialWebUI", "WebUIReloadButton"),
+    # Playwright's own, since this list replaces its.
+    *("AvoidUnnecessaryBeforeUnloadCheckSync", "DestroyProfileOnBrowserClose", "PaintHolding"),
+    *("HttpsUpgrades", "HttpsFirstBalancedModeAutoEnable", "ThirdPartyStoragePartitioning"),
+    *("SuppressFullscreenFromUnfocusedView", "AvoidCorsURLLoaderRestartOnRedirect"),
+    *("LensOverlay", "MediaRouter", "OptimizationHints", "NetworkTimeServiceQuerying"),
+    *("AimEnabled", "PreconnectToSearch"),
+]
 
 
 def find(playwright):
@@ -20,6 +31,7 @@ def find(playwright):
 
 def launch(playwright, *more_flags):
     flags = [*QUIET_FLAGS, *more_flags, "--enable-unsafe-swiftshader"]
+    flags.append(f"--disable-features={','.join(DISABLED_FEATURES)}")
     return playwright.chromium.launch(
         executable_path=find(playwright),
         args=flags,

@@ -70,6 +70,7 @@ def fetch(client, path, status=200):
 @pytest.fixture
 def nothing_kept(settings, monkeypatch):
     monkeypatch.setattr("arcade.site.watch.FRESH_SECONDS", 0)  # A kept card would hide a leak.
+    monkeypatch.setattr("duels.viewing.presence.FRESH_SECONDS", 3600)  # Nobody fades in mid-test.
     settings.ARCADE_RATE_LIMITS = False
     began = timezone.now()
     monkeypatch.setattr(  # It would read the clock, whose minute may turn between two looks.

@@ -82,6 +82,7 @@ def assert_agents_play_on(callers):
     ]
 
 
+@pytest.mark.usefixtures("short_lived_jev")
 def test_the_site_goes_on(tmp_path, new_database, jev):
     with upgraded("0.1.0", tmp_path, new_database() | jev.env) as (site, callers):
         assert_same_answers(callers, as_changed_on_purpose)

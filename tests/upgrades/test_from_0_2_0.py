@@ -1,11 +1,10 @@
 """`serve` on the database of release 0.2.0, at the moment when that release stopped."""
 
 from tests.site import wait_for
-from tests.upgrades.upgrading import assert_same_answers, upgraded
+from tests.upgrades.upgrading import WAYS, assert_same_answers, upgraded
 
 RATINGS = "/api/v1/leaderboards/ratings"
 SEASON = "/api/v1/leaderboards/season?server=1"
-WAYS = ["up", "right", "down", "left"]
 
 
 def by_name(rows, field):

@@ -13,12 +13,13 @@ from websockets.sync.client import connect
 
 from arcade.base.background import app
 from duels.game.record import verifier
-from tests.duels.players import is_playing, short_lived_move
+from tests.duels.players import is_playing
 from tests.duels.remote import hear, send
 from tests.site import Site, wait_for
 from tests.upgrades.answers import as_far_as, gist
 
 CSRF = "c" * 32
+WAYS = ["up", "right", "down", "left"]
 # Sweeps whose modules have moved since 0.2.0. A worker logs one that was left queued, and drops it.
 RENAMED = {
     "leaderboards.heats.tasks.advance_nights",
@@ -66,7 +67,7 @@ class Callers:
             duel = hear(socket)
             while is_playing(duel):
                 round_ = duel["you"]["round"]
-                send(socket, type="move", round=round_, direction=short_lived_move(duel))
+                send(socket, type="move", round=round_, directions=WAYS * 16)
                 duel = hear(socket, lambda heard, sent=round_: heard["you"]["round"] > sent)
 
     def verified(self, who, path):
