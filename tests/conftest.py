@@ -32,6 +32,7 @@ expect.set_options(timeout=20_000)
 PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
 LONGEST_TEST_SECONDS = 180
 DATABASE_FIXTURES = {"db", "transactional_db", "new_database"}
+LIVE_FIXTURES = {"site", "start_site", "new_database"}
 
 
 @pytest.hookimpl(tryfirst=True)  # Before `-m` chooses.
@@ -41,6 +42,14 @@ def pytest_collection_modifyitems(items):
         is_stored = DATABASE_FIXTURES & {*test.fixturenames} or test.get_closest_marker("django_db")
         if is_stored and "browser" not in test.fixturenames and not test.get_closest_marker("once"):
             test.add_marker("database")
+
+
+@pytest.hookimpl(tryfirst=True)  # Before xdist hears the order.
+def pytest_collection_finish(session):
+    """Files with live sites are the slowest. Begun last, one would run on while the cores idle."""
+    live = {test.path for test in session.items if LIVE_FIXTURES & {*test.fixturenames}}
+    if hasattr(session.config, "workerinput"):
+        session.items.sort(key=lambda test: test.path not in live)
 
 
 @pytest.hookimpl(wrapper=True, tryfirst=True)  # Outside the timeout.
