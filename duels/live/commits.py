@@ -21,6 +21,7 @@ from duels.models import Duel
 logger = logging.getLogger(__name__)
 
 LARGEST_BATCH = 200
+REST_SECONDS = 0.01  # In a crowd. Fewer, larger batches leave a fifth of the core to pages.
 WAITS_FOR_A_LOCK = [0.004 * 1.5**attempt for attempt in range(18)]  # 12 seconds in all.
 
 Outcome = Json | Refusal | None  # None while someone else holds the duel's lock.
@@ -66,6 +67,8 @@ class Commits:
             outcomes = await asyncio.wrap_future(self.thread.submit(commit, batch))
             for entry, outcome in zip(batch, outcomes, strict=True):
                 entry.answer.set_result(outcome)
+            if len(batch) > 1:
+                await asyncio.sleep(REST_SECONDS)
 
 
 def commit(batch: list[Waiting], may_reconnect: bool = True) -> list[Outcome]:

@@ -1,3 +1,4 @@
+import gc
 import os
 from argparse import ArgumentParser
 from threading import Thread
@@ -55,6 +56,10 @@ class Command(BaseCommand):
             workers.start_schedule()
         Thread(target=outages.keep_pulse, name="pulse", daemon=True).start()
         self.stdout.write("\n".join(summary()))  # Which loads the views, too.
+        # Under a full night's load, a full collection stopped every move for 150 to 200 ms, every
+        # other second. With these it takes under 30 ms, and a batch's objects die uncollected.
+        gc.freeze()
+        gc.set_threshold(10_000, 10, 50)
 
 
 def summary() -> list[str]:
