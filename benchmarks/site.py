@@ -41,5 +41,10 @@ def let_settle() -> None:
     from duels.review.models import Study
 
     is_busy = Q(machine_due_at__isnull=False) | Q(ended_at__isnull=False, verified=None)
-    wait_for(lambda: not Duel.objects.filter(is_busy | AWAITS_PACKING).exists(), 600)
-    Study.objects.update(coach_due_at=None)
+
+    def is_settled() -> bool:
+        is_done = not Duel.objects.filter(is_busy | AWAITS_PACKING).exists()
+        Study.objects.exclude(coach_due_at=None).update(coach_due_at=None)
+        return is_done
+
+    wait_for(is_settled, 600)

@@ -93,4 +93,5 @@ class Pool:
 # Against one busy process, Linux gives niceness 5 a quarter of a core, and 10 a tenth.
 VERIFYING = Pool(size=1, niceness=5)
 READING = Pool(size=2, niceness=5)  # For whoever waits on a replay, a picture or a job.
-SPARE_TIME = Pool(size=1, niceness=10)  # Packing and coaching take turns.
+PACKING = Pool(size=1, niceness=10)  # Apart, since one review takes as long as many packings.
+COACHING = Pool(size=1, niceness=10)

@@ -5,7 +5,7 @@ from uuid import UUID
 
 from django.db import transaction
 
-from arcade.base.pools import SPARE_TIME
+from arcade.base.pools import PACKING
 from duels.game.record import stored
 from duels.game.record.bundle import Invalid
 from duels.models import Duel, PackedPart
@@ -22,7 +22,7 @@ def pack(duel_id: UUID) -> None:
         return
     waiting = Duel.objects.filter(pk=duel_id, packed=None)
     try:
-        content = SPARE_TIME.run(stored.pack, journal.stored(duel, duel.seq, {"head": duel.head}))
+        content = PACKING.run(stored.pack, journal.stored(duel, duel.seq, {"head": duel.head}))
     except Invalid as error:
         logger.error("%s keeps its rows. %s", duel, error)
         waiting.update(packed=False)

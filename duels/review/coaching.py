@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from arcade.base.background import enqueue_on_commit
 from arcade.base.errors import NotFound
-from arcade.base.pools import SPARE_TIME
+from arcade.base.pools import COACHING
 from arcade.base.types import Json
 from duels.game.rules.match import Source
 from duels.models import Duel
@@ -35,7 +35,7 @@ def coach_waiting() -> None:
     while study := _claim():
         try:
             record = _record_of(study)
-            story, opinion = SPARE_TIME.run(computing.story_and_opinion, record.stored())
+            story, opinion = COACHING.run(computing.story_and_opinion, record.stored())
             keep_opinion(record, story, opinion)
         except BrokenJournal:
             Study.objects.filter(pk=study.pk).update(coach_due_at=None)

@@ -24,6 +24,7 @@ logger = logging.getLogger(__name__)
 
 PROCESS = uuid4().hex
 LAYER = "relay"
+GATHER_SECONDS = 0.01  # A move is answered first, and a crowd's notices share a message.
 
 Deliver = Callable[[str, Json], object]
 
@@ -66,6 +67,7 @@ class Relay:
     async def keep_sending(self) -> NoReturn:
         while True:
             news = [await self.outbox.get()]
+            await asyncio.sleep(GATHER_SECONDS)
             news += (self.outbox.get_nowait() for _ in range(self.outbox.qsize()))
             try:
                 await self.layer.group_send(self.group, {"sender": PROCESS, "news": news})
