@@ -11,10 +11,7 @@ from arcade.discord import launches
 from arcade.discord.models import Channel
 from duels.actions.challenges import offer_or_accept
 from duels.actions.starting import start_duel
-from duels.errors import (
-    InvalidChoice,
-    StillPlaying,
-)
+from duels.errors import InvalidChoice, StillPlaying
 from duels.game.record.manifest import Opponent
 from duels.heats.daily import start_daily
 from duels.models import Duel, Meeting, today

@@ -10,10 +10,7 @@ from arcade.base.errors import Forbidden, NotFound
 from duels.actions.seating import seat_player
 from duels.actions.settling import restart_turn, settle
 from duels.actions.starting import lock_player, start_duel
-from duels.errors import (
-    CannotJoin,
-    SeatTaken,
-)
+from duels.errors import CannotJoin, SeatTaken
 from duels.game.record.manifest import Opponent
 from duels.game.rules.match import Status
 from duels.models import Duel

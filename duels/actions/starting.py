@@ -18,11 +18,7 @@ from arcade.discord.models import Channel
 from duels import seeds
 from duels.actions import eligibility
 from duels.actions.settling import restart_turn, settle
-from duels.errors import (
-    InvalidChoice,
-    JevUnavailable,
-    TooManyDuels,
-)
+from duels.errors import InvalidChoice, JevUnavailable, TooManyDuels
 from duels.game.record import chain, manifest
 from duels.game.record.manifest import Opponent, levels_of
 from duels.game.record.scribe import Scribe

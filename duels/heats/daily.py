@@ -7,9 +7,7 @@ from django.db import transaction
 from arcade.accounts.models import Player
 from arcade.base.errors import Forbidden
 from duels.actions.starting import lock_player, make_room_for
-from duels.errors import (
-    InvalidChoice,
-)
+from duels.errors import InvalidChoice
 from duels.game.rules.formats import CLASSIC, FULL_LENGTH, SUMMIT
 from duels.heats import drawing
 from duels.heats.drawing import enter_heat

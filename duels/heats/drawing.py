@@ -8,9 +8,7 @@ from arcade.accounts.models import Player
 from arcade.base.types import Json
 from duels import seeds
 from duels.actions.starting import begin
-from duels.errors import (
-    InvalidChoice,
-)
+from duels.errors import InvalidChoice
 from duels.game.record import chain, manifest
 from duels.game.record.manifest import Opponent
 from duels.game.rules.formats import FORMATS, FULL_LENGTH
