@@ -17,6 +17,7 @@ from daphne.http_protocol import WebRequest
 from daphne.server import Server
 from daphne.ws_protocol import WebSocketProtocol
 from django.conf import settings
+from django.utils.http import http_date
 from twisted.web.http import HTTPChannel
 
 from arcade.base import addresses
@@ -49,6 +50,11 @@ class CappedRequest(WebRequest):
             self.transport.loseConnection()
         else:
             super().requestReceived(*request_line)
+
+    def handle_reply(self, message: dict[str, Any]) -> None:
+        if message["type"] == "http.response.start":  # Daphne omits it, and countdowns go by it.
+            self.setHeader("Date", http_date())
+        super().handle_reply(message)
 
     def check_size(self, size: int) -> None:
         if self.is_refused or size <= settings.MAX_REQUEST_BYTES:

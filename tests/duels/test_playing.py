@@ -100,9 +100,9 @@ def test_a_private_duel_does_not_exist_for_anyone_else(guest):
         for path in (guest.path, f"{guest.path}/bundle", f"/duels/{guest.duel['id']}"):
             assert client.get(path).status_code == 404
         for action in ("moves", "resign", "share", "retry", "switch-to-practice", "rematch"):
-            move = {"round": 0, "direction": "up"}
+            body = {"round": 0, "direction": "up"} if action == "moves" else {}
             assert (
-                client.post(f"{guest.path}/{action}", move, "application/json").status_code == 404
+                client.post(f"{guest.path}/{action}", body, "application/json").status_code == 404
             )
 
 
