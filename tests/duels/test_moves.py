@@ -2,7 +2,6 @@
 
 import asyncio
 import json
-import time
 from concurrent.futures import ThreadPoolExecutor
 from random import Random
 from threading import Event
@@ -11,6 +10,7 @@ import pytest
 from django.db import OperationalError, connection, transaction
 from django.db.utils import ConnectionHandler
 
+from arcade.base.sqlite import base as sqlite
 from duels.actions.moving import Order
 from duels.game.record import verifier
 from duels.game.record.chain import EventType
@@ -20,6 +20,7 @@ from duels.live import commits
 from duels.models import Duel
 from duels.storage.saving import lock_duel, save_duels
 from tests.duels.players import Browser, person
+from tests.site import wait_for
 
 pytestmark = pytest.mark.django_db
 
@@ -183,7 +184,7 @@ def test_on_sqlite_moves_wait_for_the_transaction_under_way_and_not_for_its_queu
     def let_a_queue_form():
         for name in ("chore", "chore", "chore", "moves"):
             threads.submit(write, name)
-            time.sleep(0.3)
+        wait_for(lambda: sqlite._turn.waiting_to_go_first)
 
     with ThreadPoolExecutor(4) as threads:
         write("first", let_a_queue_form)

@@ -267,6 +267,6 @@ def test_a_site_does_its_endings_in_humble_children_that_it_replaces_and_outlive
     for pid in first:
         os.kill(pid, signal.SIGKILL)
     second = end_a_duel()
-    assert len(set(second) - set(first)) == len(second) == 3
+    assert len(set(second) - set(first)) == len(second) == 4
     site.kill(role)
     wait_for(lambda: not any(map(is_running, second)))

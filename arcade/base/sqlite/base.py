@@ -4,14 +4,40 @@ SQLite has a thread that finds the write lock taken sleep and look again, for up
 On a busy site a move could lose that race again and again.
 """
 
-from threading import Lock
+from collections.abc import Callable
+from threading import Condition, Lock
 from typing import Any
 
 from django.db import connection
 from django.db.backends.sqlite3 import base
 
-_turn = Lock()
-_next_in_line = Lock()  # So whoever `goes_first` waits for one other transaction at most.
+
+class Turn:
+    """Not a plain lock, which goes to whichever waiting thread happens to wake first."""
+
+    def __init__(self) -> None:
+        self.changed = Condition()
+        self.is_taken, self.waiting_to_go_first = False, 0
+
+    def take(self, goes_first: bool, timeout: float) -> bool:
+        def is_ours() -> bool:
+            return not self.is_taken and (goes_first or not self.waiting_to_go_first)
+
+        with self.changed:
+            self.waiting_to_go_first += goes_first
+            has_it = self.changed.wait_for(is_ours, timeout)
+            self.waiting_to_go_first -= goes_first
+            self.is_taken |= has_it
+            return has_it
+
+    def release(self) -> None:
+        with self.changed:
+            self.is_taken = False
+            self.changed.notify_all()
+
+
+_turn = Turn()
+_next_in_line = Lock()  # The rest queue here, so that a turn's end wakes only one of them.
 
 
 def go_first() -> None:
@@ -24,12 +50,14 @@ class DatabaseWrapper(base.DatabaseWrapper):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.held: list[Lock] = []
+        self.releases: list[Callable[[], None]] = []
 
     def _start_transaction_under_autocommit(self) -> None:
-        for lock in [_turn] if self.goes_first else [_next_in_line, _turn]:
-            if lock.acquire(timeout=self.settings_dict["OPTIONS"]["timeout"]):
-                self.held.append(lock)
+        timeout = self.settings_dict["OPTIONS"]["timeout"]
+        if not self.goes_first and _next_in_line.acquire(timeout=timeout):
+            self.releases.append(_next_in_line.release)
+        if _turn.take(self.goes_first, timeout):
+            self.releases.append(_turn.release)
         try:
             super()._start_transaction_under_autocommit()  # type: ignore[misc]
         except BaseException:
@@ -53,5 +81,5 @@ class DatabaseWrapper(base.DatabaseWrapper):
             self._end_turn()
 
     def _end_turn(self) -> None:
-        while self.held:
-            self.held.pop().release()
+        while self.releases:
+            self.releases.pop()()
