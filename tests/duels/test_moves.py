@@ -168,6 +168,7 @@ def test_a_connection_that_died_while_idle_costs_no_move(submit_all, monkeypatch
     assert submit_all(lambda submit: submit(order, stored_round)) >= 2
 
 
+@pytest.mark.django_db(transaction=True)  # Or the test's own transaction would hold the turn.
 def test_on_sqlite_moves_wait_for_the_transaction_under_way_and_not_for_its_queue(tmp_path):
     order, options = [], {"NAME": tmp_path / "turns.sqlite3", "OPTIONS": {"timeout": 30}}
     databases = ConnectionHandler({"default": {"ENGINE": "arcade.base.sqlite", **options}})
