@@ -1,9 +1,6 @@
 // The part of the result that is the player's own: their best, rank and rating.
 import { get, post } from "../../arcade/api.js";
 import { byId, copyField, element, formatNumber } from "../../arcade/dom.js";
-import { host } from "../../arcade/visit.js";
-import { drawOdds } from "../../review/odds.js";
-import { awaitOpinion } from "../../review/opinion.js";
 
 /**
  * @typedef {object} Achievements As leaderboards/achievements.py gives them.
@@ -56,24 +53,4 @@ export async function showAchievements(duelId) {
     byId("result-share").hidden = false;
   }
   byId("result-void").hidden = !is_void;
-}
-
-/**
- * What the coach makes of it. A spectator gets the odds alone.
- * @param {{id: string, seat: number | null, goal: number | null, you: {name: string}, opponent: {name: string}}} duel
- */
-export async function showOpinion({ id, seat, goal, you, opponent }) {
-  const place = byId("result-odds");
-  place.hidden = !goal;
-  if (seat !== null) showFeat("accuracy", "…", "Accuracy"); // Or it would push the rank's link aside.
-  const opinion = await awaitOpinion(`/api/v1/duels/${id}`);
-  const accuracy = opinion?.seats[seat]?.accuracy;
-  if (seat !== null) showFeat("accuracy", accuracy?.toFixed(1) ?? "–", "Accuracy");
-  place.hidden = !opinion?.odds;
-  if (place.hidden) return;
-  drawOdds(place, opinion, {
-    names: seat ? [opponent.name, you.name] : [you.name, opponent.name],
-    seat,
-    onMark: (_, round) => host.go(`/duels/${id}/replay?round=${round}#coach`),
-  });
 }

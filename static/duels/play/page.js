@@ -8,7 +8,7 @@ import { BoardView } from "../board.js";
 import { describeBoard, describeRow } from "../rules.js";
 import { ShareDialog } from "../share.js";
 import { turnFor } from "../turn.js";
-import { showAchievements, showOpinion } from "./achievements.js";
+import { showAchievements } from "./achievements.js";
 import { Clock } from "./clock.js";
 import { Connection } from "./connection.js";
 import { display } from "./display.js";
@@ -16,6 +16,7 @@ import { celebrate, cue, cueSlide } from "./effects.js";
 import { Follower } from "./follower.js";
 import { GoalDialog } from "./goal.js";
 import { listenForButtons, listenForKeys, listenForSwipes } from "./input.js";
+import { showLesson } from "./lesson.js";
 import { Mover } from "./mover.js";
 import { Timing } from "./timing.js";
 import * as words from "./words.js";
@@ -132,7 +133,7 @@ function render() {
   } else if (words.isOver(duel) && !hasShownResult) {
     hasShownResult = true;
     later(() => openDialog(byId("result")), Math.max(RESULT_DELAY_MS, celebratesUntil - Date.now()));
-    if (!duel.embargoed && !words.wasNeverPlayed(duel)) showOpinion(duel);
+    if (!duel.embargoed && !words.wasNeverPlayed(duel)) showLesson(duel);
   }
   if (isPlayer && duel.verified && !words.wasNeverPlayed(duel) && connectionState !== "gone") {
     achievements ??= showAchievements(duel.id).catch(() => (achievements = null)); // Or again at the next tick.
