@@ -11,6 +11,7 @@ from django.urls import re_path
 pages = get_asgi_application()
 
 # These import models, so Django must be set up first.
+import arcade.site.sockets  # noqa: E402
 import blocks.sockets  # noqa: E402
 import duels.heats.sockets  # noqa: E402
 import duels.live.sockets  # noqa: E402
@@ -21,6 +22,7 @@ from arcade.base.sockets.handshakes import deny, from_our_pages  # noqa: E402
 
 sockets = URLRouter(
     [
+        *arcade.site.sockets.routes,
         *duels.live.sockets.routes,
         *duels.solo.sockets.routes,
         *blocks.sockets.routes,

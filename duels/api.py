@@ -7,6 +7,7 @@ from arcade.accounts.agents.auth import agent_of
 from arcade.accounts.agents.endpoints import wants_brief
 from arcade.accounts.callers import ANYONE, caller_of
 from arcade.accounts.guests import player_or_new_guest
+from arcade.base.errors import NotFound
 from arcade.base.limits import Limit, client_address
 from arcade.base.types import Json
 from arcade.flows import publishing, replies, starting
@@ -15,6 +16,7 @@ from duels.game.rules.formats import FULL_LENGTH
 from duels.models import Duel
 from duels.schemas import Invitation, Move, NewDuel, OwnDuels, Position, Rematch, Reply, Sharing
 from duels.viewing import downloads
+from duels.viewing.field import field_of
 from duels.viewing.secrecy import Sight, sight_of
 
 DOWNLOADS = Limit("downloads", 120, 60)
@@ -68,6 +70,16 @@ def read_moves(
     return sight(request, duel_id).positions(seat, after)
 
 
+@router.get("/{uuid:duel_id}/field")
+def read_field(request: HttpRequest, duel_id: UUID) -> Json:
+    """For a heat's player: who is still climbing, and who leads."""
+    duel = Duel.objects.find(duel_id)
+    duel.own_seat(caller_of(request))
+    if not duel.heat:
+        raise NotFound("Only a heat has a field.")
+    return field_of(duel.heat)
+
+
 @router.post("/{uuid:duel_id}/resign", response=Reply)
 def resign(request: HttpRequest, duel_id: UUID) -> Json:
     return answer(request, playing.resign(duel_id, caller_of(request)))
@@ -107,6 +119,13 @@ def join(request: HttpRequest, duel_id: UUID, invitation: Invitation = Invitatio
     with player_or_new_guest(request) as player:
         duel = challenges.join(duel_id, player, invitation.invite)
     return answer(request, duel)
+
+
+@router.post("/{uuid:duel_id}/decline")
+def decline(request: HttpRequest, duel_id: UUID) -> Json:
+    """Turn down a challenge that names you."""
+    challenges.decline(duel_id, caller_of(request))
+    return {"ok": True}
 
 
 @router.post("/{uuid:duel_id}/rematch", response=Reply)

@@ -15,6 +15,7 @@ from duels.game.rules.board import Direction
 from duels.game.rules.formats import BoardStatus
 from duels.game.rules.match import Source, Status
 from duels.models import Heat, Visibility
+from duels.viewing import verdicts
 
 MOST_DIRECTIONS = 256
 
@@ -47,7 +48,7 @@ class NewDuel(Terms):
     )
     daily: Annotated[date | Literal["today"] | None, Tidy] = Field(
         default=None,
-        description="Play that day's seed, in its format, against the engine's hard level.",
+        description="Play that day's seed, in its format, alone: the rival is the field.",
     )
 
     seed: Seed = None
@@ -64,11 +65,11 @@ class NewDuel(Terms):
         return self
 
     @model_validator(mode="after")
-    def daily_has_its_own_opponent(self) -> Self:
+    def daily_has_no_opponent(self) -> Self:
         if self.daily and (
             self.opponent != Opponent.ENGINE or self.level not in (None, Heat.LEVEL)
         ):
-            raise ValueError(f"the daily duel is against the engine's {Heat.LEVEL} level")
+            raise ValueError("the daily is played against the field: leave out opponent and level")
         return self
 
     @model_validator(mode="after")
@@ -135,7 +136,9 @@ class Clock(BaseModel):
 
 class Side(BaseModel):
     name: str
+    profile: str | None = Field(description="The path of their page.")
     source: Source | None
+    recorded_at: str | None = Field(description="When a `recording` was played.")
     round: int = Field(description="Moves made, as far as you may see.")
     cells: list[int] = Field(description="16 tile values, row by row, with 0 for empty.")
     score: int
@@ -172,22 +175,31 @@ class Advice(BaseModel):
     rank: int | None = Field(default=None, description="By that rating, among agents.")
 
 
+class Verdict(BaseModel):
+    """What the duel means to you now. A spectator's `won` and `lost` are the first seat's."""
+
+    kind: verdicts.Kind
+    text: str
+
+
 class Snapshot(Advice):
     id: str
     status: Status
     ranked: bool
-    outcome: Literal["win", "loss", "draw"] | None
+    rated: bool = Field(description="Whether it moves the rating of `you`.")
+    outcome: Literal["win", "loss", "draw"] | None = Field(description="Null in a heat.")
+    verdict: Verdict
     decided: bool = Field(description="As far as you may see, only leaving could change who wins.")
     seat: int | None = Field(description="Null for a spectator, who gets seat 0 as `you`.")
     can_stop: bool
     format: FormatName
     goal: int | None = Field(description="The tile that ends a board.")
     moves: int
-    pairing: Literal["open", "live", "earlier", "engine"] | None = Field(
-        description="Against anyone: who has the other seat."
+    pairing: Literal["earlier", "engine"] | None = Field(
+        description="Against anyone: someone's earlier run, or the engine."
     )
     you: Side
-    opponent: OpposingSide
+    opponent: OpposingSide | None = Field(description="Null in a heat.")
     daily: str | None
     embargoed: bool
     counts_on: str | None
@@ -217,11 +229,12 @@ class BriefSnapshot(Advice):
     id: str
     status: Status
     outcome: Literal["win", "loss", "draw"] | None
+    verdict: Verdict
     round: int
     board: list[list[int]]
     score: int
     board_status: str
-    opponent: BriefSide
+    opponent: BriefSide | None
     can_stop: bool
     invite: str | None = None
     head: str | None = None

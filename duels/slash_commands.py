@@ -6,6 +6,7 @@ from arcade.base.types import Json
 from arcade.discord import launches
 from arcade.discord.commands import Call, command, private, public
 from arcade.discord.people import player_for
+from duels.actions import challenges
 from duels.actions.starting import start_duel
 from duels.game.record.manifest import Opponent
 from duels.game.rules.formats import CLASSIC, FORMATS, FULL_LENGTH, SPRINT_LENGTH, SUMMIT, named
@@ -39,19 +40,17 @@ def challenge(call: Call) -> Json:
     format_, terms = named(CLASSIC, moves), f"2048, over {moves:,} moves at most"
     if call.options.get("summit"):
         format_, terms = FORMATS[SUMMIT], "a Summit, a five-minute race to 8192"
-    duel = start_duel(
-        call.player,
-        Opponent.FRIEND,
-        format_=format_,
-        invited=player_for(rival) if rival else None,
-        visibility=Visibility.LINK,
-    )
-    whom, who_plays = "anyone", "The first to accept plays"
     if rival:
+        duel = challenges.challenge(call.player, player_for(rival), format_, Visibility.LINK)
         whom, who_plays = f"<@{rival.id}>", "Only those two can play"
+    else:
+        duel = start_duel(call.player, Opponent.FRIEND, None, format_, visibility=Visibility.LINK)
+        whom, who_plays = "anyone", "The first to accept plays"
+    news = f"challenges {whom} to {terms}. {who_plays}, starting in the next 24 hours."
+    if duel.match.has_two_players:
+        news = f"accepts the challenge of {whom} to {terms}."
     return public(
-        f"<@{call.user.id}> challenges {whom} to {terms}. "
-        f"{who_plays}, starting in the next 24 hours. Others can watch by the link.",
+        f"<@{call.user.id}> {news}{' Others can watch by the link.' if duel.is_public else ''}",
         (
             "Open the duel",
             f"{settings.ARCADE_ORIGIN}{duel.get_absolute_url()}?invite={duel.invite}",

@@ -12,6 +12,7 @@ from duels.game.record.manifest import Opponent, levels_of
 from duels.game.rules.match import Status
 from duels.models import Duel, Meeting
 from duels.schemas import MOST_DIRECTIONS
+from duels.viewing.field import field_of
 from duels.viewing.snapshots import snapshot
 
 
@@ -30,9 +31,12 @@ def duel_page(request: HttpRequest, duel_id: UUID) -> HttpResponse:
         challenges.check_seat_is_free(duel)
     # Of both machines, since the engine may yet take over from Jev.
     machines = (Opponent.JEV, Opponent.ENGINE) if duel.met == Meeting.PICKED else ()
+    has_field = duel.format.goal and duel.seat_of(viewer) is not None
     context = {
         "duel": duel,
         "snapshot": snapshot(duel, viewer),
+        "others": field_of(duel.heat) if has_field and duel.heat else None,
+        "recorded_at": duel.match.seats[-1].recorded_at,
         "may_be_theirs": may_be_theirs,
         "levels": {machine.value: levels_of(machine, duel.rules) for machine in machines},
     }

@@ -5,7 +5,6 @@ from django.urls import reverse
 from pydantic import BaseModel, Field
 
 from arcade.accounts.models import Player
-from arcade.base.ranking import rank_among
 from duels.errors import StillPlaying
 from duels.game.record.manifest import levels_of
 from duels.game.rules.formats import BoardStatus
@@ -13,6 +12,7 @@ from duels.game.rules.match import Status
 from duels.heats import daily_board
 from duels.heats.models import Finish
 from duels.models import Duel, Meeting, Seat
+from duels.viewing.field import place_of
 from leaderboards.models import Pool, RatedDuel, Rating, Result
 from leaderboards.ratings import boards as rating_boards
 from leaderboards.scores import reading
@@ -60,7 +60,7 @@ def of(duel: Duel, player: Player | None) -> Achievements:
     line = RatedDuel.objects.filter(duel=duel, player=player).first()
     finish = Finish.objects.filter(duel=duel, heat__day__isnull=False).first()
     if finish:
-        rank = _rank_in_daily(finish)
+        rank = _rank_in_daily(duel)
     else:
         rank = _rank_by_rating(player) if line else _rank_by_score(duel, player)
     return Achievements(
@@ -103,12 +103,9 @@ def _rank_by_score(duel: Duel, player: Player) -> Rank | None:
     return Rank(rank=page.own.rank, players=page.players, url=url) if page.own else None
 
 
-def _rank_in_daily(finish: Finish) -> Rank | None:
-    field = daily_board.finishes_in(finish.heat)
-    if not field.filter(pk=finish.pk).exists():
-        return None
-    url = reverse("daily", args=[finish.heat.day], fragment="you")
-    return Rank(rank=rank_among(field, finish, "merit"), players=field.count(), url=url)
+def _rank_in_daily(duel: Duel) -> Rank | None:
+    place, url = place_of(duel), reverse("daily", args=[duel.day], fragment="you")
+    return Rank(rank=place.rank, players=place.players, url=url) if place else None
 
 
 def _rank_by_rating(player: Player) -> Rank | None:
@@ -124,8 +121,9 @@ def _change(line: RatedDuel) -> RatingChange:
 
 
 def _next_level(duel: Duel) -> NextLevel | None:
-    levels = levels_of(duel.opponent, duel.rules)
-    if duel.met != Meeting.PICKED or duel.level not in levels[:-1]:
+    if duel.met != Meeting.PICKED or not duel.opponent:
+        return None
+    if duel.level not in (levels := levels_of(duel.opponent, duel.rules))[:-1]:
         return None
     level = levels[levels.index(duel.level) + 1]
     return NextLevel(

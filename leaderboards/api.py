@@ -19,7 +19,6 @@ from duels.models import Duel, Ladder
 from duels.solo.models import Game
 from leaderboards import achievements
 from leaderboards.choices import Choice, RatingsChoice
-from leaderboards.models import RatedDuel
 from leaderboards.ratings import boards as rating_boards
 from leaderboards.scores import reading
 
@@ -201,7 +200,10 @@ def read_achievements(request: HttpRequest, duel_id: UUID) -> achievements.Achie
 
 @results_router.post("/seen")
 def mark_seen(request: HttpRequest, seen: Seen) -> dict[str, bool]:
-    """Take rated results off your home page."""
-    lines = RatedDuel.objects.filter(player=caller_of(request), seen=False)
-    lines.filter(Q(duel__in=seen.duels) | Q(duel=None)).update(seen=True)
+    """Take results off your home page."""
+    if player := caller_of(request):
+        has_result = Q(duel__ended_at__isnull=False) | ~Q(outcome="")
+        player.seats.filter(has_result, duel__in=seen.duels).update(seen=True)
+        lines = player.rated_duels.filter(seen=False)
+        lines.filter(Q(duel__in=seen.duels) | Q(duel=None)).update(seen=True)
     return {"ok": True}

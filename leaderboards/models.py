@@ -72,6 +72,9 @@ class Result(models.Model):
 
     @property
     def outcome(self) -> str:
+        """A daily's is its rank."""
+        if self.partition.day:
+            return ""
         if self.score == self.rival_score:
             return "draw"
         return "win" if self.score > self.rival_score else "loss"
@@ -217,7 +220,7 @@ class RatedDuel(models.Model):
     outcome = models.CharField(max_length=4)
     rated_at = models.DateTimeField(db_index=True)
     refunded = models.BooleanField(default=False)  # A loss to a rival who was hidden or banned.
-    seen = models.BooleanField(default=False)  # Until then it waits on its player's home page.
+    seen = models.BooleanField(default=True)  # Or a refund, or its undoing, is on their home page.
 
     value_before = models.FloatField()
     value_after = models.FloatField()

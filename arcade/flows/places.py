@@ -43,13 +43,17 @@ def remove(night_id: UUID, maker: Player | None, member_id: int) -> None:
         raise nights.NotNow("This night is over, so its podium stands.")
     if not (member := night.members.filter(pk=member_id).first()):
         raise NotFound("They are not at this night.")
-    remove_as_staff(member)
+    _set_removed(night, member, True)
 
 
 @transaction.atomic
 def remove_as_staff(member: Member, *, removed: bool = True) -> None:
     """Or put them back. Staff may do either after the night too."""
-    nights.set_removed(night := lock_night(member.night_id), member, removed)
+    _set_removed(lock_night(member.night_id), member, removed)
+
+
+def _set_removed(night: Night, member: Member, removed: bool) -> None:
+    nights.set_removed(night, member, removed)
     seasons.recount_night(night)
 
 

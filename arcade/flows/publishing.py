@@ -20,6 +20,7 @@ from duels.review.models import Study
 from duels.storage import journal
 from duels.storage.saving import lock_duel
 from leaderboards.ratings import ledger
+from leaderboards.ratings.pairing import actions as pairing
 from leaderboards.scores import standings
 
 logger = logging.getLogger(__name__)
@@ -57,6 +58,7 @@ def _publish(duel: Duel, replay: stored.Findings) -> None:
     elif duel.ladder == Ladder.PRACTICE and not duel.counts_on:
         duel.ladder = ""  # This was its one chance, so no later choice may promise it a place.
     ledger.rate(duel)
+    pairing.offer(duel, replay)
     if results.record(duel, replay) and duel.day and not duel.listing_declined:
         duel.visibility = Visibility.LISTED  # From the end of its day.
 
@@ -64,6 +66,8 @@ def _publish(duel: Duel, replay: stored.Findings) -> None:
 @transaction.atomic
 def share(duel_id: UUID, player: Player | None, wanted: Visibility) -> Duel:
     duel = sharing.share(duel_id, player, wanted)
+    if duel.visibility != Visibility.PRIVATE:
+        pairing.withdraw(Duel.objects.filter(pk=duel.pk))
     if duel.published and player:
         standings.refresh(player)
     return duel

@@ -3,12 +3,11 @@
 from django.conf import settings
 
 from arcade.accounts.models import Player
-from arcade.accounts.visibility import withheld
 from arcade.base.limits import Limit
 from arcade.base.types import Json
 from duels.game.rules.board import legal_moves
 from duels.game.rules.match import Status
-from duels.models import Duel, has_seat
+from duels.models import Duel, Meeting
 from duels.viewing import presence
 from duels.viewing.snapshots import snapshot
 from leaderboards.ratings.boards import rating_as_json
@@ -18,7 +17,7 @@ LISTS = Limit("lists of your duels", 120, 60)
 
 
 def reply(duel: Duel, viewer: Player | None, brief: bool = False) -> Json:
-    if not duel.machine and (seat := duel.seat_of(viewer)) is not None:
+    if duel.met == Meeting.INVITED and (seat := duel.seat_of(viewer)) is not None:
         presence.mark_present(duel.id, seat)
     shown = snapshot(duel, viewer)
     advice = {}
@@ -33,8 +32,7 @@ def own_duels(player: Player, page: int, brief: bool = False) -> Json:
     latest = Duel.objects.of(player).with_players().order_by("-started_at", "pk")
     duels = list(latest[first : first + DUELS_A_PAGE + 1])
     rows = [snapshot(duel, player) for duel in duels[:DUELS_A_PAGE]]
-    waiting = Duel.objects.filter(invited=player, status=Status.WAITING).with_players()
-    waiting = waiting.exclude(has_seat(withheld("player"))).order_by("-started_at")
+    waiting = Duel.objects.challenging(player).with_players()
     return {
         "rows": list(map(_shortened, rows)) if brief else rows,
         "next": page + 1 if len(duels) > DUELS_A_PAGE else None,
@@ -53,12 +51,13 @@ def own_duels(player: Player, page: int, brief: bool = False) -> Json:
 def _shortened(shown: Json) -> Json:
     you, rival = shown["you"], shown["opponent"]
     return {
-        **{name: shown[name] for name in ("id", "status", "outcome", "can_stop")},
+        **{name: shown[name] for name in ("id", "status", "outcome", "verdict", "can_stop")},
         "round": you["round"],
         "board": [you["cells"][first : first + 4] for first in range(0, 16, 4)],
         "score": you["score"],
         "board_status": you["left"] or you["status"],
-        "opponent": {name: rival[name] for name in ("name", "round", "score")}
+        "opponent": rival
+        and {name: rival[name] for name in ("name", "round", "score")}
         | {"status": rival["left"] or rival["status"]},
         **{name: shown[name] for name in ("invite", "head", "verified") if shown[name] is not None},
     }
@@ -75,9 +74,7 @@ def _advice(shown: Json, agent: Player, brief: bool) -> Json:
         return {"legal_moves": legal} | ({} if brief else {"next_actions": [move, *stop]})
 
     steps = [f'POST {settings.ARCADE_ORIGIN}/api/v1/duels with {{"opponent": "anyone"}} to play on']
-    if shown["pairing"] == "open":
-        steps.insert(0, f"GET {url} later: another agent, or in an hour the engine, plays your run")
-    elif shown["verified"] is None:
+    if shown["verified"] is None:
         steps.insert(0, f"GET {url} until it is `verified`, which settles any rating")
     else:
         steps.insert(0, f"GET {url}/coach for your costliest moves")

@@ -52,6 +52,8 @@ def rematch(
         raise StillPlaying
     if duel.day:
         return start_daily(player, duel.day, duel.move_cap)
+    if not duel.opponent:
+        raise InvalidChoice("A night's heat is played once. The night's page leads to the next.")
     if duel.met != Meeting.INVITED:
         channel = _carried_channel(duel)
         return start_duel(player, duel.opponent, level or duel.level, duel.format, channel=channel)

@@ -26,6 +26,7 @@ from duels.review.models import Timing
 from duels.solo.models import Game
 from leaderboards.models import Result
 from leaderboards.ratings import ledger
+from leaderboards.ratings.pairing import actions as pairing
 from leaderboards.scores import standings
 from leaderboards.seasons import posts
 
@@ -93,6 +94,8 @@ def _remove_identity(player: Player, by: str) -> RetentionRun:
     sanctions.remember(player)
     standings.withdraw(player)
     ledger.withdraw(player)
+    pairing.withdraw(Duel.objects.of(player))  # They could come back as new, knowing the tiles.
+    player.seats.update(alias="")
     posts.revise_about(player)
     player.nights.all().delete()  # The others keep their points.
     player.finishes.all().delete()

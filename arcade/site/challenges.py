@@ -8,12 +8,9 @@ from arcade.accounts.callers import ANYONE, caller_of
 from arcade.accounts.models import Player
 from arcade.base.errors import Forbidden, NotFound
 from arcade.base.types import Json
-from duels.actions import starting
+from duels.actions import challenges
 from duels.api import answer
-from duels.game.record.manifest import Opponent
 from duels.game.rules.formats import FORMATS, SUMMIT
-from duels.game.rules.match import Status
-from duels.models import Duel
 from duels.schemas import Reply
 
 router = Router(auth=ANYONE)
@@ -21,7 +18,8 @@ router = Router(auth=ANYONE)
 
 @router.post("/{int:player_id}/challenge", response=Reply, exclude_unset=True)
 def challenge(request: HttpRequest, player_id: int) -> Json:
-    """Invite a person to an unrated Summit, which waits on their home page."""
+    """Invite a person to an unrated Summit, which waits on their home page. If they have
+    invited you to one, this accepts it."""
     challenger, rival = caller_of(request), get_object_or_404(Player, pk=player_id)
     if not rival.has_page:
         raise NotFound
@@ -30,11 +28,4 @@ def challenge(request: HttpRequest, player_id: int) -> Json:
         raise Forbidden("These challenges are between people who have signed in with Discord.")
     if challenger == rival:
         raise Forbidden("Choose another person to challenge.")
-    return answer(request, _invite(challenger, rival))
-
-
-def _invite(challenger: Player, rival: Player) -> Duel:
-    waiting = Duel.objects.of(challenger).filter(invited=rival, status=Status.WAITING, rules=SUMMIT)
-    return waiting.first() or starting.start_duel(
-        challenger, Opponent.FRIEND, format_=FORMATS[SUMMIT], invited=rival
-    )
+    return answer(request, challenges.challenge(challenger, rival, FORMATS[SUMMIT]))

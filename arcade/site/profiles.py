@@ -1,5 +1,6 @@
 """A player's page. Others see only what their listed duels show."""
 
+from collections import Counter
 from statistics import fmean
 from typing import Any
 
@@ -16,21 +17,21 @@ from arcade.accounts.models import Player
 from arcade.accounts.visibility import is_withheld
 from arcade.base.errors import Forbidden, NotFound
 from arcade.site.charts import Bar, bar_chart
-from arcade.site.rating_card import rating_card, record_against
+from arcade.site.lines import Line
+from arcade.site.rating_card import rating_card
 from blocks.models import Builder
 from duels.actions import sharing
 from duels.game.rules import formats
 from duels.game.rules.match import Status
 from duels.heats.daily_board import streak_of
-from duels.models import Duel, Seat, has_seat
+from duels.models import Duel, Meeting, Seat, has_seat
 from duels.review import deck
 from duels.solo.models import Game
-from duels.viewing.presence import Presence
-from duels.viewing.snapshots import snapshot
 
 DUELS_A_PAGE = 15
 CHART_DUELS = 50
 TREND_DUELS = 10
+IS_HEAT = Q(met=Meeting.HEAT)  # It has a place, and no win or loss.
 FINISHED = Q(duel__status=Status.FINISHED)
 TALLY = {
     # By the rival's loss, which is written at once even if this seat plays on.
@@ -50,13 +51,13 @@ def profile(request: HttpRequest, player_id: int | None = None) -> HttpResponse:
     if not (is_own or player.has_page):
         raise NotFound
     # A challenge that was never played is no duel to look back on.
-    duels = Duel.objects.of(player).filter(has_seat(Q(number=1)) | Q(ended_at=None))
+    duels = Duel.objects.of(player).filter(has_seat(Q(number=1)) | Q(ended_at=None) | IS_HEAT)
     if not is_own:
         duels = duels.listed() | duels.of(viewer) if viewer else duels.listed()
     page = Paginator(duels.with_players().order_by("-started_at"), DUELS_A_PAGE).get_page(
         request.GET.get("page")
     )
-    seats = with_rivals(player.seats.filter(duel__in=duels))
+    seats = with_rivals(player.seats.filter(duel__in=duels.exclude(IS_HEAT)))
     context = {
         "subject": player,
         "is_own": is_own,
@@ -64,10 +65,14 @@ def profile(request: HttpRequest, player_id: int | None = None) -> HttpResponse:
         "rivalries": rivalries(seats),
         "progress": progress(seats),
         "page": page,
-        "duels": [listing(duel, player, viewer) for duel in page],
+        "duels": [Line.of(duel, player, viewer) for duel in page],
     }
     if viewer and not is_own:
         context["against"] = record_against(player, viewer)
+        context["challenge"] = Duel.objects.challenging(viewer).of(player).first()
+    if player.is_guest:
+        chosen = player.nights.exclude(guest_name="").order_by("joined_at").last()
+        player.name = chosen.guest_name if chosen else player.name
     if is_own:
         context |= {
             "trend": trend(player),
@@ -94,14 +99,6 @@ def choose_practice(request: HttpRequest) -> HttpResponse:
     done = "go on the boards" if player.lists_practice else "are off the boards, and private"
     messages.success(request, f"Your duels against the engine {done}.")
     return redirect(player)
-
-
-def listing(duel: Duel, player: Player, viewer: Player | None) -> dict[str, Any]:
-    """The duel as the viewer may see it, turned so that the profile's player comes first."""
-    seen, seat = snapshot(duel, viewer, Presence()), duel.own_seat(player)
-    sides = (seen["you"], seen["opponent"])
-    ours, theirs = sides if seat == (seen["seat"] or 0) else reversed(sides)
-    return {"duel": duel, "ours": ours, "theirs": theirs, "outcome": duel.match.outcome_for(seat)}
 
 
 def with_rivals(seats: QuerySet[Seat]) -> QuerySet[Any]:
@@ -132,6 +129,18 @@ def rivalries(seats: QuerySet[Any]) -> list[dict[str, Any]]:
     rows = decided.values("rival__player").annotate(**TALLY, played=Count("pk")).order_by("-played")
     players = Player.objects.in_bulk([row["rival__player"] for row in rows])
     return [row | {"rival": players.get(row["rival__player"])} for row in rows]
+
+
+def record_against(player: Player, viewer: Player) -> dict[str, int] | None:
+    """The viewer's own outcomes. The ledger still has the rated duels that have been deleted."""
+    theirs = viewer.seats.filter(duel__in=Duel.objects.of(player))
+    tally = with_rivals(theirs).aggregate(**TALLY)
+    gone = Counter(
+        viewer.rated_duels.filter(rival=player, duel=None).values_list("outcome", flat=True)
+    )
+    for name, outcome in (("wins", "win"), ("losses", "loss"), ("draws", "draw")):
+        tally[name] += gone[outcome]
+    return tally if any(tally.values()) else None
 
 
 def progress(seats: QuerySet[Any]) -> dict[str, Any] | None:

@@ -1,11 +1,9 @@
 """The rating on a profile. Its history names no rival, since rated duels are private."""
 
-from collections import Counter
 from math import ceil, floor
 from typing import Any
 
 from arcade.accounts.models import Player
-from duels.models import Duel, Meeting
 from leaderboards.models import Rating
 from leaderboards.ratings import boards as rating_boards
 
@@ -19,18 +17,6 @@ def rating_card(player: Player) -> dict[str, Any] | None:
         return None
     board = rating_boards.read_page(rating.pool, viewer=player, size=0)
     return {"rating": rating, "board": board, "history": _history(player)}
-
-
-def record_against(player: Player, viewer: Player) -> dict[str, int]:
-    """The viewer's own outcomes. The rated ones come from the ledger, which outlives the duels."""
-    rated = viewer.rated_duels.filter(rival=player)
-    invited = Duel.objects.of(player).filter(met=Meeting.INVITED, ended_at__isnull=False)
-    seats = viewer.seats.filter(duel__in=invited).exclude(outcome="")
-    return dict(
-        Counter(
-            [*rated.values_list("outcome", flat=True), *seats.values_list("outcome", flat=True)]
-        )
-    )
 
 
 def _history(player: Player) -> dict[str, Any]:

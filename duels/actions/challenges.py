@@ -1,20 +1,49 @@
-"""Accepting a friend's challenge, and offering them another."""
+"""Challenges between friends: making, accepting and declining them, and rematches."""
 
 from uuid import UUID
 
 from django.db import transaction
 from django.utils.crypto import constant_time_compare
 
+from arcade.accounts import sanctions
 from arcade.accounts.models import Player
 from arcade.base.errors import Forbidden, NotFound
+from duels.actions.playing import leave
 from duels.actions.seating import seat_player
 from duels.actions.settling import restart_turn, settle
-from duels.actions.starting import lock_player, start_duel
+from duels.actions.starting import start_duel
 from duels.errors import CannotJoin, SeatTaken
 from duels.game.record.manifest import Opponent
+from duels.game.rules.formats import Format
 from duels.game.rules.match import Status
-from duels.models import Duel
+from duels.models import Duel, Visibility
 from duels.storage.saving import lock_duel
+
+
+def challenge(
+    player: Player, rival: Player, format_: Format, visibility: Visibility = Visibility.PRIVATE
+) -> Duel:
+    """Asking twice gives the same challenge, and two who challenge each other get one duel."""
+    with transaction.atomic():
+        _lock_both(player, rival)
+        waiting = Duel.objects.between(player, rival, format_).filter(status=Status.WAITING)
+        offer = waiting.first() or start_duel(
+            player, Opponent.FRIEND, None, format_, invited=rival, visibility=visibility
+        )
+    return _take_up(offer, player)
+
+
+@transaction.atomic
+def decline(duel_id: UUID, player: Player | None) -> None:
+    duel = lock_duel(duel_id)
+    if not player or player.pk != duel.invited_id:
+        raise NotFound("There is no such challenge to you.")
+    if duel.match.has_two_players:
+        raise CannotJoin("You have already accepted this challenge.")
+    if not duel.is_over:
+        duel.declined = True
+        leave(duel, 0, Status.EXPIRED)
+        settle(duel)
 
 
 @transaction.atomic
@@ -49,21 +78,28 @@ def check_seat_is_free(duel: Duel) -> None:
 def offer_or_accept(duel_id: UUID, player: Player, seen_offer: UUID | None) -> Duel:
     """The first to ask for a rematch offers, and the second accepts. One who means to accept
     `seen_offer` makes none of their own if it has gone."""
-    offer = _find_or_make_offer(duel_id, player, may_make=not seen_offer)
+    return _take_up(_find_or_make_offer(duel_id, player, may_make=not seen_offer), player)
+
+
+def _take_up(offer: Duel, player: Player) -> Duel:
+    """An offer is found under the players' locks, and so is joined in a later transaction."""
     return offer if offer.seat_of(player) is not None else join(offer.id, player, "")
 
 
 @transaction.atomic
 def _find_or_make_offer(duel_id: UUID, player: Player, *, may_make: bool) -> Duel:
-    """It locks both players, so an offer that it finds is joined in a later transaction."""
     duel = lock_duel(duel_id)
     rival = duel.rival_of(duel.own_seat(player))
-    # The two may be asking at once, from the pages of different duels.
-    for either in sorted(filter(None, (player, rival)), key=lambda each: each.pk):
-        lock_player(either)
+    _lock_both(player, rival)
     if offer := duel.open_rematch():
         return offer
     if not may_make:
         raise CannotJoin("That rematch was withdrawn, or is over. You can offer another.")
     settle(duel)  # Tells the rival's page.
     return start_duel(player, Opponent.FRIEND, None, duel.format, invited=rival)
+
+
+def _lock_both(player: Player, rival: Player | None) -> None:
+    """The two may be asking at once."""
+    for either in sorted(filter(None, (player, rival)), key=lambda each: each.pk):
+        sanctions.lock(either)

@@ -17,7 +17,7 @@ from duels.storage.saving import lock_duel
 def expire(duel_id: UUID) -> None:
     duel = lock_duel(duel_id)
     now = timezone.now()
-    for seat in (0, 1):
+    for seat in duel.match.numbers:
         if duel.match.status in UNFINISHED:
             flag_if_due(duel, seat)
     overdue = [(due, seat) for seat, due in enumerate(duel.deadlines) if due and due <= now]

@@ -39,10 +39,10 @@ def stop(duel_id: UUID, player: Player | None) -> Duel:
         return duel
     if not duel.accepts_moves_from(seat):
         raise NotPlaying
-    if not duel.match.may_stop(seat):
-        raise Undecided
-    if not duel.may_stop(seat):
+    if duel.is_heat:
         raise Undecided("In a heat you play the whole field, and your place is still open.")
+    if not duel.may_stop(seat):
+        raise Undecided
     duel.scribe.stop(seat)
     duel.deadlines[seat] = None
     return settle(duel)
@@ -55,7 +55,7 @@ def cancel(duel_id: UUID, player: Player | None) -> Duel:
     duel.own_seat(player)
     if duel.is_paired:
         raise SeatIsFinal
-    if duel.match.seats[1].source is not None:
+    if not duel.match.has_free_seat:
         raise AlreadyAccepted
     return duel if duel.is_over else resign(duel_id, player)
 

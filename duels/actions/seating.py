@@ -1,4 +1,4 @@
-"""A free second seat, and who takes it. `leaderboards.ratings.pairing` chooses for an open run."""
+"""Who has a duel's second seat. `leaderboards.ratings.pairing` chooses for Play anyone."""
 
 from django.utils import timezone
 
@@ -8,16 +8,10 @@ from duels.actions.settling import restart_turn, settle
 from duels.actions.starting import begin, make_room_for, source_of
 from duels.game.record import manifest
 from duels.game.record.manifest import Machine, Opponent
+from duels.game.rules.board import Direction
 from duels.game.rules.formats import FORMATS, SUMMIT
 from duels.game.rules.match import Source
 from duels.models import Duel, Meeting, Visibility
-
-
-def open_run(player: Player) -> Duel:
-    """A rated Summit whose second seat is free."""
-    make_room_for(player)
-    terms = manifest.build(Opponent.ANYONE, "", FORMATS[SUMMIT].move_cap, rules=SUMMIT)
-    return begin(player, terms, seeds.new_seed(), met=Meeting.PAIRED, pool=player.kind)
 
 
 def seat_player(duel: Duel, player: Player) -> Duel:
@@ -30,12 +24,31 @@ def seat_player(duel: Duel, player: Player) -> Duel:
     return settle(duel)
 
 
-def seat_engine(duel: Duel, level: str) -> Duel:
-    """As `seat_player`, for an open run."""
+def race_engine(player: Player, level: str) -> Duel:
+    """A rated Summit on a fresh seed."""
+    duel = _begin_rated(player, seeds.new_seed())
+    duel.tiles, duel.machine = duel.id, Opponent.ENGINE
     duel.seating.append(duel.seats.create(number=1, source=Source.ENGINE, level=level))
-    duel.scribe.seat(Source.ENGINE, Machine(Opponent.ENGINE, level, duel.rules))
-    duel.machine = Opponent.ENGINE
+    policy = Machine(Opponent.ENGINE, level, duel.rules).policy
+    duel.scribe.seat(Source.ENGINE, level=level, policy=policy)
     return settle(duel)
+
+
+def race_recording(player: Player, run: Duel, directions: list[Direction]) -> Duel:
+    """A rated Summit against what the first seat of `run` played."""
+    duel = _begin_rated(player, run.seed)
+    duel.tiles = run.id
+    duel.seating.append(
+        duel.seats.create(number=1, source=Source.RECORDING, player=run.player_in(0))
+    )
+    duel.scribe.seat_recording(directions, run.started_at)
+    return settle(duel)
+
+
+def _begin_rated(player: Player, seed: bytes) -> Duel:
+    make_room_for(player)
+    terms = manifest.build(Opponent.ANYONE, "", FORMATS[SUMMIT].move_cap, rules=SUMMIT)
+    return begin(player, terms, seed, met=Meeting.PAIRED, pool=player.kind)
 
 
 def hand_over(guest: Player, player: Player) -> None:

@@ -23,6 +23,10 @@ def topic_of(duel_id: UUID) -> str:
     return f"duel.{duel_id}"
 
 
+def topic_of_player(player_id: int) -> str:
+    return f"player.{player_id}"
+
+
 def change_notice(rounds: list[int] | None = None) -> Json:
     """The message for a duel's topic. It has each seat's round when nothing but moves changed."""
     return {"rounds": rounds}
@@ -39,7 +43,7 @@ def conclude(duel: Duel, *, only_moves: bool = False) -> None:
     """All of `settle` but the saving. If the caller has `only_moves` to add, sockets may skip what
     they would not show."""
     match = duel.match
-    duel.status = match.status
+    is_news, duel.status = duel.status != match.status, match.status
     ends_now = duel.is_over and duel.ended_at is None
     if ends_now:
         _end(duel)
@@ -59,6 +63,8 @@ def conclude(duel: Duel, *, only_moves: bool = False) -> None:
 
     rounds = [seat.board.round for seat in match.seats] if only_moves and not ends_now else None
     publish_on_commit(topic_of(duel.id), change_notice(rounds))
+    if rounds is None:
+        _tell_home_pages(duel, is_news or match.first_to_leave is not None)
 
 
 def restart_turn(duel: Duel, seat: int) -> None:
@@ -74,7 +80,7 @@ def restart_turn(duel: Duel, seat: int) -> None:
 def moves_wanted(duel: Duel, lead: int | None = None) -> int:
     """How many moves would take the machine this far ahead, or else as far as it goes."""
     match = duel.match
-    player, machine = match.seats
+    player, machine = match.seats[0], match.seats[-1]
     if not machine.is_machine or duel.pause or duel.status != Status.ACTIVE:
         return 0
     if lead is None:
@@ -98,7 +104,7 @@ def stop_machine(duel: Duel) -> None:
 
 def clear_pause(duel: Duel) -> None:
     duel.pause, duel.pause_cause, duel.failed_attempts = "", "", 0
-    duel.resumes_at = duel.deadlines[1] = None
+    duel.resumes_at = duel.deadlines[-1] = None
 
 
 def _retry_for_absent_player(duel: Duel) -> None:
@@ -108,14 +114,25 @@ def _retry_for_absent_player(duel: Duel) -> None:
 
 
 def _record_results(duel: Duel) -> None:
-    if duel.match.is_playing(0) and duel.match.is_playing(1):
+    if all(map(duel.match.is_playing, duel.match.numbers)):
         return
     before = Match.from_json(duel.format, duel.state)
-    for number in (0, 1):
+    for number in duel.match.numbers:
         if (result := duel.match.result_of(number)) and result != before.result_of(number):
             if duel.is_paired and before.is_playing(number):
                 result["interrupted"] = outages.has_interrupted(duel, number)
             duel.seats.filter(number=number).update(**result)
+
+
+def _tell_home_pages(duel: Duel, is_for_all: bool) -> None:
+    """One who is still playing must not learn, even by a notice, that a board ahead has ended."""
+    told = {
+        seat.player_id
+        for seat in duel.seating
+        if is_for_all or not duel.match.is_playing(seat.number)
+    }
+    for player_id in filter(None, told | {duel.invited_id if is_for_all else None}):
+        publish_on_commit(topic_of_player(player_id), {"type": "changed"})
 
 
 def _end(duel: Duel) -> None:

@@ -83,13 +83,9 @@ def start_duel(
     )
 
 
-def lock_player(player: Player) -> None:
-    """The update takes the player's row lock, so their requests are counted one at a time."""
-    Player.objects.filter(pk=player.pk).update(last_played_at=timezone.now())
-
-
 def make_room_for(player: Player) -> None:
-    lock_player(player)
+    # The update takes the player's row lock, so their requests are counted one at a time.
+    Player.objects.filter(pk=player.pk).update(last_played_at=timezone.now())
     # A duel that waits only for a friend to finish is beyond the player's power to end.
     theirs_to_end = Q(ending="") | Q(duel__machine__gt="")
     count = player.seats.filter(theirs_to_end, duel__ended_at=None).count()
@@ -105,7 +101,7 @@ def source_of(player: Player) -> Source:
     return Source.AGENT if player.is_agent else Source.PERSON
 
 
-def begin(player: Player, terms: Json, seed: bytes, **fields: Any) -> Duel:
+def begin(player: Player, terms: Json, seed: bytes, alias: str = "", **fields: Any) -> Duel:
     source, duel_id = source_of(player), uuid4()
     scribe = Scribe.begin(terms, seed, source, duel_id=str(duel_id), clock=timezone.now)
     duel = Duel(
@@ -117,10 +113,13 @@ def begin(player: Player, terms: Json, seed: bytes, **fields: Any) -> Duel:
         sealed_seed=seeds.seal(seed),
         **fields,
     )
-    duel.scribe, duel.match, duel.deadlines = scribe, scribe.match, [None, None]
+    duel.scribe, duel.match = scribe, scribe.match
+    duel.deadlines = [None for _ in duel.match.seats]
     attempt_day = duel.day if duel.ladder == Ladder.DAILY else None
     duel.seating = [
-        Seat(duel=duel, number=0, source=source, player=player, attempt_day=attempt_day)
+        Seat(
+            duel=duel, number=0, source=source, player=player, alias=alias, attempt_day=attempt_day
+        )
     ]
     if duel.machine:
         duel.seating.append(Seat(duel=duel, number=1, source=duel.machine, level=terms["level"]))

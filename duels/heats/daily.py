@@ -4,9 +4,10 @@ from datetime import date, timedelta
 
 from django.db import transaction
 
+from arcade.accounts import sanctions
 from arcade.accounts.models import Player
 from arcade.base.errors import Forbidden
-from duels.actions.starting import lock_player, make_room_for
+from duels.actions.starting import make_room_for
 from duels.errors import InvalidChoice
 from duels.game.rules.formats import CLASSIC, FULL_LENGTH, SUMMIT
 from duels.heats import drawing
@@ -57,7 +58,7 @@ def start_daily(player: Player, day: date, move_cap: int = FULL_LENGTH) -> Duel:
             )
         if move_cap < heat.manifest["moveCap"]:
             raise InvalidChoice("Today's duel has one length for everyone, so it has no sprint.")
-        lock_player(player)
+        sanctions.lock(player)
         first = Duel.objects.attempt_at(day, player)
         if first and not first.is_over:
             return first

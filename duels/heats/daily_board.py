@@ -44,7 +44,7 @@ class DailyBoard:
 
 def finishes_in(heat: Heat, server_id: str | None = None) -> QuerySet[Finish]:
     """Best first."""
-    shown = heat.finishes.shown().filter(player__isnull=False).order_by("-merit", "pk")
+    shown = heat.finishes.on_board().order_by("-merit", "pk")
     return shown.filter(player__in=Membership.objects.players_in(server_id)) if server_id else shown
 
 

@@ -11,7 +11,7 @@ from duels.actions.starting import begin
 from duels.errors import InvalidChoice
 from duels.game.record import chain, manifest
 from duels.game.record.manifest import Opponent
-from duels.game.rules.formats import FORMATS, FULL_LENGTH
+from duels.game.rules.formats import CLASSIC, FORMATS, FULL_LENGTH
 from duels.models import Duel, Heat, Ladder, Meeting, Visibility, end_of
 from duels.review.models import Study
 
@@ -21,9 +21,8 @@ UNTIL_ENDED = datetime(9000, 1, 1, tzinfo=UTC)
 def draw(rules: str, day: date | None = None) -> Json:
     """A new heat's fields."""
     seed = seeds.new_seed()
-    terms = manifest.build(
-        Opponent.ENGINE, Heat.LEVEL, FORMATS[rules].move_cap, rules=rules, day=day
-    )
+    opponent, level = (Opponent.ENGINE, Heat.LEVEL) if rules == CLASSIC else (None, "")
+    terms = manifest.build(opponent, level, FORMATS[rules].move_cap, rules=rules, day=day)
     return {
         "manifest": terms,
         "commitment": chain.commitment(terms, seed),
@@ -32,14 +31,20 @@ def draw(rules: str, day: date | None = None) -> Json:
     }
 
 
-def enter_heat(player: Player, heat: Heat, ladder: str, move_cap: int = FULL_LENGTH) -> Duel:
+def enter_heat(
+    player: Player, heat: Heat, ladder: str, move_cap: int = FULL_LENGTH, alias: str = ""
+) -> Duel:
     """With a `ladder`, this is the one attempt that counts."""
     if not heat.sealed_seed:
         raise InvalidChoice("That day's seed was lost with the site's seed key.")
+    terms = heat.manifest | {"moveCap": min(move_cap, heat.manifest["moveCap"])}
+    if heat.is_over:  # Until then, an entry must have the commitment that the heat published.
+        terms |= dict.fromkeys(["opponent", "level", "policy"])
     return begin(
         player,
-        heat.manifest | {"moveCap": min(move_cap, heat.manifest["moveCap"])},
+        terms,
         seeds.unseal(heat.sealed_seed),
+        alias,
         met=Meeting.HEAT,
         heat_id=heat.pk,
         day=heat.day,

@@ -3,14 +3,14 @@ from typing import Self
 
 from django.db import models
 from django.db.models import Q
-from django.template.defaultfilters import pluralize
 from django.utils import timezone
 
 from arcade.accounts.models import Player
 from arcade.accounts.visibility import withheld
 from arcade.base.errors import NotFound
 from arcade.discord.models import Channel, Server
-from duels.game.rules.formats import BoardStatus
+from duels.game.rules.decision import feat
+from duels.game.rules.formats import FORMATS, SUMMIT, BoardStatus
 from duels.models import Duel, Heat
 
 
@@ -102,6 +102,10 @@ class FinishQuerySet(models.QuerySet["Finish"]):
         standing = self.filter(struck_because="").exclude(member__removed=True)
         return standing.exclude(withheld("player"))
 
+    def on_board(self) -> Self:
+        """A night's keep their places when an idle guest's account goes, and a day's do not."""
+        return self.shown().exclude(player=None, member=None)
+
 
 class Finish(models.Model):
     """Where an entrant's board ended, as the verifier replayed it. It outlives the duel."""
@@ -128,9 +132,12 @@ class Finish(models.Model):
         indexes = [models.Index("heat", models.F("merit").desc(), name="finishes_in_order")]
 
     def __str__(self) -> str:
-        if self.is_summit:
-            return f"8192 in {self.moves} moves"
-        return f"{self.score:,} points in {self.moves} move{pluralize(self.moves)}"
+        return feat(self.ending, self.moves, self.score, FORMATS[SUMMIT].goal)
+
+    @property
+    def name(self) -> str:
+        entrant = self.member or self.player
+        return entrant.name if entrant else ""
 
     @property
     def is_summit(self) -> bool:

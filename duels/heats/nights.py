@@ -94,7 +94,7 @@ def play(night_id: UUID, player: Player | None) -> Duel:
         return duel
     if member.joined_at > heat.starts_at or not heat.doors_close_at:
         raise MissedHeat
-    return drawing.enter_heat(player, heat, Ladder.NIGHT)
+    return drawing.enter_heat(player, heat, Ladder.NIGHT, alias=member.guest_name)
 
 
 @transaction.atomic

@@ -15,8 +15,8 @@ from arcade.base.types import Json
 from duels.actions.settling import LONGEST_RUN_AHEAD, change_notice, topic_of
 from duels.errors import InvalidChoice, NotYourDuel
 from duels.live import commits
-from duels.live.spectators import Spectators
-from duels.models import Duel
+from duels.live.spectators import Field, Spectators
+from duels.models import Duel, Meeting
 from duels.schemas import MOST_DIRECTIONS, Move
 from duels.storage.journal import Trail
 from duels.viewing import presence
@@ -38,7 +38,7 @@ class Players(Feed):
 class DuelSocket(LiveConsumer):
     player: Player | None = None
     seat: int | None = None
-    has_friend = False
+    has_friend = follows_field = False
     present = Presence()
     shown: Json | None = None
 
@@ -66,7 +66,8 @@ class DuelSocket(LiveConsumer):
         self.identified_at = time.monotonic() - random.uniform(0, TRUSTED_SECONDS)
         duel = Duel.objects.find(self.duel_id)
         self.seat = sight_of(duel, self.player).seat
-        self.has_friend = self.seat is not None and not duel.machine
+        self.has_friend = self.seat is not None and duel.met == Meeting.INVITED
+        self.heat_id = duel.heat_id
 
     async def check_caller(self) -> None:
         """A socket must not outlast a ban, a sign-out or a revoked token by more than a moment."""
@@ -103,6 +104,14 @@ class DuelSocket(LiveConsumer):
     def render(self, duel: Duel) -> Json:
         return snapshot(duel, self.player, self.present, self.trail)
 
+    async def on_field(self, content: Json) -> None:
+        """From now on, a heat's player also hears how the others are doing."""
+        if self.seat is None or self.heat_id is None:
+            raise InvalidChoice("Only a heat's own players can follow its field.")
+        if not self.follows_field:
+            self.follows_field = True
+            Field.join(f"heat.{self.heat_id}", self)
+
     async def on_ping(self, content: Json) -> None:
         """A player's heartbeat is answered with a snapshot, which makes up for any lost one."""
         if self.seat is None:
@@ -122,6 +131,8 @@ class DuelSocket(LiveConsumer):
         if rounds is None or self.shown is None or self.seat is None:
             return True
         you, opponent = self.shown["you"], self.shown["opponent"]
+        if opponent is None:
+            return rounds[0] > you["round"]
         is_playing = you["status"] == "playing" and not you["left"]
         is_level = is_playing and opponent["round"] >= you["round"]
         has_moved = rounds[1 - self.seat] > opponent["round"]

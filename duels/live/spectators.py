@@ -3,8 +3,9 @@ from arcade.base.sockets.feeds import View
 from arcade.base.sockets.topics import PROCESS, publish
 from arcade.base.types import Json
 from duels.actions.settling import change_notice
-from duels.models import Duel
+from duels.models import Duel, Heat
 from duels.viewing import presence
+from duels.viewing.field import field_of
 from duels.viewing.snapshots import snapshot
 
 
@@ -25,3 +26,14 @@ class Spectators(View):
             return {"type": "snapshot", **snapshot(duel, None)}
         except NotFound:  # No longer public.
             return None
+
+
+class Field(View):
+    """Moves announce nothing to a heat, so it looks every other second."""
+
+    REST_SECONDS = 1
+    RESYNC_SECONDS = 1
+
+    def render(self) -> Json | None:
+        heat = Heat.objects.filter(pk=self.topic.removeprefix("heat.")).first()
+        return {"type": "field", **field_of(heat)} if heat else None

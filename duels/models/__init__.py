@@ -2,8 +2,6 @@ from duels.models.choices import Ladder, Meeting, Pause, Visibility
 from duels.models.days import end_of, today
 from duels.models.duels import (
     AWAITS_PACKING,
-    IS_UNFINISHED,
-    NIGHT_TURN_TIME,
     Duel,
     DuelQuerySet,
     Seat,
@@ -16,8 +14,6 @@ from duels.models.uptime import Uptime
 
 __all__ = [
     "AWAITS_PACKING",
-    "IS_UNFINISHED",
-    "NIGHT_TURN_TIME",
     "Duel",
     "DuelQuerySet",
     "Event",

@@ -23,7 +23,6 @@ from duels.game.rules.match import UNFINISHED, Match, Source, Status
 from duels.models.choices import Ladder, Meeting, Pause, Visibility
 from duels.models.journal import PackedPart
 
-IS_UNFINISHED = Q(status__in=[status.value for status in UNFINISHED])
 AWAITS_PACKING = Q(verified=True, packed=None)
 NIGHT_TURN_TIME = timedelta(minutes=1)  # So that nobody who has walked away holds the others up.
 
@@ -46,8 +45,18 @@ class DuelQuerySet(models.QuerySet["Duel"]):
     def attempt_at(self, day: date, player: Player) -> "Duel | None":
         return self.filter(seats__player=player, seats__attempt_day=day).first()
 
+    def between(self, one: Player, other: Player, format_: formats.Format) -> Self:
+        """Challenges that either made to the other."""
+        either = Q(seats__player=one, invited=other) | Q(seats__player=other, invited=one)
+        return self.filter(either, rules=format_.rules, move_cap=format_.move_cap)
+
+    def challenging(self, player: Player) -> Self:
+        """Those that wait for the player's answer, newest first."""
+        waiting = self.filter(invited=player, status=Status.WAITING)
+        return waiting.exclude(has_seat(withheld("player"))).order_by("-started_at")
+
     def unfinished(self) -> Self:
-        return self.filter(IS_UNFINISHED)
+        return self.filter(status__in=UNFINISHED)
 
     def past_embargo(self) -> Self:
         return self.filter(Q(embargoed_until=None) | Q(embargoed_until__lte=timezone.now()))
@@ -56,7 +65,8 @@ class DuelQuerySet(models.QuerySet["Duel"]):
         """All that the site may put on show, on any page."""
         chosen = self.past_embargo().filter(visibility=Visibility.LISTED)
         is_struck = Q(duel__results__hidden_because__gt="") | Q(duel__finish__struck_because__gt="")
-        return chosen.exclude(has_seat(withheld("player") | is_struck))
+        is_being_raced = Exists(Duel.objects.unfinished().filter(tiles=OuterRef("tiles")))
+        return chosen.exclude(has_seat(withheld("player") | is_struck)).exclude(is_being_raced)
 
     def deletable(self) -> Self:
         """All that retention or staff may delete. A duel yet to be verified may yet be published,
@@ -86,7 +96,8 @@ class Duel(models.Model):
     rules = models.CharField(max_length=40, default=formats.CLASSIC)
     met = models.CharField(max_length=7, choices=Meeting)
     pool = models.CharField(max_length=6, blank=True)  # The kind of player that it was paired for.
-    overlapped = models.BooleanField(default=False)  # The second sat down as the first played.
+    # Of a paired duel: the id of the first on its seed, whose run the later ones raced.
+    tiles = models.UUIDField(null=True, blank=True)
     switched = models.BooleanField(default=False)
     move_cap = models.PositiveSmallIntegerField()
     day = models.DateField(null=True, blank=True)  # Of the daily duel whose seed this plays.
@@ -97,6 +108,7 @@ class Duel(models.Model):
 
     invite = models.CharField(max_length=32, blank=True)
     invited = models.ForeignKey(Player, models.SET_NULL, null=True, blank=True, related_name="+")
+    declined = models.BooleanField(default=False)
     visibility = models.CharField(max_length=7, choices=Visibility, default=Visibility.PRIVATE)
     # A player chose less than `listed`, which nothing that would list it by itself may overrule.
     listing_declined = models.BooleanField(default=False)
@@ -140,6 +152,7 @@ class Duel(models.Model):
             models.Index("ended_at", name="duel_by_end"),
             models.Index("verified", "ended_at", name="duel_to_verify"),
             models.Index("ended_at", condition=AWAITS_PACKING, name="duel_to_pack"),
+            models.Index("tiles", condition=Q(tiles__isnull=False), name="duel_by_tiles"),
         ]
 
     def __str__(self) -> str:
@@ -164,7 +177,7 @@ class Duel(models.Model):
 
     @cached_property
     def seating(self) -> list["Seat"]:
-        """By number. A challenge has only its first, until it is accepted."""
+        """By number. A heat has only its first, as has a challenge until it is accepted."""
         return list(self.seats.in_order())
 
     @property
@@ -172,12 +185,14 @@ class Duel(models.Model):
         return formats.named(self.rules, self.move_cap)
 
     @property
-    def opponent(self) -> Opponent:
+    def opponent(self) -> Opponent | None:
+        if self.is_heat:
+            return None
         return Opponent(self.machine or (Opponent.ANYONE if self.is_paired else Opponent.FRIEND))
 
     @property
     def level(self) -> str:
-        return self.seating[1].level if self.machine else ""
+        return self.seating[1].level if self.machine and not self.is_heat else ""
 
     @cached_property
     def manifest(self) -> Json:
@@ -198,6 +213,12 @@ class Duel(models.Model):
     @property
     def is_paired(self) -> bool:
         return self.met == Meeting.PAIRED
+
+    @property
+    def is_heat(self) -> bool:
+        """One whose seed an older release drew has the engine in a second seat, which no page
+        shows."""
+        return self.met == Meeting.HEAT
 
     @property
     def is_rated(self) -> bool:
@@ -224,14 +245,15 @@ class Duel(models.Model):
         return NIGHT_TURN_TIME if self.ladder == Ladder.NIGHT else self.format.turn_time
 
     def may_stop(self, seat: int) -> bool:
-        """In a Summit heat the rival is the whole field, and the engine only sets the pace."""
-        is_ranked_by_heat = self.format.goal and self.ladder in (Ladder.DAILY, Ladder.NIGHT)
-        return self.match.may_stop(seat) and not is_ranked_by_heat
+        return not self.is_heat and self.match.may_stop(seat)
 
     @property
     def is_public(self) -> bool:
-        """Open to anyone who has its address. `listed` says what may be put on show."""
-        return self.visibility != Visibility.PRIVATE and not self.is_embargoed
+        """Open to anyone who has its address, unless its tiles are being played. `listed` says
+        what may be put on show."""
+        if self.visibility == Visibility.PRIVATE or self.is_embargoed:
+            return False
+        return not (self.tiles and Duel.objects.unfinished().filter(tiles=self.tiles).exists())
 
     @property
     def is_on_board(self) -> bool:
@@ -259,7 +281,7 @@ class Duel(models.Model):
     @property
     def was_never_played(self) -> bool:
         """A challenge that was cancelled, or that nobody accepted in time."""
-        return self.is_over and self.match.seats[1].source is None
+        return self.is_over and self.match.has_free_seat
 
     def seat_of(self, player: Player | None) -> int | None:
         held = (seat.number for seat in self.seating if player and seat.player_id == player.pk)
@@ -283,15 +305,14 @@ class Duel(models.Model):
             return None
         if not ((first := self.player_in(0)) and (second := self.rival_of(0))):
             return None
-        between = Q(seats__player=first, invited=second) | Q(seats__player=second, invited=first)
-        later = Duel.objects.unfinished().filter(between, started_at__gt=self.started_at)
-        return later.filter(rules=self.rules, move_cap=self.move_cap).order_by("started_at").first()
+        theirs = Duel.objects.between(first, second, self.format).unfinished()
+        return theirs.filter(started_at__gt=self.started_at).order_by("started_at").first()
 
     def name_of(self, seat: int) -> str:
         if seat == len(self.seating):
-            return self.invited.name if self.invited else "Open seat"
+            return self.invited.name if self.invited else "A friend"
         competitor = self.seating[seat].competitor
-        return competitor.name if competitor else "a deleted player"
+        return (self.seating[seat].alias or competitor.name) if competitor else "a deleted player"
 
     def accepts_moves_from(self, seat: int) -> bool:
         deadline = self.deadlines[seat]
@@ -313,6 +334,7 @@ class Seat(models.Model):
     source = models.CharField(max_length=8)
     player = models.ForeignKey(Player, models.SET_NULL, null=True, related_name="seats")
     level = models.CharField(max_length=12, blank=True)  # A machine's.
+    alias = models.CharField(max_length=24, blank=True)  # A guest's name at a night.
     attempt_day = models.DateField(null=True)  # Set on the daily attempt that counts.
     wants_listing = models.BooleanField(default=False)
 
@@ -322,10 +344,12 @@ class Seat(models.Model):
     top_tile = models.PositiveIntegerField(null=True)
     outcome = models.CharField(max_length=4, blank=True)
     interrupted = models.BooleanField(default=False)  # The site was down on this seat's time.
+    seen = models.BooleanField(default=False)  # Until its result is, it is on its player's home.
 
     objects = SeatQuerySet.as_manager()
 
     class Meta:
+        indexes = [models.Index("player", condition=Q(seen=False), name="seat_unseen")]
         constraints = [
             models.UniqueConstraint("duel", "number", name="one_competitor_a_seat"),
             models.UniqueConstraint(

@@ -7,7 +7,7 @@ from duels.game.rules import formats
 class Heat(models.Model):
     """One sealed seed that many people each play once: a UTC day's, or a game night's."""
 
-    LEVEL = "hard"  # Of the engine, which plays beside each entrant.
+    LEVEL = "hard"  # Of the engine, which a classic day's manifest and board name.
 
     day = models.DateField(null=True, unique=True)
     manifest = models.JSONField()  # Fixed here, so that an upgrade cannot change the commitment.

@@ -25,6 +25,8 @@ UNPACKED_A_PAGE = 1500  # Each page must be unpacked up to.
 
 def positions(duel: Duel, seat: int, first_round: int, last_round: int) -> list[Json]:
     """Where a seat's moves of these rounds led."""
+    if seat not in duel.match.numbers:
+        return []
     moves = duel.events.filter(seat=seat, round__range=(first_round, last_round)).order_by("round")
     found = list(moves.filter(position__isnull=False).values_list("position", flat=True))
     was_played = first_round <= min(last_round, duel.match.seats[seat].board.round - 1)

@@ -12,7 +12,6 @@ IDLE_AFTER = timedelta(minutes=10)
 
 
 def is_live() -> Q:
-    """For a filter on duels. A run with no rival yet never counts, since when it stopped counting
-    would tell whoever may take it how long it lasted."""
+    """For a filter on duels."""
     is_recent = Q(status=Status.ACTIVE, played_at__gt=timezone.now() - IDLE_AFTER)
-    return is_recent & has_seat(Q(number=1)) & has_seat(Q(player__isnull=False, ending=""))
+    return is_recent & Q(has_seat(Q(player__isnull=False, ending="")))

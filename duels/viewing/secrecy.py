@@ -28,9 +28,9 @@ class Sight:
     horizon: int
 
     def match(self, trail: Trail | None = None) -> Match:
-        """The match with both boards at the horizon."""
-        first, second = (self.seen(number, trail or Trail()) for number in (0, 1))
-        return replace(self.duel.match, seats=(first, second))
+        """The match with each board at the horizon."""
+        shown = (0,) if self.duel.is_heat else (0, 1)
+        return replace(self.duel.match, seats=tuple(self.seen(n, trail or Trail()) for n in shown))
 
     def seen(self, number: int, trail: Trail) -> SeatState:
         latest = self.duel.match.seats[number]
@@ -83,11 +83,10 @@ def horizon(duel: Duel, seat: int | None) -> int:
     """A player who is still playing sees as far as they have played. A spectator could be any
     of the players in another tab, and so sees as far as the slowest of those still playing."""
     match = duel.match
-    first, second = match.seats
+    first, second = match.seats[0], match.seats[-1]
     if second.is_machine and not match.paired and match.status_of(0) == BoardStatus.PLAYING:
         return first.board.round  # After a resignation too: a machine's lead is only a buffer.
-    # A free seat counts as playing, so nobody else sees an open run beyond its start.
-    watched = (0, 1) if seat is None else (seat,)
+    watched = match.numbers if seat is None else (seat,)
     rounds = [
         match.seats[number].board.round
         for number in watched

@@ -7,11 +7,12 @@ from django.utils import timezone
 from arcade.accounts.models import Player
 from arcade.base.types import Json
 from duels.game.rules.match import Match, Status
-from duels.models import Duel, Pause
+from duels.models import Duel, Meeting, Pause
 from duels.storage.journal import Trail
 from duels.viewing import presence
 from duels.viewing.presence import Presence
 from duels.viewing.secrecy import Sight, sight_of
+from duels.viewing.verdicts import verdict_of, why_unrated
 
 
 def snapshot(
@@ -23,28 +24,23 @@ def snapshot(
     is_player = sight.seat is not None
     seen = sight.match(trail)
     rematch = duel.open_rematch() if is_player else None
-    deadline = duel.deadlines[near]
+    deadline, verdict = duel.deadlines[near], verdict_of(sight, seen)
     return {
         "id": str(duel.id),
         "status": duel.status,
         "ranked": duel.ranked,
-        "outcome": duel.match.outcome_for(near),
+        "rated": duel.is_paired and not why_unrated(duel, near),
+        "outcome": None if duel.is_heat else duel.match.outcome_for(near),
+        "verdict": {"kind": verdict.kind, "text": verdict.text},
         "seat": sight.seat,
         "format": seen.format.name,
         "goal": seen.format.goal,
         "moves": duel.move_cap,
-        "pairing": _pairing(duel, near),
+        "pairing": ("engine" if duel.machine else "earlier") if duel.is_paired else None,
         "can_stop": is_player and duel.may_stop(near),
         "decided": seen.decided_for is not None or duel.status == Status.FINISHED,
         "you": _side(sight, seen, near),
-        "opponent": _side(sight, seen, 1 - near)
-        | {
-            "kind": duel.opponent,
-            "level": duel.level or None,
-            "paused": Pause(duel.pause).label if duel.pause else None,
-            "switched": duel.switched,
-            "present": None if duel.machine else 1 - near in present.seats,
-        },
+        "opponent": None if duel.is_heat else _opponent(sight, seen, 1 - near, present),
         "daily": duel.day and duel.day.isoformat(),
         "embargoed": duel.is_embargoed,
         "counts_on": duel.counts_on or None,
@@ -67,16 +63,19 @@ def snapshot(
 
 def apart_from_time(shown: Json) -> Json:
     """For comparing two snapshots, since a running clock differs in every one."""
-    return shown | {side: shown[side] | {"clock": None} for side in ("you", "opponent")}
+    sides = (side for side in ("you", "opponent") if shown[side])
+    return shown | {side: shown[side] | {"clock": None} for side in sides}
 
 
-def _pairing(duel: Duel, near: int) -> str | None:
-    """Fixed at seating. If it followed the rival, it would tell when they finished."""
-    if not duel.is_paired:
-        return None
-    if not duel.match.has_two_players:
-        return "engine" if duel.machine else "open"
-    return "live" if duel.overlapped or near == 0 else "earlier"
+def _opponent(sight: Sight, seen: Match, number: int, present: Presence) -> Json:
+    duel = sight.duel
+    return _side(sight, seen, number) | {
+        "kind": duel.opponent,
+        "level": duel.level or None,
+        "paused": Pause(duel.pause).label if duel.pause else None,
+        "switched": duel.switched,
+        "present": number in present.seats if duel.met == Meeting.INVITED else None,
+    }
 
 
 def _clock(sight: Sight, number: int) -> Json | None:
@@ -91,10 +90,12 @@ def _clock(sight: Sight, number: int) -> Json | None:
 
 def _side(sight: Sight, seen: Match, number: int) -> Json:
     duel, seat = sight.duel, seen.seats[number]
-    board = seat.board
+    board, player = seat.board, duel.player_in(number)
     return {
         "name": duel.name_of(number),
+        "profile": player.get_absolute_url() if player and player.has_page else None,
         "source": seat.source,
+        "recorded_at": seat.recorded_at and seat.recorded_at.isoformat(),
         "round": board.round,
         "cells": list(board.cells),
         "score": board.score,

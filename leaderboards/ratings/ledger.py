@@ -16,6 +16,7 @@ from arcade.accounts.models import Player
 from arcade.accounts.visibility import is_withheld
 from arcade.base.sockets.topics import publish_on_commit
 from duels.game.minds import engine
+from duels.game.rules.match import Source
 from duels.models import Duel, Seat
 from leaderboards.models import Pool, RatedDuel, Rating
 from leaderboards.ratings.glicko import Strength
@@ -28,10 +29,6 @@ REFUNDED_FOR = timedelta(days=30)
 ENGINE_DEVIATION = 30  # Its levels' ratings are measured, and not exact.
 LINES_A_STEP = 50
 REST_SECONDS = 0.01  # Between a rebuild's steps, so that whoever waits for its lock gets it.
-
-
-def rating_of(player: Player) -> float:
-    return Rating.objects.of(player).value
 
 
 def rate(duel: Duel) -> None:
@@ -54,6 +51,8 @@ def rate(duel: Duel) -> None:
         for seat in duel.seating
     ]
     for number, rating in ratings.items():
+        if duel.seating[number].source == Source.RECORDING:
+            continue
         outcome, rival = duel.seating[number].outcome, duel.seating[1 - number]
         line = RatedDuel(
             player=rating.player,
@@ -179,8 +178,10 @@ def _apply(line: RatedDuel, rating: Rating) -> None:
     before = _strength(rating, line.rated_at)
     game = [(Strength(line.rival_value, line.rival_deviation), POINTS[line.outcome])]
     as_played = replace(before, value=rating.value_as_played).after(game)
-    line.value_before = before.value
-    line.value_after = before.value if line.refunded else before.after(game).value
+    line.value_before = line.value_after = before.value
+    if not line.refunded:
+        is_as_played = before.value == rating.value_as_played
+        line.value_after = (as_played if is_as_played else before.after(game)).value
     rating.value, rating.value_as_played = line.value_after, as_played.value
     rating.deviation, rating.volatility = as_played.deviation, as_played.volatility
     rating.duels += 1

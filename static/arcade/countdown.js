@@ -20,12 +20,12 @@ function inWords(minutes) {
 
 /** @param {(minutes: number) => void} [onTick] Hears each countdown's whole minutes. */
 export function countDown(onTick) {
-  const faces = [...document.querySelectorAll("time")].filter(
-    (time) => "countdown" in time.dataset,
-  );
   const tick = async () => {
+    const faces = [...document.querySelectorAll("time")].filter(
+      (time) => "countdown" in time.dataset,
+    );
     if (!(faces.length && (await knowTime()))) return;
-    for (const face of faces.filter(({ isConnected }) => isConnected)) {
+    for (const face of faces) {
       const minutes = Math.max(0, Math.floor(msUntil(face.dateTime) / 60_000));
       face.textContent = inWords(minutes);
       onTick?.(minutes);

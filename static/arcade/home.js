@@ -1,6 +1,4 @@
 import { BoardView } from "../duels/board.js";
-import { post } from "./api.js";
-import { countDown } from "./countdown.js";
 import { byId, formatNumber, pageData } from "./dom.js";
 import { LiveSocket } from "./live.js";
 import { preferences } from "./storage.js";
@@ -50,7 +48,7 @@ function offerFormats() {
 }
 
 function followFeaturedDuel(duel) {
-  const showers = ["you", "opponent"].map((key) => {
+  const showers = ["you", "opponent"].filter((key) => duel[key]).map((key) => {
     const side = document.querySelector(`#featured [data-side=${key}]`);
     const view = new BoardView(side.querySelector(".board"), duel[key].name);
     let shownRound = duel[key].round;
@@ -75,10 +73,5 @@ function followFeaturedDuel(duel) {
 
 offerOpponents();
 offerFormats();
-countDown();
-byId("dismiss")?.addEventListener("click", () => {
-  const duels = [...document.querySelectorAll("[data-duel]")].map((line) => line.dataset.duel);
-  post("/api/v1/results/seen", { duels }).then(() => byId("new-results").remove(), () => {});
-});
 const featured = byId("featured-duel") && pageData("featured-duel");
 if (featured && !featured.head) followFeaturedDuel(featured);

@@ -2,8 +2,8 @@
 import { send } from "./api.js";
 import { host, whileHere } from "./visit.js";
 
-export async function refreshLiveParts() {
-  const response = await send(location.href, { headers: { "X-Live-Parts": "only" } }).catch(() => null);
+export async function refreshLiveParts(which = "only") {
+  const response = await send(location.href, { headers: { "X-Live-Parts": which } }).catch(() => null);
   if (response?.status === 404) return host.reload();
   if (!response?.ok) return;
   const fresh = new DOMParser().parseFromString(await whileHere(response.text()), "text/html");

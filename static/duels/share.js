@@ -16,7 +16,7 @@ import { byId, copyField } from "../arcade/dom.js";
  * @property {string | null} daily
  * @property {string | null} invite
  * @property {{wants_listing: boolean}} you
- * @property {{wants_listing: boolean, kind: string, level: string | null}} opponent
+ * @property {{wants_listing: boolean, kind: string, level: string | null} | null} opponent
  */
 
 /** @param {Duel} duel */
@@ -42,7 +42,7 @@ function describeSharing(duel) {
     return "This link invites your friend to play. Your choice says who else can watch.";
   if (duel.embargoed) return describeHeat(duel);
   if (isPractice(duel)) return describePractice(duel);
-  const isEngines = duel.opponent.kind === "engine" && !duel.counts_on;
+  const isEngines = duel.opponent?.kind === "engine" && !duel.counts_on;
   return describeChoice(duel) + (isEngines ? " It counts on no score board." : "");
 }
 
@@ -65,11 +65,13 @@ function describePractice(duel) {
 /** @param {Duel} duel */
 function describeChoice(duel) {
   if (duel.visibility === "private") {
-    return duel.opponent.level ? "It is private." : "It is private. Either player can change that.";
+    const isTheirsAlone = !duel.opponent || duel.opponent.level;
+    return isTheirsAlone ? "It is private." : "It is private. Either player can change that.";
   }
+  if (!duel.public) return "It opens once the others who are racing these tiles have finished.";
   if (duel.visibility === "listed") return "It is listed.";
   if (duel.you.wants_listing) return "The link works. It will be listed once your friend agrees.";
-  if (duel.opponent.wants_listing) return "The link works. Your friend would like it listed too.";
+  if (duel.opponent?.wants_listing) return "The link works. Your friend would like it listed too.";
   return "The link works.";
 }
 

@@ -12,7 +12,7 @@ document.addEventListener("submit", async (event) => {
   form.inert = true; // So that a double click starts one duel.
   try {
     const duel = await post(form.dataset.starts, fields);
-    host.go(`/duels/${duel.id}`);
+    host.go(duel.id ? `/duels/${duel.id}` : "/");
   } catch (error) {
     problem.textContent = explain(error);
     problem.hidden = form.inert = false;

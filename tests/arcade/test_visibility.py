@@ -41,6 +41,7 @@ MOST_VISITS = 60  # To one page, whose filters combine in hundreds of ways.
 ACTIONS = {
     *("cancel", "join", "rematch", "resign", "retry", "share", "stop", "switch-to-practice"),
     *("telemetry", "challenge", "imports", "seen", "session", "login", "logout", "password"),
+    "decline",
 }
 
 

@@ -4,6 +4,7 @@ import json
 import uuid
 from datetime import datetime, timedelta
 from math import ceil
+from unittest import mock
 
 from asgiref.sync import async_to_sync
 from django.contrib.auth.models import update_last_login
@@ -31,6 +32,13 @@ def person(name="Ada", discord_id=None):
     player = player_for(DiscordUser(id=discord_id, username=name))
     update_last_login(None, player)
     return player
+
+
+def on_known_tiles():
+    """New seeds are one on which `master` makes 8192 in 129 moves with 17,672 points, `expert` in
+    as many with 17,656, and `harder` in 132. `normal` is blocked after 67 with 540, and `easy`
+    after 81 with 724."""
+    return mock.patch("duels.seeds.new_seed", return_value=spawns.chosen_seed(34))
 
 
 def is_playing(snapshot):

@@ -41,9 +41,12 @@ class Remote:
         return self.duel
 
     def connect(self, duel=None, origin=None):
+        return self.open(f"/ws/duels/{(duel or self.duel)['id']}", origin)
+
+    def open(self, path, origin=None):
         cookie = "; ".join(f"{name}={value}" for name, value in self.http.cookies.items())
         return connect(
-            f"{self.site.socket_url}/ws/duels/{(duel or self.duel)['id']}",
+            self.site.socket_url + path,
             origin=origin or self.site.url,
             additional_headers={"Cookie": cookie},
             max_queue=None,

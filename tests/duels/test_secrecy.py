@@ -7,20 +7,27 @@ for byte. That holds whatever form a leak might take, and covers each route that
 import json
 import random
 import re
+import uuid
 
 import pytest
 from django.contrib.admindocs.views import extract_views_from_urlpatterns
+from django.core.cache import cache
+from django.db import transaction
 from django.test import Client
 from django.urls import get_resolver
 from django.utils import timezone
 from django.utils.timesince import timeuntil
 
-from duels import tasks
+from duels.game.rules import spawns
+from duels.game.rules.board import Direction, legal_moves, play
 from duels.models import Duel
+from leaderboards.ratings.pairing.actions import DIRECTIONS
+from leaderboards.ratings.pairing.models import Recording
 from tests.arcade.test_visibility import ARGUMENT, addresses, routes, takes_only_posts
 from tests.discord import flows
 from tests.duels.players import Browser, is_playing, person, run_machine, short_lived_move
 from tests.duels.remote import Remote, hear, send
+from tests.leaderboards.rated import record
 from tests.replies import unpacked_body
 from tests.standins.discord import ADA, CHANNEL, GUILD
 
@@ -54,7 +61,7 @@ def paths_for(duel, horizon):
 def status_in_play(path, seat):
     """Of a shared duel's address. Were any status taken, a broken route would equal itself."""
     path = path.partition("?")[0]
-    own = {"achievements": 409, "night": 404}
+    own = {"achievements": 409, "night": 404, "field": 404}
     refused = {"board": 404} | (dict.fromkeys(own, 403) if seat is None else own)
     return 405 if takes_only_posts(path) else refused.get(path.rpartition("/")[2], 200)
 
@@ -168,77 +175,85 @@ STATUSES = {
 }
 
 
-def status_beside_a_run(path, who, duel, is_seated):
+def status_beside_a_race(path, who, run, race):
     if takes_only_posts(path):
         return 405
     if path.startswith("/admin/"):
         return 200 if who == "staff" else 302
-    if str(duel.id) not in path:
+    if str(run.id) not in path and str(race.id) not in path:
         return STATUSES.get(path, (200, 200, 200))[["rival", "stranger", "staff"].index(who)]
-    if who != "rival" or not is_seated or "/jobs/" in path:
+    if who != "rival" or str(run.id) in path or "/jobs/" in path:
         return 404
-    refused = {"achievements": 409, "coach": 409, "board": 404, "night": 404, "picture.png": 404}
+    refused = dict.fromkeys(["achievements", "coach"], 409)
+    refused |= dict.fromkeys(["board", "night", "field", "picture.png"], 404)
     return refused.get(path.rpartition("/")[2], 200)
 
 
 @pytest.mark.usefixtures("nothing_kept")
-@pytest.mark.parametrize("is_seated", [False, True])
-@pytest.mark.parametrize("ending", ["climbs", "resigns", "runs out of time"])
-def test_how_a_run_goes_changes_nothing_that_a_possible_rival_can_fetch(
-    ending, is_seated, pass_days, discord, admin_client
+@pytest.mark.parametrize("seed", [0, 1])
+def test_how_a_recording_goes_on_changes_nothing_that_its_racer_can_fetch(
+    seed, pass_days, discord, admin_client, monkeypatch
 ):
+    """The same race in two worlds, in which the recording parts ways beyond the racer's horizon:
+    to the summit in one, and to a blocked board in the other."""
     ada, bo = Browser(person("Ada", ADA["id"])), Browser(person("Bo"))
     ada.client.get(flows.launch_link(discord))
-    ada.start("anyone")
-    ada.climb(3)
-    pass_days(minutes=4)
-    tasks.sweep()
-    if is_seated:
-        bo.start("anyone")
-        bo.climb(2)
-    pass_days(minutes=1 if ending == "runs out of time" else 0)
-    duel = Duel.objects.get()
     viewers = {"rival": bo.client, "stranger": Client(), "staff": admin_client}
-    paths = whole_site(duel)
+    horizon = random.Random(seed).randrange(1, 40)
+    record(ada)
+    run = Duel.objects.get()
+    monkeypatch.setattr("duels.actions.starting.uuid4", lambda: uuid.UUID(int=1))
 
-    def look(who, path):
-        query = QUERIES.get(path.rpartition("/")[2], "")
-        return fetch(viewers[who], path + query, status_beside_a_run(path, who, duel, is_seated))
+    def everything(directions):
+        with transaction.atomic():
+            Recording.objects.update(directions=directions)
+            bo.start("anyone")
+            assert bo.climb(horizon, "harder")["opponent"]["round"] == horizon
+            race = Duel.objects.get(pk=bo.duel["id"])
+            pages = {
+                (who, path): fetch(
+                    viewers[who],
+                    path + QUERIES.get(path.rpartition("/")[2], ""),
+                    status_beside_a_race(path, who, run, race),
+                )
+                for who in viewers
+                for path in {*whole_site(race), *whole_site(run)}
+                if who != "staff" or str(run.id) not in path  # Staff may audit an ended duel.
+            }
+            transaction.set_rollback(True)
+        cache.clear()
+        return race.match.status_of(1), pages
 
-    def everything():
-        told = flows.send(discord, discord.command("2048-top")).content
-        return {"discord": told} | {
-            (who, path): look(who, path) for who in viewers for path in paths
-        }
+    to_the_summit = Recording.objects.get().directions
+    board, to_a_block = run.format.starting_board(run.seed), ""
+    while legal := legal_moves(board.cells):
+        way = legal[board.round % len(legal)]
+        way = DIRECTIONS[to_the_summit[board.round]] if board.round < horizon else way
+        board, _ = play(board, way, spawns.after_move(run.seed, board.round))
+        to_a_block += way[0]
 
-    everything()  # A first visit sets cookies, and marks a player as present.
-    before = everything()
-    {
-        "climbs": ada.climb,
-        "resigns": lambda: ada.climb(20) and ada.post("resign"),
-        "runs out of time": tasks.sweep,
-    }[ending]()
-    assert not is_playing(ada.look())
-    after = everything()
+    everything(to_the_summit)  # A first visit sets cookies.
+    (ending, before), (other_ending, after) = everything(to_the_summit), everything(to_a_block)
+    assert (ending, other_ending) == ("summit", "blocked")
     assert [where for where in before if before[where] != after[where]] == []
-    assert not any(duel.seed.hex().encode() in page for page in after.values())
-    assert (bo.client.get(ada.path).status_code == 200) == is_seated
+    assert not any(run.seed.hex().encode() in page for page in after.values())
 
 
 @pytest.mark.django_db(transaction=True)
-def test_a_rivals_socket_is_silent_about_the_end_of_a_run(site):
+def test_no_socket_of_a_player_tells_of_the_end_of_a_board_that_is_ahead(site):
     ada, bo = Remote(site), Remote(site)
-    ada.start("anyone")
-    ada.post("moves", round=0, directions=["left", "up", "right", "down"] * 2)
-    bo.start("anyone")
-    with bo.connect() as socket:
+    bo.join(ada.start("friend"))
+    with bo.connect() as socket, bo.open("/ws/home") as home:
         hear(socket)
-        bo.move(socket)
-        ada.post("resign")
+        while is_playing(ada.look()):
+            ada.post("moves", round=ada.duel["you"]["round"], directions=list(Direction) * 64)
         send(socket, type="ping")
-        send(socket, type="end of what you have been told")
-        assert hear(socket)["opponent"] == bo.duel["opponent"]
-        assert hear(socket)["type"] == "error"
+        seen = hear(socket)
+        assert (seen["opponent"]["status"], seen["verdict"]["text"]) == ("playing", "Your move.")
+        send(home, type="ping")
+        assert hear(home) == {"type": "pong"}
+        bo.post("resign")
+        assert hear(home) == {"type": "changed"}
 
 
 @pytest.mark.django_db(transaction=True)

@@ -3,16 +3,27 @@ from django.utils import timezone
 
 from leaderboards.models import RatedDuel
 from leaderboards.ratings import ledger
+from leaderboards.ratings.pairing.models import Recording
+from tests.duels.players import on_known_tiles
+
+
+def record(player, level="master"):
+    """A `Browser` plays the engine to their board's end. As `master`, a newcomer beats it."""
+    with on_known_tiles():
+        assert player.start("anyone")["pairing"] == "engine"
+    player.climb(level=level)
+    return player.finish()
 
 
 def rated_duel(winner, loser):
-    """Played through the API by two `Browser`s. The winner leaves a run, which the loser takes."""
-    for side, moves in ((winner, 25), (loser, 1)):
-        side.start("anyone")
-        side.climb(moves)
-        side.post("resign")
-    assert winner.finish()["outcome"] == "win"
-    return winner.duel["id"]
+    """The winner beats the engine, and the loser races that run and resigns."""
+    Recording.objects.all().delete()
+    record(winner)
+    loser.start("anyone")
+    loser.climb(1)
+    loser.post("resign")
+    assert loser.finish()["outcome"] == "loss"
+    return loser.duel["id"]
 
 
 @transaction.atomic

@@ -23,10 +23,9 @@ from duels.models import Duel, Seat
 from leaderboards.models import Pool, RatedDuel, Rating
 from leaderboards.ratings import boards as rating_boards
 from leaderboards.ratings.glicko import Strength
-from leaderboards.ratings.pairing.actions import hand_to_engine
 from leaderboards.tasks import rebuild_refunded_ratings, sweep_ratings_board
 from tests.duels.players import Browser, agent, person
-from tests.leaderboards.rated import establish, rated_duel
+from tests.leaderboards.rated import establish, rated_duel, record
 
 pytestmark = pytest.mark.django_db
 
@@ -64,17 +63,14 @@ def rebuild():
     return said.getvalue()
 
 
-def test_a_duel_is_rated_once_and_only_when_verified(ada, bo):
-    for side, moves in ((ada, 25), (bo, 1)):
-        side.start("anyone")
-        side.climb(moves)
-        side.post("resign")
-    assert (ada.look()["status"], rating(ada)) == ("finished", NEW)
+def test_a_duel_is_rated_once_and_only_when_verified(ada):
+    ada.start("anyone")
+    ada.post("resign")
+    assert (ada.finish(verify=False)["status"], rating(ada)) == ("finished", NEW)
     for _ in range(2):
         tasks.verify_duel(ada.duel["id"])
-        assert rating(ada) == {"value": 1662, "deviation": 290, "duels": 1, "provisional": True}
-        assert rating(bo)["value"] == 1338
-    assert achievements(bo)["rating"] == {"value": 1338, "change": -162, "provisional": True}
+        assert rating(ada) == {"value": 1325, "deviation": 247, "duels": 1, "provisional": True}
+    assert achievements(ada)["rating"] == {"value": 1325, "change": -175, "provisional": True}
 
 
 def test_a_journal_that_fails_an_outage_and_an_invited_duel_rate_nobody(ada, bo):
@@ -82,9 +78,8 @@ def test_a_journal_that_fails_an_outage_and_an_invited_duel_rate_nobody(ada, bo)
         lambda: Duel.objects.update(commitment="0" * 64),
         lambda: Seat.objects.update(interrupted=True),
     ):
-        for side in (ada, bo):
-            side.start("anyone")
-            side.post("resign")
+        ada.start("anyone")
+        ada.post("resign")
         spoil()
         ada.finish()
     assert achievements(ada)["is_void"]
@@ -98,24 +93,23 @@ def test_the_engine_has_a_fixed_rating_in_every_pool():
     for player in (Browser(), agent()):
         player.start("anyone")
         player.post("resign")
-        hand_to_engine(player.duel["id"])
         level = engine.LADDERS[SUMMIT][player.finish()["opponent"]["level"]]
         expected = Strength().after([(Strength(level.rating, 30), 0)])
         assert rating(player)["value"] == round(expected.value)
     assert Client().get("/api/v1/me").status_code == 401
 
 
-def test_signing_in_carries_neither_a_guests_rating_nor_their_open_run(ada):
-    guest, rival = Browser(), Browser()
-    rated_duel(guest, Browser())
-    guest.start("anyone")
-    guest.climb(25)
-    guest.post("resign")
+def test_signing_in_carries_neither_a_guests_rating_nor_their_run_under_way(ada):
+    record(guest := Browser())
+    assert guest.start("anyone")["rated"]
     hand_over(Duel.objects.get(pk=guest.duel["id"]).player_in(0), ada.player)
-    rival.start("anyone")
-    rival.post("resign")
-    assert rival.finish()["outcome"] == "loss"
-    assert (rating(ada), rating(rival)["duels"]) == (NEW, 1)
+    ada.duel = guest.duel
+    assert (ada.look()["rated"], ada.duel["verdict"]["text"]) == (
+        False,
+        "Your move. Not rated for this account: it was begun as a guest.",
+    )
+    assert ada.finish()["verified"]
+    assert rating(ada) == NEW
 
 
 def test_ratings_outlive_retention_and_erasure_and_are_rebuilt_the_same(ada, bo):
@@ -142,7 +136,7 @@ def test_hiding_a_player_gives_recent_losers_their_points_back(ada, bo):
     hiding = HiddenPlayer.objects.create(player=ada.player, reason="A test")
     refunded = lost | {"value": 1500}
     assert (rating(bo), rating(long_ago)) == (refunded, lost_long_ago)
-    assert "No longer counts" in bo.client.get("/").text
+    assert "no longer counts" in bo.client.get("/").text
     hiding.delete()
     assert rating(bo) == lost
 
@@ -153,23 +147,20 @@ def test_hiding_a_player_gives_recent_losers_their_points_back(ada, bo):
 
 
 def test_a_loss_to_a_player_hidden_in_mid_duel_costs_nothing(ada, bo):
-    for side in (ada, bo):
-        side.start("anyone")
+    record(ada)
+    bo.start("anyone")
     HiddenPlayer.objects.create(player=ada.player, reason="A test")
     bo.post("resign")
-    ada.climb(25)
-    ada.post("stop")
     assert bo.finish()["outcome"] == "loss"
-    assert rating(bo) == NEW | {"deviation": 290, "duels": 1}
+    assert (rating(bo)["value"], rating(bo)["duels"]) == (1500, 1)
 
 
 def test_a_result_waits_on_the_home_page_until_it_is_seen(ada, bo):
-    replay = f"/duels/{rated_duel(ada, bo)}/replay"
-    for side, change in ((ada, "+162"), (bo, "-162")):
-        assert replay in (home := side.client.get("/").text)
-        assert change in home
-    ada.send("/api/v1/results/seen", duels=[ada.duel["id"]])
-    assert [replay in side.client.get("/").text for side in (ada, bo)] == [False, True]
+    duel_id = rated_duel(ada, bo)
+    assert f"{achievements(bo)['rating']['change']:+}" in bo.client.get("/").text
+    assert [duel_id in side.client.get("/").text for side in (ada, bo)] == [True, True]
+    ada.send("/api/v1/results/seen", duels=[duel_id])
+    assert [duel_id in side.client.get("/").text for side in (ada, bo)] == [False, True]
 
 
 def test_the_board_lists_only_the_established_active_and_visible(ada, bo, monkeypatch):
@@ -260,15 +251,14 @@ def test_a_profile_shows_the_rating_to_those_who_may_see_it_and_the_record_to_a_
     ada.join(bo.start("friend"))
     for side in (ada, bo):
         side.post("resign")
-    ada.start("anyone")  # An open run, which is no part of any record.
     path = ada.player.get_absolute_url()
-    assert "oldest first: 1500, 1662" in (page := Client().get(path).text)
-    assert "1662?" in page
+    assert "oldest first: 1500, 1675" in (page := Client().get(path).text)
+    assert "1675?" in page
     assert "Bo" not in re.findall(r"\w+", page)
     assert "you have won 1 and lost 1" in bo.client.get(path).text
 
     HiddenPlayer.objects.create(player=ada.player, reason="A test")
-    assert ["1662" in client.get(path).text for client in (Client(), ada.client)] == [False, True]
+    assert ["1675" in client.get(path).text for client in (Client(), ada.client)] == [False, True]
 
 
 def test_a_challenge_is_between_people_and_is_made_once(ada, bo):
@@ -280,8 +270,17 @@ def test_a_challenge_is_between_people_and_is_made_once(ada, bo):
     assert ada.send("/api/v1/players/999999/challenge").status_code == 404
 
 
+def test_two_who_challenge_each_other_get_one_duel(ada, bo):
+    made = ada.send(f"/api/v1/players/{bo.player.pk}/challenge").json()
+    assert "They challenge you" in bo.client.get(ada.player.get_absolute_url()).text
+    met = bo.send(f"/api/v1/players/{ada.player.pk}/challenge").json()
+    assert (met["id"], met["status"], Duel.objects.count()) == (made["id"], "active", 1)
+    assert bo.post("decline").json()["message"] == "You have already accepted this challenge."
+    assert ada.post("decline").status_code == 404
+
+
 def test_the_ledger_is_in_a_players_own_data(ada, bo):
     rated_duel(ada, bo)
     files = dict(own_account.files_of(ada.player, Mock(through=lambda *_: [])))
     [line] = json.loads("".join(files["ratings.json"]))
-    assert (line["outcome"], round(line["value_after"])) == ("win", 1662)
+    assert (line["outcome"], round(line["value_after"])) == ("win", 1675)

@@ -8,7 +8,7 @@ import asyncio
 import logging
 from collections.abc import Callable
 from functools import cache, partial
-from threading import Thread
+from threading import Lock, Thread
 from typing import NoReturn
 from uuid import uuid4
 
@@ -95,4 +95,9 @@ class Relay:
                 return channel
 
 
-_relay = cache(Relay)
+def _relay() -> Relay:
+    with _making:  # `cache` alone lets two threads that come at once each make one.
+        return _made()
+
+
+_making, _made = Lock(), cache(Relay)

@@ -94,11 +94,12 @@ def record_of(player: Player) -> dict[str, Any]:
 def _row(duel: Duel, seat: int) -> dict[str, Any]:
     """No score, which could be ahead of what a spectator may see."""
     rival = duel.player_in(1 - seat)
+    name = "The field" if duel.is_heat else duel.name_of(1 - seat)
+    kind = "rated" if duel.is_paired else duel.counts_on or duel.format.name
     return {
         "duel": duel,
-        "kind": "rated" if duel.is_paired else duel.counts_on or duel.format.name,
-        "rival": admin_link(rival) if rival else duel.name_of(1 - seat),
-        # A heat has places, and its engine only sets the pace.
-        "outcome": (duel.is_over and not duel.heat_id and duel.seating[seat].outcome)
+        "kind": "recording" if duel.match.seats[seat].recorded_at else kind,
+        "rival": admin_link(rival) if rival else name,
+        "outcome": (duel.is_over and not duel.is_heat and duel.seating[seat].outcome)
         or duel.status,
     }

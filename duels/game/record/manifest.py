@@ -50,7 +50,7 @@ class Machine:
 
 
 def build(
-    opponent: Opponent,
+    opponent: Opponent | None,
     level: str,
     move_cap: int,
     *,
@@ -66,9 +66,9 @@ def build(
         "spawns": spawns.VERSION,
         "build": BUILD,
         "moveCap": move_cap,
-        "opponent": opponent.value,
+        "opponent": opponent and opponent.value,
         "level": level or None,
-        "policy": Machine(opponent, level, rules).policy if level else None,
+        "policy": Machine(opponent, level, rules).policy if opponent and level else None,
         "model": model if is_jev else None,
         "providerHost": provider_host if is_jev else None,
         "rubrics": jev.rubrics(level) if is_jev else None,

@@ -71,7 +71,7 @@ class Replay:
         format_, first = _format_of(self.manifest), Source(data["source"])
         opponent = self.manifest["opponent"]
         self.match = Match.begin(format_, self.start, first, opponent, self.started_at)
-        self.moves: tuple[list[Move], list[Move]] = ([], [])
+        self.moves: tuple[list[Move], ...] = tuple([] for _ in self.match.seats)
         self.attempts: list[Json] = []  # The `jev_attempt` events.
         self.ranked: bool = self.manifest["ranked"]
         self.level: str | None = self.manifest["level"]  # The engine's, once it has the seat.
@@ -92,8 +92,13 @@ class Replay:
             "Jev's answer is not followed by its move.",
         )
         if "seat" in data:
-            require(type(data["seat"]) is int and data["seat"] in (0, 1), "there is no such seat.")
+            seat = data["seat"]
+            require(type(seat) is int and seat in self.match.numbers, "there is no such seat.")
             require(self.match.status in UNFINISHED, "the duel was already over.")
+        require(
+            not self._is_mid_recording or (type_ == EventType.MOVE_MADE and data["seat"] == 1),
+            "the recording stops before its board's end.",
+        )
         parent = self.match.parent_of(event["seq"], data.get("seat"))
         require(event["parentSeq"] == parent, f"its parent should be event {parent}.")
         getattr(self, f"on_{type_}")(event, data)
@@ -101,8 +106,8 @@ class Replay:
 
     def _check_manifest(self) -> None:
         manifest = self.manifest
-        opponent, level = Opponent(manifest["opponent"]), manifest["level"]
-        levels = levels_of(opponent, manifest["rules"])
+        opponent = None if self.match.is_alone else Opponent(manifest["opponent"])
+        level, levels = manifest["level"], opponent and levels_of(opponent, manifest["rules"])
         require(level in levels if levels else level is None, "the opponent has no such level.")
         if opponent == Opponent.JEV:
             require(manifest["policy"] == jev.VERSION, "this release does not know Jev's policy.")
@@ -118,6 +123,10 @@ class Replay:
     @property
     def _is_classic(self) -> bool:
         return self.match.format.rules == formats.CLASSIC
+
+    @property
+    def _is_mid_recording(self) -> bool:
+        return self.match.seats[-1].source == Source.RECORDING and self.match.is_playing(1)
 
     def _check_start(self) -> None:
         cells = zip(self.start.cells, self.match.format.start, strict=False)
@@ -142,9 +151,14 @@ class Replay:
         raise Contradiction("the duel had already started.")
 
     def on_seat_taken(self, event: Json, data: Json) -> None:
-        require(self.match.seats[1].source is None and data["seat"] == 1, "no seat was free.")
+        require(self.match.has_free_seat and data["seat"] == 1, "no seat was free.")
         if self.match.paired and data["source"] == Source.ENGINE:
             self._seat_engine(data["level"])
+        elif self.match.paired and data["source"] == Source.RECORDING:
+            played_at = datetime.fromisoformat(data["playedAt"])
+            require(played_at <= _time_of(event), "the recording had yet to be played.")
+            self.match.seats[1].source = Source.RECORDING
+            self.match.seats[1].recorded_at = played_at
         else:
             require(data["source"] in PLAYERS, "only a person or an agent can take a seat.")
             self.match.seat(1, Source(data["source"]), _time_of(event))
@@ -166,7 +180,7 @@ class Replay:
         if self.seed is None:
             spawn = Spawn(int(data["spawn"]["cell"]), int(data["spawn"]["value"]))
             after = place(before, direction, spawn)
-            rivals = self.moves[1 - number][before.round : before.round + 1]
+            rivals = (m for moves in self.moves for m in moves[before.round : before.round + 1])
             require(all(m.spawn.value == spawn.value for m in rivals), "the seats' spawns differ.")
         else:
             after, spawn = play(before, direction, self._draw(self.seed, before.round))
@@ -182,7 +196,7 @@ class Replay:
     def _check_turn(self, data: Json) -> None:
         number = data["seat"]
         round_ = self.match.seats[number].board.round
-        has_begun = self.match.seats[1].source or (self.match.paired and number == 0)
+        has_begun = not self.match.has_free_seat or (self.match.paired and number == 0)
         require(has_begun, "the second seat was still free.")
         require(self.match.is_playing(number), f"seat {number} had no move left.")
         require(not (self.paused and number == 1), "the seat was paused.")

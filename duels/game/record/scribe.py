@@ -1,6 +1,6 @@
 """Plays a match and writes its journal: for the server, and in memory for `bench`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from functools import partial
@@ -11,7 +11,6 @@ from arcade.base.types import Json
 from duels.game.record import chain
 from duels.game.record.bundle import FORMAT_VERSION
 from duels.game.record.chain import EventType
-from duels.game.record.manifest import Machine
 from duels.game.rules import formats, spawns
 from duels.game.rules.board import Board, Direction, legal_moves, play
 from duels.game.rules.formats import BoardStatus
@@ -79,10 +78,16 @@ class Scribe:
         self.head = event["hash"]
         self.events.append(event)
 
-    def seat(self, source: Source, machine: Machine | None = None) -> None:
-        terms = {"level": machine.level, "policy": machine.policy} if machine else {}
+    def seat(self, source: Source, **terms: str) -> None:
         self.match.seat(1, source, at := _read(self.clock))
         self.note(EventType.SEAT_TAKEN, {"seat": 1, "source": source.value, **terms}, at)
+
+    def seat_recording(self, directions: Iterable[Direction], played_at: datetime) -> None:
+        """All of it is played at once. Like any board that is ahead, it is seen move by move."""
+        self.seat(Source.RECORDING, playedAt=played_at.isoformat(timespec="seconds"))
+        self.match.seats[1].recorded_at = played_at.replace(microsecond=0)
+        for direction in directions:
+            self.move(1, direction)
 
     def move(self, number: int, direction: Direction) -> None:
         """Raises `NothingMoved`, and then changes nothing. One that is too late ends the board."""

@@ -12,6 +12,7 @@ from arcade.base.types import Json
 from duels.game.record import packing, verifier
 from duels.game.record.bundle import Invalid
 from duels.game.record.replay import Move
+from duels.game.rules.board import Direction
 from duels.game.rules.match import Match
 
 
@@ -75,13 +76,17 @@ class Findings:
     ranked: bool
     median_move_ms: list[int]  # By seat.
     free_cells: list[int]  # On the first seat's board, after each of its moves.
+    directions: list[Direction]  # The first seat's.
 
 
 def findings(stored: Stored) -> Findings:
     replay = verifier.verify(stored.bundle())
     medians = list(map(_median_move_ms, replay.moves))
     free = [move.after.cells.count(0) for move in replay.moves[0]]
-    return Findings(replay.duel_id, replay.manifest, replay.match, replay.ranked, medians, free)
+    ways = [move.direction for move in replay.moves[0]]
+    return Findings(
+        replay.duel_id, replay.manifest, replay.match, replay.ranked, medians, free, ways
+    )
 
 
 def pack(stored: Stored) -> bytes:

@@ -66,7 +66,9 @@ def report(replay: Replay, trusted_head: str | None = None) -> Json:
         not_checked.append("That the spawns were unknown: the player chose the seed.")
     if answered := sum(event["data"]["response"] is not None for event in replay.attempts):
         checked.append(f"{answered:,} choices of Jev's follow from its recorded answers.")
-    if replay.match.seats[1].is_machine:
+    if recorded_at := replay.match.seats[-1].recorded_at:
+        not_checked.append(f"That the rival's moves are a run that was played on {recorded_at:%F}.")
+    if replay.match.seats[-1].is_machine:
         not_checked.append("The engine's search, and the features and lookahead given to Jev.")
     if trusted_head:
         checked.append("The chain ends at the trusted head.")

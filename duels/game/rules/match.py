@@ -1,4 +1,4 @@
-"""Two seats on one seed: who may still move, and who has won.
+"""Two seats on one seed, or in a heat one alone: who may still move, and who has won.
 
 The server and the verifier both drive a `Match`, so they cannot disagree about a result.
 """
@@ -21,6 +21,7 @@ class Source(StrEnum):
     JEV = "jev"
     FORCED = "forced"
     SCRIPTED = "scripted"
+    RECORDING = "recording"  # Of a run that a person or an agent played earlier.
 
 
 class Status(StrEnum):
@@ -58,6 +59,7 @@ class SeatState:
     last_direction: Direction | None = None
     frozen: BoardStatus | None = None  # OUT_OF_TIME or STOPPED.
     flag_at: datetime | None = None  # When its clock runs out, once that is known.
+    recorded_at: datetime | None = None  # When a recording was played.
 
     @property
     def is_machine(self) -> bool:
@@ -67,18 +69,20 @@ class SeatState:
 @dataclass
 class Match:
     format: Format
-    seats: tuple[SeatState, SeatState]
+    seats: tuple[SeatState, ...]
     first_to_leave: int | None = None
     paired: bool = False
-    """The first seat plays before the second is taken, and leaving only freezes a board."""
+    """Leaving only freezes a board. In older journals the first seat plays before the second is
+    taken."""
 
     @classmethod
     def begin(
-        cls, format_: Format, start: Board, first: Source, opponent: str, at: datetime
+        cls, format_: Format, start: Board, first: Source, opponent: str | None, at: datetime
     ) -> "Match":
-        second = None if opponent in ("friend", "anyone") else Source(opponent)
-        seats = (SeatState(None, start), SeatState(second, start))
-        match = cls(format_, seats, paired=opponent == "anyone")
+        match = cls(format_, (SeatState(None, start),), paired=opponent == "anyone")
+        if opponent is not None:
+            second = None if opponent in ("friend", "anyone") else Source(opponent)
+            match.seats += (SeatState(second, start),)
         match.seat(0, first, at)
         return match
 
@@ -109,6 +113,8 @@ class Match:
 
     def may_stop(self, number: int) -> bool:
         """Whether the seat, still playing, can see that its rival is done and behind."""
+        if self.is_alone:
+            return False
         own, rival = self.seats[number], self.seats[1 - number]
         sees_it = self.first_to_leave is not None or rival.board.round <= own.board.round
         is_on = self.status == Status.ACTIVE and self.is_playing(number)
@@ -131,24 +137,38 @@ class Match:
         return parent
 
     @property
+    def numbers(self) -> range:
+        return range(len(self.seats))
+
+    @property
+    def is_alone(self) -> bool:
+        return len(self.seats) == 1
+
+    @property
+    def has_free_seat(self) -> bool:
+        return self.seats[-1].source is None
+
+    @property
     def has_two_players(self) -> bool:
-        return self.seats[1].source is not None and not self.seats[1].is_machine
+        return not (self.is_alone or self.has_free_seat or self.seats[1].is_machine)
 
     @property
     def status(self) -> Status:
-        under_way = self.is_playing(0) or self.is_playing(1)
+        under_way = any(map(self.is_playing, self.numbers))
         left = None if self.first_to_leave is None else self.seats[self.first_to_leave].left
         if left:  # A friend may play on to their own end. A machine has no wish to.
             return Status.ACTIVE if self.has_two_players and under_way else left
-        if self.seats[1].source is None and not self.paired:
+        if self.has_free_seat and not self.paired:
             return Status.WAITING
         return Status.ACTIVE if under_way else Status.FINISHED
 
     @property
     def winner(self) -> int | None:
+        if self.is_alone:
+            return None
         if self.first_to_leave is not None:
             # Nobody wins a challenge that was never taken, or a pause that was never mended.
-            void = self.seats[1].source is None or self.seats[self.first_to_leave].is_machine
+            void = self.has_free_seat or self.seats[self.first_to_leave].is_machine
             return None if void else 1 - self.first_to_leave
         first, second = (self.format.merit(seat.board) for seat in self.seats)
         return int(second > first) if self.status == Status.FINISHED and first != second else None
@@ -157,7 +177,7 @@ class Match:
     def decided_for(self) -> int | None:
         """The seat that wins, once nothing short of leaving can change that. The other board, or
         its own, may still be playing."""
-        if self.first_to_leave is not None or self.is_playing(0) == self.is_playing(1):
+        if self.first_to_leave is not None or len(set(map(self.is_playing, self.numbers))) == 1:
             return self.winner
         playing = int(self.is_playing(1))
         boards = (self.seats[1 - playing].board, self.seats[playing].board)
@@ -181,7 +201,7 @@ class Match:
     def outcome_for(self, number: int) -> str | None:
         if (winner := self.winner) is not None:
             return "win" if winner == number else "loss"
-        return "draw" if self.status == Status.FINISHED else None
+        return "draw" if self.status == Status.FINISHED and not self.is_alone else None
 
     def ending(self) -> Json:
         """The data of the `duel_ended` event."""
@@ -201,6 +221,7 @@ class Match:
             }
             | ({"frozen": seat.frozen} if seat.frozen else {})
             | ({"flag_at": seat.flag_at.isoformat()} if seat.flag_at else {})
+            | ({"recorded_at": seat.recorded_at.isoformat()} if seat.recorded_at else {})
             for seat in self.seats
         ]
         paired = {"paired": True} if self.paired else {}
@@ -208,7 +229,7 @@ class Match:
 
     @classmethod
     def from_json(cls, format_: Format, stored: Json) -> "Match":
-        first, second = (
+        seats = tuple(
             SeatState(
                 source=seat["source"] and Source(seat["source"]),
                 board=Board(tuple(seat["cells"]), seat["score"], seat["round"]),
@@ -216,8 +237,13 @@ class Match:
                 last_seq=seat["last_seq"],
                 last_direction=seat["last_direction"] and Direction(seat["last_direction"]),
                 frozen=BoardStatus(seat["frozen"]) if "frozen" in seat else None,
-                flag_at=datetime.fromisoformat(seat["flag_at"]) if "flag_at" in seat else None,
+                flag_at=_moment(seat.get("flag_at")),
+                recorded_at=_moment(seat.get("recorded_at")),
             )
             for seat in stored["seats"]
         )
-        return cls(format_, (first, second), stored["first_to_leave"], "paired" in stored)
+        return cls(format_, seats, stored["first_to_leave"], "paired" in stored)
+
+
+def _moment(stored: str | None) -> datetime | None:
+    return datetime.fromisoformat(stored) if stored else None

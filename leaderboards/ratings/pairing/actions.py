@@ -1,54 +1,69 @@
-"""Play anyone. There is no queue: a player takes an open run near their rating, or opens one."""
+"""Play anyone. There is no queue: the rival is someone's recorded run, or else the engine."""
 
 from datetime import timedelta
-from uuid import UUID
 
 from django.db import transaction
-from django.db.models import Count, Exists, OuterRef
+from django.db.models import Count, Exists, F, OuterRef
+from django.db.models.functions import Abs
 from django.utils import timezone
 
 from arcade.accounts.models import Player
 from arcade.accounts.visibility import is_withheld, withheld
 from duels.actions import seating
 from duels.game.minds import engine
-from duels.game.rules.formats import SUMMIT
-from duels.models import Duel, Meeting, Seat
-from leaderboards.ratings.ledger import rating_of
-from leaderboards.ratings.pairing.models import Door, OpenRun
+from duels.game.record.stored import Findings
+from duels.game.rules.board import Direction
+from duels.game.rules.formats import SUMMIT, BoardStatus
+from duels.models import Duel, DuelQuerySet, Meeting, Seat, Visibility
+from leaderboards.models import Rating
+from leaderboards.ratings.pairing.models import Door, Recording
 
 NEAR = 300  # Rating points, at which the better player wins 85% of the time.
-MOST_OPEN_RUNS = 3
-MOST_MEETINGS_A_DAY = 5
-OPEN_FOR = timedelta(hours=1)
-PLAYING_NOW = timedelta(minutes=1)  # Since their last move.
+RACES = 3
+ON_OFFER_FOR = timedelta(days=7)
+MOST_MEETINGS_A_DAY = 2
+BOARDS_END = (BoardStatus.SUMMIT, BoardStatus.BLOCKED, BoardStatus.MOVE_CAP)
+DIRECTIONS = {direction[0]: direction for direction in Direction}
 
 
 @transaction.atomic
 def play_anyone(player: Player) -> Duel:
-    """A rated Summit in which the player can move at once. Being seated is final, so one who
-    has a board under way gets that again."""
+    """A rated Summit with its rival seated. Being seated is final, so one who has a board under
+    way gets that again."""
     Door.objects.select_for_update().get_or_create(kind=player.kind)  # Before all other locks.
     if under_way := _board_under_way(player):
         return under_way
-    rating, meets_others = rating_of(player), not is_withheld(player)
-    while meets_others and (run := _nearest_run(player, rating)):
-        if duel := _take(run):
-            is_moving = timezone.now() - duel.played_at < PLAYING_NOW
-            duel.overlapped = is_moving and duel.match.is_playing(0)
-            return seating.seat_player(duel, player)
-
-    duel = seating.open_run(player)
-    if not meets_others or OpenRun.objects.filter(player=player).count() >= MOST_OPEN_RUNS:
-        return seating.seat_engine(duel, level_nearest(rating))
-    OpenRun.objects.create(duel=duel, player=player, pool=player.kind, rating=rating)
-    return duel
+    rating = Rating.objects.of(player)
+    while not is_withheld(player) and (recording := _nearest(player, rating)):
+        if run := _take(recording):
+            directions = [DIRECTIONS[letter] for letter in recording.directions]
+            return seating.race_recording(player, run, directions)
+    return seating.race_engine(player, level_nearest(rating.value))
 
 
-@transaction.atomic
-def hand_to_engine(duel_id: UUID) -> None:
-    if (run := OpenRun.objects.filter(pk=duel_id).first()) and (duel := _take(run)):
-        rating = rating_of(run.player) if run.player else run.rating
-        seating.seat_engine(duel, level_nearest(rating))
+def offer(duel: Duel, replay: Findings) -> None:
+    """Called once, under the duel's lock, when it has been verified. Only a run on a fresh seed is
+    recorded, since the engine's fixed ratings are what hold the scale."""
+    was_never_shared = duel.visibility == Visibility.PRIVATE and not duel.listing_declined
+    was_played_out = replay.match.status_of(0) in BOARDS_END
+    if (
+        duel.tiles == duel.id
+        and was_never_shared
+        and was_played_out
+        and (player := duel.player_in(0))
+    ):
+        Recording.objects.create(
+            duel=duel,
+            player=player,
+            directions="".join(direction[0] for direction in replay.directions),
+            races_left=RACES,
+            expires_at=timezone.now() + ON_OFFER_FOR,
+        )
+
+
+def withdraw(duels: DuelQuerySet) -> None:
+    """Offer no run on these duels' seeds again."""
+    Recording.objects.filter(duel__in=duels.values("tiles")).delete()
 
 
 def level_nearest(rating: float) -> str:
@@ -65,27 +80,32 @@ def _board_under_way(player: Player) -> Duel | None:
     return None
 
 
-def _nearest_run(player: Player, rating: float) -> OpenRun | None:
-    """Each side of the rating is one step along an index, however many runs are open."""
-    was_interrupted = Exists(Seat.objects.filter(duel=OuterRef("duel"), interrupted=True))
-    runs = OpenRun.objects.filter(~was_interrupted, pool=player.kind, player__isnull=False)
-    runs = runs.exclude(withheld("player")).exclude(player__in=[player.pk, *_met_enough(player)])
-    above = runs.filter(rating__range=(rating, rating + NEAR)).order_by("rating", "opened_at")
-    below = runs.filter(rating__range=(rating - NEAR, rating)).order_by("-rating", "-opened_at")
-    found = filter(None, (above.first(), below.first()))
-    return min(found, key=lambda run: abs(run.rating - rating), default=None)
+def _nearest(player: Player, rating: Rating) -> Recording | None:
+    """By its owner's rating now. A run is only made when none suits, so few are ever on offer."""
+    has_met_seed = Exists(Duel.objects.filter(tiles=OuterRef("pk"), seats__player=player))
+    offers = Recording.objects.filter(
+        ~has_met_seed,
+        expires_at__gt=timezone.now(),
+        duel__pool=player.kind,
+        player__kind=player.kind,  # Not a guest's who has signed in since.
+    )
+    offers = offers.exclude(withheld("player")).exclude(player__in=_met_enough(player))
+    by_gap = offers.alias(gap=Abs(F("player__rating__value") - rating.value))
+    return by_gap.filter(gap__lte=NEAR + rating.deviation).order_by("gap", "expires_at").first()
 
 
 def _met_enough(player: Player) -> list[int]:
     day_ago = timezone.now() - timedelta(days=1)
-    lately = player.seats.filter(duel__met=Meeting.PAIRED, duel__played_at__gt=day_ago)
+    lately = player.seats.filter(duel__met=Meeting.PAIRED, duel__started_at__gt=day_ago)
     rivals = Seat.objects.filter(duel__in=lately.values("duel"), player__isnull=False)
     counted = rivals.values("player").annotate(meetings=Count("pk"))
     return [row["player"] for row in counted.filter(meetings__gte=MOST_MEETINGS_A_DAY)]
 
 
-def _take(run: OpenRun) -> Duel | None:
-    """The run's duel, locked. None if it has meanwhile been taken or deleted."""
-    duel = Duel.objects.locked().filter(pk=run.pk).first()
-    deleted, _ = OpenRun.objects.filter(pk=run.pk).delete()
-    return duel if deleted else None
+def _take(recording: Recording) -> Duel | None:
+    """The run's duel, locked. None if the offer has gone meanwhile."""
+    run = Duel.objects.locked().filter(pk=recording.pk).first()
+    offered = Recording.objects.filter(pk=recording.pk)
+    if recording.races_left == 1:
+        return run if offered.delete()[0] else None
+    return run if offered.update(races_left=F("races_left") - 1) else None

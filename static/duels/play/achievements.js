@@ -1,5 +1,5 @@
 // The part of the result that is the player's own: their best, rank and rating.
-import { get, post } from "../../arcade/api.js";
+import { get } from "../../arcade/api.js";
 import { byId, copyField, element, formatNumber } from "../../arcade/dom.js";
 
 /**
@@ -7,7 +7,6 @@ import { byId, copyField, element, formatNumber } from "../../arcade/dom.js";
  * @property {{value: number, is_new: boolean, unit: string} | null} best
  * @property {{rank: number, players: number, url: string} | null} rank
  * @property {{value: number, change: number, provisional: boolean} | null} rating
- * @property {boolean} is_void
  * @property {string | null} share_text
  */
 
@@ -27,9 +26,7 @@ function showFeat(name, figure, caption, isProud = false) {
 /** @param {string} duelId */
 export async function showAchievements(duelId) {
   /** @type {Achievements} */
-  const { best, rank, rating, is_void, share_text } = await get(
-    `/api/v1/duels/${duelId}/achievements`,
-  );
+  const { best, rank, rating, share_text } = await get(`/api/v1/duels/${duelId}/achievements`);
   if (best) {
     const figure = `${formatNumber(best.value)}${best.unit === "moves" ? " moves" : ""}`;
     showFeat("best", figure, best.is_new ? "Personal best!" : "Your best", best.is_new);
@@ -42,8 +39,6 @@ export async function showAchievements(duelId) {
     const change = `${rating.change < 0 ? "−" : "+"}${Math.abs(rating.change)}`;
     const figure = `${rating.value}${rating.provisional ? "?" : ""}`;
     showFeat("rating", figure, `Rating ${change}`, rating.change > 0);
-    // Unless somebody is looking, the result should still wait on their home page.
-    if (!document.hidden) post("/api/v1/results/seen", { duels: [duelId] }).catch(() => {});
   }
   if (share_text) {
     const [field, button] = [byId("share-text"), byId("copy-result")];
@@ -52,5 +47,4 @@ export async function showAchievements(duelId) {
     button.onclick = () => copyField(field, button);
     byId("result-share").hidden = false;
   }
-  byId("result-void").hidden = !is_void;
 }

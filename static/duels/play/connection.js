@@ -15,11 +15,12 @@ export class Connection {
   #nextPollAt = 0;
 
   /** `onState` hears "live", "http", "offline" or "gone" (the duel is no longer ours to see). */
-  constructor(snapshot, { onSnapshot, onRefusal, onState }) {
-    Object.assign(this, { latest: snapshot, onSnapshot, onRefusal, onState });
+  constructor(snapshot, { onSnapshot, onOpen, onField, onRefusal, onState }) {
+    Object.assign(this, { latest: snapshot, onSnapshot, onField, onRefusal, onState });
     this.path = `/api/v1/duels/${snapshot.id}`;
     this.socket = new LiveSocket(`/ws/duels/${snapshot.id}`, {
       onMessage: (message) => this.#hear(message),
+      onOpen,
       onClose: () => this.#socketFailures++,
     });
     repeat(() => this.#poll(), POLL_MS);
@@ -77,6 +78,7 @@ export class Connection {
     this.onState("live");
     // After a fault on the site's side, the move is simply sent again.
     if (message.type === "error" && !PASSING.includes(message.error)) this.onRefusal(new Refusal(400, message));
+    if (message.type === "field") this.onField(message);
     if (message.type !== "snapshot") return;
     this.#socketSnapshots++;
     this.#accept(message);
@@ -85,7 +87,7 @@ export class Connection {
   #accept(snapshot) {
     const { you, opponent, head, seat } = this.latest;
     if (snapshot.seat !== seat) return host.reload(); // Another tab has signed in or out.
-    const isBehind = snapshot.you.round < you.round || snapshot.opponent.round < opponent.round;
+    const isBehind = snapshot.you.round < you.round || snapshot.opponent?.round < opponent?.round;
     if (isBehind || (head && !snapshot.head)) return;
     this.latest = snapshot;
     this.onSnapshot(snapshot);

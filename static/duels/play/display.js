@@ -13,34 +13,46 @@ export function display(duel, alert) {
   const isPlayer = words.isPlayer(duel);
   const isOver = words.isOver(duel);
   const isDone = !words.isPlaying(duel.you);
-  const isFriendly = duel.opponent.kind === "friend";
-  displaySide("you", duel.you, duel);
-  displaySide("opponent", duel.opponent, duel);
+  const isFriendly = duel.opponent?.kind === "friend";
+  const isPaused = Boolean(duel.opponent?.paused);
+  for (const id of sidesOf(duel)) displaySide(id, duel[id], duel);
   displayRace(duel);
 
   write("note-text", alert || words.situation(duel));
-  byId("note").classList.toggle("urgent", Boolean(alert || duel.opponent.paused));
+  byId("note").classList.toggle("urgent", Boolean(alert || isPaused));
   write("standing", words.standing(duel));
   writeOrHide("watching", duel.watching ? `${duel.watching} watching` : "");
   showIf("waiting", duel.status === "waiting");
-  showIf("retry", isPlayer && duel.opponent.paused);
-  showIf("switch", isPlayer && (duel.opponent.paused || words.jevIsSlow(duel)));
-  showIf("again", isPlayer && isDone && !isOver && !isFriendly && !duel.embargoed);
-  const mayLeave = isPlayer && duel.status === "active" && !((isFriendly || duel.pairing) && isDone);
+  showIf("retry", isPlayer && isPaused);
+  showIf("switch", isPlayer && (isPaused || words.jevIsSlow(duel)));
+  showIf("again", isPlayer && isDone && !words.hasResult(duel) && !isFriendly);
+  const mayLeave = isPlayer && duel.status === "active" && !((isFriendly || duel.pairing || words.isInHeat(duel)) && isDone);
   showIf("resign", mayLeave && !duel.can_stop);
   showIf("stop", duel.can_stop);
-  showIf("to-night", words.isDoneAtNight(duel));
-  showIf("show-result", isOver && !words.isDoneAtNight(duel));
+  showIf("to-night", isPlayer && isDone && duel.counts_on === "night");
+  showIf("show-result", words.hasResult(duel) || (isPlayer && isDone));
+  write("show-result", words.hasResult(duel) ? "Result" : "Your lesson");
   for (const button of byId("pad").children) button.disabled = isDone || duel.status !== "active";
   showIf("open-share", !words.wasNeverPlayed(duel) && (isOver || !duel.pairing));
   write("again", words.rematch(duel));
-  if (isOver) displayResult(duel);
+  if (isOver || isDone) displayResult(duel);
 }
+
+const sidesOf = (duel) => ["you", "opponent"].filter((id) => duel[id]);
 
 const nameOf = (side, duel) => (side === duel.you && words.isPlayer(duel) ? "You" : side.name);
 
+function writeName(id, side, duel) {
+  write(id, nameOf(side, duel));
+  const link = byId(id).parentElement;
+  // Not during play, when a stray tap would leave the board.
+  const isLinked = side.profile && !(words.isPlayer(duel) && (side === duel.you || (words.isPlaying(duel.you) && !words.isOver(duel))));
+  if (isLinked) link.href = side.profile;
+  else link.removeAttribute("href");
+}
+
 function displaySide(id, side, duel) {
-  write(`${id}-name`, nameOf(side, duel));
+  writeName(`${id}-name`, side, duel);
   write(`${id}-score`, formatNumber(side.score));
   writeOrHide(`${id}-tag`, words.tag(side, duel));
   writeOrHide(`${id}-stamp`, words.stamp(side, duel));
@@ -51,7 +63,7 @@ function displaySide(id, side, duel) {
 }
 
 function displayRace(duel) {
-  const [ours, theirs] = [duel.you.score, duel.opponent.score];
+  const [ours, theirs] = [duel.you.score, duel.opponent?.score ?? 0];
   write("lead", words.lead(duel));
   write("moves-left", words.movesLeft(duel));
   if (duel.goal) return (byId("tug").style.width = `${100 * climb(duel.you, duel.goal)}%`);
@@ -68,18 +80,22 @@ function climb(side, goal) {
 
 function displayResult(duel) {
   const isPlayer = words.isPlayer(duel);
-  byId("result").dataset.outcome = isPlayer && !words.isInHeat(duel) ? duel.outcome : "";
+  byId("result").dataset.outcome = (isPlayer && duel.outcome) || "";
   write("result-kind", words.standing(duel));
   write("result-title", words.headline(duel));
+  write("result-verdict", duel.verdict?.text ?? "");
   write("result-note", words.aftermath(duel));
-  for (const id of ["you", "opponent"]) {
-    write(`result-${id}-name`, nameOf(duel[id], duel));
+  for (const id of sidesOf(duel)) {
+    writeName(`result-${id}-name`, duel[id], duel);
     const [figure, detail] = words.ending(duel[id], duel);
     write(`result-${id}-score`, figure);
     writeOrHide(`result-${id}-detail`, detail);
   }
   write("rematch", words.rematch(duel));
-  showIf("rematch", isPlayer && !duel.embargoed);
+  const isAtNight = isPlayer && duel.counts_on === "night";
+  const isOpen = words.isOver(duel) && !duel.embargoed;
+  showIf("rematch", isPlayer && isOpen && !isAtNight);
+  showIf("result-night", isAtNight);
   const nextLevel = words.nextLevel(duel);
   writeOrHide("next-level", nextLevel && `Next level: ${nextLevel}`);
   for (const look of ["primary", "large"]) {
@@ -88,8 +104,8 @@ function displayResult(duel) {
   }
   showIf("result-daily", duel.embargoed && duel.daily);
   const wasPlayed = !words.wasNeverPlayed(duel);
-  showIf("result-review", wasPlayed && !duel.embargoed);
-  showIf("result-home", !wasPlayed);
-  showIf("result-scores", wasPlayed);
-  showIf("result-record", wasPlayed && !duel.embargoed);
+  showIf("result-review", wasPlayed && isOpen);
+  showIf("result-home", !wasPlayed || !words.hasResult(duel));
+  showIf("result-scores", wasPlayed && !words.isInHeat(duel));
+  showIf("result-record", wasPlayed && isOpen);
 }

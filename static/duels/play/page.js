@@ -13,6 +13,7 @@ import { Clock } from "./clock.js";
 import { Connection } from "./connection.js";
 import { display } from "./display.js";
 import { celebrate, cue, cueSlide } from "./effects.js";
+import { Field } from "./field.js";
 import { Follower } from "./follower.js";
 import { GoalDialog } from "./goal.js";
 import { listenForButtons, listenForKeys, listenForSwipes } from "./input.js";
@@ -23,7 +24,6 @@ import * as words from "./words.js";
 
 const RESULT_DELAY_MS = 500;
 const CELEBRATION_MS = 1500;
-const BACK_TO_NIGHT_MS = 2500;
 const REFUSAL_MS = 5000;
 const TICK_MS = 1000;
 const CONNECTION_NOTES = {
@@ -40,25 +40,28 @@ let hasShownResult = false;
 let celebratesUntil = 0;
 let achievements = null;
 let knowsTime = false;
+let hasLesson = false;
+let isSeen = false;
 const since = { you: Date.now(), opponent: Date.now() }; // Their last move, or its falling due.
 
 const isPlayer = words.isPlayer(snapshot);
 const nearSeat = snapshot.seat ?? 0;
 const nearView = new BoardView(byId("you-board"), isPlayer ? "Your board" : snapshot.you.name, turnFor(snapshot.format));
-const farView = new BoardView(byId("opponent-board"), "The other board", nearView.turn);
-const goal = snapshot.goal ? new GoalDialog([nearView, farView]) : null;
+const farView = snapshot.opponent && new BoardView(byId("opponent-board"), "The other board", nearView.turn);
+const goal = snapshot.goal ? new GoalDialog([nearView, farView].filter(Boolean)) : null;
 const clocks = {
   you: new Clock(byId("you-clock"), () => {
     cue("low");
     say(`${byId("you-clock").textContent} left on your clock.`);
   }),
-  opponent: new Clock(byId("opponent-clock")),
+  ...(farView && { opponent: new Clock(byId("opponent-clock")) }),
 };
 const follower = (view, side, seat) => new Follower(view, side, { duelId: snapshot.id, seat, onStep: render });
 const timing = isPlayer ? new Timing(snapshot.id, byId("timing")) : null;
 const sharing = new ShareDialog(snapshot);
 
-const far = follower(farView, snapshot.opponent, 1 - nearSeat);
+const field = byId("field") && new Field(() => connection);
+const far = farView && follower(farView, snapshot.opponent, 1 - nearSeat);
 const near = isPlayer
   ? new Mover(nearView, snapshot, {
       send(move, options) {
@@ -77,6 +80,8 @@ const near = isPlayer
 
 const connection = new Connection(snapshot, {
   onSnapshot: update,
+  onOpen: () => field?.follow(),
+  onField: (latest) => field.hear(latest),
   onRefusal(error) {
     if (isPlayer) near.takeBack();
     if (error.code !== "wrong_round") tell(error.message); // That one is only a second tab.
@@ -92,13 +97,14 @@ const connection = new Connection(snapshot, {
 
 function update(latest) {
   if (latest.you.round !== snapshot.you.round) since.you = Date.now();
-  if (latest.opponent.round !== snapshot.opponent.round || !words.awaitsJev(snapshot)) since.opponent = Date.now();
+  if (latest.opponent?.round !== snapshot.opponent?.round || !words.awaitsJev(snapshot)) since.opponent = Date.now();
   if (isPlayer) mark(snapshot.you, latest.you);
   if (latest.daily) knowTime().then((knows) => (knowsTime = knows));
   snapshot = latest;
   for (const id in clocks) clocks[id].set(latest[id].clock);
   sharing.show(latest);
-  far.follow(latest.opponent);
+  far?.follow(latest.opponent);
+  field?.show(latest);
   if (isPlayer) near.update(latest);
   else near.follow(latest.you);
   if (isPlayer && !near.canMove) timing.flush();
@@ -115,11 +121,11 @@ function mark(before, after) {
 
 /** The snapshot as the boards show it, so that no word runs ahead of a board that is catching up. */
 function shown() {
-  const isCatchingUp = far.isCatchingUp || near.isCatchingUp;
+  const isCatchingUp = far?.isCatchingUp || near.isCatchingUp;
   const still = (id) => ({ stillMs: Date.now() - since[id], isOutOfTime: clocks[id].leftMs === 0 });
-  const [you, opponent] = [{ ...near.side, ...still("you") }, { ...far.side, ...still("opponent") }];
+  const [you, opponent] = [{ ...near.side, ...still("you") }, far && { ...far.side, ...still("opponent") }];
   const msLeft = knowsTime && snapshot.deadline ? msUntil(snapshot.deadline) : Infinity;
-  return { ...snapshot, you, opponent, msLeft, ...(isCatchingUp && { head: null, decided: false, can_stop: false }) };
+  return { ...snapshot, you, opponent, msLeft, ...(isCatchingUp && { head: null, verdict: null, decided: false, can_stop: false }) };
 }
 
 function render() {
@@ -127,13 +133,18 @@ function render() {
   const state = connectionState === "offline" && near.hasUnsavedMove ? "unsaved" : connectionState;
   display(duel, refusal || CONNECTION_NOTES[state]);
   if (connectionState === "http" && !byId("note-text").textContent) write("note-text", HTTP_NOTE);
-  if (words.isDoneAtNight(duel) && !hasShownResult) {
-    hasShownResult = true;
-    later(() => host.go(byId("to-night").href, { replace: true }), BACK_TO_NIGHT_MS);
-  } else if (words.isOver(duel) && !hasShownResult) {
+  // Unless somebody is looking, the result should still wait on their home page.
+  if (isPlayer && !isSeen && !document.hidden && words.isSettled(duel) && (words.isOver(duel) || !words.isPlaying(duel.you))) {
+    isSeen = true;
+    post("/api/v1/results/seen", { duels: [duel.id] }).catch(() => (isSeen = false));
+  }
+  if (words.hasResult(duel) && !hasShownResult) {
     hasShownResult = true;
     later(() => openDialog(byId("result")), Math.max(RESULT_DELAY_MS, celebratesUntil - Date.now()));
-    if (!duel.embargoed && !words.wasNeverPlayed(duel)) showLesson(duel);
+  }
+  if (!hasLesson && !words.wasNeverPlayed(duel) && (words.isOver(duel) || (isPlayer && !words.isPlaying(duel.you)))) {
+    hasLesson = true;
+    showLesson(duel);
   }
   if (isPlayer && duel.verified && !words.wasNeverPlayed(duel) && connectionState !== "gone") {
     achievements ??= showAchievements(duel.id).catch(() => (achievements = null)); // Or again at the next tick.
@@ -176,7 +187,7 @@ const rowReaders = [0, 1, 2, 3].map((row) => [`Digit${row + 1}`, () => say(descr
 listenForButtons(byId("pad"), move);
 listenForSwipes(document.querySelector("main"), move);
 const readOurs = () => say(describeBoard(nearView.drawnCells));
-const readTheirs = () => say(describeBoard(farView.drawnCells));
+const readTheirs = () => say(farView ? describeBoard(farView.drawnCells) : (byId("field")?.innerText ?? ""));
 const readScore = () => say(words.score(shown(), byId("you-clock").textContent));
 // The help names the digits, since only they are in the same place on every layout.
 listenForKeys(move, {

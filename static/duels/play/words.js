@@ -9,12 +9,11 @@ const SLOW_JEV_MS = 5000;
 const IDLE_MS = 60_000;
 
 /** Unicode's isolates keep a right-to-left name from reordering the sentence round it. */
-const named = (side) => (side.kind === "engine" ? "The engine" : `\u2068${side.name}\u2069`);
+const named = (side) => (side.source === "engine" ? "The engine" : `\u2068${side.name}\u2069${side.recorded_at ? "'s recording" : ""}`);
 const shortened = (side) => named({ ...side, name: side.name.replace(/^(.{11}).{2,}$/u, "$1…") });
 const capitalised = (word) => word[0].toUpperCase() + word.slice(1);
 
 const moves = (count) => `${formatNumber(count)} ${count === 1 ? "move" : "moves"}`;
-const leaving = (side) => (side.left === "resigned" ? "resigned" : "ran out of time");
 
 export const isPlayer = (duel) => duel.seat !== null;
 export const isOver = (duel) => duel.head !== null;
@@ -22,18 +21,18 @@ export const isPlaying = (side) => side.status === "playing" && !side.left;
 export const hasPeak = (side) => Math.max(...side.cells) >= PEAK;
 export const milestone = (side, duel) => (duel.goal ? 0 : [PEAK, MILESTONE].find((tile) => Math.max(...side.cells) >= tile));
 export const isAtSummit = (side) => side.status === "summit";
-export const hasForfeited = (side, duel) => Boolean(side.left) && !duel.pairing;
-export const wasNeverPlayed = (duel) => isOver(duel) && !duel.opponent.source;
+export const wasNeverPlayed = (duel) => isOver(duel) && duel.opponent?.source === null;
 export const awaitsJev = ({ you, opponent, status }) =>
-  status === "active" && opponent.kind === "jev" && !opponent.paused && isPlaying(opponent) && (opponent.round < you.round || !isPlaying(you));
+  status === "active" && opponent?.kind === "jev" && !opponent.paused && isPlaying(opponent) && (opponent.round < you.round || !isPlaying(you));
 export const jevIsSlow = (duel) => awaitsJev(duel) && duel.opponent.stillMs > SLOW_JEV_MS;
 const isForFun = (duel) => duel.daily && duel.counts_on !== "daily";
-/** There the rival is the whole field, and the engine only sets a pace. */
-export const isInHeat = (duel) => Boolean(duel.goal && duel.counts_on);
-export const isDoneAtNight = (duel) => duel.counts_on === "night" && duel.embargoed && !isPlaying(duel.you);
+export const isInHeat = (duel) => duel.opponent === null;
+export const hasResult = (duel) => isOver(duel) || (isInHeat(duel) && !isPlaying(duel.you));
+export const isSettled = (duel) => Boolean(duel.verdict) && !["your_move", "waiting"].includes(duel.verdict.kind);
 
 export function lead(duel) {
   if (duel.goal) return `Race to ${duel.goal}`;
+  if (isInHeat(duel)) return "The highest score leads";
   const margin = duel.you.score - duel.opponent.score;
   if (margin === 0) return "Tied";
   const leader = margin < 0 ? duel.opponent : duel.you;
@@ -43,17 +42,17 @@ export function lead(duel) {
 
 export function movesLeft(duel) {
   const { you, opponent } = duel;
-  const left = duel.moves - (isPlaying(you) ? you : opponent).round;
+  const left = duel.moves - (isPlaying(you) ? you : (opponent ?? you)).round;
   if (wasNeverPlayed(duel)) return "Never played";
-  if (isOver(duel)) return `Over after ${moves(Math.max(you.round, opponent.round))}`;
+  if (isOver(duel)) return `Over after ${moves(Math.max(you.round, opponent?.round ?? 0))}`;
   if (duel.goal && !isPlaying(you)) return `${moves(you.round)} made`;
   return duel.goal && left > FEW_MOVES ? `${moves(you.round)} made` : `${moves(left)} left`;
 }
 
 export function tag(side, duel) {
   if (side.source === "agent") return "agent";
-  if (side.level) return isInHeat(duel) ? "pacer" : side.level;
-  if (side.kind === "anyone" && !isOver(duel)) return { live: "live", earlier: "earlier run" }[duel.pairing];
+  if (side.level) return side.level;
+  if (side.recorded_at) return "recording";
   const isExpected = side.kind === "friend" && side.source && !isOver(duel);
   return isExpected ? (side.present ? "here" : "away") : "";
 }
@@ -70,98 +69,85 @@ export function stamp(side, duel) {
 
 export function standing(duel) {
   if (duel.counts_on === "night") return "Game night";
-  if (duel.goal && !duel.daily) return duel.pairing ? "Rated Summit" : "Summit";
+  if (duel.goal && !duel.daily) return duel.rated ? "Rated Summit" : "Summit";
   const kind = duel.daily ? (isForFun(duel) ? "Daily, for fun" : duel.embargoed ? "Daily" : `Daily ${duel.daily}`) : duel.opponent.kind === "friend" ? "Friendly" : "Practice";
-  const counted = duel.ranked ? "Ranked" : duel.opponent.kind === "jev" ? "Unranked" : kind;
+  const counted = duel.ranked ? "Ranked" : duel.opponent?.kind === "jev" ? "Unranked" : kind;
   return !duel.goal && duel.moves === pageData("constants").sprintLength ? `${counted} sprint` : counted;
 }
 
 export function situation(duel) {
-  const { you, opponent } = duel;
-  const rival = named(opponent);
-  if (isOver(duel)) return headline(duel);
-  if (opponent.paused) return `Jev is paused. ${opponent.paused}`;
-  if (duel.status === "waiting") return "";
-  if (!isPlayer(duel)) return "You are watching, as of the slower player's move.";
+  const { you, opponent, verdict } = duel;
+  if (!verdict || duel.status === "waiting") return "";
+  if (isSettled(duel)) return isPlayer(duel) && isPlaying(you) && !isOver(duel) ? `${verdict.text} Play on if you like.` : verdict.text;
+  if (opponent?.paused) return `Jev is paused. ${opponent.paused}`;
+  if (!isPlayer(duel)) return opponent ? "You are watching, as of the slower player's move." : verdict.text;
   if (jevIsSlow(duel)) return "Jev is slow to answer. You need not wait for it.";
+  if (!isPlaying(you)) return verdict.text;
   if (you.isOutOfTime) return "Your time is up.";
-  if (isInHeat(duel) && !isPlaying(you)) return headline(duel);
-  if (hasForfeited(you, duel)) return `You are out. ${rival} may play on.`;
-  if (hasForfeited(opponent, duel)) return `${rival} ${leaving(opponent)}, so you win. Play on if you like.`;
-  if (!isPlaying(you)) {
-    if (duel.pairing === "open") return "Your run is in. Its result will wait on your home page.";
-    if (duel.decided && isAtSummit(you)) return `${rival} cannot catch you, and plays on to the end.`;
-    if (duel.decided) return `${rival} has passed you, and plays on to the end.`;
-    return `Your board is done. ${rival} plays on, even if you leave.`;
-  }
   if (duel.counts_on === "night" && you.stillMs > IDLE_MS / 2) return "Keep moving: a minute without a move freezes your board.";
-  if (you.stillMs > IDLE_MS && duel.deadline && !you.clock?.running && !duel.pairing) {
+  if (you.stillMs > IDLE_MS && opponent && duel.deadline && !you.clock?.running && !duel.pairing) {
     const due = new Date(duel.deadline).toLocaleString([], { weekday: "long", hour: "numeric", minute: "2-digit" });
     return `You can leave and come back. Move by ${due}, or it is a loss.`;
   }
-  if (!isPlaying(opponent) && !isInHeat(duel)) {
-    if (isAtSummit(opponent)) return `${rival} made ${duel.goal} in ${moves(opponent.round)}, and wins. You can still get there.`;
-    if (duel.decided) return `${rival} cannot catch you. You may play on for ${duel.goal ? "the summit" : "a higher score"}.`;
-    return `${rival} is ${opponent.status === "blocked" ? "blocked" : "done"}. Score ${formatNumber(opponent.score - you.score + 1)} more to win.`;
-  }
+  if ((opponent && !isPlaying(opponent)) || (duel.pairing && !duel.rated)) return verdict.text;
   if (duel.daily && duel.embargoed && duel.msLeft < 30 * 60_000) {
     return `This attempt ends at midnight UTC, in ${Math.max(1, Math.ceil(duel.msLeft / 60_000))} min.`;
   }
-  if (duel.pairing && (you.round < 10 || duel.pairing === "open")) return pairing(duel);
-  if (you.round - opponent.round > 3) return `${rival} is ${formatNumber(you.round - opponent.round)} moves behind you.`;
+  if (duel.pairing && you.round < 10) return pairing(duel);
+  if (you.round - opponent?.round > 3) return `${named(opponent)} is ${formatNumber(you.round - opponent.round)} moves behind you.`;
   if (milestone(you, duel)) return `You made ${milestone(you, duel)}! The duel goes on.`;
-  if (opponent.switched) return "The engine took over from Jev. This is practice now.";
+  if (opponent?.switched) return "The engine took over from Jev. This is practice now.";
   if (you.round < 3 && isForFun(duel)) return `The tiles of ${duel.daily}, for fun. This run counts on no board.`;
   if (you.clock && !you.clock.running) return "Your clock starts with your first move.";
   return you.round < 3 ? "Swipe or use the arrows. Equal tiles merge." : "";
 }
 
-function pairing({ pairing, you, opponent, seat }) {
-  const who = {
-    open: "The other seat is still open. A rival will get these same tiles.",
-    live: seat ? `${named(opponent)} was playing these tiles as you sat down.` : `${named(opponent)} has taken the other seat.`,
-    earlier: `You are racing a run that ${named(opponent)} played earlier.`,
-    engine: "You are playing the engine, at the level nearest your rating.",
-  }[pairing];
+export const recordedOn = (side) => new Date(side.recorded_at).toLocaleString([], { day: "numeric", month: "short", hour: "numeric", minute: "2-digit" });
+
+function pairing({ you, opponent }) {
+  let who = `You are racing ${named(opponent)}${opponent.recorded_at ? `, of ${recordedOn(opponent)}` : ""}.`;
+  if (opponent.level) who = "You are playing the engine, at the level nearest your rating.";
   return you.clock && !you.clock.running ? `${who} Your clock starts within a minute.` : who;
 }
 
 export function headline(duel) {
-  const { outcome, you, opponent } = duel;
+  const { verdict, you, opponent } = duel;
   if (isInHeat(duel)) return isAtSummit(you) ? `${duel.goal} in ${moves(you.round)}!` : `${formatNumber(you.score)} points`;
-  if (outcome === "draw") return "A draw";
-  if (outcome === "win") return isPlayer(duel) ? "You win!" : `${named(you)} wins`;
-  if (outcome === "loss") return `${named(opponent)} wins`;
-  return duel.status === "resigned" ? "Challenge cancelled" : wasNeverPlayed(duel) ? "Nobody accepted in time" : "This duel expired";
+  const ours = you.recorded_at ? "Your recording wins!" : "You win!";
+  return {
+    won: isPlayer(duel) ? ours : `${named(you)} wins`,
+    lost: `${named(opponent)} wins`,
+    drawn: "A draw",
+    withdrawn: "Challenge cancelled",
+    declined: "Challenge declined",
+    expired: wasNeverPlayed(duel) ? "Challenge expired" : "This duel expired",
+  }[verdict?.kind] ?? "Your board is done";
 }
 
 export function rematch(duel) {
   if (duel.pairing) return "Play anyone";
   if (duel.rematch) return "Join the rematch";
   if (wasNeverPlayed(duel)) return "Challenge again";
-  if (duel.opponent.switched) return "Rematch the engine";
+  if (duel.opponent?.switched) return "Rematch the engine";
   return duel.daily ? "Play this day again" : "Rematch";
 }
 
 export function nextLevel(duel) {
-  const levels = pageData("levels")[duel.opponent.kind];
+  const levels = pageData("levels")[duel.opponent?.kind];
   return isPlayer(duel) && duel.outcome === "win" ? levels?.[levels.indexOf(duel.opponent.level) + 1] : undefined;
 }
 
 export function aftermath(duel) {
-  if (wasNeverPlayed(duel)) return "Nobody won, and nobody lost.";
-  const loser = loserOf(duel);
-  const how = loser && hasForfeited(loser, duel) ? `${loser === duel.you && isPlayer(duel) ? "You" : named(loser)} ${leaving(loser)}. ` : "";
-  if (duel.verified && isInHeat(duel)) return "Replayed and verified.";
-  if (duel.verified === null) return `${how}Checking the journal…`;
-  if (!duel.verified) return `${how}The journal failed its check, so this duel does not count.`;
-  return `${how}Replayed and verified${duel.published && duel.on_board ? `, and on the ${duel.counts_on} board` : ""}.`;
+  if (wasNeverPlayed(duel) || !isOver(duel) || duel.verified === false) return "";
+  if (duel.verified === null) return "Checking the journal…";
+  return `Replayed and verified${duel.published && duel.on_board ? `, and on the ${duel.counts_on} board` : ""}.`;
 }
 
 /** A side's end, as a figure and what it is of. */
 export function ending(side, duel) {
-  if (isAtSummit(side)) return [moves(side.round), `made ${duel.goal}`];
-  return [formatNumber(side.score), duel.goal ? `${stamp(side, duel)?.toLowerCase() ?? "ended"}, move ${side.round}` : ""];
+  const points = `${formatNumber(side.score)} points`;
+  if (isAtSummit(side)) return [moves(side.round), `${duel.goal}, ${points}`];
+  return [formatNumber(side.score), `points${duel.goal ? `, ${stamp(side, duel)?.toLowerCase() ?? "playing"} at move ${side.round}` : ""}`];
 }
 
 /** For a screen reader: what a move of the player's own did. */
@@ -176,4 +162,4 @@ export function move(before, after, turn) {
 }
 
 export const score = (duel, clock) =>
-  `${duel.you.score} to ${duel.opponent.score}. ${lead(duel)}. ${movesLeft(duel)}.${duel.you.clock ? ` ${clock} on the clock.` : ""}`;
+  `${duel.you.score} ${duel.opponent ? `to ${duel.opponent.score}` : "points"}. ${lead(duel)}. ${movesLeft(duel)}.${duel.you.clock ? ` ${clock} on the clock.` : ""}`;

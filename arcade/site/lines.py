@@ -1,0 +1,48 @@
+from dataclasses import dataclass
+from datetime import datetime
+
+from arcade.accounts.models import Player
+from duels.models import Duel
+from duels.viewing.secrecy import sight_of
+from duels.viewing.verdicts import Kind, Verdict, verdict_of
+from leaderboards.models import RatedDuel
+
+
+@dataclass(frozen=True)
+class Line:
+    """A duel in a list of one player's, with its verdict for whoever is looking."""
+
+    duel: Duel
+    seat: int
+    verdict: Verdict
+    rated: RatedDuel | None = None
+
+    @classmethod
+    def of(
+        cls, duel: Duel, player: Player, viewer: Player | None, rated: RatedDuel | None = None
+    ) -> "Line":
+        return cls(duel, duel.own_seat(player), verdict_of(sight_of(duel, viewer)), rated)
+
+    @property
+    def rival(self) -> Player | None:
+        return self.duel.rival_of(self.seat)
+
+    @property
+    def rival_name(self) -> str:
+        return self.duel.name_of(1 - self.seat)
+
+    @property
+    def outcome(self) -> str | None:
+        if (winner := self.verdict.winner) is not None:
+            return "win" if winner == self.seat else "loss"
+        return "draw" if self.verdict.kind == Kind.DRAWN else None
+
+    @property
+    def is_on_the_clock(self) -> bool:
+        flag_at = self.duel.match.seats[self.seat].flag_at
+        return self.verdict.kind == Kind.YOUR_MOVE and flag_at is not None
+
+    @property
+    def deadline(self) -> datetime | None:
+        """When it ends by itself, unless this player or a friend does something."""
+        return None if self.verdict.is_settled else self.duel.deadlines[self.seat]

@@ -1,0 +1,110 @@
+// The others in a heat, where a duel has its rival. At a night it also leads on to the next heat.
+import { get } from "../../arcade/api.js";
+import { byId, element, formatNumber, pageData, write } from "../../arcade/dom.js";
+import { knowTime, msUntil } from "../../arcade/time.js";
+import { host, repeat } from "../../arcade/visit.js";
+
+/**
+ * @typedef {object} Others As duels/viewing/field.py gives them.
+ * @property {number} climbing
+ * @property {{seat: number, name: string, moves: number}[]} climbers
+ * @property {number} finished
+ * @property {{rank: number, name: string, result: string}[]} leaders
+ * @property {Record<string, number>} summits How many took each number of moves.
+ * @property {string | null} next_heat_at
+ *
+ * @typedef {object} Duel
+ * @property {string | null} counts_on
+ * @property {{round: number, status: string, left: string | null}} you
+ */
+
+const POLL_MS = 3000; // Only while the socket is down.
+const TICK_MS = 500;
+const LEAVE_EARLY_MS = 5000; // So that the standings are seen before the next heat.
+const USUAL_MOVES = 140;
+const ROWS = 5;
+
+const SUFFIXES = { one: "st", two: "nd", few: "rd", other: "th" };
+/** @param {number} rank */
+const ordinal = (rank) =>
+  rank + Reflect.get(SUFFIXES, new Intl.PluralRules("en", { type: "ordinal" }).select(rank));
+
+/** @type {(name: string, result: string, share: number, isDone?: boolean) => HTMLElement} */
+function row(name, result, share, isDone = false) {
+  const made = element(
+    "li",
+    { className: isDone ? "done" : "" },
+    element("bdi", {}, name),
+    element("span", {}, result),
+  );
+  made.style.setProperty("--share", `${100 * share}%`);
+  return made;
+}
+
+export class Field {
+  /** @type {Others} */
+  #others = pageData("others");
+  /** @type {Duel} */
+  #duel = pageData("snapshot");
+  #ownSeat = Number(byId("field").dataset.seat);
+  #isLeaving = false;
+
+  /** @param {() => import("./connection.js").Connection} connection */
+  constructor(connection) {
+    this.connection = connection;
+    repeat(() => this.#poll(), POLL_MS);
+    repeat(() => this.#countDown(), TICK_MS);
+    this.#drawOthers();
+  }
+
+  /** Each new socket must be asked. */
+  follow() {
+    this.connection().socket.send({ type: "field" });
+  }
+
+  /** @param {Others} others */
+  hear(others) {
+    this.#others = others;
+    this.#drawOthers();
+    this.show(this.#duel);
+  }
+
+  /** @param {Duel} duel */
+  show(duel) {
+    this.#duel = duel;
+    const { climbing, finished, summits } = this.#others;
+    write("field-count", `${formatNumber(climbing)} climbing · ${formatNumber(finished)} done`);
+    const isClimbing = duel.counts_on && duel.you.status === "playing" && !duel.you.left;
+    const ahead = Object.entries(summits).filter(([moves]) => Number(moves) <= duel.you.round);
+    const best = ahead.reduce((sum, [, count]) => sum + count, 1);
+    write("field-place", isClimbing ? `You can still be ${ordinal(best)}` : "");
+  }
+
+  #drawOthers() {
+    const { climbers, leaders } = this.#others;
+    const climbing = climbers
+      .filter(({ seat }) => seat !== this.#ownSeat)
+      .map(({ name, moves }) => row(name, `move ${moves}`, Math.min(moves / USUAL_MOVES, 0.97)));
+    const done = leaders.map(({ rank, name, result }) => row(`${rank}. ${name}`, result, 1, true));
+    const rows = [...done.slice(0, 1), ...climbing, ...done.slice(1)].slice(0, ROWS);
+    const nobody = element("li", { className: "nobody" }, "Nobody else has begun yet.");
+    byId("field-rows").replaceChildren(...(rows.length ? rows : [nobody]));
+  }
+
+  async #poll() {
+    const { socket, path } = this.connection();
+    if (socket.isOpen || document.hidden) return;
+    this.hear(await get(`${path}/field`).catch(() => this.#others));
+  }
+
+  async #countDown() {
+    const at = this.#others.next_heat_at;
+    if (!at || this.#isLeaving) return write("next-heat", "");
+    await knowTime();
+    const ms = msUntil(at);
+    write("next-heat", ` · next heat in ${Math.max(0, Math.ceil(ms / 1000))}`);
+    if (ms > LEAVE_EARLY_MS) return;
+    this.#isLeaving = true;
+    host.go(byId("to-night").getAttribute("href"), { replace: true });
+  }
+}
