@@ -94,4 +94,4 @@ class Pool:
 VERIFYING = Pool(size=1, niceness=5)
 READING = Pool(size=2, niceness=5)  # For whoever waits on a replay, a picture or a job.
 PACKING = Pool(size=1, niceness=10)  # Apart, since one review takes as long as many packings.
-COACHING = Pool(size=1, niceness=10)
+COACHING = Pool(size=1, niceness=5)  # Any lower, and the engine would starve a waiting player.

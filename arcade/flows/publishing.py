@@ -4,7 +4,6 @@ import logging
 from uuid import UUID
 
 from django.db import transaction
-from django.utils import timezone
 
 from arcade.accounts.models import Player
 from arcade.base.pools import VERIFYING
@@ -16,7 +15,6 @@ from duels.game.record.chain import EventType
 from duels.heats import results
 from duels.models import Duel, Ladder, Visibility
 from duels.review import coaching
-from duels.review.models import Study
 from duels.storage import journal
 from duels.storage.saving import lock_duel
 from leaderboards.ratings import ledger
@@ -45,9 +43,8 @@ def verify(duel_id: UUID) -> None:
         if replay:
             duel.scribe.note(EventType.DUEL_VERIFIED, {})
             _publish(duel, replay)
-        if not (duel.was_never_played or hasattr(duel, "study")):
-            now = timezone.now()
-            coaching.queue(Study(duel=duel), max(now, duel.embargoed_until or now))
+        if replay and not duel.was_never_played:
+            coaching.queue(duel)
         settle(duel)
 
 

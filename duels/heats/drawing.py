@@ -13,7 +13,6 @@ from duels.game.record import chain, manifest
 from duels.game.record.manifest import Opponent
 from duels.game.rules.formats import CLASSIC, FORMATS, FULL_LENGTH
 from duels.models import Duel, Heat, Ladder, Meeting, Visibility, end_of
-from duels.review.models import Study
 
 UNTIL_ENDED = datetime(9000, 1, 1, tzinfo=UTC)
 
@@ -60,4 +59,3 @@ def end(heat: Heat) -> None:
     heat.save(update_fields=["ends_at"])
     heat.duels.all().lock()
     heat.duels.update(embargoed_until=heat.ends_at)
-    Study.objects.filter(duel__heat=heat).update(coach_due_at=heat.ends_at)

@@ -14,15 +14,14 @@ from arcade.base.errors import NotFound
 from arcade.base.limits import Limit, client_address
 from arcade.base.types import Json
 from duels.api import sight
-from duels.errors import StillPlaying
 from duels.game.rules.board import Direction
 from duels.game.rules.formats import FULL_LENGTH
 from duels.game.study import analysis, lab
 from duels.models import Duel
-from duels.review import archive, deck, imports, jobs
+from duels.review import advice, archive, deck, imports, jobs
 from duels.review.models import Timing
 from duels.review.records import DuelRecord, ImportRecord, Record
-from duels.viewing.secrecy import sight_of
+from duels.viewing.secrecy import Sight, sight_of
 
 LOOKS = Limit("looks at replays", 600, 60)
 UNFINISHED_LOOKS = Limit("looks at unfinished replays", 60, 60)  # Each may replay a journal.
@@ -56,17 +55,17 @@ class Try(Schema):
 
 
 def find(request: HttpRequest, kind: Kind, id: UUID, limit: Limit = LOOKS) -> Record:
-    record = _duel_record(request, id) if kind == "duels" else ImportRecord(id)
+    record = DuelRecord(_sight(request, id)) if kind == "duels" else ImportRecord(id)
     limit.spend(client_address(request))
-    if record.study is None:
+    if isinstance(record, DuelRecord) and not record.duel.is_over:
         UNFINISHED_LOOKS.spend(client_address(request))
     return record
 
 
-def _duel_record(request: HttpRequest, duel_id: UUID) -> DuelRecord:
+def _sight(request: HttpRequest, duel_id: UUID) -> Sight:
     duel = Duel.objects.select_related("study").find(duel_id)
     duel.seating = list(duel.seats.order_by("number"))  # Without players: no reply names them.
-    return DuelRecord(sight_of(duel, caller_of(request)))
+    return sight_of(duel, caller_of(request))
 
 
 def subject_of(record: Record) -> dict[str, object]:
@@ -125,21 +124,11 @@ def read_decision(
 @router.get("/{kind}/{uuid:id}/coach")
 def read_coach(request: HttpRequest, kind: Kind, id: UUID) -> Json:
     """The engine's estimate of each player's costliest moves, and a Summit's `odds`. Ask again
-    while not `ready`."""
-    return coach_of(find(request, kind, id))
-
-
-def coach_of(record: Record) -> Json:
-    if record.study is None or not record.summary()["ended"]:
-        raise StillPlaying("The coach speaks only once the duel is over.")
-    if (opinion := record.opinion) is None:
-        return {"ready": False, "seats": None, "odds": None, "jev_agreement": None}
-    return {
-        "ready": True,
-        "seats": opinion["coach"],
-        "odds": opinion.get("odds"),
-        "jev_agreement": opinion["jev_agreement"],
-    }
+    while not `ready`. Once your own board is done you get its part, whoever is still playing."""
+    LOOKS.spend(client_address(request))
+    if kind == "duels":
+        return advice.on_duel(_sight(request, id))
+    return advice.on_import(ImportRecord(id).study)
 
 
 @router.get("/{kind}/{uuid:id}/verification")

@@ -6,7 +6,7 @@ from django.conf import settings
 
 from arcade.base.pools import READING
 from arcade.base.progress import Progress
-from duels.review import coaching, computing
+from duels.review import computing
 from duels.review.jobs import Answer, Zip
 from duels.review.models import Job
 from duels.review.records import DuelRecord, ImportRecord, Record
@@ -22,9 +22,7 @@ def verify(job: Job, progress: Progress) -> Answer:
 def make_zip(job: Job, progress: Progress) -> Zip:
     record, price = _record_of(job), settings.JEV_PRICE_PER_MILLION_TOKENS
     given = record.stored(), record.opinion, price, record.timings()
-    duel_id, zipped, opinion = READING.run(computing.tables_zip, *given, progress=progress)
-    if opinion and not record.opinion:  # The coach had yet to get to it.
-        coaching.keep_opinion(record, record.story(), opinion)
+    duel_id, zipped = READING.run(computing.tables_zip, *given, progress=progress)
     return Zip(f"duel-{duel_id}.zip", BytesIO(zipped))
 
 

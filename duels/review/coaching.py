@@ -1,83 +1,127 @@
-"""Has the engine go over ended duels, one at a time, with the time that all else leaves."""
+"""The coach's queue: one study at a time, and first those that somebody is waiting for."""
 
 import logging
-from datetime import datetime, timedelta
+from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
 from arcade.base.background import enqueue_on_commit
 from arcade.base.errors import NotFound
 from arcade.base.pools import COACHING
 from arcade.base.types import Json
+from duels.game.record.stored import Stored
 from duels.game.rules.match import Source
 from duels.models import Duel
 from duels.review import climbs, computing, deck
 from duels.review.errors import BrokenJournal
 from duels.review.models import Study
-from duels.review.records import DuelRecord, ImportRecord, Record
-from duels.viewing.secrecy import Sight
+from duels.review.records import ImportRecord, without_moves
+from duels.storage import journal
 
 logger = logging.getLogger(__name__)
 
 RETRY_AFTER = timedelta(minutes=2)
+MOST_UNVERIFIED = 3  # Of the duels that have just ended. With more, the coach stands aside.
+JUST = timedelta(minutes=1)
 
 
-def queue(study: Study, due_at: datetime) -> None:
-    """The row is the truth: if this task is lost, the sweep finds the study all the same."""
-    study.coach_due_at = due_at
-    study.save()
+def queue(duel: Duel) -> None:
+    """The caller holds its lock. If the task is lost, the sweep finds the row all the same."""
+    study, _ = Study.objects.get_or_create(duel=duel)
+    if study.opinion is None:
+        study.coach_due_at = study.coach_due_at or timezone.now()
+        study.save(update_fields=["coach_due_at"])
+        wake()
+
+
+def wake() -> None:
     enqueue_on_commit("duels.review.tasks.coach_waiting")
 
 
+def hurry(study: Study, others_of_asker: QuerySet[Study]) -> None:
+    """An asker holds one place, so that nobody can fill the front of the queue."""
+    if study.awaited_since is None:
+        others_of_asker.exclude(awaited_since=None).update(awaited_since=None)
+        Study.objects.filter(pk=study.pk, opinion=None).update(awaited_since=timezone.now())
+
+
 def coach_waiting() -> None:
-    while study := _claim():
-        try:
-            record = _record_of(study)
-            story, opinion = COACHING.run(computing.story_and_opinion, record.stored())
-            keep_opinion(record, story, opinion)
-        except BrokenJournal:
-            Study.objects.filter(pk=study.pk).update(coach_due_at=None)
-        except NotFound:
-            pass  # Deleted meanwhile.
-        except Exception:
-            logger.exception("The coach failed on study %s, and will try again.", study.pk)
+    """Each verification wakes it, so the last of a crowd does."""
+    while not _is_verifier_behind() and coach_next():
+        pass
 
 
-@transaction.atomic
-def keep_opinion(record: Record, story: Json, opinion: Json | None) -> None:
-    """Whoever first stores a duel's opinion also gives its people what outlives the duel."""
-    if isinstance(record, DuelRecord) and record.study and opinion:
-        Duel.objects.filter(pk=record.duel.pk).lock()
-        if Study.objects.filter(pk=record.study.pk, opinion=None).exists():
-            _give_to_people(record.duel, story["summary"], opinion)
-    record.keep(story=story, opinion=opinion, coach_due_at=None)
+def coach_next() -> bool:
+    """Whether there was one."""
+    if not (study := _claim()):
+        return False
+    try:
+        if study.duel:
+            given = _whole_journal(study.duel), study.early_opinion
+            _keep(study, *COACHING.run(computing.story_and_opinion, *given))
+        else:
+            _, opinion = COACHING.run(computing.story_and_opinion, ImportRecord(study.pk).stored())
+            _dismiss(study, opinion=opinion)
+    except BrokenJournal:
+        _dismiss(study)
+    except NotFound:
+        pass  # Deleted meanwhile.
+    except Exception:
+        logger.exception("The coach failed on study %s, and will try again.", study.pk)
+    return True
 
 
-def _give_to_people(duel: Duel, summary: Json, opinion: Json) -> None:
-    assert duel.ended_at
-    # Locked, so that a guest who is signing in has handed over either all of this or none.
-    for seat in duel.seats.select_for_update().filter(source=Source.PERSON):
-        if seat.player:
-            review = opinion["coach"][seat.number]
-            deck.add(seat.player, review, duel.format.name, duel.ended_at)
-            if duel.format.goal and duel.chosen_seed is None:
-                climbs.add(seat.player, review, summary["seats"][seat.number], duel.ended_at)
+def _is_verifier_behind() -> bool:
+    unverified = Duel.objects.filter(verified=None, ended_at__gt=timezone.now() - JUST)
+    return unverified.count() > MOST_UNVERIFIED
 
 
 def _claim() -> Study | None:
-    """Duels before imports, and the newest first: its player is the likeliest to be waiting."""
+    """The longest awaited first. Then duels before imports, and the newest first."""
     now = timezone.now()
     waiting = Study.objects.filter(coach_due_at__lte=now)
-    in_order = waiting.alias(is_import=Q(duel=None)).order_by("is_import", "-coach_due_at")
-    while study := in_order.only("duel").first():
+    in_order = waiting.alias(is_import=Q(duel=None)).order_by(
+        F("awaited_since").asc(nulls_last=True), "is_import", "-coach_due_at"
+    )
+    while study := in_order.select_related("duel").defer("imported", "story").first():
         if waiting.filter(pk=study.pk).update(coach_due_at=now + RETRY_AFTER):
             return study
     return None
 
 
-def _record_of(study: Study) -> Record:
-    if study.duel is None:
-        return ImportRecord(study.pk)
-    return DuelRecord(Sight(study.duel, None, study.duel.move_cap))
+def _whole_journal(duel: Duel) -> Stored:
+    """Past all secrecy: `advice` decides who is told what."""
+    seed = duel.seed.hex() if duel.is_over else None
+    cover = {"commitment": duel.commitment, "seed": seed, "head": duel.head}
+    return journal.stored(duel, duel.seq, cover)
+
+
+@transaction.atomic
+def _keep(study: Study, story: Json, opinion: Json) -> None:
+    """Whoever first stores an ended duel's opinion also gives its people what outlives the duel."""
+    assert study.duel_id
+    duel = Duel.objects.locked().find(study.duel_id)
+    if not story["summary"]["ended"]:
+        _dismiss(study, early_opinion=opinion)
+        if duel.is_over:  # Meanwhile, so its verification may have found the study taken.
+            queue(duel)
+        return
+    if Study.objects.filter(pk=study.pk, opinion=None).exists():
+        _give_to_people(duel, story["summary"], opinion)
+    _dismiss(study, story=without_moves(story), opinion=opinion, early_opinion=None)
+
+
+def _dismiss(study: Study, **found: Json | None) -> None:
+    Study.objects.filter(pk=study.pk).update(coach_due_at=None, awaited_since=None, **found)
+
+
+def _give_to_people(duel: Duel, summary: Json, opinion: Json) -> None:
+    assert duel.ended_at
+    for seat in duel.seating:
+        if seat.player and seat.source == Source.PERSON:
+            review = opinion["coach"][seat.number]
+            deck.add(seat.player, review, duel.format.name, duel.ended_at)
+            if duel.format.goal and duel.chosen_seed is None:
+                climbs.add(seat.player, review, summary["seats"][seat.number], duel.ended_at)

@@ -26,9 +26,9 @@ def story(stored: Stored) -> Json:
     return _story_of(_replay(stored))
 
 
-def story_and_opinion(stored: Stored) -> tuple[Json, Json | None]:
+def story_and_opinion(stored: Stored, earlier: Json | None = None) -> tuple[Json, Json]:
     replay = _replay(stored)
-    return _story_of(replay), coach.opinion(replay)
+    return _story_of(replay), coach.opinion_so_far(replay, earlier)
 
 
 def report(stored: Stored, trusted: str | None, progress: Progress) -> Json:
@@ -40,8 +40,8 @@ def report(stored: Stored, trusted: str | None, progress: Progress) -> Json:
 
 def tables_zip(
     stored: Stored, opinion: Json | None, price: float, timings: list[Json], progress: Progress
-) -> tuple[str, bytes, Json | None]:
-    """The duel's id, the very files that `tile-arcade export` writes, and the opinion in them."""
+) -> tuple[str, bytes]:
+    """The duel's id, and the very files that `tile-arcade export` writes."""
     replay = _replay(stored, progress)
     progress.report("Asking the coach", 0)
     opinion, zipped = opinion or coach.opinion(replay), BytesIO()
@@ -59,7 +59,7 @@ def tables_zip(
         paths = sorted(Path(folder).iterdir())
         for path in progress.through("Zipping", paths, len(paths)):
             archive.write(path, path.name)
-    return replay.duel_id, zipped.getvalue(), opinion
+    return replay.duel_id, zipped.getvalue()
 
 
 def read_import(file: bytes, room: bundle.Room, progress: Progress) -> tuple[Json, bytes]:

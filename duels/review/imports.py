@@ -29,12 +29,10 @@ def import_bundle(job: Job, progress: Progress) -> Answer:
     except bundle.Invalid as error:
         raise BadBundle(str(error), seq=error.seq) from None
 
-    study = Study(story=story, imported=lines)
+    due_at = timezone.now() if story["summary"]["ended"] else None
     with transaction.atomic():
-        if story["summary"]["ended"]:
-            coaching.queue(study, timezone.now())
-        else:
-            study.save()
+        study = Study.objects.create(story=story, imported=lines, coach_due_at=due_at)
+        coaching.wake()
         forget_old_imports()
     return Answer({"id": str(study.id), "url": f"/replays/{study.id}"}, 201)
 

@@ -10,7 +10,7 @@ from duels.review.fields import CompressedJSONField
 
 
 class Study(models.Model):
-    """What is worked out once from a journal: an ended duel's, or one opened from a file.
+    """What is worked out once from a journal: a duel's, or one opened from a file.
 
     An import has no duel, and nothing outside this app reads it, so it can reach no board.
     """
@@ -20,7 +20,9 @@ class Study(models.Model):
     created_at = models.DateTimeField(default=timezone.now)
     story = CompressedJSONField(null=True)  # The summary, and the timeline less a duel's moves.
     opinion = CompressedJSONField(null=True)  # The engine's.
-    coach_due_at = models.DateTimeField(null=True, db_index=True)  # Set while there is none.
+    early_opinion = CompressedJSONField(null=True)  # Of a board that was done before its duel.
+    coach_due_at = models.DateTimeField(null=True, db_index=True)  # Set while it is in the queue.
+    awaited_since = models.DateTimeField(null=True)
     imported = models.BinaryField(null=True)  # Gzipped lines: the bundle's cover, then its events.
 
     def __str__(self) -> str:

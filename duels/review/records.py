@@ -3,7 +3,6 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from functools import cached_property
-from typing import Any
 from uuid import UUID
 
 from django.core.cache import cache
@@ -27,8 +26,14 @@ STORY_SECONDS = 120  # For one that cannot yet be read from a study and a packed
 IN_THE_JOURNAL = ("moves", "move_ms")  # Of a timeline.
 
 
+def without_moves(story: Json) -> Json:
+    """As a duel's study keeps it."""
+    rest = {name: part for name, part in story["timeline"].items() if name not in IN_THE_JOURNAL}
+    return story | {"timeline": rest}
+
+
 class Record(ABC):
-    study: Study | None  # None while a duel is unfinished.
+    study: Study | None  # None while a duel is unfinished, and perhaps until it is verified.
 
     @abstractmethod
     def stored(self) -> Stored: ...
@@ -50,16 +55,8 @@ class Record(ABC):
     def opinion(self) -> Json | None:
         return self.study.opinion if self.study else None
 
-    def summary(self) -> Json:
-        return ((self.study and self.study.story) or self.story())["summary"]
-
     def attempts(self, round_: int) -> list[Attempt]:
         return [Attempt.from_event(event) for event in self.events_of_jev(round_)]
-
-    def keep(self, **fields: Any) -> None:
-        """Store what has been worked out."""
-        if self.study:
-            Study.objects.filter(pk=self.study.pk).update(**fields)
 
 
 class DuelRecord(Record):
@@ -70,8 +67,6 @@ class DuelRecord(Record):
         if self.duel.is_embargoed:
             raise HeatNotOver
         self.study = getattr(self.duel, "study", None) if self.duel.is_over else None
-        if self.duel.is_over and self.duel.verified is None and not self.duel.was_never_played:
-            self.study = self.study or Study()  # Verification is about to store the real one.
 
     def stored(self) -> Stored:
         return downloads.stored_of(self.sight)
@@ -87,15 +82,9 @@ class DuelRecord(Record):
         key = f"story:{self.duel.id}:{self.sight.last_seq()}"
         if (story := cache.get(key)) is None:
             cache.set(key, story := READING.run(computing.story, self.stored()), STORY_SECONDS)
-            if not kept:
-                self.keep(story=story)
+            if self.study and not kept:
+                Study.objects.filter(pk=self.study.pk).update(story=without_moves(story))
         return story
-
-    def keep(self, **fields: Any) -> None:
-        if story := fields.get("story"):
-            rest = {k: v for k, v in story["timeline"].items() if k not in IN_THE_JOURNAL}
-            fields["story"] = story | {"timeline": rest}
-        super().keep(**fields)
 
     def events_of_jev(self, round_: int) -> Iterable[Json]:
         return journal.attempts_of_jev(self.duel, round_, self.sight.last_seq())

@@ -9,7 +9,7 @@ from duels.review.models import Job
 
 @every(10, queue="coaching")
 def coach_waiting() -> None:
-    """Also queued as each duel ends."""
+    """Also queued as each duel is verified, or a player asks."""
     coaching.coach_waiting()
 
 

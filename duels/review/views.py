@@ -9,7 +9,7 @@ from arcade.base.limits import Limit, client_address
 from duels.errors import HeatNotOver
 from duels.game.minds import jev
 from duels.game.rules.match import Source
-from duels.game.study import analysis, mistakes
+from duels.game.study import analysis
 from duels.models import Duel
 from duels.review import deck, imports, picture
 from duels.review.records import ImportRecord
@@ -18,15 +18,7 @@ from duels.viewing.snapshots import snapshot
 
 PICTURES = Limit("pictures", 120, 60)
 MACHINE_NAMES = {Source.ENGINE: "Engine", Source.JEV: "Jev", Source.SCRIPTED: "Script"}
-SMALLEST_COSTS = {
-    "smallestCost": mistakes.SMALLEST_COST,
-    "smallestPoints": mistakes.SMALLEST_POINTS,
-}
-CONSTANTS = {
-    **SMALLEST_COSTS,
-    "topScore": jev.TOP_SCORE,
-    "blockPenalty": jev.BLOCK_PENALTY,
-}
+CONSTANTS = {"topScore": jev.TOP_SCORE, "blockPenalty": jev.BLOCK_PENALTY}
 
 
 @ensure_csrf_cookie
@@ -72,7 +64,7 @@ def imported_replay(request: HttpRequest, study_id: UUID) -> HttpResponse:
 def own_deck(request: HttpRequest) -> HttpResponse:
     player = caller_of(request)
     page = {"cards": deck.cards_of(player), "due": deck.due(player).count()} if player else {}
-    return render(request, "review/deck.html", {"page": page | SMALLEST_COSTS})
+    return render(request, "review/deck.html", {"page": page})
 
 
 @ensure_csrf_cookie

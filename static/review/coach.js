@@ -1,10 +1,11 @@
 // The moves that cost the most.
 import { byId, element, formatNumber } from "../arcade/dom.js";
-import { Lesson, scaleOf } from "./lesson.js";
+import { costliestOf, Lesson, scaleOf } from "./lesson.js";
+import { sayUnlucky } from "./odds.js";
 import { choices, plural } from "./parts.js";
 
 const MOST_SHOWN = 5;
-const listOf = (review) => [...review.mistakes, ...(review.missed_points ?? [])].slice(0, MOST_SHOWN);
+const listOf = (review) => costliestOf(review).slice(0, MOST_SHOWN);
 
 export class Coach {
   #mistake = null;
@@ -38,6 +39,7 @@ export class Coach {
     const estimate = `The engine's estimate, from ${plural(judged, "move")} with a choice.${this.#howItWasLost(seat)}`;
     if (mistakes.length) this.say(`The ${mistakes.length > 1 ? `${mistakes.length} moves` : "move"} that cost the most`, estimate);
     else this.say(judged ? "No move stands out as costly" : "There is no move to judge", judged ? estimate : "");
+    sayUnlucky(byId("unlucky"), review);
 
     const chip = (mistake) => {
       const [best, made] = [mistake.better, mistake.played].map(scaleOf(mistake).words);

@@ -7,29 +7,33 @@ import { Scratch } from "./scratch.js";
 /** @typedef {import("./opinion.js").Mistake} Mistake */
 /** @typedef {import("../duels/turn.js").Turn} Turn */
 
-const { smallestCost, smallestPoints } = pageData("page");
+/** @param {import("./opinion.js").Review} review */
+export const costliestOf = (review) => [...review.mistakes, ...(review.missed_points ?? [])];
 
 /**
  * How a mistake was measured, and how to say so.
  * @param {Mistake} mistake
  */
-export function scaleOf({ measure, horizon, directions, better }) {
+export function scaleOf({ measure, horizon, directions, played, better }) {
   const isPoints = measure === "points";
+  const smallestCost = pageData("smallest-costs")[isPoints ? "points" : "chance"];
+  const subject = {
+    survival: `The chance of lasting ${plural(horizon ?? 0, "more move")}`,
+    chance: "The chance of the summit",
+    points: "The points to expect by the last move",
+  }[measure];
   /** @param {string} way */
   const value = (way) => directions[way][measure];
+  /** @param {string} way */
+  const words = (way) => (isPoints ? formatNumber(Math.round(value(way))) : percent(value(way)));
   return {
-    subject: {
-      survival: `The chance of lasting ${plural(horizon ?? 0, "more move")}`,
-      chance: "The chance of the summit",
-      points: "The points to expect by the last move",
-    }[measure],
-    /** @param {string} way */
-    words: (way) => (isPoints ? formatNumber(Math.round(value(way))) : percent(value(way))),
+    subject,
+    words,
+    fall: `${subject} fell from ${words(better)} to ${words(played)}.`,
     /** @param {string} way */
     share: (way) => value(way) / (isPoints ? value(better) : 1),
     /** @param {string} way */
-    isGood: (way) =>
-      Number((value(better) - value(way)).toFixed(4)) < (isPoints ? smallestPoints : smallestCost),
+    isGood: (way) => Number((value(better) - value(way)).toFixed(4)) < smallestCost,
   };
 }
 
@@ -68,7 +72,7 @@ export class Lesson {
     this.#scratch.show(mistake.cells, { playable: false });
     this.#note("Can you find a better move?");
     byId("try").textContent = "Try it from here";
-    byId("reveal").hidden = false;
+    byId("reveal").toggleAttribute("disabled", false);
     byId("answer").hidden = true;
     byId("answer-boards").replaceChildren();
   }
@@ -78,11 +82,10 @@ export class Lesson {
    * @param {...(Node | string)} who
    */
   explain(...who) {
-    const { played, better, reason } = this.#mistake;
-    const { subject, words } = scaleOf(this.#mistake);
+    const { played, reason } = this.#mistake;
     byId("lesson-title").replaceChildren(...who, ` played ${heading(this.#turn.shown(played))}`);
     byId("lesson-reason").textContent = reason ?? "";
-    byId("lesson-text").textContent = `${subject} fell from ${words(better)} to ${words(played)}.`;
+    byId("lesson-text").textContent = scaleOf(this.#mistake).fall;
   }
 
   /** @param {string} [prompt] */
@@ -142,7 +145,7 @@ export class Lesson {
       `${capital(this.#turn.shown(better))} was better. ${subject}:`;
     byId("answer-boards").replaceChildren(...DIRECTIONS.flatMap(option));
     byId("answer").hidden = false;
-    byId("reveal").hidden = true;
+    byId("reveal").toggleAttribute("disabled", true);
   }
 
   /**

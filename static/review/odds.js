@@ -1,4 +1,4 @@
-// Both players' chance of the summit, with the mistakes marked. It needs odds.css and chart.css.
+// Each player's chance of the summit, with the mistakes marked. It needs odds.css and chart.css.
 import { element } from "../arcade/dom.js";
 
 const SVG = "http://www.w3.org/2000/svg";
@@ -34,18 +34,18 @@ export function drawOdds(place, { odds, seats }, { names, seat: own, onMark }) {
   const { curves, assumes } = odds;
   const length = Math.max(1, ...curves.map((curve) => curve.length - 1));
   const called = names.map((name, seat) => (seat === own ? "You" : name));
-  const backToFront = own === 1 ? [0, 1] : [1, 0];
+  const backToFront = (own === 1 ? [0, 1] : [1, 0]).filter((seat) => curves[seat]?.length);
 
   const svg = shape("svg", {
     viewBox: `0 0 ${length} 1`,
     preserveAspectRatio: "none",
     role: "img",
   });
-  svg.ariaLabel = curves
-    .map(
-      (curve, seat) =>
-        `${called[seat]}: from ${percent(curve[0])} to ${percent(curve.at(-1))} in ${curve.length - 1} moves.`,
-    )
+  svg.ariaLabel = backToFront
+    .map((seat) => {
+      const curve = curves[seat];
+      return `${called[seat]}: from ${percent(curve[0])} to ${percent(curve.at(-1))} in ${curve.length - 1} moves.`;
+    })
     .join(" ");
   for (const seat of backToFront) {
     const points = curves[seat].flatMap((chance, round) => {
@@ -55,6 +55,10 @@ export function drawOdds(place, { odds, seats }, { names, seat: own, onMark }) {
       return [round, 1 - chance, ...low];
     });
     svg.append(shape("polyline", { points: points.join(" "), class: `seat-${seat}` }));
+    const fall = seats[seat]?.unlucky;
+    if (!fall) continue;
+    const drop = `M${fall.round} ${1 - curves[seat][fall.round]} ${fall.round + 1} ${1 - fall.after}`;
+    svg.append(shape("path", { d: drop, class: "unlucky-fall" }));
   }
 
   const marks = backToFront.flatMap((seat) =>
@@ -74,12 +78,14 @@ export function drawOdds(place, { odds, seats }, { names, seat: own, onMark }) {
   );
 
   const keys = called.map((name, seat) => element("bdi", { className: `seat-${seat}` }, name));
-  const dots = marks.length
-    ? " Dots mark the worst mistakes; an unlucky tile also makes a dip."
-    : "";
+  const dots = marks.length ? " Dots mark the worst mistakes." : "";
   place.classList.add("odds");
   place.replaceChildren(
-    box("odds-head", element("b", {}, "Chance of the summit"), ...keys),
+    box(
+      "odds-head",
+      element("b", {}, "Chance of the summit"),
+      ...(backToFront.length > 1 ? keys : []),
+    ),
     box(
       "axes",
       box("y-axis", ...labels("100%", "50%", "0%")),
@@ -91,5 +97,19 @@ export function drawOdds(place, { odds, seats }, { names, seat: own, onMark }) {
       { className: "muted" },
       `If the engine's ${assumes} level played on from there.${dots}`,
     ),
+  );
+}
+
+/**
+ * @param {HTMLElement} place
+ * @param {import("./opinion.js").Review} review
+ */
+export function sayUnlucky(place, { unlucky }) {
+  place.hidden = !unlucky;
+  if (!unlucky) return;
+  const { round, tile, before, after, risk } = unlucky;
+  place.replaceChildren(
+    element("b", {}, "Unlucky:"),
+    ` the ${tile} that came after move ${round + 1} cut the chance from ${percent(before)} to ${percent(after)}. The risk was 1 in ${Math.round(1 / risk)}.`,
   );
 }

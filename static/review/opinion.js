@@ -1,4 +1,4 @@
-// The coach's opinion of an ended duel, which takes a moment to be ready.
+// The coach's opinion of a duel, which takes a moment to be ready.
 import { Refusal } from "../arcade/api.js";
 import { pause } from "../arcade/visit.js";
 import { read } from "./requests.js";
@@ -15,13 +15,21 @@ import { read } from "./requests.js";
  * @property {number} [horizon]
  * @property {Record<string, {cells: number[]} & Partial<Record<Measure, number>>>} directions
  *
+ * @typedef {object} Review
+ * @property {number | null} accuracy
+ * @property {number} choices
+ * @property {Mistake[]} mistakes
+ * @property {Mistake[]} [missed_points]
+ * @property {{round: number, tile: number, before: number, after: number, risk: number} | null} [unlucky]
+ *
  * @typedef {object} Opinion
- * @property {({accuracy: number | null, mistakes: Mistake[]} | null)[]} seats
+ * @property {(Review | null)[]} seats
  * @property {{assumes: string, curves: number[][]} | null} odds
  */
 
-const FIRST_POLL_MS = 250;
-const LONGEST_POLL_MS = 10_000;
+const FIRST_POLL_MS = 300;
+const SLOWING = 1.6; // A whole night may be asking at once.
+const LONGEST_POLL_MS = 5000;
 
 /**
  * Gives null if the site refuses.
@@ -30,7 +38,7 @@ const LONGEST_POLL_MS = 10_000;
  * @returns {Promise<Opinion | null>}
  */
 export async function awaitOpinion(api, onError) {
-  for (let wait = FIRST_POLL_MS; ; wait = Math.min(1.3 * wait, LONGEST_POLL_MS)) {
+  for (let wait = FIRST_POLL_MS; ; wait = Math.min(SLOWING * wait, LONGEST_POLL_MS)) {
     try {
       const opinion = await read(`${api}/coach`);
       if (opinion.ready) return opinion;

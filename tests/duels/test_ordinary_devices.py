@@ -101,7 +101,7 @@ def test_dialogs_open_at_their_top_and_nothing_late_moves_a_button(start_site, n
 
         page.unroute(LATE_NEWS)
         expect(page.locator("#feat-best")).to_be_visible()
-        expect(page.locator("#result-odds polyline")).to_have_count(2, timeout=120_000)
+        expect(page.locator("#result-odds polyline")).to_have_count(1, timeout=120_000)
         assert [each.bounding_box() for each in buttons] == before
 
     button(page, "Next level: casual").click()

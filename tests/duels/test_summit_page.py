@@ -73,7 +73,7 @@ def test_summits_in_a_turned_corner_end_in_a_summit_a_fall_and_a_flag(site, new_
     expect(page.locator("#spoken")).to_contain_text(f"{ON_SCREEN[way[-1]].capitalize()}.")
     expect(page.locator("#result")).to_be_visible()
     expect(page.locator("#feat-best")).to_have_text(f"{len(way)} movesPersonal best!")
-    expect(page.locator("#result-odds polyline")).to_have_count(2)
+    expect(page.locator("#result-odds polyline")).to_have_count(1)
     assert drawn_cells(page) == turned(stored_board(duel).cells)
     assert drawn_cells(page, "opponent") == turned(stored_board(duel, 1).cells)
     assert accessibility_problems(page) == []

@@ -144,12 +144,13 @@ def test_a_daily_duel_stays_closed_until_its_day_is_over(monkeypatch):
     player = resigned(Browser(person()), 3, daily="today")
     page = f"/duels/{player.duel['id']}/replay"
     tasks.coach_waiting()
-    assert {get(player, part).json()["error"] for part in PARTS} == {"day_not_over"}
+    assert {get(player, part).json()["error"] for part in PARTS if part != "coach"} == {
+        "day_not_over"
+    }
     assert player.client.get(page).status_code == 403
 
     tomorrow = timezone.now() + timedelta(days=1)
     monkeypatch.setattr(timezone, "now", lambda: tomorrow)
-    tasks.coach_waiting()
     assert {get(player, part).status_code for part in PARTS} == {200}
     assert get(player, "coach").json()["ready"]
 

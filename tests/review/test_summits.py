@@ -16,8 +16,7 @@ from duels.models import Duel
 from duels.review import climbs, deck, tasks
 from duels.review.models import Card, Climb, Study
 from tests.discord.flows import sign_in
-from tests.duels.players import Browser, agent, person, run_down_clock
-from tests.leaderboards.test_pairing import let_an_hour_pass
+from tests.duels.players import Browser, agent, person
 from tests.review.test_duels import get, unzipped
 from tests.standins.discord import ADA
 
@@ -75,29 +74,6 @@ def test_a_fall_shows_in_the_odds_the_lab_the_export_and_the_preview():
     assert ada.client.get(f"{page}/picture.png").status_code == 200
 
 
-def test_nobody_has_odds_of_an_open_run_until_its_rival_is_done():
-    ada = Browser(person("Ada"))
-    ada.start("anyone")
-    ada.climb(30, "easy")
-    run_down_clock(ada.duel["id"])
-    ada.post("resign")  # Too late, so the flag falls.
-    tasks.coach_waiting()
-    assert get(ada, "coach").status_code == 409
-    assert "summit_chance" not in get(ada, "lab?seat=0&round=0").text
-    rows = csv.DictReader(unzipped(get(ada, "export"))["moves.csv"].decode().splitlines())
-    assert {row["summit_chance"] for row in rows} <= {""}
-    assert not Card.objects.exists()
-
-    let_an_hour_pass()
-    level = ada.finish()["opponent"]["level"]
-    tasks.coach_waiting()
-    summary = get(ada, "replay").json()["summary"]
-    assert (summary["opponent"], summary["level"]) == ("anyone", level)
-    assert summary["seats"][0]["status"] == "out_of_time"
-    assert get(ada, "lab?seat=1&round=0").json()["engine_level"] == level
-    assert 0 < get(ada, "coach").json()["odds"]["curves"][0][-1] < 1
-
-
 def test_the_deck_and_the_trend_outlive_the_duel_and_go_with_the_account(discord):
     guest = play(Browser())
     mistakes = get(guest, "coach").json()["seats"][0]["mistakes"][: deck.MOST_FROM_A_DUEL]
@@ -115,11 +91,11 @@ def test_the_deck_and_the_trend_outlive_the_duel_and_go_with_the_account(discord
     assert (Card.objects.count(), Climb.objects.count()) == (0, 0)
 
 
-def test_a_duel_is_dealt_once_whoever_coaches_it_and_never_to_an_agent():
+def test_a_duel_is_dealt_once_however_often_it_is_coached_and_never_to_an_agent():
     ada = Browser(person())
     ada.start(format="summit")
     ada.finish()
-    get(ada, "export")  # Before the coach has come to it.
+    tasks.coach_waiting()
     dealt = Card.objects.count()
     Study.objects.update(coach_due_at=timezone.now())
     tasks.coach_waiting()

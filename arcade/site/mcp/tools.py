@@ -26,11 +26,11 @@ from blocks import calls as blocks
 from blocks import pictures
 from duels.actions import challenges, moving, playing, starting
 from duels.models import Duel, Visibility
+from duels.review import advice
 from duels.review import api as review
-from duels.review.records import DuelRecord
 from duels.schemas import Move, NewDuel, Tidy
 from duels.solo import calls as solo
-from duels.viewing.secrecy import sight_of
+from duels.viewing.secrecy import Sight, sight_of
 from leaderboards import api as boards
 from leaderboards.choices import RatingsChoice
 
@@ -237,14 +237,14 @@ def duel_move(agent: Player, sent: DuelMove) -> Json:
 @tool("destroys")
 def duel(agent: Player, sent: DuelAction) -> Json:
     """`look` at a duel; `list` yours and the challenges to you; `join` one; `stop` to take a win;
-    `resign`; `share` it by link; or ask the `coach` about one that has ended."""
+    `resign`; `share` it by link; or ask the `coach` once your own board is done."""
     if sent.action == "list":
         return duels.own_duels(agent, sent.page, sent.brief)
     if (id_ := sent.id) is None:
         raise BadArguments("id: is missing.")
     if sent.action == "coach":
         review.LOOKS.spend(f"agent {agent.pk}")
-        return _coach(DuelRecord(sight_of(Duel.objects.find(id_), agent)), sent.brief)
+        return _coach(sight_of(Duel.objects.find(id_), agent), sent.brief)
     actions = {
         "look": lambda: Duel.objects.find(id_),
         "join": lambda: challenges.join(id_, agent, sent.invite),
@@ -255,9 +255,9 @@ def duel(agent: Player, sent: DuelAction) -> Json:
     return duels.reply(actions[sent.action](), agent, sent.brief)
 
 
-def _coach(record: DuelRecord, brief: bool) -> Json:
-    opinion = review.coach_of(record)
-    if not (brief and opinion["ready"] and (own := opinion["seats"][record.sight.seat or 0])):
+def _coach(sight: Sight, brief: bool) -> Json:
+    opinion = advice.on_duel(sight)
+    if not (brief and opinion["ready"] and (own := opinion["seats"][sight.seat or 0])):
         return opinion
     told = ("round", "cells", "played", "better", "cost", "reason")
     mistakes = [{name: one.get(name) for name in told} for one in own["mistakes"]]

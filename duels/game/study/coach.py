@@ -28,42 +28,52 @@ NOISE_MULTIPLE = 3  # Standard errors that a cost must exceed.
 
 
 def opinion(replay: Replay) -> Json | None:
-    """All that the engine has to say of a duel, which is nothing until the duel has ended.
+    """All that the engine has to say of a duel, which is nothing until the duel has ended."""
+    return opinion_so_far(replay) if replay.ended else None
+
+
+def opinion_so_far(replay: Replay, earlier: Json | None = None) -> Json:
+    """Of the boards that are done, each from its own moves alone. `earlier` reviews are kept.
 
     `coach` has a review for each seat that was not a machine's. `engine_directions` has the
     master level's choice for each move, but for those that the engine made itself. A Summit has
-    `odds` for both seats.
+    `odds` for each seat.
     """
-    if not replay.ended:
-        return None
     format_ = replay.match.format
     reviews: list[Json | None] = []
     choices: list[list[str | None]] = []
-    for seat, moves in zip(replay.match.seats, replay.moves, strict=True):
-        valued = [
-            (move.before, move.direction, engine.evaluate(move.before, "master", format_.rules))
-            for move in moves
-            if move.source != Source.ENGINE  # If it has any, they are the seat's last.
+    curves, agreed = [], []
+    for number, (seat, moves) in enumerate(zip(replay.match.seats, replay.moves, strict=True)):
+        is_done = replay.ended or not replay.match.is_playing(number)
+        if earlier and earlier["coach"][number]:
+            reviews.append(earlier["coach"][number])
+            choices.append(earlier["engine_directions"][number])
+        elif is_done:
+            valued = [
+                (move.before, move.direction, engine.evaluate(move.before, "master", format_.rules))
+                for move in moves
+                if move.source != Source.ENGINE  # If it has any, they are the seat's last.
+            ]
+            choices.append([_best(values, played).value for _, played, values in valued])
+            choices[-1] += [None] * (len(moves) - len(valued))
+            is_coached = seat.source and not seat.is_machine
+            reviews.append(_review(valued, format_, seat.board) if is_coached else None)
+        else:
+            reviews.append(None)
+            choices.append([])
+        boards = [replay.start, *(move.after for move in moves)]
+        curves.append(odds.curve(boards, format_) if is_done and format_.goal else [])
+        agreed += [
+            move.direction == choice
+            for move, choice in zip(moves, choices[-1], strict=False)
+            if move.source == Source.JEV
         ]
-        choices.append([_best(values, played).value for _, played, values in valued])
-        choices[-1] += [None] * (len(moves) - len(valued))
-        is_coached = seat.source and not seat.is_machine
-        reviews.append(_review(valued, format_) if is_coached else None)
-    agreed = [
-        move.direction == choice
-        for move, choice in zip(replay.moves[1], choices[1], strict=True)
-        if move.source == Source.JEV
-    ]
     said: Json = {
         "coach": reviews,
         "engine_directions": choices,
         "jev_agreement": analysis.mean(agreed),
     }
-    if format_.goal:
-        games = ([replay.start, *(move.after for move in moves)] for moves in replay.moves)
-        curves = [odds.curve(boards, format_) for boards in games]
-        said["odds"] = {"assumes": odds.ASSUMES, "curves": curves}
-    return said
+    return said | ({"odds": {"assumes": odds.ASSUMES, "curves": curves}} if format_.goal else {})
 
 
 def _best(values: Values, played: Direction) -> Direction:
@@ -83,9 +93,16 @@ def review(
     return _review(valued, format_)
 
 
-def _review(valued: list[Valued], format_: Format) -> Json:
-    found = odds.review(valued) if format_.goal else _review_classic(valued, format_.move_cap)
-    return {"version": VERSION, **found}
+def _review(valued: list[Valued], format_: Format, end: Board | None = None) -> Json:
+    if not format_.goal:
+        return {"version": VERSION, **_review_classic(valued, format_.move_cap)}
+    landings = [*(board for board, _, _ in valued[1:]), *([end] if end else [])]
+    falls = (
+        odds.unlucky_fall(board, played, landed, format_)
+        for (board, played, _), landed in zip(valued, landings, strict=False)
+    )
+    worst = max(filter(None, falls), key=lambda fall: fall["before"] - fall["after"], default=None)
+    return {"version": VERSION, **odds.review(valued), "unlucky": worst}
 
 
 def _review_classic(valued: list[Valued], move_cap: int) -> Json:

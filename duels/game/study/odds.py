@@ -5,7 +5,7 @@ from statistics import fmean
 
 from arcade.base.types import Json
 from duels.game.minds import engine
-from duels.game.rules.board import Board, Direction
+from duels.game.rules.board import Board, Direction, Spawn, place, slide
 from duels.game.rules.formats import BoardStatus, Format
 from duels.game.study import mistakes, reasons
 from duels.game.study.mistakes import Valued
@@ -13,6 +13,9 @@ from duels.game.study.mistakes import Valued
 ASSUMES = "expert"  # The level that plays on, in every chance. It is the network with no search.
 BLUNDER = 0.05  # Of a summit's worth. A move that gives up this much earns no accuracy.
 CLOSE_CALL = 0.01  # Likewise. With two moves this close to the best, the choice is a real one.
+FALL = 0.2  # Of a chance, lost to one tile.
+COMMONEST_BAD_LUCK = 0.5  # A tile that was likelier than this was to be expected.
+SPAWN_SHARES = {2: 0.9, 4: 0.1}
 
 
 def chances(board: Board) -> dict[Direction, float]:
@@ -60,3 +63,26 @@ def judge(board: Board, played: Direction) -> Json | None:
     if round(max(found.values()) - found[played], 3) < mistakes.SMALLEST_COST:
         return None
     return mistakes.describe(board, played, "chance", found, reasons.reason)
+
+
+def unlucky_fall(board: Board, played: Direction, landed: Board, format_: Format) -> Json | None:
+    """Describe the tile that followed a move, if it cost much that most others would have kept.
+
+    Its `risk` is how likely a tile was that would cost half as much or more.
+    """
+    before, [after] = chances(board)[played], curve([landed], format_)
+    if round(before - after, 3) < FALL:
+        return None
+    slid = slide(board.cells, played).cells
+    free = [cell for cell, tile in enumerate(slid) if not tile]
+    spawns = [Spawn(cell, value) for cell in free for value in SPAWN_SHARES]
+    outcomes = curve((place(board, played, spawn) for spawn in spawns), format_)
+    risk = sum(
+        SPAWN_SHARES[spawn.value] / len(free)
+        for spawn, chance in zip(spawns, outcomes, strict=True)
+        if chance <= (before + after) / 2
+    )
+    if (risk := round(risk, 3)) > COMMONEST_BAD_LUCK:
+        return None
+    tile = sum(landed.cells) - sum(slid)
+    return {"round": board.round, "tile": tile, "before": before, "after": after, "risk": risk}

@@ -1,19 +1,90 @@
-// The lesson in the result dialog.
-import { byId } from "../../arcade/dom.js";
+// The lesson in the result dialog. A player's never leaves the page, which a night may yet need.
+import { byId, element, formatNumber } from "../../arcade/dom.js";
 import { host } from "../../arcade/visit.js";
-import { drawOdds } from "../../review/odds.js";
+import { costliestOf, Lesson, scaleOf } from "../../review/lesson.js";
+import { drawOdds, sayUnlucky } from "../../review/odds.js";
 import { awaitOpinion } from "../../review/opinion.js";
+import { BoardView } from "../board.js";
+import { turnFor } from "../turn.js";
 
-/** @param {{id: string, seat: number | null, goal: number | null, you: {name: string}, opponent: {name: string} | null}} duel */
-export async function showLesson({ id, seat, goal, you, opponent }) {
-  const place = byId("result-odds");
-  place.hidden = !goal;
+/** @typedef {import("../../review/opinion.js").Mistake} Mistake */
+/** @typedef {import("../../review/opinion.js").Review} Review */
+/** @typedef {import("../turn.js").Turn} Turn */
+/** @typedef {{id: string, seat: number | null, format: string, goal: number | null, you: {name: string}, opponent: {name: string} | null}} Duel */
+
+/**
+ * A player gets their own board's odds and costliest move, and a spectator everyone's odds.
+ * @param {Duel} duel
+ */
+export async function showLesson({ id, seat, format, goal, you, opponent }) {
+  if (seat === null && !goal) return;
+  byId("takeaway").hidden = false;
   const opinion = await awaitOpinion(`/api/v1/duels/${id}`);
-  place.hidden = !opinion?.odds;
-  if (place.hidden) return;
-  drawOdds(place, opinion, {
-    names: seat ? [opponent.name, you.name] : [you.name, opponent?.name],
-    seat,
-    onMark: (_, round) => host.go(`/duels/${id}/replay?round=${round}#coach`),
+  if (!opinion) {
+    byId("takeaway-wait").textContent = "The coach cannot review this game.";
+    return;
+  }
+  byId("takeaway-wait").hidden = true;
+  const place = byId("result-odds");
+  place.hidden = !opinion.odds;
+  if (seat === null) {
+    drawOdds(place, opinion, {
+      names: [you.name, opponent?.name],
+      seat,
+      onMark: (_, round) => host.go(`/duels/${id}/replay?round=${round}#coach`),
+    });
+    return;
+  }
+
+  const review = opinion.seats[seat];
+  const [mistake] = costliestOf(review);
+  showCostliest(review, mistake, turnFor(format));
+  sayUnlucky(byId("result-unlucky"), review);
+  if (!opinion.odds) return;
+  const own = {
+    seats: [{ ...review, mistakes: review.mistakes.slice(0, 1) }],
+    odds: { ...opinion.odds, curves: [opinion.odds.curves[seat]] },
+  };
+  drawOdds(place, own, { names: [you.name], seat: 0, onMark: () => byId("try-again").click() });
+  if (review.accuracy === null) return;
+  const accuracy = `Accuracy ${review.accuracy.toFixed(1)}`;
+  place.firstElementChild.append(element("span", { className: "muted" }, accuracy));
+}
+
+/**
+ * @param {Review} review
+ * @param {Mistake | undefined} mistake
+ * @param {Turn} turn
+ */
+function showCostliest({ choices, accuracy }, mistake, turn) {
+  byId("costliest").hidden = false;
+  byId("costliest-board").hidden = byId("try-again").hidden = !mistake;
+  if (!mistake) {
+    byId("costliest-title").textContent = choices ? "No costly move" : "No move to judge";
+    byId("costliest-text").textContent = choices
+      ? `The coach checked ${formatNumber(choices)} of your choices, and gives them ${Math.round(accuracy)} out of 100.`
+      : "The game ended before you had a choice to make.";
+    return;
+  }
+  const move = `Move ${formatNumber(mistake.round + 1)}`;
+  new BoardView(byId("costliest-board"), `Before ${move}`, turn).show(mistake.cells);
+  byId("costliest-title").textContent = `${move} cost the most`;
+  byId("costliest-text").textContent = scaleOf(mistake).fall;
+
+  const lesson = new Lesson({});
+  byId("try-again").onclick = () => {
+    byId("second-try").hidden = false;
+    lesson.pose(mistake, turn);
+    lesson.explain(`${move}: you`);
+    lesson.start("Find a better move. Swipe the board, or use the arrows.");
+    dialog.scrollTop = 0;
+  };
+  byId("leave-try").onclick = () => {
+    byId("second-try").hidden = true;
+    byId("try-again").focus();
+  };
+  const dialog = byId("second-try").closest("dialog");
+  dialog.addEventListener("close", () => {
+    byId("second-try").hidden = true;
   });
 }

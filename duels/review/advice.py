@@ -1,0 +1,60 @@
+"""What the coach tells whom. To ask before it is ready is to wait for it, and so to go first."""
+
+from collections.abc import Container
+
+from django.db import transaction
+
+from arcade.base.types import Json
+from duels.errors import StillPlaying
+from duels.models import Duel
+from duels.review import coaching
+from duels.review.errors import BrokenJournal
+from duels.review.models import Study
+from duels.viewing.secrecy import Sight
+
+NOT_READY = {"ready": False, "seats": None, "odds": None, "jev_agreement": None}
+TOO_SOON = "The coach speaks once the duel is over, and to a player once their own board is done."
+
+
+def on_duel(sight: Sight) -> Json:
+    """Until a duel is over and its seed is open, a player who is done hears of their own board."""
+    duel, seat = sight.duel, sight.seat
+    is_open = duel.is_over and not duel.is_embargoed
+    is_done = seat is not None and (duel.is_over or not duel.match.is_playing(seat))
+    if duel.was_never_played or not (is_open or is_done):
+        raise StillPlaying(TOO_SOON)
+    if duel.verified is False:
+        raise BrokenJournal("This duel's journal does not verify.")
+
+    study = getattr(duel, "study", None) or _begin_study(duel)
+    if opinion := study.opinion or (None if is_open else study.early_opinion):
+        return _told(opinion, (0, 1) if is_open else (seat,))
+    if seat is not None:
+        own = Study.objects.filter(duel__seats__player=duel.seating[seat].player_id)
+        coaching.hurry(study, own)
+    return NOT_READY
+
+
+def on_import(study: Study) -> Json:
+    if study.opinion:
+        return _told(study.opinion, (0, 1))
+    if not (study.story and study.story["summary"]["ended"]):
+        raise StillPlaying(TOO_SOON)
+    coaching.hurry(study, Study.objects.filter(duel=None))  # Nobody owns one, so all share a place.
+    return NOT_READY
+
+
+@transaction.atomic
+def _begin_study(duel: Duel) -> Study:
+    """Sooner than its verification would."""
+    coaching.queue(Duel.objects.locked().find(duel.id))
+    return Study.objects.get(duel=duel)
+
+
+def _told(opinion: Json, seats: Container[int | None]) -> Json:
+    reviews = [one if seat in seats else None for seat, one in enumerate(opinion["coach"])]
+    if odds := opinion.get("odds"):
+        curves = [one if seat in seats else [] for seat, one in enumerate(odds["curves"])]
+        odds = odds | {"curves": curves}
+    agreement = opinion["jev_agreement"] if 1 in seats else None
+    return {"ready": True, "seats": reviews, "odds": odds, "jev_agreement": agreement}
