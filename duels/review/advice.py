@@ -28,7 +28,8 @@ def on_duel(sight: Sight) -> Json:
 
     study = getattr(duel, "study", None) or _begin_study(duel)
     if opinion := study.opinion or (None if is_open else study.early_opinion):
-        return _told(opinion, (0, 1) if is_open else (seat,))
+        shown = (0,) if duel.is_heat else (0, 1)  # An older heat has the engine beside it.
+        return _told(opinion, shown if is_open else (seat,))
     if seat is not None:
         own = Study.objects.filter(duel__seats__player=duel.seating[seat].player_id)
         coaching.hurry(study, own)
@@ -54,7 +55,9 @@ def _begin_study(duel: Duel) -> Study:
 def _told(opinion: Json, seats: Container[int | None]) -> Json:
     reviews = [one if seat in seats else None for seat, one in enumerate(opinion["coach"])]
     if odds := opinion.get("odds"):
-        curves = [one if seat in seats else [] for seat, one in enumerate(odds["curves"])]
+        curves: list[list[float]] = [
+            one if seat in seats else [] for seat, one in enumerate(odds["curves"])
+        ]
         odds = odds | {"curves": curves}
     agreement = opinion["jev_agreement"] if 1 in seats else None
     return {"ready": True, "seats": reviews, "odds": odds, "jev_agreement": agreement}

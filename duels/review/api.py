@@ -110,13 +110,16 @@ def read_decision(
     kind: Kind,
     id: UUID,
     round: int = Query(..., ge=0, lt=FULL_LENGTH),
-    seat: int = Query(1, ge=0, le=1),
+    seat: int | None = Query(None, ge=0, le=1),
 ) -> Json:
-    """The candidates of one round, counted from 0, with Jev's requests and answers if any."""
+    """The candidates of one round, counted from 0, with Jev's requests and answers if any. The
+    `seat` is the last by default."""
     record = find(request, kind, id)
     story = record.story()
+    seats = story["summary"]["seats"]
+    seat = len(seats) - 1 if seat is None else seat
     asked = record.attempts(round) if seat == 1 and story["summary"]["jev"] else []
-    if round >= story["summary"]["seats"][seat]["moves"] and not asked:
+    if seat >= len(seats) or (round >= seats[seat]["moves"] and not asked):
         raise NotFound("That seat has no move in that round, or none that you may see yet.")
     return lab.decision(story, record.manifest() if asked else {}, seat, round, asked)
 

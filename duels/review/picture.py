@@ -1,4 +1,4 @@
-"""Draws two boards side by side, at the size that link previews want."""
+"""Draws a duel's boards and its verdict, at the size that link previews want."""
 
 import re
 from functools import cache, lru_cache
@@ -21,24 +21,31 @@ FACES = {  # As in board.css's dark theme.
 LARGEST_DARK_FACE = 128
 TILE, GAP, TOP = 98, 10, 122
 BOARD = 4 * TILE + 5 * GAP
-LEFTS = (90, SIZE[0] - 90 - BOARD)
+LEFTS = {1: [(SIZE[0] - BOARD) // 2], 2: [90, SIZE[0] - 90 - BOARD]}  # By number of boards.
+UNPRINTABLE = re.compile(r"[^ -~\xa1-\xff…]")
 LONGEST_NAME = 230  # Pixels.
 
 Side = tuple[str, Board]
 
 
 @lru_cache(maxsize=64)
-def draw(sides: tuple[Side, Side], winner: int | None, format_: Format) -> bytes:
+def draw(sides: tuple[Side, ...], verdict: str, winner: int | None, format_: Format) -> bytes:
     image = Image.new("RGB", SIZE, INK)
     pen = ImageDraw.Draw(image)
-    for seat, ((name, board), left) in enumerate(zip(sides, LEFTS, strict=True)):
+    for seat, ((name, board), left) in enumerate(zip(sides, LEFTS[len(sides)], strict=True)):
         colour = PINK if seat == winner else PAPER
         pen.text((left + 4, TOP - 24), _label(name, seat), colour, _inter(34), anchor="ls")
         figure = f"{board.round} moves" if format_.is_at_goal(board) else f"{board.score:,}"
         pen.text((left + BOARD - 4, TOP - 24), figure, colour, _inter(34), anchor="rs")
         _draw_board(pen, board, left, format_)
-    pen.text((SIZE[0] / 2, TOP + BOARD / 2), "VS", PINK, _vt323(72), anchor="mm")
-    pen.text((SIZE[0] / 2, SIZE[1] - 32), "TILE ARCADE", PINK, _vt323(40), anchor="mm")
+        if UNPRINTABLE.search(name):
+            verdict = verdict.replace(name, _label(name, seat))
+    if len(sides) > 1:
+        pen.text((SIZE[0] / 2, TOP + BOARD / 2), "VS", PINK, _vt323(72), anchor="mm")
+    pen.text((SIZE[0] / 2, 32), "TILE ARCADE", PINK, _vt323(40), anchor="mm")
+    verdict = UNPRINTABLE.sub("", verdict)
+    size = min(30, int(30 * (SIZE[0] - 60) / _inter(30).getlength(verdict)))
+    pen.text((SIZE[0] / 2, SIZE[1] - 33), verdict, PAPER, _inter(size), anchor="mm")
     png = BytesIO()
     image.save(png, "PNG")
     return png.getvalue()
@@ -60,7 +67,7 @@ def _draw_board(pen: ImageDraw.ImageDraw, board: Board, left: int, format_: Form
 
 def _label(name: str, seat: int) -> str:
     """The font has Latin letters only. The link's title has the name in full, in any script."""
-    label = re.sub(r"[^ -~\xa1-\xff]", "", name).strip()
+    label = UNPRINTABLE.sub("", name).strip()
     if 2 * len(label) <= len(name):
         return f"Player {seat + 1}"
     while _inter(34).getlength(label) > LONGEST_NAME:

@@ -77,7 +77,7 @@ class DuelRecord(Record):
     def story(self) -> Json:
         kept = self.study and self.study.story
         if kept and (packed := PackedPart.objects.find(self.duel)):
-            return kept | {"timeline": analysis.timeline_with(kept["timeline"], packed)}
+            return kept | {"timeline": analysis.timeline_with(kept, packed)}
         # A prefix of a journal never changes, and whoever may see it may see all of it.
         key = f"story:{self.duel.id}:{self.sight.last_seq()}"
         if (story := cache.get(key)) is None:

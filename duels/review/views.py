@@ -2,6 +2,7 @@ from uuid import UUID
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.dateparse import parse_datetime
 from django.views.decorators.csrf import ensure_csrf_cookie
 
 from arcade.accounts.callers import caller_of
@@ -10,11 +11,12 @@ from duels.errors import HeatNotOver
 from duels.game.minds import jev
 from duels.game.rules.match import Source
 from duels.game.study import analysis
-from duels.models import Duel
+from duels.models import Duel, Ladder
 from duels.review import deck, imports, picture
 from duels.review.records import ImportRecord
 from duels.viewing.secrecy import sight_of
 from duels.viewing.snapshots import snapshot
+from duels.viewing.verdicts import verdict_of
 
 PICTURES = Limit("pictures", 120, 60)
 MACHINE_NAMES = {Source.ENGINE: "Engine", Source.JEV: "Jev", Source.SCRIPTED: "Script"}
@@ -30,19 +32,28 @@ def duel_replay(request: HttpRequest, duel_id: UUID) -> HttpResponse:
         return redirect(duel)
     if duel.is_embargoed:
         raise HeatNotOver
-    names = [duel.name_of(0), "Jev, then the engine" if duel.switched else duel.name_of(1)]
+    seen, shown = sight.match(), snapshot(duel, viewer)
+    names = [duel.name_of(seat) for seat in seen.numbers]
+    if duel.switched:
+        names[1] = "Jev, then the engine"
     page = {
         "api": f"/api/v1/duels/{duel.id}",
         "names": names,
         "seat": sight.seat,
-        "duel": snapshot(duel, viewer),
+        "duel": shown,
         "lastRound": sight.horizon if duel.is_over else None,
     }
-    return render(
-        request,
-        "review/replay.html",
-        {"duel": duel, "format": duel.format, "page": page | CONSTANTS},
-    )
+    sides = ("opponent", "you") if sight.seat else ("you", "opponent")
+    context = {
+        "duel": duel,
+        "format": duel.format,
+        "page": page | CONSTANTS,
+        "heading": shown["verdict"]["text"],
+        "seats": [(name, shown[side]["profile"]) for name, side in zip(names, sides, strict=False)],
+        "recorded_at": seen.seats[-1].recorded_at,
+        "leads_to_night": duel.ladder == Ladder.NIGHT and duel.heat_id and sight.seat is not None,
+    }
+    return render(request, "review/replay.html", context)
 
 
 def imported_replay(request: HttpRequest, study_id: UUID) -> HttpResponse:
@@ -52,11 +63,18 @@ def imported_replay(request: HttpRequest, study_id: UUID) -> HttpResponse:
         MACHINE_NAMES.get(seat["source"], f"Player {number}")
         for number, seat in enumerate(summary["seats"], start=1)
     ]
+    heading = analysis.sentence(summary, names) if summary["ended"] else "An unfinished game"
     if summary["switched"]:
         names[1] = "Jev, then the engine"
     page = {"api": f"/api/v1/imports/{study_id}", "names": names, "seat": None}
-    context = {"format": analysis.format_of(summary), "page": page | CONSTANTS}
-    context["chosen_seed"] = record.manifest().get("chosenSeed")
+    context = {
+        "format": analysis.format_of(summary),
+        "page": page | CONSTANTS,
+        "heading": heading,
+        "seats": [(name, None) for name in names],
+        "recorded_at": parse_datetime(summary["seats"][-1].get("recorded_at") or ""),
+        "chosen_seed": record.manifest().get("chosenSeed"),
+    }
     return render(request, "review/replay.html", context)
 
 
@@ -73,10 +91,10 @@ def open_bundle(request: HttpRequest) -> HttpResponse:
 
 
 def duel_picture(request: HttpRequest, duel_id: UUID) -> HttpResponse:
-    """What a link unfurls with: both boards, as a stranger may see them."""
+    """What a link unfurls with: the boards and the verdict, as a stranger may see them."""
     sight = sight_of(Duel.objects.with_players().find(duel_id), None)
     PICTURES.spend(client_address(request))
-    duel = sight.duel
-    first, second = ((duel.name_of(seat), board) for seat, board in enumerate(sight.boards()))
-    drawn = picture.draw((first, second), duel.match.winner if duel.is_over else None, duel.format)
+    duel, verdict = sight.duel, verdict_of(sight)
+    sides = tuple((duel.name_of(seat), board) for seat, board in enumerate(sight.boards()))
+    drawn = picture.draw(sides, verdict.text, verdict.winner, duel.format)
     return HttpResponse(drawn, content_type="image/png")

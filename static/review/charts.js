@@ -44,12 +44,12 @@ export class Charts {
       }));
     const score = (seat, round) => playback.at(seat, round).score;
     const room = (seat, round) => playback.positions[seat][round]?.cells.filter((tile) => !tile).length ?? null;
-    const lead = rounds.map((round) => score(0, round) - score(1, round));
+    const lead = () => rounds.map((round) => score(0, round) - score(1, round));
     const leader = (gap) => (gap ? `+${formatNumber(Math.abs(gap))} ${names[gap > 0 ? 0 : 1]}` : "Level");
 
     this.legend = element("p", { className: "muted small", hidden: !this.#mistakes.length }, span("mark-key"), " marks a move that the coach flags.");
     this.#add("Score", bySeat(score), { onCurve: true, width: 2 }).append(this.legend);
-    this.#add("Lead", [{ colour: "--muted", values: lead }], { format: leader, isLead: true, onCurve: true });
+    if (names.length > 1) this.#add("Lead", [{ colour: "--muted", values: lead() }], { format: leader, isLead: true, onCurve: true });
     this.#add("Empty cells", bySeat(room), { range: [0, 16], width: 1 });
     const times = this.#times();
     if (times.length) {

@@ -36,7 +36,7 @@ export class Coach {
     this.who = seat === this.page.seat ? "You" : this.page.names[seat];
     byId("accuracy-box").hidden = accuracy === null;
     byId("accuracy").textContent = accuracy?.toFixed(1);
-    const estimate = `The engine's estimate, from ${plural(judged, "move")} with a choice.${this.#howItWasLost(seat)}`;
+    const estimate = `The engine's estimate, from ${plural(judged, "move")} with a choice.`;
     if (mistakes.length) this.say(`The ${mistakes.length > 1 ? `${mistakes.length} moves` : "move"} that cost the most`, estimate);
     else this.say(judged ? "No move stands out as costly" : "There is no move to judge", judged ? estimate : "");
     sayUnlucky(byId("unlucky"), review);
@@ -54,17 +54,6 @@ export class Coach {
     byId("lesson").hidden = true;
     if (first) this.#teach(first);
     this.onList(mistakes.map(({ round }) => ({ seat, round })));
-  }
-
-  /** For a loss with no fall in it. */
-  #howItWasLost(seat) {
-    const [own, rival] = [seat, 1 - seat].map((number) => this.playback.seats[number]);
-    if (own.status !== rival.status) return "";
-    if (own.status === "summit" && own.moves > rival.moves) {
-      return ` The race was lost by ${plural(own.moves - rival.moves, "move")}: every small tile left beside 8192 took time to come.`;
-    }
-    if (own.status !== "move_cap" || own.score >= rival.score) return "";
-    return ` Both boards got the same tiles, so the ${formatNumber(rival.score - own.score)} points were lost in what stood unmerged at the end.`;
   }
 
   #teach(mistake) {

@@ -17,12 +17,12 @@ export class Lab {
   #wanted = null;
 
   constructor(panel, playback, { summary, timeline }, page) {
-    Object.assign(this, { panel, playback, summary, timeline, page, seat: page.seat === 1 ? 0 : 1 });
+    Object.assign(this, { panel, playback, summary, timeline, page, seat: page.seat === 1 ? 0 : page.names.length - 1 });
     const options = page.names.map((name, seat) => [seat, element("bdi", {}, name)]);
     choices(byId("lab-seats"), options, this.seat, (seat) => {
       this.seat = seat;
       this.open();
-    });
+    }).hidden = options.length < 2;
     playback.addEventListener("change", () => {
       clearTimeout(this.#timer);
       if (panel.hidden) return;

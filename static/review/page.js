@@ -6,7 +6,6 @@ import { Coach } from "./coach.js";
 import { Lab } from "./lab.js";
 import { drawOdds } from "./odds.js";
 import { awaitOpinion } from "./opinion.js";
-import { plural } from "./parts.js";
 import { Playback } from "./playback.js";
 import { wireExport, wireSharing, wireVerify } from "./record.js";
 import { explain, read, say } from "./requests.js";
@@ -17,6 +16,8 @@ const page = pageData("page");
 read(`${page.api}/replay`).then(start, (error) => say(byId("problem"), explain(error)));
 
 function start(data) {
+  // An older heat's journal has the engine beside its player, which no page shows.
+  for (const bySeat of [data.summary.seats, data.timeline.moves, data.timeline.move_ms]) bySeat.length = page.names.length;
   const playback = new Playback(data, page.names);
   const charts = new Charts(byId("charts-panel"), playback, data, page.names);
   const lab = new Lab(byId("lab-panel"), playback, data, page);
@@ -25,7 +26,7 @@ function start(data) {
     charts.mark(mistakes);
     markScrubber(mistakes, playback.length);
   });
-  showResult(data.summary);
+  showTerms(data.summary);
   const inHand = playback.length - (page.lastRound ?? Infinity);
   if (inHand > 0) byId("terms").append(` · It ended at move ${formatNumber(page.lastRound)}, when the machine had ${inHand} more in hand`);
   wireVerify(page.api);
@@ -34,7 +35,9 @@ function start(data) {
   followAddress(playback);
   wireTabs({ charts: () => charts.open(), lab: () => lab.open(), stats });
 
-  if (!data.summary.ended) return coach.say("The coach waits for the end", "It judges moves only once the duel is over.");
+  const own = page.duel && page.seat !== null ? page.duel.you : null;
+  const isDone = own && (own.left || own.status !== "playing");
+  if (!data.summary.ended && !isDone) return coach.say("The coach waits for the end", "It speaks once the duel is over, and to a player once their own board is done.");
   awaitOpinion(page.api, (error) => coach.say("The coach cannot be reached", explain(error))).then((opinion) => {
     if (!opinion) return;
     coach.show(opinion.seats);
@@ -50,23 +53,12 @@ function start(data) {
   });
 }
 
-function showResult(summary) {
-  const { ended, status, winner, opponent, level, format, move_cap: cap, started_at: startedAt } = summary;
-  const name = (seat) => element("bdi", {}, page.names[seat]);
-  if (ended && winner !== null) byId("result").replaceChildren(winner === page.seat ? "You" : name(winner), ` won${howWon(summary)}`);
-  else if (ended) byId("result").textContent = status === "finished" ? "A draw" : "No result";
+function showTerms({ opponent, level, format, move_cap: cap, started_at: startedAt }) {
   const day = new Date(startedAt).toLocaleDateString("en-GB", { dateStyle: "medium" });
   const anyone = level ? `Play anyone: engine, level ${level}` : "Play anyone";
-  const against = { friend: "Friend duel", engine: `Engine, level ${level}`, jev: `Jev, level ${level}`, anyone }[opponent];
+  const heat = page.duel ? (page.duel.daily ? "Daily" : "Game night") : "One board";
+  const against = page.names.length === 1 ? heat : { friend: "Friend duel", engine: `Engine, level ${level}`, jev: `Jev, level ${level}`, anyone }[opponent];
   byId("terms").textContent = `${against} · ${format === "summit" ? "Summit" : `${formatNumber(cap)}-move cap`} · ${day}`;
-}
-
-function howWon({ status, winner, seats }) {
-  if (status !== "finished") return { resigned: " by resignation", expired: " on time" }[status];
-  const [won, lost] = [seats[winner], seats[1 - winner]];
-  if (won.status === "summit" && lost.status !== "summit") return `, with 8192 in ${won.moves} moves`;
-  if (won.status === "summit" && won.moves < lost.moves) return ` by ${plural(lost.moves - won.moves, "move")}`;
-  return ` by ${formatNumber(won.score - lost.score)}${won.status === "summit" ? " points" : ""}`;
 }
 
 function markScrubber(mistakes, length) {

@@ -1,4 +1,4 @@
-// Both boards, and the controls that move through them. Nothing here asks the server.
+// The boards, and the controls that move through them. Nothing here asks the server.
 import { byId, formatNumber } from "../arcade/dom.js";
 import { BoardView } from "../duels/board.js";
 import { ReplayPlayer } from "../duels/replay-player.js";
@@ -25,7 +25,7 @@ export class Playback extends ReplayPlayer {
       byId(`last-${seat}`).textContent = this.#lastMove(seat);
     });
     const caption = `${formatNumber(round)} / ${formatNumber(this.length)}`;
-    const scores = [0, 1].map((seat) => this.at(seat, round).score).join(" to ");
+    const scores = this.seats.map((_, seat) => this.at(seat, round).score).join(" to ");
     byId("caption").textContent = caption;
     byId("scrubber").ariaValueText = `After move ${round} of ${this.length}, ${scores}`;
   }

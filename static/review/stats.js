@@ -39,11 +39,11 @@ function players(seats, names) {
     row("Largest in a corner", (seat) => percent(seat.corner_share)),
     row("Monotonicity", (seat) => decimal(seat.monotonicity)),
     row("Mean empty cells", (seat) => decimal(seat.empty_cells)),
-    row("Median time a move", (seat) => (["engine", "jev"].includes(seat.source) ? "–" : duration(seat.move_ms?.p50))),
+    row("Median time a move", (seat) => (["engine", "jev", "recording"].includes(seat.source) ? "–" : duration(seat.move_ms?.p50))),
     ...[...tiles].map((tile) => row(`Moves to make ${tile}`, reached(tile))),
   ];
   const explanation = "Monotonicity is 1 when every row and column runs in order, and 0.5 at its most tangled.";
-  return card("Players", table([0, 1].map((seat) => seatName(names, seat)), rows), note(explanation));
+  return card("Players", table(names.map((_, seat) => seatName(names, seat)), rows), note(explanation));
 }
 
 function heatCell(tag, value, most, text) {

@@ -61,7 +61,7 @@ def test_a_private_replay_opens_only_while_it_is_shared():
     for path in (page, f"{page}/replay"):
         html = stranger.client.get(path).text
         assert 'og:title" content="&lt;b&gt;Ada against Engine (normal)"' in html
-        assert "Engine won by resignation" in html
+        assert "The engine won: &lt;b&gt;Ada resigned." in html
         assert f"{page}/picture.png" in html
     picture = Image.open(BytesIO(stranger.client.get(f"{page}/picture.png").content))
     assert (picture.format, picture.size) == ("PNG", (1200, 630))

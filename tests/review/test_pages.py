@@ -257,3 +257,34 @@ def test_a_summits_odds_lead_to_its_lesson_and_deck_in_a_turned_corner(new_page,
     page.reload()
     left = f"{cards - 1} to try" if cards > 1 else "None is due"
     expect(page.locator("#deck-state")).to_contain_text(left)
+
+
+def test_a_dailys_result_has_its_costliest_move_to_try_again_in_the_dialog(new_page, site):
+    player = Player(page := new_page(**PHONE, reduced_motion="reduce"), site)
+    duel = player.post("", daily="today", format="summit")
+    player.play()
+    page.goto(address := f"{site.url}/duels/{duel['id']}")
+    expect(page.locator("#result-odds polyline")).to_have_count(1, timeout=60_000)
+    coach = page.request.get(f"{site.url}/api/v1/duels/{duel['id']}/coach").json()
+    worst = coach["seats"][0]["mistakes"][0]
+    expect(page.locator("#costliest")).to_contain_text(f"Move {worst['round'] + 1} cost the most")
+    assert accessibility_problems(page) == []
+
+    page.get_by_role("button", name="Try it again").tap()
+    expect_cells(board := page.locator("#result #scratch-board"), worst["cells"])
+    buttons = page.locator("#result button:visible").all()
+    places = [each.bounding_box() for each in buttons]
+    across, down = {"up": (0, -1), "down": (0, 1), "left": (-1, 0), "right": (1, 0)}[
+        worst["better"]
+    ]
+    board.hover(position={"x": 100, "y": 100})
+    page.mouse.down()
+    board.hover(position={"x": 100 + 50 * across, "y": 100 + 50 * down})
+    page.mouse.up()
+    expect(page.locator("#answer")).to_contain_text(f"{worst['better'].title()} was better")
+    assert [each.bounding_box() for each in buttons] == places
+    assert accessibility_problems(page) == []
+
+    page.get_by_role("button", name="Back to the result").tap()
+    expect(page.locator("#result-verdict")).to_be_visible()
+    assert page.url == address

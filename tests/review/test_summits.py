@@ -5,6 +5,7 @@ import json
 from datetime import timedelta
 
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db.models import F
 from django.utils import timezone
 
@@ -15,8 +16,10 @@ from duels.game.study import bench, coach
 from duels.models import Duel
 from duels.review import climbs, deck, tasks
 from duels.review.models import Card, Climb, Study
+from duels.tasks import pack_verified
 from tests.discord.flows import sign_in
 from tests.duels.players import Browser, agent, person
+from tests.leaderboards.rated import record
 from tests.review.test_duels import get, unzipped
 from tests.standins.discord import ADA
 
@@ -69,7 +72,7 @@ def test_a_fall_shows_in_the_odds_the_lab_the_export_and_the_preview():
     ada.post("share", visibility="link")
     page = f"/duels/{ada.duel['id']}"
     assert (
-        f"Engine won, making 8192 in {made[8192]} moves." in ada.client.get(f"{page}/replay").text
+        f"The engine won with 8192 in {made[8192]} moves" in ada.client.get(f"{page}/replay").text
     )
     assert ada.client.get(f"{page}/picture.png").status_code == 200
 
@@ -166,3 +169,39 @@ def test_staff_see_who_plays_like_master_and_not_who_is_merely_strong(admin_clie
     assert "Honest" in admin_client.get(STAFF_PAGE).text
     honest.climbs.update(ended_at=timezone.now() - climbs.RECENT)
     assert "Honest" not in admin_client.get(STAFF_PAGE).text
+
+
+def test_a_heat_has_one_board_before_and_after_packing_and_as_an_import(pass_days, client):
+    ada = Browser(person("Ada"))
+    ada.start(daily="today", format="summit")
+    moves = ada.finish()["you"]["round"]
+    pass_days(1)
+    tasks.coach_waiting()
+    replay = get(ada, "replay").json()
+    pack_verified()
+    assert get(ada, "replay").json() == replay
+    assert [len(made) for made in replay["timeline"]["moves"]] == [moves]
+    assert [get(ada, f"lab?round=0{s}").status_code for s in ("", "&seat=1")] == [200, 404]
+    assert unzipped(get(ada, "export"))["moves.jsonl"].count(b"\n") == moves
+
+    file = SimpleUploadedFile("duel.json", json.dumps(ada.bundle()).encode())
+    page = client.get(client.post("/api/v1/imports", {"file": file}).json()["url"]).text
+    assert f"Player 1 made {ada.duel['you']['score']:,} points in {moves} moves." in page
+
+
+def test_a_recording_is_named_as_one_and_teaches_its_owner_nothing_twice():
+    ada, bo = Browser(person("Ada")), Browser(person("Bo"))
+    record(ada, "easy")
+    tasks.coach_waiting()
+    assert bo.start("anyone")["pairing"] == "earlier"
+    recorded_at = bo.finish()["opponent"]["recorded_at"]
+    tasks.coach_waiting()
+    for each in (ada, bo):
+        assert (each.player.cards.count(), each.player.climbs.count()) == (3, 1)
+
+    page = bo.client.get(f"/duels/{bo.duel['id']}/replay").text
+    assert "is a recording of a run played on" in page
+    assert f'<a href="{ada.player.get_absolute_url()}">Ada</a>' in page
+    seat = json.loads(unzipped(get(bo, "export"))["summary.json"])["seats"][1]
+    assert (seat["source"], seat["recorded_at"]) == ("recording", recorded_at)
+    assert seat["move_ms"] is None

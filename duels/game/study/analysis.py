@@ -16,9 +16,9 @@ from duels.game.record.attempts import Attempt, model_of
 from duels.game.record.manifest import Opponent
 from duels.game.record.packing import Packed
 from duels.game.record.replay import PLAYERS, Move, Replay
-from duels.game.rules import formats
+from duels.game.rules import decision, formats
 from duels.game.rules.board import Cells, Direction, merges
-from duels.game.rules.match import Source
+from duels.game.rules.match import Source, Status
 
 SMALLEST_MILESTONE = 64
 MILLISECOND = timedelta(milliseconds=1)
@@ -38,7 +38,7 @@ def summary(replay: Replay) -> Json:
         "switched": against_jev and replay.match.seats[1].source == Source.ENGINE,
         "ended": replay.ended,
         **replay.match.ending(),
-        "seats": [_seat(replay, number) for number in (0, 1)],
+        "seats": [_seat(replay, number) for number in replay.match.numbers],
         "jev": _jev(replay) if against_jev else None,
     }
 
@@ -63,6 +63,16 @@ def format_of(summary: Json) -> formats.Format:
     return formats.named(rules, summary["move_cap"])
 
 
+def sentence(summary: Json, names: list[str]) -> str:
+    """How an ended duel came out."""
+    ends = [
+        decision.End(name, seat["status"], seat["moves"], seat["score"])
+        for name, seat in zip(names, summary["seats"], strict=True)
+    ]
+    goal, is_forfeit = format_of(summary).goal, summary["status"] != Status.FINISHED
+    return decision.sentence(ends, goal, summary["winner"], is_forfeit=is_forfeit)
+
+
 def timeline(replay: Replay) -> Json:
     """Just enough to redraw every position, and to chart the time that each move took."""
     latency: Counter[int] = Counter()
@@ -76,9 +86,9 @@ def timeline(replay: Replay) -> Json:
     }
 
 
-def timeline_with(rest: Json, packed: Packed) -> Json:
-    """A `timeline` again, from what it has beside its moves, and the journal that has those."""
-    seats = packed.moves()
+def timeline_with(story: Json, packed: Packed) -> Json:
+    """A `timeline` again, from a story that lacks its moves, and the journal that has those."""
+    rest, seats = story["timeline"], packed.moves()[: len(story["summary"]["seats"])]
     return {
         "start": rest["start"],
         "moves": [list(zip(*moves[:3], strict=True)) for moves in seats],
@@ -92,7 +102,7 @@ def attempts(replay: Replay) -> list[Attempt]:
 
 
 def move_times(moves: list[Move]) -> list[int | None]:
-    """Milliseconds since the seat's last move. A machine's are batched, so theirs say nothing."""
+    """Milliseconds since the seat's last move. Unknown for a machine's and a recording's."""
     times = [(move.at - moves[0].at) // MILLISECOND for move in moves]
     return _gaps([move.source for move in moves], times)
 
@@ -123,6 +133,7 @@ def _seat(replay: Replay, number: int) -> Json:
     turns = Counter(pairwise(played))
     return {
         "source": seat.source,
+        "recorded_at": seat.recorded_at and seat.recorded_at.isoformat(),
         "status": seat.left or replay.match.status_of(number),
         "moves": len(moves),
         "score": seat.board.score,

@@ -119,7 +119,7 @@ def _cells(replay: Replay) -> Iterator[Row]:
 
 
 def _answers(replay: Replay, asked: list[Attempt]) -> Iterator[Row]:
-    played = {round_: move.direction for round_, move in enumerate(replay.moves[1])}
+    played = {round_: move.direction for round_, move in enumerate(replay.moves[-1])}
     for attempt in asked:
         for direction in Direction:
             if direction not in attempt.state["candidates"]:

@@ -2,9 +2,10 @@ import json
 
 import pytest
 
+from duels.game.minds import engine
 from duels.game.rules import formats
 from duels.game.rules.board import Board, Direction, slide
-from duels.game.study import bench, coach, reasons
+from duels.game.study import bench, coach, odds, reasons
 from tests.duels.game.boards import RISKY, grid
 
 
@@ -90,3 +91,19 @@ def test_a_reason_is_given_only_where_the_boards_show_one(cells, played, better,
 
 def test_a_likely_block_is_the_gravest_reason():
     assert "next tile blocks" in reasons.reason(RISKY, Direction.RIGHT, Direction.DOWN)
+
+
+def test_a_fall_on_one_rare_tile_is_unlucky_and_a_fall_by_the_move_is_not():
+    summit = formats.FORMATS[formats.SUMMIT]
+    turns = bench.turns(
+        lambda board: engine.choose(board, "normal", summit.rules), bytes([4]) * 32, summit
+    )
+    moves = [(turn.before, turn.direction) for turn in turns]
+    review = coach.review(moves, summit)
+    fall = review["unlucky"]
+    assert (fall["tile"], fall["risk"]) == (4, 0.1)
+    assert fall["before"] - fall["after"] > 0.5
+
+    at = review["mistakes"][0]["round"]
+    assert review["mistakes"][0]["cost"] > odds.FALL
+    assert coach.review(moves[at : at + 2], summit)["unlucky"] is None
