@@ -1,6 +1,7 @@
 """`tile-arcade`: Django's command line, after the little that settings must know beforehand."""
 
 import argparse
+import gc
 import os
 import secrets
 import sys
@@ -35,6 +36,8 @@ def check_storage(command: str) -> None:
 
 
 def main() -> None:
+    # At Python's own thresholds, collecting takes a sixth of a start and a fifth of a migration.
+    gc.set_threshold(10_000, 10, 50)
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "arcade.settings")
     command = sys.argv[1] if len(sys.argv) > 1 else "help"
     if command in ("version", "--version"):  # Django would give its own.

@@ -1,4 +1,5 @@
 import contextlib
+import gc
 import os
 import time
 import uuid
@@ -50,6 +51,7 @@ def pytest_collection_finish(session):
     live = {test.path for test in session.items if LIVE_FIXTURES & {*test.fixturenames}}
     if hasattr(session.config, "workerinput"):
         session.items.sort(key=lambda test: test.path not in live)
+    gc.freeze()  # Or each full collection would walk every module and test.
 
 
 @pytest.hookimpl(wrapper=True, tryfirst=True)  # Outside the timeout.

@@ -2,10 +2,13 @@
 
 import atexit
 import contextlib
+import gc
 import os
 import shutil
 import tempfile
 from urllib.parse import urlsplit
+
+gc.set_threshold(10_000, 10, 50)  # As `tile-arcade` does.
 
 DATA_DIR = tempfile.mkdtemp(prefix="arcade-tests-")
 atexit.register(shutil.rmtree, DATA_DIR, ignore_errors=True)

@@ -57,9 +57,9 @@ class Command(BaseCommand):
         Thread(target=outages.keep_pulse, name="pulse", daemon=True).start()
         self.stdout.write("\n".join(summary()))  # Which loads the views, too.
         # Under a full night's load, a full collection stopped every move for 150 to 200 ms, every
-        # other second. With these it takes under 30 ms, and a batch's objects die uncollected.
+        # other second. With this and `cli`'s thresholds it takes under 30 ms, and a batch's objects
+        # die uncollected.
         gc.freeze()
-        gc.set_threshold(10_000, 10, 50)
 
 
 def summary() -> list[str]:
