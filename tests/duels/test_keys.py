@@ -36,10 +36,10 @@ def test_ten_keys_a_second_over_a_300_ms_round_trip_are_all_played_in_order(star
 
 def test_keys_slide_at_once_catch_up_in_two_round_trips_and_never_pile_up(site, page):
     wire = Wire(page)
-    page.route("**/moves", lambda route: route.abort())
     page.clock.install()
     duel = start(page, site)
     play(page, 8)
+    page.route("**/moves", lambda route: route.abort())  # A first move can beat the socket.
     typed = [event.position["direction"] for event in duel.events.filter(seat=0).order_by("seq")]
 
     # With the page's clock stopped, no answer can come late enough to count as a stall.
