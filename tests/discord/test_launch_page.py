@@ -14,7 +14,7 @@ NAMES = [MARKUP, "@everyone", "ليلى بنت عبد الله"]
 
 
 def test_from_a_signed_command_to_the_right_row_on_all_three_boards(
-    start_site, discord, jev, new_page
+    start_site, discord, jev, short_lived_jev, new_page
 ):
     site = start_site(**discord.env, **jev.env)
     assert f"{site.url}/discord/interactions" in site.log()

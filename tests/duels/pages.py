@@ -4,6 +4,7 @@ from playwright.sync_api import expect
 
 from duels.game.rules.board import legal_moves
 from duels.models import Duel
+from tests.losing import worst_move
 
 READ_BOARD = """(id) => {
   const rows = document.getElementById(id).ariaLabel.split(/Row \\d:/).slice(1).join();
@@ -78,7 +79,7 @@ def play(page, moves=2048, turn=0):
         legal = legal_moves(before := cells(page))
         if not legal or page.locator("#pad button").first.is_disabled():
             return
-        press(page, legal[number % len(legal)])
+        press(page, worst_move(before) if moves == 2048 else legal[number % len(legal)])
         wait_for_spawn(page, before)
 
 
