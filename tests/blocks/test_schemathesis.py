@@ -15,7 +15,7 @@ CHECKS = (
 )
 
 
-@pytest.mark.schema
+@pytest.mark.full  # PostgreSQL refuses more than SQLite does.
 def test_no_server_errors_in_the_whole_api(start_site, meadow, tmp_path):
     site = start_site(ARCADE_AGENT_CHECK="off", ARCADE_RATE_LIMITS="off")
     agent = Agent("fuzzer", site=site)

@@ -81,7 +81,7 @@ def test_spectators_follow_the_slower_friend_are_counted_and_can_be_shut_out(sit
             hear(spectators, is_error)
 
 
-@pytest.mark.parametrize("victim", ["worker", "web"])
+@pytest.mark.parametrize("victim", [pytest.param("worker", marks=pytest.mark.full), "web"])
 def test_kill_9_in_mid_duel_loses_no_acknowledged_move(start_site, jev, victim):
     site = start_site(**jev.env, JEV_TIMEOUT_MS=3000)
     victim = victim if site.is_full else "web"  # Embedded, the web process is the worker too.
@@ -93,7 +93,7 @@ def test_kill_9_in_mid_duel_loses_no_acknowledged_move(start_site, jev, victim):
         acknowledged = ada.move(socket, 20)["you"]
         wait_for(lambda: len(jev.requests) > asked or Duel.objects.get().lease, what="a call")
         site.kill(victim)
-    jev.mode = "ok"
+    jev.mode, jev.loses_fast = "ok", True
     site.start(victim)
 
     with ada.connect() as socket:
