@@ -7,7 +7,7 @@ import random
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from datetime import datetime, timedelta
-from statistics import correlation, fmean, median, quantiles
+from statistics import correlation, fmean
 from unittest import mock
 
 import numpy as np
@@ -16,17 +16,14 @@ from django.utils import timezone
 
 from benchmarks.site import throwaway_site
 from benchmarks.targets import Targets
-from duels import tasks
 from duels.game.minds import engine
 from duels.game.rules import spawns
 from duels.game.rules.board import play
 from duels.game.rules.formats import SUMMIT
 from duels.models import Duel, Uptime
 from leaderboards.models import RatedDuel
-from leaderboards.ratings.pairing import actions
-from leaderboards.ratings.pairing.models import OpenRun
-from leaderboards.ratings.pairing.tasks import hand_old_runs_to_the_engine
-from tests.duels.players import Browser, person, run_machine
+from leaderboards.ratings.pairing.actions import ON_OFFER_FOR
+from tests.duels.players import Browser, person
 
 DUELS = 30
 VISITS_A_DAY = 3
@@ -46,11 +43,10 @@ class Clock:
 
 @contextmanager
 def simulated_time() -> Iterator[None]:
-    fields = [(Duel, "started_at"), (Duel, "played_at"), (OpenRun, "opened_at")]
     with ExitStack() as patches:
         patches.enter_context(mock.patch.object(timezone, "now", Clock.read))
-        for model, name in fields:
-            field = model._meta.get_field(name)
+        for name in ("started_at", "played_at"):
+            field = Duel._meta.get_field(name)
             patches.enter_context(mock.patch.object(field, "_get_default", timezone.now))
         yield
 
@@ -66,21 +62,7 @@ def climb(player: Browser, strength: float, chance: random.Random) -> None:
     assert player.post("moves", round=0, directions=directions).status_code == 200
 
 
-def do_background_work(until: datetime) -> None:
-    while (run := OpenRun.objects.order_by("opened_at").first()) and (
-        run.opened_at + actions.OPEN_FOR <= until
-    ):
-        Clock.now = run.opened_at + actions.OPEN_FOR
-        hand_old_runs_to_the_engine()
-    for duel_id in Duel.objects.exclude(machine_due_at=None).values_list("pk", flat=True):
-        run_machine(duel_id)
-    for ended in Duel.objects.filter(verified=None, ended_at__isnull=False):
-        tasks.verify_duel(str(ended.pk))
-    Clock.now = until
-
-
-def simulate(count: int) -> float:
-    """Gives the correlation of ratings with strength."""
+def simulate(count: int, targets: Targets) -> None:
     chance, began = random.Random(count), Clock.now
     strengths = {
         Browser(person(f"Player {number}")): chance.uniform(min(RATINGS), max(RATINGS))
@@ -90,24 +72,24 @@ def simulate(count: int) -> float:
     for player in strengths:
         days = np.cumsum([chance.expovariate(VISITS_A_DAY) for _ in range(DUELS)])
         visits += [(began + timedelta(days=day), player) for day in days]
+    against_people = waits = 0
     for moment, player in sorted(visits, key=lambda visit: visit[0]):
-        do_background_work(moment)
-        player.start("anyone")
+        Clock.now = moment
+        rival = player.start("anyone")["opponent"]["source"]
         climb(player, strengths[player], chance)
-    do_background_work(Clock.now + actions.OPEN_FOR)
+        against_people += rival == "recording"
+        waits += not (rival and player.finish()["verified"])  # With the clock standing still.
 
     ledgers = [RatedDuel.objects.filter(player=each.player).order_by("pk") for each in strengths]
     ratings = [ledger[DUELS - 1].value_after for ledger in ledgers]
-    duels = list(Duel.objects.filter(started_at__gte=began))
-    waits = [(duel.played_at - duel.started_at).seconds / 60 for duel in duels if not duel.machine]
     error = fmean(abs(a - b) for a, b in zip(ratings, strengths.values(), strict=True))
-    print(
-        f"       {count} players, {len(duels)} duels: a person took {len(waits) / len(duels):.0%} "
-        f"of runs, after a median of {median(waits):.0f} minutes (90% within "
-        f"{quantiles(waits, n=10, method='inclusive')[-1]:.0f}), and the engine the rest. Ratings "
-        f"are off by {error:.0f} on average."
-    )
-    return correlation(ratings, list(strengths.values()))
+    share, found = against_people / len(visits), correlation(ratings, list(strengths.values()))
+    print(f"{count} players, after {DUELS} duels each:")
+    targets.most("Duels that waited for a rival or a result", waits, 0)
+    targets.check(f"Duels against a person: {share:.0%} (at least half)", share >= 0.5)
+    targets.check(f"Correlation with strength: {found:.3f} (at least 0.9)", found >= 0.9)
+    targets.check(f"Mean error: {error:.0f} (under 100)", error < 100)
+    Clock.now += ON_OFFER_FOR  # So that the next community meets none of this one's runs.
 
 
 def main() -> None:
@@ -116,9 +98,8 @@ def main() -> None:
         site.stop()
         Uptime.objects.all().delete()  # Or every duel from here on would fall in an outage.
         settings.ARCADE_RATE_LIMITS, settings.ALLOWED_HOSTS = False, ["testserver"]
-        print(f"       Correlation: {simulate(5):.3f}")
-        found = simulate(50)
-    targets.check(f"Ratings correlate with strength at {found:.3f} (at least 0.9)", found >= 0.9)
+        for count in (5, 50):
+            simulate(count, targets)
     targets.exit()
 
 

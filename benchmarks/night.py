@@ -1,6 +1,8 @@
-"""A game night's heat for 200 guests, from their start together to the podium.
+"""A game night's heat for 200 guests, who all make their last move in the same second.
 
-Run `python -m benchmarks.night`, and for the full set-up put `.ci/with-services` in front.
+Each plays as the engine's `harder` level, but for a few random first moves, follows the field, and
+asks for their lesson, as a page does. Run `python -m benchmarks.night`, and for the full set-up put
+`.ci/with-services` in front.
 """
 
 import asyncio
@@ -12,74 +14,102 @@ from statistics import median
 import httpx
 from websockets.asyncio.client import connect
 
-from arcade.base.types import Json
 from arcade.operations import load
 from benchmarks.site import let_settle, throwaway_site
-from duels.game.rules.board import Direction
+from benchmarks.targets import Targets
+from duels.game.minds import engine
+from duels.game.rules import spawns
+from duels.game.rules.board import Direction, legal_moves, play
+from duels.models import Duel
 
-PLAYERS, PACE = 200, 2
+PLAYERS = 200
 RUNS = 3
-SPREAD_SECONDS = 0.6  # As the night's page spreads its players.
+RANDOM_MOVES = 4  # On one seed, players with one habit would all be the same player.
 
 
-class Entrant(load.LoadPlayer):
-    """On one seed, players with one habit would all be the same player."""
+def whole_climb(duel_id: str) -> list[Direction]:
+    duel = Duel.objects.get(pk=duel_id)
+    board, directions = duel.format.starting_board(duel.seed), []
+    while duel.format.status_of(board) == "playing":
+        way = engine.choose(board, "harder", duel.rules)
+        if board.round < RANDOM_MOVES:
+            way = random.choice([way, *(each for each in legal_moves(board.cells) if each != "up")])
+        board, _ = play(board, way, spawns.after_move(duel.seed, board.round))
+        directions.append(way)
+    return directions
 
-    def habit(self) -> tuple[Direction, ...]:
-        down, left, right, up = load.CORNER_HABIT
-        return (down, left, right, up) if random.random() < 0.8 else (left, down, right, up)
 
-
-async def game_night(players: list[load.LoadPlayer]) -> None:
-    night = (await players[0].post("/api/v1/nights", {"heats": 1})).raise_for_status().json()
+async def hold_night(players: list[load.LoadPlayer]) -> float:
+    """Gives the seconds from their last moves to the standings."""
+    maker = players[0]
+    night = (await maker.post("/api/v1/nights", {"heats": 1})).raise_for_status().json()
     path = f"/nights/{night['id']}"
+    all_but_done = asyncio.Barrier(len(players) + 1)
+    entering = asyncio.Semaphore(8)
 
-    async def watch_until(player: load.LoadPlayer, phase: str) -> str:
-        async with connect(f"ws{player.url.removeprefix('http')}/ws{path}") as socket:
-            # Not parsed, since the clients share the server's cores.
+    async def watch_until(phase: str) -> str:
+        async with connect(f"ws{maker.url.removeprefix('http')}/ws{path}") as socket:
             while f'"phase": "{phase}"' not in (scene := str(await socket.recv())):
                 pass
         return scene
 
-    async def attend(player: load.LoadPlayer) -> str:
-        await watch_until(player, "heat")
-        await asyncio.sleep(random.uniform(0, SPREAD_SECONDS))
-        player.duel = (await player.post(f"/api/v1{path}/play", {})).raise_for_status().json()
-        player.tally.acknowledged[player.duel["id"]] = []
-        await player.play()
-        (await player.http.get(path)).raise_for_status()
-        return await watch_until(player, "over")
+    async def enter(player: load.LoadPlayer) -> None:
+        async with entering:
+            player.duel = (await player.post(f"/api/v1{path}/play", {})).raise_for_status().json()
+
+    async def climb(player: load.LoadPlayer) -> None:
+        api = f"/api/v1/duels/{player.duel['id']}"
+        async with entering:
+            *most, last = await asyncio.to_thread(whole_climb, player.duel["id"])
+            (await player.post(f"{api}/moves", {"round": 0, "directions": most})).raise_for_status()
+        async with player.open_socket() as socket:
+            await socket.send(json.dumps({"type": "field"}))
+            await all_but_done.wait()
+            await asyncio.sleep(random.random())
+            await socket.send(json.dumps({"type": "move", "round": len(most), "direction": last}))
+            async for message in socket:
+                if '"head": "' in str(message):
+                    break
+            await player.http.get(f"{api}/coach")
+            async for _ in socket:
+                pass
 
     for number, player in enumerate(players):
         (await player.post(f"/api/v1{path}/join", {"name": f"Guest {number}"})).raise_for_status()
-    (await players[0].post(f"/api/v1{path}/start", {})).raise_for_status()
-    podium = json.loads((await asyncio.gather(*map(attend, players)))[0])
+    (await maker.post(f"/api/v1{path}/start", {})).raise_for_status()
+    await watch_until("heat")
+    await asyncio.gather(*map(enter, players))
+    async with asyncio.TaskGroup() as pages:
+        climbs = [pages.create_task(climb(player)) for player in players]
+        await all_but_done.wait()
+        last_move_at = time.monotonic() + 1
+        podium = json.loads(await watch_until("over"))
+        taken = time.monotonic() - last_move_at
+        for each in climbs:
+            each.cancel()
     assert sum(player["points"] > 0 for player in podium["players"]) == PLAYERS
+    return taken
 
 
-async def hold_night(url: str) -> Json:
-    tally, tls = load.Tally(opens_at=time.monotonic(), pace=PACE), httpx.create_ssl_context()
-    players = [Entrant(url, {}, tally, tls) for _ in range(PLAYERS)]
-    for player in players:
-        player.starts_another = False
-        (await player.http.get("/")).raise_for_status()
-    await game_night(players)
-    tally.closes_at = time.monotonic()
+async def trial(url: str) -> float:
+    tally, tls = load.Tally(opens_at=time.monotonic(), pace=1), httpx.create_ssl_context()
+    players = [load.LoadPlayer(url, {}, tally, tls) for _ in range(PLAYERS)]
+    seconds = await hold_night(players)
     for player in players:
         await player.http.aclose()
-    print(f"       {tally.summary()}", flush=True)
-    assert not tally.errors
-    return tally.summary()
+    print(f"       {seconds:.1f} s", flush=True)
+    return seconds
 
 
 def main() -> None:
-    nights = []
+    targets, waits = Targets(), []
     with throwaway_site(ARCADE_RATE_LIMITS="off") as site:
         for _ in range(RUNS):
-            nights.append(asyncio.run(hold_night(site.url)))
+            waits.append(asyncio.run(trial(site.url)))
             let_settle()
-    for figure in ("median_ms", "p99_ms"):
-        print(f"A move's {figure}: {median(night[figure] for night in nights)}")
+    wait = median(waits)
+    targets.check(f"Standings after the last move: {wait:.1f} s (at most 10)", wait <= 10)
+    targets.exit()
 
 
 if __name__ == "__main__":

@@ -19,6 +19,7 @@ from duels.actions import seating
 from duels.heats import nights
 from duels.models import Duel
 from duels.review import climbs, deck
+from leaderboards.ratings.pairing import actions as pairing
 
 
 class SignIn(Accounts):
@@ -38,6 +39,7 @@ def merge_guest(guest: Player, player: Player) -> None:
     for either in sorted((guest, player), key=lambda each: each.pk):
         sanctions.lock(either)
     nights.hand_over(guest, player)
+    pairing.withdraw(Duel.objects.of(guest))  # Or guests would race them under their real name.
     seating.hand_over(guest, player)
     deck.hand_over(guest, player)
     climbs.hand_over(guest, player)

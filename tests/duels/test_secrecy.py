@@ -185,7 +185,7 @@ def status_beside_a_race(path, who, run, race):
     if who != "rival" or str(run.id) in path or "/jobs/" in path:
         return 404
     refused = dict.fromkeys(["achievements", "coach"], 409)
-    refused |= dict.fromkeys(["board", "night", "field", "picture.png"], 404)
+    refused |= dict.fromkeys(["board", "night", "field", "lab", "picture.png"], 404)
     return refused.get(path.rpartition("/")[2], 200)
 
 

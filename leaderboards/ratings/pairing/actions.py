@@ -44,14 +44,11 @@ def play_anyone(player: Player) -> Duel:
 def offer(duel: Duel, replay: Findings) -> None:
     """Called once, under the duel's lock, when it has been verified. Only a run on a fresh seed is
     recorded, since the engine's fixed ratings are what hold the scale."""
+    player = duel.player_in(0)
+    if duel.tiles != duel.id or not player or player.kind != duel.pool:
+        return
     was_never_shared = duel.visibility == Visibility.PRIVATE and not duel.listing_declined
-    was_played_out = replay.match.status_of(0) in BOARDS_END
-    if (
-        duel.tiles == duel.id
-        and was_never_shared
-        and was_played_out
-        and (player := duel.player_in(0))
-    ):
+    if was_never_shared and replay.match.status_of(0) in BOARDS_END:
         Recording.objects.create(
             duel=duel,
             player=player,
@@ -83,12 +80,8 @@ def _board_under_way(player: Player) -> Duel | None:
 def _nearest(player: Player, rating: Rating) -> Recording | None:
     """By its owner's rating now. A run is only made when none suits, so few are ever on offer."""
     has_met_seed = Exists(Duel.objects.filter(tiles=OuterRef("pk"), seats__player=player))
-    offers = Recording.objects.filter(
-        ~has_met_seed,
-        expires_at__gt=timezone.now(),
-        duel__pool=player.kind,
-        player__kind=player.kind,  # Not a guest's who has signed in since.
-    )
+    fresh = Recording.objects.filter(expires_at__gt=timezone.now())
+    offers = fresh.filter(~has_met_seed, player__kind=player.kind)
     offers = offers.exclude(withheld("player")).exclude(player__in=_met_enough(player))
     by_gap = offers.alias(gap=Abs(F("player__rating__value") - rating.value))
     return by_gap.filter(gap__lte=NEAR + rating.deviation).order_by("gap", "expires_at").first()
