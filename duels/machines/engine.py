@@ -30,7 +30,8 @@ def play_batch(duel_id: UUID) -> None:
     if not _is_due(read := Duel.objects.with_players().find(duel_id)):
         return
     most = min(moves_wanted(read), LARGEST_BATCH)
-    played = THINKING.run(ahead.play, replace(read.scribe, clock=NOW), read.level, most)
+    level = read.seating[1].level
+    played = THINKING.run(ahead.play, replace(read.scribe, clock=NOW), level, most)
 
     with transaction.atomic():
         duel = lock_duel(duel_id)

@@ -64,7 +64,7 @@ def run_machine(duel_id):
     seq = None
     while (duel := Duel.objects.get(pk=duel_id)).machine_due_at and duel.seq != seq:
         seq = duel.seq
-        getattr(tasks, f"play_{duel.opponent}")(str(duel_id))
+        getattr(tasks, f"play_{duel.machine}")(str(duel_id))
 
 
 def run_out_of_time(seat):

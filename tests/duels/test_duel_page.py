@@ -203,12 +203,12 @@ def test_when_a_friend_resigns_the_winner_can_finish_at_once(site, new_page):
     bo = person("W" * 32)
     join(duel.id, bo, duel.invite)
     resign(duel.id, bo)
-    expect(page.locator("#note")).to_contain_text("resigned, so you win")
+    expect(page.locator("#note")).to_contain_text("resigned. Play on if you like")
     assert page.locator("html").evaluate("html => [html.scrollWidth, html.scrollHeight]") == [
         360,
         640,
     ]
     page.get_by_role("button", name="Take the win").click()
     expect(page.locator("#result-title")).to_have_text("You win!")
-    expect(page.locator("#result-note")).to_contain_text(bo.name)
+    expect(page.locator("#result-verdict")).to_contain_text(bo.name)
     expect(page.locator("#you-stamp")).to_have_text("Took the win")

@@ -5,10 +5,10 @@ import pytest
 from django.db import connection
 from django.test import Client
 
+from arcade.accounts import sanctions
 from arcade.flows import starting
 from arcade.operations import erasure
 from duels import tasks
-from duels.actions import challenges
 from duels.actions.challenges import join
 from duels.actions.starting import start_duel
 from duels.game.record import verifier
@@ -205,7 +205,7 @@ def test_a_rematch_and_a_join_of_its_offer_at_once_do_not_deadlock(friends, monk
     for side in friends:
         side.post("resign")
     offer = Duel.objects.get(pk=bo.post("rematch").json()["id"])
-    lock, joining = challenges.lock_player, []
+    lock, joining = sanctions.lock, []
 
     def join_in_another_tab():
         try:
@@ -221,7 +221,7 @@ def test_a_rematch_and_a_join_of_its_offer_at_once_do_not_deadlock(friends, monk
                 waiting = "SELECT 1 FROM pg_locks WHERE NOT granted"
                 wait_for(lambda: connection.cursor().execute(waiting).fetchone())
 
-    monkeypatch.setattr(challenges, "lock_player", lock_and_let_the_other_tab_wait)
+    monkeypatch.setattr(sanctions, "lock", lock_and_let_the_other_tab_wait)
     # As if the offer had been made while Ada's rematch waited for her lock.
     monkeypatch.setattr(Duel, "open_rematch", lambda duel: offer if joining else None)
     with ThreadPoolExecutor() as pool:
@@ -237,7 +237,7 @@ def test_a_rematch_with_an_erased_challenger_is_an_open_challenge(friends):
     ada.join(bo.post("rematch").json())
     erasure.erase(bo.player, bo.player.discord_id, by="a test")
     ada.post("resign")
-    assert ada.post("rematch").json()["opponent"]["name"] == "Open seat"
+    assert ada.post("rematch").json()["opponent"]["name"] == "A friend"
 
 
 def test_others_watch_a_named_challenge_from_its_link_if_it_is_open():

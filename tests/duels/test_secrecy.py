@@ -202,6 +202,7 @@ def test_how_a_recording_goes_on_changes_nothing_that_its_racer_can_fetch(
     horizon = random.Random(seed).randrange(1, 40)
     record(ada)
     run = Duel.objects.get()
+    bo.client.get("/daily")  # Which draws the day's seed.
     monkeypatch.setattr("duels.actions.starting.uuid4", lambda: uuid.UUID(int=1))
 
     def everything(directions):

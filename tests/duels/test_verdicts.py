@@ -27,7 +27,7 @@ from tests.duels.players import (
 from tests.leaderboards.rated import record
 from tests.leaderboards.test_nights import Evening
 
-pytestmark = pytest.mark.django_db
+pytestmark = [pytest.mark.django_db, pytest.mark.once]
 
 
 class Table:
@@ -84,6 +84,7 @@ class Table:
         self.evening.begin()
         self.evening.enter(self.bo)
         self.bo.climb(level=level)
+        self.bo.finish()
         self.evening.enter(self.ada)
 
     def climbs(self, level="master"):

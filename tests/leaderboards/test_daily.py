@@ -2,22 +2,18 @@ import re
 from datetime import timedelta
 
 import pytest
-from django.db import transaction
 from django.test import Client
 
 from arcade.accounts.models import HiddenPlayer
 from duels import tasks
-from duels.actions.settling import settle
 from duels.game.record import verifier
-from duels.game.rules.board import Board
 from duels.game.rules.formats import CLASSIC
 from duels.heats import drawing, keys
-from duels.models import Duel, Heat, end_of, today
-from duels.storage.saving import lock_duel
+from duels.models import Duel, Heat, Seat, end_of, today
 from leaderboards.models import Result
 from tests.agents.client import Agent
 from tests.discord.flows import launch_link
-from tests.duels.players import Browser, person, run_machine
+from tests.duels.players import Browser, person
 from tests.standins.discord import ADA, GUILD
 
 pytestmark = pytest.mark.django_db
@@ -32,7 +28,7 @@ def ada(pass_days):
 
 def test_everyone_gets_one_seed_whose_commitment_is_shown_all_day(ada, client):
     other = Browser(person("Bo")).start(daily=today().isoformat())
-    assert other["opponent"]["level"] == "hard"
+    assert other["opponent"] is None
     assert other["commitment"] == ada.duel["commitment"] == Heat.objects.get().commitment
     assert other["commitment"] in client.get("/daily").text
     assert len({duel.seed for duel in Duel.objects.all()}) == 1
@@ -115,18 +111,44 @@ def test_an_older_sites_daily_becomes_a_summit_on_the_day_after_its_upgrade(pass
     assert (page["number"], page["streak"]) == (1, 2)
     yesterday = today() - timedelta(1)
     assert ada.client.get(f"/daily/{yesterday}").context["board"].rows[0].result.score
+    first = Duel.objects.get(day=yesterday)  # Its journal has the engine, and no page does.
+    shown = ada.client.get(f"/api/v1/duels/{first.id}").json()
+    assert (first.machine, shown["opponent"], shown["outcome"]) == ("engine", None, None)
+    assert shown["verdict"]["text"].endswith("That came 1st of 1 that day.")
+    assert not re.search("Engine|Won|Lost", ada.client.get("/players/me").text)
     assert ada.start(daily=str(yesterday))["format"] == "classic"
+    assert ada.finish()["verified"]
+    assert verifier.verify(ada.bundle()).match.is_alone
 
 
-def test_nobody_stops_in_a_heat(ada):
-    run_machine(ada.duel["id"])
-    with transaction.atomic():  # The engine's board as if it had fallen at once.
-        duel = lock_duel(ada.duel["id"])
-        duel.match.seats[1].board = Board((2, 4, 2, 4, 4, 2, 4, 2) * 2)
-        settle(duel)
-    assert ada.climb(20)["decided"]
-    assert not ada.duel["can_stop"]
+def test_a_heat_has_a_field_in_place_of_a_rival(ada):
+    others = {name: Browser(person(name)) for name in ("Bo", "Cy", "Hidden", "Fun")}
+    for moves, other in enumerate(others.values(), start=4):
+        other.start(daily="today")
+        other.climb(moves)
+    HiddenPlayer.objects.create(player=others["Hidden"].player, reason="A test")
+    for name in ("Cy", "Fun"):
+        others[name].post("resign")
+        others[name].finish()
+    others["Fun"].start(daily="today")
+    assert not ada.climb(2)["can_stop"]
     assert "whole field" in ada.post("stop").json()["message"]
+
+    field = ada.client.get(f"{ada.path}/field").json()
+    assert [(each["name"], each["moves"]) for each in field["climbers"]] == [("Bo", 4), ("Ada", 2)]
+    assert sorted(each["name"] for each in field["leaders"]) == ["Cy", "Fun"]
+    assert (field["climbing"], field["finished"]) == (2, 2)
+    assert others["Bo"].client.get(f"{ada.path}/field").status_code == 404
+    assert not Seat.objects.filter(number=1).exists()
+
+
+def test_yesterdays_place_is_on_the_home_page(ada, pass_days):
+    ada.finish()
+    ada.client.post("/api/v1/results/seen", {"duels": [ada.duel["id"]]}, "application/json")
+    pass_days(1)
+    assert re.search("You made .* That came 1st of 1 that day.", ada.client.get("/").text)
+    pass_days(1)
+    assert "You made" not in ada.client.get("/").text
 
 
 def test_nothing_opens_until_the_day_is_over(ada, pass_days):

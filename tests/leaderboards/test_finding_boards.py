@@ -94,7 +94,7 @@ def test_a_newcomer_gets_the_pitch_and_a_returning_player_what_is_waiting():
     night = nights.make(ada.player, None, 3)
     home = ada.client.get("/").text
     assert "head to head" not in home
-    assert home.index("Play the daily") < home.index(str(night.id)) < home.index("Play anyone")
+    assert home.index(str(night.id)) < home.index("Play the daily") < home.index("Play anyone")
 
     ada.start(daily="today")
     ada.move()

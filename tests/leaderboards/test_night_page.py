@@ -77,14 +77,21 @@ def test_a_night_from_discord_with_a_latecomer_a_leaver_and_a_restart(
     button(cy, "Join").click()
     expect(cy.locator("#night-detail")).to_contain_text("You are in the next heat")
     climb(ada, 12, is_first_time=True)
+    expect(ada.locator("#field-rows li")).to_have_text(["Bomove 1"])
+    expect(ada.locator("#field-place")).to_have_text("You can still be 1st")
     give_up(ada)
+    expect(ada.locator("#result-verdict")).to_contain_text("1st of 1 so far")
+    first_heat = ada.url
+    ada.locator("#result-night").click()
     expect(ada.locator("#night-horizon")).to_contain_text("After move 1.")
     expect(ada.locator("#night-boards .board")).to_have_count(2)
+    ada.goto(first_heat)  # From which the next heat must open by itself too.
     bo.close()
     run_out_of_time(0)
     expect(screen.locator("h1")).to_contain_text("Heat 2 starts in")
     skip_countdown(2)
 
+    ada.wait_for_url(lambda url: "/duels/" in url and not url.startswith(first_heat))
     climb(ada, 8)
     climb(cy, 1, is_first_time=True)
     wait_for(lambda: Duel.objects.unfinished().filter(seq__gt=1).count() == 2)
@@ -100,6 +107,10 @@ def test_a_night_from_discord_with_a_latecomer_a_leaver_and_a_restart(
         heat.update(doors_close_at=None)
         screen.wait_for_timeout(200)
 
+    ada.goto(first_heat)
+    expect(button(ada, "Rematch")).to_be_hidden()
+    for page in (ada, cy):
+        page.locator("#result-night").click()
     for page in (screen, ada, cy):
         expect(page.locator("h1")).to_have_text(re.compile("Ada.? wins the night"))
     expect(cy.locator("#podium li")).to_have_text(

@@ -293,3 +293,15 @@ def test_discord_says_how_to_give_a_time(discord):
     asked = discord.command("2048-night", options={"when": "teatime"})
     assert "like 20:30" in send(discord, asked).json()["data"]["content"]
     assert not Night.objects.exists()
+
+
+def test_a_guest_goes_by_their_chosen_name_and_has_places_and_no_losses(pass_days):
+    night = Evening(pass_days, "Zoe", "Yan", heats=1)
+    night.begin()
+    night.play_heat(20, 2)
+    zoe = night.players[0]
+    assert Client().get(zoe.path).json()["verdict"]["text"].startswith("Zoe made")
+    profile = zoe.client.get("/players/me")
+    assert (profile.context["subject"].name, list(profile.context["records"])) == ("Zoe", [])
+    assert "That came 1st of 2 in the heat." in profile.text
+    assert zoe.post("rematch").status_code == 422

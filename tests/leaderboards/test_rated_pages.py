@@ -2,7 +2,6 @@
 
 from playwright.sync_api import expect
 
-from duels.models import Duel
 from tests.conftest import PHONE, accessibility_problems
 from tests.duels.pages import opened_duel, play, start
 from tests.duels.players import Browser, person
@@ -21,61 +20,38 @@ def resign(page):
     page.get_by_role("button", name="Yes, resign").click()
 
 
-def test_two_who_are_never_there_together_and_then_two_who_are(site, new_page):
+def test_a_race_against_a_recording_and_then_a_challenge_as_both_see_them(site, new_page):
     ada, bo = signed_in(new_page, site, "Ada"), signed_in(new_page, site, "Bo")
-    run = start(ada, site, "Play anyone")
-    expect(ada.locator("#note")).to_contain_text("seat is still open")
-    play(ada, 1)
-    resign(ada)
-    expect(ada.locator("#note")).to_contain_text("will wait on your home page")
-    ada.goto("about:blank")
-
-    assert start(bo, site, "Play anyone") == run
-    expect(bo.locator("#opponent-tag")).to_have_text("earlier run")
-    expect(bo.locator("#opponent-stamp")).to_be_hidden()
-    take_the_win(bo)
-    expect(bo.locator("#feat-rating")).to_have_text("1662?Rating +162")
-    assert accessibility_problems(bo) == []
-    bo.locator("#result").get_by_role("link", name="Home").click()
-    expect(bo.locator(".anyone")).to_contain_text("1662?")
-    expect(bo.locator("#new-results")).to_be_hidden()
-
-    ada.goto(site.url)
-    expect(ada.locator("#new-results li")).to_contain_text("-162")
+    start(ada, site, "Play anyone")
+    expect(ada.locator("#note")).to_contain_text("You are playing the engine")
+    play(ada)
+    expect(ada.locator("#feat-rating")).to_contain_text("Rating")
     assert accessibility_problems(ada) == []
-    ada.locator("#new-results").get_by_role("link", name="Replay").click()
-    ada.wait_for_url(f"**/duels/{run.id}/replay*")
-    ada.goto(site.url)
+    ada.locator("#result").get_by_role("link", name="Home").click()
+    expect(ada.locator(".anyone")).to_contain_text("which is provisional")
+    expect(ada.locator("#new-results")).to_be_hidden()
+
+    start(bo, site, "Play anyone")
+    expect(bo.locator("#opponent-tag")).to_have_text("recording")
+    expect(bo.locator("#note")).to_contain_text("'s recording, of")
+    expect(ada.locator("#today")).to_contain_text("Waiting for Bo to finish")
+    resign(bo)
+    expect(bo.locator("#result-verdict")).to_contain_text("Ada's recording won on points")
+    expect(ada.locator("#new-results")).to_contain_text("Your recording won on points")
+    assert accessibility_problems(ada) == []
     ada.get_by_role("button", name="Dismiss").click()
     expect(ada.locator("#new-results")).to_be_hidden()
 
-    cy, di = signed_in(new_page, site, "Cy"), signed_in(new_page, site, "Di")
-    assert start(cy, site, "Play anyone") == start(di, site, "Play anyone")
-    for page, rival in ((cy, "Di"), (di, "Cy")):
-        expect(page.locator("#opponent-name")).to_have_text(rival)
-        expect(page.locator("#opponent-tag")).to_have_text("live")
-    play(di, 1)
-    resign(di)
-    take_the_win(cy)
-    expect(di.locator("#feat-rating")).to_have_text("1338?Rating −162")
+    bo.locator("#result").get_by_role("link", name="Ada").click()
+    expect(bo.locator("#against-you")).to_contain_text("you have won 0 and lost 1")
+    bo.get_by_role("button", name="Challenge").click()
+    opened_duel(bo)
+    ada.get_by_role("button", name="Decline").click()
+    expect(ada.locator("#today .challenge")).to_be_hidden()
+    expect(bo.locator("#result-verdict")).to_have_text("Ada declined the challenge.")
 
-    cy.goto(site.url + Duel.objects.get(pk=run.pk).player_in(0).get_absolute_url())
-    cy.get_by_role("button", name="Challenge").click()
-    challenge = opened_duel(cy)
-    ada.goto(site.url)
+    bo.get_by_role("button", name="Challenge again").click()
     ada.locator("#today .challenge").get_by_role("link", name="Open").click()
-    ada.wait_for_url(f"**/duels/{challenge.pk}*")  # And so for its scripts.
+    ada.wait_for_url("**/duels/*")  # And so for its scripts.
     ada.get_by_role("button", name="Accept the challenge").click()
-    expect(cy.locator("#opponent-tag")).to_have_text("here")
-    assert not Duel.objects.get(pk=challenge.pk).is_paired
-
-
-def take_the_win(page):
-    """Against a board of one move. A board can also be blocked on the move that passes it."""
-    stop, result = page.get_by_role("button", name="Take the win"), page.locator("#show-result")
-    turn = 0
-    while not (stop.is_visible() or result.is_visible()):
-        play(page, 1, turn := turn + 1)
-    if stop.is_visible():
-        stop.click()
-    expect(page.locator("#result-title")).to_have_text("You win!")
+    expect(bo.locator("#opponent-tag")).to_have_text("here")

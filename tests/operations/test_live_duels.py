@@ -12,7 +12,7 @@ def test_only_duels_that_somebody_is_playing_are_live(admin_client):
     Duel.objects.update(played_at=timezone.now() - IDLE_AFTER)
     runner = Browser()
     runner.start("anyone")
-    assert runner.finish(verify=False)["pairing"] == "open"
+    assert runner.post("resign").json()["status"] == "active"  # The engine has yet to play.
     Browser().start("friend")
     played = Browser().start()["id"]
 

@@ -89,7 +89,7 @@ class TestThePlayersPage:
         ada, bo = Browser(person("Ada")), Browser(person("Bo"))
         rated_duel(ada, bo)
         page = mod.page_of(ada.player)
-        for text in ("1662?", bo.player.discord_id, "Win", "Hide…", "Ban…", "Erase…", "refunded"):
+        for text in ("1675?", bo.player.discord_id, "Win", "Hide…", "Ban…", "Erase…", "refunded"):
             assert text in page
         mod.take("hide", ada.player, reason="A script plays")
         mod.take("ban", ada.player)

@@ -1,8 +1,11 @@
 """`serve` on the database of release 0.2.0, at the moment when that release stopped."""
 
+from unittest.mock import ANY
+
 from tests.site import wait_for
 from tests.upgrades.upgrading import WAYS, assert_same_answers, upgraded
 
+ME = "/api/v1/me"
 RATINGS = "/api/v1/leaderboards/ratings"
 SEASON = "/api/v1/leaderboards/season?server=1"
 
@@ -21,18 +24,22 @@ def old_answer(callers, who, path):
 
 
 def as_changed_on_purpose(callers, who, path, old):
-    """Ada lost to a hidden player, and Bo to a banned one. Both now have the points and the rank
-    that she had, and are as sure as he was."""
+    """Ada lost to a hidden player, and Bo to a banned one. Both now have the points
+    that she had, and are as sure as he was. Cy's open run has gone to the engine, which moves ranks."""
+    if who == "cy" and path.startswith(("/api/v1/me", callers.path_of("open run"))):
+        return old if "/moves" in path else ANY
+    if isinstance(old, dict) and old.get("pairing") == "live":
+        return old | {"pairing": "earlier"}
     ada, bo = (old_answer(callers, name, "/api/v1/me") for name in ("ada", "bo"))
-    rank, points = {"rank": ada["rank"]}, ada["rating"]["value"]
+    points = ada["rating"]["value"]
     sureness = {name: bo["rating"][name] for name in ("deviation", "duels")}
-    if path == "/api/v1/me" and who in ("ada", "bo"):
-        return old | rank | {"rating": old["rating"] | sureness | {"value": points}}
+    if path == ME and who in ("ada", "bo"):
+        old = old | {"rating": old["rating"] | sureness | {"value": points}}
     if path == RATINGS:
-        refunded = rank | sureness | {"rating": points}
-        rows = [row | refunded if row["name"] in ("Ada", "Bo") else row for row in old["rows"]]
-        return old | {"rows": rows}
-    return old
+        rows = {row["name"]: row | {"rank": ANY} for row in old["rows"]} | {"Cy": ANY}
+        rows |= {name: rows[name] | sureness | {"rating": points} for name in ("Ada", "Bo")}
+        return old | {"rows": [rows[row["name"]] for row in ratings(callers)]}
+    return old | {"rank": ANY} if path == ME and who in ("ada", "bo", "di") else old
 
 
 def wait_for_refunds(callers):
@@ -40,14 +47,14 @@ def wait_for_refunds(callers):
     wait_for(lambda: by_name(ratings(callers), "duels")["Ada"] == 15, what="Ada's lost duel")
 
 
-def assert_the_open_run_is_met(callers):
-    before = by_name(ratings(callers), "rating")
-    duel = callers.post("di", "/api/v1/duels", opponent="anyone")
-    assert (duel["id"], duel["pairing"]) == (callers.old["duels"]["open run"]["id"], "earlier")
-    callers.play_out("di", duel["id"])
-    assert callers.verified("di", callers.path_of("open run"))["outcome"] == "win"
-    after = by_name(ratings(callers), "rating")
-    assert (after["Di"] > before["Di"], after["Cy"] < before["Cy"]) == (True, True)
+def assert_the_open_run_went_to_the_engine(callers):
+    duel = callers.verified("cy", callers.path_of("open run"))
+    assert (duel["pairing"], duel["verdict"]["kind"], duel["rated"]) == ("engine", "lost", True)
+    assert duel["verdict"]["text"] in callers.get("cy", "/").text
+    before, after = (
+        me["rating"] for me in (old_answer(callers, "cy", ME), callers.get("cy", ME).json())
+    )
+    assert (after["duels"], after["value"] < before["value"]) == (before["duels"] + 1, True)
 
 
 def assert_the_night_plays_to_its_podium(callers):
@@ -75,11 +82,11 @@ def assert_the_deck_takes_a_try(callers):
 def test_the_site_goes_on(tmp_path, new_database):
     with upgraded("0.2.0", tmp_path, new_database()) as (_, callers):
         wait_for_refunds(callers)
+        assert_the_open_run_went_to_the_engine(callers)
         assert_same_answers(callers, as_changed_on_purpose)
         assert_the_night_plays_to_its_podium(callers)
         season = callers.get("ada", SEASON).json()["rows"]
         assert by_name(season, "points") == {"Ada": 10 + 16, "Bo": 20, "Cy": 8 + 12}
-        assert_the_open_run_is_met(callers)
         assert_the_deck_takes_a_try(callers)
         for who in ("guest", "agent"):
             assert callers.post(who, "/api/v1/duels")["status"] == "active"

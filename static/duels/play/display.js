@@ -31,7 +31,7 @@ export function display(duel, alert) {
   showIf("stop", duel.can_stop);
   showIf("to-night", isPlayer && isDone && duel.counts_on === "night");
   showIf("show-result", words.hasResult(duel) || (isPlayer && isDone));
-  write("show-result", words.hasResult(duel) ? "Result" : "Your lesson");
+  write("show-result", words.hasResult(duel) ? "Result" : "Lesson");
   for (const button of byId("pad").children) button.disabled = isDone || duel.status !== "active";
   showIf("open-share", !words.wasNeverPlayed(duel) && (isOver || !duel.pairing));
   write("again", words.rematch(duel));

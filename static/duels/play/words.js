@@ -145,8 +145,7 @@ export function aftermath(duel) {
 
 /** A side's end, as a figure and what it is of. */
 export function ending(side, duel) {
-  const points = `${formatNumber(side.score)} points`;
-  if (isAtSummit(side)) return [moves(side.round), `${duel.goal}, ${points}`];
+  if (isAtSummit(side)) return [moves(side.round), `${formatNumber(side.score)} points`];
   return [formatNumber(side.score), `points${duel.goal ? `, ${stamp(side, duel)?.toLowerCase() ?? "playing"} at move ${side.round}` : ""}`];
 }
 

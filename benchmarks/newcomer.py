@@ -1,0 +1,64 @@
+"""A newcomer on a phone, alone on a new site, taps Play anyone and plays to the end.
+
+Run `python -m benchmarks.newcomer`. Each run has a site and a browser of its own. The player moves as
+the engine's `casual` level would, 4 times a second.
+"""
+
+import os
+import re
+import time
+from statistics import median
+
+from playwright.sync_api import Page, expect, sync_playwright
+
+from benchmarks.site import throwaway_site
+from benchmarks.targets import Targets
+from duels.game.minds import engine
+from duels.game.rules import spawns
+from duels.game.rules.board import play
+from tests import chromium
+from tests.conftest import PHONE
+from tests.duels import pages
+
+RUNS = 3
+PAUSE_MS = 250
+SHOWN = {"#result-verdict": "won|draw", "#feat-rating": "Rating", "#result-lesson": "Accuracy"}
+
+
+def climb(page: Page, url: str) -> float:
+    """Gives the seconds from the last key to a result, a rating and a lesson on the screen."""
+    page.goto(url)
+    page.get_by_role("button", name="Play anyone").click()
+    duel = pages.opened_duel(page)
+    page.get_by_role("button", name="Climb").click()
+    board, rival = duel.format.starting_board(duel.seed), pages.cells(page, "opponent")
+    while duel.format.status_of(board) == "playing":
+        page.wait_for_timeout(PAUSE_MS)
+        way, before = engine.choose(board, "casual", duel.rules), board
+        board, _ = play(board, way, spawns.after_move(duel.seed, board.round))
+        pages.press(page, way)
+        pressed_at = time.monotonic()
+        pages.wait_for_spawn(page, before.cells)
+        if board.round == 2:
+            assert pages.cells(page, "opponent") != rival, "The rival has not moved."
+    for part, text in SHOWN.items():
+        expect(page.locator(part)).to_contain_text(re.compile(text))
+        page.locator(part).wait_for()
+    seconds = time.monotonic() - pressed_at
+    print(f"       {seconds:.2f} s, after {board.round} moves", flush=True)
+    return seconds
+
+
+def main() -> None:
+    os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"  # Playwright runs a loop in this thread.
+    targets, waits = Targets(), []
+    for _ in range(RUNS):
+        with throwaway_site() as site, sync_playwright() as playwright:
+            waits.append(climb(chromium.launch(playwright).new_page(**PHONE), site.url))
+    wait = median(waits)
+    targets.check(f"A result, a rating and a lesson after {wait:.2f} s (at most 3)", wait <= 3)
+    targets.exit()
+
+
+if __name__ == "__main__":
+    main()
