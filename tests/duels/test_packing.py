@@ -263,7 +263,7 @@ def test_a_site_does_its_endings_in_humble_children_that_it_replaces_and_outlive
     first = end_a_duel()
     own = os.getpriority(os.PRIO_PROCESS, site.processes[role].pid)
     niceness = sorted(os.getpriority(os.PRIO_PROCESS, pid) for pid in first)
-    assert niceness == [max(own, least) for least in (5, 5, 10, 10)]
+    assert niceness == [max(own, least) for least in (5, 5, 5, 10)]
     for pid in first:
         os.kill(pid, signal.SIGKILL)
     second = end_a_duel()

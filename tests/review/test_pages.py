@@ -259,9 +259,9 @@ def test_a_summits_odds_lead_to_its_lesson_and_deck_in_a_turned_corner(new_page,
     expect(page.locator("#deck-state")).to_contain_text(left)
 
 
-def test_a_dailys_result_has_its_costliest_move_to_try_again_in_the_dialog(new_page, site):
+def test_a_result_has_its_costliest_move_to_try_again_in_the_dialog(new_page, site):
     player = Player(page := new_page(**PHONE, reduced_motion="reduce"), site)
-    duel = player.post("", daily="today", format="summit")
+    duel = player.post("", opponent="anyone")
     player.play()
     page.goto(address := f"{site.url}/duels/{duel['id']}")
     expect(page.locator("#result-odds polyline")).to_have_count(1, timeout=60_000)

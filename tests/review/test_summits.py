@@ -11,15 +11,18 @@ from django.utils import timezone
 
 from arcade.accounts.models import Player
 from arcade.operations import erasure
+from duels.game.record import manifest
 from duels.game.rules import formats
 from duels.game.study import bench, coach
-from duels.models import Duel
+from duels.heats import daily, drawing
+from duels.models import Duel, Heat
 from duels.review import climbs, deck, tasks
 from duels.review.models import Card, Climb, Study
 from duels.tasks import pack_verified
 from tests.discord.flows import sign_in
 from tests.duels.players import Browser, agent, person
 from tests.leaderboards.rated import record
+from tests.leaderboards.test_nights import Evening
 from tests.review.test_duels import get, unzipped
 from tests.standins.discord import ADA
 
@@ -205,3 +208,31 @@ def test_a_recording_is_named_as_one_and_teaches_its_owner_nothing_twice():
     seat = json.loads(unzipped(get(bo, "export"))["summary.json"])["seats"][1]
     assert (seat["source"], seat["recorded_at"]) == ("recording", recorded_at)
     assert seat["move_ms"] is None
+
+
+def test_a_nights_replay_leads_its_player_back_to_the_night(pass_days):
+    evening, ada = Evening(pass_days, "Bo", heats=1), Browser(person("Ada"))
+    evening.join("", ada)
+    evening.begin()
+    evening.enter(ada)
+    ada.finish()
+    drawing.end(Duel.objects.get().heat)
+    page, way_back = (f"/duels/{ada.duel['id']}/{part}" for part in ("replay", "night"))
+    assert way_back in ada.client.get(page).text
+    watched = Browser().client.get(page)
+    assert (watched.status_code, way_back in watched.text) == (200, False)
+
+
+def test_an_older_heats_engine_is_in_its_export_alone(pass_days):
+    day = daily.today()
+    terms = manifest.build(manifest.Opponent.ENGINE, "hard", 256, rules=formats.SUMMIT, day=day)
+    Heat.objects.create(day=day, **drawing.draw(formats.SUMMIT, day) | {"manifest": terms})
+    ada = Browser(person("Ada"))
+    ada.start(daily="today")
+    ada.finish()
+    pass_days(1)
+    tasks.coach_waiting()
+    assert list(map(bool, get(ada, "coach").json()["odds"]["curves"])) == [True, False]
+    page = ada.client.get(f"/duels/{ada.duel['id']}/replay").text
+    assert ('id="board-0"' in page, 'id="board-1"' in page) == (True, False)
+    assert b",engine," in unzipped(get(ada, "export"))["moves.csv"]
