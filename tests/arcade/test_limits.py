@@ -43,14 +43,15 @@ def ada(jev):
     ],
 )
 def test_the_last_allowed_use_passes_and_the_next_is_refused(ada, limit, who, use, settings):
+    allowed = 201 if limit in (NEW_GUESTS, NEW_DUELS) else 200
     for _ in range(limit.count - 1):
         limit.spend(who(ada))
-    assert use(ada).status_code < 300
+    assert use(ada).status_code == allowed
     refused = use(ada)
     assert refused.status_code == 429
     assert limit.what in refused.text
     settings.ARCADE_RATE_LIMITS = False
-    assert use(ada).status_code < 300
+    assert use(ada).status_code == allowed
 
 
 def test_a_refusal_says_how_long_to_wait():

@@ -3,7 +3,7 @@
 
 import html
 import re
-from collections import Counter, deque
+from collections import Counter, defaultdict, deque
 from datetime import timedelta
 from itertools import product
 
@@ -43,6 +43,33 @@ ACTIONS = {
     *("telemetry", "challenge", "imports", "seen", "session", "login", "logout", "password"),
     "decline",
 }
+# Routes that show this visitor nothing. Any other must open, or take only posts, since one that
+# broke would keep every secret.
+CLOSED = {
+    "/accounts/discord/login/": 302,
+    "/accounts/discord/login/callback/": 401,
+    "/accounts/logout/": 302,
+    "/api/v1/activity/night": 401,
+    "/api/v1/duels": 401,
+    "/api/v1/duels/<uuidstr:duel_id>/achievements": 403,
+    "/api/v1/duels/<uuidstr:duel_id>/field": 403,
+    "/api/v1/jobs/<uuidstr:id>": 404,
+    "/api/v1/leaderboards/<kind>/<discord_id>": 404,
+    "/api/v1/leaderboards/season": 422,
+    "/api/v1/me": 401,
+    "/avatars/agents/<int:agent_id>.png": 404,
+    "/discord/launch": 410,
+    "/duels/<uuid:duel_id>/board": 404,
+    "/duels/<uuid:duel_id>/night": 403,
+    "/games/2048/api/state": 401,
+    "/healthz/caller": 403,
+    "/metrics": 403,
+    "/players/me": 404,
+    "/players/me/data": 403,
+    "/players/me/delete": 403,
+    "/replays/<uuid:study_id>": 404,
+    "/servers/<discord_id>": 404,
+}
 
 
 def takes_only_posts(path):
@@ -66,9 +93,11 @@ def addresses(route, arguments):
 
 def crawl(arguments):
     """Every page's text, by address."""
-    starts = [path for route in routes(get_resolver()) for path in addresses(route, arguments)]
+    starts = {
+        path: route for route in routes(get_resolver()) for path in addresses(route, arguments)
+    }
     to_visit = deque(path + query for query in QUERIES for path in starts)
-    pages, visits, client = {}, Counter(), Client()
+    pages, visits, client, statuses = {}, Counter(), Client(), defaultdict(set)
     while to_visit:
         path = to_visit.popleft()
         page = path.partition("?")[0]
@@ -77,12 +106,16 @@ def crawl(arguments):
         visits[page] += 1
         client.cookies.clear()
         response = client.get(path)
-        assert response.status_code < 500, path
+        assert response.status_code in (200, 302, 400, 401, 403, 404, 405, 410, 422), path
+        if page in starts:
+            statuses[starts[page]].add(response.status_code)
         pages[path] = text = html.unescape(unpacked_body(response).decode(errors="replace"))
         is_file = response.get("Content-Type", "").startswith(("image/", "application/zip"))
         for link in [] if is_file else LINK.findall(text):
             if not link.startswith(("/static/", "/admin", "/accounts/", "//")):
                 to_visit.append(page + link if link.startswith("?") else link)
+    closed = {route: min(seen) for route, seen in statuses.items() if min(seen) not in (200, 405)}
+    assert closed == CLOSED
     return pages
 
 
