@@ -5,6 +5,7 @@ import os
 from io import BytesIO
 
 import httpx
+import pytest
 from PIL import Image
 
 from tests.agents.client import PASSWORD
@@ -20,6 +21,7 @@ def post_in_chunks(url, headers=None, **body):
     return reply
 
 
+@pytest.mark.once
 def test_every_kind_of_body_is_read_when_it_comes_in_chunks(site):
     account, api = {"username": "streamer", "password": PASSWORD}, f"{site.url}/api/v1"
     Image.frombytes("RGB", (200, 200), os.urandom(120_000)).save(avatar := BytesIO(), "PNG")

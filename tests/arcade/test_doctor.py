@@ -41,6 +41,7 @@ def faults():
     return "\n".join(line for line in output.getvalue().splitlines() if line.startswith("FAIL"))
 
 
+@pytest.mark.once  # Its site is embedded on both set-ups.
 def test_the_command_passes_a_sound_site_and_fails_another(site, jev, discord, monkeypatch):
     done = site.run("doctor")
     assert (done.returncode, done.stdout.count("skip  ")) == (0, 4)

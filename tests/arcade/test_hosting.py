@@ -5,6 +5,7 @@ import stat
 import subprocess
 
 import httpx
+import pytest
 
 from duels.game.record import verifier
 from tests.agents.client import PASSWORD
@@ -111,6 +112,7 @@ def test_a_wrong_or_missing_seed_key_stops_start_up_with_the_cause(tmp_path, new
         assert verifier.verify(ada.http.get(f"/api/v1/duels/{ended['id']}/bundle").json()).ended
 
 
+@pytest.mark.once
 def test_behind_an_https_proxy(start_site):
     origin = "https://arcade.example.org:8443"
     site = start_site(ARCADE_ORIGIN=f" {origin.upper()}/")

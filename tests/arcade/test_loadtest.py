@@ -1,9 +1,12 @@
 import json
 
+import pytest
+
 from duels.models import Duel
 from tests.site import wait_for
 
 
+@pytest.mark.once
 def test_loadtest_plays_real_duels_and_leaves_none_unfinished(site):
     done = site.run("loadtest", "--players", 3, "--seconds", 2, "--json")
     figures = json.loads(done.stdout)

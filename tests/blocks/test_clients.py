@@ -17,6 +17,8 @@ from blocks.world.commands import HUT
 from tests.blocks.playing import API, assert_consistent
 from tests.site import ROOT, free_port
 
+pytestmark = pytest.mark.once
+
 HUT_AGENT = ROOT / "docs/examples/hut_agent.py"
 
 

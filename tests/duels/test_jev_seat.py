@@ -36,6 +36,7 @@ def events_of(type_):
     return [event["data"] for event in events if event["type"] == type_]
 
 
+@pytest.mark.once
 @pytest.mark.parametrize("level", policy.LEVELS)
 def test_the_journal_holds_each_exact_request_and_verifies(jev, level):
     browser = Browser(person())

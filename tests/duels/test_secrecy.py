@@ -85,6 +85,7 @@ def nothing_kept(settings, monkeypatch):
     )
 
 
+@pytest.mark.once
 @pytest.mark.usefixtures("nothing_kept")
 @pytest.mark.parametrize(("seed", "format_"), [(0, "classic"), (1, "summit")])
 @pytest.mark.parametrize("opponent", ["friend", "engine", "jev"])

@@ -125,6 +125,7 @@ def test_an_agent_has_no_clock():
     assert Duel.objects.get().match.seats[0].flag_at is None
 
 
+@pytest.mark.once
 @pytest.mark.parametrize("terms", [{}, {"moves": 256}, {"format": "summit"}])
 def test_a_player_may_stop_once_they_see_their_rival_done_and_behind(terms):
     while True:
