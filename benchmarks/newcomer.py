@@ -1,10 +1,9 @@
 """A newcomer on a phone, alone on a new site, taps Play anyone and plays to the end.
 
-Run `python -m benchmarks.newcomer`. Each run has a site and a browser of its own. The player moves as
-the engine's `casual` level would, 4 times a second.
+Run `python -m benchmarks.newcomer`. Each run has a site and a browser of its own. The player moves
+as the engine's `casual` level would, 4 times a second.
 """
 
-import os
 import re
 import time
 from statistics import median
@@ -22,7 +21,7 @@ from tests.duels import pages
 
 RUNS = 3
 PAUSE_MS = 250
-SHOWN = {"#result-verdict": "won|draw", "#feat-rating": "Rating", "#result-lesson": "Accuracy"}
+SHOWN = {"#result-verdict": "won|draw", "#feat-rating": "Rating", "#takeaway": "Accuracy"}
 
 
 def climb(page: Page, url: str) -> float:
@@ -50,7 +49,6 @@ def climb(page: Page, url: str) -> float:
 
 
 def main() -> None:
-    os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"  # Playwright runs a loop in this thread.
     targets, waits = Targets(), []
     for _ in range(RUNS):
         with throwaway_site() as site, sync_playwright() as playwright:

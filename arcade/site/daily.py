@@ -14,6 +14,8 @@ from duels import seeds
 from duels.heats import daily_board
 from duels.heats.daily import for_day, number_of, was_played_before_erasure
 from duels.models import Duel, today
+from duels.viewing.secrecy import sight_of
+from duels.viewing.verdicts import verdict_of
 from leaderboards.choices import Choice, read_choice
 from leaderboards.scores import reading
 
@@ -39,6 +41,7 @@ def daily_page(request: HttpRequest, day: date | None = None) -> HttpResponse:
         "is_late": is_today and heat.ends_at - timezone.now() < LATE_START,
         "seed": seeds.unseal(heat.sealed_seed).hex() if is_open else None,
         "attempt": attempt,
+        "verdict": verdict_of(sight_of(attempt, viewer)) if attempt else None,
         "has_played": attempt or (is_today and viewer and was_played_before_erasure(viewer)),
         "streak": daily_board.streak_of(viewer) if viewer else 0,
         "past_days": [today() - timedelta(days=back + 1) for back in range(PAST_DAYS_LISTED)],

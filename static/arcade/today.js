@@ -11,7 +11,7 @@ let refreshing = Promise.resolve();
 
 /** One after another, so that an older answer never lands last. */
 function refresh() {
-  refreshing = refreshing.then(() => (document.hidden ? undefined : refreshLiveParts("own")));
+  if (!document.hidden) refreshing = refreshing.then(() => refreshLiveParts("own")).catch(() => {});
 }
 
 listen(document, "click", ({ target }) => {

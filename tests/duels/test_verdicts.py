@@ -232,6 +232,8 @@ def surfaces(client, player, duel, drawn):
     found["home"] = text_in(client.get("/").text, line)
     if not duel.was_never_played:
         found["profile"] = text_in(client.get("/players/me").text, line)[:1]
+    if duel.ladder == "daily" and duel.is_over:
+        found["daily"] = text_in(client.get("/daily").text, r'class="verdict">([^<]*)')
     found["list"] = [client.get("/api/v1/duels").json()["rows"][0]["verdict"]["text"]]
     files = dict(own_account.files_of(player, Mock(through=lambda _, keys, __: keys)))
     found["own data"] = [json.loads(next(files[f"duels/{duel.id}.json"]))["verdict"]["text"]]

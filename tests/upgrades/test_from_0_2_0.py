@@ -24,8 +24,10 @@ def old_answer(callers, who, path):
 
 
 def as_changed_on_purpose(callers, who, path, old):
-    """Ada lost to a hidden player, and Bo to a banned one. Both now have the points
-    that she had, and are as sure as he was. Cy's open run has gone to the engine, which moves ranks."""
+    """Ada lost to a hidden player, and Bo to a banned one. Both now have the points that she had,
+    and are as sure as he was. Cy's open run has gone to the engine, which moves ranks."""
+    if path == "/deck":
+        return {name: old[name] for name in ("cards", "due")}
     if who == "cy" and path.startswith(("/api/v1/me", callers.path_of("open run"))):
         return old if "/moves" in path else ANY
     if isinstance(old, dict) and old.get("pairing") == "live":
