@@ -14,7 +14,17 @@ from arcade.flows import publishing, replies, starting
 from duels.actions import challenges, moving, playing
 from duels.game.rules.formats import FULL_LENGTH
 from duels.models import Duel
-from duels.schemas import Invitation, Move, NewDuel, OwnDuels, Position, Rematch, Reply, Sharing
+from duels.schemas import (
+    HeatField,
+    Invitation,
+    Move,
+    NewDuel,
+    OwnDuels,
+    Position,
+    Rematch,
+    Reply,
+    Sharing,
+)
 from duels.viewing import downloads
 from duels.viewing.field import field_of
 from duels.viewing.secrecy import Sight, sight_of
@@ -70,7 +80,7 @@ def read_moves(
     return sight(request, duel_id).positions(seat, after)
 
 
-@router.get("/{uuid:duel_id}/field")
+@router.get("/{uuid:duel_id}/field", response=HeatField)
 def read_field(request: HttpRequest, duel_id: UUID) -> Json:
     """For a heat's player: who is still climbing, and who leads."""
     duel = Duel.objects.find(duel_id)

@@ -261,3 +261,24 @@ class Position(BaseModel):
     direction: Direction
     cells: list[int]
     score: int
+
+
+class Climber(BaseModel):
+    seat: int = Field(description="Tells namesakes apart.")
+    name: str
+    moves: int
+
+
+class Leader(BaseModel):
+    rank: int
+    name: str
+    result: str
+
+
+class HeatField(BaseModel):
+    climbing: int
+    climbers: list[Climber] = Field(description="Those who have made the most moves.")
+    finished: int
+    leaders: list[Leader]
+    summits: dict[int, int] = Field(description="How many took each number of moves.")
+    next_heat_at: str | None = Field(description="At a night, while the next can be entered.")

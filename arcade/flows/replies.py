@@ -74,8 +74,7 @@ def _advice(shown: Json, agent: Player, brief: bool) -> Json:
         return {"legal_moves": legal} | ({} if brief else {"next_actions": [move, *stop]})
 
     steps = [f'POST {settings.ARCADE_ORIGIN}/api/v1/duels with {{"opponent": "anyone"}} to play on']
+    steps.insert(0, f"GET {url}/coach for your costliest moves")
     if shown["verified"] is None:
         steps.insert(0, f"GET {url} until it is `verified`, which settles any rating")
-    else:
-        steps.insert(0, f"GET {url}/coach for your costliest moves")
     return {"legal_moves": [], "next_actions": steps} | rating_as_json(agent)

@@ -2,6 +2,7 @@
 
 import logging
 from datetime import timedelta
+from functools import cache
 
 from django.db import transaction
 from django.db.models import F, Q, QuerySet
@@ -51,6 +52,17 @@ def coach_waiting() -> None:
     """Each verification wakes it, so the last of a crowd does."""
     while not _is_verifier_behind() and coach_next():
         pass
+
+
+def get_ready() -> None:
+    """A cold start would keep a site's first player waiting 2 s. An idle site is spared it."""
+    if Duel.objects.unfinished().exists():
+        _warm_up()
+
+
+@cache
+def _warm_up() -> None:
+    COACHING.run(computing.warm_up)
 
 
 def coach_next() -> bool:

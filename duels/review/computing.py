@@ -12,6 +12,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 from arcade.base.progress import Progress
 from arcade.base.types import Json
+from duels.game.minds import engine
 from duels.game.record import bundle, verifier
 from duels.game.record.replay import Replay
 from duels.game.record.stored import Stored
@@ -20,6 +21,10 @@ from duels.review.errors import BrokenJournal
 
 LARGEST_EVENT = 256 * 1024
 REPLAYING = "Replaying the journal"
+
+
+def warm_up() -> None:
+    engine.warm_up()
 
 
 def story(stored: Stored) -> Json:

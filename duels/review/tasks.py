@@ -11,6 +11,7 @@ from duels.review.models import Job
 def coach_waiting() -> None:
     """Also queued as each duel is verified, or a player asks."""
     coaching.coach_waiting()
+    coaching.get_ready()
 
 
 @shared_task

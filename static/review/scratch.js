@@ -2,24 +2,8 @@
 import { byId } from "../arcade/dom.js";
 import { boundTo } from "../arcade/keys.js";
 import { BoardView } from "../duels/board.js";
-import { DIRECTION_KEYS, listenForButtons } from "../duels/play/input.js";
+import { DIRECTION_KEYS, listenForButtons, listenForSwipes } from "../duels/play/input.js";
 import { DIRECTIONS, slide } from "../duels/rules.js";
-
-const SWIPE_PIXELS = 22;
-
-/** The duel's own listener ignores whatever starts in a dialog, where this board may be. */
-function listenForSwipe(board, move) {
-  let start = null;
-  board.onpointerdown = (event) => (start = event);
-  board.onpointerup = board.onpointerleave = () => (start = null);
-  board.onpointermove = ({ clientX, clientY }) => {
-    const [across, down] = start ? [clientX - start.clientX, clientY - start.clientY] : [0, 0];
-    if (Math.hypot(across, down) < SWIPE_PIXELS) return;
-    start = null;
-    if (Math.abs(across) > Math.abs(down)) move(across > 0 ? "right" : "left");
-    else move(down > 0 ? "down" : "up");
-  };
-}
 
 export class Scratch {
   #movesMade = null; // Null while the board is only on show.
@@ -30,7 +14,7 @@ export class Scratch {
     this.board = new BoardView(byId("scratch-board"), "Scratch board");
     const move = (shown) => this.#move(this.board.turn.meant(shown));
     listenForButtons(byId("scratch-pad"), move);
-    listenForSwipe(byId("scratch-board"), move);
+    listenForSwipes(byId("scratch-board"), move);
     this.area.onkeydown = (event) => {
       const direction = boundTo(event, DIRECTION_KEYS);
       if (this.#movesMade === null || !direction) return;

@@ -3,7 +3,7 @@ import { get } from "../../arcade/api.js";
 import { pause } from "../../arcade/visit.js";
 
 const LONGEST_JUMP = 3;
-const CATCH_UP_MS = 2500;
+const CATCH_UP_MS = 1500;
 const FRAME_MS = 60;
 
 export class Follower {

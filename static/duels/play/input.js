@@ -30,7 +30,7 @@ export function listenForButtons(pad, move) {
 export function listenForSwipes(area, move) {
   let start = null;
   listen(area, "pointerdown", (event) => {
-    const isOnControl = event.target.closest("a, button, input, dialog");
+    const isOnControl = area.contains(event.target.closest("a, button, input, dialog"));
     start = event.isPrimary && event.button === 0 && !isOnControl ? event : null;
   });
   listen(area, "pointermove", (event) => {
