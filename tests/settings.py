@@ -18,6 +18,7 @@ for name in list(os.environ):
         del os.environ[name]
 os.environ["ARCADE_DATA_DIR"] = DATA_DIR
 os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"  # Playwright keeps a loop running in this thread.
+os.environ["OPENBLAS_NUM_THREADS"] = "1"  # Or its threads spin as each process imports NumPy.
 # No test calls a real host, and reading every authority's certificate slows each new HTTP client.
 os.environ.pop("SSL_CERT_FILE", None)
 os.environ["SSL_CERT_DIR"] = DATA_DIR

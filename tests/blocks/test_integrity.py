@@ -61,6 +61,7 @@ def assert_nothing_made_or_lost(matter, outcomes):
     assert_consistent()
 
 
+@pytest.mark.once
 @pytest.mark.parametrize("seed", range(5))
 def test_random_commands_keep_items_scores_and_log_true(meadow, seed):
     first_blocks = all_blocks().transpose(0, 2, 1).flatten()
