@@ -24,6 +24,7 @@ REPLAYING = "Replaying the journal"
 
 
 def warm_up() -> None:
+    """Calling it also imports this module."""
     engine.warm_up()
 
 
