@@ -1,13 +1,14 @@
 """Players of known strength come at random hours, and Play anyone through the real API.
 
-Run `python -m benchmarks.community`. The site's clock is simulated, and all else is real.
+Run `python -m benchmarks.community`. The site's clock is simulated, its seeds are fixed, and all else
+is real.
 """
 
 import random
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from datetime import datetime, timedelta
-from statistics import correlation, fmean
+from statistics import correlation, fmean, median
 from unittest import mock
 
 import numpy as np
@@ -26,6 +27,7 @@ from leaderboards.ratings.pairing.actions import ON_OFFER_FOR
 from tests.duels.players import Browser, person
 
 DUELS = 30
+RUNS = 3
 VISITS_A_DAY = 3
 # These levels differ only in their blur, so any blur between theirs has a known rating.
 BLURRED = {name: each for name, each in engine.LADDERS[SUMMIT].items() if not each.depth}
@@ -62,8 +64,9 @@ def climb(player: Browser, strength: float, chance: random.Random) -> None:
     assert player.post("moves", round=0, directions=directions).status_code == 200
 
 
-def simulate(count: int, targets: Targets) -> None:
-    chance, began = random.Random(count), Clock.now
+def simulate(count: int, chance: random.Random) -> tuple[int, float, float, float]:
+    """Gives the waits, the share against a person, the correlation, and the mean error."""
+    began = Clock.now
     strengths = {
         Browser(person(f"Player {number}")): chance.uniform(min(RATINGS), max(RATINGS))
         for number in range(count)
@@ -75,7 +78,8 @@ def simulate(count: int, targets: Targets) -> None:
     against_people = waits = 0
     for moment, player in sorted(visits, key=lambda visit: visit[0]):
         Clock.now = moment
-        rival = player.start("anyone")["opponent"]["source"]
+        with mock.patch("duels.seeds.new_seed", return_value=chance.randbytes(spawns.SEED_BYTES)):
+            rival = player.start("anyone")["opponent"]["source"]
         climb(player, strengths[player], chance)
         against_people += rival == "recording"
         waits += not (rival and player.finish()["verified"])  # With the clock standing still.
@@ -83,13 +87,21 @@ def simulate(count: int, targets: Targets) -> None:
     ledgers = [RatedDuel.objects.filter(player=each.player).order_by("pk") for each in strengths]
     ratings = [ledger[DUELS - 1].value_after for ledger in ledgers]
     error = fmean(abs(a - b) for a, b in zip(ratings, strengths.values(), strict=True))
-    share, found = against_people / len(visits), correlation(ratings, list(strengths.values()))
-    print(f"{count} players, after {DUELS} duels each:")
-    targets.most("Duels that waited for a rival or a result", waits, 0)
-    targets.check(f"Duels against a person: {share:.0%} (at least half)", share >= 0.5)
-    targets.check(f"Correlation with strength: {found:.3f} (at least 0.9)", found >= 0.9)
-    targets.check(f"Mean error: {error:.0f} (under 100)", error < 100)
     Clock.now += ON_OFFER_FOR  # So that the next community meets none of this one's runs.
+    return waits, against_people / len(visits), correlation(ratings, [*strengths.values()]), error
+
+
+def measure(count: int, targets: Targets) -> None:
+    print(f"{count} players, after {DUELS} duels each:")
+    runs = [simulate(count, random.Random(f"{count} {run}")) for run in range(RUNS)]
+    waits, shares, correlations, errors = zip(*runs, strict=True)
+    share, found, error = median(shares), median(correlations), median(errors)
+    targets.most("Duels that waited for a rival or a result", sum(waits), 0)
+    targets.check(f"Duels against a person: {share:.0%} (at least half)", share >= 0.5)
+    spread = f"{min(correlations):.2f} to {max(correlations):.2f}"
+    targets.check(f"Correlation with strength: {found:.2f} ({spread}; at least 0.9)", found >= 0.9)
+    spread = f"{min(errors):.0f} to {max(errors):.0f}"
+    targets.check(f"Mean error: {error:.0f} ({spread}; under 100)", error < 100)
 
 
 def main() -> None:
@@ -99,7 +111,7 @@ def main() -> None:
         Uptime.objects.all().delete()  # Or every duel from here on would fall in an outage.
         settings.ARCADE_RATE_LIMITS, settings.ALLOWED_HOSTS = False, ["testserver"]
         for count in (5, 50):
-            simulate(count, targets)
+            measure(count, targets)
     targets.exit()
 
 
