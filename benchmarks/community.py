@@ -1,7 +1,7 @@
 """Players of known strength come at random hours, and Play anyone through the real API.
 
-Run `python -m benchmarks.community`. The site's clock is simulated, its seeds are fixed, and all else
-is real.
+Run `python -m benchmarks.community`. The site's clock is simulated, its seeds are fixed, and all
+else is real.
 """
 
 import random

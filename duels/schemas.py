@@ -175,7 +175,7 @@ class Advice(BaseModel):
     rank: int | None = Field(default=None, description="By that rating, among agents.")
 
 
-class Verdict(BaseModel):
+class DuelVerdict(BaseModel):
     """What the duel means to you now. A spectator's `won` and `lost` are the first seat's."""
 
     kind: verdicts.Kind
@@ -188,7 +188,7 @@ class Snapshot(Advice):
     ranked: bool
     rated: bool = Field(description="Whether it moves the rating of `you`.")
     outcome: Literal["win", "loss", "draw"] | None = Field(description="Null in a heat.")
-    verdict: Verdict
+    verdict: DuelVerdict
     decided: bool = Field(description="As far as you may see, only leaving could change who wins.")
     seat: int | None = Field(description="Null for a spectator, who gets seat 0 as `you`.")
     can_stop: bool
@@ -229,7 +229,7 @@ class BriefSnapshot(Advice):
     id: str
     status: Status
     outcome: Literal["win", "loss", "draw"] | None
-    verdict: Verdict
+    verdict: DuelVerdict
     round: int
     board: list[list[int]]
     score: int

@@ -34,6 +34,11 @@ class Migration(migrations.Migration):
             name="seen",
             field=models.BooleanField(default=False),
         ),
+        migrations.AlterField(
+            model_name="seat",
+            name="source",
+            field=models.CharField(max_length=12),
+        ),
         migrations.AddIndex(
             model_name="duel",
             index=models.Index(

@@ -331,7 +331,7 @@ class Seat(models.Model):
 
     duel = models.ForeignKey(Duel, models.CASCADE, related_name="seats", db_index=False)
     number = models.PositiveSmallIntegerField()
-    source = models.CharField(max_length=8)
+    source = models.CharField(max_length=12)
     player = models.ForeignKey(Player, models.SET_NULL, null=True, related_name="seats")
     level = models.CharField(max_length=12, blank=True)  # A machine's.
     alias = models.CharField(max_length=24, blank=True)  # A guest's name at a night.

@@ -114,7 +114,7 @@ def test_a_body_that_can_be_read_is(agent, body, content_type):
         (
             DUELS,
             {"daily": "today", "level": "easy"},
-            "the daily duel is against the engine's hard level.",
+            "the daily is played against the field: leave out opponent and level.",
         ),
         (f"{SOLO}/finish", {"rating": 11}, "rating: must be at most 10; review: is missing."),
         (f"{SOLO}/act", {"commands": ["left", 4]}, "commands[1]: must be text."),

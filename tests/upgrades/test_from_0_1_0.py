@@ -15,6 +15,8 @@ def as_changed_on_purpose(callers, who, path, old):
         events = callers.get(duel["players"][0], f"{path}/bundle").json()["events"]
         [ended] = [event for event in events if event["type"] == "duel_ended"]
         old = old | {"head": ended["hash"]}
+    if isinstance(old, dict) and old.get("opponent", {}).get("name") == "Open seat":
+        old = old | {"opponent": old["opponent"] | {"name": "A friend"}}
     closed = callers.path_of("opted out")  # Taking practice off the boards now closes it too.
     if who == "nobody" and path.startswith(closed):
         return 404
