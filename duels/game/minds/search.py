@@ -6,7 +6,6 @@ covers tiles to 32,768, far beyond what a duel's move cap allows. Directions are
 """
 
 from functools import cache
-from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +13,7 @@ from numba import njit
 from numpy.typing import NDArray
 
 from duels.game.minds.features import rank
-from duels.game.rules.board import Cells, Direction, slide, slide_line
+from duels.game.rules.board import Cells, Direction, slide
 
 LARGEST_TILE = 2**15
 UNLIKELY = 0.001  # A line of play with a smaller chance is valued where it stands.
@@ -71,20 +70,22 @@ def _pack_row(row: Cells) -> int:
 
 
 def _row_tables() -> tuple[NDArray[np.int32], ...]:
-    """For each of the 65,536 rows: the row slid left, the row slid right, and the points won."""
-    tiles = [0, *(2**power for power in range(1, 16))]
-    slides = [slide_line.__wrapped__(line[::-1]) for line in product(tiles, repeat=4)]
-    slid = np.array([one.cells for one in slides]).clip(1, LARGEST_TILE)
-    left = np.log2(slid).round().astype(np.int64) @ (1, 16, 256, 4096)
+    """For each of the 65,536 rows: the row slid left, the row slid right, and the points won.
+    Asking the rules row by row would add a third of a second to each process's start."""
+    slid, gains = _GAPLESS.copy(), np.zeros(len(_RANKS), np.int32)
+    for cell in range(3):
+        merging = (slid[:, cell] == slid[:, cell + 1]) & (slid[:, cell] > 0)
+        slid[merging, cell] += 1
+        gains[merging] += 1 << slid[merging, cell]
+        slid[merging, cell + 1 :] = np.pad(slid[merging, cell + 2 :], ((0, 0), (0, 1)))
+    left = slid.clip(max=15) @ (1, 16, 256, 4096)
     mirror = _RANKS @ (4096, 256, 16, 1)
-    gains = np.array([one.gain for one in slides], np.int32)
     return left.astype(np.int32), mirror[left[mirror]].astype(np.int32), gains
 
 
 def _row_values() -> NDArray[np.int32]:
     """Value each row by its room, merges, order and weight, with nneonneo/2048-ai's constants."""
-    gapless = np.take_along_axis(_RANKS, np.argsort(_RANKS == 0, axis=1, kind="stable"), axis=1)
-    pairs = (gapless[:, 1:] == gapless[:, :-1]) & (gapless[:, 1:] > 0)
+    pairs = (_GAPLESS[:, 1:] == _GAPLESS[:, :-1]) & (_GAPLESS[:, 1:] > 0)
     mergeable = (np.pad(pairs, ((0, 0), (1, 0))) | np.pad(pairs, ((0, 0), (0, 1)))).sum(axis=1)
     steps = np.diff(_RANKS**4, axis=1)
     disorder = np.minimum(steps.clip(min=0).sum(axis=1), -steps.clip(max=0).sum(axis=1))
@@ -96,6 +97,7 @@ def _row_values() -> NDArray[np.int32]:
 
 
 _RANKS = np.arange(65536)[:, None] >> np.array([0, 4, 8, 12]) & 15
+_GAPLESS = np.take_along_axis(_RANKS, np.argsort(_RANKS == 0, axis=1, kind="stable"), axis=1)
 _LEFT, _RIGHT, _GAIN = _row_tables()
 _VALUE = _row_values()
 

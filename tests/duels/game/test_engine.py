@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from itertools import product
 
 import pytest
 from hypothesis import given, settings
@@ -13,6 +14,7 @@ from duels.game.rules.board import (
     Spawn,
     legal_moves,
     slide,
+    slide_line,
     with_tile,
 )
 from tests.duels.game.boards import RISKY, any_cells, playable_cells
@@ -61,3 +63,10 @@ def test_a_level_that_looks_ahead_avoids_a_likely_block(level):
 def test_importing_the_policies_does_not_load_numba():
     code = "import sys; from duels.game.minds import engine, jev; sys.exit('numba' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+def test_the_search_slides_every_row_as_the_rules_do():
+    tiles = [0, *(2**power for power in range(1, 15))]
+    for row in product(tiles, repeat=4):
+        packed, slid = search.pack((*row, *[0] * 12)), slide_line.__wrapped__(row)
+        assert search.slide_packed(packed, 3) == search.pack((*slid.cells, *[0] * 12)), row
