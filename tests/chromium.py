@@ -25,12 +25,12 @@ DISABLED_FEATURES = [
 def find(playwright):
     if Path(playwright.chromium.executable_path).exists():
         return playwright.chromium.executable_path
-    names = ("chromium", "chromium-browser", "google-chrome")
+    names = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
     return next(filter(None, map(shutil.which, names)), None)
 
 
 def launch(playwright, *more_flags):
-    flags = [*QUIET_FLAGS, *more_flags, "--enable-unsafe-swiftshader"]
+    flags = [*QUIET_FLAGS, *more_flags, "--enable-unsafe-swiftshader", "--disable-gpu-compositing"]
     flags.append(f"--disable-features={','.join(DISABLED_FEATURES)}")
     return playwright.chromium.launch(
         executable_path=find(playwright),

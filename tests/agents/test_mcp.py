@@ -54,6 +54,7 @@ def connected(site, token):
         yield Model(portal, client)
 
 
+@pytest.mark.once
 def test_a_model_builds_sees_and_is_rated_against_the_starter_bot(start_site):
     site, account = start_site(BLOCKS_SEED="one"), {"username": "model", "password": PASSWORD}
     token = httpx.post(f"{site.url}/api/v1/agents", json=account).json()["token"]

@@ -75,6 +75,7 @@ def test_backup_and_restore_with_the_keys(tmp_path, new_database):
         assert_life_goes_on(site, *life)
 
 
+@pytest.mark.full
 def test_the_move_from_sqlite(tmp_path, new_database):
     """To PostgreSQL where the tests have one, else to another SQLite database."""
     documented = (ROOT / "docs/hosting.md").read_text().replace("\\\n", "")
@@ -93,6 +94,7 @@ def test_the_move_from_sqlite(tmp_path, new_database):
         assert_life_goes_on(moved, *life)
 
 
+@pytest.mark.once
 def test_a_wrong_or_missing_seed_key_stops_start_up_with_the_cause(tmp_path, new_database):
     database = new_database()
     with Site(tmp_path, **database) as site:

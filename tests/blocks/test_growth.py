@@ -1,6 +1,7 @@
 from random import Random
 
 import numpy as np
+import pytest
 from django.utils import timezone
 
 from blocks import growth, storage, tasks
@@ -63,6 +64,7 @@ def test_only_thinned_forests_reseed(island):
     assert_consistent()
 
 
+@pytest.mark.once
 def test_the_schedule_grows_trees_on_a_live_site(start_site, ada):
     ada.carry(sapling=1)
     ada.do("place 105 29 105 sapling")

@@ -75,6 +75,7 @@ def test_two_people_launch_play_a_night_and_see_the_podium(site, discord, proxy,
         climb(frame, moves)
         give_up(frame)
     for frame in (ada, bo):
+        frame.locator("#result-night").click()
         expect(frame.locator("#podium li")).to_have_text(["Ada2 points1", "bo1 point2"])
     assert Night.objects.get().channel_id == CHANNEL
 

@@ -192,6 +192,7 @@ def status_beside_a_race(path, who, run, race):
 
 @pytest.mark.usefixtures("nothing_kept")
 @pytest.mark.parametrize("seed", [0, 1])
+@pytest.mark.once
 def test_how_a_recording_goes_on_changes_nothing_that_its_racer_can_fetch(
     seed, pass_days, discord, admin_client, monkeypatch
 ):

@@ -131,6 +131,7 @@ def forgeries(honest):
                 yield forged
 
 
+@pytest.mark.full
 def test_no_forged_field_breaks_a_page_or_an_export(client, settings):
     settings.ARCADE_RATE_LIMITS = False
     scribe = jev_scribe(1, "normal")

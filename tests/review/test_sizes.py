@@ -55,6 +55,7 @@ def test_verify_refuses_them_in_a_line(tmp_path):
     file.unlink()
 
 
+@pytest.mark.once
 def test_the_site_refuses_them_and_serves_a_program_that_simply_waits(site):
     http = httpx.Client(base_url=site.url, timeout=120)
     http.get("/replays/open")
