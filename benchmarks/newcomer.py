@@ -1,6 +1,6 @@
 """A newcomer on a phone, alone on a new site, taps Play anyone and plays to the end.
 
-Run `python -m benchmarks.newcomer`. Each run has a site and a browser of its own. The player moves
+Run `python -m benchmarks.newcomer`. Each run has a fresh start, and no recordings. The player moves
 as the engine's `casual` level would, 4 times a second.
 """
 
@@ -15,6 +15,7 @@ from benchmarks.targets import Targets
 from duels.game.minds import engine
 from duels.game.rules import spawns
 from duels.game.rules.board import play
+from duels.models import Duel
 from tests import chromium
 from tests.conftest import PHONE
 from tests.duels import pages
@@ -50,9 +51,13 @@ def climb(page: Page, url: str) -> float:
 
 def main() -> None:
     targets, waits = Targets(), []
-    for _ in range(RUNS):
-        with throwaway_site() as site, sync_playwright() as playwright:
-            waits.append(climb(chromium.launch(playwright).new_page(**PHONE), site.url))
+    with throwaway_site() as site, sync_playwright() as playwright:
+        browser = chromium.launch(playwright)
+        for _ in range(RUNS):
+            site.stop()
+            Duel.objects.all().delete()
+            with site:
+                waits.append(climb(browser.new_page(**PHONE), site.url))
     wait = median(waits)
     targets.check(f"A result, a rating and a lesson after {wait:.2f} s (at most 3)", wait <= 3)
     targets.exit()

@@ -24,6 +24,7 @@ from duels.models import Duel
 
 PLAYERS = 200
 RUNS = 3
+CALM_SECONDS, FIRST_POLL_SECONDS = 3, 0.25  # As in field.js and opinion.js.
 RANDOM_MOVES = 4  # On one seed, players with one habit would all be the same player.
 
 
@@ -67,12 +68,18 @@ async def hold_night(players: list[load.LoadPlayer]) -> float:
             await all_but_done.wait()
             await asyncio.sleep(random.random())
             await socket.send(json.dumps({"type": "move", "round": len(most), "direction": last}))
-            async for message in socket:
-                if '"head": "' in str(message):
-                    break
-            await player.http.get(f"{api}/coach")
-            async for _ in socket:
-                pass
+            is_verified = is_busy = was_busy = False
+            while is_busy or not is_verified:
+                heard = json.loads(await socket.recv())
+                is_verified |= bool(heard.get("verified"))
+                is_busy = heard.get("is_busy", is_busy)
+                was_busy |= is_busy
+            await asyncio.sleep(was_busy * CALM_SECONDS * random.uniform(1, 2))
+            await player.post("/api/v1/results/seen", {"duels": [player.duel["id"]]})
+            await player.http.get(f"{api}/achievements")
+            wait = FIRST_POLL_SECONDS
+            while not (await player.http.get(f"{api}/coach")).json()["ready"]:
+                await asyncio.sleep(wait := 1.3 * wait)
 
     for number, player in enumerate(players):
         (await player.post(f"/api/v1{path}/join", {"name": f"Guest {number}"})).raise_for_status()
@@ -80,13 +87,13 @@ async def hold_night(players: list[load.LoadPlayer]) -> float:
     await watch_until("heat")
     await asyncio.gather(*map(enter, players))
     async with asyncio.TaskGroup() as pages:
-        climbs = [pages.create_task(climb(player)) for player in players]
+        for player in players:
+            pages.create_task(climb(player))
         await all_but_done.wait()
         last_move_at = time.monotonic() + 1
         podium = json.loads(await watch_until("over"))
         taken = time.monotonic() - last_move_at
-        for each in climbs:
-            each.cancel()
+    print(f"       The last lesson came after {time.monotonic() - last_move_at:.0f} s.")
     assert sum(player["points"] > 0 for player in podium["players"]) == PLAYERS
     return taken
 

@@ -279,6 +279,7 @@ class HeatField(BaseModel):
     climbing: int
     climbers: list[Climber] = Field(description="Those who have made the most moves.")
     finished: int
+    is_busy: bool = Field(description="Many have just finished, and wait for their places.")
     leaders: list[Leader]
     summits: dict[int, int] = Field(description="How many took each number of moves.")
     next_heat_at: str | None = Field(description="At a night, while the next can be entered.")

@@ -69,6 +69,8 @@ def pack_verified() -> None:
     waiting = Duel.objects.filter(AWAITS_PACKING).order_by("-ended_at")
     failed: list[UUID] = []
     while duel_id := waiting.exclude(pk__in=failed).values_list("id", flat=True).first():
+        if Duel.objects.crowd_the_verifier():
+            return
         if not _try(packing.pack, duel_id):
             failed.append(duel_id)
 

@@ -15,7 +15,7 @@ QUEUES = {  # With the threads of each.
     "engine": settings.ARCADE_ENGINE_THREADS,
     "jev": JEV_THREADS,
     "clocks": 2,  # Duels' and nights'. Nothing slow belongs here.
-    "verifying": 1,
+    "verifying": 2,  # One replays while the other writes.
     "jobs": 1,  # Which bounds their memory.
     "coaching": 1,
     "packing": 1,

@@ -24,6 +24,7 @@ from duels.models.choices import Ladder, Meeting, Pause, Visibility
 from duels.models.journal import PackedPart
 
 AWAITS_PACKING = Q(verified=True, packed=None)
+MOST_UNVERIFIED = 3
 NIGHT_TURN_TIME = timedelta(minutes=1)  # So that nobody who has walked away holds the others up.
 
 
@@ -74,6 +75,11 @@ class DuelQuerySet(models.QuerySet["Duel"]):
         spare = self.past_embargo().filter(verified__isnull=False, keep=False, published=False)
         # A place in a daily or at a night is published too. A guest's duels are not kept for it.
         return spare.exclude(finish__player__kind__in=[Player.Kind.PERSON, Player.Kind.STAFF])
+
+    def crowd_the_verifier(self) -> bool:
+        """Then packing and coaching stand aside, since results wait for it alone."""
+        waiting = self.filter(verified=None, ended_at__gt=timezone.now() - timedelta(minutes=1))
+        return waiting.count() > MOST_UNVERIFIED
 
     def locked(self, *, skip_locked: bool = False) -> Self:
         """Every change to a duel takes this lock, since both seats append to one hash chain.

@@ -24,8 +24,6 @@ from duels.storage import journal
 logger = logging.getLogger(__name__)
 
 RETRY_AFTER = timedelta(minutes=2)
-MOST_UNVERIFIED = 3  # Of the duels that have just ended. With more, the coach stands aside.
-JUST = timedelta(minutes=1)
 
 
 def queue(duel: Duel) -> None:
@@ -50,7 +48,7 @@ def hurry(study: Study, others_of_asker: QuerySet[Study]) -> None:
 
 def coach_waiting() -> None:
     """Each verification wakes it, so the last of a crowd does."""
-    while not _is_verifier_behind() and coach_next():
+    while not Duel.objects.crowd_the_verifier() and coach_next():
         pass
 
 
@@ -83,11 +81,6 @@ def coach_next() -> bool:
     except Exception:
         logger.exception("The coach failed on study %s, and will try again.", study.pk)
     return True
-
-
-def _is_verifier_behind() -> bool:
-    unverified = Duel.objects.filter(verified=None, ended_at__gt=timezone.now() - JUST)
-    return unverified.count() > MOST_UNVERIFIED
 
 
 def _claim() -> Study | None:

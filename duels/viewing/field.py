@@ -60,6 +60,7 @@ def field_of(heat: Heat) -> Json:
             for alias, name, moves, key in furthest[:MOST_NAMED]
         ],
         "finished": finishes.count(),
+        "is_busy": heat.duels.crowd_the_verifier(),
         "leaders": [
             {"rank": rank, "name": finish.name, "result": str(finish)}
             for rank, finish in ranked(leaders, lambda finish: finish.merit)

@@ -6,6 +6,7 @@ import pytest
 from django.test import Client
 
 from duels.models import Duel
+from duels.models.duels import MOST_UNVERIFIED
 from duels.review import coaching, tasks
 from duels.review.models import Card, Climb, Study
 from duels.tasks import verify_duel
@@ -184,7 +185,7 @@ def test_those_who_wait_go_first_in_turn_and_each_holds_one_place():
 
 
 def test_a_crowd_is_verified_before_any_of_it_is_reviewed():
-    crowd = [Browser() for _ in range(coaching.MOST_UNVERIFIED + 1)]
+    crowd = [Browser() for _ in range(MOST_UNVERIFIED + 1)]
     for player in crowd:
         player.start()
         player.post("resign")

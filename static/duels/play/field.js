@@ -9,6 +9,7 @@ import { host, repeat } from "../../arcade/visit.js";
  * @property {number} climbing
  * @property {{seat: number, name: string, moves: number}[]} climbers
  * @property {number} finished
+ * @property {boolean} is_busy
  * @property {{rank: number, name: string, result: string}[]} leaders
  * @property {Record<string, number>} summits How many took each number of moves.
  * @property {string | null} next_heat_at
@@ -21,6 +22,7 @@ import { host, repeat } from "../../arcade/visit.js";
 const POLL_MS = 3000; // Only while the socket is down.
 const TICK_MS = 500;
 const LEAVE_EARLY_MS = 5000; // So that the standings are seen before the next heat.
+const CALM_MS = 3000; // After a crowd's places are in, and again as the spread of its pages' requests.
 const USUAL_MOVES = 140;
 const ROWS = 5;
 
@@ -48,6 +50,7 @@ export class Field {
   #duel = pageData("snapshot");
   #ownSeat = Number(byId("field").dataset.seat);
   #isLeaving = false;
+  #calmAt = 0;
 
   /** @param {() => import("./connection.js").Connection} connection */
   constructor(connection) {
@@ -57,6 +60,11 @@ export class Field {
     this.#drawOthers();
   }
 
+  /** While it is, a page asks for nothing that can wait, so that the standings come first. */
+  get isBusy() {
+    return this.#others.is_busy || Date.now() < this.#calmAt;
+  }
+
   /** Each new socket must be asked. */
   follow() {
     this.connection().socket.send({ type: "field" });
@@ -64,6 +72,8 @@ export class Field {
 
   /** @param {Others} others */
   hear(others) {
+    if (others.is_busy || this.#others.is_busy)
+      this.#calmAt = Date.now() + CALM_MS * (1 + Math.random());
     this.#others = others;
     this.#drawOthers();
     this.show(this.#duel);

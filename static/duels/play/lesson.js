@@ -1,11 +1,13 @@
 // The lesson in the result dialog. A player's never leaves the page, which a night may yet need.
 import { byId, element, formatNumber } from "../../arcade/dom.js";
-import { host } from "../../arcade/visit.js";
+import { host, pause } from "../../arcade/visit.js";
 import { costliestOf, Lesson, scaleOf } from "../../review/lesson.js";
 import { drawOdds, sayUnlucky } from "../../review/odds.js";
 import { awaitOpinion } from "../../review/opinion.js";
 import { BoardView } from "../board.js";
 import { turnFor } from "../turn.js";
+
+const LOOK_MS = 50;
 
 /** @typedef {import("../../review/opinion.js").Mistake} Mistake */
 /** @typedef {import("../../review/opinion.js").Review} Review */
@@ -15,10 +17,12 @@ import { turnFor } from "../turn.js";
 /**
  * A player gets their own board's odds and costliest move, and a spectator everyone's odds.
  * @param {Duel} duel
+ * @param {() => boolean} mayAsk
  */
-export async function showLesson({ id, seat, format, goal, you, opponent }) {
+export async function showLesson({ id, seat, format, goal, you, opponent }, mayAsk) {
   if (seat === null && !goal) return;
   byId("takeaway").hidden = false;
+  while (!mayAsk()) await pause(LOOK_MS);
   const opinion = await awaitOpinion(`/api/v1/duels/${id}`);
   if (!opinion) {
     byId("takeaway-wait").textContent = "The coach cannot review this game.";

@@ -134,7 +134,7 @@ function render() {
   display(duel, refusal || CONNECTION_NOTES[state]);
   if (connectionState === "http" && !byId("note-text").textContent) write("note-text", HTTP_NOTE);
   // Unless somebody is looking, the result should still wait on their home page.
-  if (isPlayer && !isSeen && !document.hidden && words.isSettled(duel) && (words.isOver(duel) || !words.isPlaying(duel.you))) {
+  if (isPlayer && !isSeen && !field?.isBusy && !document.hidden && words.isSettled(duel) && (words.isOver(duel) || !words.isPlaying(duel.you))) {
     isSeen = true;
     post("/api/v1/results/seen", { duels: [duel.id] }).catch(() => (isSeen = false));
   }
@@ -144,9 +144,9 @@ function render() {
   }
   if (!hasLesson && !words.wasNeverPlayed(duel) && (words.isOver(duel) || (isPlayer && !words.isPlaying(duel.you)))) {
     hasLesson = true;
-    showLesson(duel);
+    showLesson(duel, () => !field?.isBusy && (snapshot.verified !== null || !snapshot.head));
   }
-  if (isPlayer && duel.verified && !words.wasNeverPlayed(duel) && connectionState !== "gone") {
+  if (isPlayer && duel.verified && !field?.isBusy && !words.wasNeverPlayed(duel) && connectionState !== "gone") {
     achievements ??= showAchievements(duel.id).catch(() => (achievements = null)); // Or again at the next tick.
   }
 }
