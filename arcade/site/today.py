@@ -3,7 +3,7 @@
 from datetime import timedelta
 from typing import Any
 
-from django.db.models import F, Q
+from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from arcade.accounts.models import Player
@@ -11,7 +11,7 @@ from arcade.site.lines import Line
 from duels.heats.daily import number_of, was_played_before_erasure
 from duels.heats.daily_board import streak_of
 from duels.heats.models import Night
-from duels.models import Duel, end_of, today
+from duels.models import Duel, DuelQuerySet, Seat, end_of, today
 from duels.viewing.verdicts import Kind
 from leaderboards.models import Rating
 
@@ -21,22 +21,22 @@ MOST_DUELS = 20
 
 def today_for(viewer: Player) -> dict[str, Any]:
     yesterday = today() - timedelta(days=1)
-    seats = viewer.seats.filter(Q(seen=False) | Q(attempt_day__gte=yesterday))
-    latest = Duel.objects.filter(pk__in=seats.values("duel")).with_players()
-    duels = list(latest.order_by(F("ended_at").desc(nulls_first=True), "-started_at")[:MOST_DUELS])
+    dailies = {
+        duel.day: Line.of(duel, viewer, viewer)
+        for duel in _duels_of(viewer.seats.filter(attempt_day__gte=yesterday))
+    }
+    unseen = _duels_of(viewer.seats.filter(seen=False).exclude(attempt_day__gte=yesterday))
+    duels = list(unseen.order_by(F("ended_at").desc(nulls_first=True), "-started_at")[:MOST_DUELS])
     ledger = {line.duel_id: line for line in viewer.rated_duels.filter(duel__in=duels)}
-    lines = [Line.of(duel, viewer, viewer, ledger.get(duel.pk)) for duel in duels]
-    attempts = [line for line in lines if line.duel.seating[line.seat].attempt_day]
-    dailies = [line for line in attempts if line.duel.day in (yesterday, today())]
-    others = [line for line in lines if line not in dailies]
-    has_played = any(line.duel.day == today() for line in dailies)
+    others = [Line.of(duel, viewer, viewer, ledger.get(duel.pk)) for duel in duels]
     return {
         "daily": {
             "number": number_of(today()),
             "streak": streak_of(viewer),
-            "has_played": has_played or was_played_before_erasure(viewer),
+            "has_played": today() in dailies or was_played_before_erasure(viewer),
             "ends_at": end_of(today()),
-            **{"today" if each.duel.day == today() else "yesterday": each for each in dailies},
+            "today": dailies.get(today()),
+            "yesterday": dailies.get(yesterday),
         },
         "now": timezone.now(),
         "night": Night.objects.upcoming_for(viewer).select_related("channel__server").first(),
@@ -49,3 +49,7 @@ def today_for(viewer: Player) -> dict[str, Any]:
         "refunds": viewer.rated_duels.filter(seen=False).select_related("rival")[:MOST_DUELS],
         "own_rating": Rating.objects.of(viewer),
     }
+
+
+def _duels_of(seats: QuerySet[Seat]) -> DuelQuerySet:
+    return Duel.objects.filter(pk__in=seats.values("duel")).with_players()

@@ -119,7 +119,7 @@ def _under_way(sight: Sight, seen: Match, ends: list[End]) -> Verdict:
     own, rival = ends[sight.seat], ends[1 - sight.seat]
     lead = {
         sight.seat: f" {rival.opening} cannot catch you.",
-        1 - sight.seat: f" {rival.opening} is past catching.",
+        1 - sight.seat: f" {rival.opening} has passed you.",
         None: "",
     }[seen.decided_for]
     if not seen.is_playing(sight.seat):
