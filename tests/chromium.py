@@ -25,15 +25,17 @@ DISABLED_FEATURES = [
 def find(playwright):
     if Path(playwright.chromium.executable_path).exists():
         return playwright.chromium.executable_path
-    names = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
+    names = ("chromium", "chromium-browser", "google-chrome")
     return next(filter(None, map(shutil.which, names)), None)
 
 
-def launch(playwright, *more_flags):
+def launch(playwright, *more_flags, is_whole=False):
+    """The headless shell is much the cheaper, but cannot block third-party cookies."""
+    shell = None if is_whole else shutil.which("chromium-headless-shell")
     flags = [*QUIET_FLAGS, *more_flags, "--enable-unsafe-swiftshader", "--disable-gpu-compositing"]
     flags.append(f"--disable-features={','.join(DISABLED_FEATURES)}")
     return playwright.chromium.launch(
-        executable_path=find(playwright),
+        executable_path=shell or find(playwright),
         args=flags,
         ignore_default_args=["--disable-back-forward-cache"],
     )

@@ -28,7 +28,7 @@ def proxy(tmp_path_factory):
 @pytest.fixture(scope="module")
 def browser(proxy):
     with sync_playwright() as playwright:
-        yield chromium.launch(playwright, *proxy.flags)
+        yield chromium.launch(playwright, *proxy.flags, is_whole=True)
 
 
 @pytest.fixture

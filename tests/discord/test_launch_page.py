@@ -42,6 +42,7 @@ def test_from_a_signed_command_to_the_right_row_on_all_three_boards(
         expect(row.locator(".rank")).to_have_text(rank)
         expect(row.locator("bdi")).to_have_text(MARKUP)
         expect(row).to_contain_text(score)
+        page.wait_for_load_state()  # Until its styles have come, a row has two such links.
         expect(row.get_by_role("link", name="Replay")).to_have_attribute(
             "href", f"/duels/{duel.id}/replay"
         )
