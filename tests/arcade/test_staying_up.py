@@ -51,10 +51,11 @@ def open_socket(site, address="192.0.2.1", path="/ws/leaderboards", **options):
     return connect(site.socket_url + path, additional_headers=headers, max_queue=None, **options)
 
 
-def close_after(client, act):
-    """Do `act` flat out, and give the server's close frame."""
+def close_after(client, act, times=1001):
+    """Do `act` flat out, and give the server's close frame. A client that went on sending could be
+    cut off in mid-send, and its library would then discard that frame."""
     with contextlib.suppress(ConnectionClosed):
-        for _ in range(100_000):
+        for _ in range(times):
             act()
     with contextlib.suppress(ConnectionClosed):
         hear(client, lambda message: False)
@@ -74,7 +75,7 @@ def close_after(client, act):
 )
 def test_a_flood_is_closed_with_the_limit_that_it_met(site, message, code, reason):
     with open_socket(site, path="/ws/blocks-world") as client:
-        close = close_after(client, partial(client.send, message))
+        close = close_after(client, partial(client.send, message), 1001 if code == 1008 else 1)
     assert close.code == code
     assert re.search(reason, close.reason)
 

@@ -68,6 +68,12 @@ def test_countdowns_go_by_the_sites_clock(start_site, new_page):
     site = start_site()
     page = open_as(ada, new_page(), site)
     page.clock.install(time=timezone.now() + timedelta(days=1, hours=1))
+    page.route(  # A refresh would put the true moment back.
+        f"{site.url}/",
+        lambda route: (
+            route.abort() if "x-live-parts" in route.request.headers else route.fallback()
+        ),
+    )
 
     for path in ("/", "/daily"):
         page.goto(site.url + path)
