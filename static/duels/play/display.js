@@ -104,7 +104,7 @@ function displayResult(duel) {
   }
   showIf("result-daily", duel.embargoed && duel.daily);
   const wasPlayed = !words.wasNeverPlayed(duel);
-  showIf("result-review", wasPlayed && isOpen);
+  showIf("result-review", wasPlayed && isOpen && !isAtNight); // It would come late, and lead away.
   showIf("result-home", !wasPlayed || !words.hasResult(duel));
   showIf("result-scores", wasPlayed && !words.isInHeat(duel));
   showIf("result-record", wasPlayed && isOpen);

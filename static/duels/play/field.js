@@ -109,10 +109,10 @@ export class Field {
 
   async #countDown() {
     const at = this.#others.next_heat_at;
-    if (!at || this.#isLeaving) return write("next-heat", "");
+    if (!at || this.#isLeaving) return write("result-night", "Back to the night");
     await knowTime();
     const ms = msUntil(at);
-    write("next-heat", ` · next heat in ${Math.max(0, Math.ceil(ms / 1000))}`);
+    write("result-night", `Next heat in ${Math.max(0, Math.ceil(ms / 1000))}`);
     if (ms > LEAVE_EARLY_MS) return;
     this.#isLeaving = true;
     host.go(byId("to-night").getAttribute("href"), { replace: true });
