@@ -74,8 +74,7 @@ class DuelAdmin(ModelAdmin):
         return duel.get_absolute_url() if duel.is_public else None
 
     def players(self, duel: Duel) -> str:
-        seats = (0,) if duel.is_heat else (0, 1)
-        return " against ".join(f"\u2068{duel.name_of(seat)}\u2069" for seat in seats)
+        return " against ".join(f"\u2068{duel.name_of(seat)}\u2069" for seat in duel.shown_seats)
 
     def scores(self, duel: Duel) -> str:
         return " to ".join(f"{board.score:,}" for board in as_spectator(duel).boards())

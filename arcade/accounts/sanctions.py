@@ -14,6 +14,12 @@ def lock(player: Player) -> Player:
     raise NotFound("That account has been erased.")
 
 
+def lock_each(*players: Player | None) -> None:
+    """By key, so that two who ask for each other at once cannot deadlock."""
+    for player in sorted(filter(None, players), key=lambda each: each.pk):
+        lock(player)
+
+
 @transaction.atomic
 def hide(player: Player, reason: str) -> None:
     HiddenPlayer.objects.update_or_create(player=lock(player), defaults={"reason": reason})

@@ -71,8 +71,7 @@ def share(duel_id: UUID, player: Player | None, wanted: Visibility) -> Duel:
 
 
 def _replay_stored(duel: Duel) -> stored.Findings:
-    cover = {"commitment": duel.commitment, "seed": duel.seed.hex(), "head": duel.head}
-    replay = VERIFYING.run(stored.findings, journal.stored(duel, duel.seq, cover))
+    replay = VERIFYING.run(stored.findings, journal.whole(duel))
     as_stored = (str(duel.id), duel.match.ending(), duel.ranked)
     if (replay.duel_id, replay.match.ending(), replay.ranked) != as_stored:
         raise Invalid("Its journal tells of another result than its row.")

@@ -36,8 +36,7 @@ class SignIn(Accounts):
 @transaction.atomic
 def merge_guest(guest: Player, player: Player) -> None:
     lock_games_of(guest)
-    for either in sorted((guest, player), key=lambda each: each.pk):
-        sanctions.lock(either)
+    sanctions.lock_each(guest, player)
     nights.hand_over(guest, player)
     pairing.withdraw(Duel.objects.of(guest))  # Or guests would race them under their real name.
     seating.hand_over(guest, player)

@@ -17,8 +17,6 @@ from duels.game.record.manifest import LEVELS, Opponent, levels_of
 from duels.game.rules.formats import SUMMIT
 from leaderboards.scores import reading
 
-MOST_LISTED = 10
-
 # Drawn, with a caption that says so, until the site has a public duel to show.
 EXAMPLE_BOARDS = (
     (2, 0, 0, 0, 8, 4, 2, 0, 16, 32, 64, 4, 2048, 512, 256, 128),

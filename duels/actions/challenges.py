@@ -25,7 +25,7 @@ def challenge(
 ) -> Duel:
     """Asking twice gives the same challenge, and two who challenge each other get one duel."""
     with transaction.atomic():
-        _lock_both(player, rival)
+        sanctions.lock_each(player, rival)
         waiting = Duel.objects.between(player, rival, format_).filter(status=Status.WAITING)
         offer = waiting.first() or start_duel(
             player, Opponent.FRIEND, None, format_, invited=rival, visibility=visibility
@@ -90,16 +90,10 @@ def _take_up(offer: Duel, player: Player) -> Duel:
 def _find_or_make_offer(duel_id: UUID, player: Player, *, may_make: bool) -> Duel:
     duel = lock_duel(duel_id)
     rival = duel.rival_of(duel.own_seat(player))
-    _lock_both(player, rival)
+    sanctions.lock_each(player, rival)  # They may be asking from the pages of different duels.
     if offer := duel.open_rematch():
         return offer
     if not may_make:
         raise CannotJoin("That rematch was withdrawn, or is over. You can offer another.")
     settle(duel)  # Tells the rival's page.
     return start_duel(player, Opponent.FRIEND, None, duel.format, invited=rival)
-
-
-def _lock_both(player: Player, rival: Player | None) -> None:
-    """The two may be asking at once."""
-    for either in sorted(filter(None, (player, rival)), key=lambda each: each.pk):
-        sanctions.lock(either)

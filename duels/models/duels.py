@@ -222,9 +222,12 @@ class Duel(models.Model):
 
     @property
     def is_heat(self) -> bool:
-        """One whose seed an older release drew has the engine in a second seat, which no page
-        shows."""
         return self.met == Meeting.HEAT
+
+    @property
+    def shown_seats(self) -> tuple[int, ...]:
+        """A heat whose seed an older release drew has the engine in a second seat, unseen."""
+        return (0,) if self.is_heat else (0, 1)
 
     @property
     def is_rated(self) -> bool:

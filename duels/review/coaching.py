@@ -12,7 +12,6 @@ from arcade.base.background import enqueue_on_commit
 from arcade.base.errors import NotFound
 from arcade.base.pools import COACHING
 from arcade.base.types import Json
-from duels.game.record.stored import Stored
 from duels.game.rules.match import Source
 from duels.models import Duel
 from duels.review import climbs, computing, deck
@@ -69,7 +68,8 @@ def coach_next() -> bool:
         return False
     try:
         if study.duel:
-            given = _whole_journal(study.duel), study.early_opinion
+            # Past all secrecy: `advice` decides who is told what.
+            given = journal.whole(study.duel), study.early_opinion
             _keep(study, *COACHING.run(computing.story_and_opinion, *given))
         else:
             _, opinion = COACHING.run(computing.story_and_opinion, ImportRecord(study.pk).stored())
@@ -94,13 +94,6 @@ def _claim() -> Study | None:
         if waiting.filter(pk=study.pk).update(coach_due_at=now + RETRY_AFTER):
             return study
     return None
-
-
-def _whole_journal(duel: Duel) -> Stored:
-    """Past all secrecy: `advice` decides who is told what."""
-    seed = duel.seed.hex() if duel.is_over else None
-    cover = {"commitment": duel.commitment, "seed": seed, "head": duel.head}
-    return journal.stored(duel, duel.seq, cover)
 
 
 @transaction.atomic

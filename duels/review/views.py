@@ -32,8 +32,8 @@ def duel_replay(request: HttpRequest, duel_id: UUID) -> HttpResponse:
         return redirect(duel)
     if duel.is_embargoed:
         raise HeatNotOver
-    seen, shown = sight.match(), snapshot(duel, viewer)
-    names = [duel.name_of(seat) for seat in seen.numbers]
+    shown = snapshot(duel, viewer)
+    names = [duel.name_of(seat) for seat in duel.shown_seats]
     if duel.switched:
         names[1] = "Jev, then the engine"
     page = {
@@ -50,7 +50,7 @@ def duel_replay(request: HttpRequest, duel_id: UUID) -> HttpResponse:
         "page": page | CONSTANTS,
         "heading": shown["verdict"]["text"],
         "seats": [(name, shown[side]["profile"]) for name, side in zip(names, sides, strict=False)],
-        "recorded_at": seen.seats[-1].recorded_at,
+        "recorded_at": duel.match.seats[-1].recorded_at,
         "leads_to_night": duel.ladder == Ladder.NIGHT and duel.heat_id and sight.seat is not None,
     }
     return render(request, "review/replay.html", context)

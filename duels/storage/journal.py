@@ -55,6 +55,12 @@ def stored(duel: Duel, last_seq: int, cover: Json) -> Stored:
     return Stored(cover, [packed, rows] if packed else [rows], last_seq)
 
 
+def whole(duel: Duel) -> Stored:
+    """With its seed once the duel is over, even if its heat is not."""
+    seed = duel.seed.hex() if duel.is_over else None
+    return stored(duel, duel.seq, {"commitment": duel.commitment, "seed": seed, "head": duel.head})
+
+
 def pages(duel: Duel, last_seq: int) -> Iterator[list[str]]:
     """The lines up to an event, read as they are needed."""
     rows, seq, head = duel.events.filter(seq__lte=last_seq).order_by("seq"), 0, NO_HASH

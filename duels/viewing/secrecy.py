@@ -29,8 +29,8 @@ class Sight:
 
     def match(self, trail: Trail | None = None) -> Match:
         """The match with each board at the horizon."""
-        shown = (0,) if self.duel.is_heat else (0, 1)
-        return replace(self.duel.match, seats=tuple(self.seen(n, trail or Trail()) for n in shown))
+        seats = tuple(self.seen(number, trail or Trail()) for number in self.duel.shown_seats)
+        return replace(self.duel.match, seats=seats)
 
     def seen(self, number: int, trail: Trail) -> SeatState:
         latest = self.duel.match.seats[number]

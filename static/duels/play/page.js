@@ -125,7 +125,7 @@ function shown() {
   const still = (id) => ({ stillMs: Date.now() - since[id], isOutOfTime: clocks[id].leftMs === 0 });
   const [you, opponent] = [{ ...near.side, ...still("you") }, far && { ...far.side, ...still("opponent") }];
   const msLeft = knowsTime && snapshot.deadline ? msUntil(snapshot.deadline) : Infinity;
-  return { ...snapshot, you, opponent, msLeft, ...(isCatchingUp && { head: null, verdict: null, decided: false, can_stop: false }) };
+  return { ...snapshot, you, opponent, msLeft, ...(isCatchingUp && { head: null, verdict: null, can_stop: false }) };
 }
 
 function render() {

@@ -102,7 +102,7 @@ export function situation(duel) {
   return you.round < 3 ? "Swipe or use the arrows. Equal tiles merge." : "";
 }
 
-export const recordedOn = (side) => new Date(side.recorded_at).toLocaleString([], { day: "numeric", month: "short", hour: "numeric", minute: "2-digit" });
+const recordedOn = (side) => new Date(side.recorded_at).toLocaleString([], { day: "numeric", month: "short", hour: "numeric", minute: "2-digit" });
 
 function pairing({ you, opponent }) {
   let who = `You are racing ${named(opponent)}${opponent.recorded_at ? `, of ${recordedOn(opponent)}` : ""}.`;
