@@ -24,7 +24,8 @@ from duels.models import Duel
 
 PLAYERS = 200
 RUNS = 3
-CALM_SECONDS, FIRST_POLL_SECONDS = 3, 0.25  # As in field.js and opinion.js.
+CALM_SECONDS = 3  # As in field.js.
+FIRST_POLL_SECONDS, SLOWING, LONGEST_POLL_SECONDS = 0.3, 1.6, 5  # As in opinion.js.
 RANDOM_MOVES = 4  # On one seed, players with one habit would all be the same player.
 
 
@@ -79,7 +80,8 @@ async def hold_night(players: list[load.LoadPlayer]) -> float:
             await player.http.get(f"{api}/achievements")
             wait = FIRST_POLL_SECONDS
             while not (await player.http.get(f"{api}/coach")).json()["ready"]:
-                await asyncio.sleep(wait := 1.3 * wait)
+                await asyncio.sleep(wait)
+                wait = min(SLOWING * wait, LONGEST_POLL_SECONDS)
 
     for number, player in enumerate(players):
         (await player.post(f"/api/v1{path}/join", {"name": f"Guest {number}"})).raise_for_status()
