@@ -142,6 +142,7 @@ INSTALLED_APPS = [
     "leaderboards.ratings.pairing",
     "leaderboards.seasons",
     "duels",
+    "duels.learn",
     "duels.review",
     "duels.solo",
     "blocks",

@@ -10,6 +10,7 @@ urlpatterns = [
     path("", include("blocks.urls")),
     path("", include("leaderboards.urls")),
     path("", include("duels.heats.urls")),
+    path("", include("duels.learn.urls")),
     path("", include("leaderboards.seasons.urls")),
     path("", include("arcade.accounts.urls")),
     path("", include("arcade.accounts.agents.urls")),

@@ -30,7 +30,7 @@ DUELS = 30
 RUNS = 3
 VISITS_A_DAY = 3
 # These levels differ only in their blur, so any blur between theirs has a known rating.
-BLURRED = {name: each for name, each in engine.LADDERS[SUMMIT].items() if not each.depth}
+BLURRED = {name: each for name, each in engine.SUMMIT_LEVELS.items() if not each.depth}
 SHARPEST = min(BLURRED, key=lambda name: BLURRED[name].blur)
 RATINGS, BLURS = ([getattr(each, key) for each in BLURRED.values()] for key in ("rating", "blur"))
 

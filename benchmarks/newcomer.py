@@ -28,9 +28,9 @@ SHOWN = {"#result-verdict": "won|draw", "#feat-rating": "Rating", "#takeaway": "
 def climb(page: Page, url: str) -> float:
     """Gives the seconds from the last key to a result, a rating and a lesson on the screen."""
     page.goto(url)
+    page.get_by_role("link", name="Play anyone").click()
     page.get_by_role("button", name="Play anyone").click()
     duel = pages.opened_duel(page)
-    page.get_by_role("button", name="Climb").click()
     board, rival = duel.format.starting_board(duel.seed), pages.cells(page, "opponent")
     while duel.format.status_of(board) == "playing":
         page.wait_for_timeout(PAUSE_MS)

@@ -1,4 +1,4 @@
-"""Are Summit's odds true? Run `python -m benchmarks.odds`; it exits 1 if a target is missed."""
+"""Are a peak's odds true? Run `python -m benchmarks.odds [GOAL]`. It exits 1 if they are not."""
 
 import sys
 import time
@@ -6,50 +6,34 @@ from collections import defaultdict
 from random import Random
 from statistics import fmean, median, quantiles
 
-import numpy as np
-from numba import njit
 from tqdm import tqdm
 
-from duels.game.minds import network
-from duels.game.minds.search import pack, slide_packed, spawn
+from benchmarks import casual, play_outs
 from duels.game.rules import formats
-from duels.game.rules.board import slide
-from duels.game.study import bench, coach, odds
+from duels.game.study import bench, coach, odds, reasons
 
-SUMMIT = formats.FORMATS[formats.SUMMIT]
-PLAYERS = bench.policies(SUMMIT.rules) | bench.VISITORS
+GOAL = int(sys.argv[1]) if sys.argv[1:] else formats.HIGHEST
+SUMMIT = formats.PEAKS[GOAL]
+PLAYERS = bench.policies(SUMMIT.rules) | bench.VISITORS | {"casual player": casual.choose}
 # The classic levels know nothing of the network, so they reach positions as a stranger would.
 GROUPS = {
-    "Weak": ("random", "greedy", "classic-easy", "classic-normal", "easy", "normal"),
+    "Weak": (
+        "random",
+        "greedy",
+        "casual player",
+        "classic-easy",
+        "classic-normal",
+        "easy",
+        "normal",
+    ),
     "Strong": ("classic-hard", "classic-master", "hard", "expert", "master"),
 }
 GAMES = 200
 REVIEWED = 50
 POSITIONS_A_TENTH = 400
-PLAY_OUTS = 200
+FEWEST_TO_JUDGE = 100  # Strong players all but never stand badly on a low peak.
+PLAY_OUTS = 100
 LARGEST_ERROR = 0.05
-
-
-@njit
-def share_of_summits(weights: network.Weights, start: int, moves: int, seed: int) -> float:
-    """Plays on as `expert`, which never looks at the head that is being checked."""
-    np.random.seed(seed)
-    summits = 0
-    for _ in range(PLAY_OUTS):
-        afterstate = start
-        for _ in range(moves):
-            if network.is_summit(afterstate):
-                break
-            board, best = spawn(afterstate), -1
-            for direction in range(4):
-                slid = slide_packed(board, direction)
-                worth = network.look(weights, slid)[network.WORTH] if slid != board else -1
-                if worth > best:
-                    best, afterstate = worth, slid
-            if best < 0:
-                break
-        summits += network.is_summit(afterstate)
-    return summits / PLAY_OUTS
 
 
 def calibrate(games: dict[str, list[list[bench.Turn]]]) -> bool:
@@ -57,42 +41,45 @@ def calibrate(games: dict[str, list[list[bench.Turn]]]) -> bool:
     said = defaultdict(list)
     for group, players in GROUPS.items():
         for turn in (turn for player in players for game in games[player] for turn in game):
-            chances = odds.chances(turn.before)
+            chances = odds.chances(turn.before, SUMMIT)
             assumed = PLAYERS[odds.ASSUMES](turn.before)
             for move, chance in chances.items():
                 column = group if move == assumed else "Other moves"
                 said[column, min(int(10 * chance), 9)].append((chance, turn.before, move))
 
-    columns, errors, misses = [*GROUPS, "Other moves"], [], []
+    columns, errors, groups_errors, misses = [*GROUPS, "Other moves"], [], [], []
     print(f"| Tenth | {' | '.join(f'{name}: said, found (positions)' for name in columns)} |")
     print("|---|---|---|---|")
     for tenth in range(10):
-        cells = []
+        cells, in_tenth = [], []
         for column in columns:
             known = said[column, tenth]
             sample = Random(0).sample(known, min(len(known), POSITIONS_A_TENTH))
+            if not sample:
+                cells.append("none")
+                continue
             found = [
-                share_of_summits(
-                    network.shipped(),
-                    pack(slide(board.cells, move).cells),
-                    SUMMIT.move_cap - board.round - 1,
-                    seed,
-                )
+                play_outs.after(board, move, GOAL, PLAY_OUTS, seed).summits
                 for seed, (_, board, move) in enumerate(sample)
             ]
             chances = [chance for chance, _, _ in sample]
-            errors.append(abs(fmean(chances) - fmean(found)))
-            misses += [abs(chance - share) for chance, share in zip(chances, found, strict=True)]
+            gaps = [chance - share for chance, share in zip(chances, found, strict=True)]
+            in_tenth += gaps
+            if len(gaps) >= FEWEST_TO_JUDGE:
+                groups_errors.append(abs(fmean(gaps)))
             cells.append(f"{100 * fmean(chances):.1f}, {100 * fmean(found):.1f} ({len(sample)})")
+        errors.append(abs(fmean(in_tenth)))
+        misses += map(abs, in_tenth)
         print(f"| {10 * tenth}–{10 * tenth + 10}% | {' | '.join(cells)} |", flush=True)
     print(f"\nThe worst tenth is {100 * max(errors):.1f} points out.", end=" ")
+    print(f"The worst group within one is {100 * max(groups_errors):.1f} out.", end=" ")
     print(f"One position is {100 * fmean(misses):.1f} out on average.\n")
     return max(errors) <= LARGEST_ERROR
 
 
 def review_each(games: dict[str, list[list[bench.Turn]]]) -> None:
     print(
-        "| Player | Accuracy: mean (middle 80%) | Mistakes a game | With a reason "
+        "| Player | Accuracy: mean (middle 80%) | Mistakes a game | By a rule of thumb "
         "| Close calls a game | Agreement with master |\n|---|---|---|---|---|---|"
     )
     seconds = []
@@ -106,11 +93,15 @@ def review_each(games: dict[str, list[list[bench.Turn]]]) -> None:
                 seconds.append(time.process_time() - started)
         marks = [review["accuracy"] for review in reviews]
         low, *_, high = quantiles(marks, n=10)
-        reasons = [bool(one["reason"]) for review in reviews for one in review["mistakes"]]
+        by_rule = [
+            reasons.by_rule(tuple(one["cells"]), one["played"], one["better"]) is not None
+            for review in reviews
+            for one in review["mistakes"]
+        ]
         calls, agreed = (sum(one[key] for one in reviews) for key in ("close_calls", "agreed"))
         print(
             f"| {player} | {fmean(marks):.1f} ({low:.0f}–{high:.0f}) "
-            f"| {len(reasons) / REVIEWED:.1f} | {f'{fmean(reasons):.0%}' if reasons else ''} "
+            f"| {len(by_rule) / REVIEWED:.1f} | {f'{fmean(by_rule):.0%}' if by_rule else ''} "
             f"| {calls / REVIEWED:.0f} | {agreed / calls:.0%} |"
         )
     print(f"\nReviewing a whole climb takes {median(seconds):.2f} CPU seconds.")

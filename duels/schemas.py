@@ -37,12 +37,15 @@ Tidy = BeforeValidator(_tidy)
 Digits = BeforeValidator(_read_digits)
 Way = Annotated[Direction, BeforeValidator(_spell_out)]
 FormatName = Literal["classic", "summit"]
+Goal = Annotated[Literal[1024, 2048, 4096, 8192], Digits]
 
 
 class NewDuel(Terms):
     opponent: Annotated[Opponent, Tidy] = Opponent.ENGINE
     level: Annotated[str | None, Tidy] = Field(default=None, description="`normal` if left out.")
     format: Annotated[FormatName, Tidy] = "classic"
+    goal: Goal | None = Field(default=None, description="A Summit's. 8192 if left out.")
+    guide: bool = Field(default=False, description="In a Summit against the engine.")
     moves: Annotated[Literal[256, 2048], Digits] = Field(
         default=2048, description="Of a classic duel."
     )
@@ -70,6 +73,8 @@ class NewDuel(Terms):
             self.opponent != Opponent.ENGINE or self.level not in (None, Heat.LEVEL)
         ):
             raise ValueError("the daily is played against the field: leave out opponent and level")
+        if self.daily and (self.goal or self.guide):
+            raise ValueError("the daily has its own goal, and no guide")
         return self
 
     @model_validator(mode="after")
@@ -78,7 +83,15 @@ class NewDuel(Terms):
         if self.opponent == Opponent.ANYONE:
             if self.level or (self.format != "summit" and "format" in given):
                 raise ValueError("a duel against anyone is a Summit, and takes no `level`")
+            if self.goal not in (None, formats.HIGHEST):
+                raise ValueError(f"ratings are on {formats.HIGHEST} alone: leave `goal` out")
             self.format = "summit"
+        if self.goal or self.guide:
+            if self.format != "summit" and "format" in given:
+                raise ValueError("`goal` and `guide` go with the summit format")
+            self.format = "summit"
+        if self.guide and self.opponent != Opponent.ENGINE:
+            raise ValueError("`guide` goes only with a duel against the engine")
         if self.format == "summit" and "moves" in given and self.moves != self.played_as.move_cap:
             raise ValueError("`moves` goes with the classic format: a Summit has 256 at most")
         return self
@@ -86,7 +99,8 @@ class NewDuel(Terms):
     @property
     def played_as(self) -> formats.Format:
         if self.format == "summit":
-            return formats.FORMATS[formats.SUMMIT]
+            peak = formats.PEAKS[self.goal or formats.HIGHEST]
+            return formats.named(peak.rules, peak.move_cap, self.guide)
         return formats.named(formats.CLASSIC, self.moves)
 
 
@@ -142,6 +156,7 @@ class Side(BaseModel):
     round: int = Field(description="Moves made, as far as you may see.")
     cells: list[int] = Field(description="16 tile values, row by row, with 0 for empty.")
     score: int
+    progress: int = Field(description="How far up its peak the board is, in percent.")
     status: BoardStatus
     clock: Clock | None = Field(description="A person's, while they play and you may see it.")
     last_move: Direction | None
@@ -182,6 +197,18 @@ class DuelVerdict(BaseModel):
     text: str
 
 
+class Stop(BaseModel):
+    reason: str
+    marks: list[int] = Field(description="The cells that it speaks of, after the slide.")
+
+
+class Guidance(BaseModel):
+    """For your board as it stands. A move among `stops` is still played if you send it."""
+
+    hint: Direction
+    stops: dict[Direction, Stop]
+
+
 class Snapshot(Advice):
     id: str
     status: Status
@@ -194,6 +221,8 @@ class Snapshot(Advice):
     can_stop: bool
     format: FormatName
     goal: int | None = Field(description="The tile that ends a board.")
+    guided: bool
+    guide: Guidance | None = Field(description="In a guided climb, while you have a move.")
     moves: int
     pairing: Literal["earlier", "engine"] | None = Field(
         description="Against anyone: someone's earlier run, or the engine."
@@ -236,6 +265,8 @@ class BriefSnapshot(Advice):
     board_status: str
     opponent: BriefSide | None
     can_stop: bool
+    goal: int | None = None
+    guide: Guidance | None = None
     invite: str | None = None
     head: str | None = None
     verified: bool | None = None
@@ -248,6 +279,7 @@ class Challenge(BaseModel):
     id: str
     challenger: str
     format: FormatName
+    goal: int | None
     moves: int
 
 

@@ -9,16 +9,22 @@ from arcade.discord.people import player_for
 from duels.actions import challenges
 from duels.actions.starting import start_duel
 from duels.game.record.manifest import Opponent
-from duels.game.rules.formats import CLASSIC, FORMATS, FULL_LENGTH, SPRINT_LENGTH, SUMMIT, named
+from duels.game.rules.formats import CLASSIC, FULL_LENGTH, HIGHEST, PEAKS, SPRINT_LENGTH, named
 from duels.models import Visibility
 
 OPPONENT = {"type": 6, "name": "opponent", "description": "Challenge someone in this server"}
 OPEN = {"type": 5, "name": "open", "description": "Post a challenge that anyone here can take"}
 RACE = {"type": 5, "name": "summit", "description": "Make the challenge a race to 8192"}
+PEAK = {
+    "type": 4,
+    "name": "goal",
+    "description": "Make the challenge a race to this tile",
+    "choices": [{"name": str(goal), "value": goal} for goal in PEAKS],
+}
 SPRINT = {"type": 5, "name": "sprint", "description": "Make the challenge 256 moves long"}
 
 
-@command("2048", "Play a duel of 2048", OPPONENT, OPEN, RACE, SPRINT)
+@command("2048", "Play a duel of 2048", OPPONENT, OPEN, RACE, PEAK, SPRINT)
 def play(call: Call) -> Json:
     is_challenge = "opponent" in call.options or call.options.get("open")
     return challenge(call) if is_challenge else launch(call)
@@ -38,8 +44,9 @@ def challenge(call: Call) -> Json:
         raise Refusal("Choose another person to challenge.")
     moves = SPRINT_LENGTH if call.options.get("sprint") else FULL_LENGTH
     format_, terms = named(CLASSIC, moves), f"2048, over {moves:,} moves at most"
-    if call.options.get("summit"):
-        format_, terms = FORMATS[SUMMIT], "a Summit, a five-minute race to 8192"
+    if call.options.get("summit") or "goal" in call.options:
+        format_ = PEAKS[call.options.get("goal", HIGHEST)]
+        terms = f"a Summit, a five-minute race to {format_.goal}"
     if rival:
         duel = challenges.challenge(call.player, player_for(rival), format_, Visibility.LINK)
         whom, who_plays = f"<@{rival.id}>", "Only those two can play"

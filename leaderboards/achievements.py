@@ -7,15 +7,20 @@ from pydantic import BaseModel, Field
 from arcade.accounts.models import Player
 from duels.errors import StillPlaying
 from duels.game.record.manifest import levels_of
+from duels.game.rules import stars
 from duels.game.rules.formats import BoardStatus
 from duels.game.rules.match import Status
 from duels.heats import daily_board
 from duels.heats.models import Finish
+from duels.learn import progress
+from duels.learn.models import Ascent
 from duels.models import Duel, Meeting, Seat
 from duels.viewing.field import place_of
 from leaderboards.models import Pool, RatedDuel, Rating, Result
 from leaderboards.ratings import boards as rating_boards
 from leaderboards.scores import reading
+
+FIRST_FAMOUS_TILE = 2048
 
 
 class Best(BaseModel):
@@ -40,11 +45,20 @@ class NextLevel(BaseModel):
     opponent: str
     level: str
     format: str
+    goal: int | None
     moves: int
+
+
+class Climbed(BaseModel):
+    progress: int = Field(description="How far up the peak your board came, in percent.")
+    is_furthest: bool = Field(description="No earlier climb of yours came so far.")
+    stars: list[str] = Field(description="The titles of those that this climb earns.")
+    picture: str | None = Field(description="The path of one to share, after a first summit.")
 
 
 class Achievements(BaseModel):
     best: Best | None = Field(description="In this format, as of this duel.")
+    climb: Climbed | None = Field(description="Of a person's Summit.")
     rank: Rank | None = Field(description="Yours now, on the board that this duel counts for.")
     rating: RatingChange | None
     is_void: bool = Field(description="It was to be rated, but the site was down during it.")
@@ -65,6 +79,7 @@ def of(duel: Duel, player: Player | None) -> Achievements:
         rank = _rank_by_rating(player) if line else _rank_by_score(duel, player)
     return Achievements(
         best=_best(duel, seat),
+        climb=_climbed(duel, seat),
         rank=rank,
         share_text=daily_board.share_text(finish) if finish else None,
         rating=_change(line) if line else None,
@@ -78,6 +93,7 @@ def _best(duel: Duel, seat: Seat) -> Best | None:
         player=seat.player,
         duel__rules=duel.rules,
         duel__move_cap=duel.move_cap,
+        duel__guided=duel.guided,
         duel__verified=True,
         duel__chosen_seed=None,
         duel__ended_at__lte=duel.ended_at,
@@ -94,6 +110,21 @@ def _best(duel: Duel, seat: Seat) -> Best | None:
         each.aggregate(best=best_of)["best"] for each in (alike, alike.exclude(pk=seat.pk))
     )
     return None if best is None else Best(value=best, unit=unit, is_new=best != before)
+
+
+def _climbed(duel: Duel, seat: Seat) -> Climbed | None:
+    goal, end = duel.format.goal, duel.match.seats[seat.number].board
+    if not goal or not progress.counts(duel, seat):
+        return None
+    is_furthest = Ascent.objects.filter(player=seat.player, furthest_in=duel.id).exists()
+    earned = stars.earned(duel.format, end)
+    is_event = is_furthest and earned and goal >= FIRST_FAMOUS_TILE
+    return Climbed(
+        progress=duel.format.progress(end),
+        is_furthest=is_furthest,
+        stars=list(stars.titles(goal)[:earned]),
+        picture=reverse("summit-picture", args=[goal, end.round]) if is_event else None,
+    )
 
 
 def _rank_by_score(duel: Duel, player: Player) -> Rank | None:
@@ -127,5 +158,9 @@ def _next_level(duel: Duel) -> NextLevel | None:
         return None
     level = levels[levels.index(duel.level) + 1]
     return NextLevel(
-        opponent=duel.opponent, level=level, format=duel.format.name, moves=duel.move_cap
+        opponent=duel.opponent,
+        level=level,
+        format=duel.format.name,
+        goal=duel.format.goal,
+        moves=duel.move_cap,
     )

@@ -42,7 +42,7 @@ def boards(request: HttpRequest) -> HttpResponse:
     past = reading.past_periods(partition, scope)
     context = {
         "tab": ladder.value,
-        **_community(viewer, scope),
+        **community(viewer, scope),
         "communities": _communities(viewer, choice, scope, scopes) if has_communities else [],
         "query_for": {
             other.value: choice.query(other, scope if other == Ladder.RANKED else "world")
@@ -93,7 +93,7 @@ def _server_of(scope: str) -> str | None:
     return discord_id if kind == "server" else None
 
 
-def _community(viewer: Player | None, scope: str) -> dict[str, Any]:
+def community(viewer: Player | None, scope: str) -> dict[str, Any]:
     return {
         "scope": scope,
         "scores_scope": scope if scope in reading.scopes_open_to(viewer) else "world",
@@ -121,7 +121,7 @@ def ratings_board(request: HttpRequest) -> HttpResponse:
     viewer, choice = caller_of(request), read_choice(request, RatingsChoice)
     context = {
         "tab": choice.pool,
-        **_community(viewer, choice.scope),
+        **community(viewer, choice.scope),
         "communities": [
             (scope, title, urlencode({"pool": choice.pool, "scope": scope}))
             for scope, title in rating_boards.scopes_for(viewer).items()

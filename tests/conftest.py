@@ -3,7 +3,7 @@ import gc
 import os
 import time
 import uuid
-from datetime import timedelta
+from datetime import date, timedelta
 from urllib.parse import urlsplit
 
 import psycopg
@@ -16,7 +16,9 @@ from django.utils import timezone
 from hypothesis import settings as hypothesis_settings
 from playwright.sync_api import expect, sync_playwright
 
+from arcade.accounts.models import SiteOptions
 from blocks.models import Island
+from duels.heats import daily
 from duels.models import Duel
 from duels.review import jobs
 from tests import chromium
@@ -84,6 +86,12 @@ def worker(monkeypatch):
     monkeypatch.setattr(jobs, "enqueue_on_commit", lambda task, job_id: jobs.do(uuid.UUID(job_id)))
 
 
+@pytest.fixture(autouse=True)
+def same_daily_all_week(monkeypatch):
+    """Or a test would meet another peak on each day. `start_site` does likewise for a live site."""
+    monkeypatch.setattr(daily, "WEEK", (8192,) * 7)
+
+
 @pytest.fixture(scope="session")
 def django_db_modify_db_settings(request):
     """SQLite's file is in this process's own data folder, where a live site looks for it."""
@@ -95,6 +103,7 @@ def django_db_modify_db_settings(request):
 def start_site(transactional_db):
     """Start real processes on the test database: `start_site(ARCADE_AGENT_CHECK="off")`."""
     sites = []
+    SiteOptions.objects.update_or_create(pk=1, defaults={"week_of_peaks_from": date.max})
     with contextlib.ExitStack() as running:
 
         def start(**env):

@@ -116,6 +116,8 @@ class SiteOptions(SingletonModel):
     jev_needs_launch = models.BooleanField(
         "keep Jev for people who have launched from an approved channel", default=False
     )
+    # Set by the upgrade that brought the lower peaks, to the next day. Earlier dailies are 8192.
+    week_of_peaks_from = models.DateField(null=True, editable=False)
 
     class Meta:
         verbose_name = "site options"

@@ -5,11 +5,9 @@ from allauth.socialaccount.providers.oauth2.views import OAuth2CallbackView, OAu
 from cryptography.exceptions import InvalidSignature
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 from django.conf import settings
-from django.contrib import messages
 from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
-from django.urls import reverse
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_GET, require_POST
@@ -94,10 +92,7 @@ def launch(request: HttpRequest) -> HttpResponse:
     if not ((player := caller_of(request)) and player.is_person):
         return redirect_to_login(request.get_full_path(), "discord_login")
     try:
-        channel = launches.spend(token, player)
+        launches.spend(token, player)
     except launches.SomeoneElsesLink:
         return render(request, "discord/wrong_account.html", status=403)
-    messages.success(
-        request, f"Ranked duels that you start in the next 15 minutes count for {channel}."
-    )
-    return redirect(reverse("home", fragment="play"))
+    return redirect("home")

@@ -13,6 +13,7 @@ from duels.game.record import stored
 from duels.game.record.bundle import Invalid
 from duels.game.record.chain import EventType
 from duels.heats import results
+from duels.learn import progress
 from duels.models import Duel, Ladder, Visibility
 from duels.review import coaching
 from duels.storage import journal
@@ -58,6 +59,7 @@ def _publish(duel: Duel, replay: stored.Findings) -> None:
     pairing.offer(duel, replay)
     if results.record(duel, replay) and duel.day and not duel.listing_declined:
         duel.visibility = Visibility.LISTED  # From the end of its day.
+    progress.record(duel)
 
 
 @transaction.atomic

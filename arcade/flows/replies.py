@@ -13,6 +13,7 @@ from duels.viewing.snapshots import snapshot
 from leaderboards.ratings.boards import rating_as_json
 
 DUELS_A_PAGE = 20
+UNLESS_NULL = ("goal", "guide", "invite", "head", "verified")
 LISTS = Limit("lists of your duels", 120, 60)
 
 
@@ -41,6 +42,7 @@ def own_duels(player: Player, page: int, brief: bool = False) -> Json:
                 "id": str(duel.id),
                 "challenger": duel.name_of(0),
                 "format": duel.format.name,
+                "goal": duel.format.goal,
                 "moves": duel.move_cap,
             }
             for duel in waiting[:DUELS_A_PAGE]
@@ -59,7 +61,7 @@ def _shortened(shown: Json) -> Json:
         "opponent": rival
         and {name: rival[name] for name in ("name", "round", "score")}
         | {"status": rival["left"] or rival["status"]},
-        **{name: shown[name] for name in ("invite", "head", "verified") if shown[name] is not None},
+        **{name: shown[name] for name in UNLESS_NULL if shown[name] is not None},
     }
 
 

@@ -17,6 +17,7 @@ from arcade.discord.people import DiscordUser, player_for
 from arcade.discord.sign_in import Accounts
 from duels.actions import seating
 from duels.heats import nights
+from duels.learn import progress
 from duels.models import Duel
 from duels.review import climbs, deck
 from leaderboards.ratings.pairing import actions as pairing
@@ -42,6 +43,7 @@ def merge_guest(guest: Player, player: Player) -> None:
     seating.hand_over(guest, player)
     deck.hand_over(guest, player)
     climbs.hand_over(guest, player)
+    progress.hand_over(guest, player)
 
 
 def lock_games_of(player: Player) -> None:

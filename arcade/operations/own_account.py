@@ -81,6 +81,9 @@ def files_of(player: Player, progress: Progress) -> Iterator[tuple[str, Iterator
     yield as_file("nights.json", list(player.nights.values()))
     yield as_file("deck.json", deck.cards_of(player))
     yield as_file("climbs.json", list(player.climbs.order_by("ended_at").values()))
+    peaks = player.ascents.order_by("goal").values("goal", "stars", "furthest", "furthest_in")
+    lessons = player.lessons.values_list("name", flat=True)
+    yield as_file("learn.json", {"peaks": list(peaks), "lessons": list(lessons)})
     duel_ids = list(Duel.objects.of(player).values_list("pk", flat=True))
     for duel_id in progress.through("Gathering your duels", duel_ids, len(duel_ids)):
         if (duel := Duel.objects.filter(pk=duel_id).first()) is None:

@@ -43,6 +43,7 @@ api.add_router("/api/v1/leaderboards", "leaderboards.api.router", tags=["leaderb
 api.add_router("/api/v1/leaderboards", "arcade.site.boards.router", tags=["leaderboards"])
 api.add_router("/api/v1/duels", "leaderboards.api.duel_router", tags=["duels"])
 api.add_router("/api/v1/nights", "duels.heats.api.router", tags=["game nights"])
+api.add_router("/api/v1/learn", "duels.learn.api.router", tags=["duels"])
 api.add_router("/api/v1/players", "arcade.site.challenges.router", tags=["duels"])
 api.add_router("/api/v1/activity", "arcade.site.activity.router", tags=["inside Discord"])
 api.add_router("/api/v1/results", "leaderboards.api.results_router", tags=["duels"])

@@ -18,6 +18,7 @@ from duels.viewing.secrecy import sight_of
 from duels.viewing.verdicts import verdict_of
 from leaderboards.choices import Choice, read_choice
 from leaderboards.scores import reading
+from leaderboards.views import community
 
 LATE_START = timedelta(minutes=10)
 PAST_DAYS_LISTED = 7
@@ -33,9 +34,14 @@ class DayConverter:
 def daily_page(request: HttpRequest, day: date | None = None) -> HttpResponse:
     viewer, day = caller_of(request), day or today()
     heat, is_today = for_day(day), day == today()
+    servers = Server.objects.of(viewer).in_bulk() if viewer else {}
+    if (server_id := request.GET.get("server") or None) and server_id not in servers:
+        raise NotFound("That board is shown to the server's members.")
     attempt = viewer and Duel.objects.attempt_at(day, viewer)
     is_open = heat.is_over and heat.sealed_seed
     context = {
+        **community(viewer, f"server/{server_id}" if server_id else "world"),
+        "tab": "daily",
         "heat": heat,
         "is_today": is_today,
         "is_late": is_today and heat.ends_at - timezone.now() < LATE_START,
@@ -46,19 +52,15 @@ def daily_page(request: HttpRequest, day: date | None = None) -> HttpResponse:
         "streak": daily_board.streak_of(viewer) if viewer else 0,
         "past_days": [today() - timedelta(days=back + 1) for back in range(PAST_DAYS_LISTED)],
     }
-    if not heat.is_summit:
+    if not heat.goal:
         start = read_choice(request, Choice).start
         board = reading.read_page(reading.daily_partition(day), viewer=viewer, start=start)
         return render(request, "heats/daily.html", context | {"board": board})
 
-    servers = Server.objects.of(viewer).in_bulk() if viewer else {}
-    if (server_id := request.GET.get("server") or None) and server_id not in servers:
-        raise NotFound("That board is shown to the server's members.")
     finish = viewer and heat.finishes.filter(player=viewer).first()
     context |= {
         "number": number_of(day),
         "servers": servers.values(),
-        "server_id": server_id,
         "is_struck": finish and finish.struck_because,
         "share_text": finish and daily_board.share_text(finish),
         "board": daily_board.read_board(heat, server_id, viewer, request.GET.get("page")),

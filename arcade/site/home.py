@@ -11,17 +11,7 @@ from arcade.discord.views import redirect_from_alias
 from arcade.site import watch
 from arcade.site.activity import activity_page
 from arcade.site.today import today_for
-from duels.actions import eligibility
-from duels.game.minds import engine
-from duels.game.record.manifest import LEVELS, Opponent, levels_of
-from duels.game.rules.formats import SUMMIT
 from leaderboards.scores import reading
-
-# Drawn, with a caption that says so, until the site has a public duel to show.
-EXAMPLE_BOARDS = (
-    (2, 0, 0, 0, 8, 4, 2, 0, 16, 32, 64, 4, 2048, 512, 256, 128),
-    (2, 4, 16, 1024, 0, 8, 64, 512, 0, 2, 32, 256, 0, 0, 4, 128),
-)
 
 
 @ensure_csrf_cookie
@@ -36,33 +26,9 @@ def home(request: HttpRequest) -> HttpResponseBase:
     if is_visit and has_sign_in() and (to_origin := redirect_from_alias(request)):
         return to_origin
     viewer = caller_of(request)
-    jev_is_closed = eligibility.why_jev_is_closed(viewer)
     featured = watch.live_duels(1) or watch.recent_duels(1)
-    context = {
-        "opponents": [
-            {
-                "kind": opponent.value,
-                "levels": LEVELS[opponent],
-                "summit_levels": _summit_levels(opponent),
-                "closed": jev_is_closed if opponent == Opponent.JEV else None,
-                "counts": eligibility.explain_ladder(viewer, opponent),
-            }
-            for opponent in (Opponent.JEV, Opponent.ENGINE, Opponent.FRIEND)
-        ],
-        "first_opponent": Opponent.ENGINE if jev_is_closed else Opponent.JEV,
-        "featured": featured[0] if featured else None,
-        "example_boards": EXAMPLE_BOARDS,
-    }
-    if viewer:
-        context |= today_for(viewer)
-    return render(request, "site/home.html", context | _lists())
-
-
-def _summit_levels(opponent: Opponent) -> dict[str, int | None]:
-    """Each with its rating, if it has one."""
-    if opponent == Opponent.ENGINE:
-        return {name: level.rating for name, level in engine.LADDERS[SUMMIT].items()}
-    return dict.fromkeys(levels_of(opponent, SUMMIT))
+    context = {"featured": featured[0] if featured else None}
+    return render(request, "site/home.html", context | today_for(viewer) | _lists())
 
 
 def _lists() -> dict[str, Any]:

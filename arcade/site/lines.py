@@ -45,4 +45,6 @@ class Line:
     @property
     def deadline(self) -> datetime | None:
         """When it ends by itself, unless this player or a friend does something."""
-        return None if self.verdict.is_settled else self.duel.deadlines[self.seat]
+        return (
+            None if self.verdict.is_settled or self.duel.guided else self.duel.deadlines[self.seat]
+        )

@@ -26,6 +26,7 @@ REPLIES: dict[str, dict[int, list[Content]]] = {
     f"{DUEL}/telemetry": {200: [replies.Accepted]},
     f"{DUEL}/decline": {200: [replies.Done]},
     f"{V1}/results/seen": {200: [replies.Done]},
+    f"{V1}/learn/lessons/{{name}}": {200: [replies.Done]},
     f"{V1}/imports": {201: [replies.Imported], 202: [replies.Progress]},
     f"{V1}/jobs/{{id}}": {
         200: [replies.Verification, ZIP],

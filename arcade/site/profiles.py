@@ -107,21 +107,22 @@ def with_rivals(seats: QuerySet[Seat]) -> QuerySet[Any]:
 
 
 def against_machines(seats: QuerySet[Any]) -> QuerySet[Any]:
-    """Less those on a chosen seed, whose player could know the tiles."""
-    return seats.filter(rival__level__gt="", duel__ended_at__isnull=False, duel__chosen_seed=None)
+    """Less the guided, and those on a chosen seed, whose player could know the tiles."""
+    ended = seats.filter(rival__level__gt="", duel__ended_at__isnull=False)
+    return ended.filter(duel__chosen_seed=None, duel__guided=False)
 
 
-def records(seats: QuerySet[Any]) -> QuerySet[Any]:
+def records(seats: QuerySet[Any]) -> list[dict[str, Any]]:
     kinds = against_machines(seats).values(
         "rival__source", "rival__level", "duel__rules", "duel__move_cap"
     )
     in_order = kinds.order_by("-rival__source", "duel__rules", "-duel__move_cap", "rival__level")
-    return in_order.annotate(
+    rows = in_order.annotate(
         **TALLY,
         best=Max("score", filter=FINISHED),
         fewest_moves=Min("moves", filter=Q(ending=formats.BoardStatus.SUMMIT)),
-        is_summit=Q(duel__rules=formats.SUMMIT),
     )
+    return [row | {"goal": formats.FORMATS[row["duel__rules"]].goal} for row in rows]
 
 
 def rivalries(seats: QuerySet[Any]) -> list[dict[str, Any]]:
@@ -152,7 +153,7 @@ def progress(seats: QuerySet[Any]) -> dict[str, Any] | None:
 
 
 def trend(player: Player) -> dict[str, Any] | None:
-    """Of accuracy in Summits. Most are private, so only the player sees it."""
+    """Of accuracy on the highest peak. Most are private, so only the player sees it."""
     latest = player.climbs.order_by("-ended_at")[:CHART_DUELS]
     bars = [Bar(climb.accuracy, climb.ended_at, climb.reached_summit) for climb in latest]
     if not (chart := bar_chart(bars[::-1], top=100)):

@@ -7,11 +7,16 @@ from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from arcade.accounts.models import Player
+from arcade.discord import launches
 from arcade.site.lines import Line
-from duels.heats.daily import number_of, was_played_before_erasure
+from duels.actions import eligibility
+from duels.heats.daily import for_day, number_of, was_played_before_erasure
 from duels.heats.daily_board import streak_of
 from duels.heats.models import Night
+from duels.heats.nights import TIME_TO_GATHER
+from duels.learn import path
 from duels.models import Duel, DuelQuerySet, Seat, end_of, today
+from duels.review import deck
 from duels.viewing.verdicts import Kind
 from leaderboards.models import Rating
 
@@ -19,7 +24,41 @@ MOST_CHALLENGES = 10
 MOST_DUELS = 20
 
 
-def today_for(viewer: Player) -> dict[str, Any]:
+def today_for(viewer: Player | None) -> dict[str, Any]:
+    step = path.next_of(path.steps_of(viewer))
+    if viewer is None:
+        return {"is_new": True, "next_step": step}
+    own = _own(viewer)
+    is_jev_open = not eligibility.why_jev_is_closed(viewer)
+    return own | {
+        "is_new": not (
+            own["challenges"]
+            or viewer.seats.exists()
+            or viewer.ascents.exists()
+            or viewer.lessons.exists()
+        ),
+        "next_step": step,
+        "cards_due": (cards_due := deck.due(viewer).count()),
+        "next": _next_for(own, step, cards_due),
+        "launched_from": launches.granted_channel(viewer) if is_jev_open else None,
+    }
+
+
+def _next_for(own: dict[str, Any], step: path.Step | None, cards_due: int) -> str:
+    """The one thing that gets the main button. People who wait come first."""
+    night, daily = own["night"], own["daily"]["today"]
+    in_order = {
+        "night": night and night.starts_at - timezone.now() < TIME_TO_GATHER,
+        "daily": daily and daily.verdict.kind == Kind.YOUR_MOVE,
+        "duel": any(line.verdict.kind == Kind.YOUR_MOVE for line in own["under_way"]),
+        "challenge": own["challenges"],
+        "step": step,
+        "deck": cards_due,
+    }
+    return next((name for name, applies in in_order.items() if applies), "play")
+
+
+def _own(viewer: Player) -> dict[str, Any]:
     yesterday = today() - timedelta(days=1)
     dailies = {
         duel.day: Line.of(duel, viewer, viewer)
@@ -32,6 +71,8 @@ def today_for(viewer: Player) -> dict[str, Any]:
     return {
         "daily": {
             "number": number_of(today()),
+            "goal": for_day(today()).goal,
+            "is_known": viewer.seats.exclude(attempt_day=None).exists(),
             "streak": streak_of(viewer),
             "has_played": today() in dailies or was_played_before_erasure(viewer),
             "ends_at": end_of(today()),
@@ -40,7 +81,7 @@ def today_for(viewer: Player) -> dict[str, Any]:
         },
         "now": timezone.now(),
         "night": Night.objects.upcoming_for(viewer).select_related("channel__server").first(),
-        "challenges": Duel.objects.challenging(viewer).with_players()[:MOST_CHALLENGES],
+        "challenges": list(Duel.objects.challenging(viewer).with_players()[:MOST_CHALLENGES]),
         "under_way": sorted(
             (line for line in others if not line.verdict.is_settled),
             key=lambda line: line.verdict.kind != Kind.YOUR_MOVE,

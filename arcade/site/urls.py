@@ -1,7 +1,7 @@
 from django.urls import path, register_converter
 from django.views.generic import TemplateView
 
-from arcade.site import daily, home, profiles, watch
+from arcade.site import daily, home, play, profiles, watch
 from arcade.site.mcp.views import mcp
 
 register_converter(daily.DayConverter, "day")
@@ -11,6 +11,7 @@ urlpatterns = [
     path("daily/<day:day>", daily.daily_page, name="daily"),
     path("mcp", mcp),
     path("", home.home, name="home"),
+    path("play", play.play_page, name="play"),
     path("agents", TemplateView.as_view(template_name="site/agents.html"), name="for-agents"),
     path("watch", watch.watch, name="watch"),
     path("players/<int:player_id>", profiles.profile, name="profile"),

@@ -33,13 +33,13 @@ def ladder_for(player: Player | None, opponent: Opponent, rules: str = CLASSIC) 
 def explain_ladder(player: Player | None, opponent: Opponent) -> str:
     ladder = ladder_for(player, opponent)
     if opponent == Opponent.FRIEND:
-        return "Not ranked: friends could tell each other the spawns."
+        return "No high score comes of it: friends could tell each other the tiles."
     if player is None or not player.is_person:
-        return "Not ranked: only duels started while signed in with Discord go on the boards."
+        return "For a place on the high scores, sign in with Discord before you start."
     if ladder == Ladder.PRACTICE:
-        return "Counts on the practice board, if you play to the end. Only Jev duels are ranked."
+        return "Counts on the practice high scores, if you play to the end."
     if ladder != Ladder.RANKED:
-        return "Does not count: your profile keeps practice off the boards."
+        return "Does not count: your profile keeps practice off the high scores."
     if channel := launches.granted_channel(player):
-        return f"Ranked and public. Counts on the World board, and for {channel} and its server."
-    return "Ranked and public. Counts on the World board; start from /2048 to count for a channel."
+        return f"Public. Counts on the high scores of {channel}, its server and the World."
+    return "Public. Counts on the World's high scores; start from /2048 to count for a channel."

@@ -19,6 +19,7 @@ from duels import seeds
 from duels.actions import eligibility
 from duels.actions.settling import restart_turn, settle
 from duels.errors import InvalidChoice, JevUnavailable, TooManyDuels
+from duels.game.minds.engine import GENTLE
 from duels.game.record import chain, manifest
 from duels.game.record.manifest import Opponent, levels_of
 from duels.game.record.scribe import Scribe
@@ -50,7 +51,8 @@ def start_duel(
     chosen_seed: int | None = None,
 ) -> Duel:
     """`invited` reserves a challenge for one person. `channel` comes from a rematch alone."""
-    level = "" if opponent == Opponent.FRIEND else level or DEFAULT_LEVEL
+    usual = GENTLE if format_.is_guided else DEFAULT_LEVEL
+    level = "" if opponent == Opponent.FRIEND else level or usual
     if level and level not in (levels := levels_of(opponent, format_.rules)):
         raise InvalidChoice(f"The levels of {opponent} are {', '.join(levels)}.")
     if opponent == Opponent.JEV and (reason := eligibility.why_jev_is_closed(player)):
@@ -68,6 +70,7 @@ def start_duel(
         ranked=ranked,
         model=settings.JEV_MODEL,
         provider_host=provider_host(),
+        is_guided=format_.is_guided,
     )
     return begin(
         player,
@@ -108,6 +111,7 @@ def begin(player: Player, terms: Json, seed: bytes, alias: str = "", **fields: A
         id=duel_id,
         rules=terms["rules"],
         move_cap=terms["moveCap"],
+        guided=scribe.match.format.is_guided,
         machine=terms["opponent"] if terms["level"] else "",
         commitment=chain.commitment(terms, seed),
         sealed_seed=seeds.seal(seed),

@@ -15,7 +15,7 @@ from duels.heats import nights
 from duels.heats.models import Night
 from duels.heats.scene import draw, latest_drawn
 from duels.heats.schemas import Scene
-from duels.schemas import Reply
+from duels.schemas import Goal, Reply
 
 router = Router(auth=ANYONE)
 
@@ -23,6 +23,7 @@ router = Router(auth=ANYONE)
 class NewNight(BaseModel):
     starts_at: AwareDatetime | None = Field(default=None, description="In 5 minutes if left out.")
     heats: int = nights.DEFAULT_HEATS
+    goal: Goal | None = Field(default=None, description="Of every heat. Left out, they climb.")
 
 
 class Joining(BaseModel):
@@ -49,7 +50,7 @@ def seen_by(viewer: Player | None, night_id: UUID, *, is_fresh: bool = True) -> 
 @router.post("", response={201: Scene})
 def make_night(request: HttpRequest, terms: NewNight = NewNight()) -> Status:
     with player_or_new_guest(request) as player:
-        night = nights.make(player, terms.starts_at, terms.heats)
+        night = nights.make(player, terms.starts_at, terms.heats, goal=terms.goal)
     return Status(201, seen_by(player, night.id))
 
 

@@ -5,16 +5,17 @@ from datetime import date, timedelta
 from django.db import transaction
 
 from arcade.accounts import sanctions
-from arcade.accounts.models import Player
+from arcade.accounts.models import Player, SiteOptions
 from arcade.base.errors import Forbidden
 from duels.actions.starting import make_room_for
 from duels.errors import InvalidChoice
-from duels.game.rules.formats import CLASSIC, FULL_LENGTH, SUMMIT
+from duels.game.rules.formats import CLASSIC, FULL_LENGTH, HIGHEST, PEAKS
 from duels.heats import drawing
 from duels.heats.drawing import enter_heat
 from duels.models import Duel, Heat, Ladder, today
 
 DAYS_BACK = 365
+WEEK = (1024, 2048, 2048, 4096, 4096, 8192, 8192)  # Its goals, from Monday.
 
 
 def for_day(day: date) -> Heat:
@@ -25,21 +26,27 @@ def for_day(day: date) -> Heat:
         raise InvalidChoice(
             f"Daily duels run from {DAYS_BACK} days ago to today, {today()} in UTC."
         )
-    return _draw(day, SUMMIT if day >= first_summit_day() else CLASSIC)
+    return _draw(day, _peak_of(day) if day >= first_summit_day() else CLASSIC)
 
 
 def first_summit_day() -> date:
     """Daily number 1. Start-up asks, so it is a new site's first day, or the day after an older
     site's upgrade."""
     days = Heat.objects.exclude(day=None).order_by("day")
-    first = days.filter(manifest__rules=SUMMIT).first()
-    first = first or _draw(today() + timedelta(days=days.exists()), SUMMIT)
+    if not (first := days.exclude(manifest__rules=CLASSIC).first()):
+        day = today() + timedelta(days=days.exists())
+        first = _draw(day, _peak_of(day))
     assert first.day
     return first.day
 
 
 def number_of(day: date) -> int:
     return (day - first_summit_day()).days + 1
+
+
+def _peak_of(day: date) -> str:
+    since = SiteOptions.get_solo().week_of_peaks_from or date.min
+    return PEAKS[WEEK[day.weekday()] if day >= since else HIGHEST].rules
 
 
 def _draw(day: date, rules: str) -> Heat:

@@ -91,7 +91,7 @@ def share_text(finish: Finish) -> str | None:
     assert day
     streak = streak_of(finish.player) if finish.player and day == today() else 0
     lines = [
-        f"Tile Arcade daily #{number_of(day)}",
+        f"Tile Arcade daily #{number_of(day)}: the race to {finish.heat.goal}",
         str(finish),
         finish.climb + ENDINGS.get(finish.ending, "🏳️"),
         f"🔥 {streak} days in a row" if streak > 1 else "",

@@ -9,8 +9,8 @@ from arcade.accounts.models import Player
 from arcade.accounts.visibility import withheld
 from arcade.base.errors import NotFound
 from arcade.discord.models import Channel, Server
-from duels.game.rules.decision import feat
-from duels.game.rules.formats import FORMATS, SUMMIT, BoardStatus
+from duels.game.rules.decision import counted, feat
+from duels.game.rules.formats import PEAKS, BoardStatus
 from duels.models import Duel, Heat
 
 
@@ -36,6 +36,7 @@ class Night(models.Model):
     channel = models.ForeignKey(Channel, models.SET_NULL, null=True, related_name="+")
     takes_guests = models.BooleanField()
     heat_count = models.PositiveSmallIntegerField()
+    goal = models.PositiveSmallIntegerField(null=True)  # Of every heat. With none, they climb.
     starts_at = models.DateTimeField()
     ended_at = models.DateTimeField(null=True)
 
@@ -49,6 +50,17 @@ class Night(models.Model):
 
     def get_absolute_url(self) -> str:
         return f"/nights/{self.id}"
+
+    def goal_of(self, number: int) -> int:
+        """A heat's, from 1. A night that climbs skips no peak, and so a short one stops lower."""
+        goals = list(PEAKS)
+        return self.goal or goals[(number - 1) * len(goals) // max(self.heat_count, len(goals))]
+
+    @property
+    def races(self) -> str:
+        first, last = self.goal_of(1), self.goal_of(self.heat_count)
+        to = f" to {first}" if first == last else f", from {first} up to {last}"
+        return counted(self.heat_count, "race") + to
 
     def latest_heat(self) -> "NightHeat | None":
         return self.heats.order_by("number").last()
@@ -132,7 +144,7 @@ class Finish(models.Model):
         indexes = [models.Index("heat", models.F("merit").desc(), name="finishes_in_order")]
 
     def __str__(self) -> str:
-        return feat(self.ending, self.moves, self.score, FORMATS[SUMMIT].goal)
+        return feat(self.ending, self.moves, self.score, self.heat.goal)
 
     @property
     def name(self) -> str:

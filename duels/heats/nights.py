@@ -46,6 +46,7 @@ def make(
     starts_at: datetime | None = None,
     heats: int = DEFAULT_HEATS,
     channel: Channel | None = None,
+    goal: int | None = None,
 ) -> Night:
     _check_is_human(maker)
     now = timezone.now()
@@ -59,6 +60,7 @@ def make(
         channel=channel,
         takes_guests=channel is None,
         heat_count=heats,
+        goal=goal,
         starts_at=starts_at or now + TIME_TO_GATHER,
     )
 

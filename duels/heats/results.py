@@ -3,7 +3,6 @@
 from statistics import fmean
 
 from duels.game.record.stored import Findings
-from duels.game.rules.formats import SUMMIT
 from duels.heats.models import Finish, Member
 from duels.models import Duel, Ladder
 
@@ -14,7 +13,7 @@ ROOMY, TIGHT = 4, 2.5  # Free cells, on average over a stage.
 def record(duel: Duel, replay: Findings) -> bool:
     """Called once, under the duel's lock. A board counts as it stands, however it was left."""
     player, end = duel.player_in(0), replay.match.result_of(0)
-    if not (duel.heat_id and duel.ladder and duel.rules == SUMMIT and player and end):
+    if not (duel.heat_id and duel.ladder and duel.format.goal and player and end):
         return False
     member = Member.objects.filter(night__heats=duel.heat_id, player=player).first()
     if not end["moves"] or (duel.ladder == Ladder.NIGHT and not member):

@@ -15,7 +15,7 @@ from arcade.base.sockets.topics import publish_on_commit
 from duels.actions import outages
 from duels.actions.playing import leave
 from duels.actions.settling import settle
-from duels.game.rules.formats import SUMMIT
+from duels.game.rules.formats import PEAKS
 from duels.game.rules.match import Status
 from duels.heats import drawing
 from duels.heats.models import Finish, Member, Night, NightHeat
@@ -61,7 +61,7 @@ def count_down(night: Night, number: int) -> None:
         number=number,
         starts_at=starts_at,
         doors_close_at=starts_at + DOORS_OPEN,
-        **drawing.draw(SUMMIT),
+        **drawing.draw(PEAKS[night.goal_of(number)].rules),
     )
     if number == 1:
         night.starts_at = timezone.now()

@@ -52,12 +52,19 @@ def _scene(night: Night) -> Json:
         "phase": _phase(night, heat),
         "heat": heat.number if heat else 0,
         "heats": night.heat_count,
+        "goals": _goals(night),
         "starts_at": (heat.starts_at if heat else night.starts_at).isoformat(),
         "doors_open": bool(heat and heat.doors_close_at),
         "takes_guests": night.takes_guests,
         "players": players,
         "boards": _boards(racing, _horizon(heat, list(duels.values()))) if heat else [],
     }
+
+
+def _goals(night: Night) -> list[int | None]:
+    """Those that were drawn stand, even if the night has since been cut short."""
+    drawn = [heat.goal for heat in night.heats.order_by("number")]
+    return drawn + [night.goal_of(done + 1) for done in range(len(drawn), night.heat_count)]
 
 
 def _phase(night: Night, heat: NightHeat | None) -> str:
@@ -69,7 +76,7 @@ def _phase(night: Night, heat: NightHeat | None) -> str:
 def _duels_by_player(heat: NightHeat) -> dict[int | None, Duel]:
     entered = heat.duels.filter(seats__number=0).annotate(player_id=F("seats__player"))
     slim = entered.only(
-        "rules", "move_cap", "state", "status", "sealed_seed", "revealed_seed", "met"
+        "rules", "move_cap", "guided", "state", "status", "sealed_seed", "revealed_seed", "met"
     )
     return {player_id: duel for duel in slim if (player_id := vars(duel)["player_id"])}
 

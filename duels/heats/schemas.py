@@ -44,6 +44,7 @@ class Scene(BaseModel):
     phase: Literal["lobby", "countdown", "heat", "over"]
     heat: int
     heats: int
+    goals: list[int] = Field(description="Of each heat.")
     starts_at: str = Field(description="The night in its lobby, and then its latest heat.")
     now: str
     doors_open: bool

@@ -1,12 +1,12 @@
 import re
 from datetime import datetime, time, timedelta
 
-from django.template.defaultfilters import pluralize
 from django.utils import timezone
 
 from arcade.base.errors import Refusal
 from arcade.base.types import Json
 from arcade.discord.commands import Call, command, public
+from duels.game.rules.formats import HIGHEST, PEAKS
 from duels.heats import nights
 
 WHEN = {
@@ -17,22 +17,28 @@ WHEN = {
 HEATS = {
     "type": 4,
     "name": "heats",
-    "description": f"How many, of about 3 minutes each. Else {nights.DEFAULT_HEATS}",
+    "description": f"How many, of 1 to 3 minutes each. Else {nights.DEFAULT_HEATS}",
     "min_value": 1,
     "max_value": nights.MOST_HEATS,
+}
+TOP = {
+    "type": 5,
+    "name": "summit",
+    "description": f"Race to {HIGHEST} in every heat. Else they climb from {min(PEAKS)}",
 }
 UNITS = {"m": "minutes", "h": "hours", "d": "days"}
 
 
-@command("2048-night", "Hold a game night: a few races to 8192, for everyone here", WHEN, HEATS)
+@command("2048-night", "Hold a game night: a few quick races, for everyone here", WHEN, HEATS, TOP)
 def make_night(call: Call) -> Json:
     starts_at = read_time(str(call.options.get("when", "")))
     heats = call.options.get("heats", nights.DEFAULT_HEATS)
-    night = nights.make(call.player, starts_at, heats, call.channel)
+    goal = HIGHEST if call.options.get("summit") else None
+    night = nights.make(call.player, starts_at, heats, call.channel, goal)
     at = int(night.starts_at.timestamp())
     return public(
-        f"**Game night** <t:{at}:R>, on <t:{at}:f>. <@{call.user.id}> is hosting {heats} "
-        f"race{pluralize(heats)} to 8192, with the same tiles for everyone.",
+        f"**Game night** <t:{at}:R>, on <t:{at}:f>. <@{call.user.id}> is hosting "
+        f"{night.races}, with the same tiles for everyone.",
         ("Join", night.get_absolute_url()),
     )
 

@@ -7,6 +7,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.csrf import ensure_csrf_cookie
 
 from arcade.accounts.callers import caller_of
+from duels.game.rules.formats import PEAKS
 from duels.heats import nights
 from duels.heats.api import seen_by
 from duels.heats.models import Night
@@ -38,6 +39,7 @@ def night_page(request: HttpRequest, night_id: UUID, is_screen: bool = False) ->
     context = {
         "scene": seen_by(caller_of(request), night_id, is_fresh=False),
         "link": link,
+        "peaks": PEAKS.values(),
         "is_screen": is_screen,
         "qr_code": is_screen
         and segno.make(link).svg_data_uri(light="#fff", border=2, omitsize=True),

@@ -15,6 +15,7 @@ from arcade.base.types import Json
 from arcade.discord.models import Channel
 from duels import seeds
 from duels.errors import NotYourDuel
+from duels.game.minds.engine import GENTLE
 from duels.game.record.chain import NO_HASH, EventType
 from duels.game.record.manifest import Machine, Opponent
 from duels.game.record.scribe import Scribe
@@ -104,6 +105,7 @@ class Duel(models.Model):
     pool = models.CharField(max_length=6, blank=True)  # The kind of player that it was paired for.
     # Of a paired duel: the id of the first on its seed, whose run the later ones raced.
     tiles = models.UUIDField(null=True, blank=True)
+    guided = models.BooleanField(default=False)
     switched = models.BooleanField(default=False)
     move_cap = models.PositiveSmallIntegerField()
     day = models.DateField(null=True, blank=True)  # Of the daily duel whose seed this plays.
@@ -188,7 +190,7 @@ class Duel(models.Model):
 
     @property
     def format(self) -> formats.Format:
-        return formats.named(self.rules, self.move_cap)
+        return formats.named(self.rules, self.move_cap, self.guided)
 
     @property
     def opponent(self) -> Opponent | None:
@@ -243,6 +245,12 @@ class Duel(models.Model):
     @property
     def is_sprint(self) -> bool:
         return (self.rules, self.move_cap) == (formats.CLASSIC, formats.SPRINT_LENGTH)
+
+    @property
+    def is_on_the_path(self) -> bool:
+        """One of Learn's climbs, where a player's own board matters more than who wins."""
+        is_gentle = self.machine == Opponent.ENGINE and self.level == GENTLE
+        return self.guided or (is_gentle and self.met == Meeting.PICKED and bool(self.format.goal))
 
     @property
     def is_embargoed(self) -> bool:

@@ -24,5 +24,9 @@ class Heat(models.Model):
         return timezone.now() >= self.ends_at
 
     @property
-    def is_summit(self) -> bool:
-        return bool(self.manifest["rules"] == formats.SUMMIT)
+    def format(self) -> formats.Format:
+        return formats.FORMATS[self.manifest["rules"]]
+
+    @property
+    def goal(self) -> int | None:
+        return self.format.goal

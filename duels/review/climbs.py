@@ -1,4 +1,5 @@
-"""What is kept of a person's Summits: for their own trend, and for staff's view of aided play."""
+"""What is kept of a person's unguided races to 8192: for their own trend, and for staff's view of
+aided play. The yardsticks hold on that peak alone."""
 
 from datetime import datetime, timedelta
 from typing import Any

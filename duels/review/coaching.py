@@ -12,6 +12,7 @@ from arcade.base.background import enqueue_on_commit
 from arcade.base.errors import NotFound
 from arcade.base.pools import COACHING
 from arcade.base.types import Json
+from duels.game.rules.formats import SUMMIT
 from duels.game.rules.match import Source
 from duels.models import Duel
 from duels.review import climbs, computing, deck
@@ -121,5 +122,5 @@ def _give_to_people(duel: Duel, summary: Json, opinion: Json) -> None:
         if seat.player and seat.source == Source.PERSON:
             review = opinion["coach"][seat.number]
             deck.add(seat.player, review, duel.format.name, duel.ended_at)
-            if duel.format.goal and duel.chosen_seed is None:
+            if duel.rules == SUMMIT and duel.chosen_seed is None and not duel.guided:
                 climbs.add(seat.player, review, summary["seats"][seat.number], duel.ended_at)

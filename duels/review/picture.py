@@ -34,18 +34,18 @@ def draw(sides: tuple[Side, ...], verdict: str, winner: int | None, format_: For
     pen = ImageDraw.Draw(image)
     for seat, ((name, board), left) in enumerate(zip(sides, LEFTS[len(sides)], strict=True)):
         colour = PINK if seat == winner else PAPER
-        pen.text((left + 4, TOP - 24), _label(name, seat), colour, _inter(34), anchor="ls")
+        pen.text((left + 4, TOP - 24), _label(name, seat), colour, inter(34), anchor="ls")
         figure = f"{board.round} moves" if format_.is_at_goal(board) else f"{board.score:,}"
-        pen.text((left + BOARD - 4, TOP - 24), figure, colour, _inter(34), anchor="rs")
+        pen.text((left + BOARD - 4, TOP - 24), figure, colour, inter(34), anchor="rs")
         _draw_board(pen, board, left, format_)
         if UNPRINTABLE.search(name):
             verdict = verdict.replace(name, _label(name, seat))
     if len(sides) > 1:
-        pen.text((SIZE[0] / 2, TOP + BOARD / 2), "VS", PINK, _vt323(72), anchor="mm")
-    pen.text((SIZE[0] / 2, 32), "TILE ARCADE", PINK, _vt323(40), anchor="mm")
+        pen.text((SIZE[0] / 2, TOP + BOARD / 2), "VS", PINK, vt323(72), anchor="mm")
+    pen.text((SIZE[0] / 2, 32), "TILE ARCADE", PINK, vt323(40), anchor="mm")
     verdict = UNPRINTABLE.sub("", verdict)
-    size = min(30, int(30 * (SIZE[0] - 60) / _inter(30).getlength(verdict)))
-    pen.text((SIZE[0] / 2, SIZE[1] - 33), verdict, PAPER, _inter(size), anchor="mm")
+    size = min(30, int(30 * (SIZE[0] - 60) / inter(30).getlength(verdict)))
+    pen.text((SIZE[0] / 2, SIZE[1] - 33), verdict, PAPER, inter(size), anchor="mm")
     png = BytesIO()
     image.save(png, "PNG")
     return png.getvalue()
@@ -60,7 +60,7 @@ def _draw_board(pen: ImageDraw.ImageDraw, board: Board, left: int, format_: Form
         if value:
             if value == format_.goal:
                 pen.rounded_rectangle((x, y, x + TILE, y + TILE), 11, None, MAGENTA, 7)
-            font = _inter(48 if value < 100 else 39 if value < 1000 else 31)
+            font = inter(48 if value < 100 else 39 if value < 1000 else 31)
             digits = PAPER if value <= LARGEST_DARK_FACE else INK
             pen.text((x + TILE / 2, y + TILE / 2), str(value), digits, font, anchor="mm")
 
@@ -70,7 +70,7 @@ def _label(name: str, seat: int) -> str:
     label = UNPRINTABLE.sub("", name).strip()
     if 2 * len(label) <= len(name):
         return f"Player {seat + 1}"
-    while _inter(34).getlength(label) > LONGEST_NAME:
+    while inter(34).getlength(label) > LONGEST_NAME:
         label = label[:-2] + "…"
     return label
 
@@ -80,12 +80,12 @@ def _font(pattern: str, size: int) -> ImageFont.FreeTypeFont:
 
 
 @cache
-def _inter(size: int) -> ImageFont.FreeTypeFont:
+def inter(size: int) -> ImageFont.FreeTypeFont:
     font = _font("inter-latin-wght-normal-*.woff2", size)
     font.set_variation_by_axes([800])
     return font
 
 
 @cache
-def _vt323(size: int) -> ImageFont.FreeTypeFont:
+def vt323(size: int) -> ImageFont.FreeTypeFont:
     return _font("vt323-latin-400-normal-*.woff2", size)

@@ -7,6 +7,7 @@ from django.utils import timezone
 from arcade.accounts.models import Player
 from arcade.base.types import Json
 from duels.game.rules.match import Match, Status
+from duels.game.study import guide
 from duels.models import Duel, Meeting, Pause
 from duels.storage.journal import Trail
 from duels.viewing import presence
@@ -35,6 +36,8 @@ def snapshot(
         "seat": sight.seat,
         "format": seen.format.name,
         "goal": seen.format.goal,
+        "guided": duel.guided,
+        "guide": _guidance(sight),
         "moves": duel.move_cap,
         "pairing": ("engine" if duel.machine else "earlier") if duel.is_paired else None,
         "can_stop": is_player and duel.may_stop(near),
@@ -65,6 +68,13 @@ def apart_from_time(shown: Json) -> Json:
     """For comparing two snapshots, since a running clock differs in every one."""
     sides = (side for side in ("you", "opponent") if shown[side])
     return shown | {side: shown[side] | {"clock": None} for side in sides}
+
+
+def _guidance(sight: Sight) -> Json | None:
+    duel, goal = sight.duel, sight.duel.format.goal
+    if not (duel.guided and goal and sight.seat == 0 and duel.accepts_moves_from(0)):
+        return None
+    return guide.advice(duel.match.seats[0].board.cells, goal)
 
 
 def _opponent(sight: Sight, seen: Match, number: int, present: Presence) -> Json:
@@ -99,6 +109,7 @@ def _side(sight: Sight, seen: Match, number: int) -> Json:
         "round": board.round,
         "cells": list(board.cells),
         "score": board.score,
+        "progress": seen.format.progress(board),
         "status": seen.status_of(number),
         "clock": _clock(sight, number),
         "last_move": seat.last_direction,

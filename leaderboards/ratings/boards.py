@@ -8,7 +8,6 @@ from arcade.base.ranking import PAGE_SIZE
 from arcade.base.types import Json
 from arcade.discord.models import Membership, Server
 from duels.game.minds import engine
-from duels.game.rules.formats import SUMMIT
 from leaderboards.models import Pool, Rating
 from leaderboards.scores.reading import page_before
 
@@ -108,5 +107,5 @@ def rating_as_json(player: Player) -> Json:
 
 
 def _landmarks() -> list[Landmark]:
-    levels = reversed(engine.LADDERS[SUMMIT].items())
+    levels = reversed(engine.SUMMIT_LEVELS.items())
     return [Landmark(name, level.rating) for name, level in levels if level.rating is not None]

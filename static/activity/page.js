@@ -7,7 +7,7 @@ import { DiscordSDK } from "../vendor/discord.js";
 import { mount } from "./mounting.js";
 
 const OPENS_HERE = [
-  /^\/$/,
+  /^\/(play|deck|learn(\/[a-z]+)?)?$/,
   /^\/daily(\/[\d-]+)?$/,
   /^\/leaderboards(\/ratings)?$/,
   /^\/servers\/\d+$/,

@@ -79,6 +79,18 @@ export class BoardView {
     this.show(cells);
   }
 
+  /** Ring these cells, and no others. */
+  mark(cells) {
+    for (const marked of this.root.querySelectorAll(".marked")) marked.classList.remove("marked");
+    for (const cell of cells) (this.#tiles.get(cell)?.firstChild ?? this.root.children[this.turn.cell(cell)]).classList.add("marked");
+  }
+
+  /** Draw an arrow across the board, or with no direction take it away. */
+  point(direction) {
+    if (direction) this.root.dataset.hint = this.turn.shown(direction);
+    else delete this.root.dataset.hint;
+  }
+
   /** Lean toward a wall, to show that nothing can move that way. */
   bump(direction) {
     const lean = { up: "0 -4px", right: "4px 0", down: "0 4px", left: "-4px 0" }[this.turn.shown(direction)];

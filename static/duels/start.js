@@ -6,8 +6,7 @@ document.addEventListener("submit", async (event) => {
   const form = event.target;
   if (!form.dataset.starts) return;
   event.preventDefault();
-  const fields = Object.fromEntries(new FormData(form, event.submitter));
-  if (fields.moves) fields.moves = Number(fields.moves);
+  const fields = Object.fromEntries([...new FormData(form, event.submitter)].filter(([, value]) => value));
   const problem = form.querySelector("[role=alert]");
   form.inert = true; // So that a double click starts one duel.
   try {

@@ -29,7 +29,10 @@ export function fill(list, items) {
 /** @type {(night: Scene, player: Player, mayRemove: boolean) => HTMLElement} */
 export function standing(night, player, mayRemove) {
   const hasPoints = night.players.some(({ points }) => points);
-  const line = night.phase === "over" ? player.finishes.map(replay) : [progress(night, player)];
+  const line =
+    night.phase === "over"
+      ? player.finishes.map((finish) => replay(night, finish))
+      : [progress(night, player)];
   const name = part("span", "grow two-lines", element("bdi", {}, player.name));
   if (player.guest && night.players.some(({ guest }) => !guest))
     name.append(" ", part("span", "pill", "guest"));
@@ -49,11 +52,11 @@ export function standing(night, player, mayRemove) {
   return row;
 }
 
-/** @param {Player["finishes"][number]} finish */
-function replay(finish) {
+/** @type {(night: Scene, finish: Player["finishes"][number]) => HTMLElement} */
+function replay(night, finish) {
   const words = `Heat\u00a0${finish.number}:\u00a0+${finish.points ?? 0}`;
   const terms = finish.replay ? { href: `/duels/${finish.replay}/replay` } : {};
-  return element("span", {}, element("a", { ...terms, title: result(finish) }, words), " ");
+  return element("span", {}, element("a", { ...terms, title: result(night, finish) }, words), " ");
 }
 
 /** @param {Player} player */

@@ -6,12 +6,13 @@ const form = /** @type {HTMLFormElement} */ (byId("make-night"));
 
 form.addEventListener("submit", async (/** @type {Event} */ event) => {
   event.preventDefault();
-  const { heats, starts_at: local } = form;
+  const { heats, goal, starts_at: local } = form;
   const problem = byId("not-made");
   form.inert = true;
   try {
     const terms = {
       heats: Number(heats.value),
+      goal: Number(goal.value) || null,
       starts_at: local.value ? new Date(local.value) : null,
     };
     location.assign(`/nights/${(await post("/api/v1/nights", terms)).id}`);

@@ -112,10 +112,17 @@ export class NightView {
     const round = Math.max(...night.boards.map((board) => board.round));
     write("night-horizon", `After move ${round}. Boards show only as far as the slowest player.`);
 
+    // Of the heat that comes next for this player, so that they read it while no clock runs.
+    const goal = night.goals[night.phase === "countdown" ? night.heat - 1 : night.heat];
+    for (const primer of document.querySelectorAll(".primer")) {
+      primer.toggleAttribute("hidden", primer.getAttribute("data-goal") !== `${goal}`);
+    }
+
     const mayJoin = !isOver && !night.you.id && !night.you.removed;
     const needsSignIn = night.you.is_guest && !night.takes_guests;
     reveal({
       podium: best.length > 0,
+      "night-rules": !isOver && Boolean(goal) && !you?.finishes.length && !you?.playing,
       watching: night.boards.length > 0,
       "night-invite":
         !isOver && (night.phase === "lobby" || !this.openDuel || !night.boards.length),

@@ -25,6 +25,7 @@ import { formatNumber } from "../arcade/dom.js";
  * @property {"lobby" | "countdown" | "heat" | "over"} phase
  * @property {number} heat
  * @property {number} heats
+ * @property {number[]} goals
  * @property {string} starts_at
  * @property {string} now
  * @property {boolean} doors_open
@@ -50,7 +51,9 @@ export const winners = (night) => night.players.filter(({ rank, points }) => ran
 /** @param {Scene} night */
 export function stage(night) {
   const isOn = night.phase === "countdown" || night.phase === "heat";
-  return isOn ? `Game night · heat ${night.heat} of ${night.heats}` : "Game night";
+  return isOn
+    ? `Game night · heat ${night.heat} of ${night.heats} · to ${night.goals[night.heat - 1]}`
+    : "Game night";
 }
 
 /** @type {(night: Scene, seconds: number) => string} */
@@ -74,7 +77,9 @@ export function detail(night, you) {
   if (night.you.removed) return "You have been removed from this night.";
   if (night.phase !== "heat") {
     if (you) return "You are in. Keep this page open, and your board will open by itself.";
-    return `${counted(night.heats, "race")} to 8192, with the same tiles for everyone.`;
+    const [first, last] = [night.goals[0], night.goals.at(-1)];
+    const goals = first === last ? ` to ${first}` : `, from ${first} up to ${last}`;
+    return `${counted(night.heats, "race")}${goals}, with the same tiles for everyone.`;
   }
   const playing = `${night.players.filter((player) => player.playing).length} still playing.`;
   const hasNext = night.heat < night.heats;
@@ -88,11 +93,13 @@ export function progress(night, player) {
   const latest = night.phase === "countdown" ? night.heat - 1 : night.heat;
   const finish = player.finishes.find(({ number }) => number === latest);
   if (!finish) return player.moves === null ? "" : `Done after ${counted(player.moves, "move")}`;
-  return `${result(finish)}${finish.points ? ` · +${finish.points}` : ""}`;
+  return `${result(night, finish)}${finish.points ? ` · +${finish.points}` : ""}`;
 }
 
-/** @param {Finish} finish */
-export function result({ ending, moves, score }) {
+/** @type {(night: Scene, finish: Finish) => string} */
+export function result(night, { number, ending, moves, score }) {
   const how = { blocked: "Blocked", out_of_time: "Out of time" }[ending] ?? "Stopped";
-  return ending === "summit" ? `8192 in ${moves} moves` : `${how}, scoring ${formatNumber(score)}`;
+  return ending === "summit"
+    ? `${night.goals[number - 1]} in ${moves} moves`
+    : `${how}, scoring ${formatNumber(score)}`;
 }

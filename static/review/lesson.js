@@ -127,7 +127,7 @@ export class Lesson {
   }
 
   #reveal() {
-    const { played, better, directions } = this.#mistake;
+    const { played, better, directions, marks } = this.#mistake;
     const { subject, words, share } = scaleOf(this.#mistake);
     const tags = { [better]: span("pill good", "better"), [played]: span("pill bad", "played") };
     /** @param {string} shown */
@@ -137,7 +137,12 @@ export class Lesson {
       return box(
         `option${way === better ? " better" : ""}`,
         box("row spread", element("b", {}, heading(shown)), tags[way] ?? ""),
-        stillBoard(directions[way].cells, `After ${shown}`, this.#turn),
+        stillBoard(
+          directions[way].cells,
+          `After ${shown}`,
+          this.#turn,
+          way === played ? marks : [],
+        ),
         box("chance", meter(share(way)), element("b", {}, words(way))),
       );
     };

@@ -12,6 +12,7 @@ import { read } from "./requests.js";
  * @property {string} better
  * @property {Measure} measure
  * @property {string | null} reason
+ * @property {number[]} [marks] The cells that the reason speaks of, after the slide that was played.
  * @property {number} [horizon]
  * @property {Record<string, {cells: number[]} & Partial<Record<Measure, number>>>} directions
  *

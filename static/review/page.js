@@ -53,12 +53,12 @@ function start(data) {
   });
 }
 
-function showTerms({ opponent, level, format, move_cap: cap, started_at: startedAt }) {
+function showTerms({ opponent, level, goal, guided, move_cap: cap, started_at: startedAt }) {
   const day = new Date(startedAt).toLocaleDateString("en-GB", { dateStyle: "medium" });
   const anyone = level ? `Play anyone: engine, level ${level}` : "Play anyone";
   const heat = page.duel ? (page.duel.daily ? "Daily" : "Game night") : "One board";
   const against = page.names.length === 1 ? heat : { friend: "Friend duel", engine: `Engine, level ${level}`, jev: `Jev, level ${level}`, anyone }[opponent];
-  byId("terms").textContent = `${against} · ${format === "summit" ? "Summit" : `${formatNumber(cap)}-move cap`} · ${day}`;
+  byId("terms").textContent = `${against} · ${goal ? `Race to ${goal}${guided ? ", guided" : ""}` : `${formatNumber(cap)}-move cap`} · ${day}`;
 }
 
 function markScrubber(mistakes, length) {

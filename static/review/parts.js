@@ -25,9 +25,11 @@ export const note = (text) => element("p", { className: "muted small" }, text);
 export const card = (title, ...children) => box("card stack", element("h2", {}, title), ...children);
 export const seatName = (names, seat) => element("bdi", { className: `seat-name seat-${seat}` }, names[seat]);
 
-export function stillBoard(cells, label, turn) {
+export function stillBoard(cells, label, turn, marks = []) {
   const root = box("board");
-  new BoardView(root, label, turn).show(cells);
+  const view = new BoardView(root, label, turn);
+  view.show(cells);
+  view.mark(marks);
   return root;
 }
 

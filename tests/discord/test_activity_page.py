@@ -49,8 +49,6 @@ def click(frame, name, role="button"):
 
 def climb(frame, moves):
     expect(frame.locator("#moves-left")).to_have_text(re.compile("^0 moves made|2,048 moves left"))
-    if frame.locator("#goal-dialog[open]").count():
-        click(frame, "Climb")
     for _ in range(moves):
         legal = legal_moves(before := cells(frame))
         press(frame.page, legal[-1])
@@ -104,11 +102,13 @@ def test_the_sites_own_pages_play_there_and_nothing_else_is_framed(site, discord
     assert Duel.objects.get().channel_id == CHANNEL
 
     click(ada, "Tile Arcade", "link")
+    click(ada, "Play anyone", "link")
     click(ada, "Play anyone")
     climb(ada, 3)  # One key is one move: the last page has stopped listening.
     assert sorted(duel.match.seats[0].board.round for duel in Duel.objects.all()) == [2, 3]
     click(ada, "Tile Arcade", "link")
-    click(ada, "Play the daily")
+    click(ada, "Open the daily", "link")
+    click(ada, "Play today's daily")
     climb(ada, 3)
     give_up(ada)
     expect(ada.locator("#feat-rank")).to_contain_text("#1")
@@ -124,8 +124,8 @@ def test_the_sites_own_pages_play_there_and_nothing_else_is_framed(site, discord
     assert page.evaluate("commands[2]") == ["OPEN_EXTERNAL_LINK", {"url": f"{site.url}/players/me"}]
 
     click(ada, "Tile Arcade", "link")
-    ada.get_by_label("Summit", exact=True).check()
-    ada.get_by_label("Our engine").check()
+    click(ada, "Choose", "link")
+    ada.get_by_label("Engine", exact=True).check()
     click(ada, "Play the engine")
     climb(ada, 5)
     give_up(ada)

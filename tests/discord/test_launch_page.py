@@ -26,11 +26,11 @@ def test_from_a_signed_command_to_the_right_row_on_all_three_boards(
     body, headers = discord.sign(discord.command())
     answer = httpx.post(f"{site.url}/discord/interactions", content=body, headers=headers).json()
     page.goto(link_in(answer))
-    expect(page.locator("#start-jev")).to_contain_text("and for #games and its server")
+    expect(page.locator("#launched")).to_contain_text(re.compile("#games.*TypeSafe's AI model"))
     page.get_by_role("button", name="Play Jev").click()
     duel = opened_duel(page)
     play(page)
-    expect(page.locator("#result-note")).to_contain_text("on the ranked board", timeout=120_000)
+    expect(page.locator("#result-note")).to_contain_text("on the high scores", timeout=120_000)
 
     score = f"{stored_board(duel).score:,}"
     expect(onlooker.locator("tbody tr").nth(1)).to_contain_text(score)

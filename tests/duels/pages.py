@@ -2,7 +2,10 @@
 
 from playwright.sync_api import expect
 
+from duels.game.minds import engine
+from duels.game.rules import spawns
 from duels.game.rules.board import legal_moves
+from duels.game.rules.board import play as play_move
 from duels.models import Duel
 from tests.losing import worst_move
 
@@ -34,12 +37,16 @@ class Wire:
 
 
 def start(page, site, button="Play the engine", *choices):
-    page.goto(site.url)
-    for choice in choices:
-        if choice == "Sprint":
-            page.get_by_text("Shorter").filter(visible=True).click()
-        page.get_by_label(choice).filter(visible=True).check()
-    page.get_by_role("button", name=button).click()
+    """Classic, unless a goal is among the choices. A level is given as "Easy" is."""
+    opponents = {"Play Jev": "jev", "Challenge a friend": "friend", "Play anyone": "anyone"}
+    page.goto(f"{site.url}/play#{opponents.get(button, 'engine')}")
+    form = page.locator("form[data-starts]").filter(has=page.get_by_role("button", name=button))
+    for choice in choices if button == "Play anyone" else ("Classic", *choices):
+        if choice in ("Easy", "Normal", "Hard", "Master"):
+            form.get_by_role("combobox", name="Level").select_option(label=choice)
+        else:
+            form.get_by_label(choice, exact=choice != "Sprint").check()
+    form.get_by_role("button", name=button).click()
     return opened_duel(page)
 
 
@@ -85,3 +92,17 @@ def play(page, moves=2048, turn=0):
 
 def stored_board(duel, seat=0):
     return Duel.objects.get(pk=duel.pk).match.seats[seat].board
+
+
+def way_to_the_summit(duel):
+    """No level gets there on every seed, so this backs out of dead ends."""
+    trail = [(duel.format.starting_board(duel.seed), [])]
+    while True:
+        board, directions = trail.pop()
+        if duel.format.is_at_goal(board):
+            return directions
+        values = engine.evaluate(board, "master", duel.rules)
+        for direction in sorted(values, key=values.get):
+            after, _ = play_move(board, direction, spawns.after_move(duel.seed, board.round))
+            if duel.format.status_of(after) in ("playing", "summit"):
+                trail.append((after, [*directions, direction]))

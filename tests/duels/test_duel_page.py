@@ -163,7 +163,7 @@ def test_play_goes_on_over_http_where_sockets_are_blocked(site, page):
 
 def test_three_browsers_play_a_friend_duel_to_its_end_with_a_spectator(site, new_page):
     ada, bo, spectator = new_page(), new_page(**PHONE), new_page()
-    duel = start(ada, site, "Challenge a friend", "A friend", "Sprint")
+    duel = start(ada, site, "Challenge a friend", "Sprint")
     bo.goto(ada.get_by_label("Challenge link").input_value())
     bo.get_by_role("button", name="Accept the challenge").click()
     opened_duel(bo)
@@ -199,7 +199,7 @@ def test_three_browsers_play_a_friend_duel_to_its_end_with_a_spectator(site, new
 
 def test_when_a_friend_resigns_the_winner_can_finish_at_once(site, new_page):
     page = new_page(**PHONE)
-    duel = start(page, site, "Challenge a friend", "A friend")
+    duel = start(page, site, "Challenge a friend")
     bo = person("W" * 32)
     join(duel.id, bo, duel.invite)
     resign(duel.id, bo)

@@ -48,18 +48,18 @@ def win_a_summit(player):
 
 def test_after_back_a_page_does_what_it_shows(start_site, jev, page):
     site = start_site(**jev.env)
-    start(page, site, "Play the engine", "Our engine", "Hard", "Sprint")
+    start(page, site, "Play the engine", "Hard", "Sprint")
     page.get_by_role("button", name="Settings").click()
     page.get_by_label("Sound").uncheck()
 
     page.go_back()
-    expect(page.get_by_label("Our engine")).to_be_checked()
+    expect(page.get_by_label("Engine", exact=True)).to_be_checked()
     expect(page.locator("#settings [name=sound]")).not_to_be_checked()
     with page.expect_navigation():  # What a browser says when it has kept the page whole.
         page.evaluate("dispatchEvent(new PageTransitionEvent('pageshow', {persisted: true}))")
     button(page, "Play the engine").click()
     duel = opened_duel(page)
-    assert (duel.opponent, duel.level, duel.move_cap) == ("engine", "hard", 2048)
+    assert (duel.opponent, duel.level, duel.move_cap) == ("engine", "hard", 256)
 
 
 def test_countdowns_go_by_the_sites_clock(start_site, new_page):

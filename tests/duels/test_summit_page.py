@@ -4,11 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from duels.game.minds import engine
-from duels.game.rules import spawns
 from duels.game.rules.board import legal_moves
-from duels.game.rules.board import play as play_move
-from duels.game.rules.formats import SUMMIT
 from tests.conftest import PHONE, accessibility_problems
 from tests.duels.pages import (
     cells,
@@ -19,6 +15,7 @@ from tests.duels.pages import (
     start,
     stored_board,
     wait_for_spawn,
+    way_to_the_summit,
 )
 from tests.duels.players import run_down_clock
 
@@ -30,35 +27,18 @@ def turned(game_cells):
     return tuple(game_cells[4 * column + row] for row in range(4) for column in range(4))
 
 
-def way_to_the_summit(duel):
-    """No level gets there on every seed, so this backs out of dead ends."""
-    trail = [(duel.format.starting_board(duel.seed), [])]
-    while True:
-        board, directions = trail.pop()
-        if duel.format.is_at_goal(board):
-            return directions
-        values = engine.evaluate(board, "master", SUMMIT)
-        for direction in sorted(values, key=values.get):
-            after, _ = play_move(board, direction, spawns.after_move(duel.seed, board.round))
-            if duel.format.status_of(after) in ("playing", "summit"):
-                trail.append((after, [*directions, direction]))
-
-
 def button(page, name):
     return page.get_by_role("button", name=name)
 
 
 def test_summits_in_a_turned_corner_end_in_a_summit_a_fall_and_a_flag(site, new_page):
     page = new_page(**PHONE)
-    page.goto(site.url)
-    page.get_by_label("Summit").check()
-    page.get_by_role("combobox", name="Level").select_option("easy")
-    button(page, "Play the engine").click()
-    duel = opened_duel(page)
-    expect(page.locator("#goal-board [data-value='8192']")).to_be_visible()
+    duel = start(page, site, "Play the engine", "8192", "Normal")
+    expect(page.locator("dialog[open]")).to_have_count(0)
+    button(page, "Corner").click()
     page.get_by_role("radio", name=CORNER).check()
     assert accessibility_problems(page) == []
-    button(page, "Climb").click()
+    button(page, "Done").click()
     expect(page.locator("#you-clock")).to_have_text("5:00")
     assert cells(page)[3::4] == (4096, 2048, 1024, 512)
     size = page.locator("html").evaluate("html => [html.scrollWidth, html.scrollHeight]")
@@ -81,7 +61,6 @@ def test_summits_in_a_turned_corner_end_in_a_summit_a_fall_and_a_flag(site, new_
     with page.expect_navigation():
         button(page, "Rematch").click()
     opened_duel(page)
-    expect(page.locator("#goal-dialog")).to_be_hidden()
     assert cells(page)[3] == 4096
     play(page)
     expect(page.locator("#you-stamp")).to_have_text("Blocked")

@@ -33,10 +33,8 @@ def skip_countdown(number):
     heat.update(starts_at=timezone.now())
 
 
-def climb(page, moves, is_first_time=False):
+def climb(page, moves):
     opened_duel(page)
-    if is_first_time:
-        button(page, "Climb").click()
     for _ in range(moves):  # Never up, so that the board lasts.
         legal = legal_moves(before := cells(page))
         press(page, legal[-1])
@@ -72,11 +70,11 @@ def test_a_night_from_discord_with_a_latecomer_a_leaver_and_a_restart(
     expect(screen.locator("h1")).to_contain_text("Heat 1 starts in")
     skip_countdown(1)
 
-    climb(bo, 1, is_first_time=True)
+    climb(bo, 1)
     cy.goto(link)
     button(cy, "Join").click()
     expect(cy.locator("#night-detail")).to_contain_text("You are in the next heat")
-    climb(ada, 12, is_first_time=True)
+    climb(ada, 12)
     expect(ada.locator("#field-rows li")).to_have_text(["Bomove 1"])
     expect(ada.locator("#field-place")).to_have_text("You can still be 1st")
     give_up(ada)
@@ -93,7 +91,7 @@ def test_a_night_from_discord_with_a_latecomer_a_leaver_and_a_restart(
 
     ada.wait_for_url(lambda url: "/duels/" in url and not url.startswith(first_heat))
     climb(ada, 8)
-    climb(cy, 1, is_first_time=True)
+    climb(cy, 1)
     wait_for(lambda: Duel.objects.unfinished().filter(seq__gt=1).count() == 2)
     site.kill("web")
     site.start("web")
@@ -154,9 +152,10 @@ def test_guests_hold_a_night_with_no_discord_and_the_daily_is_shared_from_its_re
     page.goto(f"{site.url}/daily")
     button(page, "Play today's daily").click()
     opened_duel(page)
-    button(page, "Climb").click()
     play(page)
-    expect(page.get_by_label("Your result")).to_have_value(re.compile("daily #1\n.*\n[🟩🟨🟥]+💥"))
+    expect(page.get_by_label("Your result")).to_have_value(
+        re.compile("daily #1: the race to 8192\n.*\n[🟩🟨🟥]+💥")
+    )
     button(page, "Copy your result").click()
     expect(button(page, "Copied")).to_be_visible()
     page.get_by_role("link", name="See today's board").click()

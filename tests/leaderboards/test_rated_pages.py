@@ -1,5 +1,7 @@
 """Play anyone, as the people at both ends see it."""
 
+import re
+
 from playwright.sync_api import expect
 
 from tests.conftest import PHONE, accessibility_problems
@@ -9,7 +11,6 @@ from tests.duels.players import Browser, person
 
 def signed_in(new_page, site, name):
     page = new_page(**PHONE)
-    page.add_init_script("origin !== 'null' && localStorage.setItem('knows-summit', 'yes')")
     session = Browser(person(name)).client.cookies["sessionid"].value
     page.context.add_cookies([{"name": "sessionid", "value": session, "url": site.url}])
     return page
@@ -28,7 +29,7 @@ def test_a_race_against_a_recording_and_then_a_challenge_as_both_see_them(site, 
     expect(ada.locator("#feat-rating")).to_contain_text("Rating")
     assert accessibility_problems(ada) == []
     ada.locator("#result").get_by_role("link", name="Home").click()
-    expect(ada.locator(".anyone")).to_contain_text("which is provisional")
+    expect(ada.locator("#anyone")).to_contain_text(re.compile(r"Your rating is \d+\?"))
     expect(ada.locator("#new-results")).to_be_hidden()
 
     start(bo, site, "Play anyone")

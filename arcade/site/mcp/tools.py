@@ -224,7 +224,7 @@ def solo_finish(agent: Player, sent: solo.Verdict) -> Json:
 
 @tool("adds")
 def duel_start(agent: Player, sent: DuelTerms) -> Json:
-    """Start a 2048 duel. The opponent `anyone` is a rated Summit: a race to 8192."""
+    """Start a 2048 duel. A Summit is a race to its `goal`. `anyone` is a rated one, to 8192."""
     return duels.reply(start(agent, sent), agent, sent.brief)
 
 

@@ -1,6 +1,6 @@
 """The engine's levels. A move depends only on the board and the round, never on the seed."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from random import Random
 
 from duels.game.rules import formats
@@ -38,7 +38,25 @@ SUMMIT_LEVELS = {
     "expert": Level(NETWORK, depth=0, crowded_depth=0, rating=2101),
     "master": Level(NETWORK, depth=1, crowded_depth=2, rating=2165),
 }
-LADDERS = {formats.CLASSIC: LEVELS, formats.SUMMIT: SUMMIT_LEVELS}
+"""The rated ladder, on the highest peak."""
+GENTLE = "easy"  # Learn's rival.
+# Lower down, moves are closer in value, so the same blur would make a far weaker player. These
+# have a casual one beat `GENTLE` about two times in three on each: see `benchmarks.learn`.
+BLUR_SHARES = {1024: 0.48, 2048: 0.48, 4096: 0.41}
+
+
+def _lower_ladder(goal: int) -> dict[str, Level]:
+    return {
+        name: replace(level, blur=round(level.blur * BLUR_SHARES[goal]), rating=None)
+        for name, level in SUMMIT_LEVELS.items()
+    }
+
+
+LADDERS = {
+    formats.CLASSIC: LEVELS,
+    **{formats.PEAKS[goal].rules: _lower_ladder(goal) for goal in BLUR_SHARES},
+    formats.SUMMIT: SUMMIT_LEVELS,
+}
 """Each format's levels, weakest first."""
 
 
@@ -48,7 +66,10 @@ def evaluate(board: Board, level: str, rules: str = formats.CLASSIC) -> dict[Dir
 
     skill = LADDERS[rules][level]
     depth = skill.crowded_depth if board.cells.count(0) <= CROWDED else skill.depth
-    values = (network if skill.policy == NETWORK else search).evaluate_moves(board.cells, depth)
+    if goal := formats.FORMATS[rules].goal:
+        values = network.evaluate_moves(board.cells, goal, depth)
+    else:
+        values = search.evaluate_moves(board.cells, depth)
     if not skill.blur:
         return values
     eye = Random(f"{board.cells}:{board.round}")
@@ -63,5 +84,5 @@ def choose(board: Board, level: str, rules: str = formats.CLASSIC) -> Direction:
 
 def warm_up() -> None:
     """Load the searches, compiling them on first use, so that no duel has to wait for that."""
-    for rules in LADDERS:
+    for rules in (formats.CLASSIC, formats.SUMMIT):  # The other peaks' weights load when wanted.
         choose(Board((2, 2, *[0] * 14)), "master", rules)

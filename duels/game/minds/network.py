@@ -1,65 +1,35 @@
-"""Summit's learned network, and the search over it. Import it only to use it: it loads Numba.
+"""The search over a peak's `weights`, on boards packed as in `search`. Import it only to use it:
+it loads Numba."""
 
-It looks at a board after a slide, packed as in `search`, through four patterns of five cells in
-each of the board's eight symmetries. Each of the 32 sights has a weight for each of two heads, and
-a head's sum is a logit. All is in whole numbers, so that every machine finds the same move.
-"""
-
-from functools import cache
-from pathlib import Path
-from typing import IO
-
-import numpy as np
 from numba import njit
-from numpy.typing import NDArray
 
+from duels.game.minds.features import rank
 from duels.game.minds.search import compiled, count_empty, pack, slide_packed, transpose
+from duels.game.minds.weights import (
+    CHANCE,
+    COARSE,
+    HIGHEST_RANK,
+    HURRY,
+    LOGISTIC,
+    ONE,
+    WIDEST,
+    WORTH,
+    FineWeights,
+    Weights,
+    shipped,
+)
 from duels.game.rules.board import Cells, Direction, slide
 
-Weights = NDArray[np.int32]
 
-SHIPPED = Path(__file__).with_name("summit.npz")
-SHAPE = (4 * 16**5, 2)
-
-WORTH = 0  # The head that chooses moves: a summit is worth more the sooner it comes.
-CHANCE = 1  # The head that gives the chance of a summit, if `WORTH` alone chooses from here on.
-
-ONE = 2**20  # Certainty, and also a logit of 1.
-COARSE = 12  # Bits that a weight needs only while it learns.
-WIDEST = 12 * ONE >> COARSE
-HURRY = 500  # A summit with small tiles adding up to this much beside it is worth a half.
-
-_LOGISTIC = np.rint(ONE / (1 + np.exp(np.arange(WIDEST, -WIDEST - 1, -1) / (ONE >> COARSE))))
-_LOGISTIC = _LOGISTIC.astype(np.int32)
-
-
-def evaluate_moves(cells: Cells, depth: int, head: int = WORTH) -> dict[Direction, float]:
+def evaluate_moves(
+    cells: Cells, goal: int, depth: int, head: int = WORTH
+) -> dict[Direction, float]:
     """What the head makes of each legal move, from 0 to `ONE`, looking through `depth` spawns."""
     return {
-        direction: expect(shipped(), pack(afterstate), depth)[head]
+        direction: expect(shipped(goal), rank(goal), pack(afterstate), depth)[head]
         for direction in Direction
         if (afterstate := slide(cells, direction).cells) != cells
     }
-
-
-@cache
-def shipped() -> Weights:
-    return load(SHIPPED)
-
-
-def load(path: Path) -> Weights:
-    with np.load(path) as stored:
-        weights = stored["weights"].T.astype(np.int32, order="C")
-    weights <<= COARSE
-    return weights
-
-
-def save(weights: Weights, file: IO[bytes]) -> None:
-    np.savez_compressed(file, weights=rounded(weights).T.astype(np.int16, order="C"))
-
-
-def rounded(weights: Weights) -> Weights:
-    return (weights + (1 << COARSE - 1)) >> COARSE
 
 
 @compiled
@@ -84,45 +54,49 @@ def turn(board: int, step: int) -> int:
 
 
 @compiled
-def is_summit(board: int) -> bool:
-    return board >> 3 & board >> 2 & (board >> 1 | board) & 0x1111111111111111 != 0  # Rank 13 up.
+def is_summit(board: int, top: int) -> bool:
+    """Whether a tile has the goal's rank, `top`, or more: only those carry when it is made up."""
+    lift = (16 - top) * 0x0101010101010101
+    even, odd = board & 0x0F0F0F0F0F0F0F0F, board >> 4 & 0x0F0F0F0F0F0F0F0F
+    return (even + lift | odd + lift) & 0x1010101010101010 != 0
 
 
 @compiled
-def _summit_worth(board: int) -> int:
-    """Every move adds a tile, so the tiles left beside 8192 tell how long the climb took."""
-    spare = 0
+def _summit_worth(board: int, top: int) -> int:
+    """Every move adds a tile, so what the board holds beyond the goal tells how long it took."""
+    spare = -(1 << top)
     for shift in range(0, 64, 4):
-        tile = board >> shift & 15
-        if 0 < tile < 13:
-            spare += 1 << tile
-    return ONE * HURRY // (HURRY + spare)
+        spare += 1 << (board >> shift & 15) & ~1
+    hurry = min(HURRY, 1 << top - 4)
+    return ONE * hurry // (hurry + max(spare, 0))
 
 
 @compiled
 def _squash(logit: int) -> int:
-    return _LOGISTIC[min(max(logit >> COARSE, -WIDEST), WIDEST) + WIDEST]
+    return LOGISTIC[min(max(logit, -WIDEST), WIDEST) + WIDEST]
 
 
 @compiled
-def look(weights: Weights, afterstate: int) -> tuple[int, int]:
+def look(weights: Weights | FineWeights, top: int, afterstate: int) -> tuple[int, int]:
     """Both heads, with no search."""
-    if is_summit(afterstate):
-        return _summit_worth(afterstate), ONE
+    if is_summit(afterstate, top):
+        return _summit_worth(afterstate, top), ONE
     worth = chance = 0
     for step in range(8):
         afterstate = turn(afterstate, step)
         for row in sights(afterstate):
             worth += weights[row, WORTH]
             chance += weights[row, CHANCE]
-    return _squash(worth), _squash(chance)
+    fine = COARSE if weights.itemsize == 4 else 0
+    most = _summit_worth(afterstate, top) if top < HIGHEST_RANK else ONE
+    return most * _squash(worth >> fine) // ONE, _squash(chance >> fine)
 
 
-@njit("UniTuple(int64, 2)(int32[:, ::1], int64, int64)", nogil=True, cache=True)
-def expect(weights: Weights, afterstate: int, depth: int) -> tuple[int, int]:
+@njit("UniTuple(int64, 2)(int16[:, ::1], int64, int64, int64)", nogil=True, cache=True)
+def expect(weights: Weights, top: int, afterstate: int, depth: int) -> tuple[int, int]:
     """Both heads, averaged over the next `depth` spawns, each answered by the worthiest move."""
-    if depth == 0 or is_summit(afterstate):
-        return look(weights, afterstate)
+    if depth == 0 or is_summit(afterstate, top):
+        return look(weights, top, afterstate)
     empty = count_empty(afterstate)
     worth = chance = 0
     for shift in range(0, 64, 4):
@@ -134,7 +108,7 @@ def expect(weights: Weights, afterstate: int, depth: int) -> tuple[int, int]:
             for direction in range(4):
                 slid = slide_packed(board, direction)
                 if slid != board:
-                    line = expect(weights, slid, depth - 1)
+                    line = expect(weights, top, slid, depth - 1)
                     best = line if line[WORTH] > best[WORTH] else best
             worth += tenths * best[WORTH]
             chance += tenths * best[CHANCE]

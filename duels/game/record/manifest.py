@@ -59,6 +59,7 @@ def build(
     model: str | None = None,
     provider_host: str | None = None,
     day: date | None = None,
+    is_guided: bool = False,
 ) -> Json:
     is_jev = opponent == Opponent.JEV
     return {
@@ -74,4 +75,4 @@ def build(
         "rubrics": jev.rubrics(level) if is_jev else None,
         "ranked": ranked,
         "daily": day and day.isoformat(),
-    }
+    } | ({"guide": True} if is_guided else {})

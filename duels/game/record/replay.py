@@ -36,7 +36,7 @@ def _format_of(manifest: Json) -> formats.Format:
         type(manifest["moveCap"]) is int and 0 < manifest["moveCap"] <= longest,
         f"the move cap is not from 1 to {longest}.",
     )
-    return formats.named(manifest["rules"], manifest["moveCap"])
+    return formats.named(manifest["rules"], manifest["moveCap"], "guide" in manifest)
 
 
 def _time_of(event: Json) -> datetime:
@@ -119,6 +119,11 @@ class Replay:
             "only a person's duel against Jev can be ranked.",
         )
         require(not self.ranked or self._is_classic, "only a classic duel can be ranked.")
+        require(
+            "guide" not in manifest
+            or (manifest["guide"] is True and opponent == Opponent.ENGINE and not self._is_classic),
+            "only a Summit against the engine can have the guide.",
+        )
 
     @property
     def _is_classic(self) -> bool:

@@ -48,7 +48,7 @@ class Scribe:
         clock: Clock = NOW,
         **details: Any,
     ) -> Self:
-        format_ = formats.named(manifest["rules"], manifest["moveCap"])
+        format_ = formats.named(manifest["rules"], manifest["moveCap"], "guide" in manifest)
         start, at = format_.starting_board(seed), _read(clock)
         match = Match.begin(format_, start, first, manifest["opponent"], at)
         scribe = cls(match, seed, clock=clock, **details)

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from datetime import timedelta
 from enum import StrEnum
 from functools import lru_cache
+from itertools import accumulate
 
 from duels.game.rules import spawns
 from duels.game.rules.board import EMPTY, Board, Cells, is_blocked
@@ -31,6 +32,7 @@ class Format:
     goal: int | None = None  # A board that makes this tile is done.
     clock: timedelta | None = None  # A person's time for all their moves, from the first.
     turn_time: timedelta = timedelta(hours=24)
+    is_guided: bool = False
 
     def starting_board(self, seed: bytes) -> Board:
         return spawns.starting_board(seed, self.start)
@@ -45,6 +47,22 @@ class Format:
     def is_at_goal(self, board: Board) -> bool:
         return self.goal in board.cells
 
+    def progress(self, board: Board) -> int:
+        """How far up its peak a board is, in percent. The first 70 are for gathering tiles that
+        add up to the goal, and the rest for merging them."""
+        if not self.goal:
+            return 0
+        sums = accumulate(sorted(board.cells, reverse=True))
+        merges_left = next((count for count, total in enumerate(sums) if total >= self.goal), None)
+        if merges_left is None:
+            return 70 * (sum(board.cells) - sum(self.start)) // self.missing
+        return 100 - 2 * merges_left
+
+    @property
+    def missing(self) -> int:
+        """The one tile that would let a peak's start merge down the line."""
+        return (self.goal or 0) - sum(self.start)
+
     def merit(self, board: Board) -> tuple[int, ...]:
         """Of two ends, the greater wins: the goal first, then reaching it sooner, then score."""
         return (1, -board.round, board.score) if self.is_at_goal(board) else (0, 0, board.score)
@@ -57,22 +75,28 @@ class Format:
         return self.is_at_goal(done) and playing.round >= done.round
 
 
+def _peak(rules: str, goal: int, above: int = 0) -> Format:
+    """The bottom row falls by halves from half the goal, and `above` lies on its far end."""
+    row = (goal // 2, goal // 4, goal // 8, goal // 16)
+    return Format("summit", rules, 256, (*[0] * 11, above, *row), goal, timedelta(minutes=5))
+
+
 CLASSIC = "2048-duel-v1"
-SUMMIT = "2048-summit-v1"
+SUMMIT = "2048-summit-v1"  # The highest peak, and the only one that is rated.
+HIGHEST = 8192
+PEAKS = {
+    **{goal: _peak(f"2048-summit-{goal}-v1", goal) for goal in (1024, 2048, 4096)},
+    HIGHEST: _peak(SUMMIT, HIGHEST, above=256),
+}
+"""Summit's formats by their goals, lowest first."""
 FORMATS = {
     CLASSIC: Format("classic", CLASSIC, FULL_LENGTH),
-    SUMMIT: Format(
-        "summit",
-        SUMMIT,
-        move_cap=256,
-        start=(*[0] * 11, 256, 4096, 2048, 1024, 512),
-        goal=8192,
-        clock=timedelta(minutes=5),
-    ),
+    **{peak.rules: peak for peak in PEAKS.values()},
 }
 
 
 @lru_cache
-def named(rules: str, move_cap: int) -> Format:
+def named(rules: str, move_cap: int, is_guided: bool = False) -> Format:
     """Raises `KeyError` for rules that this release does not know."""
-    return replace(FORMATS[rules], move_cap=move_cap)
+    format_ = replace(FORMATS[rules], move_cap=move_cap)
+    return replace(format_, is_guided=True, clock=None) if is_guided else format_

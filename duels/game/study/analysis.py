@@ -34,6 +34,8 @@ def summary(replay: Replay) -> Json:
         "opponent": manifest["opponent"],
         "level": manifest["level"] or replay.level,  # The engine may have taken an open run.
         "format": replay.match.format.name,
+        "goal": replay.match.format.goal,
+        "guided": replay.match.format.is_guided,
         "move_cap": manifest["moveCap"],
         "switched": against_jev and replay.match.seats[1].source == Source.ENGINE,
         "ended": replay.ended,
@@ -58,9 +60,8 @@ def complete(summary: Json, opinion: Json | None, price_per_million: float) -> J
 
 
 def format_of(summary: Json) -> formats.Format:
-    name = summary["format"]
-    [rules] = (format_.rules for format_ in formats.FORMATS.values() if format_.name == name)
-    return formats.named(rules, summary["move_cap"])
+    rules = formats.PEAKS[summary["goal"]].rules if summary["goal"] else formats.CLASSIC
+    return formats.named(rules, summary["move_cap"], summary["guided"])
 
 
 def sentence(summary: Json, names: list[str]) -> str:

@@ -132,6 +132,7 @@ def report(runs: dict[str, list[Run]], format_: Format) -> dict[str, Any]:
             summaries[name] |= _summits(games, format_) | {"rating": ratings[name]}
     return {
         "format": format_.name,
+        "goal": format_.goal,
         "seeds": len(next(iter(runs.values()))),
         "moves": format_.move_cap,
         "policies": summaries,

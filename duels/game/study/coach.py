@@ -8,18 +8,20 @@ A Summit needs no play-outs, since the network knows its `odds`.
 import math
 import zlib
 from collections.abc import Iterable
+from functools import partial
 
 from arcade.base.types import Json
 from duels.game.minds import engine
 from duels.game.record.replay import Replay
 from duels.game.rules import formats
-from duels.game.rules.board import Board, Direction, legal_moves, slide
+from duels.game.rules.board import Board, Cells, Direction, Spawn, legal_moves, slide, with_tile
 from duels.game.rules.formats import Format
 from duels.game.rules.match import Source
 from duels.game.study import analysis, mistakes, odds, reasons
 from duels.game.study.mistakes import SMALLEST_COST, SMALLEST_POINTS, Valued, Values
+from duels.game.study.reasons import Reason
 
-VERSION = "coach-v2"
+VERSION = "coach-v3"
 SHORTLIST = 12
 HORIZON = 50  # Moves.
 RUNS = 400
@@ -102,7 +104,7 @@ def _review(valued: list[Valued], format_: Format, end: Board | None = None) -> 
         for (board, played, _), landed in zip(valued, landings, strict=False)
     )
     worst = max(filter(None, falls), key=lambda fall: fall["before"] - fall["after"], default=None)
-    return {"version": VERSION, **odds.review(valued), "unlucky": worst}
+    return {"version": VERSION, **odds.review(valued, format_), "unlucky": worst}
 
 
 def _review_classic(valued: list[Valued], move_cap: int) -> Json:
@@ -157,8 +159,25 @@ def judge(board: Board, played: Direction, move_cap: int = 2048) -> Json | None:
     )
     if cost < max(SMALLEST_COST, NOISE_MULTIPLE * noise):
         return None
-    mistake = mistakes.describe(board, played, "survival", survival, reasons.reason)
+    mistake = mistakes.describe(
+        board, played, "survival", survival, partial(_explain, horizon, seed)
+    )
     return mistake | {"horizon": horizon}
+
+
+def _explain(horizon: int, seed: int, cells: Cells, played: Direction, better: Direction) -> Reason:
+    from duels.game.minds import search
+
+    if reason := reasons.by_rule(cells, played, better):
+        return reason
+    slid = slide(cells, played).cells
+    chances = {cell: 0.0 for cell, tile in enumerate(slid) if not tile}
+    for cell in chances:
+        landed = with_tile(slid, Spawn(cell, 2))
+        if values := search.evaluate_moves(landed, 1):
+            answered = slide(landed, max(values, key=values.__getitem__)).cells
+            chances[cell] = search.survival(answered, horizon - 1, RUNS // 4, seed)
+    return reasons.by_what_follows(chances, "lasting")
 
 
 def judge_points(board: Board, played: Direction, move_cap: int) -> Json | None:
@@ -179,7 +198,7 @@ def judge_points(board: Board, played: Direction, move_cap: int) -> Json | None:
     noise = math.sqrt((runs[better].var() + runs[played].var()) / RUNS)
     if points[better] - points[played] < max(SMALLEST_POINTS, NOISE_MULTIPLE * noise):
         return None
-    mistake = mistakes.describe(board, played, "points", points, reasons.reason_for_points)
+    mistake = mistakes.describe(board, played, "points", points, reasons.for_points)
     return mistake | {"horizon": horizon}
 
 

@@ -79,7 +79,7 @@ def _add_search(options: list[Json], board: Board, level: str, format_: Format) 
     """The journal keeps no search of the engine's, so this one is run afresh."""
     values = engine.evaluate(board, level, format_.rules)
     outlooks = jev.build_state(board, "jev", format_.move_cap)["candidates"]
-    chances = odds.chances(board) if format_.goal else {}
+    chances = odds.chances(board, format_) if format_.goal else {}
     for option in options:
         option["lookahead"] = option["lookahead"] or outlooks[option["direction"]]["lookahead"]
         option["engine_gap"] = round(max(values.values()) - values[option["direction"]], 1)

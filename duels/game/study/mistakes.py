@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 
 from arcade.base.types import Json
 from duels.game.rules.board import Board, Cells, Direction, slide
+from duels.game.study.reasons import Reason
 
 MOST_KEPT = 5
 SMALLEST_COST = 0.05  # Of a chance.
@@ -18,10 +19,11 @@ def describe(
     played: Direction,
     measure: str,
     found: Values,
-    explain: Callable[[Cells, Direction, Direction], str | None],
+    explain: Callable[[Cells, Direction, Direction], Reason],
 ) -> Json:
     """`found` has each legal move's `measure`, of which more is better."""
     better = max(found, key=found.__getitem__)
+    reason = explain(board.cells, played, better)
     slides = {move: slide(board.cells, move) for move in found}
     return {
         "round": board.round,
@@ -30,7 +32,8 @@ def describe(
         "better": better.value,
         "measure": measure,
         "cost": round(found[better] - found[played], 4),
-        "reason": explain(board.cells, played, better),
+        "reason": reason.text,
+        "marks": reason.marks,
         "directions": {
             move.value: {"cells": list(slid.cells), "gain": slid.gain, measure: found[move]}
             for move, slid in slides.items()

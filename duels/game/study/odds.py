@@ -1,13 +1,15 @@
 """A Summit as the network sees it: the chance of the top at each move, and where it was lost."""
 
 from collections.abc import Iterable
+from functools import partial
 from statistics import fmean
 
 from arcade.base.types import Json
 from duels.game.minds import engine
+from duels.game.minds.weights import CHANCE, ONE
 from duels.game.rules.board import Board, Direction, Spawn, place, slide
 from duels.game.rules.formats import BoardStatus, Format
-from duels.game.study import mistakes, reasons
+from duels.game.study import guide, mistakes
 from duels.game.study.mistakes import Valued
 
 ASSUMES = "expert"  # The level that plays on, in every chance. It is the network with no search.
@@ -18,29 +20,28 @@ COMMONEST_BAD_LUCK = 0.5  # A tile that was likelier than this was to be expecte
 SPAWN_SHARES = {2: 0.9, 4: 0.1}
 
 
-def chances(board: Board) -> dict[Direction, float]:
+def chances(board: Board, format_: Format) -> dict[Direction, float]:
     """Of reaching the summit, after each legal move."""
     from duels.game.minds import network
 
-    found = network.evaluate_moves(board.cells, 1, network.CHANCE)
-    return {direction: round(chance / network.ONE, 3) for direction, chance in found.items()}
+    assert format_.goal
+    found = network.evaluate_moves(board.cells, format_.goal, 1, CHANCE)
+    return {direction: round(chance / ONE, 3) for direction, chance in found.items()}
 
 
 def curve(boards: Iterable[Board], format_: Format) -> list[float]:
     """Each position's chance, by the move that `ASSUMES` would make. The highest of its
     `chances` would flatter it, since an estimate that errs upwards is the likeliest to lead."""
     return [
-        chances(board)[engine.choose(board, ASSUMES, format_.rules)]
+        chances(board, format_)[engine.choose(board, ASSUMES, format_.rules)]
         if format_.status_of(board) == BoardStatus.PLAYING
         else float(format_.is_at_goal(board))
         for board in boards
     ]
 
 
-def review(valued: list[Valued]) -> Json:
+def review(valued: list[Valued], format_: Format) -> Json:
     """Accuracy goes by `master`'s values, which count speed too. A mistake risks the summit."""
-    from duels.game.minds.network import ONE
-
     marks, agreed = [], []
     for _, played, values in valued:
         best, *others = sorted(values.values(), reverse=True)
@@ -54,15 +55,18 @@ def review(valued: list[Valued]) -> Json:
         "choices": len(marks),
         "close_calls": len(agreed),
         "agreed": sum(agreed),
-        "mistakes": mistakes.costliest(judge(board, played) for board, played, _ in valued),
+        "mistakes": mistakes.costliest(
+            judge(board, played, format_) for board, played, _ in valued
+        ),
     }
 
 
-def judge(board: Board, played: Direction) -> Json | None:
-    found = chances(board)
+def judge(board: Board, played: Direction, format_: Format) -> Json | None:
+    assert format_.goal
+    found = chances(board, format_)
     if round(max(found.values()) - found[played], 3) < mistakes.SMALLEST_COST:
         return None
-    return mistakes.describe(board, played, "chance", found, reasons.reason)
+    return mistakes.describe(board, played, "chance", found, partial(guide.explain, format_.goal))
 
 
 def unlucky_fall(board: Board, played: Direction, landed: Board, format_: Format) -> Json | None:
@@ -70,7 +74,7 @@ def unlucky_fall(board: Board, played: Direction, landed: Board, format_: Format
 
     Its `risk` is how likely a tile was that would cost half as much or more.
     """
-    before, [after] = chances(board)[played], curve([landed], format_)
+    before, [after] = chances(board, format_)[played], curve([landed], format_)
     if round(before - after, 3) < FALL:
         return None
     slid = slide(board.cells, played).cells

@@ -1,14 +1,17 @@
-"""Why a move was worse than another, where the two boards plainly show it.
+"""Why a move was worse than another: by a rule of thumb, or else by what is likely to follow.
 
 No reason names a direction or a side, since a player may have turned the board.
 """
 
 from collections.abc import Iterator
+from statistics import fmean
+from typing import NamedTuple
 
 from duels.game.minds import features
-from duels.game.rules.board import Cells, Direction, merges, slide
+from duels.game.rules.board import Cells, Direction, Spawn, legal_moves, merges, slide, with_tile
 
-LARGE = 64  # From here up, it matters which tile lies beside which.
+LARGE = 64  # From here up, it matters most which tile lies beside which.
+SMALLEST_LINKED = 8
 SMALLEST_MERGE = 16
 CRAMPED = 3  # Free cells.
 WALL = 8  # A tile is walled in by neighbours that are all this many times its size.
@@ -19,60 +22,120 @@ _NEIGHBOURS = [
 ]
 
 
-def reason(cells: Cells, played: Direction, better: Direction) -> str | None:
+class Reason(NamedTuple):
+    text: str
+    marks: list[int]  # The cells that it speaks of, on the board that the move's slide leaves.
+
+
+def by_rule(cells: Cells, played: Direction, better: Direction) -> Reason | None:
     """The gravest that applies."""
     return next(_reasons(cells, played, better), None)
 
 
-def reason_for_points(cells: Cells, played: Direction, better: Direction) -> str | None:
+def by_what_follows(chances: dict[int, float], of_what: str) -> Reason:
+    """`chances` has what is left after the next tile and the best answer, by where it lands."""
+    bad = [cell for cell, chance in chances.items() if chance <= fmean(chances.values()) + 0.02]
+    where = f"If the next tile lands in {len(bad)} of the {len(chances)} free cells"
+    if len(bad) == len(chances):
+        where = "Wherever the next tile lands"
+    left = fmean(chances[cell] for cell in bad)
+    return Reason(f"{where}, even the best reply leaves a {left:.0%} chance of {of_what}.", bad)
+
+
+def for_points(cells: Cells, played: Direction, better: Direction) -> Reason:
     """At the very end, a corner and room are worth nothing."""
-    return next(_missed_merge(cells, played, better, smallest=4), None)
+    unmerged = Reason("This is likely to leave more tiles unmerged at the last move.", [])
+    return next(_missed_merge(cells, played, better, smallest=4), unmerged)
 
 
-def _reasons(cells: Cells, played: Direction, better: Direction) -> Iterator[str]:
+def _reasons(cells: Cells, played: Direction, better: Direction) -> Iterator[Reason]:
     ours, best = slide(cells, played).cells, slide(cells, better).cells
     largest = max(cells)
     yield from _missed_merge(cells, played, better, smallest=max(2 * largest, LARGE))
     if (risk := features.block_probability(ours)) > features.block_probability(best):
-        yield f"This leaves a {risk:.0%} chance that the next tile blocks the board."
+        text = f"This leaves a {risk:.0%} chance that the next tile blocks the board."
+        yield Reason(text, _holding(ours, 0))
     if any(cells[at] == best[at] == largest > ours[at] for at in features.CORNERS):
-        yield f"This pulls {largest} out of its corner."
+        yield Reason(f"This pulls {largest} out of its corner.", _holding(ours, largest))
     if features.largest_in_corner(best) and not features.largest_in_corner(ours):
-        yield f"This misses a chance to put {largest} in a corner."
-    for larger, smaller in sorted(_links(best) - _links(ours), reverse=True):
-        if smaller in ours and larger in ours and (larger != smaller or ours.count(larger) > 1):
-            if (larger, smaller) in _links(cells):
-                yield f"This parts {smaller} from {larger}."
-            yield f"This misses a chance to bring {smaller} beside {larger}."
+        yield Reason(f"This misses a chance to put {largest} in a corner.", _holding(ours, largest))
+    yield from _broken_links(cells, ours, best, LARGE)
+    if len(forcing := _forcing(ours)) > len(_forcing(best)):
+        yield Reason(f"The next tile could then force {largest} out of its corner.", forcing)
+    if (gaps := _gaps_beside_corner(ours)) and not _gaps_beside_corner(best):
+        yield Reason(f"This leaves a gap in the line that holds {largest} in its corner.", gaps)
     yield from _missed_merge(cells, played, better, SMALLEST_MERGE)
     if len(walled := _walled_in(ours)) > max(len(_walled_in(best)), len(_walled_in(cells))):
-        yield f"This walls a small tile in among larger ones: the {min(walled)} cannot merge."
+        tile = min(ours[cell] for cell in walled)
+        text = f"This walls a small tile in among larger ones: the {tile} cannot merge."
+        yield Reason(text, [cell for cell in walled if ours[cell] == tile])
     if (room := ours.count(0)) <= CRAMPED and best.count(0) > room:
         cells_left = "1 free cell" if room == 1 else f"{room} free cells"
-        yield f"This leaves {cells_left}, where another move leaves {best.count(0)}."
+        text = f"This leaves {cells_left}, where another move leaves {best.count(0)}."
+        yield Reason(text, _holding(ours, 0))
+    yield from _broken_links(cells, ours, best, SMALLEST_LINKED)
+
+
+def _holding(cells: Cells, *tiles: int) -> list[int]:
+    return [cell for cell, tile in enumerate(cells) if tile in tiles]
 
 
 def _missed_merge(
     cells: Cells, played: Direction, better: Direction, smallest: int
-) -> Iterator[str]:
+) -> Iterator[Reason]:
     made, missed = (max(merges(cells, way).values(), default=0) for way in (played, better))
     if missed > made and missed >= smallest:
-        yield f"This passes up merging two {missed // 2}s."
+        marks = _holding(slide(cells, played).cells, missed // 2)
+        yield Reason(f"This passes up merging two {missed // 2}s.", marks)
 
 
-def _links(cells: Cells) -> set[tuple[int, int]]:
-    """Large tiles that touch, and are equal or one merge apart."""
+def _broken_links(cells: Cells, ours: Cells, best: Cells, least: int) -> Iterator[Reason]:
+    for larger, smaller in sorted(_links(best, least) - _links(ours, least), reverse=True):
+        if smaller in ours and larger in ours and (larger != smaller or ours.count(larger) > 1):
+            marks = _holding(ours, larger, smaller)
+            if (larger, smaller) in _links(cells, least):
+                yield Reason(f"This parts {smaller} from {larger}.", marks)
+            yield Reason(f"This misses a chance to bring {smaller} beside {larger}.", marks)
+
+
+def _forcing(afterstate: Cells) -> list[int]:
+    """The cells where a new 2 would leave only moves that take the largest tile from its corner."""
+    if not features.largest_in_corner(afterstate):
+        return []
+    boards = {cell: with_tile(afterstate, Spawn(cell, 2)) for cell in _holding(afterstate, 0)}
+    return [
+        cell
+        for cell, cells in boards.items()
+        if (ways := legal_moves(cells))
+        and not any(features.largest_in_corner(slide(cells, way).cells) for way in ways)
+    ]
+
+
+def _gaps_beside_corner(cells: Cells) -> list[int]:
+    """Along the heavier of the two edges that meet at the largest tile."""
+    corners = [at for at in features.CORNERS if cells[at] == max(cells)]
+    edges = [
+        edge
+        for at in corners
+        for edge in (range(at // 4 * 4, at // 4 * 4 + 4), range(at % 4, 16, 4))
+    ]
+    heavier = max(edges, key=lambda edge: sum(cells[cell] for cell in edge), default=())
+    return [cell for cell in heavier if not cells[cell]]
+
+
+def _links(cells: Cells, least: int) -> set[tuple[int, int]]:
+    """Tiles that touch, and are equal or one merge apart."""
     return {
         (tile, cells[other])
         for cell, tile in enumerate(cells)
         for other in _NEIGHBOURS[cell]
-        if tile >= LARGE and cells[other] in (tile, tile // 2)
+        if tile >= least and cells[other] in (tile, tile // 2)
     }
 
 
 def _walled_in(cells: Cells) -> list[int]:
     return [
-        tile
+        cell
         for cell, tile in enumerate(cells)
         if tile and all(cells[other] >= WALL * tile for other in _NEIGHBOURS[cell])
     ]

@@ -25,7 +25,6 @@ from duels.game.study import bench
 from duels.machines.typesafe import Reply, TypeSafe
 
 JEV_POLICIES = {"jev" if level == "jev" else f"jev-{level}": level for level in jev.LEVELS}
-FORMATS = {format_.name: format_ for format_ in formats.FORMATS.values()}
 MOST_SEEDS = 100_000
 MOST_MOVES = 16_384  # Too few to make a tile that the search cannot hold.
 ATTEMPTS = 3
@@ -38,7 +37,8 @@ class Command(BaseCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--seeds", type=int, default=10, help="games for each policy (10)")
-        parser.add_argument("--format", choices=FORMATS, default="classic", help="(classic)")
+        parser.add_argument("--format", choices=("classic", "summit"), help="(classic)")
+        parser.add_argument("--goal", type=int, choices=formats.PEAKS, help="a Summit's (8192)")
         parser.add_argument("--moves", type=int, help="the classic format's move cap (2048)")
         parser.add_argument(
             "--policies",
@@ -49,7 +49,11 @@ class Command(BaseCommand):
         parser.add_argument("--keep", type=Path, metavar="DIR", help="save each run's bundle here")
 
     def handle(self, *args: Any, seeds: int, moves: int | None, **options: Any) -> None:
-        format_ = FORMATS[options["format"]]
+        format_ = formats.FORMATS[formats.CLASSIC]
+        if options["goal"] and options["format"] == "classic":
+            raise CommandError("--goal goes with the summit format.")
+        if options["goal"] or options["format"] == "summit":
+            format_ = formats.PEAKS[options["goal"] or formats.HIGHEST]
         if moves is not None:
             if format_.goal:
                 raise CommandError("--moves goes with the classic format.")

@@ -13,7 +13,7 @@ from duels.actions import seating
 from duels.game.minds import engine
 from duels.game.record.stored import Findings
 from duels.game.rules.board import Direction
-from duels.game.rules.formats import SUMMIT, BoardStatus
+from duels.game.rules.formats import BoardStatus
 from duels.models import Duel, DuelQuerySet, Meeting, Seat, Visibility
 from leaderboards.models import Rating
 from leaderboards.ratings.pairing.models import Door, Recording
@@ -64,7 +64,7 @@ def withdraw(duels: DuelQuerySet) -> None:
 
 
 def level_nearest(rating: float) -> str:
-    ladder = engine.LADDERS[SUMMIT]
+    ladder = engine.SUMMIT_LEVELS
     return min(ladder, key=lambda name: abs((ladder[name].rating or 0) - rating))
 
 

@@ -1,5 +1,6 @@
 // The part of the result that is the player's own: their best, rank and rating.
 import { get } from "../../arcade/api.js";
+import { openDialog } from "../../arcade/dialog.js";
 import { byId, copyField, element, formatNumber } from "../../arcade/dom.js";
 
 /**
@@ -8,6 +9,7 @@ import { byId, copyField, element, formatNumber } from "../../arcade/dom.js";
  * @property {{rank: number, players: number, url: string} | null} rank
  * @property {{value: number, change: number, provisional: boolean} | null} rating
  * @property {string | null} share_text
+ * @property {{progress: number, is_furthest: boolean, stars: string[], picture: string | null} | null} climb
  */
 
 /**
@@ -23,10 +25,48 @@ function showFeat(name, figure, caption, isProud = false) {
   feat.hidden = false;
 }
 
-/** @param {string} duelId */
-export async function showAchievements(duelId) {
+/**
+ * @param {string} path
+ * @param {Promise<void> | null} resultShown
+ */
+async function offerPicture(path, resultShown) {
+  byId("summit-picture").setAttribute("src", path);
+  byId("save-picture").setAttribute("href", path);
+  byId("open-picture").hidden = false;
+  resultShown?.then(() => openDialog(byId("first-summit")));
+  if (!navigator.canShare) return;
+  const picture = await (await fetch(path)).blob();
+  const files = [new File([picture], path.split("/").at(-1), { type: picture.type })];
+  byId("share-picture").hidden = !navigator.canShare({ files });
+  byId("share-picture").onclick = () => navigator.share({ files }).catch(() => {}); // They cancelled.
+}
+
+/**
+ * @param {string} duelId
+ * @param {Promise<void> | null} resultShown Given if the summit was made on this very visit.
+ */
+export async function showAchievements(duelId, resultShown) {
   /** @type {Achievements} */
-  const { best, rank, rating, share_text } = await get(`/api/v1/duels/${duelId}/achievements`);
+  const { best, climb, rank, rating, share_text } = await get(
+    `/api/v1/duels/${duelId}/achievements`,
+  );
+  if (climb?.stars.length) {
+    const { length } = climb.stars;
+    const stars = element(
+      "span",
+      { role: "img", ariaLabel: `${length} of 3 stars` },
+      "★".repeat(length).padEnd(3, "☆"),
+    );
+    showFeat("climb", stars, climb.stars.at(-1), true);
+  } else if (climb) {
+    showFeat(
+      "climb",
+      `${climb.progress}% up`,
+      climb.is_furthest ? "Your highest yet!" : "Not your highest",
+      climb.is_furthest,
+    );
+  }
+  if (climb?.picture) offerPicture(climb.picture, resultShown).catch(() => {}); // It can still be saved.
   if (best) {
     const figure = `${formatNumber(best.value)}${best.unit === "moves" ? " moves" : ""}`;
     showFeat("best", figure, best.is_new ? "Personal best!" : "Your best", best.is_new);

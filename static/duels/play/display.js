@@ -27,8 +27,10 @@ export function display(duel, alert) {
   showIf("switch", isPlayer && (isPaused || words.jevIsSlow(duel)));
   showIf("again", isPlayer && isDone && !words.hasResult(duel) && !isFriendly);
   const mayLeave = isPlayer && duel.status === "active" && !((isFriendly || duel.pairing || words.isInHeat(duel)) && isDone);
-  showIf("resign", mayLeave && !duel.can_stop);
-  showIf("stop", duel.can_stop);
+  const mayStop = duel.can_stop && !words.isLearning(duel); // It would cost the star.
+  showIf("resign", mayLeave && !mayStop);
+  showIf("stop", mayStop);
+  showIf("hint", duel.guide);
   showIf("to-night", isPlayer && isDone && duel.counts_on === "night");
   showIf("show-result", words.hasResult(duel) || (isPlayer && isDone));
   write("show-result", words.hasResult(duel) ? "Result" : "Lesson");
@@ -63,24 +65,20 @@ function displaySide(id, side, duel) {
 }
 
 function displayRace(duel) {
-  const [ours, theirs] = [duel.you.score, duel.opponent?.score ?? 0];
+  const [ours, theirs] = [duel.you.score, duel.opponent?.score];
   write("lead", words.lead(duel));
   write("moves-left", words.movesLeft(duel));
-  if (duel.goal) return (byId("tug").style.width = `${100 * climb(duel.you, duel.goal)}%`);
+  if (duel.goal) return (byId("height").style.width = `${duel.you.progress}%`);
+  if (!duel.opponent) return;
   // The same spawns keep scores close, so a plain share would barely leave the middle.
   const pull = Math.tanh((4 * (ours - theirs)) / (ours + theirs + 100));
   byId("tug").style.width = `${50 + 48 * pull}%`;
 }
 
-/** How much of the missing 256 is on the board. Merging it all takes some more moves, and tiles. */
-function climb(side, goal) {
-  const missing = goal - side.cells.reduce((sum, tile) => sum + tile);
-  return words.isAtSummit(side) ? 1 : Math.min(0.95, (256 - missing) / 300);
-}
-
 function displayResult(duel) {
   const isPlayer = words.isPlayer(duel);
-  byId("result").dataset.outcome = (isPlayer && duel.outcome) || "";
+  const hasStar = words.isLearning(duel) && words.isAtSummit(duel.you);
+  byId("result").dataset.outcome = hasStar ? "win" : (isPlayer && duel.outcome) || "";
   write("result-kind", words.standing(duel));
   write("result-title", words.headline(duel));
   write("result-verdict", duel.verdict?.text ?? "");
@@ -99,13 +97,17 @@ function displayResult(duel) {
   const nextLevel = words.nextLevel(duel);
   writeOrHide("next-level", nextLevel && `Next level: ${nextLevel}`);
   for (const look of ["primary", "large"]) {
-    byId("rematch").classList.toggle(look, !nextLevel);
+    byId("rematch").classList.toggle(look, !nextLevel && !hasStar);
+    byId("result-learn").classList.toggle(look, hasStar);
     byId("result-daily").classList.toggle(look, !(isPlayer && duel.counts_on === "daily")); // Copying comes first.
   }
+  byId("next-level").classList.toggle("primary", !hasStar);
+  showIf("result-learn", words.isLearning(duel));
+  write("result-learn", hasStar ? "Onward" : "Lessons");
   showIf("result-daily", duel.embargoed && duel.daily);
   const wasPlayed = !words.wasNeverPlayed(duel);
   showIf("result-review", wasPlayed && isOpen && !isAtNight); // It would come late, and lead away.
   showIf("result-home", !wasPlayed || !words.hasResult(duel));
   showIf("result-scores", wasPlayed && !words.isInHeat(duel));
-  showIf("result-record", wasPlayed && isOpen);
+  showIf("result-record", wasPlayed && isOpen && !words.isLearning(duel));
 }

@@ -1,4 +1,4 @@
-// What a player hears and feels, and the burst that greets 8192. The sounds are made here.
+// What a player hears and feels, and the burst that greets a summit. The sounds are made here.
 import { element } from "../../arcade/dom.js";
 import { isOn } from "../../arcade/settings.js";
 

@@ -1,5 +1,5 @@
 // The lesson in the result dialog. A player's never leaves the page, which a night may yet need.
-import { byId, element, formatNumber } from "../../arcade/dom.js";
+import { byId, element, formatNumber, pageData } from "../../arcade/dom.js";
 import { host, pause } from "../../arcade/visit.js";
 import { costliestOf, Lesson, scaleOf } from "../../review/lesson.js";
 import { drawOdds, sayUnlucky } from "../../review/odds.js";
@@ -30,7 +30,9 @@ export async function showLesson({ id, seat, format, goal, you, opponent }, mayA
   }
   byId("takeaway-wait").hidden = true;
   const place = byId("result-odds");
-  place.hidden = !opinion.odds;
+  // Learn spares a newcomer the odds, which are an expert's.
+  const hasOdds = opinion.odds && (seat === null || !pageData("on-the-path"));
+  place.hidden = !hasOdds;
   if (seat === null) {
     drawOdds(place, opinion, {
       names: [you.name, opponent?.name],
@@ -43,8 +45,8 @@ export async function showLesson({ id, seat, format, goal, you, opponent }, mayA
   const review = opinion.seats[seat];
   const [mistake] = costliestOf(review);
   showCostliest(review, mistake, turnFor(format));
+  if (!hasOdds) return;
   sayUnlucky(byId("result-unlucky"), review);
-  if (!opinion.odds) return;
   const own = {
     seats: [{ ...review, mistakes: review.mistakes.slice(0, 1) }],
     odds: { ...opinion.odds, curves: [opinion.odds.curves[seat]] },
@@ -73,7 +75,9 @@ function showCostliest({ choices, accuracy }, mistake, turn) {
   const move = `Move ${formatNumber(mistake.round + 1)}`;
   new BoardView(byId("costliest-board"), `Before ${move}`, turn).show(mistake.cells);
   byId("costliest-title").textContent = `${move} cost the most`;
-  byId("costliest-text").textContent = scaleOf(mistake).fall;
+  byId("costliest-text").textContent = pageData("on-the-path")
+    ? mistake.reason
+    : scaleOf(mistake).fall;
 
   const lesson = new Lesson({});
   byId("try-again").onclick = () => {

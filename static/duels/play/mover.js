@@ -13,10 +13,11 @@ export class Mover {
   #resend = null;
   #queue = [];
 
-  constructor(view, snapshot, { send, onSlid, onMoved, onStuck, onDropped }) {
-    Object.assign(this, { view, send, onSlid, onMoved, onStuck, onDropped, side: snapshot.you });
+  constructor(view, snapshot, { guide, send, onSlid, onMoved, onStuck, onDropped }) {
+    Object.assign(this, { view, guide, send, onSlid, onMoved, onStuck, onDropped, side: snapshot.you });
     this.storageKey = `move:${snapshot.id}`;
     view.show(snapshot.you.cells);
+    guide?.advise(snapshot.guide);
   }
 
   /** Make the move that a reload cut off before it reached the server, if there was one. */
@@ -26,13 +27,13 @@ export class Mover {
   }
 
   request(direction) {
-    if (!this.canMove) return;
+    if (!this.canMove || this.guide?.absorbs()) return;
     if (!this.#inFlight) this.#play([direction]);
     else if (!this.#isStalled && this.#queue.length < LONGEST_QUEUE) this.#queue.push(direction);
     else this.#dropQueue(1);
   }
 
-  update({ you, status }) {
+  update({ you, status, guide }) {
     const before = this.side;
     this.side = you;
     this.canMove = status === "active" && you.status === "playing" && !you.left;
@@ -44,6 +45,8 @@ export class Mover {
     const isOurs = steps === 1 ? you.last_move === sent[0] : steps <= sent.length && sent.includes(you.last_move);
     // Keys typed long ago, or before another tab moved, were meant for a board that has gone.
     if (!isOurs || this.#isStalled) this.#dropQueue();
+    this.guide?.takeBack();
+    this.guide?.advise(guide);
     if (steps === 1 && !this.#inFlight) this.view.slide(you.last_move);
     this.view.show(you.cells);
     this.#land();
@@ -53,6 +56,7 @@ export class Mover {
   }
 
   takeBack() {
+    this.guide?.takeBack();
     this.#land();
     this.#dropQueue();
     this.view.show(this.side.cells);
@@ -74,11 +78,14 @@ export class Mover {
   #play(directions) {
     // The first must move, so that a later round in any snapshot shows that they have all landed.
     let slid;
-    while (directions.length && !(slid = this.view.slide(directions[0]))) {
+    while (directions.length) {
+      if (this.guide?.stops(directions[0])) return; // The keys that came after it go too.
+      if ((slid = this.view.slide(directions[0]))) break;
       this.view.bump(directions[0]);
       this.onStuck(directions.shift());
     }
     if (!directions.length) return;
+    if (this.guide) this.#queue = directions.splice(1); // It must see each board before its move.
     this.onSlid(slid.gain);
     const move = (this.#inFlight = { round: this.side.round, directions });
     this.#sentAt = performance.now();

@@ -3,19 +3,20 @@ import { explain, post } from "../../arcade/api.js";
 import { openDialog } from "../../arcade/dialog.js";
 import { byId, copyField, pageData, write } from "../../arcade/dom.js";
 import { knowTime, msUntil } from "../../arcade/time.js";
-import { host, later, repeat } from "../../arcade/visit.js";
+import { host, later, pause, repeat } from "../../arcade/visit.js";
 import { BoardView } from "../board.js";
+import { Guide } from "../guide.js";
 import { describeBoard, describeRow } from "../rules.js";
 import { ShareDialog } from "../share.js";
 import { turnFor } from "../turn.js";
 import { showAchievements } from "./achievements.js";
 import { Clock } from "./clock.js";
 import { Connection } from "./connection.js";
+import { offerCorners } from "./corner.js";
 import { display } from "./display.js";
 import { celebrate, cue, cueSlide } from "./effects.js";
 import { Field } from "./field.js";
 import { Follower } from "./follower.js";
-import { GoalDialog } from "./goal.js";
 import { listenForButtons, listenForKeys, listenForSwipes } from "./input.js";
 import { showLesson } from "./lesson.js";
 import { Mover } from "./mover.js";
@@ -36,7 +37,7 @@ const HTTP_NOTE = "Websockets are blocked on the way here, so play goes on over 
 let snapshot = pageData("snapshot");
 let connectionState = "live";
 let refusal = "";
-let hasShownResult = false;
+let resultShown = null;
 let celebratesUntil = 0;
 let achievements = null;
 let knowsTime = false;
@@ -48,7 +49,7 @@ const isPlayer = words.isPlayer(snapshot);
 const nearSeat = snapshot.seat ?? 0;
 const nearView = new BoardView(byId("you-board"), isPlayer ? "Your board" : snapshot.you.name, turnFor(snapshot.format));
 const farView = snapshot.opponent && new BoardView(byId("opponent-board"), "The other board", nearView.turn);
-const goal = snapshot.goal ? new GoalDialog([nearView, farView].filter(Boolean)) : null;
+const guide = isPlayer && snapshot.guided ? new Guide(nearView, showStop) : null;
 const clocks = {
   you: new Clock(byId("you-clock"), () => {
     cue("low");
@@ -64,6 +65,7 @@ const field = byId("field") && new Field(() => connection);
 const far = farView && follower(farView, snapshot.opponent, 1 - nearSeat);
 const near = isPlayer
   ? new Mover(nearView, snapshot, {
+      guide,
       send(move, options) {
         timing.moveSent();
         connection.sendMove(move, options);
@@ -108,12 +110,19 @@ function update(latest) {
   if (isPlayer) near.update(latest);
   else near.follow(latest.you);
   if (isPlayer && !near.canMove) timing.flush();
-  if (near.canMove && !latest.you.round) goal?.openIfNew();
   render();
 }
 
+function showStop(reason) {
+  const hadFocus = byId("stopped").contains(document.activeElement);
+  byId("stopped").hidden = !reason;
+  write("stopped-reason", reason ?? "");
+  if (reason) cue("low");
+  if (reason || hadFocus) byId(reason ? "choose-again" : "duel").focus({ preventScroll: true, focusVisible: false });
+}
+
 function mark(before, after) {
-  if (words.hasPeak(after) && !words.hasPeak(before)) {
+  if (words.hasPeak(after, snapshot) && !words.hasPeak(before, snapshot)) {
     celebratesUntil = Date.now() + CELEBRATION_MS;
     celebrate(nearView.root.parentElement);
   } else if (words.isPlaying(before) && !words.isPlaying(after)) cue("end");
@@ -138,16 +147,15 @@ function render() {
     isSeen = true;
     post("/api/v1/results/seen", { duels: [duel.id] }).catch(() => (isSeen = false));
   }
-  if (words.hasResult(duel) && !hasShownResult) {
-    hasShownResult = true;
-    later(() => openDialog(byId("result")), Math.max(RESULT_DELAY_MS, celebratesUntil - Date.now()));
+  if (words.hasResult(duel) && !resultShown) {
+    resultShown = pause(Math.max(RESULT_DELAY_MS, celebratesUntil - Date.now())).then(() => openDialog(byId("result")));
   }
   if (!hasLesson && !words.wasNeverPlayed(duel) && (words.isOver(duel) || (isPlayer && !words.isPlaying(duel.you)))) {
     hasLesson = true;
     showLesson(duel, () => !field?.isBusy && (snapshot.verified !== null || !snapshot.head));
   }
   if (isPlayer && duel.verified && !field?.isBusy && !words.wasNeverPlayed(duel) && connectionState !== "gone") {
-    achievements ??= showAchievements(duel.id).catch(() => (achievements = null)); // Or again at the next tick.
+    achievements ??= showAchievements(duel.id, celebratesUntil ? resultShown : null).catch(() => (achievements = null)); // Or again at the next tick.
   }
 }
 
@@ -202,6 +210,9 @@ const clicks = {
   cancel: () => act("cancel", "the challenge still stands"),
   "confirm-resign": () => act("resign", "you have not resigned"),
   "confirm-switch": () => act("switch-to-practice", "Jev still has the seat"),
+  hint: () => say(guide.hint()),
+  "choose-again": () => guide.takeBack(),
+  insist: () => near.request(guide.giveWay()),
   "copy-invite": ({ target }) => copyField(byId("invite"), target),
   again: rematch,
   rematch,
@@ -210,6 +221,13 @@ const clicks = {
 for (const [id, handler] of Object.entries(clicks)) byId(id)?.addEventListener("click", handler);
 for (const button of document.querySelectorAll("[data-opens]")) {
   button.addEventListener("click", () => openDialog(byId(button.dataset.opens)));
+}
+
+if (snapshot.goal) {
+  offerCorners((turn) => {
+    guide?.takeBack();
+    for (const view of [nearView, farView]) view?.turnTo(turn);
+  });
 }
 
 update(snapshot);

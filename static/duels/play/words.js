@@ -18,7 +18,8 @@ const moves = (count) => `${formatNumber(count)} ${count === 1 ? "move" : "moves
 export const isPlayer = (duel) => duel.seat !== null;
 export const isOver = (duel) => duel.head !== null;
 export const isPlaying = (side) => side.status === "playing" && !side.left;
-export const hasPeak = (side) => Math.max(...side.cells) >= PEAK;
+export const hasPeak = (side, duel) => Math.max(...side.cells) >= (duel.goal ?? PEAK);
+export const isLearning = (duel) => isPlayer(duel) && pageData("on-the-path");
 export const milestone = (side, duel) => (duel.goal ? 0 : [PEAK, MILESTONE].find((tile) => Math.max(...side.cells) >= tile));
 export const isAtSummit = (side) => side.status === "summit";
 export const wasNeverPlayed = (duel) => isOver(duel) && duel.opponent?.source === null;
@@ -69,9 +70,10 @@ export function stamp(side, duel) {
 
 export function standing(duel) {
   if (duel.counts_on === "night") return "Game night";
-  if (duel.goal && !duel.daily) return duel.rated ? "Rated Summit" : "Summit";
+  if (duel.guided) return "Guided";
+  if (duel.goal && !duel.daily) return duel.rated ? "Rated" : "Summit";
   const kind = duel.daily ? (isForFun(duel) ? "Daily, for fun" : duel.embargoed ? "Daily" : `Daily ${duel.daily}`) : duel.opponent.kind === "friend" ? "Friendly" : "Practice";
-  const counted = duel.ranked ? "Ranked" : duel.opponent?.kind === "jev" ? "Unranked" : kind;
+  const counted = duel.ranked ? "High score" : kind;
   return !duel.goal && duel.moves === pageData("constants").sprintLength ? `${counted} sprint` : counted;
 }
 
@@ -85,10 +87,11 @@ export function situation(duel) {
   if (!isPlaying(you)) return verdict.text;
   if (you.isOutOfTime) return "Your time is up.";
   if (duel.counts_on === "night" && you.stillMs > IDLE_MS / 2) return "Keep moving: a minute without a move freezes your board.";
-  if (you.stillMs > IDLE_MS && opponent && duel.deadline && !you.clock?.running && !duel.pairing) {
+  if (you.stillMs > IDLE_MS && opponent && duel.deadline && !you.clock?.running && !duel.pairing && !duel.guided) {
     const due = new Date(duel.deadline).toLocaleString([], { weekday: "long", hour: "numeric", minute: "2-digit" });
     return `You can leave and come back. Move by ${due}, or it is a loss.`;
   }
+  if (isLearning(duel) && !isPlaying(opponent)) return `The engine ${isAtSummit(opponent) ? "got there first" : "is stuck"}. Make ${duel.goal}, and you earn a star.`;
   if ((opponent && !isPlaying(opponent)) || (duel.pairing && !duel.rated)) return verdict.text;
   if (duel.daily && duel.embargoed && duel.msLeft < 30 * 60_000) {
     return `This attempt ends at midnight UTC, in ${Math.max(1, Math.ceil(duel.msLeft / 60_000))} min.`;
@@ -98,9 +101,12 @@ export function situation(duel) {
   if (milestone(you, duel)) return `You made ${milestone(you, duel)}! The duel goes on.`;
   if (opponent?.switched) return "The engine took over from Jev. This is practice now.";
   if (you.round < 3 && isForFun(duel)) return `The tiles of ${duel.daily}, for fun. This run counts on no board.`;
-  if (you.clock && !you.clock.running) return "Your clock starts with your first move.";
+  if (you.clock && !you.clock.running) return `${aim(duel)} Your clock starts with your first move.`;
+  if (duel.guided && you.round < 8) return `Swipe, and equal tiles merge. ${aim(duel)}`;
   return you.round < 3 ? "Swipe or use the arrows. Equal tiles merge." : "";
 }
+
+const aim = (duel) => `Build another ${pageData("missing-tile")}, then merge down the line.`;
 
 const recordedOn = (side) => new Date(side.recorded_at).toLocaleString([], { day: "numeric", month: "short", hour: "numeric", minute: "2-digit" });
 
@@ -113,6 +119,8 @@ function pairing({ you, opponent }) {
 export function headline(duel) {
   const { verdict, you, opponent } = duel;
   if (isInHeat(duel)) return isAtSummit(you) ? `${duel.goal} in ${moves(you.round)}!` : `${formatNumber(you.score)} points`;
+  if (isLearning(duel) && isAtSummit(you)) return `You made ${duel.goal}!`;
+  if (isLearning(duel) && !you.left) return "Not this time";
   const ours = you.recorded_at ? "Your recording wins!" : "You win!";
   return {
     won: isPlayer(duel) ? ours : `${named(you)} wins`,
@@ -126,6 +134,7 @@ export function headline(duel) {
 
 export function rematch(duel) {
   if (duel.pairing) return "Play anyone";
+  if (isLearning(duel)) return "Climb again";
   if (duel.rematch) return "Join the rematch";
   if (wasNeverPlayed(duel)) return "Challenge again";
   if (duel.opponent?.switched) return "Rematch the engine";
@@ -134,13 +143,13 @@ export function rematch(duel) {
 
 export function nextLevel(duel) {
   const levels = pageData("levels")[duel.opponent?.kind];
-  return isPlayer(duel) && duel.outcome === "win" ? levels?.[levels.indexOf(duel.opponent.level) + 1] : undefined;
+  return isPlayer(duel) && duel.outcome === "win" && !duel.guided ? levels?.[levels.indexOf(duel.opponent.level) + 1] : undefined;
 }
 
 export function aftermath(duel) {
-  if (wasNeverPlayed(duel) || !isOver(duel) || duel.verified === false) return "";
+  if (wasNeverPlayed(duel) || !isOver(duel) || duel.verified === false || isLearning(duel)) return "";
   if (duel.verified === null) return "Checking the journal…";
-  return `Replayed and verified${duel.published && duel.on_board ? `, and on the ${duel.counts_on} board` : ""}.`;
+  return `Replayed and verified${duel.published && duel.on_board ? `, and on the ${duel.ranked ? "high scores" : `${duel.counts_on} board`}` : ""}.`;
 }
 
 /** A side's end, as a figure and what it is of. */

@@ -84,13 +84,13 @@ def test_a_merge_that_can_wait_loses_no_points():
         (". . . .   . . . .   . 2 . .   4096 2048 1024 512", "left", "right", None),
     ],
 )
-def test_a_reason_is_given_only_where_the_boards_show_one(cells, played, better, words):
-    said = reasons.reason(grid(cells), Direction(played), Direction(better))
-    assert words in said if words else said is None
+def test_a_rule_of_thumb_is_given_only_where_the_boards_show_one(cells, played, better, words):
+    said = reasons.by_rule(grid(cells), Direction(played), Direction(better))
+    assert words in said.text if words else said is None
 
 
 def test_a_likely_block_is_the_gravest_reason():
-    assert "next tile blocks" in reasons.reason(RISKY, Direction.RIGHT, Direction.DOWN)
+    assert "next tile blocks" in reasons.by_rule(RISKY, Direction.RIGHT, Direction.DOWN).text
 
 
 def test_a_fall_on_one_rare_tile_is_unlucky_and_a_fall_by_the_move_is_not():

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from io import StringIO
 from itertools import islice, pairwise
 from statistics import fmean
@@ -7,7 +8,7 @@ import pytest
 from django.core.management import CommandError, call_command
 from hypothesis import given, settings
 
-from duels.game.minds import engine, network, training
+from duels.game.minds import engine, glance, network, training, weights
 from duels.game.minds.search import pack
 from duels.game.rules import formats
 from duels.game.rules.board import Board, Direction, legal_moves, slide
@@ -23,7 +24,9 @@ LEVELS = bench.policies(formats.SUMMIT)
 def test_a_board_is_valued_alike_however_it_is_turned(cells):
     square = np.array(cells).reshape(4, 4)
     turned = [np.rot90(side, turns) for side in (square, square.T) for turns in range(4)]
-    values = {network.look(network.shipped(), pack(tuple(one.ravel().tolist()))) for one in turned}
+    values = {
+        network.look(weights.shipped(8192), 13, pack(tuple(one.ravel().tolist()))) for one in turned
+    }
     assert len(values) == 1
 
 
@@ -72,7 +75,7 @@ def test_the_odds_of_a_weak_players_positions_come_true():
 
 def test_a_summit_in_reach_is_certain_and_is_taken():
     board = Board(grid("2 4 8 .   4 2 4 2   2 4 2 4   4096 4096 4 2"))
-    assert odds.chances(board)[Direction.LEFT] == 1
+    assert odds.chances(board, SUMMIT)[Direction.LEFT] == 1
     assert 8192 in slide(board.cells, LEVELS["master"](board)).cells
 
 
@@ -83,18 +86,18 @@ def test_pulling_the_chain_apart_is_a_mistake_with_its_reason():
     assert mistake["reason"] == "This pulls 4096 out of its corner."
     assert list(mistake["directions"]) == legal_moves(board.cells)
     assert mistake["directions"]["up"]["chance"] + mistake["cost"] == pytest.approx(
-        max(odds.chances(board).values())
+        max(odds.chances(board, SUMMIT).values())
     )
 
 
 def test_training_learns_and_repeats_itself(tmp_path):
     file = tmp_path / "weights.npz"
     call_command("train", file, "--seed", "7", "--games", "300", stdout=StringIO())
-    kept, again = network.load(file), training.train(7, 300, lambda games: None)
-    assert np.abs(kept - again).max() <= 2 ** (network.COARSE - 1)
-    assert not np.array_equal(again, training.train(8, 300, lambda games: None))
+    kept, again = weights.load(file), training.train(8192, 7, 300, lambda games: None)
+    assert np.array_equal(kept, again)
+    assert not np.array_equal(again, training.train(8192, 8, 300, lambda games: None))
     # So few games all end in a fall, and it began by giving every board an even chance.
-    assert network.look(kept, pack(SUMMIT.start))[network.CHANCE] < network.ONE // 2
+    assert network.look(kept, 13, pack(SUMMIT.start))[weights.CHANCE] < weights.ONE // 2
 
     for arguments, cause in [
         ([file], "exists"),
@@ -106,4 +109,33 @@ def test_training_learns_and_repeats_itself(tmp_path):
 
 
 def test_the_weights_are_small_enough_to_ship():
-    assert network.SHIPPED.stat().st_size < 5_000_000
+    sizes = {int(file.stem): file.stat().st_size for file in weights.SHIPPED.iterdir()}
+    assert sizes.keys() == formats.PEAKS.keys()
+    assert sum(sizes.values()) < 8_000_000
+
+
+@pytest.mark.parametrize("goal", formats.PEAKS)
+def test_a_glance_sees_just_what_the_search_does(goal):
+    for level in ("easy", "expert"):
+        policy = bench.policies(formats.PEAKS[goal].rules)[level]
+        for turn in bench.turns(policy, bench.seed_number(1), formats.PEAKS[goal]):
+            worth, chance = (
+                network.evaluate_moves(turn.before.cells, goal, 1, head) for head in (0, 1)
+            )
+            found = {move: (worth[move], chance[move]) for move in worth}
+            assert glance.evaluate_moves(turn.before.cells, goal) == found
+
+
+@pytest.mark.parametrize("level", ["expert", "master"])
+@pytest.mark.parametrize("goal", [1024, 2048, 4096])
+def test_a_strong_level_finishes_a_slow_climb_that_it_takes_over(goal, level):
+    """A network that hoped for a better summit than was still to be had would play to the cap."""
+    peak = formats.PEAKS[goal]
+    policy, late = bench.policies(peak.rules)[level], replace(peak, start=_late_in(peak))
+    ends = [bench.run(policy, bench.seed_number(number), late).board for number in range(10)]
+    assert all(peak.is_at_goal(end) and end.round < 60 for end in ends)
+
+
+def _late_in(peak):
+    """All is ready to merge down the line, with far more on the board than that needs."""
+    return (0, 0, 0, 0, 0, 4, 8, 16, 0, 32, peak.missing // 2, peak.missing, *peak.start[12:])

@@ -1,0 +1,128 @@
+"""Learn's lessons: a rule of thumb each, and a few positions in which it finds the move.
+
+`benchmarks.lessons` checks every answer by play-outs.
+"""
+
+from dataclasses import dataclass
+
+from arcade.base.types import Json
+from duels.game.rules.board import Cells, Direction, legal_moves
+from duels.game.study import guide
+
+
+@dataclass(frozen=True)
+class Position:
+    answers: tuple[Direction, ...]  # Any is right, and the first is the hint.
+    cells: Cells
+
+    @property
+    def wrong_moves(self) -> list[Direction]:
+        return [move for move in legal_moves(self.cells) if move not in self.answers]
+
+
+@dataclass(frozen=True)
+class Lesson:
+    name: str  # In its address, and in the database.
+    title: str
+    rule: str
+    before: int  # The peak that it leads to, and that its positions are on.
+    positions: tuple[Position, ...]
+
+    def as_json(self) -> list[Json]:
+        """Each position, with what the guide would say of every other move."""
+        return [
+            {
+                "cells": each.cells,
+                "hint": each.answers[0],
+                "stops": guide.stops(self.before, each.cells, each.wrong_moves, each.answers[0]),
+            }
+            for each in self.positions
+        ]
+
+
+def _positions(drawn: str, *answers: str) -> tuple[Position, ...]:
+    """Boards drawn side by side, with a bar between them."""
+    rows = [line.replace(".", "0").split("|") for line in drawn.strip().splitlines()]
+    boards = (tuple(map(int, " ".join(board).split())) for board in zip(*rows, strict=True))
+    right = (tuple(map(Direction, ways.split())) for ways in answers)
+    return tuple(Position(*each) for each in zip(right, boards, strict=True))
+
+
+CORNER = """
+   .    .    .    4 |    .    .    .    . |    .    .    .    .
+   4    2    8    2 |    8    2    .    . |    4    2    8    2
+  64   32   16   32 |   16   32    8    2 |   64   16    8    2
+1024  512  256  128 | 1024  512  256  128 | 1024  512  256  128
+"""
+ROW = """
+   .    .    .    . |    .    .    .    . |    .    .    .    .
+  16    4    .    . |   32   64    2   64 |   64    4    4   64
+  16    .    2  128 |    .    2    .    4 |   16    2   32    .
+1024  512  256    . | 1024  512  256    . | 1024  512  256    .
+"""
+ORDER = """
+   .    .    .    . |    .    .    .    . |    4    .    .    .
+   .    8    .  128 |   32   32    8    . |   32    8    2    .
+   .    2   64    . |   16   64  128    . |   32   64  128   32
+2048 1024  512  256 | 2048 1024  512  256 | 2048 1024  512  256
+"""
+LINE = """
+   .    .    .    . |    .    2    .    . |    .    .    .    .
+   .    .    2    . |    .    .    .    2 |    .    2    .    4
+   4    8  128  128 |    .    4    8  256 |    .    4    8    2
+2048 1024  512  256 | 2048 1024  512  256 | 2048 1024  512  512
+"""
+LINES_END = """
+   .    .    .    . |    .    .    .    2
+   2    4    .    2 |    2    4    2    .
+   4    8    2    . |    4    8    2    .
+2048 1024 1024    . | 2048 2048    .    .
+"""
+RECOVER = """
+   2    4    8    4 |    .    .    .    . |    2    4    8    4
+   4   32  256   64 |    .    .    2    4 | 4096   16  256    4
+4096 2048 1024  512 |    .    8  256  512 |    . 2048 1024  512
+   .    .    .    2 |    . 4096 2048 1024 |    .    .    .    2
+"""
+
+LESSONS = {
+    lesson.name: lesson
+    for lesson in (
+        Lesson(
+            "corner",
+            "Hold the corner",
+            "Your largest tile stays in its corner. Never swipe it out.",
+            2048,
+            _positions(CORNER, "left", "right", "down"),
+        ),
+        Lesson(
+            "row",
+            "Keep its row full",
+            "A full row cannot slide, so it locks the corner. Fill any gap first.",
+            2048,
+            _positions(ROW, "down", "down", "down"),
+        ),
+        Lesson(
+            "order",
+            "Build in order beside it",
+            "Bring your next largest tile beside the end of the row.",
+            4096,
+            _positions(ORDER, "down", "right", "up"),
+        ),
+        Lesson(
+            "line",
+            "Merge down the line",
+            "Make the missing tile where it belongs, and let each merge set up the next.",
+            4096,
+            _positions(LINE, "right", "down", "left right")
+            + _positions(LINES_END, "left right", "left right"),
+        ),
+        Lesson(
+            "recover",
+            "Recover the corner",
+            "When it has slipped, put it back before a new tile takes its place.",
+            8192,
+            _positions(RECOVER, "down", "left", "down"),
+        ),
+    )
+}

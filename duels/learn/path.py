@@ -1,0 +1,71 @@
+"""The path as one player finds it: each step, and the one that is next."""
+
+from dataclasses import dataclass
+
+from django.urls import reverse
+
+from arcade.accounts.models import Player
+from duels.game.minds.engine import GENTLE
+from duels.game.rules import stars
+from duels.game.rules.formats import PEAKS, Format
+from duels.game.study.lessons import LESSONS, Lesson
+from duels.learn.models import Ascent
+from duels.models import Duel
+
+
+@dataclass(frozen=True)
+class PeakStep:
+    peak: Format
+    ascent: Ascent
+    under_way: Duel | None
+    level = GENTLE
+
+    @property
+    def is_done(self) -> bool:
+        return self.ascent.stars > 0
+
+    @property
+    def stars(self) -> list[tuple[str, bool]]:
+        """Each one's title, and whether it has been earned."""
+        titles = stars.titles(self.ascent.goal)
+        return [(title, index < self.ascent.stars) for index, title in enumerate(titles)]
+
+
+@dataclass(frozen=True)
+class LessonStep:
+    lesson: Lesson
+    is_done: bool
+
+    def get_absolute_url(self) -> str:
+        return reverse("lesson", args=[self.lesson.name])
+
+
+Step = PeakStep | LessonStep
+
+
+def steps_of(player: Player | None) -> list[Step]:
+    ascents, passed, climbing = {}, set(), {}
+    if player:
+        ascents = {ascent.goal: ascent for ascent in player.ascents.all()}
+        passed = set(player.lessons.values_list("name", flat=True))
+        own = Duel.objects.of(player).unfinished().with_players()
+        climbing = {
+            duel.format.goal: duel
+            for duel in own
+            if duel.is_on_the_path and duel.accepts_moves_from(0)
+        }
+    steps: list[Step] = []
+    for goal, peak in PEAKS.items():
+        steps += [
+            LessonStep(lesson, lesson.name in passed)
+            for lesson in LESSONS.values()
+            if lesson.before == goal
+        ]
+        steps.append(PeakStep(peak, ascents.get(goal) or Ascent(goal=goal), climbing.get(goal)))
+    return steps
+
+
+def next_of(steps: list[Step]) -> Step | None:
+    """Nothing is locked, and nobody is sent back to a step that they have passed by."""
+    last_done = max((index for index, step in enumerate(steps) if step.is_done), default=-1)
+    return next(iter(steps[last_done + 1 :]), None)

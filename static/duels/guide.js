@@ -1,0 +1,83 @@
+// The guide, on a board: it stops a costly move by showing where it leads, and gives hints.
+// A climb and a lesson share it.
+
+const QUIET_MS = 600;
+
+/** @typedef {{hint: string, stops: Record<string, {reason: string, marks: number[]}>}} Advice */
+
+export class Guide {
+  /** @type {Advice | null} */
+  #advice = null;
+  /** @type {{direction: string, cells: number[]} | null} */
+  #stopped = null;
+  #lastInputAt = 0;
+
+  /**
+   * @param {import("./board.js").BoardView} view
+   * @param {(reason: string | null) => void} onChange Hears of a stop, and of its end.
+   */
+  constructor(view, onChange) {
+    this.view = view;
+    this.onChange = onChange;
+  }
+
+  /** @param {Advice | null} advice For the board as it now stands. */
+  advise(advice) {
+    this.#advice = advice;
+    this.#clear();
+  }
+
+  /**
+   * If it objects to that move, it shows why, and says so.
+   * @param {string} direction
+   */
+  stops(direction) {
+    const objection = this.#advice?.stops[direction];
+    if (!objection) return false;
+    this.#clear();
+    this.#stopped = { direction, cells: this.view.cells };
+    this.#lastInputAt = performance.now();
+    this.view.slide(direction);
+    this.view.mark(objection.marks);
+    this.onChange(objection.reason);
+    return true;
+  }
+
+  /** No input plays during a stop. A burst is ignored, and one that comes later ends the stop. */
+  absorbs() {
+    if (!this.#stopped) return false;
+    if (performance.now() - this.#lastInputAt > QUIET_MS) this.takeBack();
+    this.#lastInputAt = performance.now();
+    return true;
+  }
+
+  takeBack() {
+    const cells = this.#stopped?.cells;
+    this.#clear();
+    if (cells) this.view.show(cells);
+  }
+
+  /** Gives the move that was stopped, which it will not stop again on this board. */
+  giveWay() {
+    const direction = this.#stopped?.direction;
+    this.takeBack();
+    this.#advice = null;
+    return direction;
+  }
+
+  /** Draws it, and gives it in words. */
+  hint() {
+    this.takeBack();
+    if (!this.#advice) return "";
+    this.view.point(this.#advice.hint);
+    return `Try ${this.view.turn.shown(this.#advice.hint)}.`;
+  }
+
+  #clear() {
+    this.view.point(null);
+    this.view.mark([]);
+    if (!this.#stopped) return;
+    this.#stopped = null;
+    this.onChange(null);
+  }
+}

@@ -1,0 +1,77 @@
+// One lesson: a few positions to swipe through. A wrong move is shown, explained and taken back.
+import { explain, post } from "../arcade/api.js";
+import { byId, pageData } from "../arcade/dom.js";
+import { listen, pause } from "../arcade/visit.js";
+import { BoardView } from "../duels/board.js";
+import { Guide } from "../duels/guide.js";
+import { cue, cueSlide } from "../duels/play/effects.js";
+import { listenForButtons, listenForKeys, listenForSwipes } from "../duels/play/input.js";
+import { turnFor } from "../duels/turn.js";
+
+const ADMIRING_MS = 700;
+const ASK = "Swipe the right way, or use the arrows.";
+
+/** @type {(import("../duels/guide.js").Advice & {cells: number[]})[]} */
+const positions = pageData("positions");
+const view = new BoardView(byId("lesson-board"), "The position", turnFor("summit"));
+const guide = new Guide(view, (reason) => {
+  say(reason ?? ASK, reason ? "bad" : "");
+  byId("take-back").hidden = !reason;
+  byId("hint").hidden = Boolean(reason);
+});
+let solved = 0;
+let isOpen = false;
+
+/** @type {(text: string, className?: string) => void} */
+function say(text, className = "") {
+  Object.assign(byId("lesson-note"), { textContent: text, className });
+}
+
+function pose() {
+  view.show(positions[solved].cells);
+  guide.advise(positions[solved]);
+  say(solved ? "And here?" : ASK);
+  isOpen = true;
+}
+
+/** @param {string} shown */
+async function move(shown) {
+  const direction = view.turn.meant(shown);
+  if (!isOpen || guide.absorbs() || guide.stops(direction)) return;
+  const slid = view.slide(direction);
+  if (!slid) return view.bump(direction);
+  isOpen = false;
+  guide.advise(null);
+  cueSlide(slid.gain);
+  say("Yes!", "good");
+  byId("steps").setAttribute("value", `${++solved}`);
+  if (solved === positions.length) return pass();
+  await pause(ADMIRING_MS);
+  pose();
+}
+
+async function pass() {
+  cue("summit");
+  await save();
+  byId("lesson-buttons").hidden = true;
+  byId("passed").hidden = false;
+  /** @type {HTMLElement} */ (byId("passed").querySelector(".button")).focus();
+}
+
+async function save() {
+  try {
+    await post(byId("practice").dataset.passes);
+    say("You have it. Lesson passed!", "good");
+  } catch (error) {
+    say(`Passed, but not saved. ${explain(error)}`, "bad");
+  }
+}
+
+listenForKeys(move);
+listenForSwipes(document.querySelector("main"), move);
+listenForButtons(byId("pad"), move);
+listen(window, "online", () => solved === positions.length && save());
+byId("hint").onclick = () => isOpen && say(guide.hint());
+byId("take-back").onclick = () => guide.takeBack();
+pose();
+byId("practice").focus({ preventScroll: true, .../** @type {object} */ ({ focusVisible: false }) });

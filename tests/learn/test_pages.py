@@ -1,0 +1,139 @@
+"""Learn, as a newcomer on a small phone meets it."""
+
+import re
+
+from playwright.sync_api import expect
+
+from duels.game.rules import spawns
+from duels.game.rules.board import play, slide
+from duels.game.study import guide
+from duels.game.study.lessons import LESSONS
+from tests.conftest import PHONE, accessibility_problems
+from tests.duels.pages import (
+    cells,
+    drawn_cells,
+    opened_duel,
+    press,
+    stored_board,
+    wait_for_spawn,
+    way_to_the_summit,
+)
+
+STEPS = {"up": (0, -60), "right": (60, 0), "down": (0, 60), "left": (-60, 0)}
+
+
+def button(page, name, role="button"):
+    return page.get_by_role(role, name=name, exact=True).filter(visible=True)
+
+
+class Thumb:
+    def __init__(self, page):
+        self.page, self.screen = page, page.context.new_cdp_session(page)
+
+    def swipe(self, direction):
+        (x, y), (across, down) = (180, 400), STEPS[direction]
+        path = [[{"x": x, "y": y}], [{"x": x + across, "y": y + down}], []]
+        for type_, points in zip(("touchStart", "touchMove", "touchEnd"), path, strict=True):
+            self.screen.send("Input.dispatchTouchEvent", {"type": type_, "touchPoints": points})
+
+    def climb(self):
+        duel = opened_duel(self.page)
+        expect(self.page.locator("dialog[open]")).to_have_count(0)
+        for direction in way_to_the_summit(duel):
+            before = cells(self.page)
+            self.swipe(direction)
+            if direction in guide.advice(before, duel.format.goal)["stops"]:
+                button(self.page, "Play it anyway").tap()
+            wait_for_spawn(self.page, before)
+
+    def solve(self, lesson):
+        expect(self.page.locator("h1")).to_have_text(lesson.title)
+        for position in lesson.positions:
+            expect(self.page.locator("#lesson-note")).to_have_text(re.compile("Swipe|here"))
+            assert cells(self.page, "lesson") == position.cells
+            self.swipe(position.answers[0])
+            expect(self.page.locator("#lesson-note")).to_have_text(re.compile("Yes|passed"))
+        expect(self.page.locator("#lesson-note")).to_contain_text("Lesson passed")
+
+
+def fits(page):
+    size = page.locator("html").evaluate("html => [html.scrollWidth, html.scrollHeight]")
+    return size == [360, 640] and accessibility_problems(page) == []
+
+
+def test_from_a_first_visit_to_a_star_on_1024_and_on_2048(site, new_page):
+    page = new_page(**PHONE)
+    thumb = Thumb(page)
+    page.goto(site.url)
+    for first in (
+        button(page, "Play"),
+        button(page, "a friend", "link"),
+        button(page, "Jev", "link"),
+    ):
+        expect(first).to_be_in_viewport(ratio=1)
+    button(page, "Play").tap()
+    thumb.climb()
+    expect(page.locator("#result-title")).to_have_text("You made 1024!")
+    expect(page.get_by_label("1 of 3 stars")).to_be_visible()
+
+    button(page, "Onward", "link").tap()
+    expect(page.locator("#peak-1024 .earned")).to_have_count(1)
+    assert accessibility_problems(page) == []
+    button(page, "Play the lesson", "link").tap()
+    page.wait_for_url("**/learn/corner")
+    first = LESSONS["corner"].positions[0]
+    thumb.swipe(first.wrong_moves[0])
+    expect(page.locator("#lesson-note")).to_contain_text("corner")
+    expect(page.locator("#lesson-board .marked")).to_be_visible()
+    assert fits(page)
+    button(page, "Try again").tap()
+    thumb.solve(LESSONS["corner"])
+    page.locator("#passed .button").tap()
+    thumb.solve(LESSONS["row"])
+
+    button(page, "Climb to 2048").tap()
+    thumb.climb()
+    expect(page.locator("#first-summit")).to_contain_text("Your first 2048!")
+    expect(page.locator("#summit-picture")).to_have_js_property("naturalWidth", 1200)
+    assert accessibility_problems(page) == []
+    button(page, "Carry on").tap()
+    button(page, "Onward", "link").tap()
+    expect(page.locator(".earned")).to_have_count(2)
+    expect(page.locator("#peak-2048 .earned")).to_have_count(1)
+
+
+def test_the_guide_stops_a_move_and_the_keys_after_it_and_then_gives_way(site, new_page):
+    page = new_page(**PHONE)
+    page.add_init_script("window.now = 0; performance.now = () => now")
+    page.goto(site.url)
+    token = {"X-CSRFToken": page.evaluate("document.cookie.split('=')[1]")}
+    terms = {"goal": 8192, "guide": True, "seed": 34}
+    begun = page.request.post(f"{site.url}/api/v1/duels", data=terms, headers=token).json()
+    page.goto(f"{site.url}/duels/{begun['id']}")
+    duel = opened_duel(page)
+    start = stored_board(duel)
+    hint = guide.advice(start.cells, 8192)["hint"]
+    button(page, "Hint").tap()
+    expect(page.locator("#you-board")).to_have_attribute("data-hint", hint)
+
+    # A sound move, a costly one that waits behind it, and more keys behind that.
+    second, _ = play(start, hint, spawns.after_move(duel.seed, 0))
+    for direction in (hint, "up", "left", "down", "right"):
+        press(page, direction)
+    expect(page.locator("#stopped-reason")).to_have_text("This pulls 4096 out of its corner.")
+    expect(page.locator("#you-board .marked")).to_have_text("4096")
+    expect(page.locator("#you-board")).not_to_have_attribute("data-hint", hint)
+    assert drawn_cells(page) == slide(second.cells, "up").cells
+    assert fits(page)
+
+    page.evaluate("now = 700")
+    press(page, "left")  # After a pause, a key only takes the move back.
+    expect(page.locator("#stopped")).to_be_hidden()
+    assert drawn_cells(page) == second.cells == stored_board(duel).cells
+
+    press(page, "up")
+    button(page, "Choose again").tap()
+    press(page, "up")
+    button(page, "Play it anyway").tap()
+    wait_for_spawn(page, second.cells)
+    assert stored_board(duel) == play(second, "up", spawns.after_move(duel.seed, 1))[0]

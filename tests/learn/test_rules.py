@@ -1,0 +1,127 @@
+"""Peaks, the guide, stars and lessons, with no site."""
+
+from itertools import pairwise
+
+import pytest
+
+from benchmarks import casual, lessons
+from duels.game.minds import engine
+from duels.game.record import manifest, verifier
+from duels.game.record.bundle import Invalid
+from duels.game.record.manifest import Opponent
+from duels.game.record.scribe import Scribe
+from duels.game.rules import formats, stars
+from duels.game.rules.board import Board, Direction, legal_moves
+from duels.game.rules.formats import PEAKS
+from duels.game.study import bench, coach, guide, odds, reasons
+from duels.game.study.lessons import LESSONS
+from tests.duels.game.boards import grid
+
+
+def casual_games(format_, count):
+    return [list(bench.turns(casual.choose, bench.seed_number(n), format_)) for n in range(count)]
+
+
+def test_each_peak_starts_one_tile_short_of_its_goal():
+    assert {goal: (peak.start[11:], peak.missing) for goal, peak in PEAKS.items()} == {
+        1024: ((0, 512, 256, 128, 64), 64),
+        2048: ((0, 1024, 512, 256, 128), 128),
+        4096: ((0, 2048, 1024, 512, 256), 256),
+        8192: ((256, 4096, 2048, 1024, 512), 256),
+    }
+
+
+def test_every_machine_plays_the_same_lower_peaks():
+    """If this fails, the levels have changed: give them a new policy, and measure them again."""
+    scores = {
+        goal: [
+            bench.run(bench.policies(peak.rules)[level], bench.seed_number(0), peak).board.score
+            for level in ("easy", "hard", "master")
+        ]
+        for goal, peak in PEAKS.items()
+        if goal < 8192
+    }
+    assert scores == {1024: [2380, 2268, 2256], 2048: [1804, 4684, 4612], 4096: [596, 9480, 9452]}
+
+
+@pytest.mark.parametrize("goal", PEAKS)
+def test_progress_never_falls_and_is_whole_only_at_the_summit(goal):
+    peak = PEAKS[goal]
+    for game in casual_games(peak, 10):
+        heights = [peak.progress(turn.after) for turn in game]
+        assert all(0 <= low <= high for low, high in pairwise(heights))
+        assert heights.count(100) == peak.is_at_goal(game[-1].after)
+
+
+@pytest.mark.parametrize("goal", PEAKS)
+def test_the_guide_stops_only_what_the_coach_would_flag_and_always_says_why(goal):
+    peak, stops = PEAKS[goal], 0
+    for board in (turn.before for game in casual_games(peak, 6) for turn in game):
+        advice = guide.advice(board.cells, goal)
+        assert advice["hint"] in {*legal_moves(board.cells)} - {*advice["stops"]}
+        for move, stop in advice["stops"].items():
+            stops += 1
+            assert odds.judge(board, Direction(move), peak)["reason"]
+            assert stop["reason"].endswith(".")
+            assert stop["marks"]
+    assert stops > 10
+
+
+@pytest.mark.parametrize("format_", [*PEAKS.values(), formats.named(formats.CLASSIC, 256)])
+def test_every_listed_mistake_has_a_reason(format_):
+    reviews = [
+        coach.review([(turn.before, turn.direction) for turn in game], format_)
+        for game in casual_games(format_, 6 if format_.goal else 2)
+    ]
+    listed = [one for each in reviews for one in each["mistakes"] + each.get("missed_points", [])]
+    assert listed
+    assert all(one["reason"] for one in listed)
+
+
+@pytest.mark.parametrize(
+    ("cells", "played", "better", "words", "marks"),
+    [
+        (". . . .   . . . 2   . 4 . .   512 256 128 64", "up", "left", "pulls 512 out", [0]),
+        (". . . .   . . . .   . . . 4   512 32 8 .", "left", "down", "force 512 out", [4, 9]),
+        (". . . .   16 4 . .   16 . 2 128   1024 512 256 .", "left", "down", "a gap", [15]),
+    ],
+)
+def test_a_reason_marks_the_cells_that_it_speaks_of(cells, played, better, words, marks):
+    said = reasons.by_rule(grid(cells), Direction(played), Direction(better))
+    assert (words in said.text, said.marks) == (True, marks)
+
+
+def test_with_no_rule_of_thumb_it_tells_what_is_likely_to_follow():
+    assert reasons.by_what_follows({3: 0.9, 5: 0.2, 6: 0.3}, "lasting") == (
+        "If the next tile lands in 2 of the 3 free cells, even the best reply leaves a 25% chance "
+        "of lasting.",
+        [5, 6],
+    )
+    assert reasons.by_what_follows({3: 0.4}, "lasting").text.startswith("Wherever")
+
+
+def test_stars_go_by_the_guide_and_by_par():
+    peak = PEAKS[2048]
+    top, par = grid("2048 . . .   . . . .   . . . .   . . . 2"), stars.PARS[2048]
+    assert stars.earned(peak, Board(peak.start, round=10)) == 0
+    assert stars.earned(formats.named(peak.rules, 256, True), Board(top, round=par)) == 1
+    assert [stars.earned(peak, Board(top, round=moves)) for moves in (par + 1, par)] == [2, 3]
+
+
+@pytest.mark.parametrize("lesson", LESSONS.values(), ids=LESSONS)
+def test_play_outs_bear_out_each_answer_and_a_rule_explains_each_other_move(lesson):
+    for position in lesson.positions:
+        assert position.wrong_moves
+        assert lessons.holds(*lessons.outcomes(position, lesson.before, runs=1000))
+        for move in position.wrong_moves:
+            assert reasons.by_rule(position.cells, move, position.answers[0])
+
+
+@pytest.mark.parametrize(
+    ("opponent", "level", "rules"),
+    [(Opponent.FRIEND, "", formats.SUMMIT), (Opponent.ENGINE, engine.GENTLE, formats.CLASSIC)],
+)
+def test_a_journal_cannot_shed_its_clock_by_claiming_a_guide(opponent, level, rules):
+    terms = manifest.build(opponent, level, 256, rules=rules, is_guided=True)
+    with pytest.raises(Invalid, match="can have the guide"):
+        verifier.verify(Scribe.begin(terms, bytes(32)).bundle())
