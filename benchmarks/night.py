@@ -44,7 +44,9 @@ def whole_climb(duel_id: str) -> list[Direction]:
 async def hold_night(players: list[load.LoadPlayer]) -> float:
     """Gives the seconds from their last moves to the standings."""
     maker = players[0]
-    night = (await maker.post("/api/v1/nights", {"heats": 1})).raise_for_status().json()
+    night = (
+        (await maker.post("/api/v1/nights", {"heats": 1, "goal": 8192})).raise_for_status().json()
+    )
     path = f"/nights/{night['id']}"
     all_but_done = asyncio.Barrier(len(players) + 1)
     entering = asyncio.Semaphore(8)

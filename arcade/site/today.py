@@ -28,18 +28,15 @@ def today_for(viewer: Player | None) -> dict[str, Any]:
     step = path.next_of(path.steps_of(viewer))
     if viewer is None:
         return {"is_new": True, "next_step": step}
-    own = _own(viewer)
+    own, cards_due = _own(viewer), deck.due(viewer).count()
+    next_ = _next_for(own, step, cards_due)
+    has_begun = viewer.seats.exists() or viewer.ascents.exists() or viewer.lessons.exists()
     is_jev_open = not eligibility.why_jev_is_closed(viewer)
     return own | {
-        "is_new": not (
-            own["challenges"]
-            or viewer.seats.exists()
-            or viewer.ascents.exists()
-            or viewer.lessons.exists()
-        ),
+        "is_new": next_ == "step" and not has_begun,
+        "next": next_,
         "next_step": step,
-        "cards_due": (cards_due := deck.due(viewer).count()),
-        "next": _next_for(own, step, cards_due),
+        "cards_due": cards_due,
         "launched_from": launches.granted_channel(viewer) if is_jev_open else None,
     }
 
@@ -54,8 +51,9 @@ def _next_for(own: dict[str, Any], step: path.Step | None, cards_due: int) -> st
         "challenge": own["challenges"],
         "step": step,
         "deck": cards_due,
+        "new daily": own["daily"]["is_known"] and not own["daily"]["has_played"],
     }
-    return next((name for name, applies in in_order.items() if applies), "play")
+    return next((name for name, applies in in_order.items() if applies), "anyone")
 
 
 def _own(viewer: Player) -> dict[str, Any]:

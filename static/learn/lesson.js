@@ -9,7 +9,7 @@ import { listenForButtons, listenForKeys, listenForSwipes } from "../duels/play/
 import { turnFor } from "../duels/turn.js";
 
 const ADMIRING_MS = 700;
-const ASK = "Swipe the right way, or use the arrows.";
+const ASK = "Which way? Swipe, or use the arrows.";
 
 /** @type {(import("../duels/guide.js").Advice & {cells: number[]})[]} */
 const positions = pageData("positions");

@@ -95,7 +95,8 @@ def test_an_agent_is_challenged_by_name_and_finds_its_duels():
     ada, bo, cy = agent("ada"), agent("Bo"), agent("cy")
     duel = ada.send(DUELS, challenge="bo", format="summit").json()
     [challenge] = bo.client.get(DUELS).json()["challenges"]
-    assert challenge == {"id": duel["id"], "challenger": "ada", "format": "summit", "moves": 256}
+    terms = {"format": "summit", "goal": 8192, "moves": 256}
+    assert challenge == {"id": duel["id"], "challenger": "ada", **terms}
     assert cy.client.get(DUELS).json() == {"rows": [], "next": None, "challenges": []}
     assert cy.send(f"{DUELS}/{duel['id']}/join").status_code == 404
     joined = bo.send(f"{DUELS}/{duel['id']}/join").json()

@@ -223,6 +223,7 @@ def test_nothing_private_linked_hidden_or_banned_is_found_signed_out(discord, se
         "game_id": [Game.objects.filter(agent=agent).first().pk],
         **{name: [shown[1]] for name in ("duel_id", "id", "study_id", "job_id")},
         "card_id": [1],
+        **{"name": ["corner"], "goal": [2048], "moves": [70]},
         "kind": ["duels", "server", "channel"],
         "discord_id": [GUILD, CHANNEL],
         "day": [yesterday],

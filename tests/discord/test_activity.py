@@ -44,7 +44,7 @@ def test_a_launch_signs_in_and_grants_what_a_link_does_whatever_the_page_claims(
     assert ada.client.get("/api/v1/me").json()["name"] == "Ada"
     assert launches.granted_channel(Player.objects.get()).id == CHANNEL
     assert ada.start("jev")["ranked"]
-    assert "Play the daily" in ada.client.get("/").text
+    assert "Play today's daily" in ada.client.get("/daily").text
 
 
 def forged_user(discord):

@@ -80,10 +80,10 @@ def test_a_direct_message_gets_no_link(discord):
     assert not LaunchLink.objects.exists()
 
 
-def test_the_link_survives_sign_in_and_works_once(client, discord):
+def test_the_link_survives_sign_in_and_works_once(client, discord, jev):
     answer = send(discord, discord.command()).json()
     assert (answer["data"]["flags"], answer["data"]["allowed_mentions"]) == (64, {"parse": []})
-    assert "count for #games" in sign_in(client, link_in(answer)).text
+    assert "High scores of <bdi>#games" in sign_in(client, link_in(answer)).text
     assert "has been used" in client.get(link_in(answer)).text
 
 

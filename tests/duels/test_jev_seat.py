@@ -202,7 +202,7 @@ def test_losing_the_key_pauses_rather_than_substitutes(ada, settings):
 
 
 def test_with_no_key_the_page_and_the_api_say_how_to_turn_jev_on(client):
-    assert "TYPESAFE_API_KEY" in client.get("/").text
+    assert "TYPESAFE_API_KEY" in client.get("/play").text
     assert "TYPESAFE_API_KEY" in Browser().send("/api/v1/duels", opponent="jev").json()["message"]
 
 

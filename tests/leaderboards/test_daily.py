@@ -92,7 +92,8 @@ def test_the_share_text_has_the_number_and_the_climb_and_no_tile(ada, pass_days)
     score = ada.finish()["you"]["score"]
     text = ada.client.get(f"{ada.path}/achievements").json()["share_text"]
     title, result, climb, streak, link = text.splitlines()
-    assert (title, result) == ("Tile Arcade daily #2", f"{score:,} points in {moves} moves")
+    assert title == "Tile Arcade daily #2: the race to 8192"
+    assert result == f"{score:,} points in {moves} moves"
     assert re.fullmatch("[🟩🟨🟥]{3}🏳️", climb)
     assert (streak, link) == ("🔥 2 days in a row", "http://127.0.0.1:8787/daily")
 

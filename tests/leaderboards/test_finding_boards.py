@@ -89,12 +89,12 @@ def test_past_months_and_weeks_stay_browsable(client):
 
 
 def test_a_newcomer_gets_the_pitch_and_a_returning_player_what_is_waiting():
-    assert "Jev, an AI model" in Client().get("/").text
+    assert "Jev</a>, an AI model" in Client().get("/").text
     ada = Browser(person())
     night = nights.make(ada.player, None, 3)
     home = ada.client.get("/").text
     assert "head to head" not in home
-    assert home.index(str(night.id)) < home.index("Play the daily") < home.index("Play anyone")
+    assert home.index(str(night.id)) < home.index("Open the daily") < home.index("Play anyone")
 
     ada.start(daily="today")
     ada.move()

@@ -27,6 +27,7 @@ pytestmark = [pytest.mark.django_db, pytest.mark.usefixtures("pass_days")]
 class Evening:
     def __init__(self, pass_days, *names, **terms):
         self.pass_days, self.maker = pass_days, Browser()
+        terms = {"goal": 8192} | terms
         night = self.maker.client.post("/api/v1/nights", terms, "application/json").json()
         self.path = f"/api/v1/nights/{night['id']}"
         self.players = [self.join(name) for name in names]

@@ -1,10 +1,12 @@
 """Peaks, guided climbs and the path, through the API."""
 
 import json
+from importlib import import_module
 from io import BytesIO
 from zipfile import ZipFile
 
 import pytest
+from django.apps import apps
 from django.test import Client
 from PIL import Image
 
@@ -145,6 +147,16 @@ def test_stars_are_for_your_own_board_whoever_wins_and_are_never_lost(ada):
     assert climbed(ada)["stars"] == ["With the guide", "On your own", "Within 135 moves"]
     fall(ada, 8192, 3)
     assert stars_of(ada.player) == {2048: 1, 8192: 3}
+
+
+def test_summits_from_before_the_upgrade_get_their_stars(ada):
+    bo = Browser(person("Bo"))
+    summit(ada, 8192)
+    summit(bo, 8192, seed=34)
+    earned = list(Ascent.objects.values("player", "goal", "stars", "furthest"))
+    Ascent.objects.all().delete()
+    import_module("duels.learn.migrations.0002_stars_for_earlier_summits").give_stars(apps, None)
+    assert list(Ascent.objects.values("player", "goal", "stars", "furthest")) == earned != []
 
 
 def test_a_chosen_seed_earns_nothing(ada):

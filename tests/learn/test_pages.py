@@ -56,9 +56,9 @@ class Thumb:
         expect(self.page.locator("#lesson-note")).to_contain_text("Lesson passed")
 
 
-def fits(page):
+def assert_fits(page):
     size = page.locator("html").evaluate("html => [html.scrollWidth, html.scrollHeight]")
-    return size == [360, 640] and accessibility_problems(page) == []
+    assert (size, accessibility_problems(page)) == ([360, 640], [])
 
 
 def test_from_a_first_visit_to_a_star_on_1024_and_on_2048(site, new_page):
@@ -85,7 +85,7 @@ def test_from_a_first_visit_to_a_star_on_1024_and_on_2048(site, new_page):
     thumb.swipe(first.wrong_moves[0])
     expect(page.locator("#lesson-note")).to_contain_text("corner")
     expect(page.locator("#lesson-board .marked")).to_be_visible()
-    assert fits(page)
+    assert_fits(page)
     button(page, "Try again").tap()
     thumb.solve(LESSONS["corner"])
     page.locator("#passed .button").tap()
@@ -124,7 +124,7 @@ def test_the_guide_stops_a_move_and_the_keys_after_it_and_then_gives_way(site, n
     expect(page.locator("#you-board .marked")).to_have_text("4096")
     expect(page.locator("#you-board")).not_to_have_attribute("data-hint", hint)
     assert drawn_cells(page) == slide(second.cells, "up").cells
-    assert fits(page)
+    assert_fits(page)
 
     page.evaluate("now = 700")
     press(page, "left")  # After a pause, a key only takes the move back.

@@ -84,6 +84,7 @@ def test_every_listed_mistake_has_a_reason(format_):
         (". . . .   . . . 2   . 4 . .   512 256 128 64", "up", "left", "pulls 512 out", [0]),
         (". . . .   . . . .   . . . 4   512 32 8 .", "left", "down", "force 512 out", [4, 9]),
         (". . . .   16 4 . .   16 . 2 128   1024 512 256 .", "left", "down", "a gap", [15]),
+        (". . . .   . . . .   . 128 4 .   1024 512 256 128", "left", "right", "apart", [8, 15]),
     ],
 )
 def test_a_reason_marks_the_cells_that_it_speaks_of(cells, played, better, words, marks):
@@ -92,12 +93,12 @@ def test_a_reason_marks_the_cells_that_it_speaks_of(cells, played, better, words
 
 
 def test_with_no_rule_of_thumb_it_tells_what_is_likely_to_follow():
-    assert reasons.by_what_follows({3: 0.9, 5: 0.2, 6: 0.3}, "lasting") == (
-        "If the next tile lands in 2 of the 3 free cells, even the best reply leaves a 25% chance "
-        "of lasting.",
+    assert reasons.by_what_follows({3: 0.9, 5: 0.2, 6: 0.4}) == (
+        "Then 2 of the 3 places for the next tile would hurt: from there, even good play falls 7 "
+        "times in 10.",
         [5, 6],
     )
-    assert reasons.by_what_follows({3: 0.4}, "lasting").text.startswith("Wherever")
+    assert "no good place" in reasons.by_what_follows({3: 0.4}).text
 
 
 def test_stars_go_by_the_guide_and_by_par():

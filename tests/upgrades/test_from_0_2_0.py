@@ -1,5 +1,6 @@
 """`serve` on the database of release 0.2.0, at the moment when that release stopped."""
 
+from datetime import UTC, datetime
 from unittest.mock import ANY
 
 from tests.site import wait_for
@@ -81,8 +82,16 @@ def assert_the_deck_takes_a_try(callers):
     assert f'"due": {due - 1}' in callers.get("ada", "/deck").text
 
 
+def assert_the_peaks_begin_tomorrow(site, callers):
+    assert callers.get("ada", callers.old["night"]).json()["goals"] == [8192, 8192]
+    assert callers.post("bo", "/api/v1/duels", daily="today")["goal"] == 8192
+    today = datetime.fromtimestamp(site.clock.stat().st_mtime, UTC)
+    site.pass_time((7 - today.weekday()) * 86_400)
+    assert callers.post("ada", "/api/v1/duels", daily="today")["goal"] == 1024
+
+
 def test_the_site_goes_on(tmp_path, new_database):
-    with upgraded("0.2.0", tmp_path, new_database()) as (_, callers):
+    with upgraded("0.2.0", tmp_path, new_database()) as (site, callers):
         wait_for_refunds(callers)
         assert_the_open_run_went_to_the_engine(callers)
         assert_same_answers(callers, as_changed_on_purpose)
@@ -92,3 +101,4 @@ def test_the_site_goes_on(tmp_path, new_database):
         assert_the_deck_takes_a_try(callers)
         for who in ("guest", "agent"):
             assert callers.post(who, "/api/v1/duels")["status"] == "active"
+        assert_the_peaks_begin_tomorrow(site, callers)

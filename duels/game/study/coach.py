@@ -177,7 +177,7 @@ def _explain(horizon: int, seed: int, cells: Cells, played: Direction, better: D
         if values := search.evaluate_moves(landed, 1):
             answered = slide(landed, max(values, key=values.__getitem__)).cells
             chances[cell] = search.survival(answered, horizon - 1, RUNS // 4, seed)
-    return reasons.by_what_follows(chances, "lasting")
+    return reasons.by_what_follows(chances)
 
 
 def judge_points(board: Board, played: Direction, move_cap: int) -> Json | None:

@@ -35,4 +35,4 @@ def explain(goal: int, cells: Cells, played: Direction, better: Direction) -> Re
     chances: dict[int, float] = defaultdict(float)
     for (cell, value), heads in glance.after_each_tile(slide(cells, played).cells, goal).items():
         chances[cell] += glance.TENTHS[value] * heads[CHANCE] / (10 * ONE)
-    return reasons.by_what_follows(chances, f"making {goal}")
+    return reasons.by_what_follows(chances)

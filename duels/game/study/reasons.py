@@ -9,17 +9,20 @@ from typing import NamedTuple
 
 from duels.game.minds import features
 from duels.game.rules.board import Cells, Direction, Spawn, legal_moves, merges, slide, with_tile
+from duels.game.rules.decision import counted
 
 LARGE = 64  # From here up, it matters most which tile lies beside which.
-SMALLEST_LINKED = 8
+SMALLEST_LINKED = 16
 SMALLEST_MERGE = 16
 CRAMPED = 3  # Free cells.
 WALL = 8  # A tile is walled in by neighbours that are all this many times its size.
 
-_NEIGHBOURS = [
-    [other for other in range(16) if abs(other // 4 - cell // 4) + abs(other % 4 - cell % 4) == 1]
-    for cell in range(16)
-]
+
+def _distance(cell: int, other: int) -> int:
+    return abs(other // 4 - cell // 4) + abs(other % 4 - cell % 4)
+
+
+_NEIGHBOURS = [[other for other in range(16) if _distance(cell, other) == 1] for cell in range(16)]
 
 
 class Reason(NamedTuple):
@@ -32,14 +35,14 @@ def by_rule(cells: Cells, played: Direction, better: Direction) -> Reason | None
     return next(_reasons(cells, played, better), None)
 
 
-def by_what_follows(chances: dict[int, float], of_what: str) -> Reason:
+def by_what_follows(chances: dict[int, float]) -> Reason:
     """`chances` has what is left after the next tile and the best answer, by where it lands."""
     bad = [cell for cell, chance in chances.items() if chance <= fmean(chances.values()) + 0.02]
-    where = f"If the next tile lands in {len(bad)} of the {len(chances)} free cells"
+    where = f"Then {len(bad)} of the {len(chances)} places for the next tile would hurt"
     if len(bad) == len(chances):
-        where = "Wherever the next tile lands"
-    left = fmean(chances[cell] for cell in bad)
-    return Reason(f"{where}, even the best reply leaves a {left:.0%} chance of {of_what}.", bad)
+        where = "Then the next tile has no good place to land"
+    falls = counted(max(1, round(10 - 10 * fmean(chances[cell] for cell in bad))), "time")
+    return Reason(f"{where}: from there, even good play falls {falls} in 10.", bad)
 
 
 def for_points(cells: Cells, played: Direction, better: Direction) -> Reason:
@@ -74,6 +77,13 @@ def _reasons(cells: Cells, played: Direction, better: Direction) -> Iterator[Rea
         text = f"This leaves {cells_left}, where another move leaves {best.count(0)}."
         yield Reason(text, _holding(ours, 0))
     yield from _broken_links(cells, ours, best, SMALLEST_LINKED)
+    for tile in sorted({tile for tile in ours if tile >= SMALLEST_LINKED}, reverse=True):
+        if ours.count(tile) == best.count(tile) == 2 and _apart(ours, tile) > _apart(best, tile):
+            yield Reason(f"This keeps the two {tile}s far apart.", _holding(ours, tile))
+
+
+def _apart(cells: Cells, twice: int) -> int:
+    return _distance(*_holding(cells, twice))
 
 
 def _holding(cells: Cells, *tiles: int) -> list[int]:

@@ -102,6 +102,7 @@ function displayResult(duel) {
     byId("result-daily").classList.toggle(look, !(isPlayer && duel.counts_on === "daily")); // Copying comes first.
   }
   byId("next-level").classList.toggle("primary", !hasStar);
+  byId("result-learn").autofocus = hasStar;
   showIf("result-learn", words.isLearning(duel));
   write("result-learn", hasStar ? "Onward" : "Lessons");
   showIf("result-daily", duel.embargoed && duel.daily);

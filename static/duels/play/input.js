@@ -29,7 +29,9 @@ export function listenForButtons(pad, move) {
 
 export function listenForSwipes(area, move) {
   let start = null;
+  let hasSwiped = false;
   listen(area, "pointerdown", (event) => {
+    hasSwiped = false;
     const isOnControl = area.contains(event.target.closest("a, button, input, dialog"));
     start = event.isPrimary && event.button === 0 && !isOnControl ? event : null;
   });
@@ -37,9 +39,11 @@ export function listenForSwipes(area, move) {
     if (event.pointerId !== start?.pointerId) return;
     const [across, down] = [event.clientX - start.clientX, event.clientY - start.clientY];
     if (Math.hypot(across, down) < SWIPE_PIXELS) return;
-    start = null;
+    [start, hasSwiped] = [null, true];
     if (Math.abs(across) > Math.abs(down)) move(across > 0 ? "right" : "left");
     else move(down > 0 ? "down" : "up");
   });
+  // Or Chromium flings the page unseen, and spends the next tap on stopping that.
+  listen(area, "touchmove", (event) => hasSwiped && event.cancelable && event.preventDefault());
   for (const type of ["pointerup", "pointercancel"]) listen(window, type, () => (start = null));
 }

@@ -120,7 +120,7 @@ export function headline(duel) {
   const { verdict, you, opponent } = duel;
   if (isInHeat(duel)) return isAtSummit(you) ? `${duel.goal} in ${moves(you.round)}!` : `${formatNumber(you.score)} points`;
   if (isLearning(duel) && isAtSummit(you)) return `You made ${duel.goal}!`;
-  if (isLearning(duel) && !you.left) return "Not this time";
+  if (isLearning(duel) && !you.left) return `No ${duel.goal} this time`;
   const ours = you.recorded_at ? "Your recording wins!" : "You win!";
   return {
     won: isPlayer(duel) ? ours : `${named(you)} wins`,
