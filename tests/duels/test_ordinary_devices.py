@@ -37,9 +37,9 @@ def use_large_text(page):
 
 
 def win_a_summit(player):
-    """The engine's easy level is seldom a match for its master, and never twenty times running."""
+    """The engine's casual level is seldom a match for its master, and never twenty times running."""
     for _ in range(20):
-        player.start(level="easy", format="summit")
+        player.start(level="casual", format="summit")
         player.climb()
         if player.finish()["outcome"] == "win":
             return player.duel["id"]
@@ -103,16 +103,18 @@ def test_dialogs_open_at_their_top_and_nothing_late_moves_a_button(start_site, n
         page.evaluate("document.fonts.ready")
         buttons = page.locator(".result-buttons .button:visible").all()
         before = [each.bounding_box() for each in buttons]
-        assert [each.inner_text() for each in buttons[:2]] == ["Next level: casual", "Rematch"]
+        assert [each.inner_text() for each in buttons[:2]] == ["Next level: normal", "Rematch"]
 
         page.unroute(LATE_NEWS)
         expect(page.locator("#feat-best")).to_be_visible()
         expect(page.locator("#result-odds polyline")).to_have_count(1, timeout=120_000)
         assert [each.bounding_box() for each in buttons] == before
 
-    button(page, "Next level: casual").click()
-    expect(page.locator("#goal-title")).to_be_in_viewport(ratio=1)
-    assert opened_duel(page).level == "casual"
+    with page.expect_navigation():
+        button(page, "Next level: normal").click()
+    assert opened_duel(page).level == "normal"
+    button(page, "Corner").click()
+    expect(page.locator("#corner-title")).to_be_in_viewport(ratio=1)
 
 
 def test_large_text_leaves_every_page_within_a_phone(start_site, discord, new_page):
@@ -132,7 +134,7 @@ def test_large_text_leaves_every_page_within_a_phone(start_site, discord, new_pa
             expect(part).to_be_in_viewport(ratio=1)
         assert page.evaluate("document.documentElement.scrollWidth") == 360, path
 
-    for path in ("/", "/daily", "/nights", night, "/watch", "/replays/open"):
+    for path in ("/", "/play", "/learn", "/learn/row", "/daily", "/nights", night, "/watch", "/replays/open"):
         check(path)
     assert accessibility_problems(page) == []
     open_as(ada, page, site)

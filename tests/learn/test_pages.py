@@ -93,7 +93,7 @@ def test_from_a_first_visit_to_a_star_on_1024_and_on_2048(site, new_page):
 
     button(page, "Climb to 2048").tap()
     thumb.climb()
-    expect(page.locator("#first-summit")).to_contain_text("Your first 2048!")
+    expect(page.get_by_role("dialog", name="Your first 2048!")).to_be_visible()
     expect(page.locator("#summit-picture")).to_have_js_property("naturalWidth", 1200)
     assert accessibility_problems(page) == []
     button(page, "Carry on").tap()

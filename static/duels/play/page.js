@@ -154,7 +154,7 @@ function render() {
     hasLesson = true;
     showLesson(duel, () => !field?.isBusy && (snapshot.verified !== null || !snapshot.head));
   }
-  if (isPlayer && duel.verified && !field?.isBusy && !words.wasNeverPlayed(duel) && connectionState !== "gone") {
+  if (isPlayer && resultShown && duel.verified && !field?.isBusy && !words.wasNeverPlayed(duel) && connectionState !== "gone") {
     achievements ??= showAchievements(duel.id, celebratesUntil ? resultShown : null).catch(() => (achievements = null)); // Or again at the next tick.
   }
 }
