@@ -44,7 +44,9 @@ class NewDuel(Terms):
     opponent: Annotated[Opponent, Tidy] = Opponent.ENGINE
     level: Annotated[str | None, Tidy] = Field(default=None, description="`normal` if left out.")
     format: Annotated[FormatName, Tidy] = "classic"
-    goal: Goal | None = Field(default=None, description="A Summit's. 8192 if left out.")
+    goal: Goal | None = Field(
+        default=None, description="The tile that ends a Summit, by default 8192."
+    )
     guide: bool = Field(default=False, description="In a Summit against the engine.")
     moves: Annotated[Literal[256, 2048], Digits] = Field(
         default=2048, description="Of a classic duel."

@@ -117,6 +117,8 @@ def test_every_tool_takes_filled_fields_and_values_as_text(caller, name):
         ({"format": "summit"}, {"format": "summit", "moves": 256, "chosen_seed": None}),
         ({"moves": "256", "seed": "0"}, {"format": "classic", "moves": 256, "chosen_seed": 0}),
         ({"moves": 256.0, "seed": 0}, {"moves": 256, "chosen_seed": 0}),
+        ({"goal": "2048"}, {"format": "summit", "goal": 2048, "guided": False}),
+        ({"goal": 1024, "guide": True}, {"goal": 1024, "guided": True}),
         ({"challenge": "rival"}, {"status": "waiting"}),
         ({"daily": "today"}, {"error": "forbidden"}),  # As for any agent, whatever the level.
     ],

@@ -37,7 +37,7 @@ def use_large_text(page):
 
 
 def win_a_summit(player):
-    """The engine's casual level is seldom a match for its master, and never twenty times running."""
+    """The casual level is seldom a match for the master, and never twenty times running."""
     for _ in range(20):
         player.start(level="casual", format="summit")
         player.climb()
@@ -134,7 +134,17 @@ def test_large_text_leaves_every_page_within_a_phone(start_site, discord, new_pa
             expect(part).to_be_in_viewport(ratio=1)
         assert page.evaluate("document.documentElement.scrollWidth") == 360, path
 
-    for path in ("/", "/play", "/learn", "/learn/row", "/daily", "/nights", night, "/watch", "/replays/open"):
+    for path in (
+        "/",
+        "/play",
+        "/learn",
+        "/learn/row",
+        "/daily",
+        "/nights",
+        night,
+        "/watch",
+        "/replays/open",
+    ):
         check(path)
     assert accessibility_problems(page) == []
     open_as(ada, page, site)

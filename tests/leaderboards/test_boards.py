@@ -98,7 +98,7 @@ def test_practice_has_boards_of_its_own_and_can_be_kept_off_them(client):
     ada.client.post("/players/me/practice")
     assert practice() == []
     assert "Ada" not in client.get("/").text
-    assert "Does not count" in ada.client.get("/").text
+    assert "Does not count" in ada.client.get("/play").text
     assert ada.start(level="easy")["counts_on"] is None
     ada.client.post("/players/me/practice", {"lists_practice": "on"})
     assert practice() == ["Ada"]
