@@ -48,11 +48,11 @@ class Thumb:
 
     def solve(self, lesson):
         expect(self.page.locator("h1")).to_have_text(lesson.title)
-        for position in lesson.positions:
+        for solved, position in enumerate(lesson.positions, start=1):
             expect(self.page.locator("#lesson-note")).to_have_text(re.compile("Swipe|here"))
             assert cells(self.page, "lesson") == position.cells
             self.swipe(position.answers[0])
-            expect(self.page.locator("#lesson-note")).to_have_text(re.compile("Yes|passed"))
+            expect(self.page.locator("#steps")).to_have_attribute("value", str(solved))
         expect(self.page.locator("#lesson-note")).to_contain_text("Lesson passed")
 
 
