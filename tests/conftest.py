@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 import psycopg
 import pytest
 import redis
+from django.apps import apps
 from django.conf import settings as django_settings
 from django.core.cache import cache
 from django.db import connection
@@ -19,7 +20,6 @@ from playwright.sync_api import expect, sync_playwright
 from arcade.accounts.models import SiteOptions
 from blocks.models import Island
 from duels.heats import daily
-from duels.models import Duel
 from duels.review import jobs
 from tests import chromium
 from tests.blocks.islands import make_usual_island
@@ -224,9 +224,11 @@ def accessibility_problems(page):
 def pass_days(monkeypatch):
     """Stops this process's clock at noon UTC, and gives a way to move it on."""
     clock = [timezone.now().replace(hour=12)]
+    fields = (field for model in apps.get_models() for field in model._meta.concrete_fields)
+    stamps = [field for field in fields if field.default is timezone.now]
     monkeypatch.setattr(timezone, "now", lambda: clock[0])
-    for name in ("started_at", "played_at"):
-        monkeypatch.setattr(Duel._meta.get_field(name), "_get_default", timezone.now)
+    for field in stamps:  # Or a new row's age would depend on the real hour.
+        monkeypatch.setattr(field, "_get_default", timezone.now)
 
     def move_on(days=0, **parts):
         clock[0] += timedelta(days, **parts)
