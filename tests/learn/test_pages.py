@@ -64,7 +64,9 @@ def assert_fits(page):
 def test_from_a_first_visit_to_a_star_on_1024_and_on_2048(site, new_page):
     page = new_page(**PHONE)
     thumb = Thumb(page)
-    page.goto(site.url)
+    held = []  # The first tap comes before the script that answers it, as on a slow line.
+    page.route("**/duels/start.js", lambda route: held.append(route), times=1)
+    page.goto(site.url, wait_until="commit")
     for first in (
         button(page, "Play"),
         button(page, "a friend", "link"),
@@ -72,6 +74,7 @@ def test_from_a_first_visit_to_a_star_on_1024_and_on_2048(site, new_page):
     ):
         expect(first).to_be_in_viewport(ratio=1)
     button(page, "Play").tap()
+    held[0].continue_()
     thumb.climb()
     expect(page.locator("#result-title")).to_have_text("You made 1024!")
     expect(page.get_by_label("1 of 3 stars")).to_be_visible()
