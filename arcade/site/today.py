@@ -31,13 +31,13 @@ def today_for(viewer: Player | None) -> dict[str, Any]:
     own, cards_due = _own(viewer), deck.due(viewer).count()
     next_ = _next_for(own, step, cards_due)
     has_begun = viewer.seats.exists() or viewer.ascents.exists() or viewer.lessons.exists()
-    is_jev_open = not eligibility.why_jev_is_closed(viewer)
+    channel = launches.granted_channel(viewer)
     return own | {
         "is_new": next_ == "step" and not has_begun,
         "next": next_,
         "next_step": step,
         "cards_due": cards_due,
-        "launched_from": launches.granted_channel(viewer) if is_jev_open else None,
+        "launched_from": channel if channel and not eligibility.why_jev_is_closed(viewer) else None,
     }
 
 

@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 from django.conf import settings
 from PIL import Image, ImageDraw, ImageFilter
 
-from duels.review.picture import FACES, HOLLOW, INK, PAPER, PINK, SIZE, inter, vt323
+from duels.review.picture import FACES, INK, PAPER, PINK, SIZE, inter, vt323
 
 PEAK_X, TILE = 320, 250
 STEP_WIDTH, STEP_HEIGHT = 150, 92
@@ -25,7 +25,7 @@ def draw(goal: int, moves: int) -> bytes:
     for step in range(3):
         reach, top = TILE // 2 + (step + 1) * STEP_WIDTH // 2 - 40, foot + step * STEP_HEIGHT
         ledge = (PEAK_X - reach, top, PEAK_X + reach, top + STEP_HEIGHT - 10)
-        pen.rounded_rectangle(ledge, 16, FACES.get(goal >> step + 1, HOLLOW))
+        pen.rounded_rectangle(ledge, 16, FACES[goal >> step + 1])
         pen.text((PEAK_X, top + 41), str(goal >> step + 1), INK, inter(44), anchor="mm")
     pen.rounded_rectangle(tile, 28, FACES[goal])
     pen.text((PEAK_X, (tile[1] + tile[3]) // 2), str(goal), INK, inter(82), anchor="mm")

@@ -7,7 +7,7 @@ from statistics import fmean
 from arcade.base.types import Json
 from duels.game.minds import engine
 from duels.game.minds.weights import CHANCE, ONE
-from duels.game.rules.board import Board, Direction, Spawn, place, slide
+from duels.game.rules.board import SPAWN_CHANCES, Board, Direction, Spawn, place, slide
 from duels.game.rules.formats import BoardStatus, Format
 from duels.game.study import guide, mistakes
 from duels.game.study.mistakes import Valued
@@ -17,7 +17,6 @@ BLUNDER = 0.05  # Of a summit's worth. A move that gives up this much earns no a
 CLOSE_CALL = 0.01  # Likewise. With two moves this close to the best, the choice is a real one.
 FALL = 0.2  # Of a chance, lost to one tile.
 COMMONEST_BAD_LUCK = 0.5  # A tile that was likelier than this was to be expected.
-SPAWN_SHARES = {2: 0.9, 4: 0.1}
 
 
 def chances(board: Board, format_: Format) -> dict[Direction, float]:
@@ -79,10 +78,10 @@ def unlucky_fall(board: Board, played: Direction, landed: Board, format_: Format
         return None
     slid = slide(board.cells, played).cells
     free = [cell for cell, tile in enumerate(slid) if not tile]
-    spawns = [Spawn(cell, value) for cell in free for value in SPAWN_SHARES]
+    spawns = [Spawn(cell, value) for cell in free for value in SPAWN_CHANCES]
     outcomes = curve((place(board, played, spawn) for spawn in spawns), format_)
     risk = sum(
-        SPAWN_SHARES[spawn.value] / len(free)
+        SPAWN_CHANCES[spawn.value] / len(free)
         for spawn, chance in zip(spawns, outcomes, strict=True)
         if chance <= (before + after) / 2
     )
