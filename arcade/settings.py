@@ -146,6 +146,7 @@ INSTALLED_APPS = [
     "duels.review",
     "duels.solo",
     "blocks",
+    "arcade.site",
     "arcade.discord",
     "arcade.accounts",
     "arcade.accounts.agents",

@@ -11,10 +11,12 @@ RANDOM_MOVES = 0.08
 AVERSION = 1000  # To going up, and to leaving the corner: only a great merge outweighs it.
 
 
-def choose(board: Board, stopped: Container[Direction] = ()) -> Direction:
+def choose(
+    board: Board, stopped: Container[Direction] = (), dice: Random | None = None
+) -> Direction:
     """Points now and one slide later, free cells and some noise. Now and then any move at all."""
     ways = [way for way in legal_moves(board.cells) if way not in stopped]
-    dice = Random(f"{board}:{ways}")
+    dice = dice or Random(f"{board}:{ways}")
     if dice.random() < RANDOM_MOVES:
         return dice.choices(ways, [0.1 if way == Direction.UP else 1 for way in ways])[0]
     return max(ways, key=lambda way: _appeal(board.cells, way) + 4 * dice.random())

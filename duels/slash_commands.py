@@ -4,13 +4,14 @@ from django.urls import reverse
 from arcade.base.errors import Refusal
 from arcade.base.types import Json
 from arcade.discord import launches
-from arcade.discord.commands import Call, command, private, public
+from arcade.discord.commands import Call, command
+from arcade.discord.messages import link, private, public
 from arcade.discord.people import player_for
 from duels.actions import challenges
 from duels.actions.starting import start_duel
 from duels.game.record.manifest import Opponent
 from duels.game.rules.formats import CLASSIC, FULL_LENGTH, HIGHEST, PEAKS, SPRINT_LENGTH, named
-from duels.models import Visibility
+from duels.models import Duel, Visibility
 
 OPPONENT = {"type": 6, "name": "opponent", "description": "Challenge someone in this server"}
 OPEN = {"type": 5, "name": "open", "description": "Post a challenge that anyone here can take"}
@@ -34,7 +35,7 @@ def launch(call: Call) -> Json:
     token = launches.issue(call.user.id, call.channel)
     return private(
         "This link is yours alone. It works once, in the next 5 minutes.",
-        ("Play 2048", f"{settings.ARCADE_ORIGIN}{reverse('discord_launch')}?token={token}"),
+        link("Play 2048", f"{settings.ARCADE_ORIGIN}{reverse('discord_launch')}?token={token}"),
     )
 
 
@@ -48,7 +49,10 @@ def challenge(call: Call) -> Json:
         format_ = PEAKS[call.options.get("goal", HIGHEST)]
         terms = f"a Summit, a five-minute race to {format_.goal}"
     if rival:
-        duel = challenges.challenge(call.player, player_for(rival), format_, Visibility.LINK)
+        other = player_for(rival)
+        if Duel.objects.challenging(other).of(call.player).exists():  # Each would notify them.
+            raise Refusal("You have challenged them already, and they have not answered yet.")
+        duel = challenges.challenge(call.player, other, format_, Visibility.LINK)
         whom, who_plays = f"<@{rival.id}>", "Only those two can play"
     else:
         duel = start_duel(call.player, Opponent.FRIEND, None, format_, visibility=Visibility.LINK)
@@ -58,9 +62,6 @@ def challenge(call: Call) -> Json:
         news = f"accepts the challenge of {whom} to {terms}."
     return public(
         f"<@{call.user.id}> {news}{' Others can watch by the link.' if duel.is_public else ''}",
-        (
-            "Open the duel",
-            f"{settings.ARCADE_ORIGIN}{duel.get_absolute_url()}?invite={duel.invite}",
-        ),
-        notify=rival.id if rival else None,
+        ("Open the duel", f"{duel.get_absolute_url()}?invite={duel.invite}"),
+        *([rival.id] if rival else []),
     )

@@ -2,6 +2,7 @@ from uuid import UUID
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.utils import timezone
 from django.views.decorators.csrf import ensure_csrf_cookie
 from django.views.decorators.http import require_safe
 
@@ -37,6 +38,7 @@ def duel_page(request: HttpRequest, duel_id: UUID) -> HttpResponse:
         "snapshot": snapshot(duel, viewer),
         "others": field_of(duel.heat) if has_field and duel.heat else None,
         "recorded_at": duel.match.seats[-1].recorded_at,
+        "now": timezone.now(),
         "may_be_theirs": may_be_theirs,
         "levels": {machine.value: levels_of(machine, duel.rules) for machine in machines},
     }

@@ -4,7 +4,8 @@ from django.urls import reverse
 
 from arcade.base.errors import Refusal
 from arcade.base.types import Json
-from arcade.discord.commands import Call, command, name_of, public
+from arcade.discord.commands import Call, command
+from arcade.discord.messages import name_of, public
 from duels.game.record.manifest import LEVELS, Opponent
 from duels.game.rules.formats import FULL_LENGTH, SPRINT_LENGTH
 from duels.models import Ladder, today

@@ -19,10 +19,11 @@ from playwright.sync_api import expect, sync_playwright
 
 from arcade.accounts.models import SiteOptions
 from blocks.models import Island
-from duels.heats import daily
+from duels.heats import daily, results
 from duels.review import jobs
 from tests import chromium
 from tests.blocks.islands import make_usual_island
+from tests.leaderboards.servers import Community
 from tests.site import EMBEDDED, ROOT, Site
 from tests.standins.discord import CHANNEL, GUILD, DiscordStandIn
 from tests.standins.jev import JevStandIn
@@ -90,6 +91,18 @@ def worker(monkeypatch):
 def same_daily_all_week(monkeypatch):
     """Or a test would meet another peak on each day. `start_site` does likewise for a live site."""
     monkeypatch.setattr(daily, "WEEK", (8192,) * 7)
+
+
+@pytest.fixture(autouse=True)
+def any_pace(request, monkeypatch):
+    """Tests send whole games at once, and the same ones. Ask for `fair_play` to have those held."""
+    if "fair_play" not in request.fixturenames:
+        monkeypatch.setattr(results, "hold_if_unfair", lambda *run: None)
+
+
+@pytest.fixture
+def fair_play():
+    pass
 
 
 @pytest.fixture(scope="session")
@@ -180,6 +193,11 @@ def discord(settings):
         settings.DISCORD_ALLOWED_CHANNELS = {(GUILD, CHANNEL)}
         stand_in.env["DISCORD_ALLOWED_CHANNELS"] = f"{GUILD}:{CHANNEL}"
         yield stand_in
+
+
+@pytest.fixture
+def community(db, discord, pass_days):
+    return Community(discord, pass_days)
 
 
 @pytest.fixture(scope="module")

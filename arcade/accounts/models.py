@@ -109,6 +109,20 @@ class Sanction(models.Model):
         return "A ban" if self.is_banned else "A hiding"
 
 
+class Block(models.Model):
+    """`player` takes no challenge from that account, even if it is erased and made again."""
+
+    player = models.ForeignKey(Player, models.CASCADE, related_name="blocks", db_index=False)
+    blocked = models.ForeignKey(Player, models.SET_NULL, null=True, related_name="+")
+    mark = models.CharField(max_length=64)  # See `sanctions.mark_of`.
+
+    class Meta:
+        constraints = [models.UniqueConstraint("player", "mark", name="blocked_once")]
+
+    def __str__(self) -> str:
+        return self.blocked.name if self.blocked else "A deleted account"
+
+
 class SiteOptions(SingletonModel):
     """Who may come in. Staff change these in the admin."""
 

@@ -41,16 +41,16 @@ def remember(player: Player) -> None:
     """Before erasure. A guest has no id to come back with."""
     state = {"is_hidden": hasattr(player, "hidden"), "is_banned": not player.is_active}
     if any(state.values()) and not player.is_guest:
-        Sanction.objects.update_or_create(mark=_mark_of(player.username), defaults=state)
+        Sanction.objects.update_or_create(mark=mark_of(player.username), defaults=state)
 
 
 def is_remembered(username: str) -> bool:
-    return Sanction.objects.filter(mark=_mark_of(username)).exists()
+    return Sanction.objects.filter(mark=mark_of(username)).exists()
 
 
 def restore(player: Player) -> None:
     """To an account that was just made, where staff can lift it as any other."""
-    if not (sanction := Sanction.objects.filter(mark=_mark_of(player.username)).first()):
+    if not (sanction := Sanction.objects.filter(mark=mark_of(player.username)).first()):
         return
     if sanction.is_hidden:
         HiddenPlayer.objects.create(player=player, reason="Hidden before an erasure")
@@ -60,6 +60,6 @@ def restore(player: Player) -> None:
     sanction.delete()
 
 
-def _mark_of(username: str) -> str:
-    """A person's username holds their Discord id."""
+def mark_of(username: str) -> str:
+    """Knows an account again after its erasure. A person's username holds their Discord id."""
     return salted_hmac("sanction", username.lower(), algorithm="sha256").hexdigest()

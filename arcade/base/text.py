@@ -1,5 +1,7 @@
 """Makes what players write safe to store, and to show beside what others wrote."""
 
+from functools import lru_cache
+
 import regex
 from disarm import skeleton_key
 
@@ -23,6 +25,7 @@ def look_alike(name: str, other: str) -> bool:
     return not _skeletons(name).isdisjoint(_skeletons(other))
 
 
+@lru_cache(1024)  # A crowd that joins a night is compared with itself.
 def _skeletons(name: str) -> set[str]:
     """Two, since a capital I is both another case of i and a look-alike of l."""
     seen = _UNSEEN.sub("", name)

@@ -14,7 +14,8 @@ from arcade.base.limits import Limit
 from arcade.base.passes import Pass
 from arcade.base.types import Json
 from arcade.discord import launches, rest
-from arcade.discord.commands import Interaction, private
+from arcade.discord.interactions import Interaction
+from arcade.discord.messages import link, private
 from arcade.discord.people import DiscordUser, Snowflake, player_for
 
 logger = logging.getLogger(__name__)
@@ -99,11 +100,14 @@ def answer_launch(interaction: Interaction) -> Json | None:
     """To a post's button or the app launcher, and None to anything else. This answer cannot be
     deferred, so it asks nothing of the database."""
     data = interaction.data
-    if data is None or not (data.custom_id.startswith("/") or data.type == ENTRY_POINT):
+    if data and data.type == ENTRY_POINT and not settings.DISCORD_ACTIVITY:
+        browser = link("Open in a browser", f"{settings.ARCADE_ORIGIN}/")
+        return private("Playing inside Discord is off on this site.", browser)
+    if not (data and settings.DISCORD_ACTIVITY):
+        return None
+    if not (data.custom_id.startswith("/") or data.type == ENTRY_POINT):
         return None
     path = data.custom_id or "/"
-    if not settings.DISCORD_ACTIVITY:
-        return private("Playing inside Discord is off on this site.", ("Open in a browser", path))
     if interaction.member:
         cache.set(_key_for(interaction.member.user.id), path, OPENS_WITHIN_SECONDS)
     return LAUNCH

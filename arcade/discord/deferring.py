@@ -13,7 +13,8 @@ from django.db import close_old_connections
 from arcade.base.errors import Refusal
 from arcade.base.types import Json
 from arcade.discord import rest
-from arcade.discord.commands import ONLY_THE_CALLER_SEES, Interaction, private
+from arcade.discord.interactions import Interaction
+from arcade.discord.messages import ONLY_THE_CALLER_SEES, private
 
 logger = logging.getLogger(__name__)
 
@@ -35,6 +36,16 @@ def in_background(work: Callable[[], T]) -> Future[T]:
             close_old_connections()
 
     return _threads.submit(run)
+
+
+def unanswered(work: Callable[[], Json]) -> None:
+    """For an interaction that has had its answer."""
+
+    def note_failure(done: Future[Json]) -> None:
+        if (error := done.exception()) and not isinstance(error, Refusal):
+            logger.error("A Discord button failed.", exc_info=error)
+
+    in_background(work).add_done_callback(note_failure)
 
 
 def answer_in_time(interaction: Interaction, answer: Callable[[], Json]) -> Json:

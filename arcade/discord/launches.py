@@ -1,7 +1,7 @@
 """The launch link: how the site learns, from Discord alone, which channel a person came from."""
 
 import secrets
-from datetime import timedelta
+from datetime import datetime, timedelta
 from hashlib import sha256
 
 from django.db import transaction
@@ -13,6 +13,7 @@ from arcade.discord.models import Channel, LaunchLink, Membership, Server
 
 LINK_LIFETIME = timedelta(minutes=5)
 GRANT_LIFETIME = timedelta(minutes=15)
+MODERATOR_LIFETIME = timedelta(minutes=15)
 
 
 class DeadLink(Refusal):
@@ -84,7 +85,7 @@ def approved_channel(server_id: str, channel_id: str, **known: str) -> Channel:
 
 def granted_channel(player: Player) -> Channel | None:
     """The channel that a ranked duel would count for, if the player started one now."""
-    recent = player.memberships.filter(launched_at__gt=timezone.now() - GRANT_LIFETIME)
+    recent = player.memberships.current().filter(launched_at__gt=timezone.now() - GRANT_LIFETIME)
     latest = recent.select_related("channel__server").order_by("launched_at").last()
     return latest.channel if latest and latest.channel.is_approved else None
 
@@ -94,10 +95,17 @@ def has_launched(player: Player) -> bool:
     return any(joined.channel.is_approved for joined in memberships)
 
 
-def renew_memberships(discord_id: str, server_id: str) -> None:
+def renew_memberships(discord_id: str, server_id: str, *, moderates: bool) -> None:
+    """Each interaction says afresh whether they moderate, so one that lacks it takes that away."""
     joined = Membership.objects.filter(player__discord_id=discord_id, channel__server=server_id)
-    joined.update(seen_at=timezone.now())
+    joined.update(**_proof(moderates))
 
 
-def note_member(player: Player, channel: Channel) -> None:
-    Membership.objects.get_or_create(player=player, channel=channel, defaults={"launched_at": None})
+def note_member(player: Player, channel: Channel, *, moderates: bool) -> None:
+    new = {"launched_at": None, **_proof(moderates)}
+    Membership.objects.get_or_create(player=player, channel=channel, defaults=new)
+
+
+def _proof(moderates: bool) -> dict[str, datetime | None]:
+    now = timezone.now()
+    return {"seen_at": now, "moderates_until": now + MODERATOR_LIFETIME if moderates else None}

@@ -5,6 +5,7 @@ from typing import Any, Self
 
 from django.conf import settings
 from django.db import models
+from django.db.models import Exists, OuterRef
 from django.utils import timezone
 
 from arcade.accounts.models import Player
@@ -21,7 +22,10 @@ class Server(models.Model):
     id = models.CharField("Discord id", primary_key=True, max_length=20)
     name = models.CharField(max_length=100, blank=True, help_text="Discord tells only its bots.")
     posts_to = models.ForeignKey("Channel", models.SET_NULL, null=True, related_name="+")
+    posts_to_thread = models.CharField(max_length=20, blank=True)  # Within that channel.
     posts_stopped_by = models.CharField(max_length=200, blank=True)
+    time_zone = models.CharField(max_length=40, blank=True)
+    members_make_nights = models.BooleanField(default=True)
 
     objects = ServerQuerySet.as_manager()
 
@@ -30,6 +34,13 @@ class Server(models.Model):
             return self.name
         channel = self.channels.exclude(name="").order_by("-approved", "pk").first()
         return f"Server of {channel}" if channel else "Unnamed server"
+
+    def excludes(self, player: Player) -> bool:
+        return self.exclusions.filter(player=player).exists()
+
+    def is_moderated_by(self, player: Player | None) -> bool:
+        proofs = Membership.objects.filter(channel__server=self, moderates_until__gt=timezone.now())
+        return player is not None and proofs.filter(player=player).exists()
 
 
 class Channel(models.Model):
@@ -57,10 +68,32 @@ class LaunchLink(models.Model):
         return f"Launch link for {self.channel_id}"
 
 
+class Exclusion(models.Model):
+    """Keeps someone off one server's nights, boards and posts. Erasing the account lifts none."""
+
+    server = models.ForeignKey(Server, models.CASCADE, related_name="exclusions", db_index=False)
+    player = models.ForeignKey(Player, models.SET_NULL, null=True, related_name="exclusions")
+    mark = models.CharField(max_length=64, db_index=True)  # See `sanctions.mark_of`.
+
+    class Meta:
+        constraints = [models.UniqueConstraint("server", "mark", name="excluded_once")]
+
+    def __str__(self) -> str:
+        return self.player.name if self.player else "A deleted account"
+
+
+def excluded(player: str, server: str) -> Exists:
+    """For a filter on rows that have those two fields."""
+    return Exists(Exclusion.objects.filter(player=OuterRef(player), server=OuterRef(server)))
+
+
 class MembershipQuerySet(models.QuerySet["Membership"]):
-    def current(self) -> Self:
+    def recent(self) -> Self:
         """Discord never says that someone has left a server, so silence stands for it."""
         return self.filter(seen_at__gt=timezone.now() - MEMBERSHIP_LIFETIME)
+
+    def current(self) -> Self:
+        return self.recent().exclude(excluded("player", "channel__server"))
 
     def launched(self) -> Self:
         """What the boards against Jev go by."""
@@ -71,12 +104,13 @@ class MembershipQuerySet(models.QuerySet["Membership"]):
 
 
 class Membership(models.Model):
-    """Proof that a person has used a command in a channel, and when they last launched from it."""
+    """Proof that a person used a command or a button in a channel, and of their last launch."""
 
     player = models.ForeignKey(Player, models.CASCADE, related_name="memberships")
     channel = models.ForeignKey(Channel, models.CASCADE, related_name="memberships")
     launched_at = models.DateTimeField(default=timezone.now, null=True)
-    seen_at = models.DateTimeField(default=timezone.now)  # Their last command in its server.
+    seen_at = models.DateTimeField(default=timezone.now)  # Their last interaction in its server.
+    moderates_until = models.DateTimeField(null=True)  # By the permissions that came with it.
 
     objects = MembershipQuerySet.as_manager()
 
@@ -104,6 +138,7 @@ class Post(models.Model):
     kind = models.CharField(max_length=12)
     subject = models.CharField(max_length=40)
     channel = models.ForeignKey(Channel, models.CASCADE, related_name="+")
+    thread = models.CharField(max_length=20, blank=True)
     made_at = models.DateTimeField()
     revision = models.PositiveIntegerField(default=0)
     due_at = models.DateTimeField(null=True, db_index=True)  # None while nothing is owed.

@@ -8,6 +8,7 @@ from pydantic import BaseModel, StringConstraints
 from arcade.accounts import sanctions
 from arcade.accounts.models import Player
 from arcade.base.text import one_line
+from arcade.discord.models import Exclusion
 
 Snowflake = Annotated[str, StringConstraints(pattern=r"^[0-9]{1,20}$")]
 LONGEST_NAME = 64
@@ -33,4 +34,5 @@ def player_for(user: DiscordUser) -> Player:
     )
     if is_new:
         sanctions.restore(player)
+        Exclusion.objects.filter(mark=sanctions.mark_of(player.username)).update(player=player)
     return player

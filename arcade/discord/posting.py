@@ -22,14 +22,15 @@ from arcade.discord.people import printable
 
 logger = logging.getLogger(__name__)
 
-MOST_A_DAY = 5
+MOST_A_DAY = 5  # Of results, and again of calls to a night, so that neither crowds the other out.
+CALLS = ("invitation", "reminder")
 MOST_A_SWEEP = 20  # And one a server, which keeps well inside Discord's rates.
 NONCE_LASTS = timedelta(minutes=2)
 RETRY_AFTER = timedelta(seconds=30)
 BAD_TOKEN_WAIT = timedelta(hours=1)  # Discord bans an address that keeps being refused.
 STALE_AFTER = timedelta(hours=12)
 POSTS_KEPT_FOR = timedelta(days=30)  # And so for how long one can be put right.
-UNKNOWN_MESSAGE = 10008
+UNKNOWN_MESSAGE, TAKES_NO_MESSAGES = 10008, 50008
 WITHDRAWN: Json = {
     "content": "These results were withdrawn.",
     "components": [],
@@ -49,8 +50,10 @@ def owe(server: Server, kind: str, subject: str, *, edits: bool = False) -> None
     now, posts = timezone.now(), server.posts.filter(kind=kind, subject=subject)
     if not server.posts_to or (edits and posts.update(revision=F("revision") + 1, due_at=now)):
         return
-    if server.posts.filter(made_at__date=now.date()).count() < MOST_A_DAY:
-        new = {"channel": server.posts_to, "made_at": now, "due_at": now}
+    alike = Q(kind__in=CALLS) if kind in CALLS else ~Q(kind__in=CALLS)
+    if server.posts.filter(alike, made_at__date=now.date()).count() < MOST_A_DAY:
+        place = {"channel": server.posts_to, "thread": server.posts_to_thread}
+        new = {**place, "made_at": now, "due_at": now}
         server.posts.get_or_create(kind=kind, subject=subject, defaults=new)
 
 
@@ -82,7 +85,7 @@ def _send(post: Post) -> None:
         return
     message = WRITERS[post.kind](post.server, post.subject)
     if message := message or (WITHDRAWN if post.message_id else None):
-        path = f"/channels/{post.channel_id}/messages"
+        path = f"/channels/{post.thread or post.channel_id}/messages"
         if post.message_id:
             rest.call_as_bot("PATCH", f"{path}/{post.message_id}", attempts=1, json=message)
         else:
@@ -121,11 +124,12 @@ def _handle_failure(post: Post, error: rest.DiscordError) -> None:
         row.update(due_at=until)
     elif error.status and 400 <= error.status < 500:
         row.update(due_at=None)
-        if error.status in (403, 404) and error.code != UNKNOWN_MESSAGE:
-            cause = "may not post in" if error.status == 403 else "cannot find"
-            Server.objects.filter(pk=post.server_id, posts_to=post.channel).update(
-                posts_to=None, posts_stopped_by=f"The bot {cause} {post.channel}."
-            )
+        is_barred = error.status == 403 or error.code == TAKES_NO_MESSAGES
+        if is_barred or (error.status == 404 and error.code != UNKNOWN_MESSAGE):
+            cause = "may not post in" if is_barred else "cannot find"
+            place = f"its thread in {post.channel}" if post.thread else post.channel
+            here = Server.objects.filter(posts_to=post.channel, posts_to_thread=post.thread)
+            here.update(posts_to=None, posts_stopped_by=f"The bot {cause} {place}.")
 
 
 def _learn_name(server: Server) -> None:

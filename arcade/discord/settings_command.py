@@ -1,16 +1,31 @@
 from django.conf import settings
 
+from arcade.base import times
 from arcade.base.errors import Forbidden, Refusal
 from arcade.base.types import Json
-from arcade.discord.commands import Call, command, escape, private
+from arcade.discord.commands import Call, command, completes
+from arcade.discord.messages import escape, link, private
+from arcade.discord.models import Server
 from arcade.discord.people import printable
 
-VIEW_AND_SEND = 1024 | 2048
-OPTIONS = [
-    {"type": 5, "name": "posts", "description": "Post results in this channel (Manage Server)"},
+VIEW_AND_SEND = 1 << 10 | 1 << 11 | 1 << 38  # The last is for threads, and a forum's posts.
+OF_THE_SERVER: list[Json] = [
+    {"type": 5, "name": "posts", "description": "Post results and reminders here (Manage Server)"},
     {"type": 3, "name": "server_name", "description": "Its name on the site (Manage Server)"},
-    {"type": 5, "name": "name_me", "description": "Let messages in channels name you"},
+    {
+        "type": 3,
+        "name": "time_zone",
+        "description": "In which times are read, like Berlin or New York (Manage Server)",
+        "autocomplete": True,
+    },
+    {
+        "type": 3,
+        "name": "nights",
+        "description": "Who may make game nights (Manage Server)",
+        "choices": [{"name": who, "value": who} for who in ("everyone", "moderators")],
+    },
 ]
+NAME_ME = {"type": 5, "name": "name_me", "description": "Let messages in channels name you"}
 
 
 def bot_invitation() -> str:
@@ -20,30 +35,52 @@ def bot_invitation() -> str:
     )
 
 
-@command("2048-settings", "See or change what is posted here", *OPTIONS)
+@command("2048-settings", "See or change this server's settings", *OF_THE_SERVER, NAME_ME)
 def change_settings(call: Call) -> Json:
     server, player, options = call.channel.server, call.player, call.options
-    if options.keys() & {"posts", "server_name"} and not call.manages_server:
-        raise Forbidden("That takes the Manage Server permission.")
-    if options.get("posts") and not settings.DISCORD_BOT_TOKEN:
-        raise Refusal("The site's host must set DISCORD_BOT_TOKEN before it can post.")
-    if "posts" in options:
-        server.posts_to, server.posts_stopped_by = call.channel if options["posts"] else None, ""
-        server.save(update_fields=["posts_to", "posts_stopped_by"])
-    if "server_name" in options:
-        server.name = printable(str(options["server_name"]))
-        server.save(update_fields=["name"])
+    if changes := _changes(call):
+        Server.objects.filter(pk=server.pk).update(**changes)
+        server.refresh_from_db()
     if "name_me" in options:
         player.named_in_posts = bool(options["name_me"])
         player.save(update_fields=["named_in_posts"])
 
     posts = f"Posts are off. {escape(server.posts_stopped_by)}"
     if server.posts_to_id:
-        posts = f"Posts go to <#{server.posts_to_id}>, where the bot must be able to send messages."
+        place = server.posts_to_thread or server.posts_to_id
+        posts = f"Posts go to <#{place}>, where the bot must be able to send messages."
     lines = [
         posts,
         f"The site calls this server {escape(str(server))}.",
+        f"Its time zone is {escape(server.time_zone) if server.time_zone else 'not set'}.",
+        f"{'Everyone' if server.members_make_nights else 'Only moderators'} may make game nights.",
         "Messages may name you." if player.named_in_posts else "Messages do not name you.",
     ]
-    link = ("Add the bot", bot_invitation()) if options.get("posts") else None
-    return private("\n".join(lines), link)
+    invitation = [link("Add the bot", bot_invitation())] if options.get("posts") else []
+    return private("\n".join(lines), *invitation)
+
+
+@completes("time_zone")
+def suggest_zones(typed: str, server: Server | None) -> list[str]:
+    return times.zones_like(typed)
+
+
+def _changes(call: Call) -> Json:
+    """To the server's row. All are checked before any is made."""
+    options, changes = call.options, Json()
+    if any(each["name"] in options for each in OF_THE_SERVER) and not call.manages_server:
+        raise Forbidden("That takes the Manage Server permission.")
+    if options.get("posts") and not settings.DISCORD_BOT_TOKEN:
+        raise Refusal("The site's host must set DISCORD_BOT_TOKEN before it can post.")
+    if "posts" in options:
+        channel, thread = (call.channel, call.thread) if options["posts"] else (None, "")
+        changes |= {"posts_to": channel, "posts_to_thread": thread, "posts_stopped_by": ""}
+    if "server_name" in options:
+        changes["name"] = printable(str(options["server_name"]))
+    if "time_zone" in options:
+        if not (zone := times.zone_named(str(options["time_zone"]))):
+            raise Refusal("Give a time zone by its city, like Berlin, and choose from the list.")
+        changes["time_zone"] = zone.key
+    if "nights" in options:
+        changes["members_make_nights"] = options["nights"] == "everyone"
+    return changes

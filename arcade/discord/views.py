@@ -6,7 +6,7 @@ from cryptography.exceptions import InvalidSignature
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 from django.conf import settings
 from django.contrib.auth.views import redirect_to_login
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect, JsonResponse
 from django.shortcuts import redirect, render
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.csrf import csrf_exempt
@@ -16,11 +16,12 @@ from pydantic import ValidationError
 from arcade.accounts.callers import caller_of
 from arcade.base.errors import Refusal
 from arcade.base.pages import json_refusal
+from arcade.base.types import Json
 from arcade.discord import activity, commands, deferring, launches, rest, sign_in
+from arcade.discord.interactions import AUTOCOMPLETE, PING, Interaction
 from arcade.discord.models import SeenInteraction
 
 SIGNATURE_LIFETIME_SECONDS = 300
-PING = 1
 
 allauth_login = OAuth2LoginView.adapter_view(sign_in.Endpoints)
 callback = OAuth2CallbackView.adapter_view(sign_in.Endpoints)
@@ -54,12 +55,15 @@ def interactions(request: HttpRequest) -> HttpResponse:
     if not is_signed(request):
         return json_refusal(NotFromDiscord())
     try:
-        interaction = commands.Interaction.model_validate_json(request.body)
+        interaction = Interaction.model_validate_json(request.body)
     except ValidationError:
         return json_refusal(Refusal("This is not an interaction that the site knows."))
     if interaction.type == PING:
         return JsonResponse({"type": PING}, headers=rest.user_agent())
+    if interaction.type == AUTOCOMPLETE:  # Which cannot be deferred.
+        return JsonResponse(commands.suggest(interaction), headers=rest.user_agent())
     if launching := activity.answer_launch(interaction):
+        deferring.unanswered(partial(answer_once, interaction))  # It is a press all the same.
         return JsonResponse(launching, headers=rest.user_agent())
     try:
         answer = deferring.answer_in_time(interaction, partial(answer_once, interaction))
@@ -68,7 +72,7 @@ def interactions(request: HttpRequest) -> HttpResponse:
     return JsonResponse(answer, headers=rest.user_agent())
 
 
-def answer_once(interaction: commands.Interaction) -> commands.Json:
+def answer_once(interaction: Interaction) -> Json:
     if interaction.id and not SeenInteraction.objects.get_or_create(id=interaction.id)[1]:
         raise NotFromDiscord
     return commands.answer(interaction)
@@ -94,5 +98,17 @@ def launch(request: HttpRequest) -> HttpResponse:
     try:
         launches.spend(token, player)
     except launches.SomeoneElsesLink:
-        return render(request, "discord/wrong_account.html", status=403)
+        return render(request, "discord/wrong_account.html", {"stays_at": "/"}, status=403)
     return redirect("home")
+
+
+@require_GET
+def open_personal_link(request: HttpRequest) -> HttpResponse:
+    path = request.GET.get("next", "")
+    if not (path.startswith("/") and url_has_allowed_host_and_scheme(path, None)):
+        path = "/"
+    if not ((player := caller_of(request)) and player.is_person):
+        return redirect_to_login(request.get_full_path(), "discord_login")
+    if player.discord_id != request.GET.get("for"):
+        return render(request, "discord/wrong_account.html", {"stays_at": path}, status=403)
+    return HttpResponseRedirect(path)

@@ -9,7 +9,7 @@ from django.db import transaction
 from django.http import HttpRequest
 from django.shortcuts import redirect
 
-from arcade.accounts import sanctions
+from arcade.accounts import blocking, sanctions
 from arcade.accounts.callers import SESSION_BACKEND
 from arcade.accounts.models import Player
 from arcade.base.errors import Forbidden
@@ -44,6 +44,7 @@ def merge_guest(guest: Player, player: Player) -> None:
     deck.hand_over(guest, player)
     climbs.hand_over(guest, player)
     progress.hand_over(guest, player)
+    blocking.hand_over(guest, player)
 
 
 def lock_games_of(player: Player) -> None:

@@ -5,6 +5,7 @@ from django.http import HttpRequest
 
 from arcade.discord.models import Channel
 from arcade.operations import figures, health, storage
+from duels.heats.models import Finish
 from duels.models import Duel
 
 MOST_PAUSES_LISTED = 20
@@ -23,6 +24,7 @@ def add_figures(request: HttpRequest, context: dict[str, Any]) -> dict[str, Any]
         "unapproved": sum(
             not found.is_approved for found in Channel.objects.filter(approved=False)
         ),
+        "doubted": Finish.objects.awaiting_host().count(),
         "storage": sizes,
         "storage_total": sum(size for _, size in sizes),
     }

@@ -20,7 +20,7 @@ from duels.actions.playing import resign
 from duels.errors import NotPlaying
 from duels.game.rules.match import Status
 from duels.heats import daily
-from duels.heats.models import Finish, Member
+from duels.heats.models import Finish, Member, Night
 from duels.models import Duel, Visibility, has_seat
 from duels.review.models import Timing
 from duels.solo.models import Game
@@ -97,6 +97,7 @@ def _remove_identity(player: Player, by: str) -> RetentionRun:
     pairing.withdraw(Duel.objects.of(player))  # They could come back as new, knowing the tiles.
     player.seats.update(alias="")
     posts.revise_about(player)
+    Night.objects.filter(maker=player).update(title="")
     player.nights.all().delete()  # The others keep their points.
     player.finishes.all().delete()
     if is_withheld(player):  # Only the account kept these off the lists.

@@ -32,6 +32,8 @@ class RetentionPolicy(SingletonModel):
     )
     nights = days("game nights", None, "Their podiums. A season keeps the points that they gave.")
     seasons = days("seasons", None, "A server's months and champions, from each month's end.")
+    reports = days("reports", 90, "What players said of a result. A ruling on it stays.")
+    server_logs = days("servers' logs", 365, "What their moderators did. Exclusions stay.")
     solo_games = days("solo games", 180, "Ended games, other than each agent's best.")
     browser_timing = days("browser timing", 30, "What players chose to record of their pace.")
     chat = days("chat", 90, "Blocks World's chat.")

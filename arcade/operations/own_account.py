@@ -18,7 +18,9 @@ from arcade.base import passes
 from arcade.base.errors import Forbidden
 from arcade.base.limits import Limit
 from arcade.base.progress import Progress
+from arcade.base.types import Json
 from arcade.operations import erasure
+from duels.heats.models import Night, Ruling
 from duels.models import Duel
 from duels.review import deck, jobs
 from duels.review.models import Job, Timing
@@ -68,7 +70,7 @@ def files_of(player: Player, progress: Progress) -> Iterator[tuple[str, Iterator
     )
     account = {name: getattr(player, name) for name in (*fields, "last_login")}
     launches = player.memberships.values(
-        "channel_id", "channel__server_id", "launched_at", "seen_at"
+        "channel_id", "channel__server_id", "launched_at", "seen_at", "moderates_until"
     )
     yield as_file("account.json", account | claims_of(player) | {"launches": list(launches)})
     yield as_file("results.json", list(player.results.values()))
@@ -79,6 +81,9 @@ def files_of(player: Player, progress: Progress) -> Iterator[tuple[str, Iterator
     yield as_file("heats.json", list(player.finishes.values()))
     yield as_file("seasons.json", list(player.awards.values()))
     yield as_file("nights.json", list(player.nights.values()))
+    made = Night.objects.filter(maker=player)
+    yield as_file("nights-made.json", list(made.values("id", "title", "planned_at", "time_zone")))
+    yield as_file("moderation.json", _moderation_of(player))
     yield as_file("deck.json", deck.cards_of(player))
     yield as_file("climbs.json", list(player.climbs.order_by("ended_at").values()))
     peaks = player.ascents.order_by("goal").values("goal", "stars", "furthest", "furthest_in")
@@ -93,6 +98,20 @@ def files_of(player: Player, progress: Progress) -> Iterator[tuple[str, Iterator
         yield as_file(f"duels/{duel.id}.json", snapshot(duel, player, Presence()) | own)
         if not duel.is_embargoed:
             yield f"bundles/{duel.id}.json", downloads.bundle_text(sight_of(duel, player))
+
+
+def _moderation_of(player: Player) -> Json:
+    """What they did and what was done to them, less who did it and who reported them."""
+    act = ("server", "kind", "at", "night", "finish")
+    rulings = Ruling.objects.filter(finish__player=player)
+    return {
+        "blocked": [str(block) for block in player.blocks.select_related("blocked")],
+        "reports_made": list(player.reports.values("finish", "reason", "made_at")),
+        "excluded_from": list(player.exclusions.values_list("server", flat=True)),
+        "rulings": list(rulings.values("finish", "server", "stands")),
+        "measures_against_you": list(player.measures.values(*act)),
+        "your_measures": list(player.acts.values(*act)),
+    }
 
 
 def delete_account(request: HttpRequest) -> HttpResponse:

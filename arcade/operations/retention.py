@@ -20,7 +20,7 @@ from arcade.base.background import enqueue_on_commit
 from arcade.operations.models import MOST_DAYS, RetentionPolicy, RetentionRun
 from blocks import moderation
 from duels.heats import nights
-from duels.heats.models import Night
+from duels.heats.models import Act, Night, Report
 from duels.models import Duel, Event, PackedPart, has_seat
 from duels.review.models import Timing
 from duels.solo.models import Game
@@ -93,6 +93,14 @@ KINDS = {
         "Game nights", lambda cutoffs: Night.objects.filter(ended_at__lt=cutoffs["nights"]), batch=5
     ),
     "seasons": Kind("Seasons' points", _ended_seasons),
+    "reports": Kind(
+        "Reports",
+        lambda cutoffs: Report.objects.filter(made_at__lt=cutoffs["reports"]),
+        text_column="reason",
+    ),
+    "server_logs": Kind(
+        "Lines of servers' logs", lambda cutoffs: Act.objects.filter(at__lt=cutoffs["server_logs"])
+    ),
     "solo_games": Kind(
         "Solo games",
         lambda cutoffs: Game.objects.deletable().filter(played_at__lt=cutoffs["solo_games"]),

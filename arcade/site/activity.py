@@ -21,7 +21,8 @@ from arcade.base.limits import Limit, client_address
 from arcade.base.waiting import release_database
 from arcade.discord import activity
 from arcade.discord.models import Channel
-from duels.heats import nights
+from arcade.flows import hosting
+from duels.heats import planning
 from duels.heats.models import Night
 
 TIME_TO_GATHER = timedelta(minutes=1)
@@ -59,7 +60,7 @@ def read_night(request: HttpRequest) -> Gathering:
     """The game night that is on, or about to start, in the channel of your launch."""
     player, channel = _launched(request)
     night = _night_in(channel)
-    has_joined = night is not None and night.members.filter(player=player).exists()
+    has_joined = night is not None and night.members.filter(player=player, left=False).exists()
     return Gathering(night=night.id if night else None, has_joined=has_joined)
 
 
@@ -70,8 +71,8 @@ def join_night(request: HttpRequest) -> Gathering:
     player, channel = _launched(request)
     Channel.objects.select_for_update(no_key=True).get(pk=channel.pk)  # So that two taps make one.
     starts_at = timezone.now() + TIME_TO_GATHER
-    night = _night_in(channel) or nights.make(player, starts_at, channel=channel)
-    nights.join(night.id, player)
+    night = _night_in(channel) or planning.make(player, planning.Plan(starts_at), channel)
+    hosting.join(night.id, player)
     return Gathering(night=night.id, has_joined=True)
 
 
@@ -85,6 +86,6 @@ def _launched(request: HttpRequest) -> tuple[Player, Channel]:
 
 
 def _night_in(channel: Channel) -> Night | None:
-    soon = timezone.now() + nights.TIME_TO_GATHER
-    near = Night.objects.filter(channel=channel, ended_at=None, starts_at__lte=soon)
+    soon = timezone.now() + planning.TIME_TO_GATHER
+    near = Night.objects.filter(channel=channel, ended_at=None, starts_at__lte=soon, final_of=None)
     return near.order_by("starts_at").first()

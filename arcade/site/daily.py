@@ -61,7 +61,7 @@ def daily_page(request: HttpRequest, day: date | None = None) -> HttpResponse:
     context |= {
         "number": number_of(day),
         "servers": servers.values(),
-        "is_struck": finish and finish.struck_because,
+        "struck_in": finish and [each.server for each in finish.rulings.filter(stands=False)],
         "share_text": finish and daily_board.share_text(finish),
         "board": daily_board.read_board(heat, server_id, viewer, request.GET.get("page")),
     }

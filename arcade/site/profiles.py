@@ -3,6 +3,7 @@
 from collections import Counter
 from statistics import fmean
 from typing import Any
+from uuid import UUID
 
 from django.contrib import messages
 from django.core.paginator import Paginator
@@ -12,6 +13,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.csrf import ensure_csrf_cookie
 from django.views.decorators.http import require_POST
 
+from arcade.accounts import blocking
 from arcade.accounts.callers import caller_of
 from arcade.accounts.models import Player
 from arcade.accounts.visibility import is_withheld
@@ -20,7 +22,7 @@ from arcade.site.charts import Bar, bar_chart
 from arcade.site.lines import Line
 from arcade.site.rating_card import rating_card
 from blocks.models import Builder
-from duels.actions import sharing
+from duels.actions import challenges, sharing
 from duels.game.rules import formats
 from duels.game.rules.match import Status
 from duels.heats.daily_board import streak_of
@@ -70,12 +72,14 @@ def profile(request: HttpRequest, player_id: int | None = None) -> HttpResponse:
     if viewer and not is_own:
         context["against"] = record_against(player, viewer)
         context["challenge"] = Duel.objects.challenging(viewer).of(player).first()
+        context["own_block"] = blocking.block_on(viewer, player)
     if player.is_guest:
         chosen = player.nights.exclude(guest_name="").order_by("joined_at").last()
         player.name = chosen.guest_name if chosen else player.name
     if is_own:
         context |= {
             "trend": trend(player),
+            "blocks": player.blocks.select_related("blocked"),
             "cards": player.cards.count(),
             "cards_due": deck.due(player).count(),
         }
@@ -99,6 +103,29 @@ def choose_practice(request: HttpRequest) -> HttpResponse:
     done = "go on the boards" if player.lists_practice else "are off the boards, and private"
     messages.success(request, f"Your duels against the engine {done}.")
     return redirect(player)
+
+
+@require_POST
+def block(request: HttpRequest) -> HttpResponse:
+    """`duel` names a challenge, whose maker may have no page. `lift` names a block."""
+    if (player := caller_of(request)) is None:
+        raise Forbidden("Sign in first.")
+    try:
+        if lifted := request.POST.get("lift"):
+            player.blocks.filter(pk=lifted).delete()
+            messages.success(request, "They can challenge you again.")
+            return redirect(player)
+        if challenge := request.POST.get("duel"):
+            other = Duel.objects.filter(invited=player).find(UUID(challenge)).player_in(0)
+        else:
+            other = get_object_or_404(Player, pk=request.POST.get("player"))
+    except ValueError:
+        raise NotFound from None
+    if not (other and (challenge or other.has_page)):
+        raise NotFound
+    challenges.block(player, other)
+    messages.success(request, "They can no longer challenge you. Your profile can undo that.")
+    return redirect("home")
 
 
 def with_rivals(seats: QuerySet[Seat]) -> QuerySet[Any]:

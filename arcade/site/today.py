@@ -13,7 +13,7 @@ from duels.actions import eligibility
 from duels.heats.daily import for_day, number_of, was_played_before_erasure
 from duels.heats.daily_board import streak_of
 from duels.heats.models import Night
-from duels.heats.nights import TIME_TO_GATHER
+from duels.heats.planning import TIME_TO_GATHER
 from duels.learn import path
 from duels.models import Duel, DuelQuerySet, Seat, end_of, today
 from duels.review import deck

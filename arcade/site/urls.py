@@ -1,7 +1,7 @@
 from django.urls import path, register_converter
 from django.views.generic import TemplateView
 
-from arcade.site import daily, home, play, profiles, watch
+from arcade.site import daily, home, moderating, play, profiles, watch
 from arcade.site.mcp.views import mcp
 
 register_converter(daily.DayConverter, "day")
@@ -16,5 +16,7 @@ urlpatterns = [
     path("watch", watch.watch, name="watch"),
     path("players/<int:player_id>", profiles.profile, name="profile"),
     path("players/me", profiles.profile, name="own-profile"),
+    path("players/me/block", profiles.block, name="block"),
+    path("servers/<discord_id>/mod", moderating.moderators_page, name="moderating"),
     path("players/me/practice", profiles.choose_practice, name="choose-practice"),
 ]

@@ -1,11 +1,12 @@
 """Challenges between friends: making, accepting and declining them, and rematches."""
 
+from contextlib import suppress
 from uuid import UUID
 
 from django.db import transaction
 from django.utils.crypto import constant_time_compare
 
-from arcade.accounts import sanctions
+from arcade.accounts import blocking, sanctions
 from arcade.accounts.models import Player
 from arcade.base.errors import Forbidden, NotFound
 from duels.actions.playing import leave
@@ -44,6 +45,15 @@ def decline(duel_id: UUID, player: Player | None) -> None:
         duel.declined = True
         leave(duel, 0, Status.EXPIRED)
         settle(duel)
+
+
+def block(player: Player, other: Player) -> None:
+    """Those of theirs that wait are declined."""
+    with transaction.atomic():
+        blocking.add(sanctions.lock(player), other)
+    for waiting in Duel.objects.of(other).filter(invited=player, status=Status.WAITING):
+        with suppress(CannotJoin):
+            decline(waiting.id, player)
 
 
 @transaction.atomic

@@ -71,7 +71,7 @@ def restart_turn(duel: Duel, seat: int) -> None:
     """Give a player their time for their next move. A pause has a longer clock of its own."""
     deadline = None
     if duel.match.is_playing(seat) and not duel.pause:
-        deadline = timezone.now() + duel.turn_time
+        deadline = max(timezone.now(), duel.started_at) + duel.turn_time
         if duel.day == duel.started_at.date():
             deadline = min(deadline, end_of(duel.started_at.date()))
     duel.deadlines[seat] = deadline

@@ -10,6 +10,7 @@ from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
 
+from arcade.accounts import blocking
 from arcade.accounts.models import Player
 from arcade.base.limits import Limit
 from arcade.base.types import Json
@@ -57,6 +58,8 @@ def start_duel(
         raise InvalidChoice(f"The levels of {opponent} are {', '.join(levels)}.")
     if opponent == Opponent.JEV and (reason := eligibility.why_jev_is_closed(player)):
         raise JevUnavailable(reason)
+    if invited:
+        blocking.check_may_challenge(player, invited)
     make_room_for(player)
 
     is_chosen = chosen_seed is not None

@@ -6,12 +6,12 @@ from django.contrib import admin, messages
 from django.db.models import Count, Q, QuerySet
 from django.http import HttpRequest
 from django.urls import reverse
-from django.utils.html import format_html
+from django.utils.html import format_html, format_html_join
 from unfold.admin import ModelAdmin
 
 from arcade.accounts.links import admin_link
 from arcade.base.errors import Refusal
-from arcade.flows import places
+from arcade.flows import hosting, places
 from duels.heats.models import Finish, Member, Night
 
 
@@ -39,7 +39,7 @@ def link_to_list(model: str, text: str, **filters: object) -> str:
 
 @admin.register(Night)
 class NightAdmin(MadeByPlay):
-    list_display = ["starts_at", "made_by", "channel", "players", "results", "ended_at"]
+    list_display = ["starts_at", "title", "made_by", "channel", "players", "results", "ended_at"]
     list_select_related = ["maker", "channel"]
     ordering = ["-starts_at"]
     fields = readonly_fields = [*list_display, "heat_count"]
@@ -60,7 +60,7 @@ class NightAdmin(MadeByPlay):
     @admin.action(description="End the selected nights", permissions=["change"])
     def end(self, request: HttpRequest, chosen: QuerySet[Night]) -> None:
         for night in chosen:
-            places.end_as_staff(night.id)
+            hosting.end_as_staff(night.id)
 
 
 @admin.register(Member)
@@ -91,7 +91,7 @@ class MemberAdmin(MadeByPlay):
         count = 0
         for member in chosen.exclude(removed=removed):
             try:
-                places.remove_as_staff(member, removed=removed)
+                hosting.remove_as_staff(member, removed=removed)
             except Refusal as refusal:
                 self.message_user(request, f"{member}: {refusal.message}", messages.WARNING)
             else:
@@ -106,6 +106,7 @@ class ResultFilter(admin.SimpleListFilter):
         "daily": Q(member=None),
         "night": Q(member__isnull=False),
         "struck": Q(struck_because__gt=""),
+        "held or reported": Q(pk__in=Finish.objects.awaiting_host()),
     }
 
     def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
@@ -117,14 +118,19 @@ class ResultFilter(admin.SimpleListFilter):
 
 @admin.register(Finish)
 class FinishAdmin(MadeByPlay):
-    list_display = ["result", "account", "played_in", "struck_because"]
+    list_display = ["result", "account", "played_in", "doubts", "struck_because"]
     list_filter = [ResultFilter]
     list_select_related = ["player", "member", "heat__nightheat__night"]
     search_fields = ["member__guest_name", "player__name", "=player__discord_id"]
     ordering = ["-pk"]
-    readonly_fields = ["result", "account", "played_in", "replay"]
+    readonly_fields = ["result", "account", "played_in", "doubts", "seconds", "replay"]
     fields = ["struck_because", *readonly_fields]
-    actions = ["strike", "restore"]
+    actions = ["strike", "restore", "allow"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Finish]:
+        return (
+            super().get_queryset(request).prefetch_related("reports__reporter", "rulings__server")
+        )
 
     def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
         return lookup == "member__night" or super().lookup_allowed(lookup, value, request)
@@ -138,6 +144,12 @@ class FinishAdmin(MadeByPlay):
         heat, name = finish.heat.nightheat, finish.member.guest_name
         text = f"{heat.night}, heat {heat.number}{f', as {name}' if name else ''}"
         return link_to_list("finish", text, heat=finish.heat_id)
+
+    def doubts(self, finish: Finish) -> str:
+        held = [f"Held: {finish.get_held_for_display()}."] if finish.held_for else []
+        reports = [f"{each.reporter} reports: {each.reason}" for each in finish.reports.all()]
+        rulings = [f"{each} in {each.server}." for each in finish.rulings.all()]
+        return format_html_join("", "<p><bdi>{}</bdi></p>", zip([*held, *reports, *rulings]))
 
     def replay(self, finish: Finish) -> str:
         if not finish.replay_url:
@@ -154,6 +166,13 @@ class FinishAdmin(MadeByPlay):
     @admin.action(description="Restore the selected results", permissions=["change"])
     def restore(self, request: HttpRequest, chosen: QuerySet[Finish]) -> None:
         self.set_reason(request, chosen.exclude(struck_because=""), "", "Restored")
+
+    @admin.action(description="Allow the selected held or reported results", permissions=["change"])
+    def allow(self, request: HttpRequest, chosen: QuerySet[Finish]) -> None:
+        for finish in chosen:
+            places.allow(finish)
+            self.log_change(request, finish, "Allowed.")
+        self.message_user(request, f"Allowed: {len(chosen)}.")
 
     def set_reason(
         self, request: HttpRequest, finishes: QuerySet[Finish], reason: str, outcome: str

@@ -44,7 +44,7 @@ class DailyBoard:
 
 def finishes_in(heat: Heat, server_id: str | None = None) -> QuerySet[Finish]:
     """Best first."""
-    shown = heat.finishes.on_board().order_by("-merit", "pk")
+    shown = heat.finishes.on_board(server_id).order_by("-merit", "pk")
     return shown.filter(player__in=Membership.objects.players_in(server_id)) if server_id else shown
 
 
@@ -85,7 +85,7 @@ def streak_of(player: Player) -> int:
 
 def share_text(finish: Finish) -> str | None:
     """Nothing in it tells a later player where a tile falls."""
-    if finish.struck_because:
+    if finish.struck_because or finish.held_for:
         return None
     day = finish.heat.day
     assert day

@@ -1,6 +1,7 @@
 """Heats: drawing their seeds, entering them, and ending those that end early."""
 
 from datetime import UTC, date, datetime
+from typing import Any
 
 from django.utils import timezone
 
@@ -31,7 +32,7 @@ def draw(rules: str, day: date | None = None) -> Json:
 
 
 def enter_heat(
-    player: Player, heat: Heat, ladder: str, move_cap: int = FULL_LENGTH, alias: str = ""
+    player: Player, heat: Heat, ladder: str, move_cap: int = FULL_LENGTH, **more: Any
 ) -> Duel:
     """With a `ladder`, this is the one attempt that counts."""
     if not heat.sealed_seed:
@@ -43,13 +44,13 @@ def enter_heat(
         player,
         terms,
         seeds.unseal(heat.sealed_seed),
-        alias,
         met=Meeting.HEAT,
         heat_id=heat.pk,
         day=heat.day,
         embargoed_until=heat.ends_at,
         ladder=ladder,
         visibility=Visibility.LINK if ladder == Ladder.NIGHT else Visibility.PRIVATE,
+        **more,
     )
 
 

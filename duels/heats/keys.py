@@ -1,11 +1,15 @@
 """The seed key: checking it, needing it for as little as possible, and surviving its loss."""
 
+from datetime import timedelta
+
 from cryptography.exceptions import InvalidTag
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
+from django.utils import timezone
 
 from duels import seeds
 from duels.heats import daily
+from duels.heats.models import Opening
 from duels.models import Duel, DuelQuerySet, Heat, today
 
 
@@ -30,6 +34,7 @@ def sealed_duels() -> DuelQuerySet:
 
 def reveal_ended_heats() -> None:
     Heat.objects.filter(day__lt=today()).exclude(erased_players=[]).update(erased_players=[])
+    Opening.objects.filter(heat__ends_at__lt=timezone.now() - timedelta(hours=1)).delete()
     ended = sealed_duels().past_embargo().filter(ended_at__isnull=False)
     for duel in ended.iterator():
         ended.filter(pk=duel.pk).update(revealed_seed=duel.seed.hex(), sealed_seed="")

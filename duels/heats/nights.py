@@ -1,6 +1,6 @@
-"""What people do at a game night. How it goes on by itself is in `running`."""
+"""What players do at a game night. How it goes on by itself is in `running`."""
 
-from datetime import datetime, timedelta
+from collections.abc import Iterable
 from uuid import UUID
 
 from django.db import transaction
@@ -10,30 +10,22 @@ from django.utils import timezone
 from arcade.accounts.models import Player
 from arcade.accounts.visibility import is_withheld, withheld
 from arcade.base.errors import Forbidden
-from arcade.base.limits import Limit
 from arcade.base.text import look_alike, one_line
-from arcade.discord.models import Channel
 from duels.errors import Conflict, InvalidChoice
 from duels.heats import drawing, running
 from duels.heats.models import Finish, Member, Night
-from duels.heats.running import FEWEST_PLAYERS, announce_on_commit, lock_night
-from duels.models import Duel, Ladder
+from duels.heats.models.nights import PRESENT_FOR
+from duels.heats.planning import check_is_human
+from duels.heats.running import NotNow, announce_on_commit, lock_night
+from duels.models import Duel, Ladder, Seat
 
-DEFAULT_HEATS, MOST_HEATS = 5, 10
 MOST_PLAYERS = 200
 LONGEST_NAME = 24
-TIME_TO_GATHER = timedelta(minutes=5)
-FURTHEST_AHEAD = timedelta(days=30)
-NEW_NIGHTS = Limit("new game nights", 10, 3600)
-
-
-class NotNow(Conflict):
-    code = "not_now"
+NOTED_EVERY = PRESENT_FOR / 3
 
 
 class MissedHeat(Conflict):
     code = "missed_heat"
-    message = "This heat began without you. You are in the next."
 
 
 class NameTaken(Conflict):
@@ -41,85 +33,87 @@ class NameTaken(Conflict):
     message = "Someone at this night has that name, or one that looks like it. Choose another."
 
 
-def make(
-    maker: Player,
-    starts_at: datetime | None = None,
-    heats: int = DEFAULT_HEATS,
-    channel: Channel | None = None,
-    goal: int | None = None,
-) -> Night:
-    _check_is_human(maker)
-    now = timezone.now()
-    if not 1 <= heats <= MOST_HEATS:
-        raise InvalidChoice(f"A night has 1 to {MOST_HEATS} heats.")
-    if starts_at and not now - timedelta(minutes=1) <= starts_at <= now + FURTHEST_AHEAD:
-        raise InvalidChoice(f"A night starts between now and {FURTHEST_AHEAD.days} days ahead.")
-    NEW_NIGHTS.spend(maker.pk)
-    return Night.objects.create(
-        maker=maker,
-        channel=channel,
-        takes_guests=channel is None,
-        heat_count=heats,
-        goal=goal,
-        starts_at=starts_at or now + TIME_TO_GATHER,
-    )
-
-
-@transaction.atomic
-def join(night_id: UUID, player: Player, name: str = "") -> Member:
-    night = lock_night(night_id)
-    _check_is_human(player)
-    if member := _member(night, player):
+def join(night: Night, player: Player, name: str = "", *, is_here: bool = True) -> Member:
+    """Joining again brings back one who has left, and may change a guest's name. The caller holds
+    the night's lock."""
+    check_is_human(player)
+    member = _member(night, player) or Member(night=night, player=player, left=True)
+    is_named = player.is_guest or member.guest_name
+    name = (one_line(name) or member.guest_name) if is_named else ""
+    if not member.left and name == member.guest_name:
         return member
     if night.ended_at:
         raise NotNow("This night is over.")
     if player.is_guest and not night.takes_guests:
         raise Forbidden("This night counts for a Discord server, so sign in with Discord to join.")
-    name = one_line(name) if player.is_guest else ""
-    if player.is_guest and not 0 < len(name) <= LONGEST_NAME:
+    if is_named and not 0 < len(name) <= LONGEST_NAME:
         raise InvalidChoice(f"Choose a name of 1 to {LONGEST_NAME} characters.")
-    _check_room(night, name)
+    heat = night.latest_heat()
+    if not member.pk and heat and heat.number == night.heat_count and heat.has_started:
+        raise NotNow("The last heat has begun, so it is too late to join. You can still watch.")
+    _check_room(night, member, name)
+    if member.pk:
+        Seat.objects.filter(duel__heat__nightheat__night=night, player=player).update(alias=name)
+    if member.left:
+        member.joined_at = timezone.now()
+    member.guest_name, member.left = name, False
+    member.seen_at = timezone.now() if is_here else None
+    member.save()
     announce_on_commit(night)
-    return night.members.create(player=player, guest_name=name, joined_at=timezone.now())
+    return member
+
+
+@transaction.atomic
+def leave(night_id: UUID, player: Player | None) -> None:
+    """A board that is being played counts as it stands."""
+    night = lock_night(night_id)
+    if not night.ended_at and player and night.members.filter(player=player).update(left=True):
+        running.freeze_board_of(night, player)
+
+
+def note_presence(night_id: UUID, player_ids: Iterable[int]) -> None:
+    now = timezone.now()
+    members = Member.objects.filter(night=night_id, night__ended_at=None, player__in=player_ids)
+    # Most calls find none, and so never wait to write.
+    if due := list(members.exclude(seen_at__gt=now - NOTED_EVERY).values_list("pk", flat=True)):
+        with transaction.atomic():
+            lock_night(night_id)
+            Member.objects.filter(pk__in=due).update(seen_at=now)
 
 
 @transaction.atomic
 def play(night_id: UUID, player: Player | None) -> Duel:
-    """The player's board in the heat that is on. Asking again gives the same one."""
+    """The player's board in the heat that is on, or is about to be. Asking again gives the same."""
     night = lock_night(night_id)
-    if not (player and (member := _member(night, player))):
+    if not (player and (member := _member(night, player)) and not member.left):
         raise Forbidden("Join this night first.")
     heat = night.latest_heat()
-    if not heat or heat.is_over or not heat.has_started:
+    if not heat or heat.is_over or not heat.has_opened:
         raise NotNow("No heat is on just now.")
-    if duel := heat.duels.filter(seats__player=player).first():
+    if duel := Duel.objects.filter(heat=heat, seats__player=player).first():
         return duel
     if member.joined_at > heat.starts_at or not heat.doors_close_at:
-        raise MissedHeat
-    return drawing.enter_heat(player, heat, Ladder.NIGHT, alias=member.guest_name)
+        is_last = heat.number == night.heat_count
+        then = "It is the last, but you can watch." if is_last else "You are in the next."
+        raise MissedHeat(f"This heat began without you. {then}")
+    starts_at = max(heat.starts_at, timezone.now())
+    return drawing.enter_heat(
+        player, heat, Ladder.NIGHT, alias=member.guest_name, started_at=starts_at
+    )
 
 
-@transaction.atomic
-def start_early(night_id: UUID, player: Player | None) -> None:
-    night = lock_as_maker(night_id, player)
-    if night.ended_at or night.latest_heat():
-        return
-    if night.members.filter(removed=False).count() < FEWEST_PLAYERS:
-        raise NotNow(f"A night needs {FEWEST_PLAYERS} players. Send its link round.")
-    running.count_down(night, 1)
-
-
-def set_removed(night: Night, member: Member, removed: bool) -> None:
-    """The caller holds the night's lock."""
+def set_removed(night: Night, member: Member, removed: bool) -> bool:
+    """Whether that changed anything. The caller holds the night's lock."""
     changing = night.members.filter(pk=member.pk, removed=not removed)
     if not changing.exists():
-        return
+        return False
     if not removed:
-        _check_room(night, member.guest_name)
+        _check_room(night, member, member.guest_name)
     changing.update(removed=removed)
-    if removed and member.player and (heat := night.latest_heat()):
-        running.freeze(heat.duels.filter(seats__player=member.player))
+    if removed and member.player:
+        running.freeze_board_of(night, member.player)
     announce_on_commit(night)
+    return True
 
 
 def lock_nights_of(player: Player) -> None:
@@ -135,36 +129,29 @@ def hand_over(guest: Player, player: Player) -> None:
         moving = guest.nights.exclude(night__in=player.nights.values("night"))
         Finish.objects.filter(member__in=moving).update(player=player)
         moving.update(player=player)
-    Night.objects.filter(maker=guest).update(maker=player)
+    made = Night.objects.filter(maker=guest)
+    made.update(maker=player, **({"title": ""} if is_withheld(guest) else {}))
+    guest.reports.exclude(finish__reports__reporter=player).update(reporter=player)
 
 
 def forget_the_withheld(guests: QuerySet[Player]) -> None:
-    """Before guests are deleted, since only their accounts keep those places out of sight."""
+    """Before guests are deleted, since only their accounts keep those words out of sight."""
     Member.objects.filter(withheld("player"), player__in=guests).delete()
+    Night.objects.filter(withheld("maker"), maker__in=guests).update(title="")
 
 
 def _member(night: Night, player: Player) -> Member | None:
     member = night.members.filter(player=player).first()
     if member and member.removed:
         raise Forbidden("You have been removed from this night.")
+    if night.server and night.server.excludes(player):
+        raise Forbidden("This server's moderators have excluded you from its games.")
     return member
 
 
-def lock_as_maker(night_id: UUID, player: Player | None) -> Night:
-    night = lock_night(night_id)
-    if not player or player.pk != night.maker_id:
-        raise Forbidden("Only whoever made this night can do that.")
-    return night
-
-
-def _check_is_human(player: Player) -> None:
-    if player.is_agent:
-        raise Forbidden("Game nights are for people.")
-
-
-def _check_room(night: Night, guest_name: str) -> None:
-    others = list(night.members.filter(removed=False).select_related("player"))
+def _check_room(night: Night, member: Member, guest_name: str) -> None:
+    others = night.members.seated().exclude(pk=member.pk).values_list("guest_name", "player__name")
     if len(others) >= MOST_PLAYERS:
         raise NotNow(f"This night is full: it takes {MOST_PLAYERS} players.")
-    if guest_name and any(look_alike(guest_name, other.name) for other in others):
+    if guest_name and any(look_alike(guest_name, chosen or own or "") for chosen, own in others):
         raise NameTaken

@@ -1,9 +1,10 @@
-"""Records how each entrant finished."""
+"""Records how each entrant finished, and holds a result that may not be their own."""
 
 from statistics import fmean
 
+from duels.game.record.fair_play import Signs
 from duels.game.record.stored import Findings
-from duels.heats.models import Finish, Member
+from duels.heats.models import Finish, Member, Opening
 from duels.models import Duel, Ladder
 
 MOVES_A_STAGE = 15
@@ -12,22 +13,56 @@ ROOMY, TIGHT = 4, 2.5  # Free cells, on average over a stage.
 
 def record(duel: Duel, replay: Findings) -> bool:
     """Called once, under the duel's lock. A board counts as it stands, however it was left."""
-    player, end = duel.player_in(0), replay.match.result_of(0)
-    if not (duel.heat_id and duel.ladder and duel.format.goal and player and end):
+    if not (duel.heat_id and replay.signs):
         return False
+    finish = _finish(duel, replay, replay.signs)
+    if finish or duel.is_embargoed:  # A try for fun could be copied as well as any.
+        hold_if_unfair(duel.heat_id, finish, replay.signs)
+    return finish is not None
+
+
+def _finish(duel: Duel, replay: Findings, signs: Signs) -> Finish | None:
+    player, end = duel.player_in(0), replay.match.result_of(0)
+    if not (duel.ladder and player and end):
+        return None
     member = Member.objects.filter(night__heats=duel.heat_id, player=player).first()
     if not end["moves"] or (duel.ladder == Ladder.NIGHT and not member):
-        return False
+        return None
     reached, speed, score = duel.format.merit(replay.match.seats[0].board)
     finish = {
         "duel": duel,
         "member": member,
         "merit": (reached << 40) + (speed << 24) + score,
         "climb": climb_of(replay.free_cells),
+        "seconds": signs.seconds,
         **{name: end[name] for name in ("ending", "moves", "score")},
     }
-    Finish.objects.get_or_create(heat_id=duel.heat_id, player=player, defaults=finish)
-    return True
+    return Finish.objects.get_or_create(heat_id=duel.heat_id, player=player, defaults=finish)[0]
+
+
+def hold_if_unfair(heat_id: int, finish: Finish | None, signs: Signs) -> None:
+    """Of two runs with one opening, the copy is the one that played it later, whichever of them
+    ended first."""
+    if signs.is_too_fast:
+        _hold(finish, Finish.Doubt.FAST)
+    if not signs.opening:
+        return
+    mark, played_at = signs.opening
+    first, is_new = Opening.objects.select_for_update().get_or_create(
+        heat_id=heat_id, mark=mark, defaults={"played_at": played_at, "finish": finish}
+    )
+    if is_new:
+        return
+    is_later = played_at >= first.played_at
+    _hold(finish if is_later else first.finish, Finish.Doubt.COPIED)
+    if not is_later:
+        first.played_at, first.finish = played_at, finish
+        first.save()
+
+
+def _hold(finish: Finish | None, doubt: Finish.Doubt) -> None:
+    if finish:
+        Finish.objects.filter(pk=finish.pk).update(held_for=doubt)
 
 
 def climb_of(free_cells: list[int]) -> str:

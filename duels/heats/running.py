@@ -7,14 +7,16 @@ by a short turn.
 from datetime import timedelta
 from uuid import UUID
 
-from django.db.models import OuterRef, Subquery, Sum
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Subquery, Sum
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
+from arcade.accounts.models import Player
 from arcade.base.sockets.topics import publish_on_commit
 from duels.actions import outages
 from duels.actions.playing import leave
 from duels.actions.settling import settle
+from duels.errors import Conflict
 from duels.game.rules.formats import PEAKS
 from duels.game.rules.match import Status
 from duels.heats import drawing
@@ -24,7 +26,14 @@ from duels.models import DuelQuerySet, Seat
 FEWEST_PLAYERS = 2
 WAITS_FOR_PLAYERS = timedelta(hours=1)
 FIRST_COUNTDOWN, COUNTDOWN = timedelta(seconds=10), timedelta(seconds=20)
+# Boards are given out in the countdown's last seconds, and a crowd's take longer.
+LEAD, LEAD_FOR_EACH = timedelta(seconds=3), timedelta(milliseconds=75)
 DOORS_OPEN = timedelta(seconds=30)
+REOPENS_WITHIN = timedelta(hours=1)
+
+
+class NotNow(Conflict):
+    code = "not_now"
 
 
 def topic_of(night_id: UUID) -> str:
@@ -39,8 +48,26 @@ def lock_night(night_id: UUID) -> Night:
     return Night.objects.select_for_update(no_key=True).find(night_id)
 
 
+def due() -> QuerySet[Night]:
+    """Those that are on, or that two are there for. An empty lobby is left to `abandoned`."""
+    present = Member.objects.present().filter(night=OuterRef("pk")).values("night")
+    is_ready = Exists(present.annotate(count=Count("pk")).filter(count__gte=FEWEST_PLAYERS))
+    return Night.objects.filter(
+        _has_begun() | is_ready, ended_at=None, starts_at__lte=timezone.now()
+    )
+
+
+def abandoned() -> QuerySet[Night]:
+    long_ago = timezone.now() - WAITS_FOR_PLAYERS
+    return Night.objects.filter(~_has_begun(), ended_at=None, starts_at__lte=long_ago)
+
+
+def _has_begun() -> Exists:
+    return Exists(NightHeat.objects.filter(night=OuterRef("pk")))
+
+
 def advance(night: Night) -> bool:
-    """Whether it gave points or ended. The caller holds the night's lock."""
+    """Whether it gave points or ended. The caller holds the night's lock, as for all below."""
     if night.ended_at:
         return False
     if not (heat := night.latest_heat()):
@@ -48,18 +75,122 @@ def advance(night: Night) -> bool:
     elif heat.is_over:  # The one after it was deleted, with the seed key.
         _end(night)
     elif heat.has_started and _are_doors_shut(night, heat) and _are_all_done(heat):
-        if _score(heat) and heat.number < night.heat_count:
-            count_down(night, heat.number + 1)
+        was_played = _score(heat)
+        if was_played and heat.number < night.heat_count:
+            _count_down(night, heat.number + 1)
             return True
-        _end(night)
+        if not was_played and heat.number == 1:
+            _back_to_lobby(night, heat)
+        else:
+            _end(night)
     return night.ended_at is not None
 
 
-def count_down(night: Night, number: int) -> None:
-    starts_at = timezone.now() + (FIRST_COUNTDOWN if number == 1 else COUNTDOWN)
+def start_early(night: Night) -> bool:
+    """Whether it was still in its lobby."""
+    if night.ended_at or night.latest_heat():
+        return False
+    if night.members.playing().count() < FEWEST_PLAYERS:
+        raise NotNow(f"A night needs {FEWEST_PLAYERS} players. Send its link round.")
+    _count_down(night, 1)
+    return True
+
+
+def may_take_back_start(night: Night) -> bool:
+    heat = None if night.ended_at else night.latest_heat()
+    is_early = timezone.now() < night.planned_at
+    return bool(heat and is_early and heat.number == 1 and not heat.duels.exists())
+
+
+def take_back_start(night: Night) -> None:
+    if not (may_take_back_start(night) and (heat := night.latest_heat())):
+        raise NotNow("It is too late for that: the boards are out, or the night's time has come.")
+    _back_to_lobby(night, heat)
+
+
+def cut_short(night: Night) -> None:
+    """A heat that is on counts as its boards stand, and is the last."""
+    heat = night.latest_heat()
+    if heat and not heat.is_over and _has_moves(heat):
+        night.heat_count, heat.doors_close_at = heat.number, None
+        night.save(update_fields=["heat_count"])
+        heat.save(update_fields=["doors_close_at"])
+        _freeze(heat.duels.all())
+        announce_on_commit(night)
+        return
+    if heat and not heat.is_over:
+        _call_off(heat)
+    _end(night)
+
+
+def may_reopen(night: Night) -> bool:
+    """One that was ended with heats still to play."""
+    if not night.ended_at:
+        return night.heat_count < night.planned_heats
+    heat = night.latest_heat()
+    until = (night.ended_at if heat else night.planned_at) + REOPENS_WITHIN
+    return timezone.now() < until and (not heat or heat.number < night.planned_heats)
+
+
+def reopen(night: Night) -> None:
+    if not may_reopen(night):
+        raise NotNow("That night has no heat left to play, or ended over an hour ago.")
+    heat, had_ended = night.latest_heat(), night.ended_at
+    night.ended_at, night.heat_count = None, night.planned_heats
+    night.starts_at = night.starts_at if heat else night.planned_at
+    night.save(update_fields=["ended_at", "heat_count", "starts_at"])
+    if heat and had_ended:
+        _count_down(night, heat.number + 1)
+    announce_on_commit(night)
+
+
+def freeze_board_of(night: Night, player: Player) -> None:
+    if heat := night.latest_heat():
+        _freeze(heat.duels.filter(seats__player=player))
+    announce_on_commit(night)
+
+
+def _freeze(duels: DuelQuerySet) -> None:
+    for duel in duels.unfinished().locked():
+        if duel.match.is_playing(0):
+            leave(duel, 0, Status.EXPIRED)
+            settle(duel)
+
+
+def _has_moves(heat: NightHeat) -> bool:
+    return any(duel.match.seats[0].board.round for duel in heat.duels.locked())
+
+
+def _call_off(heat: NightHeat) -> None:
+    _freeze(heat.duels.all())
+    drawing.end(heat)
+    heat.delete()
+
+
+def _back_to_lobby(night: Night, first: NightHeat) -> None:
+    """Nobody came to its first heat, or its start was taken back."""
+    _call_off(first)
+    night.starts_at = night.planned_at
+    night.save(update_fields=["starts_at"])
+    night.members.update(seen_at=None)
+    announce_on_commit(night)
+
+
+def _begin_when_ready(night: Night) -> None:
+    late_by = timezone.now() - night.starts_at
+    if late_by >= WAITS_FOR_PLAYERS:
+        _end(night)
+    elif late_by >= timedelta(0) and night.members.present().count() >= FEWEST_PLAYERS:
+        _count_down(night, 1)
+
+
+def _count_down(night: Night, number: int) -> None:
+    for_crowd = timedelta(seconds=(LEAD_FOR_EACH * night.members.playing().count()).seconds)
+    starts_at = timezone.now() + (FIRST_COUNTDOWN if number == 1 else COUNTDOWN) + for_crowd
     night.heats.create(
         number=number,
         starts_at=starts_at,
+        lead=LEAD + for_crowd,
         doors_close_at=starts_at + DOORS_OPEN,
         **drawing.draw(PEAKS[night.goal_of(number)].rules),
     )
@@ -69,51 +200,31 @@ def count_down(night: Night, number: int) -> None:
     announce_on_commit(night)
 
 
-def cut_short(night: Night) -> None:
-    """A heat that is on counts as its boards stand, and is the last."""
-    heat = night.latest_heat()
-    if heat and heat.duels.exists():
-        night.heat_count, heat.doors_close_at = heat.number, None
-        night.save(update_fields=["heat_count"])
-        heat.save(update_fields=["doors_close_at"])
-        freeze(heat.duels.all())
-        announce_on_commit(night)
-        return
-    if heat:
-        heat.delete()
-    _end(night)
-
-
-def freeze(duels: DuelQuerySet) -> None:
-    for duel in duels.unfinished().locked():
-        if duel.match.is_playing(0):
-            leave(duel, 0, Status.EXPIRED)
-            settle(duel)
-
-
-def _begin_when_ready(night: Night) -> None:
-    late_by = timezone.now() - night.starts_at
-    if late_by >= timedelta(0) and night.members.filter(removed=False).count() >= FEWEST_PLAYERS:
-        count_down(night, 1)
-    elif late_by >= WAITS_FOR_PLAYERS:
-        _end(night)
-
-
 def _are_doors_shut(night: Night, heat: NightHeat) -> bool:
-    if not (due := heat.doors_close_at):
+    if not (closes_at := heat.doors_close_at):
         return True
-    now, expected = timezone.now(), night.members.filter(removed=False)
-    entered = Seat.objects.filter(duel__heat=heat, player__isnull=False).values("player")
-    missing = expected.filter(joined_at__lte=heat.starts_at).exclude(player__in=entered)
-    if not missing.exists():
+    now = timezone.now()
+    if not _is_anyone_awaited(night, heat):
         heat.doors_close_at = None
-    elif outages.was_down_between(due - DOORS_OPEN, min(now, due)):
+    elif outages.was_down_between(closes_at - DOORS_OPEN, min(now, closes_at)):
         heat.doors_close_at = now + DOORS_OPEN
-    elif now >= due:
+    elif now >= closes_at:
         heat.doors_close_at = None
-    if heat.doors_close_at != due:
+    if heat.doors_close_at != closes_at:
         heat.save(update_fields=["doors_close_at"])
     return heat.doors_close_at is None
+
+
+def _is_anyone_awaited(night: Night, heat: NightHeat) -> bool:
+    """Anyone may still come while others play. Once they are done, only those who are about."""
+    entered = Seat.objects.filter(duel__heat=heat, player__isnull=False).values("player")
+    missing = night.members.playing().filter(joined_at__lte=heat.starts_at)
+    missing = missing.exclude(player__in=entered)
+    if entered.exists() and not heat.duels.unfinished().exists():
+        last = Finish.objects.filter(member__night=night, heat__nightheat__number=heat.number - 1)
+        is_on_the_way = Q(pk__in=last.values("member"))  # From that heat's page.
+        missing = missing.filter(is_on_the_way | Q(pk__in=night.members.present()))
+    return missing.exists()
 
 
 def _are_all_done(heat: NightHeat) -> bool:
@@ -123,9 +234,8 @@ def _are_all_done(heat: NightHeat) -> bool:
 def _score(heat: NightHeat) -> bool:
     """False if nobody played."""
     drawing.end(heat)
-    finishes = list(heat.finishes.shown())
-    give_points(heat, finishes)
-    return bool(finishes)
+    give_points(heat, list(heat.finishes.shown()))
+    return heat.finishes.exists()
 
 
 def give_points(heat: NightHeat, field: list[Finish]) -> None:

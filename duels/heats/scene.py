@@ -1,9 +1,11 @@
-"""A night as JSON. Everyone who has its address sees the same."""
+"""A night as JSON. It is read once for everyone, and each viewer is sent what a screen shows."""
 
 from collections import defaultdict
+from dataclasses import dataclass
+from datetime import timedelta
 
 from django.core.cache import cache
-from django.db.models import F
+from django.db.models import F, QuerySet
 
 from arcade.base.ranking import ranked
 from arcade.base.types import Json
@@ -12,59 +14,91 @@ from duels.models import Duel
 from duels.storage.journal import Trail
 from duels.viewing.secrecy import Sight, horizon
 
+MOST_ROWS = 14
 MOST_BOARDS = 12
 KEPT_SECONDS = 2
+
+
+@dataclass(frozen=True)
+class Scene:
+    common: Json
+    rows: list[Json]  # Best first. Each has only its latest finish.
+    member_ids: dict[int | None, int]  # By player, of those who are in.
+
+    def for_viewer(self, player_id: int | None, *, has_all: bool = False) -> Json:
+        """The leaders, and the viewer's own row."""
+        own = self.member_ids.get(player_id) if player_id else None
+        others = (row for row in self.rows[MOST_ROWS:] if has_all or row["id"] == own)
+        return self.common | {"players": [*self.rows[:MOST_ROWS], *others], "own": own}
 
 
 def places(night: Night) -> list[tuple[int, Member]]:
     return ranked(night.members.shown().order_by("joined_at", "pk"), lambda member: member.points)
 
 
-def draw(night: Night) -> Json:
+def draw(night: Night) -> Scene:
     cache.set(f"night:{night.id}", shown := _scene(night), KEPT_SECONDS)
     return shown
 
 
-def latest_drawn(night: Night) -> Json:
+def latest_drawn(night: Night) -> Scene:
     """A crowd that comes back from its boards gets what the room's sockets were last shown."""
     return cache.get(f"night:{night.id}") or draw(night)
 
 
-def _scene(night: Night) -> Json:
-    heat, ranks = night.latest_heat(), places(night)
+def with_every_finish(rows: list[Json]) -> list[Json]:
+    finishes = _by_member(Finish.objects.filter(member__in=[row["id"] for row in rows]))
+    return [row | {"finishes": finishes[row["id"]]} for row in rows]
+
+
+def _scene(night: Night) -> Scene:
+    heats = list(night.heats.order_by("number"))
+    heat = heats[-1] if heats else None
     duels = _duels_by_player(heat) if heat and not heat.is_over else {}
-    finishes = _finishes_by_member(night)
-    players = [
+    begun = [each for each in heats if each.has_started]
+    finishes = _by_member(begun[-1].finishes.all()) if begun else defaultdict(list)
+    fields = ("pk", "player", "guest_name", "player__name", "points")
+    members = night.members.shown().order_by("joined_at", "pk").values_list(*fields, named=True)
+    ranks = ranked(members, lambda member: member.points)
+    rows = [
         {
             "id": member.pk,
-            "name": member.name,
+            "name": member.guest_name or member.player__name or "",
             "guest": bool(member.guest_name),
             "rank": rank,
             "points": member.points,
             "finishes": finishes[member.pk],
-            **_progress(duels.get(member.player_id)),
+            **_progress(duels.get(member.player)),
         }
         for rank, member in ranks
     ]
-    racing = [(each.pk, duels[each.player_id]) for _, each in ranks if each.player_id in duels]
-    return {
+    racing = [
+        (row, duels[member.player])
+        for row, (_, member) in zip(rows, ranks, strict=True)
+        if member.player in duels
+    ]
+    is_racing = heat and heat.has_started
+    # Those that were drawn stand, even if the night has since been cut short.
+    to_come = map(night.goal_of, range(len(heats) + 1, night.heat_count + 1))
+    common = {
         "id": str(night.id),
+        "title": night.name,
         "phase": _phase(night, heat),
         "heat": heat.number if heat else 0,
         "heats": night.heat_count,
-        "goals": _goals(night),
+        "goals": [*(each.goal for each in heats), *to_come],
         "starts_at": (heat.starts_at if heat else night.starts_at).isoformat(),
+        "lead_ms": heat.lead // timedelta(milliseconds=1) if heat else 0,
         "doors_open": bool(heat and heat.doors_close_at),
         "takes_guests": night.takes_guests,
-        "players": players,
-        "boards": _boards(racing, _horizon(heat, list(duels.values()))) if heat else [],
+        "weekly": night.weekly_at is not None,
+        "finalists": night.finalists,
+        "player_count": len(rows),
+        "playing_count": sum(row["playing"] for row in rows),
+        "winner_count": sum(row["rank"] == 1 and row["points"] > 0 for row in rows),
+        "boards": _boards(racing, _horizon(heat, [*duels.values()])) if heat and is_racing else [],
     }
-
-
-def _goals(night: Night) -> list[int | None]:
-    """Those that were drawn stand, even if the night has since been cut short."""
-    drawn = [heat.goal for heat in night.heats.order_by("number")]
-    return drawn + [night.goal_of(done + 1) for done in range(len(drawn), night.heat_count)]
+    return Scene(common, rows, dict(night.members.playing().values_list("player", "pk")))
 
 
 def _phase(night: Night, heat: NightHeat | None) -> str:
@@ -81,8 +115,8 @@ def _duels_by_player(heat: NightHeat) -> dict[int | None, Duel]:
     return {player_id: duel for duel in slim if (player_id := vars(duel)["player_id"])}
 
 
-def _finishes_by_member(night: Night) -> dict[int, list[Json]]:
-    rows = Finish.objects.filter(member__night=night, struck_because="").order_by("heat")
+def _by_member(finishes: QuerySet[Finish]) -> dict[int, list[Json]]:
+    rows = Finish.objects.standing().filter(pk__in=finishes).order_by("heat")
     by_member: dict[int, list[Json]] = defaultdict(list)
     fields = ("member", "ending", "moves", "score", "points", "duel", "duel__visibility")
     for row in rows.values(*fields, number=F("heat__nightheat__number")):
@@ -106,12 +140,12 @@ def _horizon(heat: NightHeat, duels: list[Duel]) -> int:
     return min((horizon(duel, None) for duel in playing), default=heat.manifest["moveCap"])
 
 
-def _boards(racing: list[tuple[int, Duel]], as_far_as: int) -> list[Json]:
+def _boards(racing: list[tuple[Json, Duel]], as_far_as: int) -> list[Json]:
     """The leaders', and before them those that are still being played."""
-    chosen = sorted(racing, key=lambda entry: not entry[1].match.is_playing(0))[:MOST_BOARDS]
+    chosen = [row for row, _ in sorted(racing, key=lambda each: not each[0]["playing"])]
     boards = []
-    for member_id, duel in (entry for entry in racing if entry in chosen):
+    for row, duel in (each for each in racing if each[0] in chosen[:MOST_BOARDS]):
         board = Sight(duel, None, as_far_as).seen(0, Trail()).board
         shown = {"cells": list(board.cells), "score": board.score, "round": board.round}
-        boards.append({"player": member_id, **shown})
+        boards.append({"player": row["id"], "name": row["name"], **shown})
     return boards

@@ -1,13 +1,14 @@
-from django.utils import timezone
-
 from arcade.base.background import every
-from arcade.flows import places
-from duels.heats.models import Night
+from arcade.flows import hosting
+from duels.heats import running
 from duels.tasks import for_each
 
 
 @every(1, queue="clocks")
 def advance_nights() -> None:
-    for_each(
-        Night.objects.filter(ended_at=None, starts_at__lte=timezone.now()), places.advance_night
-    )
+    for_each(running.due(), hosting.advance)
+
+
+@every(15)
+def end_abandoned_nights() -> None:
+    for_each(running.abandoned(), hosting.advance)

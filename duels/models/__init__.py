@@ -1,5 +1,5 @@
 from duels.models.choices import Ladder, Meeting, Pause, Visibility
-from duels.models.days import end_of, today
+from duels.models.days import end_of, last_day_of_month, today
 from duels.models.duels import (
     AWAITS_PACKING,
     Duel,
@@ -29,5 +29,6 @@ __all__ = [
     "Visibility",
     "end_of",
     "has_seat",
+    "last_day_of_month",
     "today",
 ]

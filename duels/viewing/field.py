@@ -2,6 +2,7 @@
 where a tile falls."""
 
 from collections import Counter
+from datetime import timedelta
 from typing import Any, NamedTuple
 
 from django.db.models import QuerySet
@@ -52,7 +53,8 @@ def field_of(heat: Heat) -> Json:
     entering = Heat.objects.filter(
         nightheat__night__heats=heat.pk, pk__gt=heat.pk, nightheat__doors_close_at__isnull=False
     )
-    next_at = entering.values_list("nightheat__starts_at", flat=True).first()
+    following = entering.values_list("nightheat__starts_at", "nightheat__lead").first()
+    next_at, lead = following or (None, timedelta(0))
     return {
         "climbing": len(furthest),
         "climbers": [
@@ -67,4 +69,5 @@ def field_of(heat: Heat) -> Json:
         ],
         "summits": dict(Counter(summits)),
         "next_heat_at": next_at and next_at.isoformat(),
+        "lead_ms": lead // timedelta(milliseconds=1),
     }

@@ -145,7 +145,9 @@ def _in_a_heat(sight: Sight, seen: Match, own: End) -> Verdict:
     if duel.verified is None:
         return Verdict(Kind.WAITING, f"{made} Its place is on the way.")
     if not (place := place_of(duel)):
-        return Verdict(Kind.UNPLACED, f"{made} It has no place on the board.")
+        finish = getattr(duel, "finish", None) if sight.seat is not None else None
+        why = finish and finish.why_unplaced
+        return Verdict(Kind.UNPLACED, f"{made} {why or 'It has no place on the board.'}")
     standing = f"{ordinal(place.rank)} of {place.players:,}"
     if duel.is_embargoed:
         return Verdict(Kind.PLACED, f"{made} That is {standing} so far.")

@@ -119,8 +119,9 @@ def _restand(player: Player, partition: Partition) -> None:
     """The caller holds the partition's lock."""
     best: dict[tuple[str, str], Result] = {}
     results = visible_results().filter(player=player, partition=partition)
+    shut_out = set(player.exclusions.values_list("server", flat=True))
     for result in results.select_related("channel").order_by("-score", "pk"):
-        for key in _boards_for(result, partition):
+        for key in _boards_for(result, partition, shut_out):
             best.setdefault(key, result)
 
     held = Standing.objects.filter(player=player, board__partition=partition)
@@ -139,9 +140,9 @@ def _restand(player: Player, partition: Partition) -> None:
     _note_change(partition)
 
 
-def _boards_for(result: Result, partition: Partition) -> list[tuple[str, str]]:
+def _boards_for(result: Result, partition: Partition, shut_out: set[str]) -> list[tuple[str, str]]:
     scopes = ["world"]
-    if result.channel:
+    if result.channel and result.channel.server_id not in shut_out:
         scopes += [f"server/{result.channel.server_id}", f"channel/{result.channel_id}"]
     periods = ["all"] if partition.day else periods_at(result.achieved_at).values()
     return list(product(scopes, periods))

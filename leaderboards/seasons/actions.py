@@ -1,11 +1,11 @@
 """Turns places in dailies and nights into a server's points, and has its channel told."""
 
 from collections import Counter
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Max, QuerySet
+from django.db.models import Exists, Max, OuterRef, QuerySet
 from django.utils import timezone
 
 from arcade.accounts.visibility import withheld
@@ -14,8 +14,8 @@ from arcade.discord import posting
 from arcade.discord.models import Membership, Server
 from duels.heats.daily import first_summit_day
 from duels.heats.models import Finish, Member, Night
-from duels.models import Duel, Heat, Ladder, end_of, today
-from leaderboards.seasons import posts
+from duels.models import Duel, Heat, Ladder, end_of, last_day_of_month, today
+from leaderboards.seasons import finals, posts
 from leaderboards.seasons.models import Award, CountedDay
 from leaderboards.seasons.table import leaders
 
@@ -48,68 +48,95 @@ def _count(day: date) -> None:
     heat = Heat.objects.select_for_update(no_key=True).filter(day=day).first()  # As a strike does.
     finishes = Finish.objects.filter(heat=heat).exclude(withheld("player"))
     for server in Server.objects.select_related("posts_to"):
-        points = _points_in_daily(
-            finishes.filter(player__in=Membership.objects.players_in(server.id))
-        )
+        points = _points_in_daily(server, finishes.filter(player__in=_all_members(server)))
         if any(points.values()) and day == today() - ONE_DAY:
             posting.owe(server, "daily", day.isoformat())
         _award(server, day, Award.Kind.DAILY, points)
-        if (day + ONE_DAY).day == 1 and leaders(server, day):
-            posting.owe(server, "champion", day.isoformat())
+        if day == last_day_of_month(day):
+            _name_champion(server, day)
+
+
+def _all_members(server: Server) -> QuerySet[Any]:
+    """The excluded too, who get no points unless they are let back in."""
+    return Membership.objects.recent().filter(channel__server=server).values("player")
+
+
+def _name_champion(server: Server, last_day: date) -> None:
+    if finals.named_champions(server, last_day):
+        posting.owe(server, "champion", last_day.isoformat(), edits=True)
 
 
 def count_night(night: Night) -> None:
     """The caller holds the night's lock."""
-    if not (night.channel and night.members.filter(points__gt=0).exists()):
+    if not (server := night.server):
         return
-    server = night.channel.server
-    posting.owe(server, "night", str(night.id), edits=True)
-    if night.ended_at:
-        members = night.members.filter(player__in=Membership.objects.players_in(server.id))
-        points = _points_at_night(members.exclude(finishes=None).exclude(withheld("player")))
-        _award(server, night.ended_at.date(), Award.Kind.NIGHT, points)
+    posts.revise_night(server, night)
+    has_points = night.members.filter(points__gt=0).exists()
+    if has_points:
+        posting.owe(server, "night", str(night.id), edits=True)
+    if not night.ended_at:
+        return
+    members = night.members.filter(player__in=_all_members(server))
+    members = members.exclude(finishes=None).exclude(withheld("player"))
+    if not (last_day := night.final_of):
+        _award(server, night.ended_at.date(), Award.Kind.NIGHT, _points_at_night(members))
+        return
+    _award(server, last_day, Award.Kind.FINAL, _scores(members))
+    if has_points or CountedDay.objects.filter(day=last_day).exists():
+        _name_champion(server, last_day)
 
 
-def recount_daily(heat: Heat) -> None:
+def recount_daily(heat: Heat, only_in: Server | None = None) -> None:
     """Among those who were counted then. The caller holds the heat's lock."""
     assert heat.day
     counted = Award.objects.filter(day=heat.day, kind=Award.Kind.DAILY)
-    for server in Server.objects.filter(pk__in=counted.values("server")).order_by("pk"):
+    servers = Server.objects.filter(Exists(counted.filter(server=OuterRef("pk")))).order_by("pk")
+    for server in [only_in] if only_in else servers:
         awards = counted.filter(server=server)
         finishes = heat.finishes.filter(player__in=awards.values("player"))
-        if _correct(awards, _points_in_daily(finishes)):
+        if _correct(awards, _points_in_daily(server, finishes)):
             posts.revise_daily(server, heat.day)
             posts.revise_season(server, heat.day)
 
 
-def recount_night(night: Night) -> None:
-    """The caller holds the night's lock."""
-    if not night.channel:
+def recount_night(night: Night, had_ended_at: datetime | None = None) -> None:
+    """The caller holds the night's lock. One that has been reopened takes its points back."""
+    if not (server := night.server):
         return
-    server = night.channel.server
     posts.revise_night(server, night)
-    if not night.ended_at:
+    if not (ended_at := night.ended_at or had_ended_at):
         return
-    day, best = night.ended_at.date(), Counter[int]()
-    awards = server.awards.filter(day=day, kind=Award.Kind.NIGHT)
-    for each in Night.objects.filter(channel__server=server, ended_at__date=day):
-        members = each.members.filter(player__in=awards.values("player"))
-        best |= Counter(_points_at_night(members))
+    day, best = night.final_of or ended_at.date(), Counter[int]()
+    kind, count = (
+        (Award.Kind.FINAL, _scores) if night.final_of else (Award.Kind.NIGHT, _points_at_night)
+    )
+    awards = server.awards.filter(day=day, kind=kind)
+    ended = Night.objects.filter(channel__server=server, final_of=night.final_of)
+    for each in (
+        ended.exclude(ended_at=None) if night.final_of else ended.filter(ended_at__date=day)
+    ):
+        best |= Counter(count(each.members.filter(player__in=awards.values("player"))))
     if _correct(awards.filter(player__in=night.members.values("player")), best):
         posts.revise_season(server, day)
 
 
-def _points_in_daily(finishes: QuerySet[Finish]) -> Points:
-    rows = finishes.values_list("player", "merit", "struck_because")
-    return _by_place({player: None if is_struck else merit for player, merit, is_struck in rows})
+def _points_in_daily(server: Server, finishes: QuerySet[Finish]) -> Points:
+    standing = Finish.objects.standing(server.id).filter(pk__in=finishes)
+    placed = standing.exclude(player__exclusions__server=server).values_list("player", "merit")
+    return _by_place(dict.fromkeys(finishes.values_list("player", flat=True)) | dict(placed))
+
+
+def _scores(members: QuerySet[Member]) -> Points:
+    """Each one's points at their night, unless too few scored to make it a contest."""
+    allowed = Member.objects.allowed().filter(pk__in=members, points__gt=0)
+    scores = dict(allowed.values_list("player", "points"))
+    nothing = dict.fromkeys(members.values_list("player", flat=True), 0)
+    return nothing | scores if len(scores) > 1 else nothing
 
 
 def _points_at_night(members: QuerySet[Member]) -> Points:
-    rows = members.values_list("player", "points", "removed")
-    scores = {player: None if removed else points or None for player, points, removed in rows}
-    is_contest = sum(map(bool, scores.values())) > 1
-    times = NIGHT_TIMES if is_contest else 0
-    return {player: points * times for player, points in _by_place(scores).items()}
+    by_place = _by_place({player: score or None for player, score in _scores(members).items()})
+    return {player: points * NIGHT_TIMES for player, points in by_place.items()}
 
 
 def _by_place(worth: dict[Any, int | None]) -> Points:
@@ -133,11 +160,17 @@ def _award(server: Server, day: date, kind: Award.Kind, earned: Points) -> None:
     if not earned:
         return
     led_before = leaders(server, day)
-    for player_id, points in sorted(earned.items(), key=lambda entry: -entry[1]):
-        award, _ = server.awards.get_or_create(
-            day=day, kind=kind, player_id=player_id, defaults={"points": points}
-        )
-        server.awards.filter(pk=award.pk, points__lt=points).update(points=points)
+    awards = server.awards.filter(day=day, kind=kind)
+    Award.objects.bulk_create(
+        (
+            Award(server=server, day=day, kind=kind, player_id=player_id, points=points)
+            for player_id, points in sorted(earned.items(), key=lambda entry: (-entry[1], entry[0]))
+        ),
+        ignore_conflicts=True,
+    )
+    for points in sorted({*earned.values()}, reverse=True):  # Each keeps their best of the day.
+        theirs = [player_id for player_id, each in earned.items() if each == points]
+        awards.filter(player__in=theirs, points__lt=points).update(points=points)
     lead_now = leaders(server, day)
     is_this_month = (day.year, day.month) == (today().year, today().month)
     if is_this_month and led_before and len(lead_now) == 1 and lead_now != led_before:

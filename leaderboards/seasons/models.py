@@ -14,6 +14,7 @@ class Award(models.Model):
     class Kind(models.TextChoices):
         DAILY = "daily"
         NIGHT = "night"
+        FINAL = "final"  # Its points are those of the night. They name the champion, and no more.
 
     server = models.ForeignKey(Server, models.CASCADE, related_name="awards", db_index=False)
     day = models.DateField()

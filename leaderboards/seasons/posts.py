@@ -6,23 +6,27 @@ from uuid import UUID
 
 from django.db.models import Q
 from django.template.defaultfilters import pluralize
+from django.utils import timezone
 
 from arcade.accounts.models import Player
 from arcade.base.ranking import ranked
 from arcade.base.types import Json
-from arcade.discord.commands import name_of, public
+from arcade.discord.messages import moment, name_of, public
 from arcade.discord.models import Membership, Post, Server
-from arcade.discord.posting import POSTS_KEPT_FOR, revise, writes
+from arcade.discord.posting import CALLS, POSTS_KEPT_FOR, owe, revise, writes
 from duels.heats import daily_board
 from duels.heats.daily import number_of
+from duels.heats.invitations import invitation, title_of
 from duels.heats.models import Night
+from duels.heats.planning import REMINDS_BEFORE
 from duels.heats.scene import places
 from duels.models import Heat, today
 from leaderboards.seasons.models import Award
-from leaderboards.seasons.table import table
+from leaderboards.seasons.table import Line, final, table
 
 PODIUM = 3
 ROWS = 10  # Ten escaped names of the longest kind still fit Discord's 2,000 characters.
+MOST_MENTIONED = 70  # They must fit too.
 LONGEST_MONTH = timedelta(days=31)
 MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
 
@@ -45,7 +49,10 @@ def daily_lines(server: Server, day: date, most: int) -> list[str]:
 
 
 def season_lines(server: Server, month: date, most: int) -> list[str]:
-    lines = table(server, month)[:most]
+    return _in_words(table(server, month)[:most])
+
+
+def _in_words(lines: list[Line]) -> list[str]:
     return [line(each.rank, name_of(each.player), in_points(each.points)) for each in lines]
 
 
@@ -65,7 +72,7 @@ def daily_podium(server: Server, subject: str) -> Json | None:
         f"Daily #{number_of(day)}",
         daily_lines(server, day, PODIUM),
         ("Play today's daily", "/daily"),
-        f"Daily #{number_of(day + timedelta(days=1))} is open. New here? Type /2048 to be counted.",
+        f"Daily #{number_of(day + timedelta(days=1))} is open.",
     )
 
 
@@ -79,11 +86,10 @@ def new_leader(server: Server, subject: str) -> Json | None:
 @writes("champion")
 def champion(server: Server, subject: str) -> Json | None:
     month = date.fromisoformat(subject)
-    link, lines = (
-        ("The season", season_path(server, month)),
-        season_lines(server, month, PODIUM),
-    )
-    return _post(f"🏆 The champion of {month:%B %Y}", lines, link, "A new season starts now.")
+    link, decided = ("The season", season_path(server, month)), final(server, month)
+    lines = _in_words((decided or table(server, month))[:PODIUM])
+    last = "The final decided it." if decided else "A new season starts now."
+    return _post(f"🏆 The champion of {month:%B %Y}", lines, link, last)
 
 
 @writes("night")
@@ -100,11 +106,45 @@ def night_standings(server: Server, subject: str) -> Json | None:
         for rank, each in places(night)[:ROWS]
         if each.points
     ]
-    played = sum(heat.is_over for heat in night.heats.all())
+    name, played = title_of(night), sum(heat.is_over for heat in night.heats.all())
     if night.ended_at:
-        return _post("Game night: the podium", lines, ("Podium", night.get_absolute_url()))
-    title = f"Game night, after heat {played} of {night.heat_count}"
-    return _post(title, lines, ("Join at the next heat", night.get_absolute_url()))
+        return _post(f"{name}: the podium", lines, ("Podium", night.get_absolute_url()))
+    title = f"{name}, after heat {played} of {night.heat_count}"
+    return _post(title, lines, ("Join at the next heat", night.short_path))
+
+
+@writes("invitation")
+def next_night(server: Server, subject: str) -> Json | None:
+    night = Night.objects.filter(pk=UUID(subject)).first()
+    return invitation(night)["data"] if night else None
+
+
+@writes("reminder")
+def reminder(server: Server, subject: str) -> Json | None:
+    """It mentions those who joined only while that is of use to them."""
+    if not (night := Night.objects.filter(pk=UUID(subject)).first()):
+        return None
+    if night.ended_at or night.latest_heat():
+        return invitation(night)["data"]
+    joined = night.members.playing().shown().filter(player__named_in_posts=True).order_by("pk")
+    joined = joined.filter(player__in=Membership.objects.players_in(server.id))
+    ids = list(map(str, joined.values_list("player__discord_id", flat=True)[:MOST_MENTIONED]))
+    mentions = " ".join(f"<@{each}>" for each in ids)
+    text = f"**{title_of(night)}** starts {moment(night.starts_at, 'R')}. {mentions}"
+    return public(text.strip(), ("Play", night.short_path), *ids)["data"]
+
+
+def invite_to(night: Night) -> None:
+    if night.server:
+        owe(night.server, "invitation", str(night.id))
+
+
+def remind_of_nights() -> None:
+    now = timezone.now()
+    for night in Night.objects.filter(ended_at=None, remind_at__lte=now):
+        if night.server and now < night.starts_at + REMINDS_BEFORE:
+            owe(night.server, "reminder", str(night.id))
+        Night.objects.filter(pk=night.pk).update(remind_at=None)
 
 
 def revise_daily(server: Server, day: date) -> None:
@@ -112,7 +152,8 @@ def revise_daily(server: Server, day: date) -> None:
 
 
 def revise_night(server: Server, night: Night) -> None:
-    revise(server.posts.filter(kind="night", subject=str(night.id)))
+    kinds = ["night", *CALLS] if night.ended_at or not night.latest_heat() else ["night"]
+    revise(server.posts.filter(kind__in=kinds, subject=str(night.id)))
 
 
 def revise_season(server: Server, since: date) -> None:
@@ -124,9 +165,9 @@ def revise_season(server: Server, since: date) -> None:
 def revise_about(player: Player) -> None:
     """Each post that may name them, or would if they were not hidden."""
     since = today() - POSTS_KEPT_FOR - LONGEST_MONTH
-    nights = player.nights.filter(points__gt=0, night__starts_at__date__gte=since)
-    subjects = map(str, nights.values_list("night", flat=True))
-    revise(Post.objects.filter(kind="night", subject__in=list(subjects)))
+    theirs = Q(maker=player) | Q(pk__in=player.nights.values("night"))
+    nights = Night.objects.filter(theirs, starts_at__date__gte=since).values_list("pk", flat=True)
+    revise(Post.objects.filter(kind__in=["night", *CALLS], subject__in=list(map(str, nights))))
     awards = player.awards.filter(day__gte=since, points__gt=0).select_related("server")
     for award in awards.filter(kind=Award.Kind.DAILY):
         revise_daily(award.server, award.day)

@@ -5,10 +5,14 @@ from dataclasses import dataclass
 from datetime import date
 from heapq import nlargest
 
+from django.db.models import QuerySet
+
 from arcade.accounts.models import Player
 from arcade.accounts.visibility import withheld
 from arcade.base.ranking import ranked
-from arcade.discord.models import Server
+from arcade.discord.models import Server, excluded
+from duels.models import last_day_of_month
+from leaderboards.seasons.models import Award
 
 RESULTS_THAT_COUNT = 12
 
@@ -22,8 +26,28 @@ class Line:
 
 
 def table(server: Server, month: date) -> list[Line]:
-    awards = server.awards.filter(day__year=month.year, day__month=month.month, points__gt=0)
-    awards = awards.exclude(withheld("player"))
+    return _lines(_shown(server, month).exclude(kind=Award.Kind.FINAL))
+
+
+def final(server: Server, month: date) -> list[Line]:
+    return _lines(_shown(server, month).filter(kind=Award.Kind.FINAL))
+
+
+def leaders(server: Server, month: date) -> list[Player]:
+    return [line.player for line in table(server, month) if line.rank == 1]
+
+
+def champions(server: Server, month: date) -> list[Player]:
+    """Those who won its final or, with none, who lead the table once the month is over."""
+    return [line.player for line in final(server, month) or table(server, month) if line.rank == 1]
+
+
+def _shown(server: Server, month: date) -> QuerySet[Award]:
+    awards = server.awards.filter(day__range=(month.replace(day=1), last_day_of_month(month)))
+    return awards.filter(~excluded("player", "server"), points__gt=0).exclude(withheld("player"))
+
+
+def _lines(awards: QuerySet[Award]) -> list[Line]:
     earned = defaultdict(list)
     for player_id, points in awards.order_by("pk").values_list("player", "points"):
         earned[player_id].append(points)
@@ -33,8 +57,3 @@ def table(server: Server, month: date) -> list[Line]:
         Line(rank, players[key], totals[key], len(earned[key]))
         for rank, key in ranked((key for key in totals if key in players), totals.__getitem__)
     ]
-
-
-def leaders(server: Server, month: date) -> list[Player]:
-    """Once the month is over, its champions."""
-    return [line.player for line in table(server, month) if line.rank == 1]

@@ -1,7 +1,12 @@
 from arcade.base.background import every
-from leaderboards.seasons import actions
+from leaderboards.seasons import actions, posts
 
 
 @every(30)
 def count_ended_days() -> None:
     actions.count_ended_days()
+
+
+@every(10)
+def remind_of_nights() -> None:
+    posts.remind_of_nights()

@@ -11,7 +11,7 @@ from arcade.base.ranking import PAGE_SIZE
 from arcade.discord.models import Server
 from duels.heats.models import Night
 from duels.models import today
-from leaderboards.seasons import actions, table
+from leaderboards.seasons import actions, finals, table
 
 CHAMPIONS_NAMED = 12
 NIGHTS_LISTED = 31
@@ -38,6 +38,8 @@ def season_page(request: HttpRequest, discord_id: str) -> HttpResponse:
     past = earlier.dates("day", "month", order="DESC")
     nights = Night.objects.filter(channel__server=server, members__points__gt=0).distinct()
     nights = nights.filter(ended_at__year=month.year, ended_at__month=month.month)
+    final, had_final = finals.awaited(server, month), bool(table.final(server, month))
+    is_decided = month < this_month and not final
     context = {
         "tab": "season",
         "server": server,
@@ -45,10 +47,12 @@ def season_page(request: HttpRequest, discord_id: str) -> HttpResponse:
         "month": month,
         "is_over": month < this_month,
         "page": Paginator(lines, PAGE_SIZE).get_page(request.GET.get("page")),
-        "champions": [line.player for line in lines if line.rank == 1],
+        "champions": table.champions(server, month) if had_final or is_decided else [],
+        "had_final": had_final,
+        "final": final,
         "own": next((line for line in lines if line.player == viewer), None),
         "past": [
-            (each, table.leaders(server, each) if age < CHAMPIONS_NAMED else [])
+            (each, finals.named_champions(server, each) if age < CHAMPIONS_NAMED else [])
             for age, each in enumerate(past)
         ],
         "nights": nights.order_by("-ended_at")[:NIGHTS_LISTED],

@@ -12,7 +12,7 @@ const OPENS_HERE = [
   /^\/leaderboards(\/ratings)?$/,
   /^\/servers\/\d+$/,
   /^\/duels\/[\w-]+(\/(replay|night|board))?$/,
-  /^\/nights\/[\w-]+$/,
+  /^\/(nights|n)\/[\w-]+$/,
 ];
 const NIGHT_POLL_MS = 4000;
 
@@ -42,12 +42,11 @@ async function go(address) {
   if (byId("site-menu").matches(":popover-open")) byId("site-menu").hidePopover();
   if (isOurs && OPENS_HERE.some((pattern) => pattern.test(url.pathname))) {
     if (host.pass) await offeringRetry(() => mount(new URL(path, location.origin)));
-  } else {
-    offeringRetry(() =>
-      discord.commands.openExternalLink({ url: isOurs ? origin + path : url.href }),
-    );
-  }
+  } else openOutside(isOurs ? origin + path : url.href);
 }
+
+/** @param {string} url */
+const openOutside = (url) => offeringRetry(() => discord.commands.openExternalLink({ url }));
 
 async function signIn() {
   await discord.ready();
@@ -87,6 +86,8 @@ addEventListener("submit", (event) => {
   const form = /** @type {HTMLFormElement} */ (event.target);
   if (event.defaultPrevented || form.method === "dialog") return;
   event.preventDefault();
+  // Such a form needs a cookie, so its page is for the browser.
+  if (form.method === "post") return openOutside(origin + location.pathname + location.search);
   go(`?${new URLSearchParams([...new FormData(form)].map(([name, value]) => [name, `${value}`]))}`);
 });
 Object.assign(host, { go, reload: () => go(location.href) });

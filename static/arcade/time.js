@@ -1,4 +1,5 @@
 // The site's time, for anything that counts down to one of its moments: a device's may be hours out.
+import { host } from "./visit.js";
 
 const HEADER_ERROR_MS = 3000; // A Date header has whole seconds, and takes a while to come.
 
@@ -10,10 +11,24 @@ let asking = null;
 /** @param {string} moment */
 export const msUntil = (moment) => Date.parse(moment) - (Date.now() - deviceLeadMs);
 
+/** @param {string} moment */
+export const localTime = (moment) =>
+  new Date(moment).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+
 /** @param {string} now As the site has just said it. */
 export function hearTime(now) {
   deviceLeadMs = Date.now() - Date.parse(now);
   isKnown = true;
+}
+
+/** @param {string} now As it was when the site made this page, which may have been slow to load. */
+export function hearPageTime(now) {
+  if (host.pass) return hearTime(now); // Inside Discord, the document is older than the page.
+  const [load] = /** @type {PerformanceNavigationTiming[]} */ (
+    performance.getEntriesByType("navigation")
+  );
+  hearTime(now);
+  deviceLeadMs -= performance.now() - load.responseStart;
 }
 
 async function ask() {

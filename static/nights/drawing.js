@@ -59,6 +59,17 @@ function replay(night, finish) {
   return element("span", {}, element("a", { ...terms, title: result(night, finish) }, words), " ");
 }
 
+/** @param {{id: number, name: string}} player */
+export function removed({ id, name }) {
+  const button = element("button", { className: "button small", value: id }, "Let back in");
+  return element(
+    "li",
+    { id: `removed-${id}` },
+    element("bdi", { className: "grow" }, name),
+    button,
+  );
+}
+
 /** @param {Player} player */
 export function step(player) {
   const name = element("bdi", {}, player.name);
@@ -85,16 +96,15 @@ export class Boards {
       figure.remove();
       this.#shown.delete(id);
     }
-    for (const { player, cells, score } of night.boards) {
-      const board =
-        this.#shown.get(player) ?? this.#add(night.players.find(({ id }) => id === player));
+    for (const { player, name, cells, score } of night.boards) {
+      const board = this.#shown.get(player) ?? this.#add(player, name);
       board.view.show(cells);
       board.score.textContent = formatNumber(score);
     }
   }
 
-  /** @param {Player} player */
-  #add({ id, name }) {
+  /** @param {number} id @param {string} name */
+  #add(id, name) {
     const [root, score] = [part("div", "board"), part("span", "muted")];
     const caption = element("figcaption", {}, element("bdi", {}, name), score);
     const figure = element("figure", {}, root, caption);

@@ -1,23 +1,27 @@
 // A game night, in the markup of night_view.html. It follows the night, and enters each heat.
 import { explain, get, post, Refusal } from "../arcade/api.js";
+import { keepAwake } from "../arcade/awake.js";
 import { openDialog } from "../arcade/dialog.js";
 import { byId, copyField, write } from "../arcade/dom.js";
 import { LiveSocket } from "../arcade/live.js";
-import { hearTime, msUntil } from "../arcade/time.js";
-import { Boards, fill, standing, step } from "./drawing.js";
-import { counted, detail, headline, named, stage } from "./words.js";
+import { hearPageTime, hearTime, msUntil } from "../arcade/time.js";
+import { later, listen, repeat } from "../arcade/visit.js";
+import { Boards, fill, removed, standing, step } from "./drawing.js";
+import { counted, detail, headline, isTooLate, named, stage } from "./words.js";
 
 /** @import { Scene } from "./words.js" */
 
 const TICK_MS = 250;
-const POLL_MS = 3000; // Only while the socket is down.
-const SPREAD_MS = 600; // So that a crowd does not all enter in the same instant.
+const POLL_MS = 3000; // Only for what the socket does not bring.
+const AWAKE_WITHIN_MS = 3_600_000;
+const BOARD_DUE_MS = 2500; // Before the start. Pages ask at random until then, to spread a crowd.
 
 export class NightView {
   #boards = new Boards(byId("night-boards"));
   #triedHeat = 0;
-  #delay = Math.random() * SPREAD_MS;
-  #stopping = new AbortController();
+  #turn = Math.random();
+  #showsAll = false;
+  #isRenaming = false;
 
   /**
    * Without `openDuel`, it only shows the night.
@@ -27,56 +31,77 @@ export class NightView {
   constructor(night, openDuel) {
     this.openDuel = openDuel;
     this.path = `/api/v1/nights/${night.id}`;
-    this.night = night;
-    this.#hear(night);
+    hearPageTime(night.now);
+    this.#show(night);
     if (openDuel) this.#listen();
-    this.socket = new LiveSocket(`/ws/nights/${night.id}`, {
+    this.socket = new LiveSocket(() => `/ws/nights/${night.id}${this.#isAway ? "?away" : ""}`, {
       onMessage: (/** @type {Scene & {type: string}} */ said) =>
-        said.type === "scene" && this.#hear(said),
-      onOpen: () => this.#say(""),
+        said.type === "scene" && this.#hearSocket(said),
+      onOpen: () => {
+        this.#say("");
+        this.#sayWhere();
+      },
       onClose: undefined,
     });
-    this.timers = [
-      setInterval(() => this.#tick(), TICK_MS),
-      setInterval(() => this.socket.isOpen || this.#refresh(), POLL_MS),
-    ];
+    repeat(() => this.#tick(), TICK_MS);
+    repeat(() => (this.#showsAll || !this.socket.isOpen) && this.#poll(), POLL_MS);
+    listen(document, "visibilitychange", () => this.#sayWhere());
+    // They may have been to Discord, to become a member or to prove that they moderate.
+    listen(window, "focus", () => this.night.takes_guests || this.#poll());
+    keepAwake(() => this.night.phase !== "over" && msUntil(this.night.starts_at) < AWAKE_WITHIN_MS);
   }
 
-  close() {
-    this.#stopping.abort();
-    this.socket.close();
-    for (const timer of this.timers) clearInterval(timer);
-  }
-
-  /** A socket's scene is the same for everyone, and so lacks `you` and `now`. @param {Scene} night */
-  #hear(night) {
-    if (night.now) hearTime(night.now);
-    const wasListed = Boolean(this.#you);
-    this.night = { ...night, you: night.you ?? this.night.you };
-    if (wasListed && !this.#you && !night.you) this.#refresh();
-    this.#draw();
-    this.#tick();
+  get #isAway() {
+    return document.hidden || !this.openDuel;
   }
 
   get #you() {
     return this.night.players.find(({ id }) => id === this.night.you.id);
   }
 
+  #sayWhere() {
+    this.socket.send({ type: this.#isAway ? "away" : "back" });
+  }
+
+  /** It has the leaders and their latest finishes alone, and no `you`. @param {Scene} said */
+  #hearSocket(said) {
+    const { you, phase, players } = this.night;
+    if (said.own !== you.id || (said.phase === "over") !== (phase === "over")) this.#refresh();
+    if (said.phase !== "over") this.#show({ ...said, you, ...(this.#showsAll && { players }) });
+  }
+
+  /** @param {Scene} night */
+  #show(night) {
+    this.night = night;
+    this.#draw();
+    this.#tick();
+  }
+
+  #poll() {
+    if (!document.hidden && !(this.socket.isOpen && this.night.phase === "over")) this.#refresh();
+  }
+
   async #refresh() {
     try {
-      this.#hear(await get(this.path));
+      const night = await get(`${this.path}?all=${this.#showsAll}&away=${this.#isAway}`);
+      hearTime(night.now);
+      this.#show(night);
       this.#say("");
     } catch (error) {
       this.#say(error instanceof Refusal ? error.message : "No connection. Trying again…");
+      if (!(error instanceof Refusal)) later(() => this.socket.isOpen && this.#refresh(), POLL_MS);
     }
   }
 
   #tick() {
     const { night } = this;
     const wait = msUntil(night.starts_at);
-    write("night-headline", headline(night, Math.ceil(wait / 1000)));
+    const words = headline(night, Math.ceil(wait / 1000));
+    write("night-headline", words);
+    document.title = `${words} · ${night.title}`; // Which shows while they chat in another tab.
     const mayEnter = night.doors_open && night.you.id && (this.#you?.moves ?? null) === null;
-    if (this.openDuel && mayEnter && wait + this.#delay <= 0 && this.#triedHeat !== night.heat) {
+    const isDue = wait <= BOARD_DUE_MS + this.#turn * (night.lead_ms - BOARD_DUE_MS);
+    if (mayEnter && isDue && !this.#isAway && this.#triedHeat !== night.heat) {
       this.#triedHeat = night.heat;
       this.#enter();
     }
@@ -84,27 +109,28 @@ export class NightView {
 
   async #enter() {
     try {
-      const duel = await post(`${this.path}/play`);
-      if (!this.#stopping.signal.aborted) this.openDuel(duel);
+      this.openDuel(await post(`${this.path}/play`));
     } catch (error) {
       // A latecomer is told so by the page. Anything else may pass: a restart, or a clock that is off.
       const isFinal = ["missed_heat", "forbidden"].includes(Object(error).code);
-      if (!isFinal) setTimeout(() => (this.#triedHeat = 0), 1000);
+      if (!isFinal) later(() => (this.#triedHeat = 0), 1000);
     }
   }
 
   #draw() {
     const { night } = this;
-    const [you, isOver] = [this.#you, night.phase === "over"];
-    const isMaker = Boolean(this.openDuel) && night.you.is_maker && !isOver;
+    const [you, isOver] = [this.openDuel && this.#you, night.phase === "over"];
+    const mayRun = Boolean(this.openDuel) && night.you.may_run && !isOver;
     byId("night").dataset.phase = night.phase;
     write("night-stage", stage(night));
-    write("night-detail", detail(night, this.openDuel && you));
-    write("night-count", counted(night.players.length, "player"));
+    write("night-detail", detail(night, night.you.id ? you : undefined, Boolean(this.openDuel)));
+    write("night-count", counted(night.player_count, "player"));
     fill(
       byId("night-players"),
-      night.players.map((player) => standing(night, player, isMaker)),
+      night.players.map((player) => standing(night, player, mayRun)),
     );
+    const more = night.player_count - night.players.length;
+    write("night-more", this.openDuel ? `Show all ${night.player_count}` : `and ${more} more`);
 
     const best = isOver ? night.players.filter(({ points }) => points).slice(0, 3) : [];
     fill(byId("podium"), best.map(step));
@@ -118,44 +144,73 @@ export class NightView {
       primer.toggleAttribute("hidden", primer.getAttribute("data-goal") !== `${goal}`);
     }
 
-    const mayJoin = !isOver && !night.you.id && !night.you.removed;
+    const isIn = Boolean(night.you.id) && !isOver;
+    const mayJoin = !isOver && !isIn && !night.you.removed && !isTooLate(night);
     const needsSignIn = night.you.is_guest && !night.takes_guests;
+    if (this.openDuel) {
+      write("join-button", isIn ? "Change your name" : "Join");
+      write("end-night", night.weekly && !night.heat ? "Skip this week" : "End the night");
+      byId("start-night").classList.toggle("primary", isIn);
+      fill(byId("removed-players"), night.you.may_admit.map(removed));
+    }
     reveal({
       podium: best.length > 0,
-      "night-rules": !isOver && Boolean(goal) && !you?.finishes.length && !you?.playing,
+      "night-rules": !isOver && Boolean(goal) && !you?.points && !you?.playing,
       watching: night.boards.length > 0,
       "night-invite":
         !isOver && (night.phase === "lobby" || !this.openDuel || !night.boards.length),
-      "join-night": mayJoin && !needsSignIn,
-      "name-field": night.you.is_guest,
+      visitor: night.you.is_visitor && (isIn || (mayJoin && !needsSignIn)) && !night.finalists,
+      "join-night": (mayJoin && !needsSignIn) || (isIn && this.#isRenaming),
+      "name-field": night.you.is_guest || Boolean(night.you.name),
       "sign-in-to-join": mayJoin && needsSignIn,
-      "to-board": Boolean(you?.playing),
-      maker: isMaker,
+      "to-board": isIn && Boolean(you?.playing),
+      "night-more": more > 0,
+      "own-place": isIn,
+      rename: Boolean(night.you.name) && !this.#isRenaming,
+      maker: mayRun,
       "start-night": night.phase === "lobby",
+      "stop-repeating": night.weekly,
+      removed: mayRun && night.you.may_admit.length > 0,
       "another-night": isOver,
     });
   }
 
   #listen() {
-    /** @type {(id: string, type: string, listener: (event: Event) => void) => void} */
-    const on = (id, type, listener) =>
-      byId(id).addEventListener(type, listener, { signal: this.#stopping.signal });
-    on("join-night", "submit", (event) => {
+    const form = /** @type {HTMLFormElement} */ (byId("join-night"));
+    /** @type {(id: string, listener: (event: Event) => void) => void} */
+    const onClick = (id, listener) => listen(byId(id), "click", listener);
+    form.querySelector("input").value = this.night.you.name;
+    listen(form, "submit", async (event) => {
       event.preventDefault();
-      this.#act(
-        "join",
-        Object.fromEntries(new FormData(/** @type {HTMLFormElement} */ (event.target))),
-      );
+      if (!(await this.#act("join", Object.fromEntries(new FormData(form))))) return;
+      this.#isRenaming = false;
+      this.#draw();
+      if (this.night.you.is_guest) this.socket.reconnect(); // It was opened before their cookie.
     });
-    on("copy-night", "click", () => copyField(byId("night-link"), byId("copy-night")));
-    on("to-board", "click", () => this.#enter());
-    on("start-night", "click", () => this.#act("start"));
-    on("end-night", "click", async () => {
-      if (await confirmed("End the night? A heat that is on counts as it stands.", "End it")) {
-        this.#act("end");
-      }
+    onClick("rename", () => {
+      this.#isRenaming = true;
+      this.#draw();
+      form.querySelector("input").focus();
     });
-    on("night-players", "click", async ({ target }) => {
+    onClick("leave-night", () => this.#act("leave"));
+    onClick("copy-night", () => copyField(byId("night-link"), byId("copy-night")));
+    onClick("to-board", () => this.#enter());
+    onClick("night-more", () => {
+      this.#showsAll = true;
+      this.#refresh();
+    });
+    onClick("start-night", () => this.#act("start"));
+    onClick("stop-repeating", () => this.#act("repeat", { weekly: false }));
+    onClick("end-night", async () => {
+      const { heat, weekly } = this.night;
+      const then = heat ? " A heat that is on counts as it stands." : "";
+      const next = weekly ? " Next week's will still be held." : "";
+      if (await confirmed(`End the night?${then}${next}`, "End it")) this.#act("end");
+    });
+    onClick("removed-players", ({ target }) => {
+      if (target instanceof HTMLButtonElement) this.#act("admit", { player: Number(target.value) });
+    });
+    onClick("night-players", async ({ target }) => {
       const chosen = target instanceof HTMLButtonElement && Number(target.value);
       const player = this.night.players.find(({ id }) => id === chosen);
       if (player && (await confirmed(`Remove ${named(player)} from the night?`, "Remove"))) {
@@ -164,16 +219,20 @@ export class NightView {
     });
   }
 
-  /** @type {(action: string, body?: object) => Promise<void>} */
+  /** Whether it was done. @type {(action: string, body?: object) => Promise<boolean>} */
   #act = async (action, body) => {
     byId("night").inert = true; // So that a double tap joins one guest.
     try {
-      this.#hear(await post(`${this.path}/${action}`, body));
+      this.#show(await post(`${this.path}/${action}`, body));
       this.#say("");
+      return true;
     } catch (error) {
       this.#say(explain(error));
+      byId("night-problem").scrollIntoView({ block: "nearest" });
+      return false;
+    } finally {
+      byId("night").inert = false;
     }
-    byId("night").inert = false;
   };
 
   /** @param {string} problem */

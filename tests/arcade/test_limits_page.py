@@ -23,6 +23,7 @@ FIGURE = re.compile(
 
 SETTINGS = "arcade.settings"
 AGENTS = "arcade.accounts.agents"
+PLANNING = "duels.heats.planning"
 REVIEW = "duels.review"
 WORLD = "blocks.world.limits"
 
@@ -70,10 +71,16 @@ ROWS = {
         *values("duels.actions.starting", "NEW_DUELS", "DAYS_DUELS", "MOST_UNFINISHED"),
         409,
     ],
-    "Game nights": values(
-        "duels.heats.nights",
-        *("NEW_NIGHTS", "FURTHEST_AHEAD", "MOST_HEATS", "MOST_PLAYERS", "LONGEST_NAME"),
-    ),
+    "Game nights": [
+        *values(PLANNING, "NEW_NIGHTS", "MOST_PENDING", "MOST_PENDING_FOR_MODERATORS"),
+        *values(PLANNING, "FURTHEST_AHEAD", "MOST_HEATS", "LONGEST_TITLE"),
+        value("duels.heats.nights", "MOST_PLAYERS"),
+        value(PLANNING, "MOST_FINALISTS"),
+        value("duels.heats.nights", "LONGEST_NAME"),
+    ],
+    "Wrong codes for a night": values("duels.heats.views", "WRONG_CODES"),
+    "Reports": values("duels.heats.reporting", "REPORTS", "LONGEST_REASON"),
+    "Players whose challenges you block": values("arcade.accounts.blocking", "MOST_BLOCKED"),
     "A duel's `directions`": values("duels.schemas", "MOST_DIRECTIONS"),
     "Retry": values("duels.api", "RETRIES"),
     "Bundle and journal downloads": values("duels.api", "DOWNLOADS"),

@@ -15,11 +15,10 @@ from django.utils import timezone
 
 from arcade.accounts import sanctions
 from arcade.accounts.models import HiddenPlayer, Player
-from arcade.flows import places
+from arcade.flows import hosting
 from arcade.operations import erasure, retention
 from arcade.operations.models import RetentionRun
-from duels.heats import nights
-from duels.heats.models import Member
+from duels.heats.models import Finish, Member, Night
 from duels.models import today
 from duels.solo.actions import review_game
 from duels.solo.models import Game
@@ -29,7 +28,7 @@ from tests.blocks.conftest import meadow  # noqa: F401
 from tests.blocks.playing import Agent
 from tests.discord.flows import launch_link
 from tests.duels.players import Browser, person
-from tests.leaderboards.test_nights import Evening
+from tests.leaderboards.evening import Evening
 from tests.replies import unpacked_body
 from tests.standins.discord import ADA, CHANNEL, GUILD
 
@@ -59,6 +58,9 @@ CLOSED = {
     "/api/v1/me": 401,
     "/avatars/agents/<int:agent_id>.png": 404,
     "/discord/launch": 410,
+    "/discord/open": 302,
+    "/results/<int:finish_id>/report": 403,
+    "/servers/<discord_id>/mod": 302,
     "/duels/<uuid:duel_id>/board": 404,
     "/duels/<uuid:duel_id>/night": 403,
     "/games/2048/api/state": 401,
@@ -115,6 +117,7 @@ def crawl(arguments):
             if not link.startswith(("/static/", "/admin", "/accounts/", "//")):
                 to_visit.append(page + link if link.startswith("?") else link)
     closed = {route: min(seen) for route, seen in statuses.items() if min(seen) not in (200, 405)}
+    assert closed.pop("/n/<code>") in (302, 404)  # It leads to its night for a week.
     assert closed == CLOSED
     return pages
 
@@ -205,14 +208,14 @@ def test_nothing_private_linked_hidden_or_banned_is_found_signed_out(discord, se
     night = Evening(pass_days, "ShownGuest", "HiddenGuest", "BannedGuest", "RemovedGuest", heats=1)
     night_id = night.path.split("/")[-1]
     for name in ("Ada", "HiddenPerson", "BannedPerson"):
-        nights.join(night_id, Player.objects.get(name=name))
+        hosting.join(night_id, Player.objects.get(name=name))
     night.begin()
     for guest in night.players:
         night.enter(guest, 5, leaves=True)
     assert night.wait(30)["phase"] == "over"
     sanctions.hide(Member.objects.get(guest_name="HiddenGuest").player, "A test")
     sanctions.ban(Member.objects.get(guest_name="BannedGuest").player)
-    places.remove_as_staff(Member.objects.get(guest_name="RemovedGuest"))
+    hosting.remove_as_staff(Member.objects.get(guest_name="RemovedGuest"))
     cache.delete(f"night:{night_id}")  # Its scene is kept for a moment, which a crawl can beat.
     secrets += ["HiddenGuest", "BannedGuest", "RemovedGuest"]
 
@@ -228,6 +231,8 @@ def test_nothing_private_linked_hidden_or_banned_is_found_signed_out(discord, se
         "discord_id": [GUILD, CHANNEL],
         "day": [yesterday],
         "night_id": [night_id],
+        "code": [Night.objects.get().code],
+        "finish_id": [Finish.objects.first().pk],
         **{"x": [100, 110, 120], "y": [29], "z": [102, 103]},
     }
 

@@ -22,7 +22,7 @@ def in_this_thread(work):
 def post(body, headers):
     with mock.patch("arcade.discord.deferring.in_background", in_this_thread):
         response = Client().post("/discord/interactions", body, "application/json", headers=headers)
-    assert "data" not in response.json() or is_valid_message(response.json()["data"])
+    assert response.json().get("type") != 4 or is_valid_message(response.json()["data"])
     return response
 
 

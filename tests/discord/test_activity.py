@@ -4,7 +4,6 @@ import time
 from io import StringIO
 
 import pytest
-from django.conf import settings as configured
 from django.core.management import call_command
 from django.test import Client
 
@@ -15,7 +14,7 @@ from arcade.discord.models import Channel, Membership
 from duels.heats.models import Night
 from tests.discord.flows import send
 from tests.duels.players import Browser, person
-from tests.standins.discord import ADA, BO, CHANNEL
+from tests.standins.discord import ADA, BO, CHANNEL, link_in
 
 pytestmark = pytest.mark.django_db
 
@@ -177,13 +176,13 @@ def test_one_tap_each_puts_a_launch_in_one_night_of_its_channel(discord, setting
 def test_a_posts_button_launches_the_activity_on_what_it_offered(discord, settings):
     post = send(discord, discord.command("2048-night")).json()["data"]
     launch, link = post["components"][0]["components"]
-    path = Night.objects.get().get_absolute_url()
-    assert link["url"] == configured.ARCADE_ORIGIN + path
+    path = Night.objects.get().short_path
+    assert link["custom_id"] == f"web{path}"
     assert send(discord, discord.press(launch, BO)).json() == {"type": 12}
     opened = [sign_in(discord.launch(user)).json()["opens"] for user in (ADA, BO, BO)]
     assert opened == ["/", path, "/"]
     settings.DISCORD_ACTIVITY = False
-    assert path in str(send(discord, discord.press(launch)).json()["data"]["components"])
+    assert str(Night.objects.get().pk) in link_in(send(discord, discord.press(launch)).json())
 
 
 def test_registering_keeps_the_entry_point_and_restores_a_lost_one(discord):

@@ -13,7 +13,7 @@ from duels.models import Duel
 from tests.discord.flows import launch_link, post, send, sign_in
 from tests.duels.players import Browser, person
 from tests.site import wait_for
-from tests.standins.discord import ADA, BO, CHANNEL, GUILD, link_in
+from tests.standins.discord import ADA, BO, CHANNEL, GUILD, link_in, path_in
 
 pytestmark = pytest.mark.django_db
 
@@ -139,12 +139,12 @@ def test_a_challenge_is_for_those_two_alone(discord, ada, bo):
     answer = send(discord, discord.command(opponent=BO)).json()
     assert "flags" not in answer["data"]
     assert answer["data"]["allowed_mentions"] == {"parse": [], "users": [BO["id"]]}
-    challenge = {"id": Duel.objects.get().id, "invite": link_in(answer).split("invite=")[1]}
-    assert "Sign in with Discord" in Client().get(link_in(answer)).text
+    challenge = {"id": Duel.objects.get().id, "invite": path_in(answer).split("invite=")[1]}
+    assert "Sign in with Discord" in Client().get(path_in(answer)).text
     assert Browser().join(challenge).status_code == 403
     assert Browser(person("Cy")).join(challenge).status_code == 403
     assert bo.join(challenge).json()["opponent"]["name"] == "Ada"
-    assert ada.client.get(link_in(answer)).context["snapshot"]["status"] == "active"
+    assert ada.client.get(path_in(answer)).context["snapshot"]["status"] == "active"
 
 
 def test_others_can_watch_a_challenge_from_its_message(discord, bo):
@@ -153,7 +153,7 @@ def test_others_can_watch_a_challenge_from_its_message(discord, bo):
     duel = Duel.objects.get()
     bo.join({"id": duel.id, "invite": duel.invite})
     for visitor in (Browser(), Browser(person("Cy"))):
-        assert visitor.client.get(link_in(answer), follow=True).context["snapshot"]["id"] == str(
+        assert visitor.client.get(path_in(answer), follow=True).context["snapshot"]["id"] == str(
             duel.id
         )
     assert str(duel.id) not in Client().get("/watch").text
@@ -206,6 +206,7 @@ def test_registering_waits_out_a_rate_limit_and_prints_the_invite(discord, setti
     assert {command["name"] for command in discord.registered} == {
         "2048",
         "2048-top",
+        "2048-mod",
         "2048-night",
         "2048-settings",
     }
@@ -240,7 +241,7 @@ def test_anyone_can_take_an_open_challenge(discord, bo):
     answer = send(discord, discord.command(options={"open": True, "summit": True})).json()
     assert "flags" not in answer["data"]
     assert answer["data"]["allowed_mentions"] == {"parse": []}
-    taken = bo.join({"id": Duel.objects.get().id, "invite": link_in(answer).split("invite=")[1]})
+    taken = bo.join({"id": Duel.objects.get().id, "invite": path_in(answer).split("invite=")[1]})
     assert (taken.json()["format"], taken.json()["opponent"]["name"]) == ("summit", "Ada")
 
 

@@ -6,7 +6,7 @@ from datetime import timedelta
 from django.utils import timezone
 from playwright.sync_api import expect
 
-from duels.heats import nights
+from duels.heats import planning
 from duels.models import Duel
 from tests.conftest import PHONE, accessibility_problems
 from tests.duels.pages import opened_duel, start
@@ -122,7 +122,7 @@ def test_large_text_leaves_every_page_within_a_phone(start_site, discord, new_pa
     ada.start(level="easy", moves=256)
     ended = ada.finish()["id"]
     playing = ada.start()["id"]
-    night = nights.make(ada.player).get_absolute_url()
+    night = planning.make(ada.player).get_absolute_url()
     site = start_site(**discord.env)
     page = new_page(**PHONE)
     use_large_text(page)

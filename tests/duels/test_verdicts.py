@@ -24,8 +24,8 @@ from tests.duels.players import (
     run_machine,
     run_out_of_time,
 )
+from tests.leaderboards.evening import Evening
 from tests.leaderboards.rated import record
-from tests.leaderboards.test_nights import Evening
 
 pytestmark = [pytest.mark.django_db, pytest.mark.once]
 
@@ -197,7 +197,7 @@ daily easy resigns | placed You made * in 3 moves. That is 2nd of 2 so far.
 daily easy is_flagged | placed You made * in 3 moves. That is 2nd of 2 so far.
 daily easy walks_away | unplaced You made no move, and took no place.
 daily easy plays_on | your_move Your move.
-daily easy is_struck | unplaced You made {SUMMIT}. It has no place on the board.
+daily easy is_struck | unplaced You made {SUMMIT}. This site's hosts have struck it.
 daily easy is_hidden | unplaced You made {SUMMIT}. It has no place on the board.
 past_daily - climbs | unplaced You made {SUMMIT}. It was for fun, and takes no place.
 night easy climbs | placed You made {SUMMIT}. That is 1st of 2 so far.

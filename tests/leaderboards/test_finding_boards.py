@@ -9,7 +9,7 @@ from django.test import Client
 
 from arcade.discord.models import Channel, Server
 from duels.game.record.manifest import Opponent
-from duels.heats import nights
+from duels.heats import planning
 from leaderboards.scores import reading
 from tests.duels.players import Browser, person
 from tests.leaderboards.rated import establish
@@ -91,7 +91,7 @@ def test_past_months_and_weeks_stay_browsable(client):
 def test_a_newcomer_gets_the_pitch_and_a_returning_player_what_is_waiting():
     assert "Jev</a>, an AI model" in Client().get("/").text
     ada = Browser(person())
-    night = nights.make(ada.player, None, 3)
+    night = planning.make(ada.player, planning.Plan(heats=3))
     home = ada.client.get("/").text
     assert "head to head" not in home
     assert home.index(str(night.id)) < home.index("Open the daily") < home.index("Play anyone")

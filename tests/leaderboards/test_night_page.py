@@ -6,14 +6,16 @@ from datetime import timedelta
 from django.utils import timezone
 from playwright.sync_api import expect
 
+from arcade.flows import hosting
 from duels.game.rules.board import legal_moves
-from duels.heats.models import NightHeat
+from duels.heats import planning
+from duels.heats.models import Night, NightHeat
 from duels.models import Duel
 from tests.conftest import PHONE, accessibility_problems
 from tests.duels.pages import cells, opened_duel, play, press, wait_for_spawn
 from tests.duels.players import Browser, person, run_out_of_time
 from tests.site import wait_for
-from tests.standins.discord import ADA, BO, link_in
+from tests.standins.discord import ADA, BO
 
 
 def button(page, name):
@@ -35,6 +37,7 @@ def skip_countdown(number):
 
 def climb(page, moves):
     opened_duel(page)
+    expect(page.locator("#heat-countdown")).to_be_hidden()
     for _ in range(moves):  # Never up, so that the board lasts.
         legal = legal_moves(before := cells(page))
         press(page, legal[-1])
@@ -53,13 +56,15 @@ def test_a_night_from_discord_with_a_latecomer_a_leaver_and_a_restart(
     asked = discord.command("2048-night", options={"heats": 2})
     discord.interact(site, discord.as_manager(posts=True))
     discord.interact(site, discord.command("2048-top", user=BO))
-    link = link_in(discord.interact(site, asked))
+    discord.interact(site, asked)
+    link = site.url + Night.objects.get().get_absolute_url()
     people = [person("Ada", ADA["id"]), person("Bo", BO["id"]), person("<b>Cy</b>")]
     ada, bo, cy = (signed_in(new_page, site, each) for each in people)
     screen = new_page()
     screen.goto(link)
     expect(screen.get_by_role("link", name="Sign in with Discord to join")).to_be_visible()
     screen.goto(f"{link}/screen")
+    expect(screen.locator("#night-invite")).to_contain_text("Phones cannot reach this site")
     for page in (ada, bo):
         page.goto(link)
         button(page, "Join").click()
@@ -72,6 +77,7 @@ def test_a_night_from_discord_with_a_latecomer_a_leaver_and_a_restart(
 
     climb(bo, 1)
     cy.goto(link)
+    expect(cy.locator("#visitor")).to_contain_text("you will not count in its season")
     button(cy, "Join").click()
     expect(cy.locator("#night-detail")).to_contain_text("You are in the next heat")
     climb(ada, 12)
@@ -144,6 +150,13 @@ def test_guests_hold_a_night_with_no_discord_and_the_daily_is_shared_from_its_re
     button(maker, "Remove Eve").click()
     button(maker, "Remove").click()
     expect(friend.locator("#night-detail")).to_contain_text("You have been removed")
+    button(maker, "Let back in").click()
+    button(friend, "Change your name").click()
+    friend.get_by_label("Your name").fill("Eva")
+    button(friend, "Change your name").click()
+    expect(button(maker, "Remove Eva")).to_be_visible()
+    button(friend, "Leave the night").click()
+    expect(maker.locator("#night-count")).to_have_text("1 player")
     button(maker, "End the night").click()
     button(maker, "End it").click()
     expect(friend.locator("h1")).to_have_text("This night was not played")
@@ -160,3 +173,47 @@ def test_guests_hold_a_night_with_no_discord_and_the_daily_is_shared_from_its_re
     expect(button(page, "Copied")).to_be_visible()
     page.get_by_role("link", name="See today's board").click()
     expect(page.locator("#you")).to_contain_text("Ada")
+
+
+WAKE_LOCK = """Object.defineProperty(navigator, "wakeLock", {value: {request: async () => {
+  window.isAwake = true;
+  return {release: () => (window.isAwake = false)};
+}}})"""
+
+
+def test_a_player_on_another_page_is_called_and_the_display_stays_on(site, new_page):
+    ada, bo = person("Ada"), person("Bo")
+    night = planning.make(ada, planning.Plan(timezone.now()))
+    for each in (ada, bo):
+        hosting.join(night.id, each, is_here=False)
+    lobby, elsewhere = (signed_in(new_page, site, each) for each in (ada, bo))
+    lobby.add_init_script(WAKE_LOCK)
+    lobby.goto(site.url + night.get_absolute_url())
+    lobby.wait_for_function("() => window.isAwake")
+    elsewhere.goto(f"{site.url}/learn")
+    expect(elsewhere.locator("#call")).to_contain_text("Your game night is starting")
+    assert not NightHeat.objects.exists()  # Another page is not the night's.
+    elsewhere.get_by_role("link", name="Go", exact=True).click()
+    expect(lobby.locator("h1")).to_contain_text("Heat 1 starts in")
+    elsewhere.goto(f"{site.url}/daily")
+    expect(elsewhere.locator("#call")).to_contain_text("Heat 1")
+    climb(lobby, 1)
+    assert lobby.evaluate("window.isAwake")
+    elsewhere.get_by_role("link", name="Go", exact=True).click()
+    climb(elsewhere, 1)
+
+
+def test_the_shared_screen_fits_any_field_and_says_how_to_join(start_site, new_page):
+    site = start_site(ARCADE_ORIGIN="http://tiles.example.org")
+    screen = new_page(viewport={"width": 1920, "height": 1080})
+    night = planning.make(person(), planning.Plan(title="W" * 60))
+    for count, more in ((13, ""), (200, "and 186 more")):
+        for number in range(night.members.count(), count):
+            night.members.create(player=person(f"{'W' * 30} {number}"), points=number)
+        screen.goto(f"{site.url}{night.get_absolute_url()}/screen")
+        expect(screen.locator("#night-count")).to_have_text(f"{count} players")
+        expect(screen.locator("#night-more").filter(visible=True)).to_have_text(
+            [more] if more else []
+        )
+        assert screen.evaluate("document.documentElement.scrollHeight") == 1080
+    expect(screen.locator("figcaption")).to_contain_text(f"tiles.example.org{night.short_path}")

@@ -1,6 +1,5 @@
-"""Game nights through the API, with the sweeps run by hand on a clock that the test moves."""
+"""Game nights through the API."""
 
-import re
 from datetime import timedelta
 
 import pytest
@@ -11,65 +10,15 @@ from arcade.accounts.models import HiddenPlayer, Player
 from arcade.flows.signing_in import merge_guest
 from arcade.operations import erasure, retention
 from arcade.operations.models import RetentionRun
-from duels import tasks
 from duels.actions import outages
-from duels.heats import nights
+from duels.heats import nights, running
 from duels.heats.models import Finish, Member, Night
 from duels.heats.tasks import advance_nights
 from duels.models import Duel, Heat
-from tests.discord.flows import send
-from tests.duels.players import Browser, agent, person, run_machine
-from tests.standins.discord import link_in
+from tests.duels.players import Browser, agent, person
+from tests.leaderboards.evening import Evening
 
 pytestmark = [pytest.mark.django_db, pytest.mark.usefixtures("pass_days")]
-
-
-class Evening:
-    def __init__(self, pass_days, *names, **terms):
-        self.pass_days, self.maker = pass_days, Browser()
-        terms = {"goal": 8192} | terms
-        night = self.maker.client.post("/api/v1/nights", terms, "application/json").json()
-        self.path = f"/api/v1/nights/{night['id']}"
-        self.players = [self.join(name) for name in names]
-
-    def post(self, who, action, **body):
-        return who.client.post(f"{self.path}/{action}", body, "application/json")
-
-    def join(self, name, who=None):
-        who = who or Browser()
-        joined = self.post(who, "join", name=name)
-        assert joined.status_code == 200, joined.json()
-        who.member_id = joined.json()["you"]["id"]
-        return who
-
-    def look(self):
-        return self.post(self.maker, "start").json()  # Once it is on, this changes nothing.
-
-    def wait(self, seconds=0):
-        self.pass_days(seconds=seconds)
-        tasks.sweep()
-        for duel in Duel.objects.filter(verified=None):
-            run_machine(duel.id)
-            tasks.verify_duel(str(duel.id))
-        advance_nights()
-        return self.look()
-
-    def begin(self):
-        self.look()
-        return self.wait(10)
-
-    def enter(self, who, moves=0, *, leaves=False):
-        entered = who.send(f"{self.path}/play")
-        assert entered.status_code == 200, entered.json()
-        if moves:
-            who.climb(moves)
-        if leaves:
-            who.post("resign")
-
-    def play_heat(self, *moves):
-        for who, count in zip(self.players, moves, strict=True):
-            self.enter(who, count, leaves=True)
-        return self.wait()
 
 
 def points(scene):
@@ -107,6 +56,9 @@ def test_it_starts_by_itself_at_its_time_once_there_are_two(pass_days):
     advance_nights()
     assert not Heat.objects.exists()
     night.join("Bo")
+    advance_nights()
+    assert not Heat.objects.exists()  # Ada is not on the page.
+    night.players[0].client.get(night.path)
     advance_nights()
     assert Heat.objects.count() == 1
 
@@ -273,29 +225,6 @@ def test_hiding_erasure_and_retention(pass_days):
     assert not any(model.objects.exists() for model in (Night, Heat, Member, Finish))
 
 
-@pytest.mark.parametrize(
-    ("when", "minutes"),
-    [("", 5), ("45m", 45), (" In 2 Hours", 120), ("20:30 UTC", 510), ("11:00", 23 * 60)],
-)
-def test_discord_makes_a_night_for_those_who_sign_in(discord, when, minutes):
-    asked = discord.command("2048-night", options={"when": when})
-    answer = send(discord, asked).json()
-    night = Night.objects.get()
-    noon = timezone.now() if "0" not in when else timezone.now().replace(minute=0, second=0)
-    assert abs(night.starts_at - noon - timedelta(minutes=minutes)) < timedelta(seconds=1)
-    assert re.search(f"<t:{int(night.starts_at.timestamp())}:R>", answer["data"]["content"])
-    assert link_in(answer).endswith(night.get_absolute_url())
-    join = f"/api/v1/nights/{night.id}/join"
-    assert Client().post(join, {"name": "Di"}, "application/json").status_code == 403
-    assert Browser(person()).client.post(join, {}, "application/json").status_code == 200
-
-
-def test_discord_says_how_to_give_a_time(discord):
-    asked = discord.command("2048-night", options={"when": "teatime"})
-    assert "like 20:30" in send(discord, asked).json()["data"]["content"]
-    assert not Night.objects.exists()
-
-
 def test_a_guest_goes_by_their_chosen_name_and_has_places_and_no_losses(pass_days):
     night = Evening(pass_days, "Zoe", "Yan", heats=1)
     night.begin()
@@ -306,3 +235,75 @@ def test_a_guest_goes_by_their_chosen_name_and_has_places_and_no_losses(pass_day
     assert (profile.context["subject"].name, list(profile.context["records"])) == ("Zoe", [])
     assert "That came 1st of 2 in the heat." in profile.text
     assert zoe.post("rematch").status_code == 422
+
+
+def test_a_player_leaves_comes_back_and_corrects_their_name(night):
+    ada, bo, cy = night.players
+    night.join("Ada L", ada)
+    assert night.post(bo, "join", name="ada l").json()["error"] == "name_taken"
+    night.begin()
+    night.play_heat(40, 15, 1)
+    night.wait(20)
+    scene = night.post(cy, "leave").json()
+    assert (scene["you"]["id"], points(scene)[::2]) == (None, [(1, "Ada L", 3), (3, "Cy", 1)])
+    assert night.post(cy, "play").status_code == 403
+    night.enter(ada, 1, leaves=True)
+    night.enter(bo, 9)
+    assert not night.wait()["doors_open"]  # Nobody waits for Cy.
+    assert "It is the last" in night.post(night.join("", cy), "play").json()["message"]
+    assert "too late" in night.post(Browser(), "join", name="Di").json()["message"]
+    night.post(bo, "leave")
+    assert night.wait()["phase"] == "over"
+
+
+def test_one_who_has_gone_without_a_word_holds_no_heat_open(night):
+    ada, bo, _ = night.players
+    night.pass_days(minutes=1)
+    night.begin()
+    for each in (ada, bo):
+        night.enter(each, 3, leaves=True)
+    assert night.wait()["heat"] == 2
+
+
+def test_one_who_was_removed_is_told_and_can_be_let_back_in(night):
+    ada, bo, _ = night.players
+    night.begin()
+    night.enter(ada, 5)
+    scene = night.post(night.maker, "remove", player=ada.member_id).json()
+    assert scene["you"]["may_admit"] == [{"id": ada.member_id, "name": "Ada"}]
+    assert night.post(bo, "join").json()["you"]["may_admit"] == []
+    night.wait()
+    assert "You have been removed" in ada.look()["verdict"]["text"]
+    assert night.post(bo, "admit", player=ada.member_id).status_code == 403
+    night.post(night.maker, "admit", player=ada.member_id)
+    assert ada.client.get(night.path).json()["you"]["id"] == ada.member_id
+
+
+def test_a_board_is_given_out_in_the_countdown_and_takes_no_move_until_its_end(night):
+    ada = night.players[0]
+    night.look()
+    night.wait(7)
+    night.enter(ada)
+    assert "not started" in ada.post("moves", round=0, directions=["up", "left"]).json()["message"]
+    assert night.look()["boards"] == []
+    night.wait(62)
+    assert ada.climb(1)["you"]["round"] == 1  # Her minute ran from the start.
+
+
+def test_empty_lobbies_cost_the_sweep_nothing(night, django_assert_max_num_queries):
+    Night.objects.bulk_create(
+        Night(takes_guests=True, heat_count=1, starts_at=timezone.now()) for _ in range(500)
+    )
+    with django_assert_max_num_queries(1):
+        advance_nights()
+    night.look()
+    assert list(map(str, running.due().values_list("pk", flat=True))) == [night.id]
+
+
+def test_a_scene_has_the_leaders_and_its_viewer_unless_all_are_asked_for(pass_days):
+    night = Evening(pass_days, *(f"Guest {chr(65 + n) * 3}" for n in range(18) if n != 11))
+    last = night.players[-1]
+    scene = last.client.get(night.path).json()
+    assert (scene["player_count"], len(scene["players"])) == (17, 15)
+    assert scene["players"][-1]["id"] == last.member_id
+    assert len(Client().get(f"{night.path}?all=true").json()["players"]) == 17

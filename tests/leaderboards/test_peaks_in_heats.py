@@ -7,11 +7,11 @@ import pytest
 from arcade.accounts.models import SiteOptions
 from arcade.discord import launches
 from arcade.discord.models import Channel, Server
-from duels.heats import daily, nights, running
+from duels.heats import daily
 from duels.heats.daily import WEEK
-from duels.heats.models import Night
 from duels.models import today
 from tests.duels.players import Browser, on_known_tiles, person
+from tests.leaderboards.evening import Evening
 
 pytestmark = pytest.mark.django_db
 
@@ -64,13 +64,11 @@ def test_a_night_climbs_unless_its_maker_says_not_to(terms, goals):
 
 
 def test_each_heat_is_played_on_its_peak_even_if_the_night_is_cut_short(pass_days):
-    ada = Browser(person())
-    night = nights.make(ada.player, heats=10)
-    nights.join(night.id, ada.player)
-    for number in range(1, 5):
-        running.count_down(night, number)
-    pass_days(seconds=21)
-    assert ada.send(f"/api/v1/nights/{night.id}/play").json()["goal"] == 2048
-    running.cut_short(Night.objects.get())
-    scene = ada.client.get(f"/api/v1/nights/{night.id}").json()
-    assert scene["goals"] == [1024, 1024, 1024, 2048]
+    night = Evening(pass_days, "Ada", "Bo", heats=10, goal=None)
+    night.begin()
+    for _ in range(3):
+        night.play_heat(2, 1)
+        night.wait(20)
+    night.enter(ada := night.players[0], 1)
+    assert ada.duel["goal"] == 2048
+    assert night.post(night.maker, "end").json()["goals"] == [1024, 1024, 1024, 2048]

@@ -11,13 +11,13 @@ from arcade.discord.models import Channel, Post, Server
 from arcade.operations import erasure, retention
 from arcade.operations.models import RetentionRun
 from duels import tasks
-from duels.heats import nights
+from duels.heats import planning
 from leaderboards.seasons import actions
 from leaderboards.seasons.models import Award
 from leaderboards.seasons.table import table
 from tests.discord.flows import send
 from tests.duels.players import Browser, person
-from tests.leaderboards.test_nights import Evening
+from tests.leaderboards.evening import Evening
 from tests.site import free_port
 from tests.standins.discord import ADA, BO, GUILD
 
@@ -128,7 +128,7 @@ def test_a_night_has_one_message_gives_double_and_can_make_a_new_leader(owed):
 
     def hold_night():
         night = Evening(owed.pass_days)
-        made = nights.make(owed.ada.player, heats=2, channel=Channel.objects.get())
+        made = planning.make(owed.ada.player, planning.Plan(heats=2), channel=Channel.objects.get())
         night.maker, night.path = owed.ada, f"/api/v1/nights/{made.id}"
         night.players = [night.join("", each) for each in (owed.bo, owed.ada)]
         night.begin()

@@ -7,7 +7,7 @@ from django.test import Client
 
 from arcade.discord import launches
 from arcade.discord.models import Channel, Server
-from duels.heats import nights
+from duels.heats import planning
 from duels.learn.models import Ascent
 from duels.review import coaching
 from tests.duels.players import Browser, person
@@ -42,7 +42,7 @@ def test_someone_returning_gets_the_one_thing_that_is_next():
     assert main_buttons(ada.client) == ["Play anyone"]
     Browser(person("Bo")).client.post(f"/api/v1/players/{ada.player.pk}/challenge")
     assert main_buttons(ada.client) == ["Open"]
-    nights.make(ada.player)
+    planning.make(ada.player)
     assert main_buttons(ada.client) == ["Go"]
 
 
@@ -50,7 +50,7 @@ def test_a_first_rated_race_and_a_first_daily_are_explained_before_they_start():
     ada = Browser(person())
     starts_at_once = ('value="anyone"', 'value="today"')
     assert not any(start in ada.client.get("/").text for start in starts_at_once)
-    for page in ("/play", "/daily", nights.make(ada.player).get_absolute_url()):
+    for page in ("/play", "/daily", planning.make(ada.player).get_absolute_url()):
         assert "You have <strong>5 minutes" in ada.client.get(page).text
     ada.start("anyone")
     assert "You have <strong>" not in ada.client.get(f"/duels/{ada.duel['id']}").text

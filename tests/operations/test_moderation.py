@@ -16,7 +16,7 @@ from arcade.accounts.visibility import is_withheld
 from arcade.discord.models import Channel
 from arcade.flows.signing_in import merge_guest
 from arcade.operations import erasure, moderators
-from duels.heats import nights
+from duels.heats import planning
 from duels.heats.models import Finish, Member
 from duels.models import Duel
 from duels.review import climbs
@@ -24,9 +24,10 @@ from leaderboards.scores import standings
 from tests.agents.client import Agent
 from tests.discord.flows import send
 from tests.duels.players import Browser, person
+from tests.leaderboards.evening import Evening
 from tests.leaderboards.rated import rated_duel
 from tests.leaderboards.results import add_result
-from tests.leaderboards.test_nights import Evening, points
+from tests.leaderboards.test_nights import points
 from tests.leaderboards.test_seasons import Club
 from tests.operations.test_erasure import whole_database
 from tests.site import wait_for
@@ -75,7 +76,7 @@ def said(discord):
 def server_night(club, heats=1):
     send(club.discord, club.discord.command("2048-top", user={"id": "77", "username": "Cy"}))
     night = Evening(club.pass_days)
-    made = nights.make(club.ada.player, heats=heats, channel=Channel.objects.get())
+    made = planning.make(club.ada.player, planning.Plan(heats=heats), channel=Channel.objects.get())
     night.maker, night.path = club.ada, f"/api/v1/nights/{made.id}"
     night.players = [
         night.join("", each) for each in (Browser(person("Cy", "77")), club.bo, club.ada)

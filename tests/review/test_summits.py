@@ -21,8 +21,8 @@ from duels.review.models import Card, Climb, Study
 from duels.tasks import pack_verified
 from tests.discord.flows import sign_in
 from tests.duels.players import Browser, agent, person
+from tests.leaderboards.evening import Evening
 from tests.leaderboards.rated import record
-from tests.leaderboards.test_nights import Evening
 from tests.review.test_duels import get, unzipped
 from tests.standins.discord import ADA
 

@@ -14,6 +14,7 @@ import httpx
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 GUILD, CHANNEL = "900000000000000001", "900000000000000002"
+MANAGE_SERVER, MANAGE_EVENTS = 1 << 5, 1 << 33
 ADA = {"id": "1234567890123456789", "username": "ada", "global_name": "Ada", "avatar": None}
 BO = {"id": "1234567890123456790", "username": "bo", "global_name": None, "avatar": None}
 
@@ -32,6 +33,7 @@ class DiscordStandIn:
         self.late = {}
         self.messages = []  # The bot's, each with its `channel` and number of `edits`.
         self.channel_refusal = None  # A status and a body.
+        self.forums = set()
         self.lost_replies = 0  # Posts that arrive, but are answered with a 502.
         self.authorizations, self.registered = [], []
         self.codes, self.instances = {}, {}
@@ -100,9 +102,13 @@ class DiscordStandIn:
             self.codes[code] = (user, None)
         return {"code": code, "instance_id": instance_id}
 
-    def press(self, button, user=ADA):
+    def press(self, button, user=ADA, **overrides):
         data = {"custom_id": button["custom_id"], "component_type": 2}
-        return self.command(user=user, type=3, data=data)
+        return self.command(user=user, type=3, data=data, **overrides)
+
+    def typing(self, name, option, text):
+        data = {"name": name, "options": [{"name": option, "value": text, "focused": True}]}
+        return self.command(type=4, data=data)
 
     def sign(self, interaction, age=0):
         """The body and headers with which Discord would send it."""
@@ -126,6 +132,8 @@ def is_valid_message(message):
     return (
         0 < len(message.get("content", "")) <= 2000
         and not ("users" in mentions.get("parse", []) and mentions.get("users"))
+        and len(mentions.get("users", [])) <= 100
+        and len(buttons) <= 5
         and all(map(is_valid_button, buttons))
     )
 
@@ -144,8 +152,22 @@ def is_valid_command(command):
     )
 
 
+def holding(permissions, user=ADA):
+    """An interaction's `member`."""
+    return {"user": user, "permissions": str(permissions)}
+
+
+def buttons_in(answer):
+    return answer.get("data", answer)["components"][0]["components"]
+
+
 def link_in(answer):
-    return answer["data"]["components"][0]["components"][0]["url"]
+    return buttons_in(answer)[0]["url"]
+
+
+def path_in(answer):
+    """Where a public message's button leads."""
+    return buttons_in(answer)[0]["custom_id"].removeprefix("web")
 
 
 class _Handler(BaseHTTPRequestHandler):
@@ -234,6 +256,8 @@ class _Handler(BaseHTTPRequestHandler):
             return 200, {"id": key, "name": "Tile Club"}
         if discord.channel_refusal:
             return discord.channel_refusal
+        if key in discord.forums:
+            return 400, {"message": "Cannot send messages in a non-text channel", "code": 50008}
         if not is_valid_message(message := json.loads(self.body)):
             return 400, {"message": "Invalid Form Body", "code": 50035}
         if method == "PATCH":

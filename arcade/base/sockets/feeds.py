@@ -81,12 +81,10 @@ class Feed:
             await self.send(list(self.sockets), list(map(json.dumps, news)))
 
     async def send(self, sockets: Iterable[LiveConsumer], texts: list[str]) -> None:
-        """A few at a time, so that players' moves get through."""
         for count, socket in enumerate(sockets, start=1):
             for text in texts:
                 await socket.send(text)
-            if count % SENDS_A_TURN == 0:
-                await asyncio.sleep(TURN_SECONDS)
+            await give_way(count)
 
 
 class View(Feed):
@@ -120,6 +118,12 @@ class Listener(LiveConsumer):
     async def connect(self) -> None:
         await self.accept()
         self.feed = Feed.join(self.topic, self)
+
+
+async def give_way(sockets_told: int) -> None:
+    """They are told a few at a time, so that players' moves get through."""
+    if sockets_told % SENDS_A_TURN == 0:
+        await asyncio.sleep(TURN_SECONDS)
 
 
 @cache

@@ -9,7 +9,7 @@ from itertools import chain, islice, pairwise
 from statistics import median
 
 from arcade.base.types import Json
-from duels.game.record import packing, verifier
+from duels.game.record import fair_play, packing, verifier
 from duels.game.record.bundle import Invalid
 from duels.game.record.replay import Move
 from duels.game.rules.board import Direction
@@ -77,6 +77,7 @@ class Findings:
     median_move_ms: list[int]  # By seat.
     free_cells: list[int]  # On the first seat's board, after each of its moves.
     directions: list[Direction]  # The first seat's.
+    signs: fair_play.Signs | None  # The first seat's, on a peak.
 
 
 def findings(stored: Stored) -> Findings:
@@ -84,8 +85,9 @@ def findings(stored: Stored) -> Findings:
     medians = list(map(_median_move_ms, replay.moves))
     free = [move.after.cells.count(0) for move in replay.moves[0]]
     ways = [move.direction for move in replay.moves[0]]
+    signs = fair_play.signs_of(replay.moves[0]) if replay.match.format.goal else None
     return Findings(
-        replay.duel_id, replay.manifest, replay.match, replay.ranked, medians, free, ways
+        replay.duel_id, replay.manifest, replay.match, replay.ranked, medians, free, ways, signs
     )
 
 

@@ -1,7 +1,8 @@
 // The others in a heat, where a duel has its rival. At a night it also leads on to the next heat.
 import { get } from "../../arcade/api.js";
+import { keepAwake } from "../../arcade/awake.js";
 import { byId, element, formatNumber, pageData, write } from "../../arcade/dom.js";
-import { knowTime, msUntil } from "../../arcade/time.js";
+import { hearPageTime, msUntil } from "../../arcade/time.js";
 import { host, repeat } from "../../arcade/visit.js";
 
 /**
@@ -13,6 +14,7 @@ import { host, repeat } from "../../arcade/visit.js";
  * @property {{rank: number, name: string, result: string}[]} leaders
  * @property {Record<string, number>} summits How many took each number of moves.
  * @property {string | null} next_heat_at
+ * @property {number} lead_ms
  *
  * @typedef {object} Duel
  * @property {string | null} counts_on
@@ -20,8 +22,8 @@ import { host, repeat } from "../../arcade/visit.js";
  */
 
 const POLL_MS = 3000; // Only while the socket is down.
-const TICK_MS = 500;
-const LEAVE_EARLY_MS = 5000; // So that the standings are seen before the next heat.
+const TICK_MS = 100;
+const LEAVE_EARLY_MS = 5000; // So that the standings are seen before the next boards are given out.
 const CALM_MS = 3000; // After a crowd's places are in, and again as the spread of its pages' requests.
 const USUAL_MOVES = 140;
 const ROWS = 5;
@@ -49,15 +51,28 @@ export class Field {
   /** @type {Duel} */
   #duel = pageData("snapshot");
   #ownSeat = Number(byId("field").dataset.seat);
+  #startsAt = byId("field").dataset.startsAt;
   #isLeaving = false;
   #calmAt = 0;
 
   /** @param {() => import("./connection.js").Connection} connection */
   constructor(connection) {
     this.connection = connection;
+    hearPageTime(byId("field").dataset.now);
+    keepAwake(() => this.#duel.counts_on === "night" && this.#isNightOn);
     repeat(() => this.#poll(), POLL_MS);
     repeat(() => this.#countDown(), TICK_MS);
     this.#drawOthers();
+    this.#countDown();
+  }
+
+  /** Until the countdown's end. A night's boards are given out before it. */
+  get isWaiting() {
+    return this.#duel.counts_on === "night" && msUntil(this.#startsAt) > 0;
+  }
+
+  get #isNightOn() {
+    return this.#others.climbing > 0 || Boolean(this.#others.next_heat_at);
   }
 
   /** While it is, a page asks for nothing that can wait, so that the standings come first. */
@@ -107,13 +122,13 @@ export class Field {
     this.hear(await get(`${path}/field`).catch(() => this.#others));
   }
 
-  async #countDown() {
+  #countDown() {
+    write("heat-countdown", this.isWaiting ? `${Math.ceil(msUntil(this.#startsAt) / 1000)}` : "");
     const at = this.#others.next_heat_at;
     if (!at || this.#isLeaving) return write("result-night", "Back to the night");
-    await knowTime();
     const ms = msUntil(at);
     write("result-night", `Next heat in ${Math.max(0, Math.ceil(ms / 1000))}`);
-    if (ms > LEAVE_EARLY_MS) return;
+    if (ms > LEAVE_EARLY_MS + this.#others.lead_ms) return;
     this.#isLeaving = true;
     host.go(byId("to-night").getAttribute("href"), { replace: true });
   }

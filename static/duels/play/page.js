@@ -190,7 +190,7 @@ async function begin({ currentTarget: button }, terms) {
 }
 
 const rematch = (event) => begin(event, { offer: snapshot.rematch });
-const move = (direction) => isPlayer && connectionState !== "gone" && clocks.you.leftMs > 0 && near.request(nearView.turn.meant(direction));
+const move = (direction) => isPlayer && connectionState !== "gone" && !field?.isWaiting && clocks.you.leftMs > 0 && near.request(nearView.turn.meant(direction));
 const rowReaders = [0, 1, 2, 3].map((row) => [`Digit${row + 1}`, () => say(describeRow(nearView.drawnCells, row))]);
 listenForButtons(byId("pad"), move);
 listenForSwipes(document.querySelector("main"), move);

@@ -1,0 +1,60 @@
+"""What Discord sends when someone types a command or presses a button."""
+
+from pydantic import BaseModel
+
+from arcade.discord.people import DiscordUser, Snowflake
+
+PING, AUTOCOMPLETE = 1, 4  # Types of interaction.
+THREADS = (10, 11, 12)  # Types of channel.
+MANAGES_SERVER = 1 << 5 | 1 << 3  # Manage Server, or Administrator.
+MODERATES = MANAGES_SERVER | 1 << 33  # Or Manage Events.
+
+
+class Member(BaseModel):
+    user: DiscordUser
+    permissions: int = 0
+
+    @property
+    def moderates(self) -> bool:
+        return bool(self.permissions & MODERATES)
+
+
+class Place(BaseModel):
+    type: int
+    name: str | None = None
+    parent_id: Snowflake | None = None
+
+
+class Option(BaseModel):
+    name: str
+    value: str | bool | int
+    focused: bool = False  # It is being typed.
+
+
+class Resolved(BaseModel):
+    users: dict[str, DiscordUser] = {}
+
+
+class CommandData(BaseModel):
+    name: str = ""
+    type: int = 1
+    custom_id: str = ""  # Of a button.
+    options: list[Option] = []
+    resolved: Resolved = Resolved()
+
+
+class Interaction(BaseModel):
+    type: int
+    id: Snowflake | None = None
+    application_id: Snowflake | None = None
+    token: str = ""
+    data: CommandData | None = None
+    guild_id: Snowflake | None = None
+    channel_id: Snowflake | None = None
+    channel: Place | None = None
+    member: Member | None = None
+
+    @property
+    def is_in_thread(self) -> bool:
+        """A forum's post is one too."""
+        return self.channel is not None and self.channel.type in THREADS

@@ -1,0 +1,70 @@
+"""What the site says in Discord."""
+
+import re
+from datetime import datetime
+
+from django.conf import settings
+from django.urls import reverse
+
+from arcade.accounts.models import Player
+from arcade.base.types import Json
+
+ONLY_THE_CALLER_SEES = 64
+IN_A_BROWSER = "web"  # Before a path, in a button's id. A bare path opens the Activity.
+
+
+def escape(text: str) -> str:
+    """Make a name plain text to Discord: no Markdown, mention, link or turned-about line."""
+    escaped = re.sub(r"([\\*_~`|>#\-\[\]()<:.@])", r"\\\1", text)
+    return f"\u2068{escaped}\u2069"
+
+
+def name_of(player: Player) -> str:
+    """For a message that a whole channel reads."""
+    return escape(player.name) if player.named_in_posts else "A member"
+
+
+def moment(at: datetime, style: str = "F") -> str:
+    """Discord shows it in each reader's own time. The style `R` says how far off it is."""
+    return f"<t:{int(at.timestamp())}:{style}>"
+
+
+def link(label: str, url: str) -> Json:
+    return {"type": 2, "style": 5, "label": label, "url": url}
+
+
+def personal_link(label: str, path: str, discord_id: str) -> Json:
+    """It proves nothing, and only sees to it that the browser is signed in as they are."""
+    opener = reverse("discord_open", query={"for": discord_id, "next": path})
+    return link(label, settings.ARCADE_ORIGIN + opener)
+
+
+def button(label: str, custom_id: str, *, is_main: bool = True) -> Json:
+    return {"type": 2, "style": 1 if is_main else 2, "label": label, "custom_id": custom_id}
+
+
+def public(content: str, leads_to: tuple[str, str] | None = None, *notified: str) -> Json:
+    """`leads_to` is a label and a path. Its button is never a link, which would tell the site
+    nothing of who pressed it. A mention notifies nobody but the users whose ids follow."""
+    buttons = []
+    if leads_to:
+        label, path = leads_to
+        buttons = [button(label, IN_A_BROWSER + path)]
+        if settings.DISCORD_ACTIVITY:
+            browser = button("In a browser", IN_A_BROWSER + path, is_main=False)
+            buttons = [button(label, path), browser]
+    message = _message(content, buttons)
+    if notified:
+        message["data"]["allowed_mentions"]["users"] = list(notified)
+    return message
+
+
+def private(content: str, *buttons: Json) -> Json:
+    message = _message(content, list(buttons))
+    message["data"]["flags"] = ONLY_THE_CALLER_SEES
+    return message
+
+
+def _message(content: str, buttons: list[Json]) -> Json:
+    rows = {"components": [{"type": 1, "components": buttons}]} if buttons else {}
+    return {"type": 4, "data": {"content": content, "allowed_mentions": {"parse": []}, **rows}}

@@ -1,0 +1,119 @@
+"""Running a night, as its maker or a moderator of its server. The season, posts and log follow."""
+
+from uuid import UUID
+
+from django.db import transaction
+
+from arcade.accounts.models import Player
+from arcade.base.errors import Forbidden, NotFound
+from duels.heats import nights, planning, running
+from duels.heats.models import Act, Member, Night
+from duels.heats.running import NotNow, lock_night
+from leaderboards.seasons import actions as seasons
+from leaderboards.seasons import finals, posts
+
+
+@transaction.atomic
+def join(night_id: UUID, player: Player, name: str = "", *, is_here: bool = True) -> Member:
+    night = lock_night(night_id)
+    finals.check_is_finalist(night, player)
+    return nights.join(night, player, name, is_here=is_here)
+
+
+@transaction.atomic
+def advance(night_id: UUID) -> None:
+    night = lock_night(night_id)
+    finals.keep_to_finalists(night)
+    if running.advance(night):
+        _follow(night)
+
+
+@transaction.atomic
+def start(night_id: UUID, by: Player | None) -> None:
+    night = _lock_to_run(night_id, by)
+    finals.keep_to_finalists(night)
+    if running.start_early(night):
+        _log(night, by, Act.Kind.START)
+
+
+@transaction.atomic
+def take_back_start(night_id: UUID, by: Player | None) -> None:
+    running.take_back_start(night := _lock_to_run(night_id, by))
+    _log(night, by, Act.Kind.UNSTART)
+
+
+@transaction.atomic
+def end(night_id: UUID, by: Player | None) -> None:
+    """A weekly night is only skipped."""
+    if _cut_short(night := _lock_to_run(night_id, by)):
+        _log(night, by, Act.Kind.END)
+
+
+@transaction.atomic
+def end_as_staff(night_id: UUID) -> None:
+    planning.set_weekly(night := lock_night(night_id), False)
+    _cut_short(night)
+
+
+@transaction.atomic
+def reopen(night_id: UUID, by: Player | None) -> None:
+    night = _lock_to_run(night_id, by)
+    ended_at = night.ended_at
+    planning.check_is_only_final(night)
+    running.reopen(night)
+    seasons.recount_night(night, ended_at)
+    _log(night, by, Act.Kind.REOPEN)
+
+
+@transaction.atomic
+def set_weekly(night_id: UUID, by: Player | None, is_weekly: bool) -> None:
+    night = _lock_to_run(night_id, by)
+    if is_weekly != (night.weekly_at is not None):
+        planning.set_weekly(night, is_weekly)
+        running.announce_on_commit(night)
+        _log(night, by, Act.Kind.REPEAT if is_weekly else Act.Kind.STOP)
+
+
+@transaction.atomic
+def set_removed(night_id: UUID, by: Player | None, member_id: int, removed: bool) -> None:
+    night = _lock_to_run(night_id, by)
+    if night.ended_at:
+        raise NotNow("This night is over, so its podium stands.")
+    if not (member := night.members.filter(pk=member_id).first()):
+        raise NotFound("They are not at this night.")
+    if nights.set_removed(night, member, removed):
+        seasons.recount_night(night)
+        _log(night, by, Act.Kind.REMOVE if removed else Act.Kind.ADMIT, member.player)
+
+
+@transaction.atomic
+def remove_as_staff(member: Member, *, removed: bool = True) -> None:
+    """Or put them back. Staff may do either after the night too."""
+    if nights.set_removed(night := lock_night(member.night_id), member, removed):
+        seasons.recount_night(night)
+
+
+def _lock_to_run(night_id: UUID, player: Player | None) -> Night:
+    night = lock_night(night_id)
+    if night.is_run_by(player):
+        return night
+    moderators = ", or a moderator who has just typed /2048-mod," if night.channel else ""
+    raise Forbidden(f"Only whoever made this night{moderators} can do that.")
+
+
+def _cut_short(night: Night) -> bool:
+    if was_on := not night.ended_at:
+        running.cut_short(night)
+        _follow(night)
+    return was_on
+
+
+def _follow(night: Night) -> None:
+    seasons.count_night(night)
+    if night.ended_at and (following := planning.plan_next(night)):
+        posts.invite_to(following)
+
+
+def _log(night: Night, by: Player | None, kind: Act.Kind, player: Player | None = None) -> None:
+    if night.server:
+        night.server.acts.create(by=by, kind=kind, night=night, player=player)

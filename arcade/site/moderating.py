@@ -1,0 +1,194 @@
+"""`/2048-mod`, and the page that it opens: one server's nights, people, results and log.
+
+The address proves nothing. Each request asks what Discord last said of the viewer's permissions,
+and finds its subject among that server's own.
+"""
+
+from collections.abc import Callable
+from datetime import timedelta
+from functools import partial
+from typing import Any
+
+from django.contrib import messages
+from django.contrib.auth.views import redirect_to_login
+from django.core.exceptions import ValidationError
+from django.core.paginator import Paginator
+from django.db.models import Count, Exists, Max, OuterRef, Prefetch, Q, QuerySet
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.shortcuts import render
+from django.urls import reverse
+from django.utils import timezone
+
+from arcade.accounts.callers import caller_of
+from arcade.accounts.models import Player
+from arcade.accounts.visibility import withheld
+from arcade.base.errors import Forbidden, NotFound, Refusal
+from arcade.base.ranking import PAGE_SIZE
+from arcade.base.text import one_line
+from arcade.base.types import Json
+from arcade.discord.commands import Call, command
+from arcade.discord.launches import MODERATOR_LIFETIME
+from arcade.discord.messages import personal_link, private
+from arcade.discord.models import Membership, Server
+from arcade.flows import hosting, places
+from duels.heats import running
+from duels.heats.models import Finish, Member, Night, Report, Ruling
+
+MINUTES = MODERATOR_LIFETIME // timedelta(minutes=1)
+MOST_LISTED = 20
+LOOKS_BACK = timedelta(days=45)  # For results that await a ruling.
+PERMISSIONS = "the Manage Server or the Manage Events permission"
+
+
+@command("2048-mod", "Moderate this server's game nights and boards (Manage Server or Events)")
+def open_page(call: Call) -> Json:
+    if not call.moderates:
+        raise Forbidden(f"That takes {PERMISSIONS}.")
+    path = reverse("moderating", args=[call.channel.server_id])
+    return private(
+        f"This page is yours alone, for the next {MINUTES} minutes.",
+        personal_link("Moderate", path, call.user.id),
+    )
+
+
+def moderators_page(request: HttpRequest, discord_id: str) -> HttpResponse:
+    if not (viewer := caller_of(request)):
+        return redirect_to_login(request.get_full_path(), "discord_login")
+    server = Server.objects.filter(pk=discord_id).first() if discord_id.isdecimal() else None
+    if not (server and server.is_moderated_by(viewer)):
+        raise Forbidden(
+            f"This page opens for {MINUTES} minutes after you type /2048-mod in its server, with "
+            f"{PERMISSIONS}. Nothing was changed."
+        )
+    if request.method == "POST":
+        try:
+            messages.success(request, _act(server, viewer, request.POST.get("act", "")))
+        except Refusal as refusal:
+            messages.error(request, refusal.message)
+        return HttpResponseRedirect(request.get_full_path())
+    if "player" in request.GET:
+        person = _one(_people(server), request.GET["player"])
+        return render(request, "moderating/person.html", _about(server, person))
+    return render(request, "moderating/server.html", _overview(server, request))
+
+
+def _act(server: Server, by: Player, order: str) -> str:
+    """`order` is a verb and a key, as a button gives them."""
+    verb, _, key = order.partition(" ")
+    on_nights: dict[str, tuple[Callable[..., None], str]] = {
+        "start": (hosting.start, "The night is starting."),
+        "unstart": (hosting.take_back_start, "The night is back in its lobby."),
+        "end": (hosting.end, "The night is ended."),
+        "reopen": (hosting.reopen, "The night is on again."),
+        "stop": (partial(hosting.set_weekly, is_weekly=False), "It will not repeat."),
+        "repeat": (partial(hosting.set_weekly, is_weekly=True), "It is now weekly."),
+    }
+    rulings = {
+        "allow": (True, "The result stands."),
+        "strike": (False, "The result is struck."),
+        "unrule": (None, "That ruling is taken back."),
+    }
+    if verb in on_nights:
+        action, done = on_nights[verb]
+        action(_one(_nights(server), key).id, by)
+    elif verb in rulings:
+        stands, done = rulings[verb]
+        places.rule(server, by, _one(_results(server), key), stands)
+    elif verb == "exclude":
+        places.exclude(server, by, _one(_people(server), key))
+        done = "They are excluded from this server's nights, boards and posts."
+    elif verb == "include":
+        places.lift(_one(server.exclusions.all(), key), by)
+        done = "They are back in, with their points."
+    else:
+        raise Refusal
+    return done
+
+
+def _one(rows: QuerySet[Any], key: str) -> Any:
+    try:
+        return rows.get(pk=key)
+    except (rows.model.DoesNotExist, ValueError, ValidationError):
+        raise NotFound("This server has no such thing, or no longer has.") from None
+
+
+def _nights(server: Server) -> QuerySet[Night]:
+    return Night.objects.filter(channel__server=server).select_related("maker", "channel__server")
+
+
+def _members(server: Server) -> QuerySet[Any]:
+    return Membership.objects.recent().filter(channel__server=server)
+
+
+def _people(server: Server) -> QuerySet[Player]:
+    """Its members, and the visitors at its nights."""
+    at_nights = Member.objects.filter(player=OuterRef("pk"), night__channel__server=server)
+    is_known = Exists(_members(server).filter(player=OuterRef("pk"))) | Exists(at_nights)
+    return Player.objects.filter(is_known, is_active=True, hidden=None)
+
+
+def _results(server: Server) -> QuerySet[Finish]:
+    """Those of its nights, and its members' dailies."""
+    in_daily = Q(member=None) & Exists(_members(server).filter(player=OuterRef("player")))
+    results = Finish.objects.filter(in_daily | Q(member__night__channel__server=server))
+    return results.filter(struck_because="").exclude(withheld("player"))
+
+
+def _reports(server: Server) -> QuerySet[Report]:
+    """A daily's are heard only from this server's members."""
+    is_ours = Exists(_members(server).filter(player=OuterRef("reporter")))
+    reports = Report.objects.filter(is_ours | Q(finish__member__isnull=False))
+    return reports.exclude(withheld("reporter")).exclude(reporter__exclusions__server=server)
+
+
+def _described(server: Server, results: QuerySet[Finish]) -> QuerySet[Finish]:
+    reports = _reports(server).select_related("reporter").order_by("pk")[:MOST_LISTED]
+    return (
+        results.select_related("player", "duel", "member", "heat__nightheat__night")
+        .prefetch_related(
+            Prefetch("reports", reports, to_attr="heard"),
+            Prefetch("rulings", server.rulings.all(), to_attr="ruled"),
+        )
+        .order_by("-pk")
+    )
+
+
+def _overview(server: Server, request: HttpRequest) -> dict[str, Any]:
+    now, search = timezone.now(), one_line(request.GET.get("name", ""))
+    nights = _nights(server).filter(Q(ended_at=None) | Q(planned_at__gt=now - timedelta(days=1)))
+    nights = nights.annotate(joined=Count("members", filter=Q(members__left=False)))
+    held = Finish.objects.filter(held_for__gt="", heat__ends_at__gt=now - LOOKS_BACK)
+    reported = _reports(server).filter(made_at__gt=now - LOOKS_BACK)
+    keys = {*held.values_list("pk", flat=True), *reported.values_list("finish", flat=True)}
+    is_ruled = Exists(Ruling.objects.filter(finish=OuterRef("pk"), server=server))
+    doubted = (
+        _results(server).filter(~is_ruled, pk__in=keys).exclude(player__exclusions__server=server)
+    )
+    people = _people(server).filter(name__icontains=search).order_by("name")
+    if not search:
+        latest = _members(server).values("player").annotate(at=Max("seen_at")).order_by("-at")
+        people = people.filter(pk__in=[row["player"] for row in latest[:MOST_LISTED]])
+    acts = server.acts.select_related("by", "player", "night", "finish__heat").order_by("-pk")
+    return {
+        "server": server,
+        "doubted": _described(server, doubted)[:MOST_LISTED],
+        "nights": [
+            (night, night.latest_heat(), running.may_take_back_start(night), may_reopen)
+            for night in nights.order_by("starts_at")
+            if (may_reopen := running.may_reopen(night)) or not night.ended_at
+        ],
+        "search": search,
+        "people": people.exclude(exclusions__server=server)[:MOST_LISTED],
+        "exclusions": server.exclusions.exclude(withheld("player")).select_related("player"),
+        "page": Paginator(acts, PAGE_SIZE).get_page(request.GET.get("page")),
+    }
+
+
+def _about(server: Server, person: Player) -> dict[str, Any]:
+    results = _described(server, _results(server).filter(player=person))
+    return {
+        "server": server,
+        "person": person,
+        "exclusion": server.exclusions.filter(player=person).first(),
+        "results": results[: 3 * MOST_LISTED],
+    }

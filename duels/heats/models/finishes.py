@@ -1,0 +1,152 @@
+from typing import Self
+
+from django.db import models
+from django.db.models import Exists, OuterRef, Q
+from django.utils import timezone
+
+from arcade.accounts.models import Player
+from arcade.accounts.visibility import withheld
+from arcade.discord.models import Server, excluded
+from duels.game.rules.decision import feat
+from duels.game.rules.formats import BoardStatus
+from duels.heats.models.nights import Member
+from duels.models import Duel, Heat
+
+
+class FinishQuerySet(models.QuerySet["Finish"]):
+    def standing(self, server_id: str | None = None) -> Self:
+        """Neither struck nor held. A ruling on a daily holds only in its own server."""
+        heard = Q(finish__member__isnull=False) | Q(server=server_id)
+        rulings = Ruling.objects.filter(heard, finish=OuterRef("pk"))
+        is_let_in = Q(held_for="") | Exists(rulings.filter(stands=True))
+        return self.filter(is_let_in, ~Exists(rulings.filter(stands=False)), struck_because="")
+
+    def shown(self, server_id: str | None = None) -> Self:
+        standing = self.standing(server_id).exclude(member__removed=True)
+        standing = standing.exclude(excluded("player", "member__night__channel__server"))
+        return standing.exclude(withheld("player"))
+
+    def on_board(self, server_id: str | None = None) -> Self:
+        """A night's keep their places when an idle guest's account goes, and a day's do not."""
+        return self.shown(server_id).exclude(player=None, member=None)
+
+    def awaiting_host(self) -> Self:
+        """Held or reported. A night's server has the last word on its own."""
+        held = Finish.objects.filter(held_for__gt="").values("pk")
+        reported = Report.objects.filter(host_has_looked=False).values("finish")
+        doubted = self.filter(pk__in=held.union(reported), struck_because="")
+        return doubted.exclude(member__isnull=False, rulings__isnull=False)
+
+
+class Finish(models.Model):
+    """Where an entrant's board ended, as the verifier replayed it. It outlives the duel."""
+
+    class Doubt(models.TextChoices):
+        COPIED = "copied", "its moves repeat those of an earlier entry"
+        FAST = "fast", "its moves came faster than a hand can play"
+
+    heat = models.ForeignKey(Heat, models.CASCADE, related_name="finishes", db_index=False)
+    player = models.ForeignKey(Player, models.SET_NULL, null=True, related_name="finishes")
+    member = models.ForeignKey(Member, models.CASCADE, null=True, related_name="finishes")
+    duel = models.OneToOneField(Duel, models.SET_NULL, null=True, related_name="finish")
+    merit = models.BigIntegerField()  # The format's order, as one number: the greater wins.
+    ending = models.CharField(max_length=12)
+    moves = models.PositiveSmallIntegerField()
+    score = models.PositiveIntegerField()
+    seconds = models.FloatField(null=True)  # From its first move to its last.
+    climb = models.CharField(max_length=20)  # See `results.climb_of`.
+    points = models.PositiveSmallIntegerField(null=True)  # At a night, once the heat is over.
+    held_for = models.CharField(max_length=6, choices=Doubt, blank=True)
+    struck_because = models.CharField(
+        max_length=200, blank=True, help_text="Give a reason to strike it. Clear it to restore it."
+    )
+
+    objects = FinishQuerySet.as_manager()
+
+    class Meta:
+        verbose_name = "daily or heat result"
+        constraints = [models.UniqueConstraint("heat", "player", name="one_finish_a_heat")]
+        indexes = [
+            models.Index("heat", models.F("merit").desc(), name="finishes_in_order"),
+            models.Index("heat", condition=Q(held_for__gt=""), name="finishes_held"),
+        ]
+
+    def __str__(self) -> str:
+        return feat(self.ending, self.moves, self.score, self.heat.goal)
+
+    @property
+    def name(self) -> str:
+        entrant = self.member or self.player
+        return entrant.name if entrant else ""
+
+    @property
+    def is_summit(self) -> bool:
+        return self.ending == BoardStatus.SUMMIT
+
+    @property
+    def replay_url(self) -> str:
+        return f"/duels/{self.duel_id}/replay" if self.duel and self.duel.is_public else ""
+
+    @property
+    def why_unplaced(self) -> str:
+        """For its own player, when its heat's board does not show it."""
+        member, rulings = self.member, self.rulings.values_list("stands", flat=True)
+        if self.struck_because:
+            return "This site's hosts have struck it."
+        if member and not Member.objects.allowed().filter(pk=member.pk).exists():
+            return "You have been removed from this night."
+        if member and False in rulings:
+            return "The server's moderators have struck it."
+        if not self.held_for:
+            return ""
+        held = f"It is held, since {self.get_held_for_display()}."
+        if True in rulings:
+            return f"{held} Your server's moderators have allowed it on their own board."
+        who = "" if member and not member.night.channel_id else "a moderator of your server, or "
+        return f"{held} It takes its place if {who}this site's host allows it."
+
+
+class Opening(models.Model):
+    """Who first played one long line of moves in a heat. See `fair_play`. It goes with the heat's
+    end, and not with an account, or erasing that would clear the way for a copy."""
+
+    heat = models.ForeignKey(Heat, models.CASCADE, related_name="+", db_index=False)
+    mark = models.CharField(max_length=64)
+    played_at = models.DateTimeField()
+    finish = models.ForeignKey(Finish, models.SET_NULL, null=True, related_name="+")
+
+    class Meta:
+        constraints = [models.UniqueConstraint("heat", "mark", name="one_opening")]
+
+    def __str__(self) -> str:
+        return self.mark
+
+
+class Ruling(models.Model):
+    """A server's moderators have struck a result, or let it stand."""
+
+    finish = models.ForeignKey(Finish, models.CASCADE, related_name="rulings", db_index=False)
+    server = models.ForeignKey(Server, models.CASCADE, related_name="rulings")
+    stands = models.BooleanField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint("finish", "server", name="one_ruling")]
+
+    def __str__(self) -> str:
+        return "Allowed" if self.stands else "Struck"
+
+
+class Report(models.Model):
+    """A player asks the host, and the moderators of any server that both are in, for a look."""
+
+    finish = models.ForeignKey(Finish, models.CASCADE, related_name="reports", db_index=False)
+    reporter = models.ForeignKey(Player, models.CASCADE, related_name="reports")
+    reason = models.CharField(max_length=200)
+    made_at = models.DateTimeField(default=timezone.now, db_index=True)
+    host_has_looked = models.BooleanField(default=False)
+
+    class Meta:
+        constraints = [models.UniqueConstraint("finish", "reporter", name="reported_once")]
+
+    def __str__(self) -> str:
+        return self.reason

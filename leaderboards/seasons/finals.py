@@ -1,0 +1,39 @@
+"""A final is a night for a season's top few. Whoever wins it is the champion."""
+
+from datetime import date
+
+from arcade.accounts.models import Player
+from arcade.base.errors import Forbidden
+from arcade.discord.models import Server
+from duels.heats.models import Night
+from duels.models import last_day_of_month
+from leaderboards.seasons.table import champions, table
+
+
+def awaited(server: Server, month: date) -> Night | None:
+    to_come = Night.objects.filter(channel__server=server, ended_at=None)
+    return to_come.filter(final_of=last_day_of_month(month)).first()
+
+
+def named_champions(server: Server, month: date) -> list[Player]:
+    return [] if awaited(server, month) else champions(server, month)
+
+
+def check_is_finalist(night: Night, player: Player) -> None:
+    if night.final_of and player.pk not in _finalists(night):
+        raise Forbidden(
+            f"This final is for the top {night.finalists} of {night.final_of:%B}'s season. "
+            "You can watch it."
+        )
+
+
+def keep_to_finalists(night: Night) -> None:
+    """The table can change between joining and the start. The caller holds the night's lock."""
+    if night.final_of and not (night.ended_at or night.latest_heat()):
+        night.members.exclude(player__in=_finalists(night)).update(left=True)
+
+
+def _finalists(night: Night) -> list[int]:
+    """Equals at the last place are all in."""
+    lines = table(night.server, night.final_of) if night.server and night.final_of else []
+    return [line.player.pk for line in lines if line.rank <= night.finalists]
