@@ -5,7 +5,7 @@ TEST_PROCESSES ?= $(if $(REDIS_URL),0,auto)
 
 .PHONY: setup run test lint pin
 
-setup: .venv/installed static/vendor/LICENSES.txt
+setup: .venv/installed static/built/version
 
 run: setup
 	$(BIN)/tile-arcade serve $(ARGS)
@@ -37,6 +37,9 @@ pin:
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev]'
 	touch $@
 
-static/vendor/LICENSES.txt: package-lock.json $(wildcard assets/*.js assets/*.css)
+node_modules/.package-lock.json: package-lock.json
 	npm ci --include=dev --no-audit --no-fund --loglevel=error
+
+SOURCES := $(shell find assets static templates -type f -not -path 'static/built/*' -not -path 'static/vendor/*')
+static/built/version: node_modules/.package-lock.json $(SOURCES)
 	npm run --silent build

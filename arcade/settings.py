@@ -10,6 +10,7 @@ from csp.constants import NONE, SELF
 from django.core.exceptions import ImproperlyConfigured
 
 from arcade.base import environment as env
+from arcade.base.static import keep_built_files
 
 django_stubs_ext.monkeypatch()  # Lets annotations such as `ModelAdmin[Duel]` run.
 env.load_env_file()
@@ -82,7 +83,7 @@ if env.text("DATABASE_URL"):
     DATABASES["default"].setdefault("OPTIONS", {})["pool"] = {
         "min_size": 1,
         "max_size": 16,
-        "timeout": 10,
+        "timeout": 6,  # Sooner than a page gives up, so that it hears the 503 and asks again.
     }
 else:
     DATABASES = {
@@ -216,7 +217,8 @@ STORAGES = {
 }
 STATICFILES_DIRS = [ASSETS_DIR / "static"]
 SERVESTATIC_USE_FINDERS = True
-SERVESTATIC_MAX_AGE = 0  # Names carry no hash, so browsers revalidate and never mix two versions.
+SERVESTATIC_ADD_HEADERS_FUNCTION = keep_built_files
+SERVESTATIC_MAX_AGE = 0  # For any other, whose name says nothing of its version.
 
 AUTH_USER_MODEL = "accounts.Player"
 AUTHENTICATION_BACKENDS = [

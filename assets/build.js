@@ -1,7 +1,6 @@
 // Bundles the browser libraries and fonts from npm into static/vendor/.
 import { build } from "esbuild";
 import { readFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
-import { gzipSync } from "node:zlib";
 
 const outdir = "static/vendor";
 rmSync(outdir, { recursive: true, force: true });
@@ -15,11 +14,6 @@ await build({
   format: "esm",
   loader: { ".woff2": "file", ".woff": "file" },
 });
-
-// The server sends a .gz file in place of its neighbour to browsers that take one.
-for (const name of readdirSync(outdir).filter((name) => /\.(js|css)$/.test(name))) {
-  writeFileSync(`${outdir}/${name}.gz`, gzipSync(readFileSync(`${outdir}/${name}`)));
-}
 
 const shipped = [
   ...["three", "uplot", "@fontsource-variable/inter", "@fontsource/vt323"],

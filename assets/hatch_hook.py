@@ -1,4 +1,4 @@
-"""Builds the browser libraries, and puts templates and static files inside the wheel."""
+"""Builds the pages' bundles, and puts templates and static files inside the wheel."""
 
 import shutil
 import subprocess

@@ -22,7 +22,7 @@ WORLD_BYTES = """performance.getEntriesByType("resource")
     .filter(({ name }) => name.includes("/live/"))
     .reduce((sum, { transferSize }) => sum + transferSize, 0)"""
 NEXT_FRAME = """async () => {
-    const { stage } = await import("/static/blocks/page.js");
+    const { stage } = await import(document.querySelector("[src$='blocks/page.js']").src);
     const withShadows = { ...stage.view.renderer.info.render };
     stage.redraw();
     await new Promise(requestAnimationFrame);

@@ -1,125 +1,207 @@
-"""A game night's heat for 200 guests, who all make their last move in the same second.
+"""A game night of 200 guests, who all join at once, and all make their last move in one second.
 
-Each plays as the engine's `harder` level, but for a few random first moves, follows the field, and
-asks for their lesson, as a page does. Run `python -m benchmarks.night`, and for the full set-up put
-`.ci/with-services` in front.
+Each does as a page does: follows the night, takes its board in the countdown, follows the field,
+and asks for its lesson. Run `python -m benchmarks.night`, and for the full set-up put
+`.ci/with-services` in front. For a small server, give `--players 50`, and `--under` a command that
+runs the site on one core with its memory capped.
 """
 
+import argparse
 import asyncio
 import json
 import random
+import shlex
 import time
+from contextlib import suppress
+from dataclasses import dataclass, field
+from datetime import datetime
 from statistics import median
 
 import httpx
-from websockets.asyncio.client import connect
+import psutil
+from websockets.asyncio.client import ClientConnection, connect
 
 from arcade.operations import load
+from benchmarks import fair_play
 from benchmarks.site import let_settle, throwaway_site
 from benchmarks.targets import Targets
-from duels.game.minds import engine
-from duels.game.rules import spawns
-from duels.game.rules.board import Direction, legal_moves, play
+from duels.game.record.fair_play import MOVES_A_MESSAGE
 from duels.models import Duel
+from tests.site import Site
 
-PLAYERS = 200
 RUNS = 3
+BOARD_DUE_SECONDS = 2.5  # As in view.js.
 CALM_SECONDS = 3  # As in field.js.
 FIRST_POLL_SECONDS, SLOWING, LONGEST_POLL_SECONDS = 0.3, 1.6, 5  # As in opinion.js.
-RANDOM_MOVES = 4  # On one seed, players with one habit would all be the same player.
+MESSAGE_SECONDS = 0.5  # Any quicker, and a run would be held.
+WINDOW_SECONDS = 5
 
 
-def whole_climb(duel_id: str) -> list[Direction]:
-    duel = Duel.objects.get(pk=duel_id)
-    board, directions = duel.format.starting_board(duel.seed), []
-    while duel.format.status_of(board) == "playing":
-        way = engine.choose(board, "harder", duel.rules)
-        if board.round < RANDOM_MOVES:
-            way = random.choice([way, *(each for each in legal_moves(board.cells) if each != "up")])
-        board, _ = play(board, way, spawns.after_move(duel.seed, board.round))
-        directions.append(way)
-    return directions
+@dataclass
+class Figures:
+    joining: float = 0
+    last_board: float = -float("inf")  # After the countdown's end.
+    standings: float = 0
+    lessons: float = 0
+    frames: list[tuple[float, int]] = field(default_factory=list)  # One viewer's, with their sizes.
+    megabytes: float = 0
+
+    @property
+    def bytes_a_second(self) -> float:
+        """In the fullest few seconds."""
+        windows = (
+            [n for at, n in self.frames if 0 <= at - t < WINDOW_SECONDS] for t, _ in self.frames
+        )
+        return max(map(sum, windows)) / WINDOW_SECONDS
 
 
-async def hold_night(players: list[load.LoadPlayer]) -> float:
-    """Gives the seconds from their last moves to the standings."""
-    maker = players[0]
-    night = (
-        (await maker.post("/api/v1/nights", {"heats": 1, "goal": 8192})).raise_for_status().json()
-    )
-    path = f"/nights/{night['id']}"
-    all_but_done = asyncio.Barrier(len(players) + 1)
-    entering = asyncio.Semaphore(8)
+def whole_climb(duel_id: str) -> list[str]:
+    seed, chooser = Duel.objects.get(pk=duel_id).seed, fair_play.follower_of(0.7)
+    return [move.direction for move in fair_play.run(chooser(random.Random(), 8192), 8192, seed)]
 
-    async def watch_until(phase: str) -> str:
-        async with connect(f"ws{maker.url.removeprefix('http')}/ws{path}") as socket:
-            while f'"phase": "{phase}"' not in (scene := str(await socket.recv())):
+
+class Night:
+    def __init__(self, players: list[load.LoadPlayer], path: str) -> None:
+        self.players, self.path, self.figures = players, path, Figures()
+        self.all_in = asyncio.Barrier(len(players))
+        self.all_but_done = asyncio.Barrier(len(players) + 1)
+        self.thinking = asyncio.Semaphore(2)
+
+    def follow(self, player: load.LoadPlayer) -> connect:
+        cookie = {"Cookie": f"sessionid={player.http.cookies['sessionid']}"}
+        return connect(
+            f"ws{player.url.removeprefix('http')}/ws{self.path}", additional_headers=cookie
+        )
+
+    async def join(self, number: int, player: load.LoadPlayer) -> None:
+        (
+            await player.post(f"/api/v1{self.path}/join", {"name": f"Guest {number}"})
+        ).raise_for_status()
+
+    async def watch_to_the_end(self) -> None:
+        async with self.follow(self.players[-1]) as socket:
+            while json.loads(frame := await socket.recv())["phase"] != "over":
+                self.figures.frames.append((time.monotonic(), len(frame)))
+
+    async def play(self, player: load.LoadPlayer) -> None:
+        async with self.follow(player) as room:
+            while not (scene := json.loads(await room.recv()))["heat"]:
                 pass
-        return scene
-
-    async def enter(player: load.LoadPlayer) -> None:
-        async with entering:
-            player.duel = (await player.post(f"/api/v1{path}/play", {})).raise_for_status().json()
-
-    async def climb(player: load.LoadPlayer) -> None:
-        api = f"/api/v1/duels/{player.duel['id']}"
-        async with entering:
-            *most, last = await asyncio.to_thread(whole_climb, player.duel["id"])
-            (await player.post(f"{api}/moves", {"round": 0, "directions": most})).raise_for_status()
+            starts_at = datetime.fromisoformat(scene["starts_at"]).timestamp()
+            due = starts_at - random.uniform(BOARD_DUE_SECONDS, scene["lead_ms"] / 1000)
+            with suppress(TimeoutError):
+                async with asyncio.timeout(due - time.time()):
+                    while await room.recv():
+                        pass
+            player.duel = (
+                (await player.post(f"/api/v1{self.path}/play", {})).raise_for_status().json()
+            )
+        (await player.http.get(f"/duels/{player.duel['id']}")).raise_for_status()
         async with player.open_socket() as socket:
+            await socket.recv()
+            self.figures.last_board = max(self.figures.last_board, time.time() - starts_at)
             await socket.send(json.dumps({"type": "field"}))
-            await all_but_done.wait()
-            await asyncio.sleep(random.random())
-            await socket.send(json.dumps({"type": "move", "round": len(most), "direction": last}))
-            is_verified = is_busy = was_busy = False
-            while is_busy or not is_verified:
-                heard = json.loads(await socket.recv())
-                is_verified |= bool(heard.get("verified"))
-                is_busy = heard.get("is_busy", is_busy)
-                was_busy |= is_busy
-            await asyncio.sleep(was_busy * CALM_SECONDS * random.uniform(1, 2))
-            await player.post("/api/v1/results/seen", {"duels": [player.duel["id"]]})
-            await player.http.get(f"{api}/achievements")
-            wait = FIRST_POLL_SECONDS
-            while not (await player.http.get(f"{api}/coach")).json()["ready"]:
-                await asyncio.sleep(wait)
-                wait = min(SLOWING * wait, LONGEST_POLL_SECONDS)
+            await self.all_in.wait()
+            await asyncio.sleep(starts_at - time.time())
+            await self.climb(player, socket)
+        await self.ask_for_lesson(player)
 
-    for number, player in enumerate(players):
-        (await player.post(f"/api/v1{path}/join", {"name": f"Guest {number}"})).raise_for_status()
-    (await maker.post(f"/api/v1{path}/start", {})).raise_for_status()
-    await watch_until("heat")
-    await asyncio.gather(*map(enter, players))
-    async with asyncio.TaskGroup() as pages:
-        for player in players:
-            pages.create_task(climb(player))
-        await all_but_done.wait()
-        last_move_at = time.monotonic() + 1
-        podium = json.loads(await watch_until("over"))
-        taken = time.monotonic() - last_move_at
-    print(f"       The last lesson came after {time.monotonic() - last_move_at:.0f} s.")
-    assert sum(player["points"] > 0 for player in podium["players"]) == PLAYERS
-    return taken
+    async def climb(self, player: load.LoadPlayer, socket: ClientConnection) -> None:
+        async def move(round_: int, ways: list[str]) -> None:
+            await socket.send(json.dumps({"type": "move", "round": round_, "directions": ways}))
+
+        async with self.thinking:
+            *most, last = await asyncio.to_thread(whole_climb, player.duel["id"])
+        for first in range(0, len(most), MOVES_A_MESSAGE):
+            await move(first, most[first : first + MOVES_A_MESSAGE])
+            while json.loads(await socket.recv()).get("you", {}).get("round", 0) <= first:
+                pass
+            await asyncio.sleep(MESSAGE_SECONDS)
+        await self.all_but_done.wait()
+        await asyncio.sleep(random.random())
+        await move(len(most), [last])
+        is_verified = is_busy = was_busy = False
+        while is_busy or not is_verified:
+            heard = json.loads(await socket.recv())
+            is_verified |= bool(heard.get("verified"))
+            is_busy = heard.get("is_busy", is_busy)
+            was_busy |= is_busy
+        await asyncio.sleep(was_busy * CALM_SECONDS * random.uniform(1, 2))
+
+    async def ask_for_lesson(self, player: load.LoadPlayer) -> None:
+        api, wait = f"/api/v1/duels/{player.duel['id']}", FIRST_POLL_SECONDS
+        await player.post("/api/v1/results/seen", {"duels": [player.duel["id"]]})
+        await player.http.get(f"{api}/achievements")
+        while not (await player.http.get(f"{api}/coach")).json()["ready"]:
+            await asyncio.sleep(wait)
+            wait = min(SLOWING * wait, LONGEST_POLL_SECONDS)
+
+    async def hold(self) -> None:
+        figures, maker, began = self.figures, self.players[0], time.monotonic()
+        await asyncio.gather(*map(self.join, range(len(self.players)), self.players))
+        figures.joining = time.monotonic() - began
+        async with asyncio.TaskGroup() as pages:
+            watching = pages.create_task(self.watch_to_the_end())
+            for player in self.players:
+                pages.create_task(self.play(player))
+            await asyncio.sleep(3)
+            (await maker.post(f"/api/v1{self.path}/start", {})).raise_for_status()
+            await self.all_but_done.wait()
+            last_move_at = time.monotonic() + 1
+            await watching
+            figures.standings = time.monotonic() - last_move_at
+        figures.lessons = time.monotonic() - last_move_at
+        podium = (await maker.http.get(f"/api/v1{self.path}?all=true")).json()["players"]
+        assert sum(player["points"] > 0 for player in podium) == len(self.players)
 
 
-async def trial(url: str) -> float:
+async def weigh(site: Site, figures: Figures) -> None:
+    """All of its processes, with the pages that they share counted once."""
+    while True:
+        await asyncio.sleep(5)
+        parents = [psutil.Process(each.pid) for each in site.processes.values()]
+        family = [each for parent in parents for each in (parent, *parent.children(recursive=True))]
+        with suppress(psutil.NoSuchProcess):
+            held = sum(each.memory_full_info().pss for each in family) / 2**20
+            figures.megabytes = max(figures.megabytes, held)
+
+
+async def trial(site: Site, count: int) -> Figures:
     tally, tls = load.Tally(opens_at=time.monotonic(), pace=1), httpx.create_ssl_context()
-    players = [load.LoadPlayer(url, {}, tally, tls) for _ in range(PLAYERS)]
-    seconds = await hold_night(players)
+    players = [load.LoadPlayer(site.url, {}, tally, tls) for _ in range(count)]
+    made = await players[0].post("/api/v1/nights", {"heats": 1, "goal": 8192})
+    night = Night(players, f"/nights/{made.raise_for_status().json()['id']}")
+    for player in players:
+        (await player.http.get(night.path)).raise_for_status()
+    weighing = asyncio.create_task(weigh(site, night.figures))
+    await night.hold()
+    weighing.cancel()
     for player in players:
         await player.http.aclose()
-    print(f"       {seconds:.1f} s", flush=True)
-    return seconds
+    return night.figures
 
 
 def main() -> None:
-    targets, waits = Targets(), []
-    with throwaway_site(ARCADE_RATE_LIMITS="off") as site:
+    parser, targets, runs = argparse.ArgumentParser(), Targets(), []
+    parser.add_argument("--players", type=int, default=200)
+    parser.add_argument("--under", type=shlex.split, default=[])
+    options = parser.parse_args()
+    with throwaway_site(options.under, ARCADE_RATE_LIMITS="off") as site:
+        site.run("loadtest", "--players", 2, "--seconds", 1)  # So that the engine is at work too.
         for _ in range(RUNS):
-            waits.append(asyncio.run(trial(site.url)))
+            runs.append(asyncio.run(trial(site, options.players)))
             let_settle()
-    wait = median(waits)
-    targets.check(f"Standings after the last move: {wait:.1f} s (at most 10)", wait <= 10)
+    for name, words, most in (
+        ("joining", "Seconds for all to join", 5),
+        ("last_board", "Seconds from the countdown's end to the last board", 3),
+        ("bytes_a_second", "Bytes a second to a viewer", 5000),
+        ("standings", "Seconds from the last move to the standings", 10),
+        ("lessons", "Seconds to the last lesson", None),
+        ("megabytes", "The most MB that the site held", None),
+    ):
+        each = [round(getattr(run, name), 1) for run in runs]
+        line = f"{words}: {median(each)}, of {each}" + (f" (at most {most})" if most else "")
+        targets.check(line, not most or median(each) <= most)
     targets.exit()
 
 

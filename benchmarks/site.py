@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from urllib.parse import urlsplit
 
@@ -20,7 +20,7 @@ django.setup()
 
 
 @contextmanager
-def throwaway_site(**env: str) -> Iterator[Site]:
+def throwaway_site(under: Sequence[str] = (), **env: str) -> Iterator[Site]:
     databases = setup_databases(verbosity=0, interactive=False, serialized_aliases=())
     settings.BLOCKS_SEED = "benchmark"
     if url := os.environ.get("DATABASE_URL"):
@@ -29,7 +29,7 @@ def throwaway_site(**env: str) -> Iterator[Site]:
         started = time.perf_counter()
         call_command("make_island")
         print(f"The island was made in {time.perf_counter() - started:.1f} s.")
-        with Site(settings.ARCADE_DATA_DIR, **env) as site:
+        with Site(settings.ARCADE_DATA_DIR, under, **env) as site:
             yield site
     finally:
         teardown_databases(databases, verbosity=0)

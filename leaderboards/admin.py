@@ -68,7 +68,10 @@ class RivalryAdmin(ModelAdmin):
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
         recent = RatedDuel.objects.filter(rated_at__gt=timezone.now() - RECENT)
-        pairs = recent.exclude(rival=None).values("player", "rival").annotate(met=Count("pk"))
+        of_late = RatedDuel.objects.filter(
+            pk__in=recent.values("pk")
+        )  # Or SQLite reads every line.
+        pairs = of_late.exclude(rival=None).values("player", "rival").annotate(met=Count("pk"))
         latest = pairs.filter(met__gte=FEWEST_MEETINGS).annotate(line=Max("pk")).values("line")
         own = recent.filter(player=OuterRef("player")).values("player")
         between = own.filter(rival=OuterRef("rival"))

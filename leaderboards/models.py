@@ -227,6 +227,10 @@ class RatedDuel(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint("duel", "player", name="rated_once")]
+        indexes = [
+            models.Index("player", "rated_at", name="lines_by_time"),
+            models.Index("player", condition=models.Q(seen=False), name="lines_unseen"),
+        ]
 
     def __str__(self) -> str:
         return f"{self.change:+} for {self.player}"

@@ -3,17 +3,15 @@ import gc
 import os
 import time
 import uuid
-from datetime import date, timedelta
+from datetime import date
 from urllib.parse import urlsplit
 
 import psycopg
 import pytest
 import redis
-from django.apps import apps
 from django.conf import settings as django_settings
 from django.core.cache import cache
 from django.db import connection
-from django.utils import timezone
 from hypothesis import settings as hypothesis_settings
 from playwright.sync_api import expect, sync_playwright
 
@@ -23,6 +21,7 @@ from duels.heats import daily, results
 from duels.review import jobs
 from tests import chromium
 from tests.blocks.islands import make_usual_island
+from tests.clocks import stop_clock
 from tests.leaderboards.servers import Community
 from tests.site import EMBEDDED, ROOT, Site
 from tests.standins.discord import CHANNEL, GUILD, DiscordStandIn
@@ -240,15 +239,4 @@ def accessibility_problems(page):
 
 @pytest.fixture
 def pass_days(monkeypatch):
-    """Stops this process's clock at noon UTC, and gives a way to move it on."""
-    clock = [timezone.now().replace(hour=12)]
-    fields = (field for model in apps.get_models() for field in model._meta.concrete_fields)
-    stamps = [field for field in fields if field.default is timezone.now]
-    monkeypatch.setattr(timezone, "now", lambda: clock[0])
-    for field in stamps:  # Or a new row's age would depend on the real hour.
-        monkeypatch.setattr(field, "_get_default", timezone.now)
-
-    def move_on(days=0, **parts):
-        clock[0] += timedelta(days, **parts)
-
-    return move_on
+    return stop_clock(monkeypatch)

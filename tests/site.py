@@ -36,7 +36,8 @@ def wait_for(condition, seconds=60, what="the condition"):
 
 
 class Site:
-    def __init__(self, data_dir, **env):
+    def __init__(self, data_dir, under=(), **env):
+        self.under = under  # A command that runs each process, as `taskset` would.
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         self.socket_url = f"ws://127.0.0.1:{self.port}"
@@ -90,7 +91,11 @@ class Site:
         arguments = COMMANDS.get(role, ["serve", "--port", str(self.port)])
         with self.log_path.open("a") as log:
             self.processes[role] = subprocess.Popen(
-                self.command(*arguments), env=self.env, cwd=self.data_dir, stdout=log, stderr=log
+                [*self.under, *self.command(*arguments)],
+                env=self.env,
+                cwd=self.data_dir,
+                stdout=log,
+                stderr=log,
             )
         if role == "web":
             wait_for(self.is_serving, 120, "the site to start")

@@ -52,6 +52,7 @@ class Player(AbstractBaseUser, PermissionsMixin):
 
     class Meta:
         constraints = [models.UniqueConstraint(Lower("username"), name="username_in_any_case")]
+        indexes = [models.Index("id", condition=models.Q(is_active=False), name="players_banned")]
 
     def __str__(self) -> str:
         return self.name

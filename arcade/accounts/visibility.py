@@ -6,7 +6,7 @@ listed nowhere either, and has no pages.
 
 from django.db.models import Q
 
-from arcade.accounts.models import Player
+from arcade.accounts.models import HiddenPlayer, Player
 
 
 def withheld(field: str) -> Q:
@@ -16,3 +16,9 @@ def withheld(field: str) -> Q:
 
 def is_withheld(player: Player) -> bool:
     return not player.is_active or hasattr(player, "hidden")
+
+
+def withheld_ids() -> set[int]:
+    """For a sum over many rows, which a join to each one's player would slow."""
+    banned = Player.objects.filter(is_active=False).values_list("pk", flat=True)
+    return {*banned, *HiddenPlayer.objects.values_list("player", flat=True)}

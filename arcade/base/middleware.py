@@ -11,8 +11,8 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest, HttpR
 from django.utils.deprecation import MiddlewareMixin
 from servestatic.middleware import ServeStaticMiddleware
 
-from arcade.base.errors import Refusal, WrongMethod
-from arcade.base.pages import refusal_response
+from arcade.base.errors import WrongMethod
+from arcade.base.pages import as_refusal, refusal_response
 
 logger = logging.getLogger(__name__)
 
@@ -96,7 +96,8 @@ class RefusalPages(MiddlewareMixin):
     async_capable = False
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
-        return refusal_response(request, error) if isinstance(error, Refusal) else None
+        refusal = as_refusal(error)
+        return refusal_response(request, refusal) if refusal else None
 
     def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
         if response.status_code == HTTPStatus.UNAUTHORIZED:  # HTTP, and so MCP, requires this.

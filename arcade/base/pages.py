@@ -5,6 +5,7 @@ from django.http import HttpRequest, HttpResponse, HttpResponsePermanentRedirect
 from django.template.loader import render_to_string
 from django.urls import Resolver404, is_valid_path
 from django.utils.encoding import escape_uri_path
+from psycopg_pool import PoolTimeout
 
 from arcade.base.errors import Forbidden, NotFound, Refusal, WrongMethod
 
@@ -14,6 +15,13 @@ class ServerError(Refusal):
     code = "server_error"
     title = "Something broke"
     message = "Something broke on our side. Nothing that was already saved is lost. Try again."
+
+
+class Overloaded(Refusal):
+    status = 503
+    code = "overloaded"
+    title = "A little busy"
+    message = "The site is too busy to answer just now. Try again in a moment."
 
 
 class StaleForm(Forbidden):
@@ -72,6 +80,13 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 def server_error(request: HttpRequest) -> HttpResponse:
     return refusal_response(request, ServerError())
+
+
+def as_refusal(error: BaseException) -> Refusal | None:
+    """Django gives psycopg's errors as the causes of its own."""
+    if isinstance(error.__cause__, PoolTimeout):
+        return Overloaded(retry_after=1)
+    return error if isinstance(error, Refusal) else None
 
 
 def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:

@@ -1,9 +1,10 @@
 """Places on any board. Equals share one."""
 
 from collections.abc import Callable, Iterable
+from itertools import islice
 from typing import Any, TypeVar
 
-from django.core.paginator import Paginator
+from django.core.paginator import Page, Paginator
 from django.db.models import QuerySet
 
 T = TypeVar("T")
@@ -32,3 +33,9 @@ def ranked_page(
         (ranks.setdefault(getattr(entry, by), position), entry)
         for position, entry in enumerate(page, start=page.start_index())
     ]
+
+
+def uncounted_page(rows: Iterable[Any], number: Any, size: int) -> "Page[Any]":
+    """For a list with no end of history. It looks only far enough to know if another follows."""
+    wanted = max(int(number), 1) if str(number).isdecimal() and len(str(number)) < 8 else 1
+    return Paginator(list(islice(rows, wanted * size + 1)), size).get_page(wanted)

@@ -30,8 +30,7 @@ def reply(duel: Duel, viewer: Player | None, brief: bool = False) -> Json:
 def own_duels(player: Player, page: int, brief: bool = False) -> Json:
     LISTS.spend(player.pk)
     first = (page - 1) * DUELS_A_PAGE
-    latest = Duel.objects.of(player).with_players().order_by("-started_at", "pk")
-    duels = list(latest[first : first + DUELS_A_PAGE + 1])
+    duels = Duel.objects.latest_of(player, slice(first, first + DUELS_A_PAGE + 1))
     rows = [snapshot(duel, player) for duel in duels[:DUELS_A_PAGE]]
     waiting = Duel.objects.challenging(player).with_players()
     return {

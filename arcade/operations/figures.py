@@ -53,7 +53,7 @@ def now() -> Figures:
         waiting_duels=unfinished["waiting"],
         paused_duels=unfinished["paused"],
         unverified_duels=Duel.objects.filter(verified=None, ended_at__isnull=False).count(),
-        failed_verifications=Duel.objects.filter(verified=False).count(),
+        failed_verifications=Duel.objects.filter(verified__in=[False]).count(),  # By its index.
         queue_delay={
             queue: (moment - (unfinished[queue] or moment)).total_seconds() for queue in queues
         },

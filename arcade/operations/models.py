@@ -71,6 +71,7 @@ class RetentionRun(models.Model):
     status = models.CharField(max_length=8, choices=Status, default=Status.RUNNING)
     days = models.JSONField()  # By kind, as they stood at the start.
     deleted = models.JSONField(default=dict)  # By kind, so far.
+    reached = models.JSONField(default=dict)  # By kind of duel: how far through time it has looked.
     worked_at = models.DateTimeField("last batch", default=timezone.now)
 
     def __str__(self) -> str:

@@ -1,7 +1,7 @@
 """Deletes what the policy no longer keeps.
 
 A run goes on while people play, may be cut off, and may be picked up by two workers. So each small
-batch is a transaction of its own, which finds its rows afresh and is counted as it commits.
+batch is a transaction of its own, which checks its rows afresh and is counted as it commits.
 """
 
 import time
@@ -17,11 +17,12 @@ from django.utils import timezone
 
 from arcade.accounts.models import Player
 from arcade.base.background import enqueue_on_commit
+from arcade.base.types import Json
 from arcade.operations.models import MOST_DAYS, RetentionPolicy, RetentionRun
 from blocks import moderation
 from duels.heats import nights
 from duels.heats.models import Act, Night, Report
-from duels.models import Duel, Event, PackedPart, has_seat
+from duels.models import VACATED, Duel, Event, PackedPart, Seat, has_seat
 from duels.review.models import Timing
 from duels.solo.models import Game
 from leaderboards.seasons.models import Award
@@ -30,6 +31,7 @@ Cutoffs = dict[str, datetime]
 
 ROW_BYTES = 100  # A guess at a row's own share of a table, beside its text.
 REST_SECONDS = 0.05  # Between batches, so that on SQLite a waiting move gets the write lock.
+STRETCH = 500
 OF_ERASED = "erased_duels"
 NO_GUEST = Q(player__kind__in=[kind for kind in Player.Kind if kind != Player.Kind.GUEST])
 
@@ -41,6 +43,7 @@ class Kind:
     batch: int = 500
     text_column: str | None = None
     prune: Callable[[datetime], int] | None = None  # Where a game deletes its own rows.
+    walks: bool = False  # Most old duels stay for good, so a search looks at a stretch at a time.
     before_deleting: Callable[[QuerySet[Any]], None] | None = None
 
 
@@ -77,6 +80,11 @@ def _idle_guests(cutoffs: Cutoffs) -> QuerySet[Player]:
     )
 
 
+def _erased_duels(cutoffs: Cutoffs) -> QuerySet[Duel]:
+    vacated = Duel.objects.filter(pk__in=Seat.objects.filter(VACATED).values("duel"))
+    return vacated.filter(~has_seat(Q(player__isnull=False)), keep=False)
+
+
 def _ended_seasons(cutoffs: Cutoffs) -> QuerySet[Award]:
     """Whole months, since a part of one would name another champion."""
     return Award.objects.filter(day__lt=cutoffs["seasons"].date().replace(day=1))
@@ -84,13 +92,13 @@ def _ended_seasons(cutoffs: Cutoffs) -> QuerySet[Award]:
 
 # In the order in which a run works. The names are the policy's fields.
 KINDS = {
-    "guest_duels": Kind("Guest duels", _guest_duels, batch=5),
-    "practice_duels": Kind("Practice duels", _practice_duels, batch=5),
+    "guest_duels": Kind("Guest duels", _guest_duels, batch=5, walks=True),
+    "practice_duels": Kind("Practice duels", _practice_duels, batch=5, walks=True),
     "idle_guests": Kind(
         "Idle guests", _idle_guests, batch=100, before_deleting=nights.forget_the_withheld
     ),
     "nights": Kind(
-        "Game nights", lambda cutoffs: Night.objects.filter(ended_at__lt=cutoffs["nights"]), batch=5
+        "Game nights", lambda cutoffs: Night.objects.filter(ended_at__lt=cutoffs["nights"]), batch=1
     ),
     "seasons": Kind("Seasons' points", _ended_seasons),
     "reports": Kind(
@@ -124,7 +132,7 @@ KINDS = {
     ),
     OF_ERASED: Kind(
         "Duels of an erased account",
-        lambda cutoffs: Duel.objects.filter(~has_seat(Q(player__isnull=False)), keep=False),
+        _erased_duels,
         batch=5,
     ),
 }
@@ -183,39 +191,60 @@ def stop(runs: QuerySet[RetentionRun]) -> int:
 
 def work(run_id: int, seconds: float = float("inf")) -> bool:
     """Delete batches for this long. True if the run has more to do."""
-    deadline, exhausted = time.monotonic() + seconds, set[str]()
-    while _delete_batch(run_id, exhausted):
-        if time.monotonic() > deadline:
-            return True
-        time.sleep(REST_SECONDS)
+    deadline, run = time.monotonic() + seconds, RetentionRun.objects.get(pk=run_id)
+    cutoffs = _cutoffs(run.days, run.started_at)
+    running = RetentionRun.objects.filter(pk=run_id, status=RetentionRun.Status.RUNNING)
+    for name in (name for name in KINDS if name in cutoffs):
+        while (found := find(run, name, cutoffs)) is not None:
+            if (count := _delete_batch(running, name, cutoffs, found, run.reached)) is None:
+                return False
+            if KINDS[name].prune and not count:  # The game keeps the rest.
+                break
+            if time.monotonic() > deadline:
+                return True
+            time.sleep(REST_SECONDS if found else 0)
+    running.update(status=RetentionRun.Status.DONE, worked_at=timezone.now())
     return False
 
 
+def find(run: RetentionRun, name: str, cutoffs: Cutoffs) -> list[Any] | None:
+    """The keys of a batch, or None once that kind has no more. It takes no lock."""
+    kind = KINDS[name]
+    rows = kind.rows(cutoffs)
+    if not kind.walks:
+        return list(rows.values_list("pk", flat=True)[: kind.batch]) or None
+    since = datetime.fromisoformat(run.reached.get(name, "1970-01-01T00:00Z"))
+    later = Duel.objects.filter(ended_at__gt=since, ended_at__lt=cutoffs[name]).order_by("ended_at")
+    until = later.values_list("ended_at", flat=True)[STRETCH:][:1].first()
+    stretch = rows.filter(ended_at__range=(since, until or cutoffs[name])).order_by("ended_at")
+    found = dict(stretch.values_list("pk", "ended_at")[: kind.batch])
+    if not (reached := max(found.values(), default=until)):
+        return None
+    run.reached[name] = reached.isoformat()
+    return list(found)
+
+
 @transaction.atomic
-def _delete_batch(run_id: int, exhausted: set[str]) -> bool:
-    run = RetentionRun.objects.select_for_update().get(pk=run_id)
-    if run.status != RetentionRun.Status.RUNNING:
-        return False
-    cutoffs = _cutoffs(run.days, run.started_at)
-    for name in (name for name in KINDS if name in cutoffs and name not in exhausted):
-        if count := _delete_some(name, cutoffs):
-            run.deleted[name] = run.deleted.get(name, 0) + count
-            break
-        exhausted.add(name)
-    else:
-        run.status = RetentionRun.Status.DONE
-    run.worked_at = timezone.now()
+def _delete_batch(
+    running: QuerySet[RetentionRun], name: str, cutoffs: Cutoffs, found: list[Any], reached: Json
+) -> int | None:
+    """How many went, or None if the run has been stopped."""
+    if not (run := running.select_for_update().first()):
+        return None
+    if count := _delete_some(name, cutoffs, found) if found else 0:
+        run.deleted[name] = run.deleted.get(name, 0) + count
+    run.reached, run.worked_at = reached, timezone.now()
     run.save()
-    return run.status == RetentionRun.Status.RUNNING
+    return count
 
 
-def _delete_some(name: str, cutoffs: Cutoffs) -> int:
+def _delete_some(name: str, cutoffs: Cutoffs, found: list[Any]) -> int:
     kind = KINDS[name]
     if kind.prune:
         return kind.prune(cutoffs[name])
-    rows = kind.rows(cutoffs)
     # The lock settles a race with someone who is just marking a duel to be kept.
-    doomed = list(rows.select_for_update(of=["self"]).values_list("pk", flat=True)[: kind.batch])
+    rows = kind.rows(cutoffs).filter(pk__in=found).select_for_update(of=["self"])
+    doomed = list(rows.values_list("pk", flat=True))
     batch = rows.model._default_manager.filter(pk__in=doomed)
     if kind.before_deleting:
         kind.before_deleting(batch)

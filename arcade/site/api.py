@@ -4,6 +4,7 @@ from http import HTTPStatus
 from typing import Any
 
 from django.core.exceptions import RequestDataTooBig, SuspiciousOperation
+from django.db import OperationalError
 from django.http import Http404, HttpRequest, HttpResponse
 from django.http.multipartparser import MultiPartParserError
 from django.http.request import RawPostDataException
@@ -14,7 +15,7 @@ from ninja.parser import Parser
 from arcade.base import wording
 from arcade.base.bodies import TooLarge, Unreadable, fields_of
 from arcade.base.errors import NotFound, Refusal
-from arcade.base.pages import json_refusal
+from arcade.base.pages import as_refusal, json_refusal
 from arcade.site import openapi
 
 
@@ -60,6 +61,13 @@ def refuse(status: int, code: str, message: str) -> HttpResponse:
 @api.exception_handler(Refusal)
 def refused(request: HttpRequest, error: Refusal) -> HttpResponse:
     return json_refusal(error)
+
+
+@api.exception_handler(OperationalError)
+def no_connection(request: HttpRequest, error: OperationalError) -> HttpResponse:
+    if refusal := as_refusal(error):
+        return json_refusal(refusal)
+    raise error
 
 
 @api.exception_handler(Http404)

@@ -70,5 +70,9 @@ def read_season(
     """Of the month that has that day, or else this one. For the server's members."""
     lines = table.table(server_open_to(caller_of(request), server), day or today())
     shown = Paginator(lines, PAGE_SIZE).get_page(page)
-    rows = [SeasonRow(rank=line.rank, name=line.player.name, points=line.points) for line in shown]
+    rows = [
+        SeasonRow(rank=line.rank, name=line.player.name, points=line.points)
+        for line in table.with_players(shown)
+        if line.player
+    ]
     return SeasonPage(rows=rows, next=page + 1 if shown.has_next() else None)

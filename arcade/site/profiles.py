@@ -1,13 +1,14 @@
 """A player's page. Others see only what their listed duels show."""
 
 from collections import Counter
+from collections.abc import Iterator
+from itertools import chain, count
 from statistics import fmean
 from typing import Any
 from uuid import UUID
 
 from django.contrib import messages
-from django.core.paginator import Paginator
-from django.db.models import Count, F, FilteredRelation, Max, Min, Q, QuerySet
+from django.db.models import Count, Exists, F, FilteredRelation, Max, Min, OuterRef, Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.csrf import ensure_csrf_cookie
@@ -18,6 +19,7 @@ from arcade.accounts.callers import caller_of
 from arcade.accounts.models import Player
 from arcade.accounts.visibility import is_withheld
 from arcade.base.errors import Forbidden, NotFound
+from arcade.base.ranking import uncounted_page
 from arcade.site.charts import Bar, bar_chart
 from arcade.site.lines import Line
 from arcade.site.rating_card import rating_card
@@ -26,14 +28,15 @@ from duels.actions import challenges, sharing
 from duels.game.rules import formats
 from duels.game.rules.match import Status
 from duels.heats.daily_board import streak_of
-from duels.models import Duel, Meeting, Seat, has_seat
+from duels.models import Duel, Meeting, Seat
 from duels.review import deck
 from duels.solo.models import Game
 
 DUELS_A_PAGE = 15
+RECORD_DUELS = 300
+MOST_RIVALS = 10
 CHART_DUELS = 50
 TREND_DUELS = 10
-IS_HEAT = Q(met=Meeting.HEAT)  # It has a place, and no win or loss.
 FINISHED = Q(duel__status=Status.FINISHED)
 TALLY = {
     # By the rival's loss, which is written at once even if this seat plays on.
@@ -52,14 +55,15 @@ def profile(request: HttpRequest, player_id: int | None = None) -> HttpResponse:
     is_own = player == viewer
     if not (is_own or player.has_page):
         raise NotFound
-    # A challenge that was never played is no duel to look back on.
-    duels = Duel.objects.of(player).filter(has_seat(Q(number=1)) | Q(ended_at=None) | IS_HEAT)
-    if not is_own:
-        duels = duels.listed() | duels.of(viewer) if viewer else duels.listed()
-    page = Paginator(duels.with_players().order_by("-started_at"), DUELS_A_PAGE).get_page(
-        request.GET.get("page")
-    )
-    seats = with_rivals(player.seats.filter(duel__in=duels.exclude(IS_HEAT)))
+    stretches = _shown_seats(player, viewer)
+    latest = next(stretches)
+    shown = chain(latest, chain.from_iterable(stretches))
+    page = uncounted_page(shown, request.GET.get("page"), DUELS_A_PAGE)
+    duels = Duel.objects.with_players().in_bulk([seat.duel for seat in page])
+    counted = [
+        seat.pk for seat in latest if seat.duel__met != Meeting.HEAT
+    ]  # It has no win or loss.
+    seats = with_rivals(Seat.objects.filter(pk__in=counted))
     context = {
         "subject": player,
         "is_own": is_own,
@@ -67,7 +71,8 @@ def profile(request: HttpRequest, player_id: int | None = None) -> HttpResponse:
         "rivalries": rivalries(seats),
         "progress": progress(seats),
         "page": page,
-        "duels": [Line.of(duel, player, viewer) for duel in page],
+        "duels": [Line.of(duels[seat.duel], player, viewer) for seat in page if seat.duel in duels],
+        "record_duels": RECORD_DUELS if player.seats.all()[RECORD_DUELS:].exists() else None,
     }
     if viewer and not is_own:
         context["against"] = record_against(player, viewer)
@@ -92,6 +97,29 @@ def profile(request: HttpRequest, player_id: int | None = None) -> HttpResponse:
             "builder": Builder.objects.filter(player=player).first(),
         }
     return render(request, "site/profile.html", context)
+
+
+def _shown_seats(player: Player, viewer: Player | None) -> Iterator[list[Any]]:
+    """Latest first, a stretch at a time, so that a long history is not weighed whole."""
+    across = Seat.objects.filter(duel=OuterRef("duel"))
+    # A challenge that was never played is no duel to look back on.
+    is_shown = Exists(across.filter(number=1)) | Q(duel__ended_at=None) | Q(duel__met=Meeting.HEAT)
+    for first in count(0, RECORD_DUELS):
+        rows = player.seats.order_by("-pk").values_list("pk", "duel")[first : first + RECORD_DUELS]
+        stretch = dict(rows)
+        seats = Seat.objects.filter(is_shown, pk__in=stretch).order_by("-pk")
+        if player != viewer:
+            duels = Duel.objects.filter(pk__in=stretch.values())
+            shared = duels.filter(seats__player=viewer) if viewer else duels.none()
+            open_ = [
+                key
+                for each in (duels.listed(), shared)
+                for key in each.values_list("pk", flat=True)
+            ]
+            seats = seats.filter(duel__in=open_)
+        yield list(seats.values_list("pk", "duel", "duel__met", named=True))
+        if len(stretch) < RECORD_DUELS:
+            return
 
 
 @require_POST
@@ -154,14 +182,15 @@ def records(seats: QuerySet[Any]) -> list[dict[str, Any]]:
 
 def rivalries(seats: QuerySet[Any]) -> list[dict[str, Any]]:
     decided = seats.filter(rival__level="").filter(~Q(outcome="") | Q(rival__outcome="loss"))
-    rows = decided.values("rival__player").annotate(**TALLY, played=Count("pk")).order_by("-played")
+    rows = decided.values("rival__player").annotate(**TALLY, played=Count("pk"))
+    rows = rows.order_by("-played", "rival__player")[:MOST_RIVALS]
     players = Player.objects.in_bulk([row["rival__player"] for row in rows])
     return [row | {"rival": players.get(row["rival__player"])} for row in rows]
 
 
 def record_against(player: Player, viewer: Player) -> dict[str, int] | None:
     """The viewer's own outcomes. The ledger still has the rated duels that have been deleted."""
-    theirs = viewer.seats.filter(duel__in=Duel.objects.of(player))
+    theirs = viewer.seats.filter(Exists(player.seats.filter(duel=OuterRef("duel"))))
     tally = with_rivals(theirs).aggregate(**TALLY)
     gone = Counter(
         viewer.rated_duels.filter(rival=player, duel=None).values_list("outcome", flat=True)

@@ -9,13 +9,14 @@ from django.shortcuts import render
 
 from arcade.base.types import Json
 from duels.game.rules.match import Status
-from duels.models import Duel, DuelQuerySet
+from duels.models import Duel, DuelQuerySet, Visibility
 from duels.viewing import presence
 from duels.viewing.in_play import is_live
 from duels.viewing.snapshots import snapshot
 
 MOST_LIVE = 24
 MOST_CONSIDERED = 200
+MOST_PASSED_OVER = 100  # As resigned, hidden or struck. Past this, a list is shorter.
 FRESH_SECONDS = 3
 
 
@@ -27,24 +28,30 @@ def watch(request: HttpRequest) -> HttpResponse:
 def live_duels(count: int) -> list[Json]:
     """Those with a recent move, best first: the most watched, then the longest running."""
     live = Duel.objects.filter(is_live())
-    return _most_watched(live.order_by("started_at"), MOST_CONSIDERED, count)
+    return _most_watched(live.order_by("started_at"), Status.ACTIVE, MOST_CONSIDERED, count)
 
 
 def recent_duels(count: int) -> list[Json]:
     """The latest to finish, after any that people are still looking at."""
-    ended = Duel.objects.filter(status=Status.FINISHED, ended_at__isnull=False)
-    return _most_watched(ended.order_by("-ended_at"), count, count)
+    ended = Duel.objects.filter(ended_at__isnull=False)
+    return _most_watched(ended.order_by("-ended_at"), Status.FINISHED, count, count)
 
 
-def _most_watched(duels: DuelQuerySet, considered: int, count: int) -> list[Json]:
+def _most_watched(duels: DuelQuerySet, status: Status, considered: int, count: int) -> list[Json]:
     """Everyone shares the cards. Which duels are listed is asked afresh and is their key, so a
     ban, a hiding or an unsharing shows at once, in every process."""
-    ids: list[UUID] = list(duels.listed().values_list("pk", flat=True)[:considered])
+    # The few are chosen first, or a database may weigh every duel that was ever listed.
+    offered = duels.filter(visibility=Visibility.LISTED).past_embargo()
+    few = list(offered.values_list("pk", flat=True)[: considered + MOST_PASSED_OVER])
+    listed = set(
+        Duel.objects.filter(pk__in=few, status=status).listed().values_list("pk", flat=True)
+    )
+    ids: list[UUID] = [pk for pk in few if pk in listed][:considered]
     key = f"cards:{count}:{hashlib.sha256(b''.join(pk.bytes for pk in ids)).hexdigest()}"
     if (cards := cache.get(key) if ids else []) is None:
         watching = presence.watching_each(ids)
         best = sorted(ids, key=lambda pk: -watching[pk])[:count]
-        found = duels.listed().with_players().in_bulk(best)
+        found = Duel.objects.with_players().in_bulk(best)
         cards = [
             snapshot(found[pk], None, presence.Presence(watching=watching[pk]))
             for pk in best

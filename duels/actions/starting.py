@@ -94,7 +94,7 @@ def make_room_for(player: Player) -> None:
     Player.objects.filter(pk=player.pk).update(last_played_at=timezone.now())
     # A duel that waits only for a friend to finish is beyond the player's power to end.
     theirs_to_end = Q(ending="") | Q(duel__machine__gt="")
-    count = player.seats.filter(theirs_to_end, duel__ended_at=None).count()
+    count = Duel.objects.unfinished_of(player, theirs_to_end).count()
     if count >= MOST_UNFINISHED:
         raise TooManyDuels(f"You have {count} unfinished duels. Finish or resign one first.")
     # Last, so that a refused start costs nothing.

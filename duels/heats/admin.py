@@ -3,7 +3,7 @@
 from typing import Any
 
 from django.contrib import admin, messages
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Count, OuterRef, Q, QuerySet, Subquery
 from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.html import format_html, format_html_join
@@ -41,18 +41,21 @@ def link_to_list(model: str, text: str, **filters: object) -> str:
 class NightAdmin(MadeByPlay):
     list_display = ["starts_at", "title", "made_by", "channel", "players", "results", "ended_at"]
     list_select_related = ["maker", "channel"]
+    list_per_page = 20
     ordering = ["-starts_at"]
     fields = readonly_fields = [*list_display, "heat_count"]
     actions = ["end"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Night]:
-        return super().get_queryset(request).annotate(joined=Count("members"))
+        members = Member.objects.filter(night=OuterRef("pk")).values("night")
+        joined = Subquery(members.annotate(count=Count("pk")).values("count"))
+        return super().get_queryset(request).annotate(joined=joined)
 
     def made_by(self, night: Night) -> str:
         return admin_link(night.maker)
 
     def players(self, night: Any) -> str:
-        return link_to_list("member", f"{night.joined} joined", night=night.pk)
+        return link_to_list("member", f"{night.joined or 0} joined", night=night.pk)
 
     def results(self, night: Night) -> str:
         return link_to_list("finish", "Heat by heat", member__night=night.pk)

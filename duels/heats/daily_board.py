@@ -74,7 +74,7 @@ def streak_of(player: Player) -> int:
     classic = player.results.filter(partition__ladder=Ladder.DAILY, hidden_because="")
     played = {
         *map(date.fromisoformat, classic.values_list("partition__day", flat=True)),
-        *player.finishes.filter(struck_because="").values_list("heat__day", flat=True),
+        *player.finishes.filter(struck_because="", member=None).values_list("heat__day", flat=True),
     }
     day = today() if today() in played else today() - timedelta(days=1)
     streak = 0

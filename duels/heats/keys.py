@@ -8,6 +8,7 @@ from django.core.exceptions import ImproperlyConfigured
 from django.utils import timezone
 
 from duels import seeds
+from duels.game.rules.match import UNFINISHED
 from duels.heats import daily
 from duels.heats.models import Opening
 from duels.models import Duel, DuelQuerySet, Heat, today
@@ -29,12 +30,12 @@ def check_seed_key() -> None:
 
 
 def sealed_duels() -> DuelQuerySet:
-    return Duel.objects.exclude(sealed_seed="")
+    return Duel.objects.filter(sealed_seed__gt="")
 
 
 def reveal_ended_heats() -> None:
     Heat.objects.filter(day__lt=today()).exclude(erased_players=[]).update(erased_players=[])
     Opening.objects.filter(heat__ends_at__lt=timezone.now() - timedelta(hours=1)).delete()
-    ended = sealed_duels().past_embargo().filter(ended_at__isnull=False)
+    ended = sealed_duels().past_embargo().exclude(status__in=UNFINISHED)
     for duel in ended.iterator():
         ended.filter(pk=duel.pk).update(revealed_seed=duel.seed.hex(), sealed_seed="")

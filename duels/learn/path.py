@@ -48,7 +48,7 @@ def steps_of(player: Player | None) -> list[Step]:
     if player:
         ascents = {ascent.goal: ascent for ascent in player.ascents.all()}
         passed = set(player.lessons.values_list("name", flat=True))
-        own = Duel.objects.of(player).unfinished().with_players()
+        own = Duel.objects.unfinished_of(player).with_players()
         climbing = {
             duel.format.goal: duel
             for duel in own

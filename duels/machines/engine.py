@@ -8,6 +8,7 @@ from uuid import UUID
 
 from django.conf import settings
 from django.db import transaction
+from loky import cpu_count
 
 from arcade.base.pools import Pool
 from duels.actions.settling import moves_wanted, settle, stop_machine
@@ -19,7 +20,8 @@ from duels.models import Duel
 from duels.storage.saving import lock_duel
 
 LARGEST_BATCH = 256
-THINKING = Pool(size=settings.ARCADE_ENGINE_THREADS, niceness=5)
+# A second child on one core would only take memory.
+THINKING = Pool(size=min(settings.ARCADE_ENGINE_THREADS, cpu_count()), niceness=5)
 
 
 def warm_up() -> None:

@@ -2,6 +2,7 @@ from duels.models.choices import Ladder, Meeting, Pause, Visibility
 from duels.models.days import end_of, last_day_of_month, today
 from duels.models.duels import (
     AWAITS_PACKING,
+    VACATED,
     Duel,
     DuelQuerySet,
     Seat,
@@ -14,6 +15,7 @@ from duels.models.uptime import Uptime
 
 __all__ = [
     "AWAITS_PACKING",
+    "VACATED",
     "Duel",
     "DuelQuerySet",
     "Event",

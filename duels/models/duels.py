@@ -25,6 +25,7 @@ from duels.models.choices import Ladder, Meeting, Pause, Visibility
 from duels.models.journal import PackedPart
 
 AWAITS_PACKING = Q(verified=True, packed=None)
+VACATED = Q(player=None, level="")  # A seat whose player has been erased.
 MOST_UNVERIFIED = 3
 NIGHT_TURN_TIME = timedelta(minutes=1)  # So that nobody who has walked away holds the others up.
 
@@ -44,6 +45,15 @@ class DuelQuerySet(models.QuerySet["Duel"]):
     def of(self, player: Player) -> Self:
         return self.filter(pk__in=Seat.objects.filter(player=player).values("duel"))
 
+    def unfinished_of(self, player: Player, seat: Q = Q()) -> Self:  # noqa: B008
+        """From the duels that are on, which are fewer than all that a player has had."""
+        return self.unfinished().filter(has_seat(Q(seat, player=player)))
+
+    def latest_of(self, player: Player, rows: slice) -> list["Duel"]:
+        ids = list(player.seats.order_by("-pk").values_list("duel", flat=True)[rows])
+        found = self.with_players().in_bulk(ids)
+        return [found[key] for key in ids if key in found]
+
     def attempt_at(self, day: date, player: Player) -> "Duel | None":
         return self.filter(seats__player=player, seats__attempt_day=day).first()
 
@@ -58,7 +68,7 @@ class DuelQuerySet(models.QuerySet["Duel"]):
         return waiting.exclude(has_seat(withheld("player"))).order_by("-started_at")
 
     def unfinished(self) -> Self:
-        return self.filter(status__in=UNFINISHED)
+        return self.filter(ended_at=None)
 
     def past_embargo(self) -> Self:
         return self.filter(Q(embargoed_until=None) | Q(embargoed_until__lte=timezone.now()))
@@ -66,9 +76,9 @@ class DuelQuerySet(models.QuerySet["Duel"]):
     def listed(self) -> Self:
         """All that the site may put on show, on any page."""
         chosen = self.past_embargo().filter(visibility=Visibility.LISTED)
-        is_struck = Q(duel__results__hidden_because__gt="") | Q(duel__finish__struck_because__gt="")
+        fair = chosen.exclude(results__hidden_because__gt="").exclude(finish__struck_because__gt="")
         is_being_raced = Exists(Duel.objects.unfinished().filter(tiles=OuterRef("tiles")))
-        return chosen.exclude(has_seat(withheld("player") | is_struck)).exclude(is_being_raced)
+        return fair.exclude(has_seat(withheld("player"))).exclude(is_being_raced)
 
     def deletable(self) -> Self:
         """All that retention or staff may delete. A duel yet to be verified may yet be published,
@@ -155,11 +165,12 @@ class Duel(models.Model):
     class Meta:
         # No index holds a column that a move changes, so PostgreSQL updates the row in place.
         indexes = [
-            models.Index("status", name="duel_by_status"),
             models.Index("started_at", name="duel_by_start"),
             models.Index("ended_at", name="duel_by_end"),
             models.Index("verified", "ended_at", name="duel_to_verify"),
             models.Index("ended_at", condition=AWAITS_PACKING, name="duel_to_pack"),
+            models.Index("visibility", "ended_at", name="duel_listed"),
+            models.Index("embargoed_until", condition=Q(sealed_seed__gt=""), name="duel_sealed"),
             models.Index("tiles", condition=Q(tiles__isnull=False), name="duel_by_tiles"),
         ]
 
@@ -349,7 +360,9 @@ class Seat(models.Model):
     duel = models.ForeignKey(Duel, models.CASCADE, related_name="seats", db_index=False)
     number = models.PositiveSmallIntegerField()
     source = models.CharField(max_length=12)
-    player = models.ForeignKey(Player, models.SET_NULL, null=True, related_name="seats")
+    player = models.ForeignKey(
+        Player, models.SET_NULL, null=True, related_name="seats", db_index=False
+    )
     level = models.CharField(max_length=12, blank=True)  # A machine's.
     alias = models.CharField(max_length=24, blank=True)  # A guest's name at a night.
     attempt_day = models.DateField(null=True)  # Set on the daily attempt that counts.
@@ -366,7 +379,11 @@ class Seat(models.Model):
     objects = SeatQuerySet.as_manager()
 
     class Meta:
-        indexes = [models.Index("player", condition=Q(seen=False), name="seat_unseen")]
+        indexes = [
+            models.Index("player", condition=Q(seen=False), name="seat_unseen"),
+            models.Index("player", "id", name="seat_by_player"),
+            models.Index("duel", condition=VACATED, name="seat_vacated"),
+        ]
         constraints = [
             models.UniqueConstraint("duel", "number", name="one_competitor_a_seat"),
             models.UniqueConstraint(

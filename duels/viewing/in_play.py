@@ -13,5 +13,5 @@ IDLE_AFTER = timedelta(minutes=10)
 
 def is_live() -> Q:
     """For a filter on duels."""
-    is_recent = Q(status=Status.ACTIVE, played_at__gt=timezone.now() - IDLE_AFTER)
+    is_recent = Q(status=Status.ACTIVE, ended_at=None, played_at__gt=timezone.now() - IDLE_AFTER)
     return is_recent & Q(has_seat(Q(player__isnull=False, ending="")))

@@ -17,7 +17,7 @@ from duels.heats.models import Finish, Member, Night
 from duels.models import Duel, Heat, Ladder, end_of, last_day_of_month, today
 from leaderboards.seasons import finals, posts
 from leaderboards.seasons.models import Award, CountedDay
-from leaderboards.seasons.table import leaders
+from leaderboards.seasons.table import has_points, leaders
 
 POINTS_BY_PLACE = (10, 8, 6, 5, 4, 3, 2)  # The last goes to everyone else too.
 NIGHT_TIMES = 2
@@ -41,19 +41,23 @@ def _is_being_verified(day: date) -> bool:
     return timezone.now() < end_of(day) + WAITS_FOR_VERIFYING and waiting.exists()
 
 
-@transaction.atomic
 def _count(day: date) -> None:
-    if not CountedDay.objects.get_or_create(day=day)[1]:
-        return
-    heat = Heat.objects.select_for_update(no_key=True).filter(day=day).first()  # As a strike does.
-    finishes = Finish.objects.filter(heat=heat).exclude(withheld("player"))
+    """A server at a time, to keep each transaction short. Counting one again changes nothing."""
     for server in Server.objects.select_related("posts_to"):
-        points = _points_in_daily(server, finishes.filter(player__in=_all_members(server)))
-        if any(points.values()) and day == today() - ONE_DAY:
-            posting.owe(server, "daily", day.isoformat())
-        _award(server, day, Award.Kind.DAILY, points)
-        if day == last_day_of_month(day):
-            _name_champion(server, day)
+        _count_in(server, day)
+    CountedDay.objects.get_or_create(day=day)
+
+
+@transaction.atomic
+def _count_in(server: Server, day: date) -> None:
+    heat = Heat.objects.select_for_update(no_key=True).filter(day=day).first()  # As a strike does.
+    finishes = Finish.objects.filter(Exists(_all_members(server).filter(player=OuterRef("player"))))
+    points = _points_in_daily(server, finishes.filter(heat=heat).exclude(withheld("player")))
+    if any(points.values()) and day == today() - ONE_DAY:
+        posting.owe(server, "daily", day.isoformat())
+    _award(server, day, Award.Kind.DAILY, points)
+    if day == last_day_of_month(day):
+        _name_champion(server, day)
 
 
 def _all_members(server: Server) -> QuerySet[Any]:
@@ -62,7 +66,7 @@ def _all_members(server: Server) -> QuerySet[Any]:
 
 
 def _name_champion(server: Server, last_day: date) -> None:
-    if finals.named_champions(server, last_day):
+    if has_points(server, last_day) and not finals.awaited(server, last_day):
         posting.owe(server, "champion", last_day.isoformat(), edits=True)
 
 
@@ -71,8 +75,8 @@ def count_night(night: Night) -> None:
     if not (server := night.server):
         return
     posts.revise_night(server, night)
-    has_points = night.members.filter(points__gt=0).exists()
-    if has_points:
+    was_played = night.members.filter(points__gt=0).exists()
+    if was_played:
         posting.owe(server, "night", str(night.id), edits=True)
     if not night.ended_at:
         return
@@ -82,7 +86,7 @@ def count_night(night: Night) -> None:
         _award(server, night.ended_at.date(), Award.Kind.NIGHT, _points_at_night(members))
         return
     _award(server, last_day, Award.Kind.FINAL, _scores(members))
-    if has_points or CountedDay.objects.filter(day=last_day).exists():
+    if was_played or CountedDay.objects.filter(day=last_day).exists():
         _name_champion(server, last_day)
 
 
@@ -159,7 +163,8 @@ def _correct(awards: QuerySet[Award], points: Points) -> bool:
 def _award(server: Server, day: date, kind: Award.Kind, earned: Points) -> None:
     if not earned:
         return
-    led_before = leaders(server, day)
+    is_news = server.posts_to_id and (day.year, day.month) == (today().year, today().month)
+    led_before = leaders(server, day) if is_news else []
     awards = server.awards.filter(day=day, kind=kind)
     Award.objects.bulk_create(
         (
@@ -171,7 +176,5 @@ def _award(server: Server, day: date, kind: Award.Kind, earned: Points) -> None:
     for points in sorted({*earned.values()}, reverse=True):  # Each keeps their best of the day.
         theirs = [player_id for player_id, each in earned.items() if each == points]
         awards.filter(player__in=theirs, points__lt=points).update(points=points)
-    lead_now = leaders(server, day)
-    is_this_month = (day.year, day.month) == (today().year, today().month)
-    if is_this_month and led_before and len(lead_now) == 1 and lead_now != led_before:
+    if led_before and len(lead_now := leaders(server, day)) == 1 and lead_now != led_before:
         posting.owe(server, "leader", today().isoformat())

@@ -36,4 +36,4 @@ def keep_to_finalists(night: Night) -> None:
 def _finalists(night: Night) -> list[int]:
     """Equals at the last place are all in."""
     lines = table(night.server, night.final_of) if night.server and night.final_of else []
-    return [line.player.pk for line in lines if line.rank <= night.finalists]
+    return [line.player_id for line in lines if line.rank <= night.finalists]

@@ -22,7 +22,7 @@ from duels.heats.planning import REMINDS_BEFORE
 from duels.heats.scene import places
 from duels.models import Heat, today
 from leaderboards.seasons.models import Award
-from leaderboards.seasons.table import Line, final, table
+from leaderboards.seasons.table import Line, final, table, with_players
 
 PODIUM = 3
 ROWS = 10  # Ten escaped names of the longest kind still fit Discord's 2,000 characters.
@@ -53,7 +53,11 @@ def season_lines(server: Server, month: date, most: int) -> list[str]:
 
 
 def _in_words(lines: list[Line]) -> list[str]:
-    return [line(each.rank, name_of(each.player), in_points(each.points)) for each in lines]
+    return [
+        line(each.rank, name_of(each.player), in_points(each.points))
+        for each in with_players(lines)
+        if each.player
+    ]
 
 
 def season_path(server: Server, month: date) -> str:

@@ -1,6 +1,8 @@
-from datetime import date
+from collections.abc import Iterator
+from datetime import MAXYEAR, MINYEAR, date, timedelta
 
 from django.core.paginator import Paginator
+from django.db.models import Exists, OuterRef
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
@@ -9,11 +11,10 @@ from arcade.accounts.models import Player
 from arcade.base.errors import NotFound
 from arcade.base.ranking import PAGE_SIZE
 from arcade.discord.models import Server
-from duels.heats.models import Night
-from duels.models import today
+from duels.heats.models import Member, Night
+from duels.models import end_of, last_day_of_month, today
 from leaderboards.seasons import actions, finals, table
 
-CHAMPIONS_NAMED = 12
 NIGHTS_LISTED = 31
 
 
@@ -31,13 +32,16 @@ def season_page(request: HttpRequest, discord_id: str) -> HttpResponse:
     this_month = today().replace(day=1)
     try:
         month = date.fromisoformat(f"{request.GET.get('month') or f'{this_month:%Y-%m}'}-01")
+        if not MINYEAR < month.year < MAXYEAR:
+            raise ValueError
     except ValueError:
         raise NotFound("Give a month like 2027-01.") from None
     lines = table.table(server, month)
-    earlier = server.awards.filter(day__lt=this_month, points__gt=0)
-    past = earlier.dates("day", "month", order="DESC")
-    nights = Night.objects.filter(channel__server=server, members__points__gt=0).distinct()
-    nights = nights.filter(ended_at__year=month.year, ended_at__month=month.month)
+    page = Paginator(lines, PAGE_SIZE).get_page(request.GET.get("page"))
+    page.object_list = table.with_players(page.object_list)
+    was_played = Exists(Member.objects.filter(night=OuterRef("pk"), points__gt=0))
+    span = (end_of(month - timedelta(days=1)), end_of(last_day_of_month(month)))
+    nights = Night.objects.filter(was_played, channel__server=server, ended_at__range=span)
     final, had_final = finals.awaited(server, month), bool(table.final(server, month))
     is_decided = month < this_month and not final
     context = {
@@ -46,17 +50,26 @@ def season_page(request: HttpRequest, discord_id: str) -> HttpResponse:
         "servers": Server.objects.of(viewer) if viewer else [],
         "month": month,
         "is_over": month < this_month,
-        "page": Paginator(lines, PAGE_SIZE).get_page(request.GET.get("page")),
+        "page": page,
         "champions": table.champions(server, month) if had_final or is_decided else [],
         "had_final": had_final,
         "final": final,
-        "own": next((line for line in lines if line.player == viewer), None),
+        "own": next((line for line in lines if viewer and line.player_id == viewer.pk), None),
         "past": [
-            (each, finals.named_champions(server, each) if age < CHAMPIONS_NAMED else [])
-            for age, each in enumerate(past)
+            (each, [] if age else finals.named_champions(server, each))
+            for age, each in enumerate(_months_before(this_month, server))
         ],
-        "nights": nights.order_by("-ended_at")[:NIGHTS_LISTED],
+        "nights": nights.select_related("maker", "channel__server").order_by("-ended_at")[
+            :NIGHTS_LISTED
+        ],
         "points_by_place": actions.POINTS_BY_PLACE,
         "results_that_count": table.RESULTS_THAT_COUNT,
     }
     return render(request, "leaderboards/season.html", context)
+
+
+def _months_before(month: date, server: Server) -> Iterator[date]:
+    """Back to its first, latest first. Only that one is given its champion: each needs a table."""
+    first = server.awards.filter(points__gt=0).order_by("day").values_list("day", flat=True).first()
+    while first and first < month:
+        yield (month := (month - timedelta(days=1)).replace(day=1))

@@ -1,5 +1,5 @@
 // Calls to the JSON API, as the player whose cookies or pass this browser holds.
-import { host, whileHere } from "./visit.js";
+import { host, pause, whileHere } from "./visit.js";
 
 const TIMEOUT_MS = 8000;
 
@@ -20,11 +20,15 @@ export function send(path, { headers, ...options } = {}) {
   return whileHere(fetch(path, { ...options, headers: { ...credentials, ...headers } }));
 }
 
-async function call(path, options) {
+async function call(path, options, tries = 4) {
   const timeout = new AbortController();
   setTimeout(() => timeout.abort(), TIMEOUT_MS);
   const response = await send(path, { ...options, signal: timeout.signal });
   const body = await whileHere(response.json());
+  if (body.error === "overloaded" && tries > 1) {
+    await pause(500 + Math.random() * 1500);
+    return call(path, options, tries - 1);
+  }
   if (!response.ok) throw new Refusal(response.status, body);
   return body;
 }

@@ -1,5 +1,5 @@
 // On a slow line a button shows before start.js has come. Its tap is kept until then, since the
-// browser would only load the page again. This is no module, so that it runs first.
+// browser would only load the page again.
 {
   /** @type {SubmitEvent | undefined} */
   let kept;

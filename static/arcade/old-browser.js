@@ -1,5 +1,7 @@
-// Tells a browser that is too old so. It is no module, and has no syntax that such a one lacks.
+// Tells a browser that is too old so.
 
 if (!("popover" in HTMLElement.prototype && CSS.supports("selector(:has(a))"))) {
-  /** @type {HTMLElement} */ (document.getElementById("old-browser")).hidden = false;
+  addEventListener("DOMContentLoaded", () => {
+    document.getElementById("old-browser").hidden = false;
+  });
 }

@@ -1,4 +1,4 @@
-// Sets <html data-theme>. It is no module, so that it runs before the first paint.
+// Sets <html data-theme>.
 
 {
   const system = matchMedia("(prefers-color-scheme: dark)");

@@ -38,7 +38,7 @@ class Spectator:
     def ask(self, expression):
         """Evaluate with the page module's exports in scope."""
         return self.page.evaluate(
-            "import('/static/blocks/page.js').then("
+            "import(document.querySelector('[src$=\"blocks/page.js\"]').src).then("
             f"async ({{ world, feed, stage, viewpoint, crowd }}) => {expression})"
         )
 

@@ -83,10 +83,10 @@ MEASURES = {
 
 
 def record_of(player: Player) -> dict[str, Any]:
-    duels = Duel.objects.of(player).with_players().order_by("-started_at")
+    duels = Duel.objects.latest_of(player, slice(MOST_LISTED))
     return {
         "rating": Rating.objects.filter(player=player).first(),
-        "duels": [_row(duel, duel.own_seat(player)) for duel in duels[:MOST_LISTED]],
+        "duels": [_row(duel, duel.own_seat(player)) for duel in duels],
         "members": player.nights.select_related("night").order_by("-joined_at")[:MOST_LISTED],
     }
 

@@ -3,17 +3,19 @@
 from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import Count, Exists, F, OuterRef
+from django.db.models import Count, Exists, F, OuterRef, Q
 from django.db.models.functions import Abs
 from django.utils import timezone
 
 from arcade.accounts.models import Player
 from arcade.accounts.visibility import is_withheld, withheld
 from duels.actions import seating
+from duels.actions.starting import DAYS_DUELS
 from duels.game.minds import engine
 from duels.game.record.stored import Findings
 from duels.game.rules.board import Direction
 from duels.game.rules.formats import BoardStatus
+from duels.game.rules.match import Source
 from duels.models import Duel, DuelQuerySet, Meeting, Seat, Visibility
 from leaderboards.models import Rating
 from leaderboards.ratings.pairing.models import Door, Recording
@@ -69,11 +71,10 @@ def level_nearest(rating: float) -> str:
 
 
 def _board_under_way(player: Player) -> Duel | None:
-    seats = player.seats.filter(ending="", duel__met=Meeting.PAIRED).select_related("duel")
-    for seat in seats:
-        is_late = seat.duel.match.is_out_of_time(seat.number, timezone.now())
-        if seat.duel.accepts_moves_from(seat.number) and not is_late:
-            return seat.duel
+    for duel in Duel.objects.unfinished_of(player, Q(ending="")).filter(met=Meeting.PAIRED):
+        seat = duel.own_seat(player)
+        if duel.accepts_moves_from(seat) and not duel.match.is_out_of_time(seat, timezone.now()):
+            return duel
     return None
 
 
@@ -89,10 +90,14 @@ def _nearest(player: Player, rating: Rating) -> Recording | None:
 
 def _met_enough(player: Player) -> list[int]:
     day_ago = timezone.now() - timedelta(days=1)
-    lately = player.seats.filter(duel__met=Meeting.PAIRED, duel__started_at__gt=day_ago)
-    rivals = Seat.objects.filter(duel__in=lately.values("duel"), player__isnull=False)
+    latest = list(player.seats.order_by("-pk").values_list("duel", flat=True)[: DAYS_DUELS.count])
+    lately = Duel.objects.filter(pk__in=latest, met=Meeting.PAIRED, started_at__gt=day_ago)
+    paired = list(lately.values_list("pk", flat=True))
+    rivals = Seat.objects.filter(duel__in=paired).exclude(source=Source.ENGINE)
     counted = rivals.values("player").annotate(meetings=Count("pk"))
-    return [row["player"] for row in counted.filter(meetings__gte=MOST_MEETINGS_A_DAY)]
+    return [
+        row["player"] for row in counted.filter(meetings__gte=MOST_MEETINGS_A_DAY) if row["player"]
+    ]
 
 
 def _take(recording: Recording) -> Duel | None:

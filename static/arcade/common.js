@@ -1,0 +1,12 @@
+// What every page has. Pages import these modules by their own names, and get this one copy.
+import "./back.js";
+import "../duels/start.js";
+
+export * from "./api.js";
+export * from "./dialog.js";
+export * from "./dom.js";
+export * from "./live.js";
+export * from "./settings.js";
+export * from "./storage.js";
+export * from "./time.js";
+export * from "./visit.js";
