@@ -7,6 +7,9 @@ RUN python3 -m pip wheel --no-deps --wheel-dir /wheel .
 FROM python:3.11-slim-bookworm
 COPY constraints.txt /tmp/
 COPY --from=wheel /wheel /tmp/wheel
+# The client is for backups, and is of the same version as Compose's PostgreSQL.
+RUN apt-get update && apt-get install -y --no-install-recommends postgresql-client \
+    && rm -rf /var/lib/apt/lists/*
 RUN pip install --no-cache-dir --constraint /tmp/constraints.txt /tmp/wheel/*.whl \
     && useradd --create-home --uid 1000 arcade \
     && install -d -o arcade -m 700 /data

@@ -3,12 +3,15 @@ BIN := .venv/bin
 # Each test process empties a Redis database of its own, and you may have lent only one.
 TEST_PROCESSES ?= $(if $(REDIS_URL),0,auto)
 
-.PHONY: setup run test lint pin
+.PHONY: setup run live test lint pin
 
 setup: .venv/installed static/built/version
 
 run: setup
 	$(BIN)/tile-arcade serve $(ARGS)
+
+live: setup
+	$(BIN)/tile-arcade setup --start "$(if $(filter 0,$(shell id -u)),,sudo )deploy/install.sh" $(ARGS)
 
 test: setup .venv/installed-dev
 	node --test tests/javascript/*.test.js

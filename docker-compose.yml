@@ -13,7 +13,7 @@ x-arcade: &arcade
     PGPASSWORD: ${POSTGRES_PASSWORD:?Set POSTGRES_PASSWORD in .env}
     REDIS_URL: redis://redis:6379/0
   volumes:
-    - keys:/data
+    - keys:/data # And the nightly backups.
 
 x-background: &background
   <<: *arcade
@@ -46,6 +46,27 @@ services:
     <<: *background
     command: tile-arcade worker beat --alive-file /tmp/alive
 
+  caddy:
+    profiles: [https] # `setup` turns this on.
+    image: caddy:2
+    restart: unless-stopped
+    environment:
+      ARCADE_ORIGIN: ${ARCADE_ORIGIN:-}
+      ARCADE_UPSTREAM: web:8787
+    ports: ["80:80", "443:443"]
+    volumes:
+      - ./deploy/Caddyfile:/etc/caddy/Caddyfile:ro
+      - certificates:/data
+
+  setup:
+    profiles: [setup] # `docker compose run --rm setup` writes .env.
+    build: .
+    user: root
+    working_dir: /site
+    volumes:
+      - ./.env:/site/.env
+    entrypoint: tile-arcade setup --settings-only
+
   postgres:
     image: postgres:15
     restart: unless-stopped
@@ -68,5 +89,6 @@ services:
       interval: 5s
 
 volumes:
+  certificates:
   database:
   keys:

@@ -35,6 +35,21 @@ def check_storage(command: str) -> None:
             )
 
 
+def ask_for_settings() -> None:
+    from arcade.operations import questions
+
+    parser = argparse.ArgumentParser(prog="tile-arcade setup")
+    questions.add_arguments(parser)
+    options = parser.parse_args(sys.argv[2:])
+    try:
+        questions.ask_and_write(options)
+    except (KeyboardInterrupt, EOFError):
+        sys.exit("\nNothing was written.")
+    if options.settings_only:
+        print("Start the site, and then run `tile-arcade setup` beside it.")
+        sys.exit()
+
+
 def main() -> None:
     # At Python's own thresholds, collecting takes a sixth of a start and a fifth of a migration.
     gc.set_threshold(10_000, 10, 50)
@@ -57,9 +72,11 @@ def main() -> None:
         os.environ["ARCADE_SERVED_AT"] = f"{host}:{address.port}"
 
     try:
+        if command == "setup":
+            ask_for_settings()
         # Django would hide a bad setting behind "unknown command".
         __import__(os.environ["DJANGO_SETTINGS_MODULE"])
-        if command not in OFFLINE_COMMANDS and not {"--help", "-h"} & {*sys.argv}:
+        if command not in {*OFFLINE_COMMANDS, "restore"} and not {"--help", "-h"} & {*sys.argv}:
             check_storage(command)
         execute_from_command_line(["tile-arcade", *sys.argv[1:]])
     except ImproperlyConfigured as error:

@@ -30,6 +30,8 @@ _default_origin = "http://" + re.sub(r"^(0\.0\.0\.0|\[::\]):", "127.0.0.1:", _se
 ARCADE_ORIGIN = env.origin("ARCADE_ORIGIN", _default_origin)
 ARCADE_AGENT_CHECK = env.switch("ARCADE_AGENT_CHECK", True)
 ARCADE_RATE_LIMITS = env.switch("ARCADE_RATE_LIMITS", True)
+ARCADE_CONTACT = env.text("ARCADE_CONTACT")
+ARCADE_BACKUPS = env.whole_number("ARCADE_BACKUPS", 7, minimum=0)
 ARCADE_METRICS_TOKEN = env.text("ARCADE_METRICS_TOKEN")
 ARCADE_ENGINE_THREADS = env.whole_number("ARCADE_ENGINE_THREADS", 2)
 BLOCKS_SEED = env.text("BLOCKS_SEED")
@@ -66,6 +68,7 @@ DISCORD_CLIENT_ID = env.discord_id("DISCORD_CLIENT_ID")
 DISCORD_CLIENT_SECRET = env.token("DISCORD_CLIENT_SECRET")
 DISCORD_PUBLIC_KEY = env.public_key("DISCORD_PUBLIC_KEY")
 DISCORD_BOT_TOKEN = env.token("DISCORD_BOT_TOKEN")
+DISCORD_OWNER_ID = env.text("DISCORD_OWNER_ID")
 DISCORD_BASE_URL = env.base_url("DISCORD_BASE_URL", "https://discord.com")
 DISCORD_ALLOWED_CHANNELS = env.channel_pairs("DISCORD_ALLOWED_CHANNELS")
 DISCORD_ACTIVITY = env.switch("DISCORD_ACTIVITY", False)
@@ -185,6 +188,7 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
     "axes.middleware.AxesMiddleware",
+    "arcade.site.activity.for_discords_frame",
     "arcade.base.middleware.RefusalPages",
 ]
 

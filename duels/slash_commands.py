@@ -5,7 +5,7 @@ from arcade.base.errors import Refusal
 from arcade.base.types import Json
 from arcade.discord import launches
 from arcade.discord.commands import Call, command
-from arcade.discord.messages import link, private, public
+from arcade.discord.messages import link, privacy_link, private, public
 from arcade.discord.people import player_for
 from duels.actions import challenges
 from duels.actions.starting import start_duel
@@ -36,6 +36,7 @@ def launch(call: Call) -> Json:
     return private(
         "This link is yours alone. It works once, in the next 5 minutes.",
         link("Play 2048", f"{settings.ARCADE_ORIGIN}{reverse('discord_launch')}?token={token}"),
+        privacy_link(),
     )
 
 

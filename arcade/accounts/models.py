@@ -131,6 +131,16 @@ class SiteOptions(SingletonModel):
     jev_needs_launch = models.BooleanField(
         "keep Jev for people who have launched from an approved channel", default=False
     )
+    open_to_servers = models.BooleanField(
+        "any Discord server may add itself",
+        default=False,
+        help_text="Jev is then kept for members of the servers that you allow it in.",
+    )
+    privacy_text = models.TextField(
+        blank=True, help_text="In place of the site's own words. The periods are still shown."
+    )
+    terms_text = models.TextField(blank=True, help_text="In place of the site's own terms.")
+    registered_commands = models.CharField(max_length=64, blank=True, editable=False)  # A hash.
     # Set by the upgrade that brought the lower peaks, to the next day. Earlier dailies are 8192.
     week_of_peaks_from = models.DateField(null=True, editable=False)
 

@@ -38,7 +38,13 @@ def proxy_fault(headers: Mapping[str, str], peer: str) -> str | None:
             f"X-Forwarded-For lacks the {proxies} addresses that ARCADE_PROXIES promises. Have "
             "each proxy append one (Caddy behind a CDN needs trusted_proxies), or lower it."
         )
-    if any(_household(headers[name]) != address for name in CDN_HEADERS if name in headers):
+    # Discord's proxy is a CDN of its own, and is none of the host's.
+    is_discords = (
+        "cf-worker" in headers or headers.get("origin") == settings.DISCORD_ACTIVITY_ORIGIN
+    )
+    if not is_discords and any(
+        _household(headers[name]) != address for name in CDN_HEADERS if name in headers
+    ):
         return (
             "A CDN names another visitor than X-Forwarded-For does. Count the CDN in "
             "ARCADE_PROXIES, and have your proxy keep its entry (trusted_proxies, in Caddy)."

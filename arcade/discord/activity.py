@@ -13,7 +13,7 @@ from arcade.base.errors import Forbidden, Refusal
 from arcade.base.limits import Limit
 from arcade.base.passes import Pass
 from arcade.base.types import Json
-from arcade.discord import launches, rest
+from arcade.discord import admission, launches, rest
 from arcade.discord.interactions import Interaction
 from arcade.discord.messages import link, private
 from arcade.discord.people import DiscordUser, Snowflake, player_for
@@ -23,12 +23,10 @@ logger = logging.getLogger(__name__)
 ENTRY_POINT = 4  # The type of the command in the app launcher.
 LAUNCH = {"type": 12}
 OPENS_WITHIN_SECONDS = 120
-# The SDK hears these alone, beside Discord's own test hosts.
-FRAMED_BY = [
-    f"https://{build}{domain}"
-    for domain in ("discord.com", "discordapp.com")
-    for build in ("", "ptb.", "canary.")
-]
+UNTIL_VERIFIED = (
+    "Until Discord verifies the application, its Activity opens only for your team and its "
+    "testers, in servers of fewer than 25 members. It will work for you, and fail for a community."
+)
 LAUNCHES = Limit("launches", 30, 600)
 
 
@@ -84,7 +82,9 @@ def admit(claim: Claim) -> Admission:
         raise NotLaunched("Discord does not list you in this launch. Try again.")
     if not instance.location.guild_id:
         raise Forbidden("This works in a server's channels, not in a direct message.")
-    channel = launches.approved_channel(instance.location.guild_id, instance.location.channel_id)
+    channel = launches.known_channel(instance.location.guild_id, instance.location.channel_id)
+    if not channel.is_approved:
+        raise Forbidden(admission.why_closed(channel))
     if not (player := player_for(user)).is_active:
         raise Forbidden("The hosts of this site have banned this account.")
     update_last_login(type(player), player)

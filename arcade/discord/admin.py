@@ -14,10 +14,12 @@ from arcade.discord.models import Channel, Post, Server
 @admin.register(Server)
 class ServerAdmin(ModelAdmin):
     form = ServerForm
-    list_display = ["id", "name", "posting"]
-    list_editable = ["name"]
+    list_display = ["id", "name", "posting", "added_itself", "may_use_jev", "suspended"]
+    list_editable = ["name", "may_use_jev", "suspended"]
+    list_filter = ["added_itself", "suspended"]
+    search_fields = ["name", "=id"]
     list_select_related = ["posts_to"]
-    fields = ["id", "name"]
+    fields = ["id", "name", "added_itself", "may_use_jev", "suspended"]
 
     @admin.display(description="posts")
     def posting(self, server: Server) -> str:
@@ -60,6 +62,8 @@ class ChannelAdmin(ModelAdmin):
     ordering = ["approved", "server", "name"]
 
     def approval(self, channel: Channel) -> str:
+        if not channel.server.is_active:
+            return "Its server is suspended, or leaving"
         if channel.is_approved:
             return "Approved" if channel.approved else "Approved by DISCORD_ALLOWED_CHANNELS"
         # The list is one form, so this button posts with that form's CSRF token.

@@ -7,9 +7,15 @@ from typing import Any
 from arcade.accounts.models import Player
 from arcade.base.errors import Forbidden, Refusal
 from arcade.base.types import Json
-from arcade.discord import launches
-from arcade.discord.interactions import MANAGES_SERVER, Interaction
-from arcade.discord.messages import IN_A_BROWSER, personal_link, private
+from arcade.discord import admission, launches
+from arcade.discord.interactions import LAUNCH_ACTIVITIES, Interaction, Member
+from arcade.discord.messages import (
+    IN_A_BROWSER,
+    leave_out_activity,
+    personal_link,
+    privacy_link,
+    private,
+)
 from arcade.discord.models import Channel, Server
 from arcade.discord.people import DiscordUser, player_for, printable
 
@@ -19,16 +25,18 @@ MOST_SUGGESTIONS = 25
 
 @dataclass(frozen=True)
 class Call:
-    """A command that `user` typed, or a button that they pressed, in an approved `channel`."""
+    """A command that someone typed, or a button that they pressed, in an approved `channel`."""
 
-    user: DiscordUser
+    member: Member
     player: Player
-    manages_server: bool
-    moderates: bool
     channel: Channel
     thread: str
     options: Json
     mentioned: dict[str, DiscordUser]
+
+    @property
+    def user(self) -> DiscordUser:
+        return self.member.user
 
 
 @dataclass(frozen=True)
@@ -66,24 +74,43 @@ def completes(option: str) -> Callable[[Completer], Completer]:
 @on_press("/")
 def give_link(call: Call, path: str) -> Json:
     opens = personal_link("Open", f"/{path}", call.user.id)
-    return private("Here is your link. What you play counts for this server.", opens)
+    return private(
+        "Here is your link. What you play counts for this server.", opens, privacy_link()
+    )
 
 
 def answer(interaction: Interaction) -> Json:
+    try:
+        message = _answer(interaction)
+    except Refusal as refusal:
+        return private(refusal.message)
+    if not (interaction.channel and interaction.channel.type in LAUNCH_ACTIVITIES):
+        leave_out_activity(message["data"])
+    return message
+
+
+def _answer(interaction: Interaction) -> Json:
     data = interaction.data
     pressed = data.custom_id.removeprefix(IN_A_BROWSER) if data else ""
     prefix = max(filter(pressed.startswith, BUTTONS), key=len, default=None)
-    if data is None or not (prefix or data.name in COMMANDS):
-        return private("This site does not know that command. Its host can register them again.")
-    try:
-        call = _call(interaction)
-        if data.name not in OPEN_TO_THE_EXCLUDED and call.channel.server.excludes(call.player):
-            raise Forbidden("This server's moderators have excluded you from its games.")
-        if prefix:
-            return BUTTONS[prefix](call, pressed.removeprefix(prefix))
-        return COMMANDS[data.name].handler(call)
-    except Refusal as refusal:
-        return private(refusal.message)
+    if data is None or not (prefix or pressed in admission.BUTTONS or data.name in COMMANDS):
+        raise Refusal("This site does not know that command. Its host can register them again.")
+    channel, member = _channel_and_member(interaction)
+    if pressed in admission.BUTTONS:
+        return admission.BUTTONS[pressed](channel, member)
+    if not channel.is_approved:
+        return admission.refusal(channel, member)
+    if not (player := player_for(member.user)).is_active:
+        raise Forbidden("The hosts of this site have banned your account.")
+    launches.note_member(player, channel, moderates=member.moderates)
+    if data.name not in OPEN_TO_THE_EXCLUDED and channel.server.excludes(player):
+        raise Forbidden("This server's moderators have excluded you from its games.")
+    thread = (interaction.channel_id or "") if interaction.is_in_thread else ""
+    options = {option.name: option.value for option in data.options}
+    call = Call(member, player, channel, thread, options, data.resolved.users)
+    if prefix:
+        return BUTTONS[prefix](call, pressed.removeprefix(prefix))
+    return COMMANDS[data.name].handler(call)
 
 
 def suggest(interaction: Interaction) -> Json:
@@ -97,26 +124,12 @@ def suggest(interaction: Interaction) -> Json:
     return {"type": 8, "data": {"choices": choices}}
 
 
-def _call(interaction: Interaction) -> Call:
+def _channel_and_member(interaction: Interaction) -> tuple[Channel, Member]:
     place, guild_id, member = interaction.channel, interaction.guild_id, interaction.member
     is_thread = interaction.is_in_thread
     channel_id = place.parent_id if place and is_thread else interaction.channel_id
-    if not (guild_id and place and channel_id and member and interaction.data):
+    if not (guild_id and place and channel_id and member):
         raise Refusal("This works in a server's channels, not in a direct message.")
-
     launches.renew_memberships(member.user.id, guild_id, moderates=member.moderates)
-    name = {} if is_thread else {"name": printable(place.name or "")}
-    channel = launches.approved_channel(guild_id, channel_id, **name)
-    if not (player := player_for(member.user)).is_active:
-        raise Forbidden("The hosts of this site have banned your account.")
-    launches.note_member(player, channel, moderates=member.moderates)
-    return Call(
-        user=member.user,
-        player=player,
-        manages_server=bool(member.permissions & MANAGES_SERVER),
-        moderates=member.moderates,
-        channel=channel,
-        thread=(interaction.channel_id or "") if is_thread else "",
-        options={option.name: option.value for option in interaction.data.options},
-        mentioned=interaction.data.resolved.users,
-    )
+    known = {"name": printable(place.name or ""), "can_launch": place.type in LAUNCH_ACTIVITIES}
+    return launches.known_channel(guild_id, channel_id, **({} if is_thread else known)), member

@@ -5,14 +5,23 @@ from pydantic import BaseModel
 from arcade.discord.people import DiscordUser, Snowflake
 
 PING, AUTOCOMPLETE = 1, 4  # Types of interaction.
-THREADS = (10, 11, 12)  # Types of channel.
-MANAGES_SERVER = 1 << 5 | 1 << 3  # Manage Server, or Administrator.
+THREADS, LAUNCH_ACTIVITIES = (10, 11, 12), (0, 2)  # Types of channel. Those are text and voice.
+ADMINISTRATOR = 1 << 3  # Which a server's owner always has.
+MANAGES_SERVER = ADMINISTRATOR | 1 << 5
 MODERATES = MANAGES_SERVER | 1 << 33  # Or Manage Events.
 
 
 class Member(BaseModel):
     user: DiscordUser
     permissions: int = 0
+
+    @property
+    def is_administrator(self) -> bool:
+        return bool(self.permissions & ADMINISTRATOR)
+
+    @property
+    def manages_server(self) -> bool:
+        return bool(self.permissions & MANAGES_SERVER)
 
     @property
     def moderates(self) -> bool:

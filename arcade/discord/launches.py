@@ -5,9 +5,10 @@ from datetime import datetime, timedelta
 from hashlib import sha256
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
-from arcade.accounts.models import Player
+from arcade.accounts.models import Player, SiteOptions
 from arcade.base.errors import Forbidden, Refusal
 from arcade.discord.models import Channel, LaunchLink, Membership, Server
 
@@ -69,18 +70,10 @@ def grant(player: Player, channel: Channel) -> None:
     )
 
 
-def approved_channel(server_id: str, channel_id: str, **known: str) -> Channel:
+def known_channel(server_id: str, channel_id: str, **known: object) -> Channel:
     """For ids that came from Discord itself. Even one that is refused then shows in the admin."""
     server, _ = Server.objects.get_or_create(id=server_id)
-    channel, _ = Channel.objects.update_or_create(
-        id=channel_id, defaults={"server": server, **known}
-    )
-    if not channel.is_approved:
-        raise Forbidden(
-            "This channel is not approved yet. Ask the site's host to approve it: it now shows in "
-            f"their admin, under Discord, Channels. Server {server_id}, channel {channel_id}."
-        )
-    return channel
+    return Channel.objects.update_or_create(id=channel_id, defaults={"server": server, **known})[0]
 
 
 def granted_channel(player: Player) -> Channel | None:
@@ -91,8 +84,23 @@ def granted_channel(player: Player) -> Channel | None:
 
 
 def has_launched(player: Player) -> bool:
-    memberships = player.memberships.launched().select_related("channel")
-    return any(joined.channel.is_approved for joined in memberships)
+    return _brings_jev(player.memberships.launched())
+
+
+def is_vouched_for(player: Player | None) -> bool:
+    """For Jev. Where any server may add itself, signing in says nothing of whose guest one is."""
+    memberships = player.memberships.current() if player else Membership.objects.none()
+    is_from_outside = memberships.filter(channel__server__may_use_jev=False).exists()
+    return _brings_jev(memberships) or not (
+        is_from_outside or SiteOptions.get_solo().open_to_servers
+    )
+
+
+def _brings_jev(memberships: QuerySet[Membership]) -> bool:
+    allowed = memberships.filter(channel__server__may_use_jev=True).select_related(
+        "channel__server"
+    )
+    return any(joined.channel.is_approved for joined in allowed)
 
 
 def renew_memberships(discord_id: str, server_id: str, *, moderates: bool) -> None:

@@ -39,6 +39,11 @@ def personal_link(label: str, path: str, discord_id: str) -> Json:
     return link(label, settings.ARCADE_ORIGIN + opener)
 
 
+def privacy_link() -> Json:
+    """For beside a link that leads straight to signing in."""
+    return link("Privacy", f"{settings.ARCADE_ORIGIN}/privacy")
+
+
 def button(label: str, custom_id: str, *, is_main: bool = True) -> Json:
     return {"type": 2, "style": 1 if is_main else 2, "label": label, "custom_id": custom_id}
 
@@ -57,6 +62,13 @@ def public(content: str, leads_to: tuple[str, str] | None = None, *notified: str
     if notified:
         message["data"]["allowed_mentions"]["users"] = list(notified)
     return message
+
+
+def leave_out_activity(message: Json) -> None:
+    """For a channel that cannot launch one. The browser's button takes its place."""
+    for row in message.get("components", []):
+        if (path := row["components"][0].get("custom_id", "")).startswith("/"):
+            row["components"] = [button(row["components"][0]["label"], IN_A_BROWSER + path)]
 
 
 def private(content: str, *buttons: Json) -> Json:

@@ -26,6 +26,12 @@ class Server(models.Model):
     posts_stopped_by = models.CharField(max_length=200, blank=True)
     time_zone = models.CharField(max_length=40, blank=True)
     members_make_nights = models.BooleanField(default=True)
+    added_itself = models.BooleanField(default=False, help_text="Such a server has lower limits.")
+    may_use_jev = models.BooleanField("its members may spend your Jev budget", default=True)
+    suspended = models.BooleanField(
+        default=False, help_text="Stops its commands, nights and posts."
+    )
+    is_leaving = models.BooleanField(default=False)  # Its data is being deleted.
 
     objects = ServerQuerySet.as_manager()
 
@@ -34,6 +40,10 @@ class Server(models.Model):
             return self.name
         channel = self.channels.exclude(name="").order_by("-approved", "pk").first()
         return f"Server of {channel}" if channel else "Unnamed server"
+
+    @property
+    def is_active(self) -> bool:
+        return not (self.suspended or self.is_leaving)
 
     def excludes(self, player: Player) -> bool:
         return self.exclusions.filter(player=player).exists()
@@ -48,13 +58,15 @@ class Channel(models.Model):
     server = models.ForeignKey(Server, models.CASCADE, related_name="channels")
     name = models.CharField(max_length=100, blank=True)
     approved = models.BooleanField(default=False)
+    can_launch = models.BooleanField(default=True)  # An Activity, by its type.
 
     def __str__(self) -> str:
         return f"#{self.name}" if self.name else "an unnamed channel"  # Until a command is typed.
 
     @property
     def is_approved(self) -> bool:
-        return self.approved or (self.server_id, self.id) in settings.DISCORD_ALLOWED_CHANNELS
+        is_listed = (self.server_id, self.id) in settings.DISCORD_ALLOWED_CHANNELS
+        return (self.approved or is_listed) and self.server.is_active
 
 
 class LaunchLink(models.Model):

@@ -17,6 +17,7 @@ from django.utils import timezone
 
 from arcade.base.types import Json
 from arcade.discord import rest
+from arcade.discord.messages import leave_out_activity
 from arcade.discord.models import Post, Server
 from arcade.discord.people import printable
 
@@ -85,6 +86,8 @@ def _send(post: Post) -> None:
         return
     message = WRITERS[post.kind](post.server, post.subject)
     if message := message or (WITHDRAWN if post.message_id else None):
+        if post.thread or not post.channel.can_launch:
+            leave_out_activity(message)
         path = f"/channels/{post.thread or post.channel_id}/messages"
         if post.message_id:
             rest.call_as_bot("PATCH", f"{path}/{post.message_id}", attempts=1, json=message)

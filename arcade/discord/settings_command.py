@@ -3,6 +3,7 @@ from django.conf import settings
 from arcade.base import times
 from arcade.base.errors import Forbidden, Refusal
 from arcade.base.types import Json
+from arcade.discord import admission
 from arcade.discord.commands import Call, command, completes
 from arcade.discord.messages import escape, link, private
 from arcade.discord.models import Server
@@ -26,6 +27,7 @@ OF_THE_SERVER: list[Json] = [
     },
 ]
 NAME_ME = {"type": 5, "name": "name_me", "description": "Let messages in channels name you"}
+DELETE = {"type": 5, "name": "delete", "description": "Delete this server's data (its owner)"}
 
 
 def bot_invitation() -> str:
@@ -35,9 +37,11 @@ def bot_invitation() -> str:
     )
 
 
-@command("2048-settings", "See or change this server's settings", *OF_THE_SERVER, NAME_ME)
+@command("2048-settings", "See or change this server's settings", *OF_THE_SERVER, NAME_ME, DELETE)
 def change_settings(call: Call) -> Json:
     server, player, options = call.channel.server, call.player, call.options
+    if options.get("delete"):
+        return admission.ask_before_deleting(server, call.member.is_administrator)
     if changes := _changes(call):
         Server.objects.filter(pk=server.pk).update(**changes)
         server.refresh_from_db()
@@ -68,7 +72,7 @@ def suggest_zones(typed: str, server: Server | None) -> list[str]:
 def _changes(call: Call) -> Json:
     """To the server's row. All are checked before any is made."""
     options, changes = call.options, Json()
-    if any(each["name"] in options for each in OF_THE_SERVER) and not call.manages_server:
+    if any(each["name"] in options for each in OF_THE_SERVER) and not call.member.manages_server:
         raise Forbidden("That takes the Manage Server permission.")
     if options.get("posts") and not settings.DISCORD_BOT_TOKEN:
         raise Refusal("The site's host must set DISCORD_BOT_TOKEN before it can post.")

@@ -3,7 +3,7 @@ from datetime import timedelta
 from django.utils import timezone
 
 from arcade.base.background import every
-from arcade.discord import posting
+from arcade.discord import posting, registering
 from arcade.discord.models import LaunchLink, Post, SeenInteraction
 
 KEPT_FOR = timedelta(hours=1)  # Well past the time in which either could still be sent again.
@@ -12,6 +12,11 @@ KEPT_FOR = timedelta(hours=1)  # Well past the time in which either could still 
 @every(2)
 def send_posts() -> None:
     posting.send_due()
+
+
+@every(60)
+def register_changed_commands() -> None:
+    registering.register_if_changed()
 
 
 @every(600)

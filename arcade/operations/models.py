@@ -47,6 +47,12 @@ class RetentionPolicy(SingletonModel):
     def __str__(self) -> str:
         return "Retention policy"
 
+    def periods(self) -> list[tuple[str, int | None]]:
+        kinds = (
+            each for each in self._meta.fields if isinstance(each, models.PositiveSmallIntegerField)
+        )
+        return [(str(kind.verbose_name), getattr(self, kind.name)) for kind in kinds]
+
     @property
     def next_run_at(self) -> datetime | None:
         """Tonight's hour, even once it has passed, unless the policy was saved after it."""

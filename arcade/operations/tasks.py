@@ -5,7 +5,7 @@ from django.contrib.sessions.backends.db import SessionStore
 from django.utils import timezone
 
 from arcade.base.background import every
-from arcade.operations import retention
+from arcade.operations import backups, leaving, retention
 from arcade.operations.models import RetentionRun
 from duels.models import JevUsage, today
 
@@ -30,6 +30,16 @@ def sweep_retention() -> None:
     running = RetentionRun.objects.filter(status=RetentionRun.Status.RUNNING)
     for run in running.filter(worked_at__lt=now - LOST_AFTER):
         retention.continue_in_background(run.pk)
+
+
+@every(600)
+def back_up_each_night() -> None:
+    backups.back_up_if_due()
+
+
+@every(15)
+def delete_servers_that_asked() -> None:
+    leaving.delete_servers(SECONDS_A_TASK)
 
 
 @every(600)

@@ -1,8 +1,10 @@
 from django.urls import path
 
-from arcade.operations import health, own_account
+from arcade.operations import health, own_account, policies
 
 urlpatterns = [
+    path("privacy", policies.privacy_page, name="privacy"),
+    path("terms", policies.terms_page, name="terms"),
     path("healthz", health.healthz),
     path("healthz/caller", health.caller, name="caller"),
     path("metrics", health.metrics),

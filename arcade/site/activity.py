@@ -1,6 +1,8 @@
 """The site inside Discord: the one page that may be framed, its sign-in, and its game night."""
 
+from collections.abc import Callable
 from datetime import timedelta
+from typing import Any
 from uuid import UUID
 
 from csp.decorators import csp_replace
@@ -37,12 +39,28 @@ class Gathering(BaseModel):
     has_joined: bool
 
 
+def for_discords_frame(get_response: Callable[[HttpRequest], Any]) -> Callable[[HttpRequest], Any]:
+    """Middleware. The frame keeps its `frame_id` on any address, so that a reload comes here."""
+
+    def middleware(request: HttpRequest) -> Any:
+        is_frame = (
+            settings.DISCORD_ACTIVITY and request.method == "GET" and "frame_id" in request.GET
+        )
+        wants_shell = is_frame and not passes.offered(request.headers)
+        return (activity_page if wants_shell else get_response)(request)
+
+    return middleware
+
+
 @xframe_options_exempt
-@csp_replace({"frame-ancestors": activity.FRAMED_BY})
+@csp_replace({"frame-ancestors": None})  # A phone frames it from a file, which no origin matches.
 def activity_page(request: HttpRequest) -> HttpResponse:
     """It is the same for everyone, and so tells whoever frames it nothing."""
     terms = {"clientId": settings.DISCORD_CLIENT_ID, "origin": settings.ARCADE_ORIGIN}
-    return render(request, "site/activity.html", {"terms": terms, "user": None, "messages": []})
+    page = render(request, "site/activity.html", {"terms": terms, "user": None, "messages": []})
+    # The SDK speaks to its referrer, which after a reload would be this page itself.
+    page["Referrer-Policy"] = "no-referrer"
+    return page
 
 
 @router.post("/session", response=activity.Admission)

@@ -6,18 +6,17 @@ from django.shortcuts import render
 from django.views.decorators.csrf import ensure_csrf_cookie
 
 from arcade.accounts.callers import caller_of
+from arcade.accounts.models import SiteOptions
 from arcade.discord import has_sign_in
+from arcade.discord.settings_command import bot_invitation
 from arcade.discord.views import redirect_from_alias
 from arcade.site import watch
-from arcade.site.activity import activity_page
 from arcade.site.today import today_for
 from leaderboards.scores import reading
 
 
 @ensure_csrf_cookie
 def home(request: HttpRequest) -> HttpResponseBase:
-    if settings.DISCORD_ACTIVITY and "frame_id" in request.GET:  # Discord asks for the root.
-        return activity_page(request)
     if parts := request.headers.get("X-Live-Parts"):  # Every open page asks, after each result.
         viewer = caller_of(request) if parts == "own" else None
         return render(request, "site/home_refresh.html", today_for(viewer) if viewer else _lists())
@@ -27,7 +26,11 @@ def home(request: HttpRequest) -> HttpResponseBase:
         return to_origin
     viewer = caller_of(request)
     featured = watch.live_duels(1) or watch.recent_duels(1)
-    context = {"featured": featured[0] if featured else None}
+    is_open = settings.DISCORD_CLIENT_ID and SiteOptions.get_solo().open_to_servers
+    context = {
+        "featured": featured[0] if featured else None,
+        "invitation": bot_invitation() if is_open else None,
+    }
     return render(request, "site/home.html", context | today_for(viewer) | _lists())
 
 

@@ -42,7 +42,7 @@ PERMISSIONS = "the Manage Server or the Manage Events permission"
 
 @command("2048-mod", "Moderate this server's game nights and boards (Manage Server or Events)")
 def open_page(call: Call) -> Json:
-    if not call.moderates:
+    if not call.member.moderates:
         raise Forbidden(f"That takes {PERMISSIONS}.")
     path = reverse("moderating", args=[call.channel.server_id])
     return private(

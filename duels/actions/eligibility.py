@@ -19,6 +19,10 @@ def why_jev_is_closed(player: Player | None) -> str | None:
         return "Jev is kept for this site's communities. Type /2048 in their Discord channel first."
     if (player is None or player.is_guest) and not settings.JEV_FOR_GUESTS:
         return "Jev plays people who have signed in with Discord."
+    if not launches.is_vouched_for(player):
+        return (
+            "Jev costs this site's host money, and is kept for the servers that they have chosen."
+        )
     return budget.why_no_new_duel(player)
 
 

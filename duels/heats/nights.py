@@ -144,6 +144,8 @@ def _member(night: Night, player: Player) -> Member | None:
     member = night.members.filter(player=player).first()
     if member and member.removed:
         raise Forbidden("You have been removed from this night.")
+    if night.server and not night.server.is_active:
+        raise Forbidden("This night's server has been suspended, or has left this site.")
     if night.server and night.server.excludes(player):
         raise Forbidden("This server's moderators have excluded you from its games.")
     return member

@@ -22,6 +22,7 @@ from duels.models import last_day_of_month
 DEFAULT_HEATS, MOST_HEATS = 5, 10
 LONGEST_TITLE = 60
 MOST_PENDING, MOST_PENDING_FOR_MODERATORS = 3, 10
+MOST_PENDING_IN_A_GUEST_SERVER = 10  # One that added itself.
 FEWEST_FINALISTS, MOST_FINALISTS = 2, 16
 MOST_WEEKS_UNPLAYED = 4
 TIME_TO_GATHER = timedelta(minutes=5)
@@ -96,6 +97,10 @@ def check(maker: Player, plan: Plan, channel: Channel | None) -> None:
     most = MOST_PENDING_FOR_MODERATORS if moderates else MOST_PENDING
     if (pending := Night.objects.filter(maker=maker, ended_at=None).count()) >= most:
         raise TooManyNights(f"You have {pending} nights to come. End one first, on its page.")
+    if server and server.added_itself:
+        in_server = Night.objects.filter(channel__server=server, ended_at=None).count()
+        if in_server >= MOST_PENDING_IN_A_GUEST_SERVER:
+            raise TooManyNights(f"This server has {in_server} nights to come, which is its most.")
 
 
 def check_is_human(player: Player) -> None:

@@ -12,7 +12,7 @@ from arcade.base import times
 from arcade.base.errors import NotFound, Refusal
 from arcade.base.types import Json
 from arcade.discord.commands import Call, command, completes, on_press
-from arcade.discord.messages import button, moment, personal_link, private
+from arcade.discord.messages import button, moment, personal_link, privacy_link, private
 from arcade.discord.models import Server
 from arcade.flows import hosting
 from duels.game.rules.formats import HIGHEST, PEAKS
@@ -117,7 +117,7 @@ def join_night(call: Call, code: str) -> Json:
     elif night.remind_at and server.posts_to_id and call.player.named_in_posts:
         then += " You will get a reminder."
     leaves = button("Leave", f"leave:{night.id}", is_main=False)
-    return private(f"You are in **{title_of(night)}**. {then}", opens, leaves)
+    return private(f"You are in **{title_of(night)}**. {then}", opens, leaves, privacy_link())
 
 
 @on_press("leave:")

@@ -9,6 +9,10 @@ const TIMEOUT_MS = 15_000;
 const attributes = (root, selector, name) =>
   [...root.querySelectorAll(selector)].map((each) => each.getAttribute(name));
 
+// What Discord gave the frame. The SDK needs it again after a reload.
+const launch = [...new URLSearchParams(location.search)].filter(([name]) =>
+  ["frame_id", "instance_id", "platform"].includes(name),
+);
 const ownSheets = attributes(document, SHEETS, "href");
 const ownScripts = attributes(document, "script[src]", "src");
 /** @type {Element[]} */
@@ -49,7 +53,9 @@ export async function mount(url) {
   endVisit();
   borrowedSheets = sheets;
   for (const sheet of sheets) sheet.media = "all";
-  history.replaceState(null, "", response.url + url.hash);
+  const shown = new URL(response.url + url.hash);
+  for (const [name, value] of launch) shown.searchParams.set(name, value);
+  history.replaceState(null, "", shown);
   const main = page.querySelector("main");
   main.append(...page.head.querySelectorAll("script[type='application/json']:not(#constants)"));
   document.querySelector("main").replaceWith(main);

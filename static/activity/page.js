@@ -40,7 +40,8 @@ async function go(address) {
   const path = url.pathname + url.search + url.hash;
   const isOurs = [location.origin, origin].includes(url.origin);
   if (byId("site-menu").matches(":popover-open")) byId("site-menu").hidePopover();
-  if (isOurs && OPENS_HERE.some((pattern) => pattern.test(url.pathname))) {
+  if (isOurs && url.pathname === "/nights") gather.click();
+  else if (isOurs && OPENS_HERE.some((pattern) => pattern.test(url.pathname))) {
     if (host.pass) await offeringRetry(() => mount(new URL(path, location.origin)));
   } else openOutside(isOurs ? origin + path : url.href);
 }
@@ -51,15 +52,19 @@ const openOutside = (url) => offeringRetry(() => discord.commands.openExternalLi
 async function signIn() {
   await discord.ready();
   const terms = { client_id: clientId, response_type: "code", prompt: "none", scope: ["identify"] };
-  const { code } = await discord.commands.authorize(terms).catch(() => {
-    const message = "Tile Arcade needs your Discord name, and nothing else, to sign you in.";
+  const { code } = await discord.commands.authorize(terms).catch((error) => {
+    const cause = `${Object(error).message ?? ""}`;
+    const message = /denied|cancel/i.test(cause)
+      ? "Tile Arcade needs your Discord name, and nothing else, to sign you in."
+      : `Discord could not sign you in (${cause || "it gave no reason"}). If this goes on, the site's host should run tile-arcade doctor.`;
     throw new Refusal(403, { error: "not_authorized", message });
   });
   const claim = { code, instance_id: discord.instanceId };
   const { token, access_token, opens } = await post("/api/v1/activity/session", claim);
   await discord.commands.authenticate({ access_token });
   host.pass = token;
-  await go(opens); // A tap before then would be left behind with the page that it was made on.
+  // After a reload, the address is the page that they were on.
+  await go(location.pathname === "/" ? opens : location.href); // A tap before then would be left behind with the page that it was made on.
   showNight();
   setInterval(showNight, NIGHT_POLL_MS);
 }
@@ -87,7 +92,7 @@ addEventListener("submit", (event) => {
   if (event.defaultPrevented || form.method === "dialog") return;
   event.preventDefault();
   // Such a form needs a cookie, so its page is for the browser.
-  if (form.method === "post") return openOutside(origin + location.pathname + location.search);
+  if (form.method === "post") return openOutside(origin + location.pathname);
   go(`?${new URLSearchParams([...new FormData(form)].map(([name, value]) => [name, `${value}`]))}`);
 });
 Object.assign(host, { go, reload: () => go(location.href) });

@@ -12,6 +12,9 @@ export const host = {
   pass: null,
 };
 
+/** Inside Discord, someone may be typing in its chat, and their keys would become moves. */
+export const mayTakeFocus = () => !host.pass || document.hasFocus();
+
 export function endVisit() {
   visit.abort();
   visit = new AbortController();

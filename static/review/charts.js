@@ -1,6 +1,6 @@
 // Score, lead, room and time by round. Each chart shows the replay's round, and can set it.
 import { element, formatNumber } from "../arcade/dom.js";
-import { listen } from "../arcade/visit.js";
+import { listen, onLeaving } from "../arcade/visit.js";
 import uPlot from "../vendor/uplot.js";
 import { box, count, duration, note, span } from "./parts.js";
 
@@ -118,7 +118,12 @@ export class Charts {
     const needle = box("needle");
     plot.over.append(needle);
     this.#seekOnDrag(plot);
-    new ResizeObserver(() => holder.clientWidth && plot.setSize({ width: holder.clientWidth, height: HEIGHT })).observe(holder);
+    const observer = new ResizeObserver(() => holder.clientWidth && plot.setSize({ width: holder.clientWidth, height: HEIGHT }));
+    observer.observe(holder);
+    onLeaving(() => {
+      observer.disconnect();
+      plot.destroy();
+    });
     this.#charts.push({ plot, needle, lines, readouts, format });
     return card;
   }

@@ -30,6 +30,9 @@ def all_set_up(site, jev, discord, settings):
     settings.SECRET_KEY = (site.data_dir / "secret.key").read_text().strip()
     discord.application["redirect_uris"] = [f"{origin}/accounts/discord/login/callback/"]
     discord.application["interactions_endpoint_url"] = f"{origin}/discord/interactions"
+    discord.application["privacy_policy_url"] = f"{origin}/privacy"
+    discord.application["terms_of_service_url"] = f"{origin}/terms"
+    settings.ARCADE_CONTACT = discord.env["ARCADE_CONTACT"] = "host@example.org"
     call_command("register_discord_commands", stdout=StringIO())
 
 
@@ -44,13 +47,13 @@ def faults():
 @pytest.mark.once  # Its site is embedded on both set-ups.
 def test_the_command_passes_a_sound_site_and_fails_another(site, jev, discord, monkeypatch):
     done = site.run("doctor")
-    assert (done.returncode, done.stdout.count("skip  ")) == (0, 4)
+    assert (done.returncode, done.stdout.count("skip  ")) == (0, 5)
 
     monkeypatch.setattr(
         site, "env", site.env | discord.env | {k: str(v) for k, v in jev.env.items()}
     )
     done = site.run("doctor")
-    assert (done.returncode, done.stdout.count("ok    "), len(jev.requests)) == (0, 7, 1)
+    assert (done.returncode, done.stdout.count("ok    "), len(jev.requests)) == (0, 9, 1)
     assert "198.51.100.7" in done.stdout
 
     jev.has_credit = False
@@ -110,8 +113,9 @@ def test_what_is_left_to_do_at_the_services(jev, discord):
     jev.has_credit = False
     discord.registered.pop()
     discord.application["redirect_uris"] = ["https://old.example.org/"]
+    discord.application["privacy_policy_url"] = None
     found = faults()
-    for cure in ("Add credit", "register_discord_commands", "under OAuth2, Redirects"):
+    for cure in ("Add credit", "register_discord_commands", "under OAuth2, Redirects", "/privacy"):
         assert cure in found
 
     jev.has_credit, jev.mode = True, "nonsense"

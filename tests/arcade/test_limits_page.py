@@ -78,6 +78,10 @@ ROWS = {
         value(PLANNING, "MOST_FINALISTS"),
         value("duels.heats.nights", "LONGEST_NAME"),
     ],
+    "Servers that add themselves": [
+        *values("arcade.discord.admission", "NEW_SERVERS", "NEW_SERVERS_OF_ONE", "MOST_CHANNELS"),
+        value(PLANNING, "MOST_PENDING_IN_A_GUEST_SERVER"),
+    ],
     "Wrong codes for a night": values("duels.heats.views", "WRONG_CODES"),
     "Reports": values("duels.heats.reporting", "REPORTS", "LONGEST_REASON"),
     "Players whose challenges you block": values("arcade.accounts.blocking", "MOST_BLOCKED"),

@@ -7,6 +7,7 @@ import pytest
 from django.core.management import call_command
 from django.test import Client
 
+from arcade.accounts.callers import SESSION_BACKEND
 from arcade.accounts.models import Player
 from arcade.base import addresses, passes
 from arcade.discord import launches
@@ -132,19 +133,18 @@ def test_a_pass_ends_with_time_a_ban_or_the_setting_and_cannot_be_altered(
     assert not works()
 
 
-def test_only_its_own_page_may_be_framed_only_by_discord_and_only_when_on(
-    client, discord, settings
-):
+def test_only_its_own_empty_page_may_be_framed_and_only_when_on(client, discord, settings):
     def framers(path):
         response = client.get(path)
         policy = response["Content-Security-Policy"].partition("frame-ancestors ")[2]
         return response.get("X-Frame-Options"), {*policy.partition(";")[0].split()}
 
-    old_header, ancestors = framers("/?frame_id=1")
-    assert (old_header, "https://discord.com" in ancestors) == (None, True)
-    assert all(each.endswith(("discord.com", "discordapp.com")) for each in ancestors)
     nobody = ("DENY", {"'none'"})
-    assert [framers(path) for path in ("/", "/daily?frame_id=1", "/admin/login/")] == [nobody] * 3
+    assert [framers(path) for path in ("/", "/daily", "/admin/login/")] == [nobody] * 3
+    client.force_login(person("A private name"), SESSION_BACKEND)
+    for path in ("/?frame_id=1", "/players/me?frame_id=1", "/admin/?frame_id=1"):
+        assert framers(path) == (None, set())
+        assert client.get(path).text == Client().get("/?frame_id=1").text
     settings.DISCORD_ACTIVITY = False
     assert (framers("/?frame_id=1"), sign_in(discord.launch()).status_code) == (nobody, 404)
 

@@ -8,12 +8,14 @@ from django.core.management import call_command
 from django.utils import timezone
 from playwright.sync_api import expect, sync_playwright
 
+from arcade.flows import hosting
 from duels.game.rules.board import legal_moves
 from duels.heats.models import Night, NightHeat
 from duels.models import Duel
 from tests import chromium
 from tests.conftest import PHONE
 from tests.duels.pages import cells, press, wait_for_spawn
+from tests.duels.players import person
 from tests.site import wait_for
 from tests.standins.discord import ADA, BO, CHANNEL
 from tests.standins.discord_frame import FrameStandIn
@@ -136,6 +138,47 @@ def test_the_sites_own_pages_play_there_and_nothing_else_is_framed(site, discord
     refused = framed(page, proxy.address(discord.launch(instance_id="i-2", channel_id="5")))
     expect(refused.locator("#trouble")).to_contain_text("not approved yet")
     outsider = page.context.browser.new_page()  # Whose policy violations are the point.
-    for elsewhere in ({"host": "elsewhere.test"}, {"path": "/daily"}):
-        with outsider.expect_console_message(lambda said: "frame-ancestors" in said.text):
-            outsider.goto(proxy.address(discord.launch(), **elsewhere))
+    with outsider.expect_console_message(lambda said: "frame-ancestors" in said.text):
+        outsider.goto(proxy.address(discord.launch(), path="/daily"))
+
+
+def test_a_reload_comes_back_to_its_page_and_the_chat_keeps_its_keys(
+    site, discord, proxy, new_page
+):
+    page = new_page()
+    ada = framed(page, proxy.address(discord.launch()))
+    click(ada, "Game night")
+    expect(ada.locator("#night-count")).to_have_text("1 player")
+    page.evaluate("(code) => given.set('code', code)", discord.launch()["code"])
+    with ada.expect_navigation():
+        ada.evaluate("setTimeout(() => location.reload())")
+    expect(ada.locator("#night-count")).to_have_text("1 player")
+
+    page.locator("#chat").focus()
+    night = Night.objects.get()
+    hosting.join(night.id, person("Bo"))
+    hosting.start(night.id, night.maker)
+    wait_for(lambda: NightHeat.objects.update(starts_at=timezone.now()), what="the heat")
+    expect(ada.locator("#moves-left")).to_have_text("0 moves made")
+    page.keyboard.type("and sad")
+    hosting.end(night.id, night.maker)
+    expect(ada.locator("#result")).to_be_visible()
+    page.keyboard.type(" too")
+    expect(page.locator("#chat")).to_have_value("and sad too")
+
+    ada.locator("#result-night").click()
+    click(ada, "Hold another night", "link")
+    wait_for(lambda: Night.objects.count() == 2, what="the second night")
+    assert "OPEN_EXTERNAL_LINK" not in str(page.evaluate("commands"))
+
+
+@pytest.mark.parametrize(
+    ("cause", "words"),
+    [
+        ("access_denied", "needs your Discord name"),
+        ("Missing redirect_uri", "Missing redirect_uri"),
+    ],
+)
+def test_a_refusal_is_told_from_a_wrong_set_up(site, discord, proxy, new_page, cause, words):
+    frame = framed(new_page(), proxy.address(discord.launch(), fails=cause))
+    expect(frame.locator("#trouble")).to_contain_text(words)

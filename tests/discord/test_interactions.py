@@ -210,7 +210,7 @@ def test_registering_waits_out_a_rate_limit_and_prints_the_invite(discord, setti
         "2048-night",
         "2048-settings",
     }
-    assert "client_id=42&scope=applications.commands" in output.getvalue()
+    assert "client_id=42&scope=bot+applications.commands" in output.getvalue()
     settings.DISCORD_BOT_TOKEN = "wrong"
     with pytest.raises(CommandError, match="DISCORD_BOT_TOKEN"):
         call_command("register_discord_commands")

@@ -14,7 +14,8 @@ import httpx
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 GUILD, CHANNEL = "900000000000000001", "900000000000000002"
-MANAGE_SERVER, MANAGE_EVENTS = 1 << 5, 1 << 33
+ADMINISTRATOR, MANAGE_SERVER, MANAGE_EVENTS = 1 << 3, 1 << 5, 1 << 33
+HOST = {"id": "1234567890123456700", "username": "host"}
 ADA = {"id": "1234567890123456789", "username": "ada", "global_name": "Ada", "avatar": None}
 BO = {"id": "1234567890123456790", "username": "bo", "global_name": None, "avatar": None}
 
@@ -34,6 +35,7 @@ class DiscordStandIn:
         self.messages = []  # The bot's, each with its `channel` and number of `edits`.
         self.channel_refusal = None  # A status and a body.
         self.forums = set()
+        self.trust = True  # As httpx's `verify`, for a site on https.
         self.lost_replies = 0  # Posts that arrive, but are answered with a 502.
         self.authorizations, self.registered = [], []
         self.codes, self.instances = {}, {}
@@ -54,6 +56,7 @@ class DiscordStandIn:
             "verify_key": self.env["DISCORD_PUBLIC_KEY"],
             "redirect_uris": [],
             "interactions_endpoint_url": None,
+            "owner": {"id": HOST["id"]},
         }
 
     def __enter__(self):
@@ -116,11 +119,23 @@ class DiscordStandIn:
         signature = self._key.sign(timestamp.encode() + body).hex()
         return body, {"X-Signature-Ed25519": signature, "X-Signature-Timestamp": timestamp}
 
+    def accepts_endpoint(self, url):
+        """It must answer a signed ping, and refuse a forged one."""
+        body, headers = self.sign({"type": 1})
+        try:
+            good, bad = (
+                httpx.post(url, content=each, headers=headers, verify=self.trust)
+                for each in (body, body + b" ")
+            )
+        except httpx.HTTPError:
+            return False
+        return (good.is_success and good.json(), bad.status_code) == ({"type": 1}, 401)
+
     def interact(self, site, interaction):
         """Send it to a live site, with Discord's own deadline."""
         body, headers = self.sign(interaction)
         url = f"{site.url}/discord/interactions"
-        answer = httpx.post(url, content=body, headers=headers, timeout=3).json()
+        answer = httpx.post(url, content=body, headers=headers, timeout=3, verify=self.trust).json()
         if answer["type"] == 5:
             self.late[interaction["token"]] = [{"loading": True, **answer.get("data", {})}]
         return answer
@@ -234,6 +249,11 @@ class _Handler(BaseHTTPRequestHandler):
     def as_bot(self, method, *path):
         if self.headers["Authorization"] != "Bot bot-token":
             return 401, {"message": "401: Unauthorized"}
+        if path == ("@me",) and method == "PATCH":
+            url = json.loads(self.body)["interactions_endpoint_url"]
+            if not self.stand_in.accepts_endpoint(url):
+                return 400, {"message": "Invalid Form Body", "code": 50035}
+            self.stand_in.application["interactions_endpoint_url"] = url
         if path == ("@me",):
             return 200, self.stand_in.application
         if path[:2] == ("42", "activity-instances"):
@@ -245,7 +265,8 @@ class _Handler(BaseHTTPRequestHandler):
             return 200, self.stand_in.registered
         if not is_valid_command(command := json.loads(self.body)):
             return 400, {"message": "Invalid Form Body", "code": 50035}
-        self.stand_in.registered.append(command)
+        others = [each for each in self.stand_in.registered if each["name"] != command["name"]]
+        self.stand_in.registered[:] = [*others, command]
         return 201, command
 
     def in_server(self, method, kind, key, path):

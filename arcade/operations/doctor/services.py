@@ -9,7 +9,7 @@ from django.conf import settings
 from django.urls import reverse
 
 from arcade.discord import rest
-from arcade.discord.activity import ENTRY_POINT
+from arcade.discord.activity import ENTRY_POINT, UNTIL_VERIFIED
 from arcade.discord.commands import COMMANDS
 from arcade.discord.sign_in import callback_url
 from arcade.operations.doctor import Fault, NotSetUp, site
@@ -81,14 +81,42 @@ def discord_commands() -> str:
         raise Fault(f"Set DISCORD_PUBLIC_KEY={application['verify_key']}, and restart.")
     if application.get("interactions_endpoint_url") != settings.ARCADE_ORIGIN + path:
         raise Fault(
-            f"Paste {settings.ARCADE_ORIGIN}{path} into General Information, Interactions "
-            "Endpoint URL. Discord takes only a public https address."
+            f"The Interactions Endpoint URL is not {settings.ARCADE_ORIGIN}{path}. Run "
+            "`tile-arcade setup`. Discord takes only a public https address."
         )
     site.ask("POST", path, "error", json={})  # Unsigned, so the site's refusal is the right answer.
     listed = rest.call_as_bot("GET", f"/applications/{application['id']}/commands")
     if missing := COMMANDS.keys() - {command["name"] for command in listed}:
         raise Fault(f"Discord lacks /{min(missing)}. Run `tile-arcade register_discord_commands`.")
     return "Discord has the site's commands, public key and interactions URL."
+
+
+def discord_policies() -> str:
+    _need("DISCORD_BOT_TOKEN")
+    if left := _policy_steps(_application()):
+        raise Fault(" ".join(left))
+    if not settings.ARCADE_CONTACT:
+        raise Fault("The privacy page names no contact. Set ARCADE_CONTACT to an email address.")
+    return "The portal links the privacy policy and the terms."
+
+
+def left_for_the_portal() -> list[str]:
+    application = _application()
+    has_redirect = callback_url() in (application.get("redirect_uris") or [])
+    redirect = [] if has_redirect else [f"Under OAuth2, Redirects, add {callback_url()}"]
+    return redirect + _policy_steps(application)
+
+
+def _policy_steps(application: dict[str, Any]) -> list[str]:
+    fields = {
+        "privacy_policy_url": ("Privacy Policy URL", reverse("privacy")),
+        "terms_of_service_url": ("Terms of Service URL", reverse("terms")),
+    }
+    return [
+        f"Under General Information, set {label} to {settings.ARCADE_ORIGIN}{path}"
+        for field, (label, path) in fields.items()
+        if (application.get(field) or "").rstrip("/") != settings.ARCADE_ORIGIN + path
+    ]
 
 
 def discord_activity() -> str:
@@ -110,7 +138,7 @@ def discord_activity() -> str:
             f"{url} does not give the Activity. Under Activities, URL Mappings, map / to {host}, "
             "and restart the site if DISCORD_ACTIVITY is new."
         )
-    return "Discord's proxy gives the Activity, and the app launcher has it."
+    return "Discord's proxy gives the Activity, and the app launcher has it. " + UNTIL_VERIFIED
 
 
 def _application() -> dict[str, Any]:
@@ -129,4 +157,4 @@ def _need(switch: str, *others: str) -> None:
         raise NotSetUp(f"{switch} is not set.")
     for name in others:
         if not getattr(settings, name):
-            raise Fault(f"Set {name} too. docs/discord.md says where to find it.")
+            raise Fault(f"Set {name} too. `tile-arcade setup` does.")

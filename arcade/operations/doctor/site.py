@@ -10,8 +10,8 @@ from django.urls import reverse
 from websockets.exceptions import WebSocketException
 from websockets.sync.client import connect
 
-from arcade.operations import health, start_up
-from arcade.operations.doctor import Fault
+from arcade.operations import backups, health, start_up
+from arcade.operations.doctor import Fault, NotSetUp
 
 TIMEOUT_SECONDS = 10
 CLAIMED_ADDRESS = "192.0.2.1"  # Set aside for examples, so no real proxy has it.
@@ -23,6 +23,14 @@ def storage() -> str:
     except ImproperlyConfigured as error:
         raise Fault(error) from None
     return "The database and Redis answer." if settings.REDIS_URL else "The database answers."
+
+
+def nightly_backups() -> str:
+    if not settings.ARCADE_BACKUPS:
+        raise NotSetUp("ARCADE_BACKUPS is 0.")
+    if fault := backups.fault():
+        raise Fault(fault)
+    return backups.state()
 
 
 def ask(method: str, path: str, expected: str, **options: Any) -> dict[str, Any]:

@@ -3,7 +3,7 @@ import { explain, post } from "../../arcade/api.js";
 import { openDialog } from "../../arcade/dialog.js";
 import { byId, copyField, pageData, write } from "../../arcade/dom.js";
 import { knowTime, msUntil } from "../../arcade/time.js";
-import { host, later, pause, repeat } from "../../arcade/visit.js";
+import { host, later, mayTakeFocus, pause, repeat } from "../../arcade/visit.js";
 import { BoardView } from "../board.js";
 import { Guide } from "../guide.js";
 import { describeBoard, describeRow } from "../rules.js";
@@ -233,4 +233,4 @@ if (snapshot.goal) {
 update(snapshot);
 repeat(render, TICK_MS);
 if (isPlayer) near.recover();
-byId("duel").focus({ preventScroll: true, focusVisible: false });
+if (mayTakeFocus()) byId("duel").focus({ preventScroll: true, focusVisible: false });

@@ -10,9 +10,11 @@ CHECKS = {
     "Site": site.health_report,
     "Websockets": site.websockets,
     "Client addresses": site.client_addresses,
+    "Backups": site.nightly_backups,
     "TypeSafe": services.typesafe,
     "Discord sign-in": services.discord_sign_in,
     "Discord commands": services.discord_commands,
+    "Discord policies": services.discord_policies,
     "Discord Activity": services.discord_activity,
 }
 NEED_THE_SITE = (site.websockets, site.client_addresses)

@@ -1,0 +1,24 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from django.core.management import BaseCommand, CommandError
+
+from arcade.operations import backups
+
+
+class Command(BaseCommand):
+    help = "Put a backup in place of the stopped site's data, which is kept beside the backups."
+    requires_system_checks = []
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("folder", type=Path, nargs="?", help="else the latest nightly backup")
+
+    def handle(self, *args: Any, folder: Path | None, **options: Any) -> None:
+        if not (source := folder or next(reversed(backups.nightly()), None)):
+            raise CommandError(f"There is no nightly backup in {backups.folder()}. Name a folder.")
+        try:
+            kept = backups.restore(source)
+        except (backups.Failed, OSError) as error:
+            raise CommandError(error) from None
+        self.stdout.write(f"Restored {source}. Start the site. What it had is in {kept}")

@@ -1,0 +1,180 @@
+"""From an empty folder to a second server's game night, through `setup` and a real Caddy."""
+
+import os
+import re
+import shutil
+import ssl
+import stat
+import subprocess
+import sys
+from argparse import ArgumentParser
+from contextlib import contextmanager
+from types import SimpleNamespace
+
+import pytest
+from django.core.exceptions import ImproperlyConfigured
+from playwright.sync_api import expect
+
+from arcade.operations import questions
+from tests.conftest import PHONE
+from tests.leaderboards.servers import said
+from tests.leaderboards.test_night_page import give_up
+from tests.site import ROOT, Site, free_port, wait_for
+from tests.standins.discord import ADA, BO, HOST, MANAGE_SERVER, buttons_in, holding, link_in
+
+SECOND = {"guild_id": "55", "channel_id": "56"}
+PASSWORD = "a long enough password"
+# Its certificate comes from an authority of its own, which only this test trusts.
+LOCAL_CADDY = """{
+    admin off
+    skip_install_trust
+    default_bind 127.0.0.1
+    auto_https disable_redirects
+}
+import %s
+"""
+
+
+@contextmanager
+def caddy(folder, origin, upstream):
+    folder.mkdir()
+    (folder / "Caddyfile").write_text(LOCAL_CADDY % (ROOT / "deploy/Caddyfile"))
+    own = dict.fromkeys(["XDG_DATA_HOME", "XDG_CONFIG_HOME"], str(folder))
+    env = {"PATH": os.environ["PATH"], "ARCADE_ORIGIN": origin, "ARCADE_UPSTREAM": upstream, **own}
+    with subprocess.Popen(["caddy", "run"], cwd=folder, env=env) as process:
+        try:
+            wait_for(lambda: list(folder.glob("caddy/certificates/local/localhost/*.crt")))
+            yield folder / "caddy/pki/authorities/local/root.crt"
+        finally:
+            process.kill()
+
+
+@pytest.mark.database
+@pytest.mark.skipif(not shutil.which("caddy"), reason="It needs Caddy.")
+def test_from_an_empty_folder_to_a_second_servers_night(tmp_path, discord, new_database, new_page):
+    (folder := tmp_path / "site").mkdir()
+    origin = f"https://localhost:{free_port()}"
+    services = new_database() | {"REDIS_URL": os.environ.get("REDIS_URL", "")}
+    site = Site(
+        folder, **services, DISCORD_BASE_URL=discord.url, DJANGO_SUPERUSER_PASSWORD=PASSWORD
+    )
+    del site.env["ARCADE_ORIGIN"]
+    answers = ["--origin", origin, "--bot-token", "bot-token", "--client-secret", "client-secret"]
+    answers += ["--contact", "host@example.org", "--admin", "host", "--no-input"]
+
+    with caddy(tmp_path / "caddy", origin, f"127.0.0.1:{site.port}") as authority:
+        site.env["SSL_CERT_FILE"] = str(authority)
+        discord.trust = ssl.create_default_context(cafile=authority)
+        piped = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
+        setup = subprocess.Popen(site.command("setup", *answers), env=site.env, cwd=folder, **piped)
+        wait_for(lambda: (folder / "seed.key").exists() or setup.poll() is not None)
+        with setup, site:
+            first = setup.communicate(timeout=150)[0]
+            assert re.findall(r"^  Under .* (\S+)$", first, re.M) == [
+                f"{origin}{path}"
+                for path in ("/accounts/discord/login/callback/", "/privacy", "/terms")
+            ], first
+            assert (first.count("/oauth2/authorize?"), setup.returncode) == (1, 1)
+            assert not re.search(f"bot-token|client-secret|{PASSWORD}", first + site.log())
+
+            written = (folder / ".env").read_text()
+            discord.application |= {
+                "redirect_uris": [f"{origin}/accounts/discord/login/callback/"],
+                "privacy_policy_url": f"{origin}/privacy",
+                "terms_of_service_url": f"{origin}/terms",
+            }
+            again = site.run("setup", "--no-input")
+            assert (again.returncode, "portal:" in again.stdout) == (0, False), again.stdout
+            assert (folder / ".env").read_text() == written
+            play_in_a_second_server(SimpleNamespace(url=origin), discord, new_page)
+
+
+def play_in_a_second_server(site, discord, new_page):
+    def send(interaction):
+        answer = discord.interact(site, interaction)
+        late = discord.late.get(interaction["token"])
+        if late:  # On a busy machine.
+            wait_for(lambda: len(late[-1].get("content", "")) > len("Done."))
+        return {"data": late[-1]} if late else answer
+
+    def approve(member, **place):
+        offer = send(discord.command(member=member, **place))
+        return send(discord.press(buttons_in(offer)[0], member=member, **place))
+
+    assert "is approved" in said(approve(holding(0, HOST)))
+    manager = holding(MANAGE_SERVER, ADA)
+    assert "Ask the site's host" in said(send(discord.command(member=manager, **SECOND)))
+    host = new_page(ignore_https_errors=True)
+    host.goto(f"{site.url}/admin/")
+    host.get_by_label("Username").fill("host")
+    host.get_by_label("Password", exact=False).first.fill(PASSWORD)
+    host.keyboard.press("Enter")
+    expect(host.locator("#to-do")).to_contain_text("Nothing is being deleted")
+    host.goto(f"{site.url}/admin/accounts/siteoptions/")
+    host.locator("[name=open_to_servers]").check()
+    with host.expect_navigation():
+        host.locator("[name=_save]").click()
+    host.goto(site.url)
+    expect(host.get_by_role("link", name="Add to Discord")).to_have_attribute(
+        "href", re.compile("=42&")
+    )
+
+    assert "is approved" in said(approve(manager, **SECOND))
+    invitation = send(discord.command("2048-night", options={"when": "now", "heats": 1}, **SECOND))
+    pages = []
+    for discord.user in (ADA, BO):
+        pages.append(new_page(ignore_https_errors=True, **PHONE))
+        pages[-1].goto(
+            link_in(send(discord.press(buttons_in(invitation)[0], discord.user, **SECOND)))
+        )
+    for page in pages:
+        page.wait_for_url("**/duels/*")
+        expect(page.locator("#heat-countdown")).to_be_hidden()
+        for key in ("ArrowUp", "ArrowLeft", "ArrowDown"):
+            page.keyboard.press(key)
+        expect(page.locator("#moves-left")).to_have_text(re.compile("^[1-3] moves? made"))
+        give_up(page)
+    pages[0].locator("#result-night").click()
+    expect(pages[0].locator("#podium li")).to_have_count(2)
+    pages[0].goto(f"{site.url}/servers/55")
+    expect(pages[0].locator("#board tbody tr")).to_have_count(2)
+
+
+@pytest.fixture
+def ask(tmp_path, monkeypatch, discord):
+    """The first half of `setup`, in a folder of its own, for someone who types these lines."""
+
+    def run(*flags, typed=()):
+        lines, parser = iter(typed), ArgumentParser()
+        monkeypatch.chdir(tmp_path)
+        monkeypatch.setattr(os, "environ", {"DISCORD_BASE_URL": discord.url})
+        monkeypatch.setattr(sys.stdin, "isatty", lambda: bool(typed))
+        for asker in ("builtins.input", "arcade.operations.questions.getpass"):
+            monkeypatch.setattr(asker, lambda words: next(lines))
+        questions.add_arguments(parser)
+        questions.ask_and_write(parser.parse_args(flags))
+        return (tmp_path / ".env").read_text()
+
+    return run
+
+
+def test_it_asks_again_after_a_slip_and_keeps_what_env_had(ask, tmp_path, capsys):
+    kept = "# Mine\nBLOCKS_SEED='an island'\n"
+    had = f"\ufeffARCADE_ORIGIN=\n{kept}ARCADE_DEBUG=off".replace("\n", "\r\n")
+    (tmp_path / ".env").write_bytes(had.encode())
+    typed = ["http://x.org", " Tiles.Example.org/ ", "wrong", "Bot bot-token", "", "client-secret"]
+    written = ask(typed=[*typed, "me", "me@example.org", ""])
+    assert written.startswith(f"ARCADE_ORIGIN=https://tiles.example.org\n{kept}ARCADE_DEBUG=off\n")
+    assert "DISCORD_CLIENT_ID=42\n" in written
+    assert f"DISCORD_OWNER_ID={HOST['id']}\n" in written
+    assert stat.S_IMODE((tmp_path / ".env").stat().st_mode) == 0o600
+    printed = capsys.readouterr().out
+    assert ("did not accept" in printed, "bot-token" in printed) == (True, False)
+    assert ask(typed=["never read"]) == written
+    assert ask("--contact", "you@example.org") == written.replace("me@", "you@")
+
+
+def test_a_script_is_told_which_flag_is_missing_and_nothing_is_written(ask, tmp_path):
+    with pytest.raises(ImproperlyConfigured, match="--client-secret"):
+        ask("--origin", "tiles.example.org", "--bot-token", "bot-token")
+    assert not (tmp_path / ".env").exists()
