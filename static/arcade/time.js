@@ -28,7 +28,7 @@ export function hearPageTime(now) {
     performance.getEntriesByType("navigation")
   );
   hearTime(now);
-  deviceLeadMs -= performance.now() - load.responseStart;
+  if (load) deviceLeadMs -= performance.now() - load.responseStart;
 }
 
 async function ask() {

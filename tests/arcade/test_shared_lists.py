@@ -50,7 +50,7 @@ def test_watch_shares_its_cards_and_puts_the_most_watched_first():
     presence.count_spectators(bo.duel["id"], "a process", 7)
     (first, reading), (second, sharing) = read("/watch"), read("/watch")
     assert first.index(">Bo<") < first.index("7 watching") < first.index(">Ada<")
-    assert (first == second, reading > sharing == 2) == (True, True)
+    assert (first == second, reading > sharing == 3) == (True, True)
 
 
 @pytest.mark.parametrize("take_back", [ban, hide, standings.withdraw])

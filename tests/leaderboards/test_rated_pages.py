@@ -45,7 +45,7 @@ def test_a_race_against_a_recording_and_then_a_challenge_as_both_see_them(site, 
 
     bo.locator("#result").get_by_role("link", name="Ada").click()
     expect(bo.locator("#against-you")).to_contain_text("you have won 0 and lost 1")
-    bo.get_by_role("button", name="Challenge").click()
+    bo.get_by_role("button", name="Challenge to").click()
     opened_duel(bo)
     ada.get_by_role("button", name="Decline").click()
     expect(ada.locator("#today .challenge")).to_be_hidden()

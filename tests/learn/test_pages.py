@@ -65,7 +65,7 @@ def test_from_a_first_visit_to_a_star_on_1024_and_on_2048(site, new_page):
     page = new_page(**PHONE)
     thumb = Thumb(page)
     held = []  # The first tap comes before the script that answers it, as on a slow line.
-    page.route("**/duels/start.js", lambda route: held.append(route), times=1)
+    page.route("**/arcade/common.js", lambda route: held.append(route), times=1)
     page.goto(site.url, wait_until="commit")
     for first in (
         button(page, "Play"),
