@@ -171,7 +171,9 @@ def _database() -> str:
     """Less the password, which any user of this machine could read among a command's arguments."""
     known = connection.get_connection_params().items()
     plain = {
-        name: each for name, each in known if isinstance(each, str | int) and name != "password"
+        name: str(each)
+        for name, each in known
+        if isinstance(each, str | int) and name != "password"
     }
     return f"--dbname={make_conninfo(**plain)}"
 

@@ -168,7 +168,9 @@ def _overview(server: Server, request: HttpRequest) -> dict[str, Any]:
     if not search:
         latest = _members(server).values("player").annotate(at=Max("seen_at")).order_by("-at")
         people = people.filter(pk__in=[row["player"] for row in latest[:MOST_LISTED]])
-    acts = server.acts.select_related("by", "player", "night", "finish__heat").order_by("-pk")
+    acts = server.acts.select_related(
+        "by__hidden", "player__hidden", "night", "finish__heat"
+    ).order_by("-pk")
     return {
         "server": server,
         "doubted": _described(server, doubted)[:MOST_LISTED],

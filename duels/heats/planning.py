@@ -126,7 +126,8 @@ def plan_next(ended: Night) -> Night | None:
     ended.weekly_at = None
     ended.save(update_fields=["weekly_at"])
     unplayed = 0 if ended.members.filter(points__gt=0).exists() else ended.weeks_unplayed + 1
-    if unplayed >= MOST_WEEKS_UNPLAYED or not (ended.channel and ended.channel.is_approved):
+    is_welcome = ended.channel and ended.channel.is_approved and not ended.is_maker_out
+    if unplayed >= MOST_WEEKS_UNPLAYED or not is_welcome:
         return None
     zone = ZoneInfo(ended.time_zone)
     last = datetime.combine(ended.planned_at.astimezone(zone), hour, zone)

@@ -66,7 +66,12 @@ export class NightView {
   /** It has the leaders and their latest finishes alone, and no `you`. @param {Scene} said */
   #hearSocket(said) {
     const { you, phase, players } = this.night;
-    if (said.own !== you.id || (said.phase === "over") !== (phase === "over")) this.#refresh();
+    if (said.own !== you.id || (said.phase === "over") !== (phase === "over")) {
+      // If they still differ, the socket is older than a sign-in in another tab.
+      this.#refresh().then(
+        (did) => did && said.own !== this.night.you.id && this.socket.reconnect(),
+      );
+    }
     if (said.phase !== "over") this.#show({ ...said, you, ...(this.#showsAll && { players }) });
   }
 
@@ -81,15 +86,18 @@ export class NightView {
     if (!document.hidden && !(this.socket.isOpen && this.night.phase === "over")) this.#refresh();
   }
 
+  /** Whether the site answered. */
   async #refresh() {
     try {
       const night = await get(`${this.path}?all=${this.#showsAll}&away=${this.#isAway}`);
       hearTime(night.now);
       this.#show(night);
       this.#say("");
+      return true;
     } catch (error) {
       this.#say(error instanceof Refusal ? error.message : "No connection. Trying again…");
       if (!(error instanceof Refusal)) later(() => this.socket.isOpen && this.#refresh(), POLL_MS);
+      return false;
     }
   }
 

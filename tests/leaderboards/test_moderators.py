@@ -8,6 +8,7 @@ import pytest
 from django.test import Client
 from django.utils import timezone
 
+from arcade.accounts import sanctions
 from arcade.accounts.models import Block
 from arcade.discord.models import Channel, Exclusion, Server
 from arcade.flows import places
@@ -246,6 +247,10 @@ def test_the_download_erasure_and_retention_cover_it_all(played):
     ]
     assert b"By Cy" in files.read("nights-made.json")
 
+    assert ">Cy<" in played.mod.client.get(PAGE).text
+    sanctions.hide(cy.player, "A test")
+    assert ">Cy<" not in played.mod.client.get(PAGE).text
+    sanctions.unhide(cy.player)
     erasure.erase(cy.player, CY["id"], by="a test")
     assert not Night.objects.exclude(title="").exists()
     assert (Block.objects.count(), Report.objects.count()) == (0, 1)

@@ -170,10 +170,12 @@ def test_the_owner_chooses_who_makes_nights_and_nobody_has_many(community, disco
 
 
 def test_a_title_goes_out_of_sight_with_its_maker(community):
-    night = community.night(community.bo, title="Rude")
+    night = community.night(community.bo, title="Rude", weekly=True)
     sanctions.hide(community.ada.player, "A test")
     assert night.post(community.bo, "join").json()["title"] == "Game night"
     assert "Rude" not in community.bo.client.get("/").text
+    community.moderate(f"end {night.id}")
+    assert Night.objects.count() == 1  # Nor does it repeat.
 
 
 def test_a_final_is_for_the_top_few_and_its_winner_is_the_champion(community):

@@ -2,6 +2,7 @@ from django.db import models
 from django.utils import timezone
 
 from arcade.accounts.models import Player
+from arcade.accounts.visibility import is_withheld
 from arcade.discord.models import Server
 from duels.heats.models.finishes import Finish
 from duels.heats.models.nights import Night
@@ -35,6 +36,14 @@ class Act(models.Model):
 
     def __str__(self) -> str:
         return self.get_kind_display()
+
+    @property
+    def actor(self) -> Player | None:
+        return None if self.by and is_withheld(self.by) else self.by
+
+    @property
+    def subject(self) -> Player | None:
+        return None if self.player and is_withheld(self.player) else self.player
 
     @property
     def is_about_a_night(self) -> bool:

@@ -93,11 +93,13 @@ class Night(models.Model):
     @property
     def name(self) -> str:
         """A title goes out of sight with its maker."""
-        if self.title and not self._is_maker_withheld():
+        if self.title and not self.is_maker_out:
             return self.title
         return f"{self.final_of:%B}'s final" if self.final_of else "Game night"
 
-    def _is_maker_withheld(self) -> bool:
+    @property
+    def is_maker_out(self) -> bool:
+        """Hidden, banned or excluded."""
         if not (maker := self.maker):
             return False
         return is_withheld(maker) or bool(self.server and self.server.excludes(maker))
