@@ -1,6 +1,7 @@
 """Every page, command, admin list and sweep, with a tenth of a year behind it and then with all.
 
-The year has 3,000 members, 365 dailies of 300, 100 nights and 100,000 rated duels. Pages are found
+The year has 3,000 members, 365 dailies of 300, 100 nights and 100,000 rated duels, and 200
+are under way. Pages are found
 in the URLconf, and asked for as a stranger, as the busiest member and as staff. Run
 `python -m benchmarks.history`, and for PostgreSQL put `.ci/with-services` in front. Words after it
 choose what to time.
@@ -70,6 +71,7 @@ def set_the_scene(discord: DiscordStandIn, patch: pytest.MonkeyPatch) -> Communi
     rated_duel(club.bo, club.mod)
     club.ada.start(level="easy", moves=256)
     club.ada.finish()
+    Browser(club.cy.player).join(club.bo.start("friend"))
     Duel.objects.update(packed=False)
     return club
 

@@ -22,6 +22,7 @@ from leaderboards.seasons.models import Award, CountedDay
 
 MEMBERS, ENTRANTS, RATED_A_DAY, DAYS = 3000, 300, 274, 365
 NIGHTS, AT_A_NIGHT, HEATS = 100, 30, 5
+UNDER_WAY = 200
 BUSIEST_A_DAY = 10  # Rated duels, beside every daily and night.
 
 
@@ -52,7 +53,7 @@ def copy(row: Model, changes: Iterable[dict[str, Any]]) -> None:
 
 
 class Past:
-    """`busiest` has played a daily, a rated duel against a recording and a night."""
+    """`busiest` has played a daily, a rated duel against a recording and a night. One duel is on."""
 
     def __init__(self, busiest: Player) -> None:
         self.busiest, self.dice, self.keys = busiest, Random(1), count(10**8, -1)
@@ -66,6 +67,9 @@ class Past:
         copy(busiest, ({"id": key, "discord_id": str(key), **name} for key, name in known))
         self.add(Membership.objects.filter(player=busiest)[0], self.each_of(self.others))
         copy(Rating.objects.of(busiest), self.each_of(self.others))
+        under_way = Duel.objects.unfinished().get()
+        seated = [[key, key] for key in self.others[:UNDER_WAY]]
+        self.duels(under_way, timezone.now(), seated, ended_at=None)
 
     def add(self, row: Model, changes: Iterable[dict[str, Any]]) -> None:
         copy(row, ({"id": next(self.keys)} | change for change in changes))

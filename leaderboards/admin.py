@@ -1,8 +1,9 @@
+from collections import defaultdict
 from datetime import timedelta
 from typing import Any
 
 from django.contrib import admin
-from django.db.models import Count, Max, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Count, OuterRef, Q, QuerySet, Subquery
 from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.html import format_html
@@ -68,11 +69,11 @@ class RivalryAdmin(ModelAdmin):
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
         recent = RatedDuel.objects.filter(rated_at__gt=timezone.now() - RECENT)
-        of_late = RatedDuel.objects.filter(
-            pk__in=recent.values("pk")
-        )  # Or SQLite reads every line.
-        pairs = of_late.exclude(rival=None).values("player", "rival").annotate(met=Count("pk"))
-        latest = pairs.filter(met__gte=FEWEST_MEETINGS).annotate(line=Max("pk")).values("line")
+        # Grouped here, since either database would read every line to group a month's.
+        pairs = defaultdict(list)
+        for line, *pair in recent.exclude(rival=None).values_list("pk", "player", "rival"):
+            pairs[tuple(pair)].append(line)
+        latest = [max(lines) for lines in pairs.values() if len(lines) >= FEWEST_MEETINGS]
         own = recent.filter(player=OuterRef("player")).values("player")
         between = own.filter(rival=OuterRef("rival"))
         counts = {

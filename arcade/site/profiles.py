@@ -28,7 +28,7 @@ from duels.actions import challenges, sharing
 from duels.game.rules import formats
 from duels.game.rules.match import Status
 from duels.heats.daily_board import streak_of
-from duels.models import Duel, Meeting, Seat
+from duels.models import Duel, Meeting, Seat, has_seat
 from duels.review import deck
 from duels.solo.models import Game
 
@@ -110,7 +110,7 @@ def _shown_seats(player: Player, viewer: Player | None) -> Iterator[list[Any]]:
         seats = Seat.objects.filter(is_shown, pk__in=stretch).order_by("-pk")
         if player != viewer:
             duels = Duel.objects.filter(pk__in=stretch.values())
-            shared = duels.filter(seats__player=viewer) if viewer else duels.none()
+            shared = duels.filter(has_seat(Q(player=viewer))) if viewer else duels.none()
             open_ = [
                 key
                 for each in (duels.listed(), shared)
@@ -190,7 +190,10 @@ def rivalries(seats: QuerySet[Any]) -> list[dict[str, Any]]:
 
 def record_against(player: Player, viewer: Player) -> dict[str, int] | None:
     """The viewer's own outcomes. The ledger still has the rated duels that have been deleted."""
-    theirs = viewer.seats.filter(Exists(player.seats.filter(duel=OuterRef("duel"))))
+    fewer, more = sorted((player, viewer), key=lambda each: each.seats.count())
+    met = with_rivals(fewer.seats.all()).filter(rival__player=more)
+    own_seats = met.values_list("pk" if fewer == viewer else "rival__pk", flat=True)
+    theirs = Seat.objects.filter(pk__in=list(own_seats))
     tally = with_rivals(theirs).aggregate(**TALLY)
     gone = Counter(
         viewer.rated_duels.filter(rival=player, duel=None).values_list("outcome", flat=True)

@@ -17,7 +17,7 @@ from duels.heats.models import Finish, Member, Night
 from duels.heats.models.nights import PRESENT_FOR
 from duels.heats.planning import check_is_human
 from duels.heats.running import NotNow, announce_on_commit, lock_night
-from duels.models import Duel, Ladder, Seat
+from duels.models import Duel, Ladder, Seat, has_seat
 
 MOST_PLAYERS = 200
 LONGEST_NAME = 24
@@ -90,7 +90,7 @@ def play(night_id: UUID, player: Player | None) -> Duel:
     heat = night.latest_heat()
     if not heat or heat.is_over or not heat.has_opened:
         raise NotNow("No heat is on just now.")
-    if duel := Duel.objects.filter(heat=heat, seats__player=player).first():
+    if duel := heat.duels.filter(has_seat(Q(player=player))).first():
         return duel
     if member.joined_at > heat.starts_at or not heat.doors_close_at:
         is_last = heat.number == night.heat_count

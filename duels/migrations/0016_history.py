@@ -30,7 +30,11 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="duel",
-            index=models.Index(models.F("visibility"), models.F("ended_at"), name="duel_listed"),
+            index=models.Index(
+                models.F("ended_at"),
+                condition=models.Q(("visibility", "listed")),
+                name="duel_listed",
+            ),
         ),
         migrations.AddIndex(
             model_name="duel",

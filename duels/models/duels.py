@@ -31,8 +31,8 @@ NIGHT_TURN_TIME = timedelta(minutes=1)  # So that nobody who has walked away hol
 
 
 def has_seat(condition: Q) -> Exists:
-    """For a filter on duels."""
-    return Exists(Seat.objects.filter(condition, duel=OuterRef("pk")))
+    """For a filter on duels. Without the numbers, SQLite reads all of a player's seats."""
+    return Exists(Seat.objects.filter(condition, duel=OuterRef("pk"), number__in=(0, 1)))
 
 
 class DuelQuerySet(models.QuerySet["Duel"]):
@@ -169,7 +169,7 @@ class Duel(models.Model):
             models.Index("ended_at", name="duel_by_end"),
             models.Index("verified", "ended_at", name="duel_to_verify"),
             models.Index("ended_at", condition=AWAITS_PACKING, name="duel_to_pack"),
-            models.Index("visibility", "ended_at", name="duel_listed"),
+            models.Index("ended_at", condition=Q(visibility="listed"), name="duel_listed"),
             models.Index("embargoed_until", condition=Q(sealed_seed__gt=""), name="duel_sealed"),
             models.Index("tiles", condition=Q(tiles__isnull=False), name="duel_by_tiles"),
         ]
