@@ -19,6 +19,7 @@ from statistics import median
 
 import httpx
 import psutil
+from django.db import connection
 from websockets.asyncio.client import ClientConnection, connect
 
 from arcade.operations import load
@@ -57,6 +58,7 @@ class Figures:
 
 def whole_climb(duel_id: str) -> list[str]:
     seed, chooser = Duel.objects.get(pk=duel_id).seed, fair_play.follower_of(0.7)
+    connection.close()  # This thread's.
     return [move.direction for move in fair_play.run(chooser(random.Random(), 8192), 8192, seed)]
 
 

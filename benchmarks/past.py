@@ -53,7 +53,7 @@ def copy(row: Model, changes: Iterable[dict[str, Any]]) -> None:
 
 
 class Past:
-    """`busiest` has played a daily, a rated duel against a recording and a night. One duel is on."""
+    """`busiest` has played a daily, a rated duel against a recording and a night. A duel is on."""
 
     def __init__(self, busiest: Player) -> None:
         self.busiest, self.dice, self.keys = busiest, Random(1), count(10**8, -1)
