@@ -70,7 +70,11 @@ def assert_the_night_plays_to_its_podium(callers):
     callers.post("cy", f"/api/v1/duels/{late['id']}/resign")
     wait_for(lambda: callers.get("ada", night).json()["phase"] == "over", what="the podium")
     players = callers.get("ada", night).json()["players"]
-    assert by_name(players, "points") == {"Ada": 3 + 1, "Bo": 2 + 3, "Cy": 1 + 2}
+    # Bo's moves, before the upgrade and since, came far too fast for a hand.
+    assert by_name(players, "points") == {"Ada": 3 + 1, "Bo": 2, "Cy": 1 + 2}
+    assert (
+        "It is held" in callers.get("bo", f"/api/v1/duels/{board['id']}").json()["verdict"]["text"]
+    )
     for name in ("ada's second heat", "bo's second heat"):
         assert callers.verified("nobody", callers.path_of(name))["verified"]
 

@@ -4,7 +4,6 @@ import json
 import lzma
 import os
 import sqlite3
-import time
 from contextlib import closing, contextmanager
 from pathlib import Path
 from unittest.mock import ANY
@@ -69,8 +68,7 @@ class Callers:
             duel = hear(socket)
             while is_playing(duel):
                 round_ = duel["you"]["round"]
-                send(socket, type="move", round=round_, directions=WAYS * 4)
-                time.sleep(0.45)  # Any quicker, and a heat's result would be held.
+                send(socket, type="move", round=round_, directions=WAYS * 16)
                 duel = hear(socket, lambda heard, sent=round_: heard["you"]["round"] > sent)
 
     def verified(self, who, path):
