@@ -60,7 +60,11 @@ def assert_the_open_run_went_to_the_engine(callers):
     assert (after["duels"], after["value"] < before["value"]) == (before["duels"] + 1, True)
 
 
-def assert_the_night_plays_to_its_podium(callers):
+ALLOW_THE_HELD = """from arcade.flows import places
+for finish in Finish.objects.awaiting_host(): places.allow(finish)"""
+
+
+def assert_the_night_plays_to_its_podium(site, callers):
     night = callers.old["night"]
     board = callers.post("bo", f"{night}/play")
     assert (board["status"], board["you"]["round"]) == ("active", 60)
@@ -69,12 +73,11 @@ def assert_the_night_plays_to_its_podium(callers):
     callers.post("cy", f"/api/v1/duels/{late['id']}/moves", round=0, directions=WAYS * 6)
     callers.post("cy", f"/api/v1/duels/{late['id']}/resign")
     wait_for(lambda: callers.get("ada", night).json()["phase"] == "over", what="the podium")
-    players = callers.get("ada", night).json()["players"]
     # Bo's moves, before the upgrade and since, came far too fast for a hand.
-    assert by_name(players, "points") == {"Ada": 3 + 1, "Bo": 2, "Cy": 1 + 2}
-    assert (
-        "It is held" in callers.get("bo", f"/api/v1/duels/{board['id']}").json()["verdict"]["text"]
-    )
+    assert "It is held" in callers.get("bo", f"/api/v1/duels/{board['id']}").text
+    site.run("shell", "-c", ALLOW_THE_HELD, check=True)
+    players = callers.post("bo", f"{night}/join")["players"]  # Whose scene is drawn afresh.
+    assert by_name(players, "points") == {"Ada": 3 + 1, "Bo": 2 + 3, "Cy": 1 + 2}
     for name in ("ada's second heat", "bo's second heat"):
         assert callers.verified("nobody", callers.path_of(name))["verified"]
 
@@ -99,7 +102,7 @@ def test_the_site_goes_on(tmp_path, new_database):
         wait_for_refunds(callers)
         assert_the_open_run_went_to_the_engine(callers)
         assert_same_answers(callers, as_changed_on_purpose)
-        assert_the_night_plays_to_its_podium(callers)
+        assert_the_night_plays_to_its_podium(site, callers)
         season = callers.get("ada", SEASON).json()["rows"]
         assert by_name(season, "points") == {"Ada": 10 + 16, "Bo": 20, "Cy": 8 + 12}
         assert_the_deck_takes_a_try(callers)
