@@ -3,9 +3,11 @@ BIN := .venv/bin
 # Each test process empties a Redis database of its own, and you may have lent only one.
 TEST_PROCESSES ?= $(if $(REDIS_URL),0,auto)
 
-.PHONY: setup run live test lint pin
+.PHONY: setup run live test lint messages pin
 
-setup: .venv/installed static/built/version
+TRANSLATIONS := $(patsubst %.po,%.mo,$(wildcard arcade/locale/*/*/*.po))
+
+setup: .venv/installed static/built/version $(TRANSLATIONS)
 
 run: setup
 	$(BIN)/tile-arcade serve $(ARGS)
@@ -26,6 +28,10 @@ lint: setup .venv/installed-dev
 	$(BIN)/lint-imports
 	$(BIN)/tile-arcade makemigrations --check --dry-run
 
+# Needs GNU gettext. ARGS="--locale de" begins a language.
+messages: .venv/installed
+	$(BIN)/tile-arcade makemessages $(or $(ARGS),--all)
+
 # Needs uv.
 pin:
 	uv pip compile --quiet --universal --python-version 3.11 --extra dev --no-header --no-annotate \
@@ -39,6 +45,9 @@ pin:
 .venv/installed-dev: .venv/installed
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev]'
 	touch $@
+
+%.mo: %.po | .venv/installed
+	$(BIN)/pybabel --quiet compile --input-file $< --output-file $@
 
 node_modules/.package-lock.json: package-lock.json
 	npm ci --include=dev --no-audit --no-fund --loglevel=error

@@ -181,6 +181,7 @@ MIDDLEWARE = [
     "arcade.base.middleware.StoreNothing",
     "arcade.base.middleware.loosen_policy_for_admin",
     "django.contrib.sessions.middleware.SessionMiddleware",
+    "arcade.base.languages.ChooseLanguage",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
@@ -196,7 +197,18 @@ ROOT_URLCONF = "arcade.urls"
 ASGI_APPLICATION = "arcade.asgi.application"
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 TIME_ZONE = "UTC"
-USE_I18N = False
+
+LANGUAGE_CODE = "en"
+LANGUAGES = [  # Each by its own name. See docs/translating.md.
+    ("en", "English"),
+    ("es", "Español"),
+    ("fr", "Français"),
+    ("pt-br", "Português (Brasil)"),
+    ("zh-hans", "简体中文"),
+]
+LOCALE_PATHS = [PACKAGE_DIR / "locale"]
+LANGUAGE_COOKIE_AGE = 365 * 24 * 3600
+LANGUAGE_COOKIE_SAMESITE = "Lax"
 
 TEMPLATES = [
     {
@@ -261,7 +273,7 @@ MAX_SOCKET_UNREAD_BYTES = 1024 * 1024
 MAX_SOCKETS_AN_ADDRESS = 300  # In each web process. Room for a classroom with several tabs each.
 DATA_UPLOAD_MAX_MEMORY_SIZE = 1024 * 1024  # A body, less its files.
 CSRF_FAILURE_VIEW = "arcade.base.pages.csrf_failure"
-SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _is_https
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = LANGUAGE_COOKIE_SECURE = _is_https
 if _is_https:
     SECURE_HSTS_SECONDS = 365 * 24 * 3600
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")

@@ -1,9 +1,10 @@
-"""Builds the pages' bundles, and puts templates and static files inside the wheel."""
+"""Builds bundles and translations, and puts templates and static files inside the wheel."""
 
 import shutil
 import subprocess
 from typing import Any
 
+from babel.messages.frontend import CommandLineInterface
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
 
@@ -17,5 +18,8 @@ class BundleAssets(BuildHookInterface):
             raise RuntimeError("Building Tile Arcade needs Node.js 20 or newer, with npm.")
         subprocess.run([npm, "ci", "--include=dev", "--no-audit"], cwd=self.root, check=True)
         subprocess.run([npm, "run", "build"], cwd=self.root, check=True)
+        locale = f"{self.root}/arcade/locale"
+        if CommandLineInterface().run(["", "-q", "compile", "-D", "django djangojs", "-d", locale]):
+            raise RuntimeError("A translation does not compile.")
         for folder in ("templates", "static"):
             build_data["force_include"][folder] = f"arcade/bundled/{folder}"

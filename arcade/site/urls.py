@@ -1,6 +1,7 @@
 from django.urls import path, register_converter
 from django.views.generic import TemplateView
 
+from arcade.base import languages
 from arcade.site import daily, home, moderating, play, profiles, watch
 from arcade.site.mcp.views import mcp
 
@@ -10,6 +11,7 @@ urlpatterns = [
     path("daily", daily.daily_page, name="daily"),
     path("daily/<day:day>", daily.daily_page, name="daily"),
     path("mcp", mcp),
+    path("catalogue.js", languages.catalogue, name="catalogue"),
     path("", home.home, name="home"),
     path("play", play.play_page, name="play"),
     path("agents", TemplateView.as_view(template_name="site/agents.html"), name="for-agents"),

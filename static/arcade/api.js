@@ -1,4 +1,5 @@
 // Calls to the JSON API, as the player whose cookies or pass this browser holds.
+import { gettext, language } from "./language.js";
 import { host, pause, whileHere } from "./visit.js";
 
 const TIMEOUT_MS = 8000;
@@ -11,13 +12,13 @@ export class Refusal extends Error {
   }
 }
 
-export const explain = (error) => (error instanceof Refusal ? error.message : "The site did not answer. Try again.");
+export const explain = (error) => (error instanceof Refusal ? error.message : gettext("The site did not answer. Try again."));
 
 export const csrfToken = () => document.cookie.match(/(?:^|; )csrftoken=([^;]*)/)?.[1] ?? "";
 
 export function send(path, { headers, ...options } = {}) {
   const credentials = host.pass ? { Authorization: `Bearer ${host.pass}` } : { "X-CSRFToken": csrfToken() };
-  return whileHere(fetch(path, { ...options, headers: { ...credentials, ...headers } }));
+  return whileHere(fetch(path, { ...options, headers: { ...credentials, "X-Language": language, ...headers } }));
 }
 
 async function call(path, options, tries = 4) {

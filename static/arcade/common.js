@@ -5,6 +5,7 @@ import "../duels/start.js";
 export * from "./api.js";
 export * from "./dialog.js";
 export * from "./dom.js";
+export * from "./language.js";
 export * from "./live.js";
 export * from "./settings.js";
 export * from "./storage.js";

@@ -1,11 +1,12 @@
 // Small helpers for pages. Text always goes in as text, never as markup.
+import { gettext } from "./language.js";
 
 export const byId = (id) => document.getElementById(id);
 
 /** What a template handed over with `json_script`. */
 export const pageData = (id) => JSON.parse(byId(id).textContent);
 
-export const formatNumber = (number) => number.toLocaleString("en");
+export { formatNumber } from "./language.js";
 
 /** Leaves unchanged text alone, since a live region would read it out again. */
 export function write(id, text) {
@@ -24,9 +25,9 @@ export async function copyField(field, button) {
   const label = (button.dataset.label ??= button.textContent);
   try {
     await navigator.clipboard.writeText(field.value);
-    button.textContent = "Copied";
+    button.textContent = gettext("Copied");
   } catch {
-    button.textContent = document.execCommand("copy") ? "Copied" : "Selected";
+    button.textContent = document.execCommand("copy") ? gettext("Copied") : gettext("Selected");
   }
   setTimeout(() => (button.textContent = label), 2000);
 }

@@ -1,4 +1,5 @@
 // A websocket that reconnects by itself, and notices when a connection has silently died.
+import { language } from "./language.js";
 import { host, onLeaving } from "./visit.js";
 
 const HEARTBEAT_MS = 5000;
@@ -41,7 +42,7 @@ export class LiveSocket {
 
   #connect() {
     const path = typeof this.path === "function" ? this.path() : this.path;
-    const socket = (this.#socket = new WebSocket(location.origin.replace("http", "ws") + path, host.pass ? ["bearer", host.pass] : []));
+    const socket = (this.#socket = new WebSocket(location.origin.replace("http", "ws") + path + (path.includes("?") ? "&" : "?") + `language=${language}`, host.pass ? ["bearer", host.pass] : []));
     socket.binaryType = "arraybuffer";
     socket.onopen = () => this.onOpen?.();
     socket.onclose = () => this.reconnect();

@@ -1,4 +1,5 @@
 // The site's time, for anything that counts down to one of its moments: a device's may be hours out.
+import { locale } from "./language.js";
 import { host } from "./visit.js";
 
 const HEADER_ERROR_MS = 3000; // A Date header has whole seconds, and takes a while to come.
@@ -13,7 +14,7 @@ export const msUntil = (moment) => Date.parse(moment) - (Date.now() - deviceLead
 
 /** @param {string} moment */
 export const localTime = (moment) =>
-  new Date(moment).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+  new Date(moment).toLocaleString(locale, { dateStyle: "medium", timeStyle: "short" });
 
 /** @param {string} now As the site has just said it. */
 export function hearTime(now) {

@@ -1,0 +1,67 @@
+"""Which language a reader gets, and the catalogue that gives it to their page's scripts."""
+
+import hashlib
+import re
+from functools import cache
+from pathlib import Path
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponseBase
+from django.middleware.locale import LocaleMiddleware
+from django.urls import reverse
+from django.utils import translation
+from django.views.decorators.gzip import gzip_page
+from django.views.i18n import JavaScriptCatalog
+
+# Many HTTP libraries send an Accept-Language of their own, so a program's says nothing. Hosts'
+# pages are in English too, as the manual is.
+ENGLISH_UNLESS_ASKED = re.compile(r"/api/|^/(admin/|mcp)|\.(txt|md)$")
+
+
+def nearest(code: str | None) -> str | None:
+    """The language that we have for such a code as `pt-PT`, `es-419` or `zh-CN`."""
+    try:
+        return translation.get_supported_language_variant((code or "").lower())
+    except LookupError:
+        return None
+
+
+def asked_for(request: HttpRequest) -> str | None:
+    """Our scripts name their page's language, so that an old tab never mixes two. A socket and
+    the Activity's frame can send no header, and name it in the query."""
+    return nearest(request.headers.get("X-Language") or request.GET.get("language"))
+
+
+class ChooseLanguage(LocaleMiddleware):
+    """Otherwise it goes by Settings' cookie, and then by the browser."""
+
+    def process_request(self, request: HttpRequest) -> None:
+        is_english = ENGLISH_UNLESS_ASKED.search(request.path)
+        if language := asked_for(request) or (is_english and settings.LANGUAGE_CODE):
+            translation.activate(language)
+            request.LANGUAGE_CODE = language
+        else:
+            super().process_request(request)
+
+
+def compiled(language: str, domain: str) -> Path:
+    folder = Path(settings.LOCALE_PATHS[0], translation.to_locale(language), "LC_MESSAGES")
+    return folder / f"{domain}.mo"
+
+
+@cache
+def catalogue_url(language: str) -> str | None:
+    """English has none. It is named for its contents, so that browsers may keep it for ever."""
+    if not (path := compiled(language, "djangojs")).exists():
+        return None
+    version = hashlib.sha256(path.read_bytes()).hexdigest()[:12]
+    return f"{reverse('catalogue')}?language={language}&version={version}"
+
+
+@gzip_page
+def catalogue(request: HttpRequest) -> HttpResponseBase:
+    # Naming a package leaves out the admin's words.
+    response = JavaScriptCatalog.as_view(packages=["arcade.site"])(request)
+    if request.get_full_path() == catalogue_url(request.LANGUAGE_CODE):
+        response["Cache-Control"] = "max-age=31536000, public, immutable"
+    return response
