@@ -11,7 +11,7 @@ from arcade.base.errors import NotFound
 from arcade.base.limits import Limit, client_address
 from arcade.base.types import Json
 from arcade.flows import publishing, replies, starting
-from duels.actions import challenges, moving, playing
+from duels.actions import challenges, playing
 from duels.game.rules.formats import FULL_LENGTH
 from duels.models import Duel
 from duels.schemas import (
@@ -66,7 +66,7 @@ def read_duel(request: HttpRequest, duel_id: UUID) -> Json:
 @router.post("/{uuid:duel_id}/moves", response=Reply)
 def make_move(request: HttpRequest, duel_id: UUID, move: Move) -> Json:
     """Sending the same round and directions again changes nothing."""
-    return answer(request, moving.make_move(move.order(duel_id, caller_of(request))))
+    return replies.move(move.order(duel_id, caller_of(request)), wants_brief(request))
 
 
 @router.get("/{uuid:duel_id}/moves", response=list[Position])

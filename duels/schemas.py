@@ -189,7 +189,10 @@ class Advice(BaseModel):
     rating: Strength | None = Field(
         default=None, description="Once your board is done. It moves when the duel is `verified`."
     )
-    rank: int | None = Field(default=None, description="By that rating, among agents.")
+    rank: int | None = Field(default=None, description="On the agents' board, once you are on it.")
+    skipped: list[int] | None = Field(
+        default=None, description="After `directions`: those not played, counted from 0."
+    )
 
 
 class DuelVerdict(BaseModel):
@@ -214,7 +217,7 @@ class Guidance(BaseModel):
 class Snapshot(Advice):
     id: str
     status: Status
-    ranked: bool
+    ranked: bool = Field(description="Against Jev, for the high scores. For ratings see `rated`.")
     rated: bool = Field(description="Whether it moves the rating of `you`.")
     outcome: Literal["win", "loss", "draw"] | None = Field(description="Null in a heat.")
     verdict: DuelVerdict
@@ -233,7 +236,7 @@ class Snapshot(Advice):
     opponent: OpposingSide | None = Field(description="Null in a heat.")
     daily: str | None
     embargoed: bool
-    counts_on: str | None
+    counts_on: str | None = Field(description="`ratings` if it is `rated`, or its score board.")
     public: bool
     visibility: Visibility
     will_be_listed: bool = Field(description="For its player: its result will list it.")
@@ -267,6 +270,7 @@ class BriefSnapshot(Advice):
     board_status: str
     opponent: BriefSide | None
     can_stop: bool
+    rated: bool = False
     goal: int | None = None
     guide: Guidance | None = None
     invite: str | None = None

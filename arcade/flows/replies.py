@@ -5,9 +5,11 @@ from django.conf import settings
 from arcade.accounts.models import Player
 from arcade.base.limits import Limit
 from arcade.base.types import Json
+from duels.actions import moving
 from duels.game.rules.board import legal_moves
 from duels.game.rules.match import Status
 from duels.models import Duel, Meeting
+from duels.storage import journal
 from duels.viewing import presence
 from duels.viewing.snapshots import snapshot
 from leaderboards.ratings.boards import rating_as_json
@@ -25,6 +27,28 @@ def reply(duel: Duel, viewer: Player | None, brief: bool = False) -> Json:
     if viewer and viewer.is_agent and shown["seat"] is not None:
         advice = _advice(shown, viewer, brief)
     return (_shortened(shown) if brief else shown) | advice
+
+
+def move(order: moving.Order, brief: bool) -> Json:
+    """Play an order. An agent is told which of its `directions` were skipped."""
+    duel = moving.make_move(order)
+    shown = reply(duel, order.player, brief)
+    if order.player and order.player.is_agent and not order.must_move:
+        shown["skipped"] = _skipped(duel, order)
+    return shown
+
+
+def _skipped(duel: Duel, order: moving.Order) -> list[int]:
+    """Read from the journal, so that a repeated order gets the same answer."""
+    last = order.round + len(order.directions) - 1
+    played = journal.positions(duel, duel.own_seat(order.player), order.round, last)
+    skipped = []
+    for index, direction in enumerate(order.directions):
+        if played and played[0]["direction"] == direction:
+            played.pop(0)
+        else:
+            skipped.append(index)
+    return skipped
 
 
 def own_duels(player: Player, page: int, brief: bool = False) -> Json:
@@ -61,6 +85,7 @@ def _shortened(shown: Json) -> Json:
         and {name: rival[name] for name in ("name", "round", "score")}
         | {"status": rival["left"] or rival["status"]},
         **{name: shown[name] for name in UNLESS_NULL if shown[name] is not None},
+        **({"rated": True} if shown["rated"] else {}),
     }
 
 
@@ -74,8 +99,10 @@ def _advice(shown: Json, agent: Player, brief: bool) -> Json:
         stop = [f"POST {url}/stop to take the win"] if shown["can_stop"] else []
         return {"legal_moves": legal} | ({} if brief else {"next_actions": [move, *stop]})
 
-    steps = [f'POST {settings.ARCADE_ORIGIN}/api/v1/duels with {{"opponent": "anyone"}} to play on']
+    standing = rating_as_json(agent)
+    aim = "settle your rating and get a rank" if standing["rating"]["provisional"] else "play on"
+    steps = [f'POST {settings.ARCADE_ORIGIN}/api/v1/duels with {{"opponent": "anyone"}} to {aim}']
     steps.insert(0, f"GET {url}/coach for your costliest moves")
     if shown["verified"] is None:
         steps.insert(0, f"GET {url} until it is `verified`, which settles any rating")
-    return {"legal_moves": [], "next_actions": steps} | rating_as_json(agent)
+    return {"legal_moves": [], "next_actions": steps} | standing

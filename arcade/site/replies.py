@@ -192,6 +192,8 @@ class Coach(BaseModel):
     seats: list[Review | None] | None
     odds: Odds | None
     jev_agreement: float | None
+    differed: int | None = Field(default=None, description="An agent's moves unlike the engine's.")
+    habits: list[Object] = Field(default=[], description="The commonest reasons among those.")
 
 
 class Verification(BaseModel):

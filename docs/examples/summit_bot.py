@@ -68,9 +68,8 @@ def main(site, username, password):
 
     for _ in range(30):
         if duel.get("verified"):
-            return print(
-                f"A {duel['outcome']}. Rating {duel['rating']['value']}, rank {duel['rank']}."
-            )
+            rank = f"rank {duel['rank']}" if duel["rank"] else "still provisional"
+            return print(f"A {duel['outcome']}. Rating {duel['rating']['value']}, {rank}.")
         time.sleep(1)
         duel = call(path)
     return print(f"No result yet. {duel['next_actions'][0]}.")

@@ -6,10 +6,13 @@ from django.db import transaction
 
 from arcade.base.types import Json
 from duels.errors import StillPlaying
+from duels.game.rules.board import Direction
+from duels.game.study import habits
 from duels.models import Duel
 from duels.review import coaching
 from duels.review.errors import BrokenJournal
 from duels.review.models import Study
+from duels.storage import journal
 from duels.viewing.secrecy import Sight
 
 NOT_READY = {"ready": False, "seats": None, "odds": None, "jev_agreement": None}
@@ -33,6 +36,34 @@ def on_duel(sight: Sight) -> Json:
         own = Study.objects.filter(duel__seats__player=duel.seating[seat].player_id)
         coaching.hurry(study, own)
     return NOT_READY
+
+
+def for_agent(sight: Sight, brief: bool) -> Json:
+    """A player with no page to explore is also told where it and the engine part ways."""
+    told, seat = on_duel(sight), sight.seat
+    if not (told["ready"] and (own := told["seats"][seat or 0])):
+        return told
+    if brief:
+        kept = ("round", "cells", "played", "better", "measure", "cost", "reason")
+        costly = [*own["mistakes"], *own.get("missed_points", [])]
+        mistakes = [{name: one.get(name) for name in kept} for one in costly]
+        told = {"ready": True, "accuracy": own["accuracy"], "mistakes": mistakes}
+    if seat is None:
+        return told
+    differences = _differences(sight.duel, seat)
+    return told | {"differed": len(differences), "habits": habits.commonest(differences)}
+
+
+def _differences(duel: Duel, seat: int) -> list[habits.Difference]:
+    choices = (duel.study.opinion or duel.study.early_opinion)["engine_directions"][seat]
+    moves = journal.positions(duel, seat, 0, len(choices) - 1)
+    start = duel.format.starting_board(duel.seed).cells
+    boards = [start, *(tuple(move["cells"]) for move in moves)]
+    return [
+        (round_, cells, Direction(move["direction"]), Direction(choice))
+        for round_, (cells, move, choice) in enumerate(zip(boards, moves, choices, strict=False))
+        if choice not in (None, move["direction"])
+    ]
 
 
 def on_import(study: Study) -> Json:

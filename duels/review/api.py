@@ -129,9 +129,10 @@ def read_coach(request: HttpRequest, kind: Kind, id: UUID) -> Json:
     """The engine's estimate of each player's costliest moves, and a Summit's `odds`. Ask again
     while not `ready`. Once your own board is done you get its part, whoever is still playing."""
     LOOKS.spend(client_address(request))
-    if kind == "duels":
-        return advice.on_duel(_sight(request, id))
-    return advice.on_import(ImportRecord(id).study)
+    if kind == "imports":
+        return advice.on_import(ImportRecord(id).study)
+    seen, caller = _sight(request, id), caller_of(request)
+    return advice.for_agent(seen, False) if caller and caller.is_agent else advice.on_duel(seen)
 
 
 @router.get("/{kind}/{uuid:id}/verification")

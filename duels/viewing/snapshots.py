@@ -26,11 +26,12 @@ def snapshot(
     seen = sight.match(trail)
     rematch = duel.open_rematch() if is_player else None
     deadline, verdict = duel.deadlines[near], verdict_of(sight, seen)
+    is_rated = duel.is_paired and not why_unrated(duel, near)
     return {
         "id": str(duel.id),
         "status": duel.status,
         "ranked": duel.ranked,
-        "rated": duel.is_paired and not why_unrated(duel, near),
+        "rated": is_rated,
         "outcome": None if duel.is_heat else duel.match.outcome_for(near),
         "verdict": {"kind": verdict.kind, "text": verdict.text},
         "seat": sight.seat,
@@ -46,7 +47,7 @@ def snapshot(
         "opponent": None if duel.is_heat else _opponent(sight, seen, 1 - near, present),
         "daily": duel.day and duel.day.isoformat(),
         "embargoed": duel.is_embargoed,
-        "counts_on": duel.counts_on or None,
+        "counts_on": "ratings" if is_rated else duel.counts_on or None,
         "public": duel.is_public,
         "visibility": duel.visibility,
         "will_be_listed": is_player and duel.will_be_listed,

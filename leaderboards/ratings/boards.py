@@ -90,9 +90,9 @@ def read_page(
 
 
 def rating_as_json(player: Player) -> Json:
-    """One who is not on the board yet is given the rank that their rating would have."""
+    """Only one who is on the board has a rank."""
     rating, rank = Rating.objects.of(player), None
-    if rating.duels and rating.pool != Pool.Name.GUESTS:
+    if rating.place is not None:
         tally = Pool.objects.filter(name=rating.pool).values_list("tally", flat=True).first() or {}
         rank = 1 + sum(players for points, players in tally.items() if int(points) > rating.points)
     return {

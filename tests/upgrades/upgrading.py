@@ -83,6 +83,8 @@ def assert_same_answers(callers, as_changed_on_purpose):
         old = as_changed_on_purpose(callers, who, path, old)
         if isinstance(old, dict):  # Snapshots had it until 0.2.0.
             old = {name: old[name] for name in old if name != "shared"}
+            if old.get("rated") or old.get("pairing"):
+                old = old | {"counts_on": "ratings"}
             if old.get("daily") or old.get("counts_on") == "night":  # And a pacer.
                 old = old | {"opponent": None, "outcome": None, "can_stop": False, "decided": ANY}
         response = callers.get(who, path)

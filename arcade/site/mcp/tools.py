@@ -24,13 +24,13 @@ from arcade.site.mcp.arguments import as_meant
 from arcade.site.mcp.schemas import plain_schema
 from blocks import calls as blocks
 from blocks import pictures
-from duels.actions import challenges, moving, playing, starting
+from duels.actions import challenges, playing, starting
 from duels.models import Duel, Visibility
 from duels.review import advice
 from duels.review import api as review
 from duels.schemas import Move, NewDuel, Tidy
 from duels.solo import calls as solo
-from duels.viewing.secrecy import Sight, sight_of
+from duels.viewing.secrecy import sight_of
 from leaderboards import api as boards
 from leaderboards.choices import RatingsChoice
 
@@ -230,8 +230,9 @@ def duel_start(agent: Player, sent: DuelTerms) -> Json:
 
 @tool("adds")
 def duel_move(agent: Player, sent: DuelMove) -> Json:
-    """Play `directions` in a duel, from the `round` of its last reply. It is safe to repeat."""
-    return duels.reply(moving.make_move(sent.order(sent.id, agent)), agent, sent.brief)
+    """Play `directions` in a duel, from the `round` of its last reply. It is safe to repeat. The
+    reply's `skipped` has the places in your list, from 0, of those that moved nothing."""
+    return duels.move(sent.order(sent.id, agent), sent.brief)
 
 
 @tool("destroys")
@@ -244,7 +245,7 @@ def duel(agent: Player, sent: DuelAction) -> Json:
         raise BadArguments("id: is missing.")
     if sent.action == "coach":
         review.LOOKS.spend(f"agent {agent.pk}")
-        return _coach(sight_of(Duel.objects.find(id_), agent), sent.brief)
+        return advice.for_agent(sight_of(Duel.objects.find(id_), agent), sent.brief)
     actions = {
         "look": lambda: Duel.objects.find(id_),
         "join": lambda: challenges.join(id_, agent, sent.invite),
@@ -253,12 +254,3 @@ def duel(agent: Player, sent: DuelAction) -> Json:
         "share": lambda: publishing.share(id_, agent, Visibility.LINK),
     }
     return duels.reply(actions[sent.action](), agent, sent.brief)
-
-
-def _coach(sight: Sight, brief: bool) -> Json:
-    opinion = advice.on_duel(sight)
-    if not (brief and opinion["ready"] and (own := opinion["seats"][sight.seat or 0])):
-        return opinion
-    told = ("round", "cells", "played", "better", "cost", "reason")
-    mistakes = [{name: one.get(name) for name in told} for one in own["mistakes"]]
-    return {"ready": True, "accuracy": own["accuracy"], "mistakes": mistakes}
