@@ -68,7 +68,7 @@ class StoredSociety:
         try:
             allowances.CHAT.spend(self.me.player_id)
         except TooManyRequests as refusal:  # The rest of the request need not suffer for it.
-            raise CommandFailed(refusal.message) from None
+            raise CommandFailed(str(refusal)) from None
 
     def signs_at(self, points: list[Point]) -> dict[Point, SignText]:
         signs = Sign.objects.listed(self.me.player).filter(

@@ -7,6 +7,7 @@ from arcade.accounts.agents.auth import agent_of
 from arcade.accounts.agents.endpoints import wants_brief
 from arcade.accounts.callers import ANYONE, caller_of
 from arcade.accounts.guests import player_or_new_guest
+from arcade.base.english import english
 from arcade.base.errors import NotFound
 from arcade.base.limits import Limit, client_address
 from arcade.base.types import Json
@@ -29,8 +30,8 @@ from duels.viewing import downloads
 from duels.viewing.field import field_of
 from duels.viewing.secrecy import Sight, sight_of
 
-DOWNLOADS = Limit("downloads", 120, 60)
-RETRIES = Limit("retries", 30, 60)
+DOWNLOADS = Limit(english("downloads"), 120, 60)
+RETRIES = Limit(english("retries"), 30, 60)
 
 
 router = Router(auth=ANYONE, exclude_unset=True)

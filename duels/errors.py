@@ -1,3 +1,5 @@
+from django.utils.translation import gettext_lazy
+
 from arcade.base.errors import Forbidden, Refusal
 
 
@@ -7,12 +9,12 @@ class Conflict(Refusal):
 
 class NotYourDuel(Forbidden):
     code = "not_your_duel"
-    message = "Only this duel's players can do that."
+    message = gettext_lazy("Only this duel's players can do that.")
 
 
 class NotPlaying(Conflict):
     code = "not_playing"
-    message = "You have no move left in this duel."
+    message = gettext_lazy("You have no move left in this duel.")
 
 
 class WrongRound(Conflict):
@@ -42,44 +44,48 @@ class JevUnavailable(Conflict):
 
 class NotAgainstJev(Conflict):
     code = "not_against_jev"
-    message = "This is not a duel in progress against Jev."
+    message = gettext_lazy("This is not a duel in progress against Jev.")
 
 
 class SeatTaken(Conflict):
     code = "seat_taken"
-    title = "This duel has its two players"
-    message = "Someone else has already accepted this challenge. To watch, ask them to share it."
+    title = gettext_lazy("This duel has its two players")
+    message = gettext_lazy(
+        "Someone else has already accepted this challenge. To watch, ask them to share it."
+    )
 
 
 class AlreadyAccepted(Conflict):
     code = "already_accepted"
-    message = "Your challenge has just been accepted, so the duel is on."
+    message = gettext_lazy("Your challenge has just been accepted, so the duel is on.")
 
 
 class SeatIsFinal(Conflict):
     code = "seat_is_final"
-    message = "A seat in Play anyone cannot be given back. Resigning freezes your board."
+    message = gettext_lazy(
+        "A seat in Play anyone cannot be given back. Resigning freezes your board."
+    )
 
 
 class Undecided(Conflict):
     code = "undecided"
-    message = "You can stop once you can see that your rival is done, and behind you."
+    message = gettext_lazy("You can stop once you can see that your rival is done, and behind you.")
 
 
 class CannotJoin(Conflict):
-    title = "This challenge is closed"
+    title = gettext_lazy("This challenge is closed")
     code = "cannot_join"
 
 
 class StillPlaying(Conflict):
     code = "still_playing"
-    message = "This duel is not over yet."
+    message = gettext_lazy("This duel is not over yet.")
 
 
 class HeatNotOver(Forbidden):
     code = "day_not_over"
-    title = "Others are still playing these tiles"
-    message = (
+    title = gettext_lazy("Others are still playing these tiles")
+    message = gettext_lazy(
         "Replays and downloads open when the heat is over. For the daily, that is midnight UTC."
     )
 
@@ -87,4 +93,4 @@ class HeatNotOver(Forbidden):
 class DuelIsBusy(Refusal):
     status = 503
     code = "busy"
-    message = "The site could not get to this duel in time. Send the move again."
+    message = gettext_lazy("The site could not get to this duel in time. Send the move again.")

@@ -5,6 +5,8 @@ from django.urls import reverse
 from pydantic import BaseModel, Field
 
 from arcade.accounts.models import Player
+from arcade.base.languages import in_query
+from arcade.base.retelling import retold
 from duels.errors import StillPlaying
 from duels.game.record.manifest import levels_of
 from duels.game.rules import stars
@@ -122,8 +124,10 @@ def _climbed(duel: Duel, seat: Seat) -> Climbed | None:
     return Climbed(
         progress=duel.format.progress(end),
         is_furthest=is_furthest,
-        stars=list(stars.titles(goal)[:earned]),
-        picture=reverse("summit-picture", args=[goal, end.round]) if is_event else None,
+        stars=[retold(title) for title in stars.titles(goal)[:earned]],
+        picture=reverse("summit-picture", args=[goal, end.round], query=in_query())
+        if is_event
+        else None,
     )
 
 

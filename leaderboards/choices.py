@@ -4,6 +4,7 @@ from typing import Annotated, Literal, TypeVar
 
 from django.http import HttpRequest
 from django.utils.http import urlencode
+from django.utils.translation import gettext as _
 from ninja import Field, Schema
 from pydantic import ValidationError
 
@@ -38,7 +39,7 @@ class Choice(Schema):
         if self.partition:
             older = Partition.objects.filter(pk=self.partition, ladder=ladder).first()
             if older is None:
-                raise NotFound("There is no such board.")
+                raise NotFound(_("There is no such board."))
             self.level, self.moves = older.level, older.move_cap
             return older
         if self.moves not in (0, FULL_LENGTH, SPRINT_LENGTH):
@@ -84,4 +85,4 @@ def read_choice(request: HttpRequest, kind: type[Chosen]) -> Chosen:
     try:
         return kind.model_validate({name: value for name, value in request.GET.items() if value})
     except ValidationError:
-        raise NotFound("There is no such board.") from None
+        raise NotFound(_("There is no such board.")) from None

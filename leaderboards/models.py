@@ -4,11 +4,13 @@ from collections import Counter
 from typing import Self
 
 from django.db import models
+from django.utils.translation import gettext as _
 
 from arcade.accounts.models import Player
 from arcade.discord.models import Channel
 from duels.game.rules.formats import SPRINT_LENGTH
 from duels.models import Duel, Ladder, today
+from duels.names import level_name
 from leaderboards.ratings.glicko import Strength
 
 TYPESAFE_HOST = "api.typesafe.ai"
@@ -41,8 +43,8 @@ class Partition(models.Model):
 
     def __str__(self) -> str:
         via = f"via {self.provider_host}" if self.provider_host not in ("", TYPESAFE_HOST) else ""
-        length = "sprint" if self.move_cap == SPRINT_LENGTH else "full length"
-        terms = [self.day, self.level, length, self.model, via, self.policy, self.rules]
+        length = _("sprint") if self.move_cap == SPRINT_LENGTH else _("full length")
+        terms = [self.day, level_name(self.level), length, self.model, via, self.policy, self.rules]
         return " · ".join(filter(None, terms))
 
 

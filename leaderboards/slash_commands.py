@@ -1,11 +1,18 @@
+from collections.abc import Iterable
 from typing import NamedTuple
 
+from django.contrib.humanize.templatetags.humanize import intcomma
 from django.urls import reverse
+from django.utils.formats import date_format
+from django.utils.translation import gettext as _
+from django.utils.translation import pgettext_lazy
+from django_stubs_ext import StrOrPromise
 
 from arcade.base.errors import Refusal
 from arcade.base.types import Json
 from arcade.discord.commands import Call, command
 from arcade.discord.messages import name_of, public
+from duels import names
 from duels.game.record.manifest import LEVELS, Opponent
 from duels.game.rules.formats import FULL_LENGTH, SPRINT_LENGTH
 from duels.models import Ladder, today
@@ -25,20 +32,24 @@ class Top(NamedTuple):
 
 def daily_top(call: Call, most: int) -> Top:
     lines = posts.daily_lines(call.channel.server, today(), most)
-    return Top("Today's daily", lines, f"/daily?server={call.channel.server_id}")
+    return Top(_("Today's daily"), lines, f"/daily?server={call.channel.server_id}")
 
 
 def season_top(call: Call, most: int) -> Top:
     server = call.channel.server
     lines = posts.season_lines(server, today(), most)
-    return Top(f"{today():%B}'s season", lines, posts.season_path(server, today()))
+    return Top(
+        _("%(month)s's season") % {"month": date_format(today(), "F")},
+        lines,
+        posts.season_path(server, today()),
+    )
 
 
 def ratings_top(call: Call, most: int) -> Top:
     scope = f"server/{call.channel.server_id}"
     rows = rating_boards.read_page(Pool.Name.PEOPLE, scope, size=most).rows
     lines = [line(row.rank, name_of(row.rating.player), row.points) for row in rows]
-    return Top("Ratings", lines, reverse("ratings", query={"scope": scope}))
+    return Top(_("Ratings"), lines, reverse("ratings", query={"scope": scope}))
 
 
 def jev_top(call: Call, most: int) -> Top:
@@ -47,8 +58,9 @@ def jev_top(call: Call, most: int) -> Top:
     choice = Choice.model_validate({"level": call.options.get("level"), "moves": moves})
     rows = reading.read_page(choice.resolve(Ladder.RANKED, scope), scope, size=most).rows
     return Top(
-        f"This channel against Jev ({choice.level}, {choice.moves:,} moves)",
-        [line(row.rank, name_of(row.player), f"{row.result.score:,}") for row in rows],
+        _("This channel against Jev (%(level)s, %(moves)s moves)")
+        % {"level": names.level_name(choice.level or ""), "moves": intcomma(choice.moves)},
+        [line(row.rank, name_of(row.player), intcomma(row.result.score)) for row in rows],
         f"/leaderboards?ladder=ranked&scope={scope}&level={choice.level}&moves={choice.moves}",
     )
 
@@ -56,24 +68,45 @@ def jev_top(call: Call, most: int) -> Top:
 BOARDS = {"daily": daily_top, "season": season_top, "ratings": ratings_top, "jev": jev_top}
 
 
-def one_of(name: str, description: str, values: list[str]) -> Json:
-    choices = [{"name": value, "value": value} for value in values]
+BOARD_NAMES = {
+    "daily": pgettext_lazy("command", "daily"),
+    "season": pgettext_lazy("command", "season"),
+    "ratings": pgettext_lazy("command", "ratings"),
+}
+
+
+def one_of(name: str, description: StrOrPromise, values: Iterable[str], labels: Json) -> Json:
+    choices = [{"name": labels.get(value, value), "value": value} for value in values]
     return {"type": 3, "name": name, "description": description, "choices": choices}
 
 
 @command(
     "2048-top",
-    "Show who is on top here",
-    one_of("board", "One board's top ten, in place of every podium", list(BOARDS)),
-    one_of("level", "Jev's level", LEVELS[Opponent.JEV]),
-    {"type": 5, "name": "sprint", "description": "Jev's board for 256-move duels"},
+    pgettext_lazy("command", "Show who is on top here"),
+    one_of(
+        "board",
+        pgettext_lazy("command", "One board's top ten, in place of every podium"),
+        BOARDS,
+        BOARD_NAMES,
+    ),
+    one_of("level", pgettext_lazy("command", "Jev's level"), LEVELS[Opponent.JEV], names.LEVELS),
+    {
+        "type": 5,
+        "name": "sprint",
+        "description": pgettext_lazy("command", "Jev's board for 256-move duels"),
+    },
 )
 def top(call: Call) -> Json:
     name = call.options.get("board", "jev" if call.options else None)
     if name is not None and name not in BOARDS:
         raise Refusal(f"The boards are {', '.join(BOARDS)}.")
+    with call.in_public():
+        return _tops(call, name)
+
+
+def _tops(call: Call, name: str | None) -> Json:
     tops = [BOARDS[name](call, ROWS)] if name else [read(call, PODIUM) for read in BOARDS.values()]
     if not (filled := [each for each in tops if each.lines]):
-        return public("Nobody is on top here yet. Type /2048 to be the first.")
+        return public(_("Nobody is on top here yet. Type /2048 to be the first."))
     text = "\n".join("\n".join([f"**{each.title}**", *each.lines]) for each in filled)
-    return public(text, ("Whole board", filled[0].path))
+    return public(text, (_("Whole board"), filled[0].path))

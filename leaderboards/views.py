@@ -8,6 +8,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils.http import urlencode
+from django.utils.translation import gettext as _
 from django.views.decorators.csrf import ensure_csrf_cookie
 
 from arcade.accounts.callers import caller_of
@@ -33,7 +34,7 @@ def boards(request: HttpRequest) -> HttpResponse:
         return redirect(elsewhere)
     name = request.GET.get("ladder", reading.main_ladder() if scope == "world" else Ladder.RANKED)
     if name not in reading.OPPONENTS or not re.fullmatch(r"world|[a-z]+/[0-9]+", scope):
-        raise NotFound("There is no such board.")
+        raise NotFound(_("There is no such board."))
     reading.check_scope(scope, viewer, scopes)
     ladder = Ladder(name)
     partition = choice.resolve(ladder, scope)
@@ -49,7 +50,9 @@ def boards(request: HttpRequest) -> HttpResponse:
             for other in reading.OPPONENTS
         },
         "past_periods": past,
-        "period_title": {"month": "this month", "week": "this week", **past}.get(choice.period),
+        "period_title": {"month": _("this month"), "week": _("this week"), **past}.get(
+            choice.period
+        ),
         "choice": choice,
         "levels": LEVELS[reading.OPPONENTS[ladder]],
         "partition": partition,

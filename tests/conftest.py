@@ -12,6 +12,7 @@ import redis
 from django.conf import settings as django_settings
 from django.core.cache import cache
 from django.db import connection
+from django.utils import translation
 from hypothesis import settings as hypothesis_settings
 from playwright.sync_api import expect, sync_playwright
 
@@ -78,6 +79,12 @@ def empty_cache():
     if django_settings.REDIS_URL:
         redis.Redis.from_url(django_settings.REDIS_URL).flushdb()
     cache.clear()
+
+
+@pytest.fixture(autouse=True)
+def no_language():
+    """The test client leaves its last request's active in this thread."""
+    translation.deactivate()
 
 
 @pytest.fixture(autouse=True)

@@ -1,5 +1,7 @@
 """A player's own defence against someone who keeps challenging them."""
 
+from django.utils.translation import gettext as _
+
 from arcade.accounts.models import Block, Player
 from arcade.accounts.sanctions import mark_of
 from arcade.base.errors import Forbidden
@@ -13,15 +15,18 @@ def block_on(player: Player, other: Player) -> Block | None:
 
 def add(player: Player, other: Player) -> None:
     if player == other:
-        raise Forbidden("Choose someone else to block.")
+        raise Forbidden(_("Choose someone else to block."))
     if player.blocks.count() >= MOST_BLOCKED:
-        raise Forbidden(f"You can block {MOST_BLOCKED} players. Unblock one on your profile.")
+        raise Forbidden(
+            _("You can block %(most)s players. Unblock one on your profile.")
+            % {"most": MOST_BLOCKED}
+        )
     player.blocks.get_or_create(mark=mark_of(other.username), defaults={"blocked": other})
 
 
 def check_may_challenge(player: Player, rival: Player) -> None:
     if block_on(rival, player):
-        raise Forbidden("They are not taking challenges from you.")
+        raise Forbidden(_("They are not taking challenges from you."))
 
 
 def hand_over(guest: Player, player: Player) -> None:

@@ -6,6 +6,7 @@ from django.conf import settings
 from django.contrib.auth import get_user
 from django.contrib.sessions.backends.db import SessionStore
 from django.http import HttpRequest
+from django.utils.translation import gettext_lazy
 from ninja.errors import HttpError
 from ninja.security import HttpBearer, SessionAuth
 
@@ -37,7 +38,9 @@ class Banned(Refusal):
 class StalePass(Refusal):
     status = 401
     code = "stale_pass"
-    message = "You are no longer signed in here. Close the Activity, and launch it again."
+    message = gettext_lazy(
+        "You are no longer signed in here. Close the Activity, and launch it again."
+    )
 
 
 def how_to_sign_in() -> list[str]:

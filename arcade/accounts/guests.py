@@ -9,12 +9,14 @@ from django.contrib.auth import login
 from django.db import transaction
 from django.http import HttpRequest
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from arcade.accounts.callers import SESSION_BACKEND, caller_of
 from arcade.accounts.models import Player
+from arcade.base.english import english
 from arcade.base.limits import Limit, client_address
 
-NEW_GUESTS = Limit("new guests from one address", 300, 3600)
+NEW_GUESTS = Limit(english("new guests from one address"), 300, 3600)
 NOTED_FOR = timedelta(hours=1)
 
 
@@ -36,7 +38,7 @@ def player_or_new_guest(request: HttpRequest) -> Iterator[Player]:
     NEW_GUESTS.check(client_address(request))
     with transaction.atomic():
         tag = secrets.token_hex(12)
-        guest = Player(username=f"guest:{tag}", name=f"Guest {tag[:4].upper()}")
+        guest = Player(username=f"guest:{tag}", name=_("Guest %(tag)s") % {"tag": tag[:4].upper()})
         guest.kind = Player.Kind.GUEST
         guest.set_unusable_password()
         guest.save()

@@ -7,6 +7,7 @@ from django.db import models
 from django.db.models.functions import Lower
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
+from django.utils.translation import gettext as _
 from solo.models import SingletonModel
 
 
@@ -121,7 +122,7 @@ class Block(models.Model):
         constraints = [models.UniqueConstraint("player", "mark", name="blocked_once")]
 
     def __str__(self) -> str:
-        return self.blocked.name if self.blocked else "A deleted account"
+        return self.blocked.name if self.blocked else _("A deleted account")
 
 
 class SiteOptions(SingletonModel):

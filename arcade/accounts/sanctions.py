@@ -2,6 +2,7 @@
 
 from django.db import transaction
 from django.utils.crypto import salted_hmac
+from django.utils.translation import gettext as _
 
 from arcade.accounts.models import HiddenPlayer, Player, Sanction
 from arcade.base.errors import NotFound
@@ -11,7 +12,7 @@ def lock(player: Player) -> Player:
     """The player as they are now. This comes after duels' locks, and before any board's."""
     if locked := Player.objects.select_for_update(no_key=True).filter(pk=player.pk).first():
         return locked
-    raise NotFound("That account has been erased.")
+    raise NotFound(_("That account has been erased."))
 
 
 def lock_each(*players: Player | None) -> None:

@@ -1,18 +1,22 @@
 from typing import Any
 
+from django.utils.translation import gettext_lazy
+from django_stubs_ext import StrOrPromise
+
 
 class Refusal(Exception):
     """A request that we turn down, with words for whoever made it.
 
     Actions raise subclasses. The API, the sockets and the pages each render them in one place.
+    One that is raised away from its reader, as in a shared commit, needs a lazy message.
     """
 
     status = 400
     code = "bad_request"
-    title = "That did not work"  # A page's heading.
-    message = "That request makes no sense here."
+    title: StrOrPromise = gettext_lazy("That did not work")  # A page's heading.
+    message: StrOrPromise = gettext_lazy("That request makes no sense here.")
 
-    def __init__(self, message: str | None = None, **details: Any) -> None:
+    def __init__(self, message: StrOrPromise | None = None, **details: Any) -> None:
         self.message = message or self.message
         self.details = details
         super().__init__(self.message)
@@ -23,21 +27,21 @@ class Refusal(Exception):
         return {"Retry-After": str(wait)} if wait else {}
 
     def as_json(self) -> dict[str, Any]:
-        return {"error": self.code, "message": self.message, **self.details}
+        return {"error": self.code, "message": str(self.message), **self.details}
 
 
 class NotFound(Refusal):
     status = 404
     code = "not_found"
-    title = "Nothing here"
-    message = "There is nothing here, or it is private."
+    title = gettext_lazy("Nothing here")
+    message: StrOrPromise = gettext_lazy("There is nothing here, or it is private.")
 
 
 class Forbidden(Refusal):
     status = 403
     code = "forbidden"
-    title = "Not open to you"
-    message = "You may not do that."
+    title = gettext_lazy("Not open to you")
+    message: StrOrPromise = gettext_lazy("You may not do that.")
 
 
 class WrongMethod(Refusal):
@@ -48,4 +52,4 @@ class WrongMethod(Refusal):
 class TooManyRequests(Refusal):
     status = 429
     code = "rate_limited"
-    title = "Not so fast"
+    title = gettext_lazy("Not so fast")

@@ -14,8 +14,8 @@ from django.views.decorators.gzip import gzip_page
 from django.views.i18n import JavaScriptCatalog
 
 # Many HTTP libraries send an Accept-Language of their own, so a program's says nothing. Hosts'
-# pages are in English too, as the manual is.
-ENGLISH_UNLESS_ASKED = re.compile(r"/api/|^/(admin/|mcp)|\.(txt|md)$")
+# pages are in English too, as the manual is. A picture's address alone decides what a proxy keeps.
+ENGLISH_UNLESS_ASKED = re.compile(r"/api/|^/(admin/|mcp)|\.(txt|md|png)$")
 
 
 def nearest(code: str | None) -> str | None:
@@ -30,6 +30,12 @@ def asked_for(request: HttpRequest) -> str | None:
     """Our scripts name their page's language, so that an old tab never mixes two. A socket and
     the Activity's frame can send no header, and name it in the query."""
     return nearest(request.headers.get("X-Language") or request.GET.get("language"))
+
+
+def in_query() -> dict[str, str]:
+    """Asks for the reader's language, in an address that is English otherwise."""
+    language = translation.get_language()
+    return {} if language == settings.LANGUAGE_CODE else {"language": language}
 
 
 class ChooseLanguage(LocaleMiddleware):

@@ -10,19 +10,26 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from django.conf import settings
+from django.contrib.humanize.templatetags.humanize import intcomma
 from django.core.cache import cache
 from django.http import HttpRequest
-from django.template.defaultfilters import pluralize
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext_lazy
 
 from arcade.base import addresses
 from arcade.base.errors import TooManyRequests
 
-UNITS = (("hour", 3600), ("minute", 60), ("second", 1))
+UNITS = (
+    (ngettext_lazy("%(count)s hour", "%(count)s hours", "count"), 3600),
+    (ngettext_lazy("%(count)s minute", "%(count)s minutes", "count"), 60),
+    (ngettext_lazy("%(count)s second", "%(count)s seconds", "count"), 1),
+)
 
 
 @dataclass(frozen=True)
 class Limit:
-    """At most `count` of `what` (a plural noun) in each window of `seconds`."""
+    """At most `count` of `what` in each window of `seconds`. That is a plural noun, marked
+    with `english` if a player can meet the limit."""
 
     what: str
     count: int
@@ -44,9 +51,15 @@ class Limit:
         if self._add(key, uses) > most:
             self._add(key, -uses)  # What is left may still do for a smaller request.
             wait = self.seconds - elapsed
+            # Translators: %(what)s is such as "new duels", and the last two as "5 minutes".
             raise TooManyRequests(
-                f"Too many {self.what}: the limit is {self.count:,} in {in_words(self.seconds)}. "
-                f"Try again in {in_words(wait)}.",
+                _("Too many %(what)s: the limit is %(most)s in %(window)s. Try again in %(wait)s.")
+                % {
+                    "what": _(self.what),
+                    "most": intcomma(self.count),
+                    "window": in_words(self.seconds),
+                    "wait": in_words(wait),
+                },
                 retry_after=wait,
             )
 
@@ -60,8 +73,7 @@ class Limit:
 def in_words(seconds: int) -> str:
     """Rounded up, so that whoever waits this long has waited enough."""
     name, length = next((unit for unit in UNITS if seconds >= 2 * unit[1]), UNITS[-1])
-    count = math.ceil(seconds / length)
-    return f"{count} {name}{pluralize(count)}"
+    return name % {"count": math.ceil(seconds / length)}
 
 
 def client_address(request: HttpRequest) -> str:

@@ -5,29 +5,33 @@ from django.http import HttpRequest, HttpResponse, HttpResponsePermanentRedirect
 from django.template.loader import render_to_string
 from django.urls import Resolver404, is_valid_path
 from django.utils.encoding import escape_uri_path
+from django.utils.translation import get_language, gettext_lazy
 from psycopg_pool import PoolTimeout
 
 from arcade.base.errors import Forbidden, NotFound, Refusal, WrongMethod
+from arcade.base.languages import catalogue_url
 
 
 class ServerError(Refusal):
     status = 500
     code = "server_error"
-    title = "Something broke"
-    message = "Something broke on our side. Nothing that was already saved is lost. Try again."
+    title = gettext_lazy("Something broke")
+    message = gettext_lazy(
+        "Something broke on our side. Nothing that was already saved is lost. Try again."
+    )
 
 
 class Overloaded(Refusal):
     status = 503
     code = "overloaded"
-    title = "A little busy"
-    message = "The site is too busy to answer just now. Try again in a moment."
+    title = gettext_lazy("A little busy")
+    message = gettext_lazy("The site is too busy to answer just now. Try again in a moment.")
 
 
 class StaleForm(Forbidden):
     code = "csrf_failed"
-    title = "That did not work"
-    message = (
+    title = gettext_lazy("That did not work")
+    message = gettext_lazy(
         "That page was out of date, so nothing was done. Reload it, and try again. "
         "If this keeps happening, allow cookies for this site."
     )
@@ -57,8 +61,8 @@ def refusal_response(request: HttpRequest, refusal: Refusal) -> HttpResponse:
     if _wants_json(request):
         return json_refusal(refusal)
     if isinstance(refusal, WrongMethod) and "text/html" in request.headers.get("Accept", ""):
-        refusal = WrongMethod("This address is not a page that can be opened.")
-    context = {"refusal": refusal}
+        refusal = WrongMethod(gettext_lazy("This address is not a page that can be opened."))
+    context = {"refusal": refusal, "catalogue": catalogue_url(get_language())}
     # Without the request, the page asks nothing of a database that may be the trouble.
     page = render_to_string(
         "arcade/refusal.html", context, request if refusal.status < 500 else None

@@ -20,6 +20,11 @@ def one_line(text: str) -> str:
     return safe if _SHOWS.search(_UNSEEN.sub("", safe)) else ""
 
 
+def joined(*sentences: str | None) -> str:
+    """Those that are there. A full-width stop has its own space."""
+    return regex.sub("(?<=[。！？]) ", "", " ".join(filter(None, sentences)))
+
+
 def look_alike(name: str, other: str) -> bool:
     """Whether one could pass for the other, by Unicode's tables of confusable characters."""
     return not _skeletons(name).isdisjoint(_skeletons(other))

@@ -7,23 +7,31 @@ from datetime import MAXYEAR, MINYEAR, UTC, datetime, time, timedelta
 from functools import cache
 from zoneinfo import ZoneInfo, available_timezones
 
+from babel import Locale
 from dateparser.date import DateData, DateDataParser
+from django.conf import settings
+from django.utils.formats import date_format
+from django.utils.translation import get_language, gettext_lazy, to_locale
+from django.utils.translation import gettext as _
 
+from arcade.base import time_words
 from arcade.base.errors import Refusal
 
 LONGEST = 100
-EXAMPLES = "like `now`, `1h30m`, `8pm`, `Friday 20:00` or `2027-01-08 20:00`"
+# Translators: Times as people would type them, which `/2048-night` must be able to read.
+EXAMPLES = gettext_lazy("`now`, `1h30m`, `8pm`, `Friday 20:00` or `2027-01-08 20:00`")
 # People write these all year round for a region's clock, whichever half of the year it is.
 REGIONS = {
     "America/New_York": "et est edt",
     "America/Chicago": "ct cst cdt",
     "America/Denver": "mt mst mdt",
     "America/Los_Angeles": "pt pst pdt",
-    "America/Sao_Paulo": "brt",
+    "America/Sao_Paulo": "brt brasilia",
     "Europe/London": "bst uk",
     "Europe/Berlin": "cet cest",
     "Europe/Athens": "eet eest",
     "Asia/Kolkata": "ist",
+    "Asia/Shanghai": "beijing 北京 北京时间",
     "Australia/Sydney": "aest aedt",
     "UTC": "gmt",
 }
@@ -46,6 +54,8 @@ class Reading:
     def __str__(self) -> str:
         """It reads back as the same time."""
         at = self.at
+        if get_language() != settings.LANGUAGE_CODE:
+            return f"{at:%Y-%m-%d %H:%M} {at.tzinfo} ({date_format(at, 'l')})"
         clock = f"{at:%-I:%M} am" if 0 < at.hour < 12 else f"{at:%H:%M}"
         return f"{at:%a %-d %b %Y}, {clock} {at.tzinfo}"
 
@@ -53,48 +63,59 @@ class Reading:
 def read(typed: str, now: datetime, home: str, ahead: timedelta) -> list[Reading]:
     """Each time from now to `ahead` that it could mean, soonest first. `home` is the zone for one
     that names none, if that is known."""
-    text = " ".join(re.sub(r"\(.*\)", "", typed[:LONGEST]).lower().split())
+    text = re.sub(r" ?\(.*\)", "", time_words.folded(typed[:LONGEST])).strip()
     if stamp := re.fullmatch(r"(?:<t:)?(\d{10})(?::\w)?>?", text):  # As in Discord's markup.
         text = datetime.fromtimestamp(int(stamp[1]), UTC).isoformat()
     text, zone, is_guess = _split_zone(text, home)
-    if text in ("now", "right now"):
+    meanings = time_words.in_english(text, get_language())
+    if meanings[0] in ("now", "right now"):
         return [Reading(now.astimezone(zone))]
     found = [
         reading
-        for wording in _wordings(text)
+        for meaning in meanings
+        for wording in _wordings(meaning)
         for order in (["DMY", "MDY"] if DAY_AND_MONTH.search(ISO_DATE.sub("", text)) else ["MDY"])
         for reading in _readings(wording, order, now.astimezone(zone), is_guess)
     ]
     if not found:
-        raise UnreadableTime(f"That is no time that I can read. Try one {EXAMPLES}.")
+        refusal = _("That is no time that I can read. Try one like %(examples)s.")
+        raise UnreadableTime(refusal % {"examples": EXAMPLES})
     near = {each.at.astimezone(UTC): each for each in found}
     if not (readings := [near[at] for at in sorted(near) if now <= at <= now + ahead]):
-        why = "has passed" if max(near) < now else f"is more than {ahead.days} days ahead"
-        raise UnreadableTime(f"I read that as {near[max(near)]}, which {why}.")
+        refusal = _("I read that as %(time)s, which has passed.")
+        if max(near) >= now:
+            refusal = _("I read that as %(time)s, which is more than %(days)s days ahead.")
+        raise UnreadableTime(refusal % {"time": near[max(near)], "days": ahead.days})
     return readings
 
 
 def zone_named(typed: str) -> ZoneInfo | None:
     """By its name, its city or its usual letters."""
-    name = _zones().get("_".join(typed.lower().split()))
+    name = _zones(get_language()).get(_key(typed))
     return ZoneInfo(name) if name else None
 
 
 def zones_like(typed: str) -> list[str]:
-    wanted = "_".join(typed.lower().split())
+    wanted, zones = _key(typed), _zones(get_language())
     if not wanted:
         return list(REGIONS)
-    by_closeness = sorted((key for key in _zones() if wanted in key), key=lambda k: (len(k), k))
-    return list(dict.fromkeys(_zones()[key] for key in by_closeness))
+    by_closeness = sorted((key for key in zones if wanted in key), key=lambda k: (len(k), k))
+    return list(dict.fromkeys(zones[key] for key in by_closeness))
+
+
+def _key(name: str) -> str:
+    return time_words.folded(name).replace(" ", "_")
 
 
 @cache
-def _zones() -> dict[str, str]:
+def _zones(language: str) -> dict[str, str]:
     names = sorted(name for name in available_timezones() if "/" in name and "Etc/" not in name)
     cities = {name.rpartition("/")[2]: name for name in reversed(names)}
     letters = {key: name for name, keys in REGIONS.items() for key in keys.split()}
-    known = cities | dict(zip(names, names, strict=True)) | letters | {"utc": "UTC"}
-    return {key.lower(): name for key, name in known.items()}
+    described = Locale.parse(to_locale(language)).time_zones
+    own = {described[name]["city"]: name for name in names if "city" in described.get(name, ())}
+    known = own | cities | dict(zip(names, names, strict=True)) | letters | {"utc": "UTC"}
+    return {_key(key): name for key, name in known.items()}
 
 
 def _split_zone(text: str, home: str) -> tuple[str, ZoneInfo, bool]:
@@ -131,7 +152,8 @@ def _readings(text: str, order: str, now: datetime, is_guess: bool) -> list[Read
         wait = said.date_obj.replace(tzinfo=None) - wall
         return [Reading((now.astimezone(UTC) + wait).astimezone(now.tzinfo))]
     if said.period not in ("time", "part_of_day"):
-        raise UnreadableTime(f"At what time of day? Give that too, {EXAMPLES}.")
+        refusal = _("At what time of day? Give that too, like %(examples)s.")
+        raise UnreadableTime(refusal % {"examples": EXAMPLES})
 
     is_guess = (is_guess and not said.date_obj.tzinfo) or said.period != "time"
     # "Tomorrow" hangs on today's date. An hour or a weekday is the first such that is to come.
@@ -148,10 +170,10 @@ def _readings(text: str, order: str, now: datetime, is_guess: bool) -> list[Read
 
 
 def _parse(text: str, order: str, base: datetime, **more: list[str]) -> DateData:
-    settings = {
+    terms = {
         "RELATIVE_BASE": base,
         "DATE_ORDER": order,
         "PREFER_DATES_FROM": "future",
         "RETURN_TIME_AS_PERIOD": True,
     }
-    return DateDataParser(["en"], settings=settings | more).get_date_data(text)
+    return DateDataParser(["en"], settings=terms | more).get_date_data(text)

@@ -7,9 +7,13 @@ from typing import Annotated
 from django.conf import settings
 from django.contrib.auth.models import update_last_login
 from django.core.cache import cache
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 from pydantic import BaseModel, Field, ValidationError
 
+from arcade.base.english import english
 from arcade.base.errors import Forbidden, Refusal
+from arcade.base.languages import nearest
 from arcade.base.limits import Limit
 from arcade.base.passes import Pass
 from arcade.base.types import Json
@@ -27,7 +31,7 @@ UNTIL_VERIFIED = (
     "Until Discord verifies the application, its Activity opens only for your team and its "
     "testers, in servers of fewer than 25 members. It will work for you, and fail for a community."
 )
-LAUNCHES = Limit("launches", 30, 600)
+LAUNCHES = Limit(english("launches"), 30, 600)
 
 
 class Claim(BaseModel):
@@ -39,6 +43,7 @@ class Admission(BaseModel):
     token: str
     access_token: str = Field(description="Discord's, for the SDK. The site does not keep it.")
     opens: str
+    language: str | None = Field(description="The player's in Discord, if the site has it.")
 
 
 class Grant(BaseModel):
@@ -63,7 +68,7 @@ class NotLaunched(Forbidden):
 class DiscordIsAway(Refusal):
     status = 502
     code = "discord_unreachable"
-    message = "Discord did not answer the site. Try again in a moment."
+    message = gettext_lazy("Discord did not answer the site. Try again in a moment.")
 
 
 def admit(claim: Claim) -> Admission:
@@ -79,20 +84,23 @@ def admit(claim: Claim) -> Admission:
         logger.warning("Could not sign a player in to the Activity. %s", cause)
         raise DiscordIsAway from None
     if instance.application_id != settings.DISCORD_CLIENT_ID or user.id not in instance.users:
-        raise NotLaunched("Discord does not list you in this launch. Try again.")
+        raise NotLaunched(_("Discord does not list you in this launch. Try again."))
     if not instance.location.guild_id:
-        raise Forbidden("This works in a server's channels, not in a direct message.")
+        raise Forbidden(_("This works in a server's channels, not in a direct message."))
     channel = launches.known_channel(instance.location.guild_id, instance.location.channel_id)
     if not channel.is_approved:
         raise Forbidden(admission.why_closed(channel))
     if not (player := player_for(user)).is_active:
-        raise Forbidden("The hosts of this site have banned this account.")
+        raise Forbidden(_("The hosts of this site have banned this account."))
     update_last_login(type(player), player)
     launches.grant(player, channel)
     opens = cache.get(key := _key_for(user.id), "/")
     cache.delete(key)
     return Admission(
-        token=Pass(player.pk, channel.id).signed(), access_token=access_token, opens=opens
+        token=Pass(player.pk, channel.id).signed(),
+        access_token=access_token,
+        opens=opens,
+        language=nearest(user.locale),
     )
 
 
@@ -101,8 +109,8 @@ def answer_launch(interaction: Interaction) -> Json | None:
     deferred, so it asks nothing of the database."""
     data = interaction.data
     if data and data.type == ENTRY_POINT and not settings.DISCORD_ACTIVITY:
-        browser = link("Open in a browser", f"{settings.ARCADE_ORIGIN}/")
-        return private("Playing inside Discord is off on this site.", browser)
+        browser = link(_("Open in a browser"), f"{settings.ARCADE_ORIGIN}/")
+        return private(_("Playing inside Discord is off on this site."), browser)
     if not (data and settings.DISCORD_ACTIVITY):
         return None
     if not (data.custom_id.startswith("/") or data.type == ENTRY_POINT):
@@ -124,7 +132,7 @@ def _exchange(code: str) -> str:
         granted = rest.call("POST", "/oauth2/token", attempts=1, data=form, auth=client)
     except rest.DiscordError as error:
         if error.status == 400:
-            raise NotLaunched("Discord did not accept that sign-in. Try again.") from None
+            raise NotLaunched(_("Discord did not accept that sign-in. Try again.")) from None
         raise
     return Grant.model_validate(granted).access_token
 
@@ -135,5 +143,5 @@ def _look_up(instance_id: str) -> Instance:
         return Instance.model_validate(rest.call_as_bot("GET", path, attempts=1))
     except rest.DiscordError as error:
         if error.status == 404:
-            raise NotLaunched("That launch is over. Launch the Activity again.") from None
+            raise NotLaunched(_("That launch is over. Launch the Activity again.")) from None
         raise

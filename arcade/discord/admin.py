@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.contrib import admin
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
@@ -81,11 +83,16 @@ class ChannelAdmin(ModelAdmin):
         if not self.has_change_permission(request):
             raise PermissionDenied
         channel = get_object_or_404(Channel, pk=channel_id)
-        channel.approved = True
-        channel.save(update_fields=["approved"])
+        channel.approved, channel.withdrawn = True, False
+        channel.save(update_fields=["approved", "withdrawn"])
         self.log_change(request, channel, "Approved.")
         self.message_user(request, f"/2048 now works in {channel}.")
         return redirect("admin:communities_channel_changelist")
+
+    def save_model(self, request: HttpRequest, obj: Channel, form: Any, change: bool) -> None:
+        if "approved" in form.changed_data:
+            obj.withdrawn = not obj.approved
+        super().save_model(request, obj, form, change)
 
     def get_readonly_fields(self, request: HttpRequest, obj: Channel | None = None) -> list[str]:
         return ["id", "server"] if obj else []

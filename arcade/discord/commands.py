@@ -4,6 +4,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from django.utils.translation import gettext as _
+from django.utils.translation import override
+from django_stubs_ext import StrOrPromise
+
 from arcade.accounts.models import Player
 from arcade.base.errors import Forbidden, Refusal
 from arcade.base.types import Json
@@ -38,11 +42,15 @@ class Call:
     def user(self) -> DiscordUser:
         return self.member.user
 
+    def in_public(self) -> override:
+        """For writing what the whole channel reads. All else is in the sender's language."""
+        return override(self.channel.server.language)
+
 
 @dataclass(frozen=True)
 class Command:
     handler: Callable[[Call], Json]
-    description: str
+    description: StrOrPromise
     options: list[Json]
 
 
@@ -54,7 +62,9 @@ BUTTONS: dict[str, Press] = {}
 COMPLETERS: dict[str, Completer] = {}
 
 
-def command(name: str, description: str, *options: Json) -> Callable[[Callable[[Call], Json]], Any]:
+def command(
+    name: str, description: StrOrPromise, *options: Json
+) -> Callable[[Callable[[Call], Json]], Any]:
     def register(handler: Callable[[Call], Json]) -> Callable[[Call], Json]:
         COMMANDS[name] = Command(handler, description, list(options))
         return handler
@@ -73,9 +83,9 @@ def completes(option: str) -> Callable[[Completer], Completer]:
 
 @on_press("/")
 def give_link(call: Call, path: str) -> Json:
-    opens = personal_link("Open", f"/{path}", call.user.id)
+    opens = personal_link(_("Open"), f"/{path}", call.user.id)
     return private(
-        "Here is your link. What you play counts for this server.", opens, privacy_link()
+        _("Here is your link. What you play counts for this server."), opens, privacy_link()
     )
 
 
@@ -83,7 +93,7 @@ def answer(interaction: Interaction) -> Json:
     try:
         message = _answer(interaction)
     except Refusal as refusal:
-        return private(refusal.message)
+        return private(str(refusal.message))
     if not (interaction.channel and interaction.channel.type in LAUNCH_ACTIVITIES):
         leave_out_activity(message["data"])
     return message
@@ -94,17 +104,17 @@ def _answer(interaction: Interaction) -> Json:
     pressed = data.custom_id.removeprefix(IN_A_BROWSER) if data else ""
     prefix = max(filter(pressed.startswith, BUTTONS), key=len, default=None)
     if data is None or not (prefix or pressed in admission.BUTTONS or data.name in COMMANDS):
-        raise Refusal("This site does not know that command. Its host can register them again.")
+        raise Refusal(_("This site does not know that command. Its host can register them again."))
     channel, member = _channel_and_member(interaction)
     if pressed in admission.BUTTONS:
         return admission.BUTTONS[pressed](channel, member)
     if not channel.is_approved:
         return admission.refusal(channel, member)
     if not (player := player_for(member.user)).is_active:
-        raise Forbidden("The hosts of this site have banned your account.")
+        raise Forbidden(_("The hosts of this site have banned your account."))
     launches.note_member(player, channel, moderates=member.moderates)
-    if data.name not in OPEN_TO_THE_EXCLUDED and channel.server.excludes(player):
-        raise Forbidden("This server's moderators have excluded you from its games.")
+    if data.name not in OPEN_TO_THE_EXCLUDED:
+        channel.server.check_admits(player)
     thread = (interaction.channel_id or "") if interaction.is_in_thread else ""
     options = {option.name: option.value for option in data.options}
     call = Call(member, player, channel, thread, options, data.resolved.users)
@@ -129,7 +139,11 @@ def _channel_and_member(interaction: Interaction) -> tuple[Channel, Member]:
     is_thread = interaction.is_in_thread
     channel_id = place.parent_id if place and is_thread else interaction.channel_id
     if not (guild_id and place and channel_id and member):
-        raise Refusal("This works in a server's channels, not in a direct message.")
+        raise Refusal(_("This works in a server's channels, not in a direct message."))
     launches.renew_memberships(member.user.id, guild_id, moderates=member.moderates)
     known = {"name": printable(place.name or ""), "can_launch": place.type in LAUNCH_ACTIVITIES}
-    return launches.known_channel(guild_id, channel_id, **({} if is_thread else known)), member
+    channel = launches.known_channel(guild_id, channel_id, **({} if is_thread else known))
+    if (locale := interaction.guild_locale) and locale != channel.server.locale:
+        channel.server.locale = locale
+        channel.server.save(update_fields=["locale"])
+    return channel, member

@@ -9,6 +9,8 @@ from typing import TypeVar
 from urllib.parse import quote
 
 from django.db import close_old_connections
+from django.utils.translation import get_language, override
+from django.utils.translation import gettext as _
 
 from arcade.base.errors import Refusal
 from arcade.base.types import Json
@@ -29,9 +31,12 @@ _threads = ThreadPoolExecutor(8, "discord")
 
 
 def in_background(work: Callable[[], T]) -> Future[T]:
+    language = get_language()
+
     def run() -> T:
         try:
-            return work()
+            with override(language):
+                return work()
         finally:
             close_old_connections()
 
@@ -52,7 +57,8 @@ def answer_in_time(interaction: Interaction, answer: Callable[[], Json]) -> Json
     answering = in_background(answer)
     if wait([answering], PATIENCE_SECONDS).done:
         return answering.result()
-    answering.add_done_callback(lambda _: in_background(partial(_send, interaction, answering)))
+    send = override(interaction.language)(partial(_send, interaction, answering))
+    answering.add_done_callback(lambda done: in_background(send))
     return DEFERRED
 
 
@@ -63,13 +69,13 @@ def _send(interaction: Interaction, answered: Future[Json]) -> None:
         return
     except Exception:
         logger.exception("A Discord command failed.")
-        message = private("Something broke on the site. Try again.")["data"]
+        message = private(_("Something broke on the site. Try again."))["data"]
     webhook = f"/webhooks/{interaction.application_id}/{quote(interaction.token, safe='')}"
     try:
         if message.pop("flags", None):
             _replace_placeholder(webhook, message)
         else:  # Only a new message can be public, or notify anyone. It must not be the first.
-            _replace_placeholder(webhook, {"content": "Done."})
+            _replace_placeholder(webhook, {"content": _("Done.")})
             rest.call("POST", webhook, json=message)
     except rest.DiscordError as error:
         logger.warning("Could not send a late answer. %s", error)

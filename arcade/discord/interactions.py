@@ -1,7 +1,11 @@
 """What Discord sends when someone types a command or presses a button."""
 
-from pydantic import BaseModel
+from typing import Annotated
 
+from django.conf import settings
+from pydantic import BaseModel, Field
+
+from arcade.base.languages import nearest
 from arcade.discord.people import DiscordUser, Snowflake
 
 PING, AUTOCOMPLETE = 1, 4  # Types of interaction.
@@ -62,6 +66,12 @@ class Interaction(BaseModel):
     channel_id: Snowflake | None = None
     channel: Place | None = None
     member: Member | None = None
+    locale: str = ""  # The sender's.
+    guild_locale: Annotated[str, Field(max_length=20)] = ""
+
+    @property
+    def language(self) -> str:
+        return nearest(self.locale) or settings.LANGUAGE_CODE
 
     @property
     def is_in_thread(self) -> bool:

@@ -7,6 +7,8 @@ from hashlib import sha256
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from arcade.accounts.models import Player, SiteOptions
 from arcade.base.errors import Forbidden, Refusal
@@ -23,7 +25,7 @@ class DeadLink(Refusal):
 
 
 class SomeoneElsesLink(Forbidden):
-    message = "This link was made for another Discord account."
+    message = gettext_lazy("This link was made for another Discord account.")
 
 
 def digest_of(token: str) -> str:
@@ -44,11 +46,11 @@ def issue(discord_id: str, channel: Channel) -> str:
 def look_up(token: str) -> LaunchLink:
     link = LaunchLink.objects.select_related("channel").filter(digest=digest_of(token)).first()
     if link is None or link.expires_at <= timezone.now():
-        raise DeadLink("This link has expired. Type /2048 in Discord for a new one.")
+        raise DeadLink(_("This link has expired. Type /2048 in Discord for a new one."))
     if link.spent:
-        raise DeadLink("This link has been used. Type /2048 in Discord for a new one.")
+        raise DeadLink(_("This link has been used. Type /2048 in Discord for a new one."))
     if not link.channel.is_approved:
-        raise Forbidden("This link's channel is no longer approved.")
+        raise Forbidden(_("This link's channel is no longer approved."))
     return link
 
 

@@ -5,6 +5,7 @@ from datetime import datetime
 
 from django.conf import settings
 from django.urls import reverse
+from django.utils.translation import gettext as _
 
 from arcade.accounts.models import Player
 from arcade.base.types import Json
@@ -21,7 +22,7 @@ def escape(text: str) -> str:
 
 def name_of(player: Player) -> str:
     """For a message that a whole channel reads."""
-    return escape(player.name) if player.named_in_posts else "A member"
+    return escape(player.name) if player.named_in_posts else _("A member")
 
 
 def moment(at: datetime, style: str = "F") -> str:
@@ -41,7 +42,7 @@ def personal_link(label: str, path: str, discord_id: str) -> Json:
 
 def privacy_link() -> Json:
     """For beside a link that leads straight to signing in."""
-    return link("Privacy", f"{settings.ARCADE_ORIGIN}/privacy")
+    return link(_("Privacy"), f"{settings.ARCADE_ORIGIN}/privacy")
 
 
 def button(label: str, custom_id: str, *, is_main: bool = True) -> Json:
@@ -56,7 +57,7 @@ def public(content: str, leads_to: tuple[str, str] | None = None, *notified: str
         label, path = leads_to
         buttons = [button(label, IN_A_BROWSER + path)]
         if settings.DISCORD_ACTIVITY:
-            browser = button("In a browser", IN_A_BROWSER + path, is_main=False)
+            browser = button(_("In a browser"), IN_A_BROWSER + path, is_main=False)
             buttons = [button(label, path), browser]
     message = _message(content, buttons)
     if notified:

@@ -7,8 +7,11 @@ from django.conf import settings
 from django.db import models
 from django.db.models import Exists, OuterRef
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from arcade.accounts.models import Player
+from arcade.base.errors import Forbidden
+from arcade.base.languages import nearest
 
 MEMBERSHIP_LIFETIME = timedelta(days=90)
 
@@ -25,6 +28,8 @@ class Server(models.Model):
     posts_to_thread = models.CharField(max_length=20, blank=True)  # Within that channel.
     posts_stopped_by = models.CharField(max_length=200, blank=True)
     time_zone = models.CharField(max_length=40, blank=True)
+    locale = models.CharField(max_length=20, blank=True)  # Discord's. Only a Community sets it.
+    chosen_language = models.CharField(max_length=20, blank=True)
     members_make_nights = models.BooleanField(default=True)
     added_itself = models.BooleanField(default=False, help_text="Such a server has lower limits.")
     may_use_jev = models.BooleanField("its members may spend your Jev budget", default=True)
@@ -39,7 +44,12 @@ class Server(models.Model):
         if self.name:
             return self.name
         channel = self.channels.exclude(name="").order_by("-approved", "pk").first()
-        return f"Server of {channel}" if channel else "Unnamed server"
+        return _("Server of %(channel)s") % {"channel": channel} if channel else _("Unnamed server")
+
+    @property
+    def language(self) -> str:
+        """Of whatever a whole channel reads."""
+        return nearest(self.chosen_language) or nearest(self.locale) or settings.LANGUAGE_CODE
 
     @property
     def is_active(self) -> bool:
@@ -47,6 +57,10 @@ class Server(models.Model):
 
     def excludes(self, player: Player) -> bool:
         return self.exclusions.filter(player=player).exists()
+
+    def check_admits(self, player: Player) -> None:
+        if self.excludes(player):
+            raise Forbidden(_("This server's moderators have excluded you from its games."))
 
     def is_moderated_by(self, player: Player | None) -> bool:
         proofs = Membership.objects.filter(channel__server=self, moderates_until__gt=timezone.now())
@@ -58,10 +72,11 @@ class Channel(models.Model):
     server = models.ForeignKey(Server, models.CASCADE, related_name="channels")
     name = models.CharField(max_length=100, blank=True)
     approved = models.BooleanField(default=False)
+    withdrawn = models.BooleanField(default=False)  # By the host, so only they approve it again.
     can_launch = models.BooleanField(default=True)  # An Activity, by its type.
 
     def __str__(self) -> str:
-        return f"#{self.name}" if self.name else "an unnamed channel"  # Until a command is typed.
+        return f"#{self.name}" if self.name else _("an unnamed channel")  # Until a command there.
 
     @property
     def is_approved(self) -> bool:
@@ -91,7 +106,7 @@ class Exclusion(models.Model):
         constraints = [models.UniqueConstraint("server", "mark", name="excluded_once")]
 
     def __str__(self) -> str:
-        return self.player.name if self.player else "A deleted account"
+        return self.player.name if self.player else _("A deleted account")
 
 
 def excluded(player: str, server: str) -> Exists:

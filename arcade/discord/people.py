@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from django.db import transaction
-from pydantic import BaseModel, StringConstraints
+from pydantic import BaseModel, Field, StringConstraints
 
 from arcade.accounts import sanctions
 from arcade.accounts.models import Player
@@ -19,6 +19,7 @@ class DiscordUser(BaseModel):
     username: str
     global_name: str | None = None
     bot: bool = False
+    locale: str = Field("", exclude=True)  # Only of whoever has signed in. It is not kept.
 
 
 def printable(name: str) -> str:

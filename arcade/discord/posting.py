@@ -14,10 +14,13 @@ from hashlib import sha256
 from django.db.models import F, Q, QuerySet, Value
 from django.db.models.functions import Coalesce
 from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.utils.translation import override
 
+from arcade.base.english import english
 from arcade.base.types import Json
 from arcade.discord import rest
-from arcade.discord.messages import leave_out_activity
+from arcade.discord.messages import leave_out_activity, public
 from arcade.discord.models import Post, Server
 from arcade.discord.people import printable
 
@@ -32,10 +35,11 @@ BAD_TOKEN_WAIT = timedelta(hours=1)  # Discord bans an address that keeps being 
 STALE_AFTER = timedelta(hours=12)
 POSTS_KEPT_FOR = timedelta(days=30)  # And so for how long one can be put right.
 UNKNOWN_MESSAGE, TAKES_NO_MESSAGES = 10008, 50008
-WITHDRAWN: Json = {
-    "content": "These results were withdrawn.",
-    "components": [],
-    "allowed_mentions": {"parse": []},
+STOPPED_BY = {  # By whether the bot is barred, and whether from a thread.
+    (True, False): english("The bot may not post in %(verbatim)s."),
+    (True, True): english("The bot may not post in its thread in %(verbatim)s."),
+    (False, False): english("The bot cannot find %(verbatim)s."),
+    (False, True): english("The bot cannot find its thread in %(verbatim)s."),
 }
 
 Writer = Callable[[Server, str], Json | None]  # Gives None if there is nothing to say after all.
@@ -70,7 +74,8 @@ def send_due() -> None:
     for post in oldest.values():
         if due.filter(pk=post.pk).update(due_at=timezone.now() + RETRY_AFTER):
             try:
-                _send(post)
+                with override(post.server.language):
+                    _send(post)
             except rest.DiscordError as error:
                 _handle_failure(post, error)
                 if error.status in (401, 429):
@@ -85,7 +90,9 @@ def _send(post: Post) -> None:
         row.update(due_at=None, problem=problem)
         return
     message = WRITERS[post.kind](post.server, post.subject)
-    if message := message or (WITHDRAWN if post.message_id else None):
+    if post.message_id and not message:
+        message = public(_("These results were withdrawn."))["data"] | {"components": []}
+    if message:
         if post.thread or not post.channel.can_launch:
             leave_out_activity(message)
         path = f"/channels/{post.thread or post.channel_id}/messages"
@@ -129,10 +136,9 @@ def _handle_failure(post: Post, error: rest.DiscordError) -> None:
         row.update(due_at=None)
         is_barred = error.status == 403 or error.code == TAKES_NO_MESSAGES
         if is_barred or (error.status == 404 and error.code != UNKNOWN_MESSAGE):
-            cause = "may not post in" if is_barred else "cannot find"
-            place = f"its thread in {post.channel}" if post.thread else post.channel
+            cause = STOPPED_BY[is_barred, bool(post.thread)] % {"verbatim": post.channel}
             here = Server.objects.filter(posts_to=post.channel, posts_to_thread=post.thread)
-            here.update(posts_to=None, posts_stopped_by=f"The bot {cause} {place}.")
+            here.update(posts_to=None, posts_stopped_by=cause)
 
 
 def _learn_name(server: Server) -> None:

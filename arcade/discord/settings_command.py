@@ -1,7 +1,12 @@
 from django.conf import settings
+from django.utils.translation import gettext as _
+from django.utils.translation import pgettext_lazy
 
 from arcade.base import times
 from arcade.base.errors import Forbidden, Refusal
+from arcade.base.languages import nearest
+from arcade.base.retelling import retold
+from arcade.base.text import joined
 from arcade.base.types import Json
 from arcade.discord import admission
 from arcade.discord.commands import Call, command, completes
@@ -11,23 +16,50 @@ from arcade.discord.people import printable
 
 VIEW_AND_SEND = 1 << 10 | 1 << 11 | 1 << 38  # The last is for threads, and a forum's posts.
 OF_THE_SERVER: list[Json] = [
-    {"type": 5, "name": "posts", "description": "Post results and reminders here (Manage Server)"},
-    {"type": 3, "name": "server_name", "description": "Its name on the site (Manage Server)"},
+    {
+        "type": 5,
+        "name": "posts",
+        "description": pgettext_lazy("command", "Post results and reminders here (Manage Server)"),
+    },
+    {
+        "type": 3,
+        "name": "server_name",
+        "description": pgettext_lazy("command", "Its name on the site (Manage Server)"),
+    },
     {
         "type": 3,
         "name": "time_zone",
-        "description": "In which times are read, like Berlin or New York (Manage Server)",
+        "description": pgettext_lazy(
+            "command", "In which times are read, like Berlin or New York (Manage Server)"
+        ),
         "autocomplete": True,
     },
     {
         "type": 3,
         "name": "nights",
-        "description": "Who may make game nights (Manage Server)",
-        "choices": [{"name": who, "value": who} for who in ("everyone", "moderators")],
+        "description": pgettext_lazy("command", "Who may make game nights (Manage Server)"),
+        "choices": [
+            {"name": pgettext_lazy("command", "everyone"), "value": "everyone"},
+            {"name": pgettext_lazy("command", "moderators"), "value": "moderators"},
+        ],
+    },
+    {
+        "type": 3,
+        "name": "language",
+        "description": pgettext_lazy("command", "Of what the whole channel reads (Manage Server)"),
+        "choices": [{"name": name, "value": code} for code, name in settings.LANGUAGES],
     },
 ]
-NAME_ME = {"type": 5, "name": "name_me", "description": "Let messages in channels name you"}
-DELETE = {"type": 5, "name": "delete", "description": "Delete this server's data (its owner)"}
+NAME_ME = {
+    "type": 5,
+    "name": "name_me",
+    "description": pgettext_lazy("command", "Let messages in channels name you"),
+}
+DELETE = {
+    "type": 5,
+    "name": "delete",
+    "description": pgettext_lazy("command", "Delete this server's data (its owner)"),
+}
 
 
 def bot_invitation() -> str:
@@ -37,7 +69,13 @@ def bot_invitation() -> str:
     )
 
 
-@command("2048-settings", "See or change this server's settings", *OF_THE_SERVER, NAME_ME, DELETE)
+@command(
+    "2048-settings",
+    pgettext_lazy("command", "See or change this server's settings"),
+    *OF_THE_SERVER,
+    NAME_ME,
+    DELETE,
+)
 def change_settings(call: Call) -> Json:
     server, player, options = call.channel.server, call.player, call.options
     if options.get("delete"):
@@ -49,18 +87,28 @@ def change_settings(call: Call) -> Json:
         player.named_in_posts = bool(options["name_me"])
         player.save(update_fields=["named_in_posts"])
 
-    posts = f"Posts are off. {escape(server.posts_stopped_by)}"
+    posts = _("Posts are off.")
+    if server.posts_stopped_by:
+        posts = joined(posts, escape(retold(server.posts_stopped_by)))
     if server.posts_to_id:
         place = server.posts_to_thread or server.posts_to_id
-        posts = f"Posts go to <#{place}>, where the bot must be able to send messages."
+        posts = _("Posts go to %(channel)s, where the bot must be able to send messages.") % {
+            "channel": f"<#{place}>"
+        }
     lines = [
         posts,
-        f"The site calls this server {escape(str(server))}.",
-        f"Its time zone is {escape(server.time_zone) if server.time_zone else 'not set'}.",
-        f"{'Everyone' if server.members_make_nights else 'Only moderators'} may make game nights.",
-        "Messages may name you." if player.named_in_posts else "Messages do not name you.",
+        _("The site calls this server %(name)s.") % {"name": escape(str(server))},
+        _("Its time zone is %(zone)s.") % {"zone": escape(server.time_zone)}
+        if server.time_zone
+        else _("Its time zone is not set."),
+        _("Its language is %(language)s.")
+        % {"language": dict(settings.LANGUAGES)[server.language]},
+        _("Everyone may make game nights.")
+        if server.members_make_nights
+        else _("Only moderators may make game nights."),
+        _("Messages may name you.") if player.named_in_posts else _("Messages do not name you."),
     ]
-    invitation = [link("Add the bot", bot_invitation())] if options.get("posts") else []
+    invitation = [link(_("Add the bot"), bot_invitation())] if options.get("posts") else []
     return private("\n".join(lines), *invitation)
 
 
@@ -73,9 +121,9 @@ def _changes(call: Call) -> Json:
     """To the server's row. All are checked before any is made."""
     options, changes = call.options, Json()
     if any(each["name"] in options for each in OF_THE_SERVER) and not call.member.manages_server:
-        raise Forbidden("That takes the Manage Server permission.")
+        raise Forbidden(_("That takes the Manage Server permission."))
     if options.get("posts") and not settings.DISCORD_BOT_TOKEN:
-        raise Refusal("The site's host must set DISCORD_BOT_TOKEN before it can post.")
+        raise Refusal(_("The site's host must set DISCORD_BOT_TOKEN before it can post."))
     if "posts" in options:
         channel, thread = (call.channel, call.thread) if options["posts"] else (None, "")
         changes |= {"posts_to": channel, "posts_to_thread": thread, "posts_stopped_by": ""}
@@ -83,8 +131,10 @@ def _changes(call: Call) -> Json:
         changes["name"] = printable(str(options["server_name"]))
     if "time_zone" in options:
         if not (zone := times.zone_named(str(options["time_zone"]))):
-            raise Refusal("Give a time zone by its city, like Berlin, and choose from the list.")
+            raise Refusal(_("Give a time zone by its city, like Berlin, and choose from the list."))
         changes["time_zone"] = zone.key
+    if "language" in options:
+        changes["chosen_language"] = nearest(str(options["language"])) or ""
     if "nights" in options:
         changes["members_make_nights"] = options["nights"] == "everyone"
     return changes

@@ -12,6 +12,7 @@ from django.conf import settings
 from django.http import HttpRequest
 from django.shortcuts import render
 from django.urls import reverse
+from django.utils.translation import gettext as _
 from pydantic import ValidationError
 
 from arcade.base.errors import NotFound
@@ -63,7 +64,7 @@ class Accounts(DefaultSocialAccountAdapter):
     def list_apps(self, request: HttpRequest, *args: Any, **kwargs: Any) -> list[SocialApp]:
         client_id, secret = settings.DISCORD_CLIENT_ID, settings.DISCORD_CLIENT_SECRET
         if not has_sign_in():
-            raise NotFound("This site has no Discord sign-in.")
+            raise NotFound(_("This site has no Discord sign-in."))
         return [SocialApp(provider="discord", client_id=client_id, secret=secret)]
 
     def get_requests_session(self) -> Any:

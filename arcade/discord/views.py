@@ -9,6 +9,7 @@ from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect, JsonResponse
 from django.shortcuts import redirect, render
 from django.utils.http import url_has_allowed_host_and_scheme
+from django.utils.translation import activate
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_GET, require_POST
 from pydantic import ValidationError
@@ -58,6 +59,7 @@ def interactions(request: HttpRequest) -> HttpResponse:
         interaction = Interaction.model_validate_json(request.body)
     except ValidationError:
         return json_refusal(Refusal("This is not an interaction that the site knows."))
+    activate(interaction.language)
     if interaction.type == PING:
         return JsonResponse({"type": PING}, headers=rest.user_agent())
     if interaction.type == AUTOCOMPLETE:  # Which cannot be deferred.

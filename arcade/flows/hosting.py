@@ -3,6 +3,7 @@
 from uuid import UUID
 
 from django.db import transaction
+from django.utils.translation import gettext as _
 
 from arcade.accounts.models import Player
 from arcade.base.errors import Forbidden, NotFound
@@ -60,6 +61,8 @@ def reopen(night_id: UUID, by: Player | None) -> None:
     night = _lock_to_run(night_id, by)
     ended_at = night.ended_at
     planning.check_is_only_final(night)
+    if by and ended_at:
+        planning.check_room(by, night.server)
     running.reopen(night)
     seasons.recount_night(night, ended_at)
     _log(night, by, Act.Kind.REOPEN)
@@ -78,9 +81,9 @@ def set_weekly(night_id: UUID, by: Player | None, is_weekly: bool) -> None:
 def set_removed(night_id: UUID, by: Player | None, member_id: int, removed: bool) -> None:
     night = _lock_to_run(night_id, by)
     if night.ended_at:
-        raise NotNow("This night is over, so its podium stands.")
+        raise NotNow(_("This night is over, so its podium stands."))
     if not (member := night.members.filter(pk=member_id).first()):
-        raise NotFound("They are not at this night.")
+        raise NotFound(_("They are not at this night."))
     if nights.set_removed(night, member, removed):
         seasons.recount_night(night)
         _log(night, by, Act.Kind.REMOVE if removed else Act.Kind.ADMIT, member.player)
@@ -97,8 +100,14 @@ def _lock_to_run(night_id: UUID, player: Player | None) -> Night:
     night = lock_night(night_id)
     if night.is_run_by(player):
         return night
-    moderators = ", or a moderator who has just typed /2048-mod," if night.channel else ""
-    raise Forbidden(f"Only whoever made this night{moderators} can do that.")
+    if night.channel:
+        raise Forbidden(
+            _(
+                "Only whoever made this night, or a moderator who has just typed /2048-mod, can "
+                "do that."
+            )
+        )
+    raise Forbidden(_("Only whoever made this night can do that."))
 
 
 def _cut_short(night: Night) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from django.db import transaction
 from django.db.models import Q
+from django.utils.translation import gettext as _
 
 from arcade.accounts import sanctions
 from arcade.accounts.models import Player
@@ -35,7 +36,9 @@ def allow(finish: Finish) -> None:
 def rule(server: Server, by: Player, finish: Finish, stands: bool | None) -> None:
     """None takes a ruling back."""
     if stands and finish.held_for and finish.player == by:
-        raise Forbidden("Ask another moderator, or this site's host, to look at your own result.")
+        raise Forbidden(
+            _("Ask another moderator, or this site's host, to look at your own result.")
+        )
     kind = {True: Act.Kind.ALLOW, False: Act.Kind.STRIKE, None: Act.Kind.UNRULE}[stands]
 
     def write() -> None:
@@ -68,7 +71,7 @@ def _change(finish: Finish, write: Callable[[], object]) -> None:
 def exclude(server: Server, by: Player, player: Player) -> None:
     """The others move up in this month's results. An earlier month only loses their line."""
     if player == by:
-        raise Forbidden("Choose someone other than yourself.")
+        raise Forbidden(_("Choose someone other than yourself."))
     with transaction.atomic():
         mark = sanctions.mark_of(sanctions.lock(player).username)
         if server.exclusions.get_or_create(mark=mark, defaults={"player": player})[1]:
@@ -80,7 +83,7 @@ def exclude(server: Server, by: Player, player: Player) -> None:
 def lift(exclusion: Exclusion, by: Player) -> None:
     server, player = exclusion.server, exclusion.player
     if player == by:
-        raise Forbidden("Ask another moderator to let you back in.")
+        raise Forbidden(_("Ask another moderator to let you back in."))
     with transaction.atomic():
         sanctions.lock_each(player)
         if Exclusion.objects.filter(pk=exclusion.pk).delete()[0]:

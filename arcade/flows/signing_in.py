@@ -8,6 +8,7 @@ from django.contrib.auth import login
 from django.db import transaction
 from django.http import HttpRequest
 from django.shortcuts import redirect
+from django.utils.translation import gettext as _
 
 from arcade.accounts import blocking, sanctions
 from arcade.accounts.callers import SESSION_BACKEND
@@ -27,7 +28,7 @@ class SignIn(Accounts):
     def pre_social_login(self, request: HttpRequest, sociallogin: SocialLogin) -> NoReturn:
         player = player_for(DiscordUser.model_validate(sociallogin.account.extra_data))
         if not player.is_active:
-            raise Forbidden("The hosts of this site have banned this account.")
+            raise Forbidden(_("The hosts of this site have banned this account."))
         if request.user.is_authenticated and request.user.is_guest:
             merge_guest(request.user, player)
         login(request, player, SESSION_BACKEND)

@@ -3,6 +3,7 @@
 from uuid import UUID
 
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from arcade.accounts.agents.actions import agent_named
 from arcade.accounts.models import Player
@@ -53,7 +54,7 @@ def rematch(
     if duel.day:
         return start_daily(player, duel.day, duel.move_cap)
     if not duel.opponent:
-        raise InvalidChoice("A night's heat is played once. The night's page leads to the next.")
+        raise InvalidChoice(_("A night's heat is played once. The night's page leads to the next."))
     if duel.met != Meeting.INVITED:
         channel = _carried_channel(duel)
         return start_duel(player, duel.opponent, level or duel.level, duel.format, channel=channel)

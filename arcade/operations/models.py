@@ -3,6 +3,8 @@ from datetime import datetime, timedelta
 from django.core.validators import MaxValueValidator
 from django.db import models
 from django.utils import timezone
+from django.utils.translation import gettext_lazy
+from django_stubs_ext import StrOrPromise
 from solo.models import SingletonModel
 
 MOST_DAYS = 32_767  # All that PostgreSQL's column holds. SQLite's has no bound of its own.
@@ -10,7 +12,7 @@ NIGHTLY_HOUR = 3
 
 
 def days(
-    verbose_name: str, default: int | None, help_text: str
+    verbose_name: StrOrPromise, default: int | None, help_text: str
 ) -> models.PositiveSmallIntegerField:
     return models.PositiveSmallIntegerField(
         verbose_name,
@@ -25,19 +27,37 @@ def days(
 class RetentionPolicy(SingletonModel):
     """How many days to keep each kind. Nothing is deleted until it is applied or scheduled."""
 
-    guest_duels = days("guest duels", 30, "Ended duels that only guests played.")
-    practice_duels = days("practice duels", 180, "Any other ended duel that is on no board.")
-    idle_guests = days(
-        "idle guests", 90, "Since they last played, once they have no duel or night to come left."
+    guest_duels = days(gettext_lazy("guest duels"), 30, "Ended duels that only guests played.")
+    practice_duels = days(
+        gettext_lazy("practice duels"), 180, "Any other ended duel that is on no board."
     )
-    nights = days("game nights", None, "Their podiums. A season keeps the points that they gave.")
-    seasons = days("seasons", None, "A server's months and champions, from each month's end.")
-    reports = days("reports", 90, "What players said of a result. A ruling on it stays.")
-    server_logs = days("servers' logs", 365, "What their moderators did. Exclusions stay.")
-    solo_games = days("solo games", 180, "Ended games, other than each agent's best.")
-    browser_timing = days("browser timing", 30, "What players chose to record of their pace.")
-    chat = days("chat", 90, "Blocks World's chat.")
-    change_log = days("the world's change log", 365, "Bounds the time-lapse, and rollbacks.")
+    idle_guests = days(
+        gettext_lazy("idle guests"),
+        90,
+        "Since they last played, once they have no duel or night to come left.",
+    )
+    nights = days(
+        gettext_lazy("game nights"),
+        None,
+        "Their podiums. A season keeps the points that they gave.",
+    )
+    seasons = days(
+        gettext_lazy("seasons"), None, "A server's months and champions, from each month's end."
+    )
+    reports = days(
+        gettext_lazy("reports"), 90, "What players said of a result. A ruling on it stays."
+    )
+    server_logs = days(
+        gettext_lazy("servers' logs"), 365, "What their moderators did. Exclusions stay."
+    )
+    solo_games = days(gettext_lazy("solo games"), 180, "Ended games, other than each agent's best.")
+    browser_timing = days(
+        gettext_lazy("browser timing"), 30, "What players chose to record of their pace."
+    )
+    chat = days(gettext_lazy("chat"), 90, "Blocks World's chat.")
+    change_log = days(
+        gettext_lazy("the world's change log"), 365, "Bounds the time-lapse, and rollbacks."
+    )
     nightly = models.BooleanField("apply every night, at 03:00 UTC", default=False)
     saved_at = models.DateTimeField(auto_now=True)
 

@@ -10,11 +10,13 @@ from django.contrib.auth import logout
 from django.core.serializers.json import DjangoJSONEncoder
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
 
 from arcade.accounts.agents.actions import claims_of
 from arcade.accounts.callers import caller_of
 from arcade.accounts.models import Player
 from arcade.base import passes
+from arcade.base.english import english
 from arcade.base.errors import Forbidden
 from arcade.base.limits import Limit
 from arcade.base.progress import Progress
@@ -29,14 +31,14 @@ from duels.viewing.presence import Presence
 from duels.viewing.secrecy import sight_of
 from duels.viewing.snapshots import snapshot
 
-DATA_DOWNLOADS = Limit("downloads of your data", 10, 3600)
+DATA_DOWNLOADS = Limit(english("downloads of your data"), 10, 3600)
 
 
 def owner_of(request: HttpRequest) -> Player:
     if passes.offered(request.headers):
-        raise Forbidden("This cannot be done inside Discord. Sign in to the site in a browser.")
+        raise Forbidden(_("This cannot be done inside Discord. Sign in to the site in a browser."))
     if not (player := caller_of(request)):
-        raise Forbidden("This browser is not signed in, and has played no duel.")
+        raise Forbidden(_("This browser is not signed in, and has played no duel."))
     return player
 
 
@@ -90,7 +92,7 @@ def files_of(player: Player, progress: Progress) -> Iterator[tuple[str, Iterator
     lessons = player.lessons.values_list("name", flat=True)
     yield as_file("learn.json", {"peaks": list(peaks), "lessons": list(lessons)})
     duel_ids = list(Duel.objects.of(player).values_list("pk", flat=True))
-    for duel_id in progress.through("Gathering your duels", duel_ids, len(duel_ids)):
+    for duel_id in progress.through(english("Gathering your duels"), duel_ids, len(duel_ids)):
         if (duel := Duel.objects.filter(pk=duel_id).first()) is None:
             continue
         timing = Timing.objects.filter(duel=duel, seat=duel.own_seat(player))
@@ -120,10 +122,10 @@ def delete_account(request: HttpRequest) -> HttpResponse:
         try:
             erasure.erase(player, request.POST.get("typed_id", ""), by="the account's owner")
         except erasure.NotConfirmed:  # As from a tab that was opened under another account.
-            problem = "Nothing was deleted. Check that this is the account that you mean."
+            problem = _("Nothing was deleted. Check that this is the account that you mean.")
         else:
             logout(request)
-            messages.success(request, "Your account is deleted.")
+            messages.success(request, _("Your account is deleted."))
             return redirect("home")
     context = {"player": player, "problem": problem}
     return render(

@@ -11,6 +11,7 @@ from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils import timezone
+from django.utils.translation import gettext as _
 from django.views.decorators.clickjacking import xframe_options_exempt
 from ninja import Router
 from pydantic import BaseModel
@@ -18,6 +19,7 @@ from pydantic import BaseModel
 from arcade.accounts.callers import StalePass, caller_of
 from arcade.accounts.models import Player
 from arcade.base import passes
+from arcade.base.english import english
 from arcade.base.errors import Forbidden, NotFound
 from arcade.base.limits import Limit, client_address
 from arcade.base.waiting import release_database
@@ -29,7 +31,7 @@ from duels.heats.models import Night
 
 TIME_TO_GATHER = timedelta(minutes=1)
 # Until it is known who they are, all who come through Discord's proxy may share an address.
-SIGN_INS = Limit("sign-ins inside Discord", 600, 60)
+SIGN_INS = Limit(english("sign-ins inside Discord"), 600, 60)
 
 router = Router()
 
@@ -67,7 +69,7 @@ def activity_page(request: HttpRequest) -> HttpResponse:
 def sign_in(request: HttpRequest, claim: activity.Claim) -> activity.Admission:
     """For the Activity's own page: trades Discord's code for a pass."""
     if not settings.DISCORD_ACTIVITY:
-        raise NotFound("Playing inside Discord is off on this site.")
+        raise NotFound(_("Playing inside Discord is off on this site."))
     SIGN_INS.spend(client_address(request))
     release_database()
     return activity.admit(claim)
@@ -99,7 +101,7 @@ def _launched(request: HttpRequest) -> tuple[Player, Channel]:
         raise StalePass
     channel = Channel.objects.filter(pk=held.channel_id).first()
     if not (channel and channel.is_approved):
-        raise Forbidden("This channel is no longer approved.")
+        raise Forbidden(_("This channel is no longer approved."))
     return player, channel
 
 

@@ -2,6 +2,7 @@
 
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
+from django.utils.translation import gettext as _
 from ninja import Router
 
 from arcade.accounts.callers import ANYONE, caller_of
@@ -25,7 +26,7 @@ def challenge(request: HttpRequest, player_id: int) -> Json:
         raise NotFound
     # Guests and agents cost nothing to make, and could fill somebody's home page.
     if challenger is None or not (challenger.is_person and rival.is_person):
-        raise Forbidden("These challenges are between people who have signed in with Discord.")
+        raise Forbidden(_("These challenges are between people who have signed in with Discord."))
     if challenger == rival:
-        raise Forbidden("Choose another person to challenge.")
+        raise Forbidden(_("Choose another person to challenge."))
     return answer(request, challenges.challenge(challenger, rival, FORMATS[SUMMIT]))

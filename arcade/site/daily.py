@@ -5,6 +5,7 @@ from datetime import date, timedelta
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils import timezone
+from django.utils.translation import gettext as _
 from django.views.decorators.csrf import ensure_csrf_cookie
 
 from arcade.accounts.callers import caller_of
@@ -36,7 +37,7 @@ def daily_page(request: HttpRequest, day: date | None = None) -> HttpResponse:
     heat, is_today = for_day(day), day == today()
     servers = Server.objects.of(viewer).in_bulk() if viewer else {}
     if (server_id := request.GET.get("server") or None) and server_id not in servers:
-        raise NotFound("That board is shown to the server's members.")
+        raise NotFound(_("That board is shown to the server's members."))
     attempt = viewer and Duel.objects.attempt_at(day, viewer)
     is_open = heat.is_over and heat.sealed_seed
     context = {

@@ -18,6 +18,8 @@ from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import render
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.utils.translation import pgettext_lazy
 
 from arcade.accounts.callers import caller_of
 from arcade.accounts.models import Player
@@ -37,17 +39,21 @@ from duels.heats.models import Finish, Member, Night, Report, Ruling
 MINUTES = MODERATOR_LIFETIME // timedelta(minutes=1)
 MOST_LISTED = 20
 LOOKS_BACK = timedelta(days=45)  # For results that await a ruling.
-PERMISSIONS = "the Manage Server or the Manage Events permission"
 
 
-@command("2048-mod", "Moderate this server's game nights and boards (Manage Server or Events)")
+@command(
+    "2048-mod",
+    pgettext_lazy(
+        "command", "Moderate this server's game nights and boards (Manage Server or Events)"
+    ),
+)
 def open_page(call: Call) -> Json:
     if not call.member.moderates:
-        raise Forbidden(f"That takes {PERMISSIONS}.")
+        raise Forbidden(_("That takes the Manage Server or the Manage Events permission."))
     path = reverse("moderating", args=[call.channel.server_id])
     return private(
-        f"This page is yours alone, for the next {MINUTES} minutes.",
-        personal_link("Moderate", path, call.user.id),
+        _("This page is yours alone, for the next %(minutes)s minutes.") % {"minutes": MINUTES},
+        personal_link(_("Moderate"), path, call.user.id),
     )
 
 
@@ -57,8 +63,11 @@ def moderators_page(request: HttpRequest, discord_id: str) -> HttpResponse:
     server = Server.objects.filter(pk=discord_id).first() if discord_id.isdecimal() else None
     if not (server and server.is_moderated_by(viewer)):
         raise Forbidden(
-            f"This page opens for {MINUTES} minutes after you type /2048-mod in its server, with "
-            f"{PERMISSIONS}. Nothing was changed."
+            _(
+                "This page opens for %(minutes)s minutes after you type /2048-mod in its server, "
+                "with the Manage Server or the Manage Events permission. Nothing was changed."
+            )
+            % {"minutes": MINUTES}
         )
     if request.method == "POST":
         try:
@@ -74,19 +83,19 @@ def moderators_page(request: HttpRequest, discord_id: str) -> HttpResponse:
 
 def _act(server: Server, by: Player, order: str) -> str:
     """`order` is a verb and a key, as a button gives them."""
-    verb, _, key = order.partition(" ")
+    verb, key = order.partition(" ")[::2]
     on_nights: dict[str, tuple[Callable[..., None], str]] = {
-        "start": (hosting.start, "The night is starting."),
-        "unstart": (hosting.take_back_start, "The night is back in its lobby."),
-        "end": (hosting.end, "The night is ended."),
-        "reopen": (hosting.reopen, "The night is on again."),
-        "stop": (partial(hosting.set_weekly, is_weekly=False), "It will not repeat."),
-        "repeat": (partial(hosting.set_weekly, is_weekly=True), "It is now weekly."),
+        "start": (hosting.start, _("The night is starting.")),
+        "unstart": (hosting.take_back_start, _("The night is back in its lobby.")),
+        "end": (hosting.end, _("The night is ended.")),
+        "reopen": (hosting.reopen, _("The night is on again.")),
+        "stop": (partial(hosting.set_weekly, is_weekly=False), _("It will not repeat.")),
+        "repeat": (partial(hosting.set_weekly, is_weekly=True), _("It is now weekly.")),
     }
     rulings = {
-        "allow": (True, "The result stands."),
-        "strike": (False, "The result is struck."),
-        "unrule": (None, "That ruling is taken back."),
+        "allow": (True, _("The result stands.")),
+        "strike": (False, _("The result is struck.")),
+        "unrule": (None, _("That ruling is taken back.")),
     }
     if verb in on_nights:
         action, done = on_nights[verb]
@@ -96,10 +105,10 @@ def _act(server: Server, by: Player, order: str) -> str:
         places.rule(server, by, _one(_results(server), key), stands)
     elif verb == "exclude":
         places.exclude(server, by, _one(_people(server), key))
-        done = "They are excluded from this server's nights, boards and posts."
+        done = _("They are excluded from this server's nights, boards and posts.")
     elif verb == "include":
         places.lift(_one(server.exclusions.all(), key), by)
-        done = "They are back in, with their points."
+        done = _("They are back in, with their points.")
     else:
         raise Refusal
     return done
@@ -109,7 +118,7 @@ def _one(rows: QuerySet[Any], key: str) -> Any:
     try:
         return rows.get(pk=key)
     except (rows.model.DoesNotExist, ValueError, ValidationError):
-        raise NotFound("This server has no such thing, or no longer has.") from None
+        raise NotFound(_("This server has no such thing, or no longer has.")) from None
 
 
 def _nights(server: Server) -> QuerySet[Night]:

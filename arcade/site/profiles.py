@@ -11,6 +11,7 @@ from django.contrib import messages
 from django.db.models import Count, Exists, F, FilteredRelation, Max, Min, OuterRef, Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
 from django.views.decorators.csrf import ensure_csrf_cookie
 from django.views.decorators.http import require_POST
 
@@ -51,7 +52,7 @@ def profile(request: HttpRequest, player_id: int | None = None) -> HttpResponse:
     viewer = caller_of(request)
     player = viewer if player_id is None else get_object_or_404(Player, pk=player_id)
     if player is None:
-        raise NotFound("This browser is not signed in, and has played no duel.")
+        raise NotFound(_("This browser is not signed in, and has played no duel."))
     is_own = player == viewer
     if not (is_own or player.has_page):
         raise NotFound
@@ -126,10 +127,14 @@ def _shown_seats(player: Player, viewer: Player | None) -> Iterator[list[Any]]:
 def choose_practice(request: HttpRequest) -> HttpResponse:
     player = caller_of(request)
     if player is None:
-        raise Forbidden("Sign in first.")
+        raise Forbidden(_("Sign in first."))
     sharing.choose_practice(player, listed=request.POST.get("lists_practice") == "on")
-    done = "go on the boards" if player.lists_practice else "are off the boards, and private"
-    messages.success(request, f"Your duels against the engine {done}.")
+    if player.lists_practice:
+        messages.success(request, _("Your duels against the engine go on the boards."))
+    else:
+        messages.success(
+            request, _("Your duels against the engine are off the boards, and private.")
+        )
     return redirect(player)
 
 
@@ -137,11 +142,11 @@ def choose_practice(request: HttpRequest) -> HttpResponse:
 def block(request: HttpRequest) -> HttpResponse:
     """`duel` names a challenge, whose maker may have no page. `lift` names a block."""
     if (player := caller_of(request)) is None:
-        raise Forbidden("Sign in first.")
+        raise Forbidden(_("Sign in first."))
     try:
         if lifted := request.POST.get("lift"):
             player.blocks.filter(pk=lifted).delete()
-            messages.success(request, "They can challenge you again.")
+            messages.success(request, _("They can challenge you again."))
             return redirect(player)
         if challenge := request.POST.get("duel"):
             other = Duel.objects.filter(invited=player).find(UUID(challenge)).player_in(0)
@@ -152,7 +157,7 @@ def block(request: HttpRequest) -> HttpResponse:
     if not (other and (challenge or other.has_page)):
         raise NotFound
     challenges.block(player, other)
-    messages.success(request, "They can no longer challenge you. Your profile can undo that.")
+    messages.success(request, _("They can no longer challenge you. Your profile can undo that."))
     return redirect("home")
 
 

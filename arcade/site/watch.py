@@ -6,6 +6,7 @@ from uuid import UUID
 from django.core.cache import cache
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.utils.translation import get_language
 
 from arcade.base.types import Json
 from duels.game.rules.match import Status
@@ -47,7 +48,8 @@ def _most_watched(duels: DuelQuerySet, status: Status, considered: int, count: i
         Duel.objects.filter(pk__in=few, status=status).listed().values_list("pk", flat=True)
     )
     ids: list[UUID] = [pk for pk in few if pk in listed][:considered]
-    key = f"cards:{count}:{hashlib.sha256(b''.join(pk.bytes for pk in ids)).hexdigest()}"
+    digest = hashlib.sha256(b"".join(pk.bytes for pk in ids)).hexdigest()
+    key = f"cards:{get_language()}:{count}:{digest}"
     if (cards := cache.get(key) if ids else []) is None:
         watching = presence.watching_each(ids)
         best = sorted(ids, key=lambda pk: -watching[pk])[:count]

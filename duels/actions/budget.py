@@ -6,6 +6,7 @@ from django.conf import settings
 from django.db import transaction
 from django.db.models import F
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from arcade.accounts.models import Player
 from duels.models import JevPace, JevUsage, Pause, end_of, today
@@ -33,9 +34,9 @@ def why_no_new_duel(player: Player | None) -> str | None:
     usage = JevUsage.objects.filter(day=today(), account__in=[JevUsage.SITE, account])
     used = dict(usage.values_list("account", "requests"))
     if used.get(JevUsage.SITE, 0) >= NEW_DUELS_STOP_AT * settings.JEV_DAILY_REQUESTS:
-        return "Jev has played its fill on this site today. New duels open at midnight UTC."
+        return _("Jev has played its fill on this site today. New duels open at midnight UTC.")
     if account and used.get(account, 0) >= NEW_DUELS_STOP_AT * player_cap():
-        return "You have had today's share of Jev. New duels open at midnight UTC."
+        return _("You have had today's share of Jev. New duels open at midnight UTC.")
     return None
 
 

@@ -5,6 +5,7 @@ from uuid import UUID
 
 from django.db import transaction
 from django.utils.crypto import constant_time_compare
+from django.utils.translation import gettext as _
 
 from arcade.accounts import blocking, sanctions
 from arcade.accounts.models import Player
@@ -38,9 +39,9 @@ def challenge(
 def decline(duel_id: UUID, player: Player | None) -> None:
     duel = lock_duel(duel_id)
     if not player or player.pk != duel.invited_id:
-        raise NotFound("There is no such challenge to you.")
+        raise NotFound(_("There is no such challenge to you."))
     if duel.match.has_two_players:
-        raise CannotJoin("You have already accepted this challenge.")
+        raise CannotJoin(_("You have already accepted this challenge."))
     if not duel.is_over:
         duel.declined = True
         leave(duel, 0, Status.EXPIRED)
@@ -62,12 +63,12 @@ def join(duel_id: UUID, player: Player, invite: str) -> Duel:
     if duel.seat_of(player) == 1:
         return duel
     if duel.seat_of(player) == 0:
-        raise CannotJoin("This is your own challenge. Send its link to a friend.")
+        raise CannotJoin(_("This is your own challenge. Send its link to a friend."))
     if not is_invited(duel, player, invite):
-        raise NotFound("There is no such challenge. Check that its link is whole.")
+        raise NotFound(_("There is no such challenge. Check that its link is whole."))
     check_seat_is_free(duel)
     if duel.invited_id not in (None, player.pk):
-        raise Forbidden("This challenge is for someone else.")
+        raise Forbidden(_("This challenge is for someone else."))
     restart_turn(duel, 0)
     return seat_player(duel, player)
 
@@ -82,7 +83,7 @@ def check_seat_is_free(duel: Duel) -> None:
     if duel.match.has_two_players:
         raise SeatTaken
     if duel.status != Status.WAITING:
-        raise CannotJoin("This challenge was withdrawn, or has expired.")
+        raise CannotJoin(_("This challenge was withdrawn, or has expired."))
 
 
 def offer_or_accept(duel_id: UUID, player: Player, seen_offer: UUID | None) -> Duel:
@@ -104,6 +105,6 @@ def _find_or_make_offer(duel_id: UUID, player: Player, *, may_make: bool) -> Due
     if offer := duel.open_rematch():
         return offer
     if not may_make:
-        raise CannotJoin("That rematch was withdrawn, or is over. You can offer another.")
+        raise CannotJoin(_("That rematch was withdrawn, or is over. You can offer another."))
     settle(duel)  # Tells the rival's page.
     return start_duel(player, Opponent.FRIEND, None, duel.format, invited=rival)

@@ -5,6 +5,7 @@ from uuid import UUID
 
 from django.db import transaction
 from django.utils import timezone
+from django.utils.translation import gettext_lazy
 
 from arcade.accounts.models import Player
 from arcade.base.errors import NotFound, Refusal
@@ -77,9 +78,9 @@ def _obey(duel: Duel, order: Order) -> bool:
         if not (directions and duel.accepts_moves_from(number)):
             return False
     elif duel.status == Status.WAITING:
-        raise NotPlaying("The duel starts when someone accepts your challenge.")
+        raise NotPlaying(gettext_lazy("The duel starts when someone accepts your challenge."))
     elif duel.ladder == Ladder.NIGHT and timezone.now() < duel.started_at:
-        raise NotPlaying("The heat has not started yet.")
+        raise NotPlaying(gettext_lazy("The heat has not started yet."))
     elif not duel.accepts_moves_from(number):
         raise NotPlaying
     if directions is None:

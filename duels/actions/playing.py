@@ -4,6 +4,7 @@ from uuid import UUID
 
 from django.db import transaction
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from arcade.accounts.models import Player
 from duels.actions.settling import clear_pause, restart_turn, settle, stop_machine, wake_machine
@@ -24,7 +25,7 @@ def resign(duel_id: UUID, player: Player | None) -> Duel:
     if duel.match.seats[seat].left == Status.RESIGNED:
         return duel
     if duel.is_over or not duel.match.may_leave(seat):
-        raise NotPlaying("Your game is over, so there is nothing to resign.")
+        raise NotPlaying(_("Your game is over, so there is nothing to resign."))
     if not flag_if_due(duel, seat):
         leave(duel, seat, Status.RESIGNED)
     return settle(duel)
@@ -40,7 +41,7 @@ def stop(duel_id: UUID, player: Player | None) -> Duel:
     if not duel.accepts_moves_from(seat):
         raise NotPlaying
     if duel.is_heat:
-        raise Undecided("In a heat you play the whole field, and your place is still open.")
+        raise Undecided(_("In a heat you play the whole field, and your place is still open."))
     if not duel.may_stop(seat):
         raise Undecided
     duel.scribe.stop(seat)

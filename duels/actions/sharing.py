@@ -3,6 +3,7 @@
 from uuid import UUID
 
 from django.db import transaction
+from django.utils.translation import gettext as _
 
 from arcade.accounts.models import Player
 from duels.actions.settling import settle
@@ -20,7 +21,7 @@ def share(duel_id: UUID, player: Player | None, wanted: Visibility) -> Duel:
     if duel.is_on_board and duel.ladder != Ladder.PRACTICE:
         return duel
     if duel.is_paired and not duel.is_over and wanted != Visibility.PRIVATE:
-        raise StillPlaying("A rated duel can be shared once it is over.")
+        raise StillPlaying(_("A rated duel can be shared once it is over."))
     for each in duel.seating:
         if each.number == seat or wanted == Visibility.PRIVATE:
             each.wants_listing = wanted == Visibility.LISTED

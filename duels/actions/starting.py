@@ -9,9 +9,11 @@ from django.conf import settings
 from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
+from django.utils.translation import ngettext
 
 from arcade.accounts import blocking
 from arcade.accounts.models import Player
+from arcade.base.english import english
 from arcade.base.limits import Limit
 from arcade.base.types import Json
 from arcade.discord import launches
@@ -31,8 +33,8 @@ from duels.models import Duel, Ladder, Meeting, Seat, Visibility
 
 MOST_UNFINISHED = 5
 DEFAULT_LEVEL = "normal"
-NEW_DUELS = Limit("new duels", 120, 600)
-DAYS_DUELS = Limit("new duels in a day", 500, 86_400)
+NEW_DUELS = Limit(english("new duels"), 120, 600)
+DAYS_DUELS = Limit(english("new duels in a day"), 500, 86_400)
 
 
 def provider_host() -> str:
@@ -96,7 +98,14 @@ def make_room_for(player: Player) -> None:
     theirs_to_end = Q(ending="") | Q(duel__machine__gt="")
     count = Duel.objects.unfinished_of(player, theirs_to_end).count()
     if count >= MOST_UNFINISHED:
-        raise TooManyDuels(f"You have {count} unfinished duels. Finish or resign one first.")
+        raise TooManyDuels(
+            ngettext(
+                "You have %(count)s unfinished duel. Finish or resign one first.",
+                "You have %(count)s unfinished duels. Finish or resign one first.",
+                count,
+            )
+            % {"count": count}
+        )
     # Last, so that a refused start costs nothing.
     DAYS_DUELS.check(player.pk)
     NEW_DUELS.spend(player.pk)

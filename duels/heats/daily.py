@@ -3,6 +3,7 @@
 from datetime import date, timedelta
 
 from django.db import transaction
+from django.utils.translation import gettext as _
 
 from arcade.accounts import sanctions
 from arcade.accounts.models import Player, SiteOptions
@@ -24,7 +25,8 @@ def for_day(day: date) -> Heat:
         return known
     if not today() - timedelta(days=DAYS_BACK) <= day <= today():
         raise InvalidChoice(
-            f"Daily duels run from {DAYS_BACK} days ago to today, {today()} in UTC."
+            _("Daily duels run from %(days)s days ago to today, %(today)s in UTC.")
+            % {"days": DAYS_BACK, "today": today()}
         )
     return _draw(day, _peak_of(day) if day >= first_summit_day() else CLASSIC)
 
@@ -60,11 +62,13 @@ def start_daily(player: Player, day: date, move_cap: int = FULL_LENGTH) -> Duel:
     if day == today():
         if not player.is_person:
             raise Forbidden(
-                "Today's duel is for people signed in with Discord: a guest's run would show "
-                "the spawns. Any earlier day is open to all."
+                _(
+                    "Today's duel is for people signed in with Discord: a guest's run would show "
+                    "the spawns. Any earlier day is open to all."
+                )
             )
         if move_cap < heat.manifest["moveCap"]:
-            raise InvalidChoice("Today's duel has one length for everyone, so it has no sprint.")
+            raise InvalidChoice(_("Today's duel has one length for everyone, so it has no sprint."))
         sanctions.lock(player)
         first = Duel.objects.attempt_at(day, player)
         if first and not first.is_over:
@@ -73,7 +77,7 @@ def start_daily(player: Player, day: date, move_cap: int = FULL_LENGTH) -> Duel:
     make_room_for(player)
     duel = enter_heat(player, heat, ladder, move_cap)
     if ladder and duel.started_at.date() != day:
-        raise InvalidChoice("That day has just ended. A new daily duel is open.")
+        raise InvalidChoice(_("That day has just ended. A new daily duel is open."))
     return duel
 
 

@@ -6,6 +6,8 @@ from datetime import date, timedelta
 from django.conf import settings
 from django.core.paginator import Page
 from django.db.models import QuerySet
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from arcade.accounts.models import Player
 from arcade.accounts.visibility import withheld
@@ -90,11 +92,13 @@ def share_text(finish: Finish) -> str | None:
     day = finish.heat.day
     assert day
     streak = streak_of(finish.player) if finish.player and day == today() else 0
+    heading = _("Tile Arcade daily #%(number)s: the race to %(goal)s")
+    in_a_row = ngettext("%(count)s day in a row", "%(count)s days in a row", streak)
     lines = [
-        f"Tile Arcade daily #{number_of(day)}: the race to {finish.heat.goal}",
+        heading % {"number": number_of(day), "goal": finish.heat.goal},
         str(finish),
         finish.climb + ENDINGS.get(finish.ending, "🏳️"),
-        f"🔥 {streak} days in a row" if streak > 1 else "",
+        "🔥 " + in_a_row % {"count": streak} if streak > 1 else "",
         f"{settings.ARCADE_ORIGIN}/daily",
     ]
     return "\n".join(filter(None, lines))

@@ -4,6 +4,7 @@ from datetime import UTC, date, datetime
 from typing import Any
 
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from arcade.accounts.models import Player
 from arcade.base.types import Json
@@ -36,7 +37,7 @@ def enter_heat(
 ) -> Duel:
     """With a `ladder`, this is the one attempt that counts."""
     if not heat.sealed_seed:
-        raise InvalidChoice("That day's seed was lost with the site's seed key.")
+        raise InvalidChoice(_("That day's seed was lost with the site's seed key."))
     terms = heat.manifest | {"moveCap": min(move_cap, heat.manifest["moveCap"])}
     if heat.is_over:  # Until then, an entry must have the commitment that the heat published.
         terms |= dict.fromkeys(["opponent", "level", "policy"])

@@ -1,27 +1,41 @@
 """How Discord is told of a night, in answer to its maker and each week by the bot."""
 
+from django.utils.formats import date_format
+from django.utils.translation import gettext as _
+
+from arcade.base.text import joined
 from arcade.base.types import Json
 from arcade.discord.messages import escape, moment, public
 from duels.heats.models import Night
+from duels.heats.models.nights import plain_name
 
 
 def title_of(night: Night) -> str:
-    return escape(name) if (name := night.name) == night.title else name
+    return escape(title) if (title := night.shown_title) else plain_name(night.final_of)
 
 
 def invitation(night: Night, last: str = "") -> Json:
-    title, at = f"**{title_of(night)}**", night.starts_at
+    at = night.starts_at
+    terms = {"title": f"**{title_of(night)}**", "time": moment(at), "wait": moment(at, "R")}
     if night.ended_at:
-        how = "was played" if night.members.filter(points__gt=0).exists() else "was not played"
-        return public(f"{title} of {moment(at)} {how}.", ("Open", night.get_absolute_url()))
-    weekly = "" if night.weekly_at is None else ", and every week"
+        how = _("%(title)s of %(time)s was not played.")
+        if night.was_played:
+            how = _("%(title)s of %(time)s was played.")
+        return public(how % terms, (_("Open"), night.get_absolute_url()))
+    # Translators: Discord writes %(wait)s as "in 2 hours", and %(time)s as a date and a time.
+    when = _("%(title)s %(wait)s, on %(time)s.")
+    if night.weekly_at is not None:
+        when = _("%(title)s %(wait)s, on %(time)s, and every week.")
     lines = [
-        f"{title} {moment(at, 'R')}, on {moment(at)}{weekly}.",
-        f"{night.races}, with the same tiles for everyone.",
+        when % terms,
+        _("%(races)s, with the same tiles for everyone.") % {"races": night.races},
     ]
     if night.final_of:
-        lines.append(
-            f"It is for the top {night.finalists} of {night.final_of:%B}'s season, and whoever "
-            "wins it is the champion."
+        final = _(
+            "It is for the top %(finalists)s of %(month)s's season, and whoever wins it is the "
+            "champion."
         )
-    return public(" ".join([*lines, last]).strip(), ("Join", night.short_path))
+        lines.append(
+            final % {"finalists": night.finalists, "month": date_format(night.final_of, "F")}
+        )
+    return public(joined(*lines, last), (_("Join"), night.short_path))

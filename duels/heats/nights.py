@@ -6,6 +6,8 @@ from uuid import UUID
 from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from arcade.accounts.models import Player
 from arcade.accounts.visibility import is_withheld, withheld
@@ -30,7 +32,9 @@ class MissedHeat(Conflict):
 
 class NameTaken(Conflict):
     code = "name_taken"
-    message = "Someone at this night has that name, or one that looks like it. Choose another."
+    message = gettext_lazy(
+        "Someone at this night has that name, or one that looks like it. Choose another."
+    )
 
 
 def join(night: Night, player: Player, name: str = "", *, is_here: bool = True) -> Member:
@@ -43,14 +47,18 @@ def join(night: Night, player: Player, name: str = "", *, is_here: bool = True) 
     if not member.left and name == member.guest_name:
         return member
     if night.ended_at:
-        raise NotNow("This night is over.")
+        raise NotNow(_("This night is over."))
     if player.is_guest and not night.takes_guests:
-        raise Forbidden("This night counts for a Discord server, so sign in with Discord to join.")
+        raise Forbidden(
+            _("This night counts for a Discord server, so sign in with Discord to join.")
+        )
     if is_named and not 0 < len(name) <= LONGEST_NAME:
-        raise InvalidChoice(f"Choose a name of 1 to {LONGEST_NAME} characters.")
+        raise InvalidChoice(
+            _("Choose a name of 1 to %(most)s characters.") % {"most": LONGEST_NAME}
+        )
     heat = night.latest_heat()
     if not member.pk and heat and heat.number == night.heat_count and heat.has_started:
-        raise NotNow("The last heat has begun, so it is too late to join. You can still watch.")
+        raise NotNow(_("The last heat has begun, so it is too late to join. You can still watch."))
     _check_room(night, member, name)
     if member.pk:
         Seat.objects.filter(duel__heat__nightheat__night=night, player=player).update(alias=name)
@@ -86,16 +94,16 @@ def play(night_id: UUID, player: Player | None) -> Duel:
     """The player's board in the heat that is on, or is about to be. Asking again gives the same."""
     night = lock_night(night_id)
     if not (player and (member := _member(night, player)) and not member.left):
-        raise Forbidden("Join this night first.")
+        raise Forbidden(_("Join this night first."))
     heat = night.latest_heat()
     if not heat or heat.is_over or not heat.has_opened:
-        raise NotNow("No heat is on just now.")
+        raise NotNow(_("No heat is on just now."))
     if duel := heat.duels.filter(has_seat(Q(player=player))).first():
         return duel
     if member.joined_at > heat.starts_at or not heat.doors_close_at:
-        is_last = heat.number == night.heat_count
-        then = "It is the last, but you can watch." if is_last else "You are in the next."
-        raise MissedHeat(f"This heat began without you. {then}")
+        if heat.number == night.heat_count:
+            raise MissedHeat(_("This heat began without you. It is the last, but you can watch."))
+        raise MissedHeat(_("This heat began without you. You are in the next."))
     starts_at = max(heat.starts_at, timezone.now())
     return drawing.enter_heat(
         player, heat, Ladder.NIGHT, alias=member.guest_name, started_at=starts_at
@@ -143,17 +151,17 @@ def forget_the_withheld(guests: QuerySet[Player]) -> None:
 def _member(night: Night, player: Player) -> Member | None:
     member = night.members.filter(player=player).first()
     if member and member.removed:
-        raise Forbidden("You have been removed from this night.")
+        raise Forbidden(_("You have been removed from this night."))
     if night.server and not night.server.is_active:
-        raise Forbidden("This night's server has been suspended, or has left this site.")
-    if night.server and night.server.excludes(player):
-        raise Forbidden("This server's moderators have excluded you from its games.")
+        raise Forbidden(_("This night's server has been suspended, or has left this site."))
+    if night.server:
+        night.server.check_admits(player)
     return member
 
 
 def _check_room(night: Night, member: Member, guest_name: str) -> None:
     others = night.members.seated().exclude(pk=member.pk).values_list("guest_name", "player__name")
     if len(others) >= MOST_PLAYERS:
-        raise NotNow(f"This night is full: it takes {MOST_PLAYERS} players.")
+        raise NotNow(_("This night is full: it takes %(most)s players.") % {"most": MOST_PLAYERS})
     if guest_name and any(look_alike(guest_name, chosen or own or "") for chosen, own in others):
         raise NameTaken

@@ -7,13 +7,17 @@ from zoneinfo import ZoneInfo
 
 from django.db import transaction
 from django.utils import timezone
+from django.utils.formats import date_format
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from arcade.accounts import sanctions
 from arcade.accounts.models import Player
+from arcade.base.english import english
 from arcade.base.errors import Forbidden
 from arcade.base.limits import Limit
 from arcade.base.text import one_line
-from arcade.discord.models import Channel
+from arcade.discord.models import Channel, Server
 from duels.errors import Conflict, InvalidChoice
 from duels.heats.models import Night
 from duels.heats.models.nights import new_code
@@ -29,7 +33,7 @@ TIME_TO_GATHER = timedelta(minutes=5)
 REMINDS_BEFORE = timedelta(minutes=10)
 FURTHEST_AHEAD = timedelta(days=30)
 FINAL_MAY_FOLLOW_BY = timedelta(days=7)
-NEW_NIGHTS = Limit("new game nights", 10, 3600)
+NEW_NIGHTS = Limit(english("new game nights"), 10, 3600)
 
 
 class TooManyNights(Conflict):
@@ -74,45 +78,66 @@ def make(maker: Player, plan: Plan = Plan(), channel: Channel | None = None) -> 
 @transaction.atomic
 def check(maker: Player, plan: Plan, channel: Channel | None) -> None:
     check_is_human(sanctions.lock(maker))  # So that their nights are counted one at a time.
-    now, server = timezone.now(), channel and channel.server
+    now, server = timezone.now(), channel.server if channel else None
     moderates = server and server.is_moderated_by(maker)
-    if server and server.excludes(maker):
-        raise Forbidden("This server's moderators have excluded you from its games.")
+    if server:
+        server.check_admits(maker)
     if server and not (moderates or server.members_make_nights):
-        raise Forbidden("In this server, only moderators make game nights.")
+        raise Forbidden(_("In this server, only moderators make game nights."))
     if plan.finalists and not moderates:
-        raise Forbidden("A final takes the Manage Server or the Manage Events permission.")
+        raise Forbidden(_("A final takes the Manage Server or the Manage Events permission."))
     if plan.finalists and (
         plan.is_weekly or not FEWEST_FINALISTS <= plan.finalists <= MOST_FINALISTS
     ):
         raise InvalidChoice(
-            f"A final is held once, for the top {FEWEST_FINALISTS} to {MOST_FINALISTS}."
+            _("A final is held once, for the top %(fewest)s to %(most)s.")
+            % {"fewest": FEWEST_FINALISTS, "most": MOST_FINALISTS}
         )
     if not 1 <= plan.heats <= MOST_HEATS:
-        raise InvalidChoice(f"A night has 1 to {MOST_HEATS} heats.")
+        raise InvalidChoice(_("A night has 1 to %(most)s heats.") % {"most": MOST_HEATS})
     if len(one_line(plan.title)) > LONGEST_TITLE:
-        raise InvalidChoice(f"A night's title has at most {LONGEST_TITLE} characters.")
+        raise InvalidChoice(
+            _("A night's title has at most %(most)s characters.") % {"most": LONGEST_TITLE}
+        )
     if plan.starts_at and not now - timedelta(minutes=1) <= plan.starts_at <= now + FURTHEST_AHEAD:
-        raise InvalidChoice(f"A night starts between now and {FURTHEST_AHEAD.days} days ahead.")
+        raise InvalidChoice(
+            _("A night starts between now and %(days)s days ahead.") % {"days": FURTHEST_AHEAD.days}
+        )
+    check_room(maker, server)
+
+
+def check_room(player: Player, server: Server | None) -> None:
+    """For one more night to come, whether they make it or reopen it."""
+    moderates = server and server.is_moderated_by(player)
     most = MOST_PENDING_FOR_MODERATORS if moderates else MOST_PENDING
-    if (pending := Night.objects.filter(maker=maker, ended_at=None).count()) >= most:
-        raise TooManyNights(f"You have {pending} nights to come. End one first, on its page.")
-    if server and server.added_itself:
-        in_server = Night.objects.filter(channel__server=server, ended_at=None).count()
-        if in_server >= MOST_PENDING_IN_A_GUEST_SERVER:
-            raise TooManyNights(f"This server has {in_server} nights to come, which is its most.")
+    to_come = Night.objects.filter(ended_at=None)
+    if (count := to_come.filter(maker=player).count()) >= most:
+        refusal = ngettext(
+            "You have %(count)s night to come. End one first, on its page.",
+            "You have %(count)s nights to come. End one first, on its page.",
+            count,
+        )
+        raise TooManyNights(refusal % {"count": count})
+    count = to_come.filter(channel__server=server).count() if server and server.added_itself else 0
+    if count >= MOST_PENDING_IN_A_GUEST_SERVER:
+        refusal = ngettext(
+            "This server has %(count)s night to come, which is its most.",
+            "This server has %(count)s nights to come, which is its most.",
+            count,
+        )
+        raise TooManyNights(refusal % {"count": count})
 
 
 def check_is_human(player: Player) -> None:
     if player.is_agent:
-        raise Forbidden("Game nights are for people.")
+        raise Forbidden(_("Game nights are for people."))
 
 
 def set_weekly(night: Night, is_weekly: bool) -> None:
     """The caller holds the night's lock."""
     pending = Night.objects.filter(code=night.code, ended_at=None)
     if is_weekly and (night.final_of or not night.channel or list(pending) != [night]):
-        raise Conflict("Only a server's next night can repeat, and no final can.")
+        raise Conflict(_("Only a server's next night can repeat, and no final can."))
     night.time_zone = night.time_zone or (night.server and night.server.time_zone) or "UTC"
     local = night.planned_at.astimezone(ZoneInfo(night.time_zone))
     night.weekly_at = (night.weekly_at or local.time()) if is_weekly else None
@@ -125,7 +150,7 @@ def plan_next(ended: Night) -> Night | None:
         return None
     ended.weekly_at = None
     ended.save(update_fields=["weekly_at"])
-    unplayed = 0 if ended.members.filter(points__gt=0).exists() else ended.weeks_unplayed + 1
+    unplayed = 0 if ended.was_played else ended.weeks_unplayed + 1
     is_welcome = ended.channel and ended.channel.is_approved and not ended.is_maker_out
     if unplayed >= MOST_WEEKS_UNPLAYED or not is_welcome:
         return None
@@ -157,4 +182,6 @@ def check_is_only_final(night: Night) -> None:
     finals = Night.objects.filter(channel__server=night.server, final_of=night.final_of)
     finals = finals.exclude(pk=night.pk)
     if finals.filter(ended_at=None).exists() or finals.filter(members__points__gt=0).exists():
-        raise Conflict(f"{night.final_of:%B} already has its final.")
+        raise Conflict(
+            _("%(month)s already has its final.") % {"month": date_format(night.final_of, "F")}
+        )

@@ -4,9 +4,11 @@ from django.contrib import messages
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
 
 from arcade.accounts.callers import caller_of
 from arcade.accounts.models import Player
+from arcade.base.english import english
 from arcade.base.errors import Forbidden
 from arcade.base.limits import Limit
 from arcade.base.text import one_line
@@ -14,7 +16,7 @@ from arcade.discord.models import Server
 from duels.heats.models import Finish
 
 LONGEST_REASON = 200
-REPORTS = Limit("reports", 10, 3600)
+REPORTS = Limit(english("reports"), 10, 3600)
 
 
 def open_to_report(player: Player) -> QuerySet[Finish]:
@@ -27,14 +29,14 @@ def open_to_report(player: Player) -> QuerySet[Finish]:
 
 def report_page(request: HttpRequest, finish_id: int) -> HttpResponse:
     if not (player := caller_of(request)):
-        raise Forbidden("Sign in to report a result.")
+        raise Forbidden(_("Sign in to report a result."))
     finish = get_object_or_404(open_to_report(player), pk=finish_id)
     back = finish.member.night.get_absolute_url() if finish.member else f"/daily/{finish.heat.day}"
     reason = one_line(request.POST.get("reason", ""))
     if 0 < len(reason) <= LONGEST_REASON:
         REPORTS.spend(player.pk)
         finish.reports.update_or_create(reporter=player, defaults={"reason": reason})
-        messages.success(request, "Thank you. It keeps its place unless it is struck.")
+        messages.success(request, _("Thank you. It keeps its place unless it is struck."))
         return redirect(back)
     is_wrong = request.method == "POST"
     context = {"finish": finish, "back": back, "reason": reason, "is_wrong": is_wrong}

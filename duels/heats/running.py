@@ -10,6 +10,7 @@ from uuid import UUID
 from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Subquery, Sum
 from django.db.models.functions import Coalesce
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from arcade.accounts.models import Player
 from arcade.base.sockets.topics import publish_on_commit
@@ -91,7 +92,9 @@ def start_early(night: Night) -> bool:
     if night.ended_at or night.latest_heat():
         return False
     if night.members.playing().count() < FEWEST_PLAYERS:
-        raise NotNow(f"A night needs {FEWEST_PLAYERS} players. Send its link round.")
+        raise NotNow(
+            _("A night needs %(fewest)s players. Send its link round.") % {"fewest": FEWEST_PLAYERS}
+        )
     _count_down(night, 1)
     return True
 
@@ -104,7 +107,9 @@ def may_take_back_start(night: Night) -> bool:
 
 def take_back_start(night: Night) -> None:
     if not (may_take_back_start(night) and (heat := night.latest_heat())):
-        raise NotNow("It is too late for that: the boards are out, or the night's time has come.")
+        raise NotNow(
+            _("It is too late for that: the boards are out, or the night's time has come.")
+        )
     _back_to_lobby(night, heat)
 
 
@@ -134,7 +139,7 @@ def may_reopen(night: Night) -> bool:
 
 def reopen(night: Night) -> None:
     if not may_reopen(night):
-        raise NotNow("That night has no heat left to play, or ended over an hour ago.")
+        raise NotNow(_("That night has no heat left to play, or ended over an hour ago."))
     heat, had_ended = night.latest_heat(), night.ended_at
     night.ended_at, night.heat_count = None, night.planned_heats
     night.starts_at = night.starts_at if heat else night.planned_at

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import date, timedelta
 
 from django.core.cache import cache
 from django.db.models import F, QuerySet
@@ -10,6 +10,7 @@ from django.db.models import F, QuerySet
 from arcade.base.ranking import ranked
 from arcade.base.types import Json
 from duels.heats.models import Finish, Member, Night, NightHeat
+from duels.heats.models.nights import plain_name
 from duels.models import Duel
 from duels.storage.journal import Trail
 from duels.viewing.secrecy import Sight, horizon
@@ -21,15 +22,20 @@ KEPT_SECONDS = 2
 
 @dataclass(frozen=True)
 class Scene:
+    """It holds no words of ours, so that readers of any language can share it."""
+
     common: Json
+    final_of: date | None
     rows: list[Json]  # Best first. Each has only its latest finish.
-    member_ids: dict[int | None, int]  # By player, of those who are in.
+    member_ids: dict[int, int]  # By player, of those who are in.
 
     def for_viewer(self, player_id: int | None, *, has_all: bool = False) -> Json:
         """The leaders, and the viewer's own row."""
         own = self.member_ids.get(player_id) if player_id else None
         others = (row for row in self.rows[MOST_ROWS:] if has_all or row["id"] == own)
-        return self.common | {"players": [*self.rows[:MOST_ROWS], *others], "own": own}
+        title = self.common["title"] or plain_name(self.final_of)
+        players = [*self.rows[:MOST_ROWS], *others]
+        return self.common | {"title": title, "players": players, "own": own}
 
 
 def places(night: Night) -> list[tuple[int, Member]]:
@@ -37,13 +43,13 @@ def places(night: Night) -> list[tuple[int, Member]]:
 
 
 def draw(night: Night) -> Scene:
-    cache.set(f"night:{night.id}", shown := _scene(night), KEPT_SECONDS)
+    cache.set(f"scene:{night.id}", shown := _scene(night), KEPT_SECONDS)
     return shown
 
 
 def latest_drawn(night: Night) -> Scene:
     """A crowd that comes back from its boards gets what the room's sockets were last shown."""
-    return cache.get(f"night:{night.id}") or draw(night)
+    return cache.get(f"scene:{night.id}") or draw(night)
 
 
 def with_every_finish(rows: list[Json]) -> list[Json]:
@@ -82,7 +88,7 @@ def _scene(night: Night) -> Scene:
     to_come = map(night.goal_of, range(len(heats) + 1, night.heat_count + 1))
     common = {
         "id": str(night.id),
-        "title": night.name,
+        "title": night.shown_title,
         "phase": _phase(night, heat),
         "heat": heat.number if heat else 0,
         "heats": night.heat_count,
@@ -98,7 +104,8 @@ def _scene(night: Night) -> Scene:
         "winner_count": sum(row["rank"] == 1 and row["points"] > 0 for row in rows),
         "boards": _boards(racing, _horizon(heat, [*duels.values()])) if heat and is_racing else [],
     }
-    return Scene(common, rows, dict(night.members.playing().values_list("player", "pk")))
+    member_ids = dict(night.members.playing().values_list("player", "pk"))
+    return Scene(common, night.final_of, rows, member_ids)
 
 
 def _phase(night: Night, heat: NightHeat | None) -> str:

@@ -3,11 +3,13 @@ import json
 from uuid import UUID
 
 from django.urls import path
+from django.utils.translation import override
 
 from arcade.accounts.callers import caller_of_socket
 from arcade.base.errors import Refusal
 from arcade.base.sockets.consumers import LiveConsumer, in_thread
 from arcade.base.sockets.feeds import Feed, give_way
+from arcade.base.sockets.handshakes import request_of
 from arcade.base.types import Json
 from duels.heats import nights
 from duels.heats.models import Night
@@ -37,7 +39,8 @@ class Room(Feed):
             if scene is None:
                 await socket.close()
             elif clock() >= socket.quiet_until:
-                shown = {"type": "scene", **scene.for_viewer(socket.player_id)}
+                with override(socket.language):
+                    shown = {"type": "scene", **scene.for_viewer(socket.player_id)}
                 frame = json.dumps(shown, ensure_ascii=False, separators=(",", ":"))
                 if self.sockets.get(socket, frame) != frame:
                     self.sockets[socket] = frame
@@ -59,7 +62,7 @@ class NightSocket(LiveConsumer):
         except Refusal:
             player = None
         self.player_id = player.pk if player else None
-        self.is_away = b"away" in self.scope["query_string"]
+        self.is_away = "away" in request_of(self.scope).GET
         await self.accept()
         Room.join(topic_of(self.scope["url_route"]["kwargs"]["night_id"]), self)
 

@@ -6,9 +6,11 @@ from django.conf import settings
 from django.db.models import F
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
 from django.views.decorators.csrf import ensure_csrf_cookie
 
 from arcade.accounts.callers import caller_of
+from arcade.base.english import english
 from arcade.base.errors import NotFound
 from arcade.base.limits import Limit, client_address
 from duels.game.rules.formats import PEAKS
@@ -18,7 +20,7 @@ from duels.heats.models import Night
 from duels.models import Duel, Ladder
 
 NIGHTS_LISTED = 20
-WRONG_CODES = Limit("wrong codes for a night", 30, 600)
+WRONG_CODES = Limit(english("wrong codes for a night"), 30, 600)
 
 
 @ensure_csrf_cookie
@@ -52,7 +54,7 @@ def short_address(request: HttpRequest, code: str) -> HttpResponse:
     if code.strip().isalnum() and (night := Night.objects.by_code(code)):
         return redirect(night)
     WRONG_CODES.spend(client_address(request))
-    raise NotFound("No game night has that code, or it is long over. Check it on the screen.")
+    raise NotFound(_("No game night has that code, or it is long over. Check it on the screen."))
 
 
 @ensure_csrf_cookie

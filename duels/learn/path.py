@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from django.urls import reverse
 
 from arcade.accounts.models import Player
+from arcade.base.retelling import retold
 from duels.game.minds.engine import GENTLE
 from duels.game.rules import stars
 from duels.game.rules.formats import PEAKS, Format
@@ -28,7 +29,7 @@ class PeakStep:
     def stars(self) -> list[tuple[str, bool]]:
         """Each one's title, and whether it has been earned."""
         titles = stars.titles(self.ascent.goal)
-        return [(title, index < self.ascent.stars) for index, title in enumerate(titles)]
+        return [(retold(title), index < self.ascent.stars) for index, title in enumerate(titles)]
 
 
 @dataclass(frozen=True)

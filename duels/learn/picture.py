@@ -7,14 +7,15 @@ from urllib.parse import urlsplit
 from django.conf import settings
 from PIL import Image, ImageDraw, ImageFilter
 
-from duels.review.picture import FACES, INK, PAPER, PINK, SIZE, inter, vt323
+from duels.review.picture import FACES, INK, PAPER, PINK, SIZE, inter, to_fit, vt323
 
 PEAK_X, TILE = 320, 250
 STEP_WIDTH, STEP_HEIGHT = 150, 92
+ROOM = 530  # For the words beside it.
 
 
 @lru_cache(maxsize=64)
-def draw(goal: int, moves: int) -> bytes:
+def draw(goal: int, cheer: str, how: str) -> bytes:
     image = Image.new("RGB", SIZE, INK)
     foot = SIZE[1] - 3 * STEP_HEIGHT
     tile = (PEAK_X - TILE // 2, foot - TILE - 10, PEAK_X + TILE // 2, foot - 10)
@@ -31,8 +32,8 @@ def draw(goal: int, moves: int) -> bytes:
     pen.text((PEAK_X, (tile[1] + tile[3]) // 2), str(goal), INK, inter(82), anchor="mm")
 
     pen.text((640, 170), "TILE ARCADE", PINK, vt323(56), anchor="ls")
-    pen.text((636, 285), f"I made {goal}!", PAPER, inter(80), anchor="ls")
-    pen.text((640, 355), f"My first, in {moves} moves.", PAPER, inter(40), anchor="ls")
+    pen.text((636, 285), cheer, PAPER, to_fit(cheer, 80, ROOM), anchor="ls")
+    pen.text((640, 355), how, PAPER, to_fit(how, 40, ROOM), anchor="ls")
     pen.text((640, 470), urlsplit(settings.ARCADE_ORIGIN).netloc, PINK, inter(30), anchor="ls")
     png = BytesIO()
     image.save(png, "PNG")

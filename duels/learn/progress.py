@@ -1,6 +1,7 @@
 """What a player has done on the path. Only they see it."""
 
 from django.db import transaction
+from django.utils.translation import gettext as _
 
 from arcade.accounts.models import Player
 from arcade.base.errors import NotFound
@@ -33,7 +34,7 @@ def record(duel: Duel) -> None:
 
 def lesson_named(name: str) -> Lesson:
     if name not in LESSONS:
-        raise NotFound("There is no such lesson.")
+        raise NotFound(_("There is no such lesson."))
     return LESSONS[name]
 
 

@@ -1,14 +1,18 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 from django.views.decorators.cache import cache_control
 from django.views.decorators.csrf import ensure_csrf_cookie
 
 from arcade.accounts.callers import caller_of
 from arcade.base.errors import NotFound
 from arcade.base.limits import client_address
+from arcade.base.retelling import with_reasons_retold
 from duels.game.rules.formats import PEAKS
 from duels.learn import path, picture, progress
 from duels.review import deck
+from duels.review.picture import in_letters_that_we_have
 from duels.review.views import PICTURES
 
 
@@ -29,7 +33,8 @@ def learn_page(request: HttpRequest) -> HttpResponse:
 def lesson_page(request: HttpRequest, name: str) -> HttpResponse:
     lesson, steps = progress.lesson_named(name), path.steps_of(caller_of(request))
     place = [getattr(step, "lesson", None) for step in steps].index(lesson)
-    context = {"lesson": lesson, "positions": lesson.as_json(), "next_step": steps[place + 1]}
+    positions = with_reasons_retold(lesson.as_json())
+    context = {"lesson": lesson, "positions": positions, "next_step": steps[place + 1]}
     return render(request, "learn/lesson.html", context)
 
 
@@ -37,6 +42,9 @@ def lesson_page(request: HttpRequest, name: str) -> HttpResponse:
 def summit_picture(request: HttpRequest, goal: int, moves: int) -> HttpResponse:
     """It names nobody and shows no board, so it can be sent anywhere, even from a daily."""
     if goal not in PEAKS or not 0 < moves <= PEAKS[goal].move_cap:
-        raise NotFound("There is no such picture.")
+        raise NotFound(_("There is no such picture."))
     PICTURES.spend(client_address(request))
-    return HttpResponse(picture.draw(goal, moves), content_type="image/png")
+    with in_letters_that_we_have():
+        cheer = _("I made %(goal)s!") % {"goal": goal}
+        how = ngettext("My first, in %(count)s move.", "My first, in %(count)s moves.", moves)
+    return HttpResponse(picture.draw(goal, cheer, how % {"count": moves}), content_type="image/png")

@@ -3,6 +3,7 @@ import random
 import time
 
 from django.urls import path
+from django.utils.translation import override
 from pydantic import ValidationError
 
 from arcade.accounts.callers import caller_of_socket
@@ -102,7 +103,8 @@ class DuelSocket(LiveConsumer):
             await self.show(await commits.submit(order, self.render))
 
     def render(self, duel: Duel) -> Json:
-        return snapshot(duel, self.player, self.present, self.trail)
+        with override(self.language):  # A feed or a shared commit may be calling.
+            return snapshot(duel, self.player, self.present, self.trail)
 
     async def on_field(self, content: Json) -> None:
         """From now on, a heat's player also hears how the others are doing."""

@@ -173,7 +173,7 @@ def _handle_failure(duel: Duel, attempt: Attempt) -> None:
 def _put_off(duel: Duel, until: datetime | None, pause: Pause | None) -> None:
     wait = (until - timezone.now()).total_seconds() if until else 0
     if pause:
-        _pause(duel, pause, pause.label, until)
+        _pause(duel, pause, str(pause.label), until)
     else:  # The jitter gives each waiting duel the same chance of the next slot.
         stop_machine(duel)
         wake_machine(duel, max(wait, 0) + random.uniform(0.01, 0.5))

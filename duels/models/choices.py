@@ -1,4 +1,5 @@
 from django.db import models
+from django.utils.translation import gettext_lazy
 
 
 class Ladder(models.TextChoices):
@@ -28,9 +29,18 @@ class Visibility(models.TextChoices):
 class Pause(models.TextChoices):
     """Why Jev's seat has stopped, in the words that the player reads."""
 
-    FAILING = "failing", "Jev did not give a usable answer in three tries."
-    REFUSED = "refused", "TypeSafe turned this site's request down. It is not your fault."
-    BUSY = "busy", "TypeSafe asked this site to wait. Jev will carry on by itself."
-    SITE_CAP = "site_cap", "This site has used today's Jev requests. Jev resumes at midnight UTC."
-    PLAYER_CAP = "player_cap", "You have used today's share of Jev. It resumes at midnight UTC."
-    SWITCHED_OFF = "off", "This site no longer reaches the Jev that began this duel."
+    FAILING = "failing", gettext_lazy("Jev did not give a usable answer in three tries.")
+    REFUSED = (
+        "refused",
+        gettext_lazy("TypeSafe turned this site's request down. It is not your fault."),
+    )
+    BUSY = "busy", gettext_lazy("TypeSafe asked this site to wait. Jev will carry on by itself.")
+    SITE_CAP = (
+        "site_cap",
+        gettext_lazy("This site has used today's Jev requests. Jev resumes at midnight UTC."),
+    )
+    PLAYER_CAP = (
+        "player_cap",
+        gettext_lazy("You have used today's share of Jev. It resumes at midnight UTC."),
+    )
+    SWITCHED_OFF = "off", gettext_lazy("This site no longer reaches the Jev that began this duel.")

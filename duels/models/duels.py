@@ -7,6 +7,7 @@ from django.db import models
 from django.db.models import Exists, OuterRef, Prefetch, Q
 from django.utils import timezone
 from django.utils.functional import cached_property  # Python 3.11's has one lock for all duels.
+from django.utils.translation import gettext as _
 
 from arcade.accounts.models import Player
 from arcade.accounts.visibility import withheld
@@ -338,9 +339,12 @@ class Duel(models.Model):
 
     def name_of(self, seat: int) -> str:
         if seat == len(self.seating):
-            return self.invited.name if self.invited else "A friend"
+            return self.invited.name if self.invited else _("A friend")
         competitor = self.seating[seat].competitor
-        return (self.seating[seat].alias or competitor.name) if competitor else "a deleted player"
+        if not competitor:
+            return _("a deleted player")
+        is_engine = isinstance(competitor, Machine) and competitor.kind == Opponent.ENGINE
+        return _("Engine") if is_engine else self.seating[seat].alias or competitor.name
 
     def accepts_moves_from(self, seat: int) -> bool:
         deadline = self.deadlines[seat]

@@ -3,7 +3,10 @@
 from collections.abc import Container
 
 from django.db import transaction
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
+from arcade.base.retelling import with_reasons_retold
 from arcade.base.types import Json
 from duels.errors import StillPlaying
 from duels.game.rules.board import Direction
@@ -16,7 +19,9 @@ from duels.storage import journal
 from duels.viewing.secrecy import Sight
 
 NOT_READY = {"ready": False, "seats": None, "odds": None, "jev_agreement": None}
-TOO_SOON = "The coach speaks once the duel is over, and to a player once their own board is done."
+TOO_SOON = gettext_lazy(
+    "The coach speaks once the duel is over, and to a player once their own board is done."
+)
 
 
 def on_duel(sight: Sight) -> Json:
@@ -27,7 +32,7 @@ def on_duel(sight: Sight) -> Json:
     if duel.was_never_played or not (is_open or is_done):
         raise StillPlaying(TOO_SOON)
     if duel.verified is False:
-        raise BrokenJournal("This duel's journal does not verify.")
+        raise BrokenJournal(_("This duel's journal does not verify."))
 
     study = getattr(duel, "study", None) or _begin_study(duel)
     if opinion := study.opinion or (None if is_open else study.early_opinion):
@@ -90,4 +95,9 @@ def _told(opinion: Json, seats: Container[int | None]) -> Json:
         ]
         odds = odds | {"curves": curves}
     agreement = opinion["jev_agreement"] if 1 in seats else None
-    return {"ready": True, "seats": reviews, "odds": odds, "jev_agreement": agreement}
+    return {
+        "ready": True,
+        "seats": with_reasons_retold(reviews),
+        "odds": odds,
+        "jev_agreement": agreement,
+    }

@@ -3,6 +3,7 @@ from uuid import UUID
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponseBase, JsonResponse
+from django.utils.translation import gettext as _
 from django.views.decorators.gzip import gzip_page
 from ninja import File, Query, Router, Schema, UploadedFile
 from ninja.decorators import decorate_view
@@ -10,6 +11,7 @@ from pydantic import Field
 
 from arcade.accounts.callers import ANYONE, caller_of
 from arcade.accounts.guests import note_activity
+from arcade.base.english import english
 from arcade.base.errors import NotFound
 from arcade.base.limits import Limit, client_address
 from arcade.base.types import Json
@@ -23,15 +25,17 @@ from duels.review.models import Timing
 from duels.review.records import DuelRecord, ImportRecord, Record
 from duels.viewing.secrecy import Sight, sight_of
 
-LOOKS = Limit("looks at replays", 600, 60)
-UNFINISHED_LOOKS = Limit("looks at unfinished replays", 60, 60)  # Each may replay a journal.
-VERIFICATIONS = Limit("verifications", 30, 600)
-EXPORTS = Limit("exports", 20, 600)
-IMPORTS = Limit("imports", 20, 600)
-SITE_IMPORTS = Limit("imports on this site", 10, 60)
+LOOKS = Limit(english("looks at replays"), 600, 60)
+UNFINISHED_LOOKS = Limit(
+    english("looks at unfinished replays"), 60, 60
+)  # Each may replay a journal.
+VERIFICATIONS = Limit(english("verifications"), 30, 600)
+EXPORTS = Limit(english("exports"), 20, 600)
+IMPORTS = Limit(english("imports"), 20, 600)
+SITE_IMPORTS = Limit(english("imports on this site"), 10, 60)
 TIMING_REPORTS = Limit("timing reports", 120, 60)
-DECK_TRIES = Limit("tries at your deck", 120, 60)
-JOB_LOOKS = Limit("looks at jobs", 1200, 60)
+DECK_TRIES = Limit(english("tries at your deck"), 120, 60)
+JOB_LOOKS = Limit(english("looks at jobs"), 1200, 60)
 LONGEST_TIMING_MS = 2**31 - 1
 
 Kind = Literal["duels", "imports"]
@@ -120,7 +124,7 @@ def read_decision(
     seat = len(seats) - 1 if seat is None else seat
     asked = record.attempts(round) if seat == 1 and story["summary"]["jev"] else []
     if seat >= len(seats) or (round >= seats[seat]["moves"] and not asked):
-        raise NotFound("That seat has no move in that round, or none that you may see yet.")
+        raise NotFound(_("That seat has no move in that round, or none that you may see yet."))
     return lab.decision(story, record.manifest() if asked else {}, seat, round, asked)
 
 

@@ -9,7 +9,7 @@ from arcade.base.progress import Progress
 from duels.review import computing
 from duels.review.jobs import Answer, Zip
 from duels.review.models import Job
-from duels.review.records import DuelRecord, ImportRecord, Record
+from duels.review.records import DuelRecord, ImportRecord, Record, read_journal
 from duels.viewing.secrecy import sight_of
 
 
@@ -22,7 +22,7 @@ def verify(job: Job, progress: Progress) -> Answer:
 def make_zip(job: Job, progress: Progress) -> Zip:
     record, price = _record_of(job), settings.JEV_PRICE_PER_MILLION_TOKENS
     given = record.stored(), record.opinion, price, record.timings()
-    duel_id, zipped = READING.run(computing.tables_zip, *given, progress=progress)
+    duel_id, zipped = read_journal(computing.tables_zip, *given, progress=progress)
     return Zip(f"duel-{duel_id}.zip", BytesIO(zipped))
 
 

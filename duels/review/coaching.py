@@ -12,11 +12,11 @@ from arcade.base.background import enqueue_on_commit
 from arcade.base.errors import NotFound
 from arcade.base.pools import COACHING
 from arcade.base.types import Json
+from duels.game.record.bundle import Invalid
 from duels.game.rules.formats import SUMMIT
 from duels.game.rules.match import Source
 from duels.models import Duel
 from duels.review import climbs, computing, deck
-from duels.review.errors import BrokenJournal
 from duels.review.models import Study
 from duels.review.records import ImportRecord, without_moves
 from duels.storage import journal
@@ -75,7 +75,7 @@ def coach_next() -> bool:
         else:
             _, opinion = COACHING.run(computing.story_and_opinion, ImportRecord(study.pk).stored())
             _dismiss(study, opinion=opinion)
-    except BrokenJournal:
+    except Invalid:
         _dismiss(study)
     except NotFound:
         pass  # Deleted meanwhile.

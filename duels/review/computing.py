@@ -1,4 +1,5 @@
-"""The work on whole journals, which runs in `pools`, and so without Django."""
+"""The work on whole journals, which runs in `pools`, and so without Django. Where a journal
+does not verify, it raises `bundle.Invalid`."""
 
 import gzip
 import json
@@ -10,6 +11,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from zipfile import ZIP_DEFLATED, ZipFile
 
+from arcade.base.english import english
 from arcade.base.progress import Progress
 from arcade.base.types import Json
 from duels.game.minds import engine
@@ -17,10 +19,9 @@ from duels.game.record import bundle, verifier
 from duels.game.record.replay import Replay
 from duels.game.record.stored import Stored
 from duels.game.study import analysis, coach, export
-from duels.review.errors import BrokenJournal
 
 LARGEST_EVENT = 256 * 1024
-REPLAYING = "Replaying the journal"
+REPLAYING = english("Replaying the journal")
 
 
 def warm_up() -> None:
@@ -49,7 +50,7 @@ def tables_zip(
 ) -> tuple[str, bytes]:
     """The duel's id, and the very files that `tile-arcade export` writes."""
     replay = _replay(stored, progress)
-    progress.report("Asking the coach", 0)
+    progress.report(english("Asking the coach"), 0)
     opinion, zipped = opinion or coach.opinion(replay), BytesIO()
     with TemporaryDirectory() as folder, ZipFile(zipped, "w", ZIP_DEFLATED) as archive:
         export.write(
@@ -60,21 +61,21 @@ def tables_zip(
             opinion=opinion,
             price_per_million=price,
             timings=timings,
-            on_progress=partial(progress.report, "Working out the tables"),
+            on_progress=partial(progress.report, english("Working out the tables")),
         )
         paths = sorted(Path(folder).iterdir())
-        for path in progress.through("Zipping", paths, len(paths)):
+        for path in progress.through(english("Zipping"), paths, len(paths)):
             archive.write(path, path.name)
     return replay.duel_id, zipped.getvalue()
 
 
 def read_import(file: bytes, room: bundle.Room, progress: Progress) -> tuple[Json, bytes]:
     """Its story, and its content for `Gzipped`. Raises `bundle.Invalid`."""
-    cover = bundle.read(BytesIO(file), room, partial(progress.report, "Reading the file"))
+    cover = bundle.read(BytesIO(file), room, partial(progress.report, english("Reading the file")))
     events = cover.pop("events")
     replay = verifier.verify(cover | {"events": progress.through(REPLAYING, events, len(events))})
-    lines = _gzipped_lines(progress.through("Saving", chain([cover], events), len(events)))
-    progress.report("Working out the analytics", 0)
+    lines = _gzipped_lines(progress.through(english("Saving"), chain([cover], events), len(events)))
+    progress.report(english("Working out the analytics"), 0)
     return _story_of(replay), lines
 
 
@@ -83,10 +84,7 @@ def _story_of(replay: Replay) -> Json:
 
 
 def _replay(stored: Stored, progress: Progress | None = None) -> Replay:
-    try:
-        return verifier.verify(_watched(stored, progress) if progress else stored.bundle())
-    except bundle.Invalid as error:
-        raise BrokenJournal(f"This duel's journal does not verify. {error}") from None
+    return verifier.verify(_watched(stored, progress) if progress else stored.bundle())
 
 
 def _watched(stored: Stored, progress: Progress) -> Json:
@@ -100,6 +98,11 @@ def _gzipped_lines(parts: Iterable[Json]) -> bytes:
         for part in parts:
             line = json.dumps(part, sort_keys=True, separators=(",", ":"))
             if len(line) > LARGEST_EVENT:
-                raise bundle.TooLarge(f"{LARGEST_EVENT // 1024} KB in one event")
+                raise bundle.TooLarge(
+                    english(
+                        "The file holds more than %(size)s KB in one event.",
+                        size=LARGEST_EVENT // 1024,
+                    )
+                )
             lines.write(f"{line}\n".encode())
     return packed.getvalue()

@@ -5,6 +5,8 @@ from datetime import datetime, timedelta
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from arcade.accounts.models import Player
 from arcade.base.errors import NotFound, Refusal
@@ -21,7 +23,7 @@ RESTS = [timedelta(days=days) for days in (1, 3, 7, 30)]  # By streak.
 class NotAMove(Refusal):
     status = 422
     code = "nothing_moved"
-    message = "Sliding that way moves nothing."
+    message = gettext_lazy("Sliding that way moves nothing.")
 
 
 def add(player: Player, review: Json, format_: str, at: datetime) -> None:
@@ -54,7 +56,7 @@ def try_card(player: Player | None, card_id: int, direction: Direction) -> bool:
     """Whether the move mends the mistake. Mending a card before it is due changes nothing."""
     card = player and player.cards.select_for_update().filter(pk=card_id).first()
     if not card:
-        raise NotFound("That position is not in your deck.")
+        raise NotFound(_("That position is not in your deck."))
     if direction not in card.mistake["directions"]:
         raise NotAMove
     now, is_mended = timezone.now(), mistakes.mends(card.mistake, direction)

@@ -1,3 +1,5 @@
+from django.utils.translation import gettext_lazy
+
 from arcade.base.errors import NotFound, Refusal
 
 
@@ -17,10 +19,12 @@ class BrokenJournal(Refusal):
 
 
 class JobGone(NotFound):
-    message = "That result is no longer kept. Ask for it again."
+    message = gettext_lazy("That result is no longer kept. Ask for it again.")
 
 
 class JobStalled(Refusal):
     status = 503
     code = "workers_busy"
-    message = "The site's workers are busy or away, so this was not finished. Try again shortly."
+    message = gettext_lazy(
+        "The site's workers are busy or away, so this was not finished. Try again shortly."
+    )

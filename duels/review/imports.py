@@ -5,6 +5,7 @@ from datetime import timedelta
 from django.db import transaction
 from django.utils import timezone
 
+from arcade.base.english import english
 from arcade.base.pools import READING
 from arcade.base.progress import Progress
 from duels.game.record import bundle
@@ -24,7 +25,7 @@ def import_bundle(job: Job, progress: Progress) -> Answer:
     try:
         story, lines = READING.run(computing.read_import, bytes(job.given), room, progress=progress)
     except bundle.TooLarge as error:
-        advice = "This site opens no more, but tile-arcade verify and export may."
+        advice = english("This site opens no more, but tile-arcade verify and export may.")
         raise BundleTooLarge(f"{error} {advice}") from None
     except bundle.Invalid as error:
         raise BadBundle(str(error), seq=error.seq) from None

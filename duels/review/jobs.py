@@ -17,12 +17,15 @@ from uuid import UUID
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
 from django.utils import timezone
 from django.utils.module_loading import import_string
+from django.utils.translation import gettext as _
 
 from arcade.accounts.callers import caller_of
 from arcade.base.background import enqueue_on_commit
+from arcade.base.english import english
 from arcade.base.errors import NotFound, Refusal, TooManyRequests
 from arcade.base.pages import ServerError
 from arcade.base.progress import Progress
+from arcade.base.retelling import retold
 from arcade.base.types import Json
 from arcade.base.waiting import release_database
 from duels.review.errors import JobGone, JobStalled
@@ -36,6 +39,7 @@ PATIENCE = timedelta(minutes=2)  # For a worker to take a job, and then between 
 LIFETIME = timedelta(minutes=10)  # Since it was last heard of.
 POLL_SECONDS = 0.1
 CHUNK_BYTES = 256 * 1024
+SENTENCES, REPORT_LISTS = ("message", "error"), ("checked", "not_checked")  # Of a reply.
 
 
 class Answer(NamedTuple):
@@ -75,7 +79,7 @@ def response_for(job: Job) -> HttpResponseBase:
     if job.status is None:
         raise JobStalled
     if not job.zip_name:
-        return HttpResponse(job.reply, "application/json", job.status)
+        return JsonResponse(_for_reader(json.loads(job.reply)), status=job.status)
     keys = list(job.chunks.order_by("pk").values_list("pk", flat=True))
     return downloads.attachment(_chunks(job, keys), job.zip_name, "application/zip")
 
@@ -94,7 +98,7 @@ def forget_old() -> None:
 def _queue(work: Work, **fields: Any) -> Job:
     now = timezone.now()
     if Job.objects.filter(status=None, heard_at__gt=now - PATIENCE).count() >= MOST_UNFINISHED:
-        busy = "The site is busy with other replays. Try again in a few seconds."
+        busy = _("The site is busy with other replays. Try again in a few seconds.")
         raise TooManyRequests(busy, retry_after=5)
     job = Job.objects.create(work=f"{work.__module__}.{work.__name__}", heard_at=now, **fields)
     enqueue_on_commit("duels.review.tasks.do_job", str(job.pk))
@@ -105,9 +109,16 @@ def _is_settled(job: Job) -> bool:
     return job.status is not None or timezone.now() - job.heard_at > PATIENCE
 
 
+def _for_reader(reply: Json) -> Json:
+    """A worker writes in English. Of a refusal, `error` is a code, which no catalogue has."""
+    lists = {name: list(map(retold, reply[name])) for name in REPORT_LISTS if name in reply}
+    return reply | lists | {name: retold(reply[name]) for name in SENTENCES if name in reply}
+
+
 def _progress(job: Job) -> HttpResponse:
     url = f"/api/v1/jobs/{job.pk}"
-    body = {"url": url, "stage": job.stage or "Waiting for a worker", "share": job.share}
+    stage = retold(job.stage) if job.stage else _("Waiting for a worker")
+    body = {"url": url, "stage": stage, "share": job.share}
     return JsonResponse(body, status=202, headers={"Location": url})
 
 
@@ -148,6 +159,6 @@ def _store(job: Job, made: Zip, progress: Progress) -> None:
         count = file.seek(0, SEEK_END) // CHUNK_BYTES + 1
         file.seek(0)
         chunks = iter(partial(file.read, CHUNK_BYTES), b"")
-        for chunk in progress.through("Saving the zip", chunks, count):
+        for chunk in progress.through(english("Saving the zip"), chunks, count):
             JobChunk.objects.create(job=job, content=chunk)
     _update(job, status=200, zip_name=made.name)

@@ -1,10 +1,14 @@
 """Draws a duel's boards and its verdict, at the size that link previews want."""
 
 import re
+from contextlib import AbstractContextManager, nullcontext
 from functools import cache, lru_cache
 from io import BytesIO
 
 from django.conf import settings
+from django.contrib.humanize.templatetags.humanize import intcomma
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext, override
 from PIL import Image, ImageDraw, ImageFont
 
 from duels.game.rules.board import Board
@@ -22,20 +26,29 @@ LARGEST_DARK_FACE = 128
 TILE, GAP, TOP = 98, 10, 122
 BOARD = 4 * TILE + 5 * GAP
 LEFTS = {1: [(SIZE[0] - BOARD) // 2], 2: [90, SIZE[0] - 90 - BOARD]}  # By number of boards.
-UNPRINTABLE = re.compile(r"[^ -~\xa1-\xff…]")
+UNPRINTABLE = re.compile(r"[^ -~\xa0-\xff…’œŒ]")
 LONGEST_NAME = 230  # Pixels.
 
 Side = tuple[str, Board]
 
 
+def in_letters_that_we_have() -> AbstractContextManager[None]:
+    """The font is Latin, so a picture for a reader of another script is in English."""
+    return override("en") if UNPRINTABLE.search(_("Engine")) else nullcontext()
+
+
 @lru_cache(maxsize=64)
 def draw(sides: tuple[Side, ...], verdict: str, winner: int | None, format_: Format) -> bytes:
+    """Its few words are in the verdict's language, so the cache never mixes two."""
     image = Image.new("RGB", SIZE, INK)
     pen = ImageDraw.Draw(image)
     for seat, ((name, board), left) in enumerate(zip(sides, LEFTS[len(sides)], strict=True)):
         colour = PINK if seat == winner else PAPER
         pen.text((left + 4, TOP - 24), _label(name, seat), colour, inter(34), anchor="ls")
-        figure = f"{board.round} moves" if format_.is_at_goal(board) else f"{board.score:,}"
+        figure = intcomma(board.score)
+        if format_.is_at_goal(board):
+            moves = ngettext("%(count)s move", "%(count)s moves", board.round)
+            figure = moves % {"count": board.round}
         pen.text((left + BOARD - 4, TOP - 24), figure, colour, inter(34), anchor="rs")
         _draw_board(pen, board, left, format_)
         if UNPRINTABLE.search(name):
@@ -44,8 +57,8 @@ def draw(sides: tuple[Side, ...], verdict: str, winner: int | None, format_: For
         pen.text((SIZE[0] / 2, TOP + BOARD / 2), "VS", PINK, vt323(72), anchor="mm")
     pen.text((SIZE[0] / 2, 32), "TILE ARCADE", PINK, vt323(40), anchor="mm")
     verdict = UNPRINTABLE.sub("", verdict)
-    size = min(30, int(30 * (SIZE[0] - 60) / inter(30).getlength(verdict)))
-    pen.text((SIZE[0] / 2, SIZE[1] - 33), verdict, PAPER, inter(size), anchor="mm")
+    font = to_fit(verdict, 30, SIZE[0] - 60)
+    pen.text((SIZE[0] / 2, SIZE[1] - 33), verdict, PAPER, font, anchor="mm")
     png = BytesIO()
     image.save(png, "PNG")
     return png.getvalue()
@@ -69,10 +82,14 @@ def _label(name: str, seat: int) -> str:
     """The font has Latin letters only. The link's title has the name in full, in any script."""
     label = UNPRINTABLE.sub("", name).strip()
     if 2 * len(label) <= len(name):
-        return f"Player {seat + 1}"
+        return _("Player %(number)s") % {"number": seat + 1}
     while inter(34).getlength(label) > LONGEST_NAME:
         label = label[:-2] + "…"
     return label
+
+
+def to_fit(text: str, largest: int, room: int) -> ImageFont.FreeTypeFont:
+    return inter(min(largest, int(largest * room / inter(largest).getlength(text))))
 
 
 def _font(pattern: str, size: int) -> ImageFont.FreeTypeFont:

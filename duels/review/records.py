@@ -1,22 +1,27 @@
 """The two things that can be replayed, behind one face: a duel of this site, and an import."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cached_property
+from typing import Any, TypeVar
 from uuid import UUID
 
 from django.core.cache import cache
+from django.utils.translation import gettext as _
 
 from arcade.base.errors import NotFound
 from arcade.base.pools import READING
+from arcade.base.text import joined
 from arcade.base.types import Json
 from duels.errors import HeatNotOver
 from duels.game.record.attempts import Attempt
+from duels.game.record.bundle import Invalid
 from duels.game.record.chain import EventType
 from duels.game.record.stored import Gzipped, Stored
 from duels.game.study import analysis
 from duels.models import PackedPart
 from duels.review import computing
+from duels.review.errors import BrokenJournal
 from duels.review.models import Study, Timing
 from duels.storage import journal
 from duels.viewing import downloads
@@ -24,6 +29,15 @@ from duels.viewing.secrecy import Sight
 
 STORY_SECONDS = 120  # For one that cannot yet be read from a study and a packed journal.
 IN_THE_JOURNAL = ("moves", "move_ms")  # Of a timeline.
+
+T = TypeVar("T")
+
+
+def read_journal(work: Callable[..., T], *given: Any, **options: Any) -> T:
+    try:
+        return READING.run(work, *given, **options)
+    except Invalid as error:
+        raise BrokenJournal(joined(_("This duel's journal does not verify."), str(error))) from None
 
 
 def without_moves(story: Json) -> Json:
@@ -81,7 +95,7 @@ class DuelRecord(Record):
         # A prefix of a journal never changes, and whoever may see it may see all of it.
         key = f"story:{self.duel.id}:{self.sight.last_seq()}"
         if (story := cache.get(key)) is None:
-            cache.set(key, story := READING.run(computing.story, self.stored()), STORY_SECONDS)
+            cache.set(key, story := read_journal(computing.story, self.stored()), STORY_SECONDS)
             if self.study and not kept:
                 Study.objects.filter(pk=self.study.pk).update(story=without_moves(story))
         return story
@@ -103,7 +117,7 @@ class ImportRecord(Record):
     def __init__(self, study_id: UUID) -> None:
         study = Study.objects.defer("imported").filter(pk=study_id, duel=None).first()
         if study is None:
-            raise NotFound("An imported bundle is kept for a day at most. Open its file again.")
+            raise NotFound(_("An imported bundle is kept for a day at most. Open its file again."))
         self.study = study
 
     @cached_property

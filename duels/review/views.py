@@ -3,13 +3,19 @@ from uuid import UUID
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.dateparse import parse_datetime
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 from django.views.decorators.csrf import ensure_csrf_cookie
 
 from arcade.accounts.callers import caller_of
+from arcade.base.english import english
 from arcade.base.limits import Limit, client_address
+from arcade.base.retelling import with_reasons_retold
+from arcade.base.types import Json
+from duels import outcomes
 from duels.errors import HeatNotOver
 from duels.game.minds import jev
-from duels.game.rules.match import Source
+from duels.game.rules.match import Source, Status
 from duels.game.study import analysis
 from duels.models import Duel, Ladder
 from duels.review import deck, imports, picture
@@ -18,8 +24,12 @@ from duels.viewing.secrecy import sight_of
 from duels.viewing.snapshots import snapshot
 from duels.viewing.verdicts import verdict_of
 
-PICTURES = Limit("pictures", 120, 60)
-MACHINE_NAMES = {Source.ENGINE: "Engine", Source.JEV: "Jev", Source.SCRIPTED: "Script"}
+PICTURES = Limit(english("pictures"), 120, 60)
+MACHINE_NAMES = {
+    Source.ENGINE: gettext_lazy("Engine"),
+    Source.JEV: "Jev",
+    Source.SCRIPTED: gettext_lazy("Script"),
+}
 CONSTANTS = {"topScore": jev.TOP_SCORE, "blockPenalty": jev.BLOCK_PENALTY}
 
 
@@ -35,7 +45,7 @@ def duel_replay(request: HttpRequest, duel_id: UUID) -> HttpResponse:
     shown = snapshot(duel, viewer)
     names = [duel.name_of(seat) for seat in duel.shown_seats]
     if duel.switched:
-        names[1] = "Jev, then the engine"
+        names[1] = _("Jev, then the engine")
     page = {
         "api": f"/api/v1/duels/{duel.id}",
         "names": names,
@@ -60,12 +70,12 @@ def imported_replay(request: HttpRequest, study_id: UUID) -> HttpResponse:
     record = ImportRecord(study_id)
     summary = record.story()["summary"]
     names = [  # A journal holds no names.
-        MACHINE_NAMES.get(seat["source"], f"Player {number}")
+        str(MACHINE_NAMES.get(seat["source"], _("Player %(number)s") % {"number": number}))
         for number, seat in enumerate(summary["seats"], start=1)
     ]
-    heading = analysis.sentence(summary, names) if summary["ended"] else "An unfinished game"
+    heading = _outcome(summary, names) if summary["ended"] else _("An unfinished game")
     if summary["switched"]:
-        names[1] = "Jev, then the engine"
+        names[1] = _("Jev, then the engine")
     page = {"api": f"/api/v1/imports/{study_id}", "names": names, "seat": None}
     context = {
         "format": analysis.format_of(summary),
@@ -78,11 +88,20 @@ def imported_replay(request: HttpRequest, study_id: UUID) -> HttpResponse:
     return render(request, "review/replay.html", context)
 
 
+def _outcome(summary: Json, names: list[str]) -> str:
+    ends = [
+        outcomes.End(name, seat["status"], seat["moves"], seat["score"])
+        for name, seat in zip(names, summary["seats"], strict=True)
+    ]
+    goal, is_forfeit = analysis.format_of(summary).goal, summary["status"] != Status.FINISHED
+    return outcomes.sentence(ends, goal, summary["winner"], is_forfeit=is_forfeit)
+
+
 @ensure_csrf_cookie
 def own_deck(request: HttpRequest) -> HttpResponse:
     player = caller_of(request)
     page = {"cards": deck.cards_of(player), "due": deck.due(player).count()} if player else {}
-    return render(request, "review/deck.html", {"page": page})
+    return render(request, "review/deck.html", {"page": with_reasons_retold(page)})
 
 
 @ensure_csrf_cookie
@@ -94,7 +113,8 @@ def duel_picture(request: HttpRequest, duel_id: UUID) -> HttpResponse:
     """What a link unfurls with: the boards and the verdict, as a stranger may see them."""
     sight = sight_of(Duel.objects.with_players().find(duel_id), None)
     PICTURES.spend(client_address(request))
-    duel, verdict = sight.duel, verdict_of(sight)
-    sides = tuple((duel.name_of(seat), board) for seat, board in enumerate(sight.boards()))
-    drawn = picture.draw(sides, verdict.text, verdict.winner, duel.format)
+    with picture.in_letters_that_we_have():
+        duel, verdict = sight.duel, verdict_of(sight)
+        sides = tuple((duel.name_of(seat), board) for seat, board in enumerate(sight.boards()))
+        drawn = picture.draw(sides, verdict.text, verdict.winner, duel.format)
     return HttpResponse(drawn, content_type="image/png")

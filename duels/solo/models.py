@@ -5,6 +5,7 @@ from django.db import models
 from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.translation import gettext_lazy
 
 from arcade.accounts.visibility import withheld
 from duels.game.rules.board import Board, Direction, Spawn
@@ -46,10 +47,10 @@ class Game(models.Model):
     """An agent's solo game. Unless it chose a seed, a spawn is drawn only once its move is made."""
 
     class Status(models.TextChoices):
-        PLAYING = "playing"
-        BLOCKED = "blocked"
-        RESIGNED = "resigned"
-        ABANDONED = "abandoned", "Left for a new game"
+        PLAYING = "playing", gettext_lazy("Playing")
+        BLOCKED = "blocked", gettext_lazy("Blocked")
+        RESIGNED = "resigned", gettext_lazy("Resigned")
+        ABANDONED = "abandoned", gettext_lazy("Left for a new game")
 
     agent = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="solo_games")
     status = models.CharField(max_length=10, choices=Status, default=Status.PLAYING)

@@ -5,6 +5,7 @@ from datetime import timedelta
 from django.utils import timezone
 
 from arcade.accounts.models import Player
+from arcade.base.retelling import with_reasons_retold
 from arcade.base.types import Json
 from duels.game.rules.match import Match, Status
 from duels.game.study import guide
@@ -75,7 +76,7 @@ def _guidance(sight: Sight) -> Json | None:
     duel, goal = sight.duel, sight.duel.format.goal
     if not (duel.guided and goal and sight.seat == 0 and duel.accepts_moves_from(0)):
         return None
-    return guide.advice(duel.match.seats[0].board.cells, goal)
+    return with_reasons_retold(guide.advice(duel.match.seats[0].board.cells, goal))
 
 
 def _opponent(sight: Sight, seen: Match, number: int, present: Presence) -> Json:
@@ -83,7 +84,7 @@ def _opponent(sight: Sight, seen: Match, number: int, present: Presence) -> Json
     return _side(sight, seen, number) | {
         "kind": duel.opponent,
         "level": duel.level or None,
-        "paused": Pause(duel.pause).label if duel.pause else None,
+        "paused": str(Pause(duel.pause).label) if duel.pause else None,
         "switched": duel.switched,
         "present": number in present.seats if duel.met == Meeting.INVITED else None,
     }

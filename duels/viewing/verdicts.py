@@ -4,12 +4,15 @@ nothing for itself. It goes by the match as that viewer may see it, so it gives 
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
-from django.contrib.humanize.templatetags.humanize import ordinal
+from django.contrib.humanize.templatetags.humanize import intcomma, ordinal
+from django.utils.html import strip_tags
+from django.utils.translation import gettext as _
 
-from duels.game.rules import decision
-from duels.game.rules.decision import End
+from arcade.base.text import joined
+from duels import outcomes
 from duels.game.rules.match import Match, Source, Status
 from duels.models import Duel, Ladder
+from duels.outcomes import End, say
 from duels.viewing.field import place_of
 from duels.viewing.secrecy import Sight
 
@@ -52,62 +55,70 @@ def verdict_of(sight: Sight, seen: Match | None = None) -> Verdict:
         verdict = _result(sight, ends)
     else:
         verdict = _under_way(sight, seen, ends)
-    proviso = _proviso(sight)
-    return replace(verdict, text=f"{verdict.text} {proviso}") if proviso else verdict
+    return replace(verdict, text=joined(verdict.text, _proviso(sight)))
 
 
 def why_unrated(duel: Duel, seat: int) -> str | None:
     """Of a paired duel. None if it moves that seat's rating, or will."""
     player = duel.player_in(seat)
     if duel.match.seats[seat].source == Source.RECORDING:
-        return "Only whoever races a recording is rated."
+        return _("Only whoever races a recording is rated.")
     if player and player.kind != duel.pool:
-        return "Not rated for this account: it was begun as a guest."
+        return _("Not rated for this account: it was begun as a guest.")
     if duel.is_over and not duel.is_rated:
-        return "Not rated: the site was down while a clock ran."
+        return _("Not rated: the site was down while a clock ran.")
     return None
 
 
 def _proviso(sight: Sight) -> str | None:
     if sight.duel.verified is False:
-        return "Its journal failed its check, so it does not count."
+        return _("Its journal failed its check, so it does not count.")
     is_rateable = sight.duel.is_paired and sight.seat is not None
     return why_unrated(sight.duel, sight.seat or 0) if is_rateable else None
 
 
 def _end(sight: Sight, seen: Match, number: int) -> End:
-    seat = seen.seats[number]
-    name = sight.duel.name_of(number)
+    seat, is_own = seen.seats[number], number == sight.seat
+    name, is_phrase = sight.duel.name_of(number), False
     if not name.isascii():  # Or a right-to-left name would reorder the sentence round it.
         name = f"\u2068{name}\u2069"
-    if seat.source == Source.RECORDING:
-        name = "your recording" if number == sight.seat else f"{name}'s recording"
-    elif number == sight.seat:
-        name = "you"
-    elif seat.source == Source.ENGINE:
-        name = "the engine"
+    if seat.source == Source.ENGINE:
+        # Translators: This and the next few are a sentence's subject, in place of a name.
+        name, is_phrase = _("the engine"), True
     elif seat.source is None and not sight.duel.invited:
-        name = "a friend"
-    return End(name, seat.left or seen.status_of(number), seat.board.round, seat.board.score)
+        name, is_phrase = _("a friend"), True
+    elif seat.source is not None and not sight.duel.seating[number].competitor:
+        name, is_phrase = _("a deleted player"), True
+    if seat.source == Source.RECORDING:
+        recording = _("your recording") if is_own else _("%(name)s's recording")
+        is_phrase = is_phrase or not recording.startswith("%(name)s")
+        name, is_own = recording % {"name": name}, False
+    board, ending = seat.board, seat.left or seen.status_of(number)
+    return End(name, ending, board.round, board.score, is_own, is_phrase)
 
 
 def _of_a_challenge(duel: Duel, maker: End, invited: End) -> Verdict:
     if not duel.is_over:
-        return Verdict(Kind.WAITING, f"Waiting for {invited.name} to accept.")
-    if duel.declined:
-        return Verdict(Kind.DECLINED, f"{invited.opening} declined the challenge.")
-    if duel.status == Status.RESIGNED:
-        return Verdict(Kind.WITHDRAWN, f"{maker.opening} withdrew the challenge.")
-    late = f"{invited.name} did not accept" if duel.invited else "nobody accepted"
-    return Verdict(Kind.EXPIRED, f"The challenge expired: {late} in time.")
+        kind, text = Kind.WAITING, _("Waiting for %(invited)s to accept.")
+    elif duel.declined:
+        kind, text = Kind.DECLINED, _("%(invited)s declined the challenge.")
+    elif duel.status == Status.RESIGNED:
+        kind, text = Kind.WITHDRAWN, _("%(maker)s withdrew the challenge.")
+        if maker.is_reader:
+            text = _("You withdrew the challenge.")
+    elif duel.invited:
+        kind, text = Kind.EXPIRED, _("The challenge expired: %(invited)s did not accept in time.")
+    else:
+        kind, text = Kind.EXPIRED, _("The challenge expired: nobody accepted in time.")
+    return Verdict(kind, say(text, maker=maker, invited=invited))
 
 
 def _result(sight: Sight, ends: list[End]) -> Verdict:
     match = sight.duel.match
     winner, is_forfeit = match.winner, match.first_to_leave is not None
     if winner is None and is_forfeit:
-        return Verdict(Kind.EXPIRED, "No result: Jev's pause was never mended.")
-    text = decision.sentence(ends, match.format.goal, winner, is_forfeit=is_forfeit)
+        return Verdict(Kind.EXPIRED, _("No result: Jev's pause was never mended."))
+    text = outcomes.sentence(ends, match.format.goal, winner, is_forfeit=is_forfeit)
     if winner is None:
         return Verdict(Kind.DRAWN, text)
     return Verdict(Kind.WON if winner == (sight.seat or 0) else Kind.LOST, text, winner)
@@ -115,41 +126,53 @@ def _result(sight: Sight, ends: list[End]) -> Verdict:
 
 def _under_way(sight: Sight, seen: Match, ends: list[End]) -> Verdict:
     if sight.seat is None:
-        return Verdict(Kind.WAITING, f"{ends[0].opening} and {ends[1].name} are still playing.")
-    own, rival = ends[sight.seat], ends[1 - sight.seat]
-    lead = {
-        sight.seat: f" {rival.opening} cannot catch you.",
-        1 - sight.seat: f" {rival.opening} has passed you.",
-        None: "",
-    }[seen.decided_for]
+        playing = _("%(one)s and %(other)s are still playing.")
+        return Verdict(Kind.WAITING, say(playing, one=ends[0], other=ends[1]))
+    own, rival, lead = ends[sight.seat], ends[1 - sight.seat], None
+    if seen.decided_for == sight.seat:
+        lead = say(_("%(rival)s cannot catch you."), rival=rival)
+    elif seen.decided_for is not None:
+        lead = say(_("%(rival)s has passed you."), rival=rival)
     if not seen.is_playing(sight.seat):
-        return Verdict(Kind.WAITING, f"Waiting for {rival.name} to finish.{lead}")
+        waiting = say(_("Waiting for %(rival)s to finish."), rival=rival)
+        return Verdict(Kind.WAITING, joined(waiting, lead))
     if rival.is_summit:
-        lead = f" {rival.opening} made {decision.feat(*rival[1:], seen.format.goal)}, and wins."
+        feat = outcomes.feat_of(rival, seen.format.goal)
+        lead = say(_("%(rival)s made %(feat)s, and wins."), rival=rival, feat=feat)
     elif not lead and not seen.is_playing(1 - sight.seat):
-        lead = f" {rival.opening} is done: score {rival.score - own.score + 1:,} more to win."
-    return Verdict(Kind.YOUR_MOVE, f"Your move.{lead}")
+        done = _("%(rival)s is done: score %(points)s more to win.")
+        lead = say(done, rival=rival, points=intcomma(rival.score - own.score + 1))
+    return Verdict(Kind.YOUR_MOVE, joined(_("Your move."), lead))
 
 
 def _in_a_heat(sight: Sight, seen: Match, own: End) -> Verdict:
     duel = sight.duel
     if seen.is_playing(0):
         if sight.seat is None:
-            return Verdict(Kind.WAITING, f"{own.opening} is still playing.")
-        return Verdict(Kind.YOUR_MOVE, "Your move.")
-    made = decision.sentence([own], seen.format.goal, None)
+            return Verdict(Kind.WAITING, say(_("%(player)s is still playing."), player=own))
+        return Verdict(Kind.YOUR_MOVE, _("Your move."))
+    made = outcomes.sentence([own], seen.format.goal, None)
     if not duel.ladder:
-        return Verdict(Kind.UNPLACED, f"{made} It was for fun, and takes no place.")
+        return Verdict(Kind.UNPLACED, joined(made, _("It was for fun, and takes no place.")))
+    if not own.moves and own.is_reader:
+        return Verdict(Kind.UNPLACED, _("You made no move, and took no place."))
     if not own.moves:
-        return Verdict(Kind.UNPLACED, f"{own.opening} made no move, and took no place.")
+        idle = _("%(player)s made no move, and took no place.")
+        return Verdict(Kind.UNPLACED, say(idle, player=own))
     if duel.verified is None:
-        return Verdict(Kind.WAITING, f"{made} Its place is on the way.")
+        return Verdict(Kind.WAITING, joined(made, _("Its place is on the way.")))
     if not (place := place_of(duel)):
         finish = getattr(duel, "finish", None) if sight.seat is not None else None
         why = finish and finish.why_unplaced
-        return Verdict(Kind.UNPLACED, f"{made} {why or 'It has no place on the board.'}")
-    standing = f"{ordinal(place.rank)} of {place.players:,}"
+        return Verdict(Kind.UNPLACED, joined(made, why or _("It has no place on the board.")))
     if duel.is_embargoed:
-        return Verdict(Kind.PLACED, f"{made} That is {standing} so far.")
-    where = "that day" if duel.ladder == Ladder.DAILY else "in the heat"
-    return Verdict(Kind.PLACED, f"{made} That came {standing} {where}.")
+        # Translators: %(place)s is an ordinal, as "3rd".
+        came = _("That is %(place)s of %(players)s so far.")
+    elif duel.ladder == Ladder.DAILY:
+        came = _("That came %(place)s of %(players)s that day.")
+    else:
+        came = _("That came %(place)s of %(players)s in the heat.")
+    rank = strip_tags(f"{ordinal(place.rank)}")  # French has a <sup>.
+    return Verdict(
+        Kind.PLACED, joined(made, say(came, place=rank, players=intcomma(place.players)))
+    )

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from math import inf
 
+from django.utils.translation import gettext as _
+
 from arcade.accounts.models import Player
 from arcade.base.ranking import PAGE_SIZE
 from arcade.base.types import Json
@@ -48,7 +50,9 @@ def scopes_for(viewer: Player | None) -> dict[str, str]:
     servers = Server.objects.of(viewer) if viewer else Server.objects.none()
     if viewer and viewer.is_staff:
         servers = Server.objects.filter(channels__memberships__isnull=False).distinct()
-    return {"world": "World"} | {f"server/{each.id}": str(each) for each in servers.order_by("pk")}
+    return {"world": _("World")} | {
+        f"server/{each.id}": str(each) for each in servers.order_by("pk")
+    }
 
 
 def read_page(

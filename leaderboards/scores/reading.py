@@ -8,6 +8,8 @@ from typing import Any
 from django.conf import settings
 from django.db.models import Exists, OuterRef, Q, QuerySet, Sum
 from django.utils import timezone
+from django.utils.formats import date_format
+from django.utils.translation import gettext as _
 
 from arcade.accounts.models import Player
 from arcade.base.errors import NotFound
@@ -100,10 +102,13 @@ def scopes_open_to(viewer: Player | None) -> dict[str, str]:
         ).distinct()
     elif viewer:
         channels = Channel.objects.filter(memberships__in=viewer.memberships.launched())
-    scopes = {"world": "World"}
+    scopes = {"world": _("World")}
     for channel in channels.select_related("server").order_by("server", "name", "pk"):
         scopes[f"server/{channel.server_id}"] = str(channel.server)
-        scopes[f"channel/{channel.id}"] = f"{channel} in {channel.server}"
+        scopes[f"channel/{channel.id}"] = _("%(channel)s in %(server)s") % {
+            "channel": channel,
+            "server": channel.server,
+        }
     seen = Counter[str]()  # Discord lets two servers, or two channels of one, share a name.
     for scope, title in scopes.items():
         seen[title] += 1
@@ -121,13 +126,15 @@ def past_periods(partition: Partition | None, scope: str) -> dict[str, str]:
 
 def _title_of(period: str) -> str:
     if "W" in period:
-        return f"The week of {date.fromisoformat(f'{period}-1'):%-d %B %Y}"
-    return f"{date.fromisoformat(f'{period}-01'):%B %Y}"
+        return _("The week of %(day)s") % {
+            "day": date_format(date.fromisoformat(f"{period}-1"), _("j F Y"))
+        }
+    return date_format(date.fromisoformat(f"{period}-01"), _("F Y"))
 
 
 def check_scope(scope: str, viewer: Player | None, open_scopes: dict[str, str]) -> None:
     if scope not in open_scopes and not (viewer and viewer.is_staff):
-        raise NotFound("That board is shown to those who have lately launched /2048 there.")
+        raise NotFound(_("That board is shown to those who have lately launched /2048 there."))
 
 
 def read_page(

@@ -2,6 +2,9 @@
 
 from datetime import date
 
+from django.utils.formats import date_format
+from django.utils.translation import gettext as _
+
 from arcade.accounts.models import Player
 from arcade.base.errors import Forbidden
 from arcade.discord.models import Server
@@ -22,8 +25,8 @@ def named_champions(server: Server, month: date) -> list[Player]:
 def check_is_finalist(night: Night, player: Player) -> None:
     if night.final_of and player.pk not in _finalists(night):
         raise Forbidden(
-            f"This final is for the top {night.finalists} of {night.final_of:%B}'s season. "
-            "You can watch it."
+            _("This final is for the top %(finalists)s of %(month)s's season. You can watch it.")
+            % {"finalists": night.finalists, "month": date_format(night.final_of, "F")}
         )
 
 

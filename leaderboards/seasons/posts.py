@@ -5,11 +5,13 @@ from datetime import date, timedelta
 from uuid import UUID
 
 from django.db.models import Q
-from django.template.defaultfilters import pluralize
 from django.utils import timezone
+from django.utils.formats import date_format
+from django.utils.translation import gettext as _
 
 from arcade.accounts.models import Player
 from arcade.base.ranking import ranked
+from arcade.base.text import joined
 from arcade.base.types import Json
 from arcade.discord.messages import moment, name_of, public
 from arcade.discord.models import Membership, Post, Server
@@ -21,6 +23,7 @@ from duels.heats.models import Night
 from duels.heats.planning import REMINDS_BEFORE
 from duels.heats.scene import places
 from duels.models import Heat, today
+from duels.outcomes import in_points
 from leaderboards.seasons.models import Award
 from leaderboards.seasons.table import Line, final, table, with_players
 
@@ -33,10 +36,6 @@ MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
 
 def line(rank: int, name: str, result: object) -> str:
     return f"{MEDALS.get(rank) or f'`{rank:>2}`'} {name}: {result}"
-
-
-def in_points(points: int) -> str:
-    return f"{points} point{pluralize(points)}"
 
 
 def daily_lines(server: Server, day: date, most: int) -> list[str]:
@@ -73,27 +72,36 @@ def _post(title: str, lines: Iterable[str], link: tuple[str, str], last: str = "
 def daily_podium(server: Server, subject: str) -> Json | None:
     day = date.fromisoformat(subject)
     return _post(
-        f"Daily #{number_of(day)}",
+        _("Daily #%(number)s") % {"number": number_of(day)},
         daily_lines(server, day, PODIUM),
-        ("Play today's daily", "/daily"),
-        f"Daily #{number_of(day + timedelta(days=1))} is open.",
+        (_("Play today's daily"), "/daily"),
+        _("Daily #%(number)s is open.") % {"number": number_of(day + timedelta(days=1))},
     )
 
 
 @writes("leader")
 def new_leader(server: Server, subject: str) -> Json | None:
     month = date.fromisoformat(subject)
-    link = ("The season", season_path(server, month))
-    return _post(f"{month:%B} has a new leader", season_lines(server, month, PODIUM), link)
+    link = (_("The season"), season_path(server, month))
+    return _post(
+        _("%(month)s has a new leader") % {"month": date_format(month, "F")},
+        season_lines(server, month, PODIUM),
+        link,
+    )
 
 
 @writes("champion")
 def champion(server: Server, subject: str) -> Json | None:
     month = date.fromisoformat(subject)
-    link, decided = ("The season", season_path(server, month)), final(server, month)
+    link, decided = (_("The season"), season_path(server, month)), final(server, month)
     lines = _in_words((decided or table(server, month))[:PODIUM])
-    last = "The final decided it." if decided else "A new season starts now."
-    return _post(f"🏆 The champion of {month:%B %Y}", lines, link, last)
+    last = _("The final decided it.") if decided else _("A new season starts now.")
+    return _post(
+        "🏆 " + _("The champion of %(month)s") % {"month": date_format(month, _("F Y"))},
+        lines,
+        link,
+        last,
+    )
 
 
 @writes("night")
@@ -104,7 +112,7 @@ def night_standings(server: Server, subject: str) -> Json | None:
     lines = [
         line(
             rank,
-            name_of(each.player) if each.player and each.player_id in members else "A visitor",
+            name_of(each.player) if each.player and each.player_id in members else _("A visitor"),
             in_points(each.points),
         )
         for rank, each in places(night)[:ROWS]
@@ -112,9 +120,17 @@ def night_standings(server: Server, subject: str) -> Json | None:
     ]
     name, played = title_of(night), sum(heat.is_over for heat in night.heats.all())
     if night.ended_at:
-        return _post(f"{name}: the podium", lines, ("Podium", night.get_absolute_url()))
-    title = f"{name}, after heat {played} of {night.heat_count}"
-    return _post(title, lines, ("Join at the next heat", night.short_path))
+        return _post(
+            _("%(title)s: the podium") % {"title": name},
+            lines,
+            (_("Podium"), night.get_absolute_url()),
+        )
+    title = _("%(title)s, after heat %(number)s of %(heats)s") % {
+        "title": name,
+        "number": played,
+        "heats": night.heat_count,
+    }
+    return _post(title, lines, (_("Join at the next heat"), night.short_path))
 
 
 @writes("invitation")
@@ -130,12 +146,16 @@ def reminder(server: Server, subject: str) -> Json | None:
         return None
     if night.ended_at or night.latest_heat():
         return invitation(night)["data"]
-    joined = night.members.playing().shown().filter(player__named_in_posts=True).order_by("pk")
-    joined = joined.filter(player__in=Membership.objects.players_in(server.id))
-    ids = list(map(str, joined.values_list("player__discord_id", flat=True)[:MOST_MENTIONED]))
+    coming = night.members.playing().shown().filter(player__named_in_posts=True).order_by("pk")
+    coming = coming.filter(player__in=Membership.objects.players_in(server.id))
+    ids = list(map(str, coming.values_list("player__discord_id", flat=True)[:MOST_MENTIONED]))
     mentions = " ".join(f"<@{each}>" for each in ids)
-    text = f"**{title_of(night)}** starts {moment(night.starts_at, 'R')}. {mentions}"
-    return public(text.strip(), ("Play", night.short_path), *ids)["data"]
+    terms = {"title": f"**{title_of(night)}**", "wait": moment(night.starts_at, "R")}
+    return public(
+        joined(_("%(title)s starts %(wait)s.") % terms, mentions),
+        (_("Play"), night.short_path),
+        *ids,
+    )["data"]
 
 
 def invite_to(night: Night) -> None:

@@ -5,6 +5,7 @@ from django.core.paginator import Paginator
 from django.db.models import Exists, OuterRef
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.utils.translation import gettext as _
 
 from arcade.accounts.callers import caller_of
 from arcade.accounts.models import Player
@@ -22,7 +23,9 @@ def server_open_to(viewer: Player | None, discord_id: str) -> Server:
     own = Server.objects.of(viewer) if viewer else Server.objects.none()
     open_to_viewer = Server.objects.all() if viewer and viewer.is_staff else own
     if not (discord_id.isdecimal() and (server := open_to_viewer.filter(pk=discord_id).first())):
-        raise NotFound("A season is shown to its server's members. Type /2048 there, and sign in.")
+        raise NotFound(
+            _("A season is shown to its server's members. Type /2048 there, and sign in.")
+        )
     return server
 
 
@@ -35,13 +38,15 @@ def season_page(request: HttpRequest, discord_id: str) -> HttpResponse:
         if not MINYEAR < month.year < MAXYEAR:
             raise ValueError
     except ValueError:
-        raise NotFound("Give a month like 2027-01.") from None
+        raise NotFound(_("Give a month like 2027-01.")) from None
     lines = table.table(server, month)
     page = Paginator(lines, PAGE_SIZE).get_page(request.GET.get("page"))
     page.object_list = table.with_players(page.object_list)
     was_played = Exists(Member.objects.filter(night=OuterRef("pk"), points__gt=0))
-    span = (end_of(month - timedelta(days=1)), end_of(last_day_of_month(month)))
-    nights = Night.objects.filter(was_played, channel__server=server, ended_at__range=span)
+    first, after = end_of(month - timedelta(days=1)), end_of(last_day_of_month(month))
+    nights = Night.objects.filter(
+        was_played, channel__server=server, ended_at__gte=first, ended_at__lt=after
+    )
     final, had_final = finals.awaited(server, month), bool(table.final(server, month))
     is_decided = month < this_month and not final
     context = {

@@ -1,6 +1,7 @@
 // Shows the site's own pages in this one document, since the SDK does not survive a navigation.
 import { Refusal } from "../arcade/api.js";
 import { element } from "../arcade/dom.js";
+import { gettext, language } from "../arcade/language.js";
 import { endVisit, host } from "../arcade/visit.js";
 
 const SHEETS = "link[rel=stylesheet]";
@@ -10,8 +11,8 @@ const attributes = (root, selector, name) =>
   [...root.querySelectorAll(selector)].map((each) => each.getAttribute(name));
 
 // What Discord gave the frame. The SDK needs it again after a reload.
-const launch = [...new URLSearchParams(location.search)].filter(([name]) =>
-  ["frame_id", "instance_id", "platform"].includes(name),
+export const launch = [...new URLSearchParams(location.search)].filter(([name]) =>
+  ["frame_id", "instance_id", "platform", "language"].includes(name),
 );
 const ownSheets = attributes(document, SHEETS, "href");
 const ownScripts = attributes(document, "script[src]", "src");
@@ -33,12 +34,13 @@ function loadSheet(href) {
 export async function mount(url) {
   const number = ++mounts;
   const response = await fetch(url, {
-    headers: { Authorization: `Bearer ${host.pass}` },
+    headers: { Authorization: `Bearer ${host.pass}`, "X-Language": language },
     signal: AbortSignal.timeout(TIMEOUT_MS),
   });
   const page = new DOMParser().parseFromString(await response.text(), "text/html");
   if (!response.ok) {
-    const message = page.querySelector("main p")?.textContent ?? "The site did not answer.";
+    const message =
+      page.querySelector("main p")?.textContent ?? gettext("The site did not answer. Try again.");
     throw new Refusal(response.status, { error: "refused", message });
   }
   const wanted = attributes(page, SHEETS, "href").filter((href) => !ownSheets.includes(href));

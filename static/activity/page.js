@@ -2,9 +2,11 @@
 import { explain, get, post, Refusal } from "../arcade/api.js";
 import { openDialog } from "../arcade/dialog.js";
 import { byId, pageData } from "../arcade/dom.js";
+import { gettext, language } from "../arcade/language.js";
+import { preferences } from "../arcade/storage.js";
 import { host } from "../arcade/visit.js";
 import { DiscordSDK } from "../vendor/discord.js";
-import { mount } from "./mounting.js";
+import { launch, mount } from "./mounting.js";
 
 const OPENS_HERE = [
   /^\/(play|deck|learn(\/[a-z]+)?)?$/,
@@ -49,23 +51,49 @@ async function go(address) {
 /** @param {string} url */
 const openOutside = (url) => offeringRetry(() => discord.commands.openExternalLink({ url }));
 
+/**
+ * The frame first comes in the browser's language, which may not be Discord's or Settings'.
+ * @type {(wanted: string, address: string) => void}
+ */
+function reloadIn(wanted, address) {
+  const url = new URL(address, location.href);
+  for (const [name, value] of launch) url.searchParams.set(name, value);
+  url.searchParams.set("language", wanted);
+  history.replaceState(null, "", url);
+  location.reload();
+}
+
+/** @param {string} chosen */
+async function speak(chosen) {
+  preferences.set("language", chosen);
+  reloadIn(chosen, location.href);
+}
+
 async function signIn() {
   await discord.ready();
   const terms = { client_id: clientId, response_type: "code", prompt: "none", scope: ["identify"] };
   const { code } = await discord.commands.authorize(terms).catch((error) => {
     const cause = `${Object(error).message ?? ""}`;
     const message = /denied|cancel/i.test(cause)
-      ? "Tile Arcade needs your Discord name, and nothing else, to sign you in."
-      : `Discord could not sign you in (${cause || "it gave no reason"}). If this goes on, the site's host should run tile-arcade doctor.`;
+      ? gettext("Tile Arcade needs your Discord name, and nothing else, to sign you in.")
+      : gettext(
+          "Discord could not sign you in (%(cause)s). If this goes on, the site's host should run tile-arcade doctor.",
+          { cause: cause || gettext("it gave no reason") },
+        );
     throw new Refusal(403, { error: "not_authorized", message });
   });
   const claim = { code, instance_id: discord.instanceId };
-  const { token, access_token, opens } = await post("/api/v1/activity/session", claim);
+  const admission = await post("/api/v1/activity/session", claim);
+  const { token, access_token, opens } = admission;
+  // After a reload, the address is the page that they were on.
+  const first = location.pathname === "/" ? opens : location.href;
+  const wanted = preferences.get("language") ?? admission.language ?? language;
+  const wasAskedFor = new URLSearchParams(location.search).get("language") === wanted;
+  if (wanted !== language && !wasAskedFor) return reloadIn(wanted, first);
   await discord.commands.authenticate({ access_token });
   host.pass = token;
-  // After a reload, the address is the page that they were on.
-  await go(location.pathname === "/" ? opens : location.href); // A tap before then would be left behind with the page that it was made on.
-  showNight();
+  await go(first);
+  showNight(); // A tap before now would be left behind with the page that it was made on.
   setInterval(showNight, NIGHT_POLL_MS);
 }
 
@@ -73,7 +101,7 @@ async function showNight() {
   gather.hidden = false;
   const { night, has_joined } = await get("/api/v1/activity/night").catch(() => ({}));
   const isInviting = Boolean(night) && !has_joined;
-  gather.textContent = isInviting ? "Join the night" : "Game night";
+  gather.textContent = isInviting ? gettext("Join the night") : gettext("Game night");
   gather.classList.toggle("primary", isInviting);
 }
 
@@ -95,5 +123,5 @@ addEventListener("submit", (event) => {
   if (form.method === "post") return openOutside(origin + location.pathname);
   go(`?${new URLSearchParams([...new FormData(form)].map(([name, value]) => [name, `${value}`]))}`);
 });
-Object.assign(host, { go, reload: () => go(location.href) });
+Object.assign(host, { go, speak, reload: () => go(location.href) });
 offeringRetry(signIn);

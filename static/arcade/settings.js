@@ -1,7 +1,10 @@
 // The dialog of settings.html. Its inputs hold the settings, and this browser remembers them.
+import { explain } from "./api.js";
 import { openDialog } from "./dialog.js";
 import { byId } from "./dom.js";
+import { language } from "./language.js";
 import { preferences } from "./storage.js";
+import { host } from "./visit.js";
 
 const dialog = byId("settings");
 const inputs = [...dialog.querySelectorAll("input")];
@@ -23,5 +26,12 @@ for (const input of inputs) {
     preferences.set(input.name, input.checked ? input.value : "off");
   });
 }
+const languages = dialog.querySelector("select");
+languages.addEventListener("change", () =>
+  host.speak(languages.value).catch((error) => {
+    languages.value = language;
+    byId("language-trouble").textContent = explain(error);
+  }),
+);
 byId("vibration-setting").hidden = !(isTouchScreen && "vibrate" in navigator);
 byId("open-settings").addEventListener("click", () => openDialog(dialog));

@@ -8,6 +8,17 @@ export const host = {
   /** @type {(address: string, how?: {replace?: boolean}) => void} */
   go: (address, how) => (how?.replace ? location.replace(address) : location.assign(address)),
   reload: () => location.reload(),
+  /** Safari would keep a script's own cookie for only a week. @param {string} language */
+  async speak(language) {
+    const body = new URLSearchParams({ language });
+    const headers = { Accept: "application/json" }; // Or it redirects.
+    const reply = await fetch("/accounts/language", { method: "POST", body, headers });
+    if (!reply.ok) throw new Error(reply.statusText);
+    const here = new URL(location.href);
+    here.searchParams.delete("language");
+    history.replaceState(null, "", here);
+    location.reload();
+  },
   /** @type {string | null} */
   pass: null,
 };

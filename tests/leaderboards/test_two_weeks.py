@@ -167,7 +167,7 @@ def test_a_server_runs_its_own_two_weeks(start_site, discord, new_page, settings
     champion = weeks.post("The champion of March 2027")
     assert plain(champion["content"]).splitlines()[1] == "🥇 Ada: 2 points"
     page = weeks.open(weeks.press(champion, BO), BO)
-    expect(page.locator("main .notice")).to_have_text("🏆 Champion: Ada, by the final")
+    expect(page.locator("main .notice")).to_have_text("🏆 Champion, by the final: Ada")
     expect(page.locator("#board tbody tr")).to_have_text(
         [re.compile("bo.*26", re.S), re.compile("Ada.*20", re.S)]
     )

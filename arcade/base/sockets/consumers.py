@@ -6,9 +6,13 @@ from typing import Any, ParamSpec, TypeVar
 
 from channels.db import database_sync_to_async
 from channels.generic.websocket import AsyncJsonWebsocketConsumer
+from django.conf import settings
+from django.utils import translation
 
 from arcade.base import passes
 from arcade.base.errors import Refusal
+from arcade.base.languages import asked_for
+from arcade.base.sockets.handshakes import request_of
 from arcade.base.types import Json
 
 P = ParamSpec("P")
@@ -22,6 +26,12 @@ def in_thread(function: Callable[P, T]) -> Callable[P, Awaitable[T]]:
 
 class LiveConsumer(AsyncJsonWebsocketConsumer):
     """Passes `{"type": "x"}` to the method `on_x`, and answers a `Refusal` with its error."""
+
+    async def websocket_connect(self, message: Any) -> None:
+        """The language holds in its own handlers. A feed must ask each socket for it."""
+        self.language = asked_for(request_of(self.scope)) or settings.LANGUAGE_CODE
+        translation.activate(self.language)
+        await super().websocket_connect(message)
 
     async def accept(self, subprotocol: str | None = None, headers: Any = None) -> None:
         is_offered = passes.SUBPROTOCOL in self.scope.get("subprotocols", ())

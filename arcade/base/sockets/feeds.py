@@ -10,6 +10,9 @@ from functools import cache
 from typing import Any, ClassVar, Self
 from uuid import UUID
 
+from django.conf import settings
+from django.utils.translation import override
+
 from arcade.base.sockets import topics
 from arcade.base.sockets.consumers import LiveConsumer, in_thread
 from arcade.base.types import Json
@@ -88,7 +91,7 @@ class Feed:
 
 
 class View(Feed):
-    """Shows how its subject stands now. That is read and encoded once, for all its sockets."""
+    """Shows how its subject stands now. That is read and encoded once for each language."""
 
     @property
     def subject(self) -> UUID:
@@ -100,14 +103,18 @@ class View(Feed):
         raise NotImplementedError
 
     async def show(self, news: list[Json]) -> None:
-        if (shown := await in_thread(self.render)()) is None:
-            for socket in list(self.sockets):
-                await socket.close()
-            return
-        frame = json.dumps(shown)
-        behind = [socket for socket, last in self.sockets.items() if last != frame]
-        self.sockets.update(dict.fromkeys(behind, frame))
-        await self.send(behind, [frame])
+        for language in {socket.language for socket in self.sockets} or {settings.LANGUAGE_CODE}:
+            with override(language):
+                shown = await in_thread(self.render)()
+            if shown is None:
+                for socket in list(self.sockets):
+                    await socket.close()
+                return
+            frame = json.dumps(shown)
+            readers = (socket for socket in self.sockets if socket.language == language)
+            behind = [socket for socket in readers if self.sockets[socket] != frame]
+            self.sockets.update(dict.fromkeys(behind, frame))
+            await self.send(behind, [frame])
 
 
 class Listener(LiveConsumer):

@@ -17,6 +17,7 @@ from typing import Any, BinaryIO
 
 import ijson
 
+from arcade.base.english import english
 from arcade.base.types import Json
 
 MB = 1024 * 1024
@@ -32,12 +33,12 @@ END_OF_LIST = ("end_array", None)
 GZIP_MAGIC = b"\x1f\x8b"
 ZIP_MAGIC = b"PK\x03\x04"
 
-NOT_A_BUNDLE = "The file is JSON, but not a Tile Arcade bundle."
-JOURNAL_GIVEN = (
+NOT_A_BUNDLE = english("The file is JSON, but not a Tile Arcade bundle.")
+JOURNAL_GIVEN = english(
     "This is a journal in JSON Lines, which has no seed or head. "
     "Download the duel's bundle (the .json file) instead."
 )
-ZIP_GIVEN = (
+ZIP_GIVEN = english(
     "This is a zip, such as a duel's tables, and not a bundle. "
     "Download the duel's bundle (the .json file) instead, or unzip the one that this holds."
 )
@@ -47,13 +48,16 @@ class Invalid(Exception):
     """A bundle that cannot be read or does not verify. `seq` is its first bad event, if any."""
 
     def __init__(self, reason: str, seq: int | None = None) -> None:
-        super().__init__(reason if seq is None else f"Event {seq}: {reason}")
+        super().__init__(
+            reason
+            if seq is None
+            else english("Event %(number)s: %(verbatim)s", number=seq, verbatim=reason)
+        )
         self.seq = seq
 
 
 class TooLarge(Invalid):
-    def __init__(self, limit: str) -> None:
-        super().__init__(f"The file holds more than {limit}.")
+    pass
 
 
 @dataclass(frozen=True)
@@ -95,20 +99,23 @@ def read(
     try:
         bundle = _Parser(_Text(file, room, on_progress), room).bundle()
     except (gzip.BadGzipFile, EOFError, zlib.error):
-        raise Invalid("The file is gzipped, but damaged or cut short.") from None
+        raise Invalid(english("The file is gzipped, but damaged or cut short.")) from None
     except UnicodeError:
-        raise Invalid("The file is not JSON text.") from None
+        raise Invalid(english("The file is not JSON text.")) from None
 
     if "formatVersion" not in bundle:
         raise Invalid(NOT_A_BUNDLE)
     if bundle["formatVersion"] != FORMAT_VERSION:
         raise Invalid(
-            f"This release reads bundles of format {FORMAT_VERSION}, and this is not one."
+            english(
+                "This release reads bundles of format %(version)s, and this is not one.",
+                version=FORMAT_VERSION,
+            )
         )
     if missing := [name for name in FIELDS if name not in bundle]:
-        raise Invalid(f"The bundle lacks its {missing[0]}.")
+        raise Invalid(english("The bundle lacks its %(verbatim)s.", verbatim=missing[0]))
     if not isinstance(bundle["events"], Events):
-        raise Invalid("The bundle's events are not a list.")
+        raise Invalid(english("The bundle's events are not a list."))
     return bundle
 
 
@@ -135,14 +142,21 @@ class _Text:
 
     def _check_size(self, size: int) -> None:
         if size > self.room.text_bytes:
-            raise TooLarge(f"{self.room.text_bytes // MB} MB")
+            raise TooLarge(
+                english("The file holds more than %(size)s MB.", size=self.room.text_bytes // MB)
+            )
 
     def begin_part(self) -> None:
         self.part_began_at = self.source.tell()
 
     def read(self, size: int) -> bytes:
         if self.source.tell() - self.part_began_at > LARGEST_PART:
-            raise TooLarge(f"{LARGEST_PART // MB} MB in one event or field")
+            raise TooLarge(
+                english(
+                    "The file holds more than %(size)s MB in one event or field.",
+                    size=LARGEST_PART // MB,
+                )
+            )
         chunk = self.source.read(size)
         self._check_size(self.source.tell())
         self.on_progress(self.file.tell() / max(self.size, 1))
@@ -159,15 +173,20 @@ class _Parser:
         try:
             fields = self._fields()
         except (ijson.JSONError, StopIteration):
-            place = f" after event {self.events_read:,}" if self.events_read else ""
-            raise Invalid(f"The file is not JSON, or is cut short{place}.") from None
+            cause = english("The file is not JSON, or is cut short.")
+            if self.events_read:
+                cut = english("The file is not JSON, or is cut short after event %(event)s.")
+                cause = cut % {"event": f"{self.events_read:,}"}
+            raise Invalid(cause) from None
         if "prevHash" in fields:
             raise Invalid(JOURNAL_GIVEN)
         with suppress(ijson.JSONError):
             if next(self.tokens, None) is None:
                 return fields
         raise Invalid(
-            "The file goes on after its bundle." if "formatVersion" in fields else NOT_A_BUNDLE
+            english("The file goes on after its bundle.")
+            if "formatVersion" in fields
+            else NOT_A_BUNDLE
         )
 
     def _fields(self) -> Json:
@@ -193,9 +212,16 @@ class _Parser:
 
     def _end_part(self) -> None:
         if self.values > self.room.values:
-            raise TooLarge(f"{self.room.values / 1e6:g} million values")
+            raise TooLarge(
+                english(
+                    "The file holds more than %(millions)s million values.",
+                    millions=f"{self.room.values / 1e6:g}",
+                )
+            )
         if self.events_read > MOST_EVENTS:
-            raise TooLarge(f"{MOST_EVENTS:,} events")
+            raise TooLarge(
+                english("The file holds more than %(most)s events.", most=f"{MOST_EVENTS:,}")
+            )
         self.text.begin_part()
 
     def _value(self, token: tuple[str, Any], depth: int) -> Any:
@@ -211,7 +237,7 @@ class _Parser:
         if kind not in ("start_map", "start_array"):
             return value
         if depth >= DEEPEST:  # So that whatever can be read can be written, from any stack.
-            raise Invalid("The file is nested far more deeply than a bundle.")
+            raise Invalid(english("The file is nested far more deeply than a bundle."))
         self.values += VALUES_A_CONTAINER - 1
         if kind == "start_array":
             items = iter(self.tokens.__next__, END_OF_LIST)

@@ -3,6 +3,7 @@
 import re
 from datetime import datetime
 
+from arcade.base.english import english, english_plural
 from arcade.base.types import Json
 from duels.game.minds import jev
 from duels.game.record import chain
@@ -37,16 +38,18 @@ def verify(bundle: Json, trusted_head: str | None = None) -> Replay:
         if replay.ended:
             heads_since_the_end.add(replay.head)
     if replay is None:
-        raise Invalid("The bundle has no events.")
+        raise Invalid(english("The bundle has no events."))
 
     _check_cover(bundle, replay)
     # Only verification and publication follow the end, so a head noted before them still holds.
     if trusted_head is not None:
         head = trusted_head.strip().lower()
         if not HEX_64.fullmatch(head):
-            raise Invalid("A head is 64 hexadecimal digits, and the one given is not.")
+            raise Invalid(english("A head is 64 hexadecimal digits, and the one given is not."))
         if head not in {replay.head, *heads_since_the_end}:
-            raise Invalid("The bundle is consistent, but does not end at the trusted head.")
+            raise Invalid(
+                english("The bundle is consistent, but does not end at the trusted head.")
+            )
     return replay
 
 
@@ -54,26 +57,49 @@ def report(replay: Replay, trusted_head: str | None = None) -> Json:
     """What a passed verification did and did not show."""
     moves = sum(map(len, replay.moves))
     checked = [
-        f"{replay.event_count:,} events form an unbroken hash chain.",
-        f"{moves:,} moves are legal, and give the recorded scores.",
+        english_plural(
+            "%(count)s event forms an unbroken hash chain.",
+            "%(count)s events form an unbroken hash chain.",
+            replay.event_count,
+        ),
+        english_plural(
+            "%(count)s move is legal, and gives the recorded scores.",
+            "%(count)s moves are legal, and give the recorded scores.",
+            moves,
+        ),
     ]
     not_checked = []
     if replay.seed is None:
-        not_checked.append("The spawns: the seed stays hidden until the duel ends.")
+        not_checked.append(english("The spawns: the seed stays hidden until the duel ends."))
     else:
-        checked.append("The seed matches the commitment, and gives every spawn.")
+        checked.append(english("The seed matches the commitment, and gives every spawn."))
     if "chosenSeed" in replay.manifest:
-        not_checked.append("That the spawns were unknown: the player chose the seed.")
+        not_checked.append(english("That the spawns were unknown: the player chose the seed."))
     if answered := sum(event["data"]["response"] is not None for event in replay.attempts):
-        checked.append(f"{answered:,} choices of Jev's follow from its recorded answers.")
+        checked.append(
+            english_plural(
+                "%(count)s choice of Jev's follows from its recorded answers.",
+                "%(count)s choices of Jev's follow from its recorded answers.",
+                answered,
+            )
+        )
     if recorded_at := replay.match.seats[-1].recorded_at:
-        not_checked.append(f"That the rival's moves are a run that was played on {recorded_at:%F}.")
+        not_checked.append(
+            english(
+                "That the rival's moves are a run that was played on %(day)s.",
+                day=f"{recorded_at:%F}",
+            )
+        )
     if replay.match.seats[-1].is_machine:
-        not_checked.append("The engine's search, and the features and lookahead given to Jev.")
+        not_checked.append(
+            english("The engine's search, and the features and lookahead given to Jev.")
+        )
     if trusted_head:
-        checked.append("The chain ends at the trusted head.")
+        checked.append(english("The chain ends at the trusted head."))
     else:
-        not_checked.append("That this is the original: compare its head with one that you trust.")
+        not_checked.append(
+            english("That this is the original: compare its head with one that you trust.")
+        )
     return {
         "ok": True,
         "duel": replay.duel_id,
@@ -90,7 +116,7 @@ def _read_seed(seed: object) -> bytes | None:
     if seed is None:
         return None
     if not isinstance(seed, str) or not HEX_64.fullmatch(seed):
-        raise Invalid("The bundle's seed is not 64 hexadecimal digits.")
+        raise Invalid(english("The bundle's seed is not 64 hexadecimal digits."))
     return bytes.fromhex(seed)
 
 
@@ -119,4 +145,4 @@ def _check_cover(bundle: Json, replay: Replay) -> None:
     if not replay.ended and (replay.seed is not None or replay.match.status not in UNFINISHED):
         raise Invalid("it is missing: the journal stops before its end.", replay.event_count + 1)
     if replay.ended and replay.seed is None:
-        raise Invalid("The duel has ended, but the bundle withholds its seed.")
+        raise Invalid(english("The duel has ended, but the bundle withholds its seed."))

@@ -1,5 +1,6 @@
 """A peak's three stars. Each goes by one board alone, and takes the ones before it."""
 
+from arcade.base.english import english, english_plural
 from duels.game.rules.board import Board
 from duels.game.rules.formats import Format
 
@@ -15,4 +16,5 @@ def earned(format_: Format, end: Board) -> int:
 
 
 def titles(goal: int) -> tuple[str, str, str]:
-    return "With the guide", "On your own", f"Within {PARS[goal]} moves"
+    par = english_plural("Within %(count)s move", "Within %(count)s moves", PARS[goal])
+    return english("With the guide"), english("On your own"), par

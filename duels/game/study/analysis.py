@@ -16,9 +16,9 @@ from duels.game.record.attempts import Attempt, model_of
 from duels.game.record.manifest import Opponent
 from duels.game.record.packing import Packed
 from duels.game.record.replay import PLAYERS, Move, Replay
-from duels.game.rules import decision, formats
+from duels.game.rules import formats
 from duels.game.rules.board import Cells, Direction, merges
-from duels.game.rules.match import Source, Status
+from duels.game.rules.match import Source
 
 SMALLEST_MILESTONE = 64
 MILLISECOND = timedelta(milliseconds=1)
@@ -62,16 +62,6 @@ def complete(summary: Json, opinion: Json | None, price_per_million: float) -> J
 def format_of(summary: Json) -> formats.Format:
     rules = formats.PEAKS[summary["goal"]].rules if summary["goal"] else formats.CLASSIC
     return formats.named(rules, summary["move_cap"], summary["guided"])
-
-
-def sentence(summary: Json, names: list[str]) -> str:
-    """How an ended duel came out."""
-    ends = [
-        decision.End(name, seat["status"], seat["moves"], seat["score"])
-        for name, seat in zip(names, summary["seats"], strict=True)
-    ]
-    goal, is_forfeit = format_of(summary).goal, summary["status"] != Status.FINISHED
-    return decision.sentence(ends, goal, summary["winner"], is_forfeit=is_forfeit)
 
 
 def timeline(replay: Replay) -> Json:

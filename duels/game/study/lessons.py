@@ -5,6 +5,7 @@
 
 from dataclasses import dataclass
 
+from arcade.base.english import english
 from arcade.base.types import Json
 from duels.game.rules.board import Cells, Direction, legal_moves
 from duels.game.study import guide
@@ -90,37 +91,37 @@ LESSONS = {
     for lesson in (
         Lesson(
             "corner",
-            "Hold the corner",
-            "Your largest tile stays in its corner. Never swipe it out.",
+            english("Hold the corner"),
+            english("Your largest tile stays in its corner. Never swipe it out."),
             2048,
             _positions(CORNER, "left", "right", "down"),
         ),
         Lesson(
             "row",
-            "Keep its row full",
-            "A full row cannot slide, so it locks the corner. Fill any gap first.",
+            english("Keep its row full"),
+            english("A full row cannot slide, so it locks the corner. Fill any gap first."),
             2048,
             _positions(ROW, "down", "down", "down"),
         ),
         Lesson(
             "order",
-            "Build in order beside it",
-            "Bring your next largest tile beside the end of the row.",
+            english("Build in order beside it"),
+            english("Bring your next largest tile beside the end of the row."),
             4096,
             _positions(ORDER, "down", "right", "up"),
         ),
         Lesson(
             "line",
-            "Merge down the line",
-            "Make the missing tile where it belongs, and let each merge set up the next.",
+            english("Merge down the line"),
+            english("Make the missing tile where it belongs, and let each merge set up the next."),
             4096,
             _positions(LINE, "right", "down", "left right")
             + _positions(LINES_END, "left right", "left right"),
         ),
         Lesson(
             "recover",
-            "Recover the corner",
-            "When it has slipped, put it back before a new tile takes its place.",
+            english("Recover the corner"),
+            english("When it has slipped, put it back before a new tile takes its place."),
             8192,
             _positions(RECOVER, "down", "left", "down"),
         ),

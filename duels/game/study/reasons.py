@@ -1,15 +1,16 @@
 """Why a move was worse than another: by a rule of thumb, or else by what is likely to follow.
 
-No reason names a direction or a side, since a player may have turned the board.
+No reason names a direction or a side, since a player may have turned the board. Studies and cards
+store these sentences, so rewording one takes a migration, or the old ones are no longer translated.
 """
 
 from collections.abc import Iterator
 from statistics import fmean
 from typing import NamedTuple
 
+from arcade.base.english import english, english_plural
 from duels.game.minds import features
 from duels.game.rules.board import Cells, Direction, Spawn, legal_moves, merges, slide, with_tile
-from duels.game.rules.decision import counted
 
 LARGE = 64  # From here up, it matters most which tile lies beside which.
 SMALLEST_LINKED = 16
@@ -38,16 +39,31 @@ def by_rule(cells: Cells, played: Direction, better: Direction) -> Reason | None
 def by_what_follows(chances: dict[int, float]) -> Reason:
     """`chances` has what is left after the next tile and the best answer, by where it lands."""
     bad = [cell for cell, chance in chances.items() if chance <= fmean(chances.values()) + 0.02]
-    where = f"Then {len(bad)} of the {len(chances)} places for the next tile would hurt"
+    falls = max(1, round(10 - 10 * fmean(chances[cell] for cell in bad)))
     if len(bad) == len(chances):
-        where = "Then the next tile has no good place to land"
-    falls = counted(max(1, round(10 - 10 * fmean(chances[cell] for cell in bad))), "time")
-    return Reason(f"{where}: from there, even good play falls {falls} in 10.", bad)
+        text = english_plural(
+            "Then the next tile has no good place to land: from there, even good play falls "
+            "%(count)s time in 10.",
+            "Then the next tile has no good place to land: from there, even good play falls "
+            "%(count)s times in 10.",
+            falls,
+        )
+    else:
+        text = english_plural(
+            "Then %(bad)s of the %(places)s places for the next tile would hurt: from there, even "
+            "good play falls %(count)s time in 10.",
+            "Then %(bad)s of the %(places)s places for the next tile would hurt: from there, even "
+            "good play falls %(count)s times in 10.",
+            falls,
+            bad=len(bad),
+            places=len(chances),
+        )
+    return Reason(text, bad)
 
 
 def for_points(cells: Cells, played: Direction, better: Direction) -> Reason:
     """At the very end, a corner and room are worth nothing."""
-    unmerged = Reason("This is likely to leave more tiles unmerged at the last move.", [])
+    unmerged = Reason(english("This is likely to leave more tiles unmerged at the last move."), [])
     return next(_missed_merge(cells, played, better, smallest=4), unmerged)
 
 
@@ -56,30 +72,54 @@ def _reasons(cells: Cells, played: Direction, better: Direction) -> Iterator[Rea
     largest = max(cells)
     yield from _missed_merge(cells, played, better, smallest=max(2 * largest, LARGE))
     if (risk := features.block_probability(ours)) > features.block_probability(best):
-        text = f"This leaves a {risk:.0%} chance that the next tile blocks the board."
+        text = english(
+            "This leaves a %(percent)s%% chance that the next tile blocks the board.",
+            percent=f"{100 * risk:.0f}",
+        )
         yield Reason(text, _holding(ours, 0))
     if any(cells[at] == best[at] == largest > ours[at] for at in features.CORNERS):
-        yield Reason(f"This pulls {largest} out of its corner.", _holding(ours, largest))
+        yield Reason(
+            english("This pulls %(tile)s out of its corner.", tile=largest), _holding(ours, largest)
+        )
     if features.largest_in_corner(best) and not features.largest_in_corner(ours):
-        yield Reason(f"This misses a chance to put {largest} in a corner.", _holding(ours, largest))
+        yield Reason(
+            english("This misses a chance to put %(tile)s in a corner.", tile=largest),
+            _holding(ours, largest),
+        )
     yield from _broken_links(cells, ours, best, LARGE)
     if len(forcing := _forcing(ours)) > len(_forcing(best)):
-        yield Reason(f"The next tile could then force {largest} out of its corner.", forcing)
+        yield Reason(
+            english("The next tile could then force %(tile)s out of its corner.", tile=largest),
+            forcing,
+        )
     if (gaps := _gaps_beside_corner(ours)) and not _gaps_beside_corner(best):
-        yield Reason(f"This leaves a gap in the line that holds {largest} in its corner.", gaps)
+        yield Reason(
+            english(
+                "This leaves a gap in the line that holds %(tile)s in its corner.", tile=largest
+            ),
+            gaps,
+        )
     yield from _missed_merge(cells, played, better, SMALLEST_MERGE)
     if len(walled := _walled_in(ours)) > max(len(_walled_in(best)), len(_walled_in(cells))):
         tile = min(ours[cell] for cell in walled)
-        text = f"This walls a small tile in among larger ones: the {tile} cannot merge."
+        text = english(
+            "This walls a small tile in among larger ones: the %(tile)s cannot merge.", tile=tile
+        )
         yield Reason(text, [cell for cell in walled if ours[cell] == tile])
     if (room := ours.count(0)) <= CRAMPED and best.count(0) > room:
-        cells_left = "1 free cell" if room == 1 else f"{room} free cells"
-        text = f"This leaves {cells_left}, where another move leaves {best.count(0)}."
+        text = english_plural(
+            "This leaves %(count)s free cell, where another move leaves %(more)s.",
+            "This leaves %(count)s free cells, where another move leaves %(more)s.",
+            room,
+            more=best.count(0),
+        )
         yield Reason(text, _holding(ours, 0))
     yield from _broken_links(cells, ours, best, SMALLEST_LINKED)
     for tile in sorted({tile for tile in ours if tile >= SMALLEST_LINKED}, reverse=True):
         if ours.count(tile) == best.count(tile) == 2 and _apart(ours, tile) > _apart(best, tile):
-            yield Reason(f"This keeps the two {tile}s far apart.", _holding(ours, tile))
+            yield Reason(
+                english("This keeps the two %(tile)ss far apart.", tile=tile), _holding(ours, tile)
+            )
 
 
 def _apart(cells: Cells, twice: int) -> int:
@@ -96,16 +136,19 @@ def _missed_merge(
     made, missed = (max(merges(cells, way).values(), default=0) for way in (played, better))
     if missed > made and missed >= smallest:
         marks = _holding(slide(cells, played).cells, missed // 2)
-        yield Reason(f"This passes up merging two {missed // 2}s.", marks)
+        yield Reason(english("This passes up merging two %(tile)ss.", tile=missed // 2), marks)
 
 
 def _broken_links(cells: Cells, ours: Cells, best: Cells, least: int) -> Iterator[Reason]:
     for larger, smaller in sorted(_links(best, least) - _links(ours, least), reverse=True):
         if smaller in ours and larger in ours and (larger != smaller or ours.count(larger) > 1):
-            marks = _holding(ours, larger, smaller)
+            marks, pair = _holding(ours, larger, smaller), {"larger": larger, "smaller": smaller}
             if (larger, smaller) in _links(cells, least):
-                yield Reason(f"This parts {smaller} from {larger}.", marks)
-            yield Reason(f"This misses a chance to bring {smaller} beside {larger}.", marks)
+                yield Reason(english("This parts %(smaller)s from %(larger)s.", **pair), marks)
+            yield Reason(
+                english("This misses a chance to bring %(smaller)s beside %(larger)s.", **pair),
+                marks,
+            )
 
 
 def _forcing(afterstate: Cells) -> list[int]:

@@ -3,14 +3,16 @@ from typing import Self
 from django.db import models
 from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from arcade.accounts.models import Player
 from arcade.accounts.visibility import withheld
+from arcade.base.text import joined
 from arcade.discord.models import Server, excluded
-from duels.game.rules.decision import feat
 from duels.game.rules.formats import BoardStatus
 from duels.heats.models.nights import Member
 from duels.models import Duel, Heat
+from duels.outcomes import feat
 
 
 class FinishQuerySet(models.QuerySet["Finish"]):
@@ -92,18 +94,28 @@ class Finish(models.Model):
         """For its own player, when its heat's board does not show it."""
         member, rulings = self.member, self.rulings.values_list("stands", flat=True)
         if self.struck_because:
-            return "This site's hosts have struck it."
+            return _("This site's hosts have struck it.")
         if member and not Member.objects.allowed().filter(pk=member.pk).exists():
-            return "You have been removed from this night."
+            return _("You have been removed from this night.")
         if member and False in rulings:
-            return "The server's moderators have struck it."
+            return _("The server's moderators have struck it.")
         if not self.held_for:
             return ""
-        held = f"It is held, since {self.get_held_for_display()}."
         if True in rulings:
-            return f"{held} Your server's moderators have allowed it on their own board."
-        who = "" if member and not member.night.channel_id else "a moderator of your server, or "
-        return f"{held} It takes its place if {who}this site's host allows it."
+            then = _("Your server's moderators have allowed it on their own board.")
+        elif member and not member.night.channel_id:
+            then = _("It takes its place if this site's host allows it.")
+        else:
+            then = _(
+                "It takes its place if a moderator of your server, or this site's host allows it."
+            )
+        return joined(self.why_held, then)
+
+    @property
+    def why_held(self) -> str:
+        if self.held_for == self.Doubt.COPIED:
+            return _("It is held, since its moves repeat those of an earlier entry.")
+        return _("It is held, since its moves came faster than a hand can play.")
 
 
 class Opening(models.Model):
@@ -133,7 +145,7 @@ class Ruling(models.Model):
         constraints = [models.UniqueConstraint("finish", "server", name="one_ruling")]
 
     def __str__(self) -> str:
-        return "Allowed" if self.stands else "Struck"
+        return _("Allowed") if self.stands else _("Struck")
 
 
 class Report(models.Model):

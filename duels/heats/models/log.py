@@ -44,10 +44,3 @@ class Act(models.Model):
     @property
     def subject(self) -> Player | None:
         return None if self.player and is_withheld(self.player) else self.player
-
-    @property
-    def is_about_a_night(self) -> bool:
-        kinds = self.Kind
-        return self.kind in (
-            *(kinds.START, kinds.UNSTART, kinds.END, kinds.REOPEN, kinds.STOP, kinds.REPEAT),
-        )

@@ -1,17 +1,19 @@
 import secrets
 import uuid
-from datetime import timedelta
+from datetime import date, timedelta
 from typing import Self
 
 from django.db import models
 from django.db.models import Q
 from django.utils import timezone
+from django.utils.formats import date_format
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from arcade.accounts.models import Player
 from arcade.accounts.visibility import is_withheld, withheld
 from arcade.base.errors import NotFound
 from arcade.discord.models import Channel, Server, excluded
-from duels.game.rules.decision import counted
 from duels.game.rules.formats import PEAKS
 from duels.models import Heat
 
@@ -25,11 +27,18 @@ def new_code() -> str:
     return "".join(secrets.choice(CODE_LETTERS) for _ in range(CODE_LENGTH))
 
 
+def plain_name(final_of: date | None) -> str:
+    """Of a night with no title to show."""
+    if final_of:
+        return _("%(month)s's final") % {"month": date_format(final_of, "F")}
+    return _("Game night")
+
+
 class NightQuerySet(models.QuerySet["Night"]):
     def find(self, night_id: uuid.UUID) -> "Night":
         if night := self.filter(pk=night_id).first():
             return night
-        raise NotFound("There is no such game night. Check that its link is whole.")
+        raise NotFound(_("There is no such game night. Check that its link is whole."))
 
     def by_code(self, typed: str) -> "Night | None":
         """A weekly night keeps its code, which leads to the next."""
@@ -77,7 +86,9 @@ class Night(models.Model):
         indexes = [models.Index("ended_at", "starts_at", name="night_by_time")]
 
     def __str__(self) -> str:
-        return f"Game night of {self.starts_at:%-d %B %Y}"
+        # Translators: "j F Y" and its like are formats of dates: see Django's `date` filter.
+        day = date_format(self.starts_at, _("j F Y"))
+        return _("Game night of %(day)s") % {"day": day}
 
     def get_absolute_url(self) -> str:
         return f"/nights/{self.id}"
@@ -92,10 +103,12 @@ class Night(models.Model):
 
     @property
     def name(self) -> str:
-        """A title goes out of sight with its maker."""
-        if self.title and not self.is_maker_out:
-            return self.title
-        return f"{self.final_of:%B}'s final" if self.final_of else "Game night"
+        return self.shown_title or plain_name(self.final_of)
+
+    @property
+    def shown_title(self) -> str:
+        """It goes out of sight with its maker."""
+        return "" if self.title and self.is_maker_out else self.title
 
     @property
     def is_maker_out(self) -> bool:
@@ -119,9 +132,20 @@ class Night(models.Model):
 
     @property
     def races(self) -> str:
-        first, last = self.goal_of(1), self.goal_of(self.heat_count)
-        to = f" to {first}" if first == last else f", from {first} up to {last}"
-        return counted(self.heat_count, "race") + to
+        first, last, count = self.goal_of(1), self.goal_of(self.heat_count), self.heat_count
+        if first == last:
+            races = ngettext("%(count)s race to %(first)s", "%(count)s races to %(first)s", count)
+        else:
+            races = ngettext(
+                "%(count)s race, from %(first)s up to %(last)s",
+                "%(count)s races, from %(first)s up to %(last)s",
+                count,
+            )
+        return races % {"count": count, "first": first, "last": last}
+
+    @property
+    def was_played(self) -> bool:
+        return self.members.filter(points__gt=0).exists()
 
     def latest_heat(self) -> "NightHeat | None":
         return self.heats.order_by("number").last()

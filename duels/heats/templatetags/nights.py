@@ -2,7 +2,7 @@ from django import template
 from django.contrib.auth.models import AnonymousUser
 
 from arcade.accounts.models import Player
-from duels.heats.models import Finish, Night
+from duels.heats.models import Finish, Member, Night
 from duels.heats.reporting import open_to_report
 from duels.models import Duel
 
@@ -14,7 +14,7 @@ def next_night_of(user: Player | AnonymousUser | str | None) -> Night | None:
     """The soonest that they have joined."""
     if not isinstance(user, Player):
         return None
-    joined = user.nights.filter(left=False, removed=False, night__ended_at=None)
+    joined = Member.objects.playing().filter(player=user, night__ended_at=None)
     return Night.objects.filter(pk__in=joined.values("night")).order_by("starts_at").first()
 
 

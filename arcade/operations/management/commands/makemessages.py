@@ -10,6 +10,11 @@ class Command(makemessages.Command):
     help = "Bring the .po files up to date with the words of both pages and scripts."
     # A guess at a changed sentence would only be deleted, since each is translated afresh.
     msgmerge_options = [*makemessages.Command.msgmerge_options, "--no-fuzzy-matching"]
+    xgettext_options = [
+        *makemessages.Command.xgettext_options,
+        "--keyword=english",
+        "--keyword=english_plural:1,2",
+    ]
 
     def handle(self, *args: Any, **options: Any) -> None:
         ours = {"add_location": "file", "no_obsolete": True, "no_wrap": True}

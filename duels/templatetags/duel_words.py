@@ -1,0 +1,7 @@
+from django import template
+
+from duels import names
+
+register = template.Library()
+register.filter(names.direction_name)
+register.filter(names.level_name)
