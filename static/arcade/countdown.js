@@ -1,21 +1,31 @@
 // Keeps each <time data-countdown> as Django's `timeuntil` would write it now.
+import { ngettext, pgettext } from "./language.js";
 import { knowTime, msUntil } from "./time.js";
 import { listen, repeat } from "./visit.js";
 
 const TICK_MS = 10_000;
-const MINUTES_IN = { week: 7 * 24 * 60, day: 24 * 60, hour: 60, minute: 1 };
+/** @type {[minutes: number, words: (count: number) => string][]} */
+const UNITS = [
+  [7 * 24 * 60, (count) => ngettext("%(count)s week", "%(count)s weeks", count)],
+  [24 * 60, (count) => ngettext("%(count)s day", "%(count)s days", count)],
+  [60, (count) => ngettext("%(count)s hour", "%(count)s hours", count)],
+  [1, (count) => ngettext("%(count)s minute", "%(count)s minutes", count)],
+];
 
 /** @param {number} minutes */
 function inWords(minutes) {
   let left = minutes;
-  const parts = Object.entries(MINUTES_IN).map(([unit, length]) => {
+  const parts = UNITS.map(([length, words]) => {
     const count = Math.floor(left / length);
     left %= length;
-    return count ? `${count}\u00a0${unit}${count === 1 ? "" : "s"}` : "";
+    return count ? words(count) : "";
   });
   const first = parts.findIndex(Boolean);
   const largest = parts.slice(first, first + 2).filter(Boolean);
-  return largest.join(", ") || "0\u00a0minutes";
+  const shown = largest.length ? largest : [UNITS.at(-1)[1](0)];
+  // Translators: Between the parts of a time, as in "2 hours, 5 minutes".
+  const comma = pgettext("duration", ", ");
+  return shown.map((part) => part.replaceAll(" ", "\u00a0")).join(comma);
 }
 
 /** @param {(minutes: number) => void} [onTick] Hears each countdown's whole minutes. */

@@ -1,5 +1,6 @@
 import { BoardView } from "../duels/board.js";
 import { byId, formatNumber, pageData } from "./dom.js";
+import { gettext } from "./language.js";
 import { LiveSocket } from "./live.js";
 
 function followFeaturedDuel(duel) {
@@ -21,7 +22,7 @@ function followFeaturedDuel(duel) {
       showers.forEach((show) => show(message));
       if (!message.head) return;
       socket.close();
-      document.querySelector("#featured .accent").textContent = "Just ended";
+      document.querySelector("#featured .accent").textContent = gettext("Just ended");
     },
   });
 }

@@ -1,5 +1,6 @@
 // Draws a 2048 board. Its state changes at once, and a new move ends the running animation.
 import { element } from "../arcade/dom.js";
+import { gettext } from "../arcade/language.js";
 import { describeBoard, slide } from "./rules.js";
 import { UNTURNED } from "./turn.js";
 
@@ -17,7 +18,7 @@ export class BoardView {
   #slideEndsAt = 0;
 
   /** `root` is an element with the class "board". Cells and directions are the game's, whatever the `turn`. */
-  constructor(root, label = "Board", turn = UNTURNED) {
+  constructor(root, label = gettext("Board"), turn = UNTURNED) {
     Object.assign(this, { root, label, turn });
     root.setAttribute("role", "img");
     root.replaceChildren(...this.cells.map(() => element("i", { className: "cell" })));

@@ -1,7 +1,15 @@
 // The guide, on a board: it stops a costly move by showing where it leads, and gives hints.
 // A climb and a lesson share it.
+import { gettext } from "../arcade/language.js";
 
 const QUIET_MS = 600;
+/** @type {Record<string, string>} */
+const HINTS = {
+  up: gettext("Try up."),
+  right: gettext("Try right."),
+  down: gettext("Try down."),
+  left: gettext("Try left."),
+};
 
 /** @typedef {{hint: string, stops: Record<string, {reason: string, marks: number[]}>}} Advice */
 
@@ -70,7 +78,7 @@ export class Guide {
     this.takeBack();
     if (!this.#advice) return "";
     this.view.point(this.#advice.hint);
-    return `Try ${this.view.turn.shown(this.#advice.hint)}.`;
+    return HINTS[this.view.turn.shown(this.#advice.hint)];
   }
 
   #clear() {

@@ -1,6 +1,7 @@
 // Steps boards through their moves, for a duel's replay and a solo game's. It asks no server.
 import { byId } from "../arcade/dom.js";
 import { boundTo } from "../arcade/keys.js";
+import { pgettext } from "../arcade/language.js";
 import { listen, onLeaving } from "../arcade/visit.js";
 import { slide } from "./rules.js";
 
@@ -83,7 +84,7 @@ export class ReplayPlayer extends EventTarget {
   toggle() {
     if (this.isPlaying) return this.jumpTo(this.round);
     if (this.round === this.length) this.#show(0, false);
-    this.#label("Pause");
+    this.#label(pgettext("replay control", "Pause"));
     let [owed, last] = [0, performance.now()];
     /** @param {number} now */
     const advance = (now) => {
@@ -103,7 +104,7 @@ export class ReplayPlayer extends EventTarget {
   #stop() {
     cancelAnimationFrame(this.#frame);
     this.#frame = null;
-    this.#label("Play");
+    this.#label(pgettext("replay control", "Play"));
   }
 
   /** @param {string} label */

@@ -1,4 +1,5 @@
 // The slide alone, so that tiles move before the server answers. Only the server knows the spawn.
+import { gettext, pgettext } from "../arcade/language.js";
 
 export const DIRECTIONS = ["up", "right", "down", "left"];
 
@@ -29,8 +30,8 @@ export function slide(before, direction) {
 }
 
 export function describeRow(cells, row) {
-  const tiles = ROWS[row].map((cell) => cells[cell] || "empty");
-  return `Row ${row + 1}: ${tiles.join(", ")}.`;
+  const tiles = ROWS[row].map((cell) => cells[cell] || pgettext("a cell", "empty"));
+  return gettext("Row %(row)s: %(tiles)s.", { row: row + 1, tiles: tiles.join(", ") });
 }
 
 export const describeBoard = (cells) => ROWS.map((_, row) => describeRow(cells, row)).join(" ");

@@ -1,6 +1,7 @@
 // The dialog of share.html. It shows only what the server has confirmed.
 import { explain, post } from "../arcade/api.js";
 import { byId, copyField } from "../arcade/dom.js";
+import { gettext } from "../arcade/language.js";
 
 /**
  * What sharing needs of a snapshot.
@@ -35,44 +36,64 @@ const choiceOf = (duel) =>
 
 /** @param {Duel} duel */
 function describeSharing(duel) {
-  if (duel.seat === null) return "Anyone with the link can see this duel.";
+  if (duel.seat === null) return gettext("Anyone with the link can see this duel.");
   if (!mayChoose(duel))
-    return "A duel that counts on this board is always listed, for anyone to see.";
+    return gettext("A duel that counts on this board is always listed, for anyone to see.");
   if (duel.invite)
-    return "This link invites your friend to play. Your choice says who else can watch.";
+    return gettext("This link invites your friend to play. Your choice says who else can watch.");
   if (duel.embargoed) return describeHeat(duel);
   if (isPractice(duel)) return describePractice(duel);
   const isEngines = duel.opponent?.kind === "engine" && !duel.counts_on;
-  return describeChoice(duel) + (isEngines ? " It counts on no score board." : "");
+  const sentences = [describeChoice(duel)];
+  if (isEngines) sentences.push(gettext("It counts on no score board."));
+  return sentences.join(" ");
 }
 
 /** @param {Duel} duel */
 function describeHeat(duel) {
-  const end = duel.daily ? "the day ends, at midnight UTC" : "this heat ends";
-  const fate = { private: "stays private", link: "opens by its link", listed: "is listed" };
-  const place = duel.counts_on ? " Your result shows either way." : "";
-  return `Nobody else can open it yet. When ${end}, it ${fate[choiceOf(duel)]}.${place}`;
+  const fates = duel.daily
+    ? {
+        private: gettext("When the day ends, at midnight UTC, it stays private."),
+        link: gettext("When the day ends, at midnight UTC, it opens by its link."),
+        listed: gettext("When the day ends, at midnight UTC, it is listed."),
+      }
+    : {
+        private: gettext("When this heat ends, it stays private."),
+        link: gettext("When this heat ends, it opens by its link."),
+        listed: gettext("When this heat ends, it is listed."),
+      };
+  const sentences = [gettext("Nobody else can open it yet."), fates[choiceOf(duel)]];
+  if (duel.counts_on) sentences.push(gettext("Your result shows either way."));
+  return sentences.join(" ");
 }
 
 /** @param {Duel} duel */
 function describePractice(duel) {
-  const board = "on the practice board. Either other choice keeps it off.";
-  if (duel.on_board) return `It is listed, and counts ${board}`;
-  if (duel.public) return `It is listed. Played to the end, it counts ${board}`;
-  return `It is private while you play. Played to the end, it is listed, and counts ${board}`;
+  let state = gettext(
+    "It is private while you play. Played to the end, it is listed, and counts on the practice board.",
+  );
+  if (duel.public)
+    state = gettext("It is listed. Played to the end, it counts on the practice board.");
+  if (duel.on_board) state = gettext("It is listed, and counts on the practice board.");
+  return [state, gettext("Either other choice keeps it off.")].join(" ");
 }
 
 /** @param {Duel} duel */
 function describeChoice(duel) {
   if (duel.visibility === "private") {
     const isTheirsAlone = !duel.opponent || duel.opponent.level;
-    return isTheirsAlone ? "It is private." : "It is private. Either player can change that.";
+    return isTheirsAlone
+      ? gettext("It is private.")
+      : gettext("It is private. Either player can change that.");
   }
-  if (!duel.public) return "It opens once the others who are racing these tiles have finished.";
-  if (duel.visibility === "listed") return "It is listed.";
-  if (duel.you.wants_listing) return "The link works. It will be listed once your friend agrees.";
-  if (duel.opponent?.wants_listing) return "The link works. Your friend would like it listed too.";
-  return "The link works.";
+  if (!duel.public)
+    return gettext("It opens once the others who are racing these tiles have finished.");
+  if (duel.visibility === "listed") return gettext("It is listed.");
+  if (duel.you.wants_listing)
+    return gettext("The link works. It will be listed once your friend agrees.");
+  if (duel.opponent?.wants_listing)
+    return gettext("The link works. Your friend would like it listed too.");
+  return gettext("The link works.");
 }
 
 export class ShareDialog {
@@ -131,14 +152,14 @@ export class ShareDialog {
       [...this.#choices.querySelectorAll("input")].find((radio) => radio.checked).value;
     this.#choices.ariaBusy = "true";
     this.#failure = "";
-    this.#say("Saving…");
+    this.#say(gettext("Saving…"));
     try {
       for (let sent; sent !== checked(); ) {
         sent = checked();
         this.duel = await post(`/api/v1/duels/${this.duel.id}/share`, { visibility: sent });
       }
     } catch (error) {
-      this.#failure = `Not changed. ${explain(error)}`;
+      this.#failure = gettext("Not changed. %(reason)s", { reason: explain(error) });
     }
     this.#choices.ariaBusy = null;
     this.show(this.duel);

@@ -1,6 +1,7 @@
 // One lesson: a few positions to swipe through. A wrong move is shown, explained and taken back.
 import { explain, post } from "../arcade/api.js";
 import { byId, pageData } from "../arcade/dom.js";
+import { gettext } from "../arcade/language.js";
 import { listen, pause } from "../arcade/visit.js";
 import { BoardView } from "../duels/board.js";
 import { Guide } from "../duels/guide.js";
@@ -9,11 +10,11 @@ import { listenForButtons, listenForKeys, listenForSwipes } from "../duels/play/
 import { turnFor } from "../duels/turn.js";
 
 const ADMIRING_MS = 700;
-const ASK = "Which way? Swipe, or use the arrows.";
+const ASK = gettext("Which way? Swipe, or use the arrows.");
 
 /** @type {(import("../duels/guide.js").Advice & {cells: number[]})[]} */
 const positions = pageData("positions");
-const view = new BoardView(byId("lesson-board"), "The position", turnFor("summit"));
+const view = new BoardView(byId("lesson-board"), gettext("The position"), turnFor("summit"));
 const guide = new Guide(view, (reason) => {
   say(reason ?? ASK, reason ? "bad" : "");
   byId("take-back").hidden = !reason;
@@ -30,7 +31,7 @@ function say(text, className = "") {
 function pose() {
   view.show(positions[solved].cells);
   guide.advise(positions[solved]);
-  say(solved ? "And here?" : ASK);
+  say(solved ? gettext("And here?") : ASK);
   isOpen = true;
 }
 
@@ -43,7 +44,7 @@ async function move(shown) {
   isOpen = false;
   guide.advise(null);
   cueSlide(slid.gain);
-  say("Yes!", "good");
+  say(gettext("Yes!"), "good");
   byId("steps").setAttribute("value", `${++solved}`);
   if (solved === positions.length) return pass();
   await pause(ADMIRING_MS);
@@ -61,9 +62,9 @@ async function pass() {
 async function save() {
   try {
     await post(byId("practice").dataset.passes);
-    say("You have it. Lesson passed!", "good");
+    say(gettext("You have it. Lesson passed!"), "good");
   } catch (error) {
-    say(`Passed, but not saved. ${explain(error)}`, "bad");
+    say(gettext("Passed, but not saved. %(reason)s", { reason: explain(error) }), "bad");
   }
 }
 

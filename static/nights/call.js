@@ -1,5 +1,6 @@
 // On any other page, tells a player that a heat of their night is about to start.
 import { byId, write } from "../arcade/dom.js";
+import { gettext } from "../arcade/language.js";
 import { LiveSocket } from "../arcade/live.js";
 import { knowTime, msUntil } from "../arcade/time.js";
 import { repeat } from "../arcade/visit.js";
@@ -20,10 +21,12 @@ let socket;
 function words({ phase, heat, own, players, doors_open, starts_at }) {
   if (!own) return "";
   if (phase === "lobby")
-    return msUntil(starts_at) < CALLS_WITHIN_MS ? "Your game night is starting" : "";
+    return msUntil(starts_at) < CALLS_WITHIN_MS ? gettext("Your game night is starting") : "";
   const hasEntered = players.some(({ id, moves }) => id === own && moves !== null);
   if (!doors_open || hasEntered) return "";
-  return phase === "countdown" ? `Heat ${heat} is about to start` : `Heat ${heat} is on`;
+  return phase === "countdown"
+    ? gettext("Heat %(heat)s is about to start", { heat })
+    : gettext("Heat %(heat)s is on", { heat });
 }
 
 /** @param {Scene & {type: string}} said */

@@ -1,7 +1,8 @@
 // Draws a night's standings, podium and boards.
 import { element, formatNumber } from "../arcade/dom.js";
+import { gettext, ngettext } from "../arcade/language.js";
 import { BoardView } from "../duels/board.js";
-import { counted, progress, result } from "./words.js";
+import { progress, result } from "./words.js";
 
 /** @import { Player, Scene } from "./words.js" */
 
@@ -35,7 +36,7 @@ export function standing(night, player, mayRemove) {
       : [progress(night, player)];
   const name = part("span", "grow two-lines", element("bdi", {}, player.name));
   if (player.guest && night.players.some(({ guest }) => !guest))
-    name.append(" ", part("span", "pill", "guest"));
+    name.append(" ", part("span", "pill", gettext("guest")));
   name.append(part("span", "small muted", ...line));
   const row = element("li", { id: `player-${player.id}` }, name);
   if (player.id === night.you.id) row.className = "own";
@@ -47,21 +48,27 @@ export function standing(night, player, mayRemove) {
   }
   if (mayRemove && player.id !== night.you.id) {
     const terms = { className: "button quiet small", value: player.id };
-    row.append(element("button", { ...terms, ariaLabel: `Remove ${player.name}` }, "✕"));
+    const ariaLabel = gettext("Remove %(name)s", { name: player.name });
+    row.append(element("button", { ...terms, ariaLabel }, "✕"));
   }
   return row;
 }
 
 /** @type {(night: Scene, finish: Player["finishes"][number]) => HTMLElement} */
 function replay(night, finish) {
-  const words = `Heat\u00a0${finish.number}:\u00a0+${finish.points ?? 0}`;
+  const values = { heat: finish.number, points: finish.points ?? 0 };
+  const words = gettext("Heat %(heat)s: +%(points)s", values).replaceAll(" ", "\u00a0");
   const terms = finish.replay ? { href: `/duels/${finish.replay}/replay` } : {};
   return element("span", {}, element("a", { ...terms, title: result(night, finish) }, words), " ");
 }
 
 /** @param {{id: number, name: string}} player */
 export function removed({ id, name }) {
-  const button = element("button", { className: "button small", value: id }, "Let back in");
+  const button = element(
+    "button",
+    { className: "button small", value: id },
+    gettext("Let back in"),
+  );
   return element(
     "li",
     { id: `removed-${id}` },
@@ -73,7 +80,11 @@ export function removed({ id, name }) {
 /** @param {Player} player */
 export function step(player) {
   const name = element("bdi", {}, player.name);
-  const points = part("span", "muted", counted(player.points, "point"));
+  const points = part(
+    "span",
+    "muted",
+    ngettext("%(count)s point", "%(count)s points", player.points),
+  );
   const block = part("span", "step", `${player.rank}`);
   const place = element("li", { id: `step-${player.id}-${player.rank}` }, name, points, block);
   place.dataset.rank = `${player.rank}`;

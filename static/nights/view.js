@@ -3,11 +3,12 @@ import { explain, get, post, Refusal } from "../arcade/api.js";
 import { keepAwake } from "../arcade/awake.js";
 import { openDialog } from "../arcade/dialog.js";
 import { byId, copyField, write } from "../arcade/dom.js";
+import { gettext, ngettext } from "../arcade/language.js";
 import { LiveSocket } from "../arcade/live.js";
 import { hearPageTime, hearTime, msUntil } from "../arcade/time.js";
 import { later, listen, repeat } from "../arcade/visit.js";
 import { Boards, fill, removed, standing, step } from "./drawing.js";
-import { counted, detail, headline, isTooLate, named, stage } from "./words.js";
+import { detail, headline, isTooLate, named, stage } from "./words.js";
 
 /** @import { Scene } from "./words.js" */
 
@@ -95,7 +96,7 @@ export class NightView {
       this.#say("");
       return true;
     } catch (error) {
-      this.#say(error instanceof Refusal ? error.message : "No connection. Trying again…");
+      this.#say(error instanceof Refusal ? error.message : gettext("No connection. Trying again…"));
       if (!(error instanceof Refusal)) later(() => this.socket.isOpen && this.#refresh(), POLL_MS);
       return false;
     }
@@ -132,19 +133,29 @@ export class NightView {
     byId("night").dataset.phase = night.phase;
     write("night-stage", stage(night));
     write("night-detail", detail(night, night.you.id ? you : undefined, Boolean(this.openDuel)));
-    write("night-count", counted(night.player_count, "player"));
+    write("night-count", ngettext("%(count)s player", "%(count)s players", night.player_count));
     fill(
       byId("night-players"),
       night.players.map((player) => standing(night, player, mayRun)),
     );
     const more = night.player_count - night.players.length;
-    write("night-more", this.openDuel ? `Show all ${night.player_count}` : `and ${more} more`);
+    write(
+      "night-more",
+      this.openDuel
+        ? ngettext("Show all %(count)s", "Show all %(count)s", night.player_count)
+        : ngettext("and %(count)s more", "and %(count)s more", more),
+    );
 
     const best = isOver ? night.players.filter(({ points }) => points).slice(0, 3) : [];
     fill(byId("podium"), best.map(step));
     this.#boards.show(night);
     const round = Math.max(...night.boards.map((board) => board.round));
-    write("night-horizon", `After move ${round}. Boards show only as far as the slowest player.`);
+    write(
+      "night-horizon",
+      gettext("After move %(move)s. Boards show only as far as the slowest player.", {
+        move: round,
+      }),
+    );
 
     // Of the heat that comes next for this player, so that they read it while no clock runs.
     const goal = night.goals[night.phase === "countdown" ? night.heat - 1 : night.heat];
@@ -156,8 +167,11 @@ export class NightView {
     const mayJoin = !isOver && !isIn && !night.you.removed && !isTooLate(night);
     const needsSignIn = night.you.is_guest && !night.takes_guests;
     if (this.openDuel) {
-      write("join-button", isIn ? "Change your name" : "Join");
-      write("end-night", night.weekly && !night.heat ? "Skip this week" : "End the night");
+      write("join-button", isIn ? gettext("Change your name") : gettext("Join"));
+      write(
+        "end-night",
+        night.weekly && !night.heat ? gettext("Skip this week") : gettext("End the night"),
+      );
       byId("start-night").classList.toggle("primary", isIn);
       fill(byId("removed-players"), night.you.may_admit.map(removed));
     }
@@ -211,9 +225,10 @@ export class NightView {
     onClick("stop-repeating", () => this.#act("repeat", { weekly: false }));
     onClick("end-night", async () => {
       const { heat, weekly } = this.night;
-      const then = heat ? " A heat that is on counts as it stands." : "";
-      const next = weekly ? " Next week's will still be held." : "";
-      if (await confirmed(`End the night?${then}${next}`, "End it")) this.#act("end");
+      const question = [gettext("End the night?")];
+      if (heat) question.push(gettext("A heat that is on counts as it stands."));
+      if (weekly) question.push(gettext("Next week's will still be held."));
+      if (await confirmed(question.join(" "), gettext("End it"))) this.#act("end");
     });
     onClick("removed-players", ({ target }) => {
       if (target instanceof HTMLButtonElement) this.#act("admit", { player: Number(target.value) });
@@ -221,9 +236,9 @@ export class NightView {
     onClick("night-players", async ({ target }) => {
       const chosen = target instanceof HTMLButtonElement && Number(target.value);
       const player = this.night.players.find(({ id }) => id === chosen);
-      if (player && (await confirmed(`Remove ${named(player)} from the night?`, "Remove"))) {
-        this.#act("remove", { player: player.id });
-      }
+      if (!player) return;
+      const question = gettext("Remove %(name)s from the night?", { name: named(player) });
+      if (await confirmed(question, gettext("Remove"))) this.#act("remove", { player: player.id });
     });
   }
 

@@ -1,5 +1,6 @@
 // What a night's page says.
 import { formatNumber } from "../arcade/dom.js";
+import { gettext, ngettext } from "../arcade/language.js";
 import { localTime } from "../arcade/time.js";
 
 /**
@@ -53,9 +54,6 @@ import { localTime } from "../arcade/time.js";
  * @property {Viewer} you
  */
 
-/** @type {(count: number, noun: string) => string} */
-export const counted = (count, noun) => `${formatNumber(count)} ${noun}${count === 1 ? "" : "s"}`;
-
 /** Keeps a right-to-left name from reordering the words round it. @param {{name: string}} player */
 export const named = (player) => `\u2068${player.name}\u2069`;
 
@@ -66,61 +64,103 @@ export const isTooLate = (night) => night.phase === "heat" && night.heat === nig
 export function stage(night) {
   const isOn = night.phase === "countdown" || night.phase === "heat";
   const title = `\u2068${night.title}\u2069`;
-  if (isOn)
-    return `${title} · heat ${night.heat} of ${night.heats} · to ${night.goals[night.heat - 1]}`;
-  return night.weekly ? `${title} · every week` : title;
+  if (!isOn) return night.weekly ? [title, gettext("every week")].join(" · ") : title;
+  const { heat, heats, goals } = night;
+  return gettext("%(title)s · heat %(heat)s of %(heats)s · to %(goal)s", {
+    title,
+    heat,
+    heats,
+    goal: goals[heat - 1],
+  });
 }
 
 /** @type {(night: Scene, seconds: number) => string} */
 export function headline(night, seconds) {
   if (night.phase === "over") {
-    if (night.winner_count > 1) return `${night.winner_count} players share the night`;
-    const prize = night.finalists ? "final" : "night";
-    return night.winner_count
-      ? `${named(night.players[0])} wins the ${prize}`
-      : "This night was not played";
+    if (night.winner_count > 1)
+      return ngettext(
+        "%(count)s player shares the night",
+        "%(count)s players share the night",
+        night.winner_count,
+      );
+    if (!night.winner_count) return gettext("This night was not played");
+    const name = named(night.players[0]);
+    return night.finalists
+      ? gettext("%(name)s wins the final", { name })
+      : gettext("%(name)s wins the night", { name });
   }
   if (night.phase !== "lobby") {
-    return seconds > 0 ? `Heat ${night.heat} starts in ${seconds}` : `Heat ${night.heat} is on`;
+    const { heat } = night;
+    return seconds > 0
+      ? gettext("Heat %(heat)s starts in %(seconds)s", { heat, seconds })
+      : gettext("Heat %(heat)s is on", { heat });
   }
-  if (seconds <= 0) return "It starts once two players are here";
-  if (seconds >= 3600) return `Starts ${localTime(night.starts_at)}`;
-  return `Starts in ${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+  if (seconds <= 0) return gettext("It starts once two players are here");
+  if (seconds >= 3600) return gettext("Starts %(date)s", { date: localTime(night.starts_at) });
+  const time = `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+  return gettext("Starts in %(time)s", { time });
 }
 
 /** @type {(night: Scene, you: Player | undefined, isPlayersPage: boolean) => string} */
 export function detail(night, you, isPlayersPage) {
   if (night.phase === "over") return localTime(night.starts_at);
-  if (isPlayersPage && night.you.removed) return "You have been removed from this night.";
+  if (isPlayersPage && night.you.removed) return gettext("You have been removed from this night.");
   if (night.phase !== "heat") {
     if (you)
-      return "You are in. Be on this page when it starts, and your board will open by itself.";
+      return gettext(
+        "You are in. Be on this page when it starts, and your board will open by itself.",
+      );
     const [first, last] = [night.goals[0], night.goals.at(-1)];
-    const goals = first === last ? ` to ${first}` : `, from ${first} up to ${last}`;
-    const final = night.finalists
-      ? ` It is for the season's top ${night.finalists}, and its winner is the champion.`
-      : "";
-    return `${counted(night.heats, "race")}${goals}, with the same tiles for everyone.${final}`;
+    const races =
+      first === last
+        ? ngettext(
+            "%(count)s race to %(goal)s, with the same tiles for everyone.",
+            "%(count)s races to %(goal)s, with the same tiles for everyone.",
+            night.heats,
+            { goal: first },
+          )
+        : ngettext(
+            "%(count)s race, from %(first)s up to %(last)s, with the same tiles for everyone.",
+            "%(count)s races, from %(first)s up to %(last)s, with the same tiles for everyone.",
+            night.heats,
+            { first, last },
+          );
+    if (!night.finalists) return races;
+    const final = gettext(
+      "It is for the season's top %(finalists)s, and its winner is the champion.",
+      { finalists: night.finalists },
+    );
+    return `${races} ${final}`;
   }
-  const playing = `${night.playing_count} still playing.`;
+  const playing = ngettext(
+    "%(count)s still playing.",
+    "%(count)s still playing.",
+    night.playing_count,
+  );
   if (!isPlayersPage || (you?.moves ?? null) !== null) return playing;
-  if (isTooLate(night)) return `${playing} The last heat began without you, but you can watch.`;
-  return you ? `${playing} You are in the next heat.` : playing;
+  if (isTooLate(night))
+    return [playing, gettext("The last heat began without you, but you can watch.")].join(" ");
+  return you ? [playing, gettext("You are in the next heat.")].join(" ") : playing;
 }
 
 /** A player's line in the standings. @type {(night: Scene, player: Player) => string} */
 export function progress(night, player) {
-  if (player.playing) return `On move ${player.moves + 1}`;
+  if (player.playing) return gettext("On move %(move)s", { move: player.moves + 1 });
   const latest = night.phase === "countdown" ? night.heat - 1 : night.heat;
   const finish = player.finishes.find(({ number }) => number === latest);
-  if (!finish) return player.moves === null ? "" : `Done after ${counted(player.moves, "move")}`;
-  return `${result(night, finish)}${finish.points ? ` · +${finish.points}` : ""}`;
+  if (!finish)
+    return player.moves === null
+      ? ""
+      : ngettext("Done after %(count)s move", "Done after %(count)s moves", player.moves);
+  return finish.points ? `${result(night, finish)} · +${finish.points}` : result(night, finish);
 }
 
 /** @type {(night: Scene, finish: Finish) => string} */
 export function result(night, { number, ending, moves, score }) {
-  const how = { blocked: "Blocked", out_of_time: "Out of time" }[ending] ?? "Stopped";
-  return ending === "summit"
-    ? `${night.goals[number - 1]} in ${moves} moves`
-    : `${how}, scoring ${formatNumber(score)}`;
+  const values = { goal: night.goals[number - 1], score: formatNumber(score) };
+  if (ending === "summit")
+    return ngettext("%(goal)s in %(count)s move", "%(goal)s in %(count)s moves", moves, values);
+  if (ending === "blocked") return gettext("Blocked, scoring %(score)s", values);
+  if (ending === "out_of_time") return gettext("Out of time, scoring %(score)s", values);
+  return gettext("Stopped, scoring %(score)s", values);
 }

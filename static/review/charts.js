@@ -1,5 +1,6 @@
 // Score, lead, room and time by round. Each chart shows the replay's round, and can set it.
 import { element, formatNumber } from "../arcade/dom.js";
+import { gettext, locale, pgettext } from "../arcade/language.js";
 import { listen, onLeaving } from "../arcade/visit.js";
 import uPlot from "../vendor/uplot.js";
 import { box, count, duration, note, span } from "./parts.js";
@@ -8,7 +9,7 @@ const HEIGHT = 150;
 const WHOLE_STEPS = [1, 2, 4, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000, 10_000, 20_000, 50_000];
 const ROUND_TIMES = [1, 10, 100, 1000, 10_000, 60_000, 600_000, 3_600_000, 36_000_000];
 const timeTicks = (plot, axis, least, most) => ROUND_TIMES.filter((ms) => least <= ms && ms <= most);
-const short = new Intl.NumberFormat("en", { notation: "compact", maximumFractionDigits: 1 }).format;
+const short = new Intl.NumberFormat(locale, { notation: "compact", maximumFractionDigits: 1 }).format;
 
 export class Charts {
   #charts = [];
@@ -34,7 +35,7 @@ export class Charts {
   }
 
   #build() {
-    if (!this.playback.length) return this.panel.append(element("p", { className: "card empty" }, "No move has been made."));
+    if (!this.playback.length) return this.panel.append(element("p", { className: "card empty" }, gettext("No move has been made.")));
     const { playback, names, rounds } = this;
     const bySeat = (measure) =>
       names.map((label, seat) => ({
@@ -45,20 +46,20 @@ export class Charts {
     const score = (seat, round) => playback.at(seat, round).score;
     const room = (seat, round) => playback.positions[seat][round]?.cells.filter((tile) => !tile).length ?? null;
     const lead = () => rounds.map((round) => score(0, round) - score(1, round));
-    const leader = (gap) => (gap ? `+${formatNumber(Math.abs(gap))} ${names[gap > 0 ? 0 : 1]}` : "Level");
+    const leader = (gap) => (gap ? `+${formatNumber(Math.abs(gap))} ${names[gap > 0 ? 0 : 1]}` : gettext("Tied"));
 
-    this.legend = element("p", { className: "muted small", hidden: !this.#mistakes.length }, span("mark-key"), " marks a move that the coach flags.");
-    this.#add("Score", bySeat(score), { onCurve: true, width: 2 }).append(this.legend);
-    if (names.length > 1) this.#add("Lead", [{ colour: "--muted", values: lead() }], { format: leader, isLead: true, onCurve: true });
-    this.#add("Empty cells", bySeat(room), { range: [0, 16], width: 1 });
+    this.legend = element("p", { className: "muted small", hidden: !this.#mistakes.length }, span("mark-key"), " ", gettext("Marks a move that the coach flags."));
+    this.#add(gettext("Score"), gettext("Score by round"), bySeat(score), { onCurve: true, width: 2 }).append(this.legend);
+    if (names.length > 1) this.#add(pgettext("gap between scores", "Lead"), gettext("Lead by round"), [{ colour: "--muted", values: lead() }], { format: leader, isLead: true, onCurve: true });
+    this.#add(gettext("Empty cells"), gettext("Empty cells by round"), bySeat(room), { range: [0, 16], width: 1 });
     const times = this.#times();
     if (times.length) {
       const footnote = [
-        "A player's time runs from move to move, on the server's clock.",
-        this.data.summary.jev ? "Jev's is how long its requests took." : "",
-        this.data.timings.length ? "The untrusted times are as your browser reported them." : "",
+        gettext("A player's time runs from move to move, on the server's clock."),
+        this.data.summary.jev ? gettext("Jev's is how long its requests took.") : "",
+        this.data.timings.length ? gettext("The untrusted times are as your browser reported them.") : "",
       ].join(" ");
-      this.#add("Latency and time a move", times, { format: duration, isLog: true, width: 1 }).append(note(footnote));
+      this.#add(gettext("Latency and time a move"), gettext("Latency and time a move by round"), times, { format: duration, isLog: true, width: 1 }).append(note(footnote));
     }
   }
 
@@ -67,15 +68,15 @@ export class Charts {
     const reported = (field) => timings.reduce((list, timing) => Object.assign(list, { [timing.round]: timing[field] }), []);
     return [
       ...timeline.move_ms.map((list, seat) => [this.names[seat], `--seat-${seat}`, list]),
-      ["Jev's latency", "--seat-1", timeline.latency_ms],
-      ["Thinking (untrusted)", "--muted", reported("think_ms")],
-      ["Reply (untrusted)", "--mistake", reported("reply_ms")],
+      [gettext("Jev's latency"), "--seat-1", timeline.latency_ms],
+      [gettext("Thinking (untrusted)"), "--muted", reported("think_ms")],
+      [gettext("Reply (untrusted)"), "--mistake", reported("reply_ms")],
     ]
       .map(([label, colour, list]) => ({ label, colour, values: this.rounds.map((round) => list[round - 1] ?? null) }))
       .filter(({ values }) => values.some((value) => value !== null));
   }
 
-  #add(title, lines, { format = count, range, width = 1.5, isLead, isLog, onCurve }) {
+  #add(title, ariaLabel, lines, { format = count, range, width = 1.5, isLead, isLog, onCurve }) {
     const readouts = lines.map(() => element("b"));
     const keys = lines.map(({ label, colour }, index) => {
       const key = span(label ? "key" : "", element("bdi", {}, label ?? ""), readouts[index]);
@@ -83,7 +84,7 @@ export class Charts {
       return key;
     });
     const holder = box("plot");
-    Object.assign(holder, { role: "img", ariaLabel: `${title} by round` });
+    Object.assign(holder, { role: "img", ariaLabel });
     const card = box("card chart", box("row spread", element("h2", {}, title), box("keys-row small", ...keys)), holder);
     this.panel.append(card);
 

@@ -1,8 +1,9 @@
 // The moves that cost the most.
 import { byId, element, formatNumber } from "../arcade/dom.js";
+import { formatDecimal, gettext, ngettext } from "../arcade/language.js";
 import { costliestOf, Lesson, scaleOf } from "./lesson.js";
 import { sayUnlucky } from "./odds.js";
-import { choices, plural } from "./parts.js";
+import { choices } from "./parts.js";
 
 const MOST_SHOWN = 5;
 const listOf = (review) => costliestOf(review).slice(0, MOST_SHOWN);
@@ -33,17 +34,19 @@ export class Coach {
   #review(seat, review) {
     const { accuracy, choices: judged } = review;
     const mistakes = listOf(review);
-    this.who = seat === this.page.seat ? "You" : this.page.names[seat];
+    this.who = seat === this.page.seat ? null : this.page.names[seat];
     byId("accuracy-box").hidden = accuracy === null;
-    byId("accuracy").textContent = accuracy?.toFixed(1);
-    const estimate = `The engine's estimate, from ${plural(judged, "move")} with a choice.`;
-    if (mistakes.length) this.say(`The ${mistakes.length > 1 ? `${mistakes.length} moves` : "move"} that cost the most`, estimate);
-    else this.say(judged ? "No move stands out as costly" : "There is no move to judge", judged ? estimate : "");
+    byId("accuracy").textContent = accuracy === null ? "" : formatDecimal(accuracy, 1);
+    const estimate = ngettext("The engine's estimate, from %(count)s move with a choice.", "The engine's estimate, from %(count)s moves with a choice.", judged);
+    const several = ngettext("The %(count)s move that cost the most", "The %(count)s moves that cost the most", mistakes.length);
+    if (mistakes.length) this.say(mistakes.length > 1 ? several : gettext("The move that cost the most"), estimate);
+    else this.say(judged ? gettext("No move stands out as costly") : gettext("There is no move to judge"), judged ? estimate : "");
     sayUnlucky(byId("unlucky"), review);
 
     const chip = (mistake) => {
       const [best, made] = [mistake.better, mistake.played].map(scaleOf(mistake).words);
-      return [mistake, `Move ${mistake.round + 1}`, element("small", {}, `${best.replace("%", "")}→${made}`)];
+      // Translators: "Move" is the noun, as in "Move 12", here and wherever a number follows it.
+      return [mistake, gettext("Move %(move)s", { move: formatNumber(mistake.round + 1) }), element("small", {}, `${best.replace("%", "").trim()}→${made}`)];
     };
     const first = mistakes.find(({ round }) => round === this.playback.round) ?? mistakes[0];
     choices(byId("mistakes"), mistakes.map(chip), first, (mistake) => {
@@ -59,6 +62,11 @@ export class Coach {
   #teach(mistake) {
     this.#mistake = mistake;
     this.lesson.pose(mistake, this.playback.turn);
-    this.lesson.explain(`Move ${formatNumber(mistake.round + 1)}: `, element("bdi", {}, this.who));
+    const move = formatNumber(mistake.round + 1);
+    this.lesson.explain((direction) =>
+      this.who === null
+        ? gettext("Move %(move)s: you played %(direction)s", { move, direction })
+        : gettext("Move %(move)s: %(name)s played %(direction)s", { move, direction, name: `\u2068${this.who}\u2069` }),
+    );
   }
 }

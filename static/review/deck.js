@@ -1,9 +1,9 @@
 // The player's own mistakes, one at a time. Only the first try at each counts.
 import { explain, post } from "../arcade/api.js";
 import { byId, pageData } from "../arcade/dom.js";
+import { formatNumber, gettext, locale, ngettext } from "../arcade/language.js";
 import { turnFor } from "../duels/turn.js";
 import { Lesson, scaleOf } from "./lesson.js";
-import { plural } from "./parts.js";
 import { say } from "./requests.js";
 
 /** @typedef {{id: number, format: string, made_at: string, mistake: import("./opinion.js").Mistake}} Card */
@@ -17,17 +17,21 @@ let isAnswered = false;
 
 function show() {
   isAnswered = false;
-  const day = new Date(card.made_at).toLocaleDateString("en-GB", { dateStyle: "medium" });
-  const game = card.format === "summit" ? "Summit" : "duel";
-  lesson.pose(
-    card.mistake,
-    turnFor(card.format),
-    `Move ${card.mistake.round + 1} of your ${game} on ${day}`,
-  );
+  const day = new Date(card.made_at).toLocaleDateString(locale, { dateStyle: "medium" });
+  const values = { move: formatNumber(card.mistake.round + 1), day };
+  const title =
+    card.format === "summit"
+      ? gettext("Move %(move)s of your Summit on %(day)s", values)
+      : gettext("Move %(move)s of your duel on %(day)s", values);
+  lesson.pose(card.mistake, turnFor(card.format), title);
   const aim =
     card.mistake.measure === "points"
-      ? `With ${plural(card.mistake.horizon + 1, "move")} left, go for points.`
-      : "Find the safest move.";
+      ? ngettext(
+          "With %(count)s move left, go for points.",
+          "With %(count)s moves left, go for points.",
+          card.mistake.horizon + 1,
+        )
+      : gettext("Find the safest move.");
   lesson.start(aim);
   count();
 }
@@ -36,7 +40,9 @@ function show() {
 async function answer(direction) {
   if (isAnswered) return;
   isAnswered = true;
-  lesson.explain("In the game, you");
+  lesson.explain((played) =>
+    gettext("In the game, you played %(direction)s", { direction: played }),
+  );
   if (scaleOf(card.mistake).isGood(direction)) due.delete(card);
   else due.add(card);
   count();
@@ -44,15 +50,23 @@ async function answer(direction) {
     await post(`/api/v1/deck/${card.id}/tries`, { direction });
     say(byId("problem"), "");
   } catch (error) {
-    say(byId("problem"), `That try was not saved. ${explain(error)}`);
+    say(byId("problem"), gettext("That try was not saved. %(reason)s", { reason: explain(error) }));
   }
 }
 
 function count() {
-  const all = plural(cards.length, "position");
   byId("deck-state").textContent = due.size
-    ? `${due.size} to try, of ${all}.`
-    : `None is due. Practise any of your ${all}.`;
+    ? ngettext(
+        "%(due)s to try, of %(count)s position.",
+        "%(due)s to try, of %(count)s positions.",
+        cards.length,
+        { due: due.size },
+      )
+    : ngettext(
+        "None is due. Practise your %(count)s position.",
+        "None is due. Practise any of your %(count)s positions.",
+        cards.length,
+      );
   byId("next").classList.toggle("primary", isAnswered);
 }
 

@@ -1,5 +1,6 @@
 // Work that the site hands to a worker: its progress, and then its reply.
 import { element } from "../arcade/dom.js";
+import { gettext } from "../arcade/language.js";
 import { pause } from "../arcade/visit.js";
 import { explain, request, say } from "./requests.js";
 
@@ -13,8 +14,8 @@ const POLL_MS = 300;
  * @returns {Promise<Response>}
  */
 export async function runJob(path, place, options = {}) {
-  const words = element("span", {}, "Sending…");
-  const bar = element("progress", { ariaLabel: "Progress" });
+  const words = element("span", {}, gettext("Sending…"));
+  const bar = element("progress", { ariaLabel: gettext("Progress") });
   Object.assign(bar.style, { display: "block", width: "100%", accentColor: "var(--accent)" });
   place.replaceChildren(words, bar);
   place.hidden = false;

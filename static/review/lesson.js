@@ -1,7 +1,9 @@
 // One mistake, to try again. The better move stays hidden until it is found, or asked for.
 import { byId, element, formatNumber, pageData } from "../arcade/dom.js";
+import { gettext, ngettext, pgettext } from "../arcade/language.js";
+import { directionName } from "../duels/names.js";
 import { DIRECTIONS } from "../duels/rules.js";
-import { box, capital, heading, meter, percent, plural, span, stillBoard } from "./parts.js";
+import { afterMove, box, heading, meter, percent, span, stillBoard } from "./parts.js";
 import { Scratch } from "./scratch.js";
 
 /** @typedef {import("./opinion.js").Mistake} Mistake */
@@ -17,19 +19,39 @@ export const costliestOf = (review) => [...review.mistakes, ...(review.missed_po
 export function scaleOf({ measure, horizon, directions, played, better }) {
   const isPoints = measure === "points";
   const smallestCost = pageData("smallest-costs")[isPoints ? "points" : "chance"];
-  const subject = {
-    survival: `The chance of lasting ${plural(horizon ?? 0, "more move")}`,
-    chance: "The chance of the summit",
-    points: "The points to expect by the last move",
-  }[measure];
   /** @param {string} way */
   const value = (way) => directions[way][measure];
   /** @param {string} way */
   const words = (way) => (isPoints ? formatNumber(Math.round(value(way))) : percent(value(way)));
+  const values = { better: words(better), played: words(played) };
+  const moves = horizon ?? 0;
+  const [subject, fall] = {
+    survival: [
+      ngettext(
+        "The chance of lasting %(count)s more move:",
+        "The chance of lasting %(count)s more moves:",
+        moves,
+      ),
+      ngettext(
+        "The chance of lasting %(count)s more move fell from %(better)s to %(played)s.",
+        "The chance of lasting %(count)s more moves fell from %(better)s to %(played)s.",
+        moves,
+        values,
+      ),
+    ],
+    chance: [
+      gettext("The chance of the summit:"),
+      gettext("The chance of the summit fell from %(better)s to %(played)s.", values),
+    ],
+    points: [
+      gettext("The points to expect by the last move:"),
+      gettext("The points to expect by the last move fell from %(better)s to %(played)s.", values),
+    ],
+  }[measure];
   return {
     subject,
     words,
-    fall: `${subject} fell from ${words(better)} to ${words(played)}.`,
+    fall,
     /** @param {string} way */
     share: (way) => value(way) / (isPoints ? value(better) : 1),
     /** @param {string} way */
@@ -70,8 +92,8 @@ export class Lesson {
     byId("lesson-reason").textContent = byId("lesson-text").textContent = "";
     this.#scratch.board.turnTo(turn);
     this.#scratch.show(mistake.cells, { playable: false });
-    this.#note("Can you find a better move?");
-    byId("try").textContent = "Try it from here";
+    this.#note(gettext("Can you find a better move?"));
+    byId("try").textContent = gettext("Try it from here");
     byId("reveal").toggleAttribute("disabled", false);
     byId("answer").hidden = true;
     byId("answer-boards").replaceChildren();
@@ -79,21 +101,21 @@ export class Lesson {
 
   /**
    * Say what was played, and what that cost.
-   * @param {...(Node | string)} who
+   * @param {(direction: string) => string} title
    */
-  explain(...who) {
+  explain(title) {
     const { played, reason } = this.#mistake;
-    byId("lesson-title").replaceChildren(...who, ` played ${heading(this.#turn.shown(played))}`);
+    byId("lesson-title").textContent = title(heading(this.#turn.shown(played)));
     byId("lesson-reason").textContent = reason ?? "";
     byId("lesson-text").textContent = scaleOf(this.#mistake).fall;
   }
 
   /** @param {string} [prompt] */
-  start(prompt = "Swipe the board, or use the arrows.") {
+  start(prompt = gettext("Swipe the board, or use the arrows.")) {
     this.#listeners.onStart?.();
     this.#scratch.show(this.#mistake.cells, { playable: true });
     this.#note(prompt);
-    byId("try").textContent = "Start again";
+    byId("try").textContent = gettext("Start again");
   }
 
   /**
@@ -104,24 +126,47 @@ export class Lesson {
   #tried(direction, movesMade, isBlocked) {
     if (movesMade > 1) {
       this.#note(
-        `${isBlocked ? "Blocked" : "Still going"} after ${plural(movesMade, "move")}, on random tiles.`,
+        isBlocked
+          ? ngettext(
+              "Blocked after %(count)s move, on random tiles.",
+              "Blocked after %(count)s moves, on random tiles.",
+              movesMade,
+            )
+          : ngettext(
+              "Still going after %(count)s move, on random tiles.",
+              "Still going after %(count)s moves, on random tiles.",
+              movesMade,
+            ),
       );
       return;
     }
     const { played, better } = this.#mistake;
     const { words, isGood } = scaleOf(this.#mistake);
-    const tried = capital(this.#turn.shown(direction));
+    const values = {
+      direction: directionName(this.#turn.shown(direction)),
+      value: words(direction),
+      best: words(better),
+    };
     if (isGood(direction)) {
-      const standing =
-        direction === better ? "the engine's choice" : "as good as the engine's choice";
-      this.#note(`Yes. ${tried} is ${standing}, at ${words(direction)}.`, "good");
+      const praise =
+        direction === better
+          ? // Translators: The direction is a move's name, such as "Up". The value is a percentage, or points.
+            gettext("Yes. %(direction)s is the engine's choice, at %(value)s.", values)
+          : gettext("Yes. %(direction)s is as good as the engine's choice, at %(value)s.", values);
+      this.#note(praise, "good");
       this.#reveal();
     } else {
-      const fault = direction === played ? "is the mistake that was played" : "is not it";
-      this.#note(
-        `${tried} ${fault}: only ${words(direction)}, where the best move keeps ${words(better)}.`,
-        "bad",
-      );
+      const fault =
+        direction === played
+          ? gettext(
+              "%(direction)s is the mistake that was played: only %(value)s, where the best move keeps %(best)s.",
+              values,
+            )
+          : gettext(
+              "%(direction)s is not it: only %(value)s, where the best move keeps %(best)s.",
+              values,
+            );
+      this.#note(fault, "bad");
     }
     this.#listeners.onTry?.(direction);
   }
@@ -129,7 +174,10 @@ export class Lesson {
   #reveal() {
     const { played, better, directions, marks } = this.#mistake;
     const { subject, words, share } = scaleOf(this.#mistake);
-    const tags = { [better]: span("pill good", "better"), [played]: span("pill bad", "played") };
+    const tags = {
+      [better]: span("pill good", pgettext("a move", "better")),
+      [played]: span("pill bad", pgettext("a move", "played")),
+    };
     /** @param {string} shown */
     const option = (shown) => {
       const way = this.#turn.meant(shown);
@@ -139,15 +187,18 @@ export class Lesson {
         box("row spread", element("b", {}, heading(shown)), tags[way] ?? ""),
         stillBoard(
           directions[way].cells,
-          `After ${shown}`,
+          afterMove(shown),
           this.#turn,
           way === played ? marks : [],
         ),
         box("chance", meter(share(way)), element("b", {}, words(way))),
       );
     };
-    byId("answer-title").textContent =
-      `${capital(this.#turn.shown(better))} was better. ${subject}:`;
+    const direction = directionName(this.#turn.shown(better));
+    byId("answer-title").textContent = [
+      gettext("%(direction)s was better.", { direction }),
+      subject,
+    ].join(" ");
     byId("answer-boards").replaceChildren(...DIRECTIONS.flatMap(option));
     byId("answer").hidden = false;
     byId("reveal").toggleAttribute("disabled", true);

@@ -1,10 +1,10 @@
 // Each player's chance of the summit, with the mistakes marked. It needs odds.css and chart.css.
 import { element } from "../arcade/dom.js";
+import { gettext, ngettext, pgettext } from "../arcade/language.js";
+import { levelName } from "../duels/names.js";
+import { percent } from "./parts.js";
 
 const SVG = "http://www.w3.org/2000/svg";
-
-/** @param {number} share */
-const percent = (share) => `${Math.round(100 * share)}%`;
 
 /**
  * @param {string} className
@@ -33,7 +33,7 @@ function shape(tag, attributes) {
 export function drawOdds(place, { odds, seats }, { names, seat: own, onMark }) {
   const { curves, assumes } = odds;
   const length = Math.max(1, ...curves.map((curve) => curve.length - 1));
-  const called = names.map((name, seat) => (seat === own ? "You" : name));
+  const called = names.map((name, seat) => (seat === own ? gettext("You") : name));
   const backToFront = (own === 1 ? [0, 1] : [1, 0]).filter((seat) => curves[seat]?.length);
 
   const svg = shape("svg", {
@@ -44,7 +44,12 @@ export function drawOdds(place, { odds, seats }, { names, seat: own, onMark }) {
   svg.ariaLabel = backToFront
     .map((seat) => {
       const curve = curves[seat];
-      return `${called[seat]}: from ${percent(curve[0])} to ${percent(curve.at(-1))} in ${curve.length - 1} moves.`;
+      return ngettext(
+        "%(name)s: from %(first)s to %(last)s in %(count)s move.",
+        "%(name)s: from %(first)s to %(last)s in %(count)s moves.",
+        curve.length - 1,
+        { name: called[seat], first: percent(curve[0]), last: percent(curve.at(-1)) },
+      );
     })
     .join(" ");
   for (const seat of backToFront) {
@@ -63,8 +68,13 @@ export function drawOdds(place, { odds, seats }, { names, seat: own, onMark }) {
 
   const marks = backToFront.flatMap((seat) =>
     (seats[seat]?.mistakes ?? []).map(({ round, played, better, directions }) => {
-      const fall = [better, played].map((way) => percent(directions[way].chance)).join(" to ");
-      const title = `Move ${round + 1}, ${called[seat]}: from ${fall}`;
+      const [before, after] = [better, played].map((way) => percent(directions[way].chance));
+      const title = gettext("Move %(move)s, %(name)s: from %(before)s to %(after)s", {
+        move: round + 1,
+        name: called[seat],
+        before,
+        after,
+      });
       const mark = element("button", {
         type: "button",
         className: `odds-mark seat-${seat}`,
@@ -78,25 +88,27 @@ export function drawOdds(place, { odds, seats }, { names, seat: own, onMark }) {
   );
 
   const keys = called.map((name, seat) => element("bdi", { className: `seat-${seat}` }, name));
-  const dots = marks.length ? " Dots mark the worst mistakes." : "";
+  const caption = [
+    gettext("If the engine's %(level)s level played on from there.", { level: levelName(assumes) }),
+  ];
+  if (marks.length) caption.push(gettext("Dots mark the worst mistakes."));
   place.classList.add("odds");
   place.replaceChildren(
     box(
       "odds-head",
-      element("b", {}, "Chance of the summit"),
+      element("b", {}, gettext("Chance of the summit")),
       ...(backToFront.length > 1 ? keys : []),
     ),
     box(
       "axes",
-      box("y-axis", ...labels("100%", "50%", "0%")),
+      box("y-axis", ...labels(percent(1), percent(0.5), percent(0))),
       box("plot-area", svg, ...marks),
-      box("x-axis", ...labels("Start", `Move ${length}`)),
+      box(
+        "x-axis",
+        ...labels(pgettext("of a game", "Start"), gettext("Move %(move)s", { move: length })),
+      ),
     ),
-    element(
-      "p",
-      { className: "muted" },
-      `If the engine's ${assumes} level played on from there.${dots}`,
-    ),
+    element("p", { className: "muted" }, caption.join(" ")),
   );
 }
 
@@ -109,7 +121,18 @@ export function sayUnlucky(place, { unlucky }) {
   if (!unlucky) return;
   const { round, tile, before, after, risk } = unlucky;
   place.replaceChildren(
-    element("b", {}, "Unlucky:"),
-    ` the ${tile} that came after move ${round + 1} cut the chance from ${percent(before)} to ${percent(after)}. The risk was 1 in ${Math.round(1 / risk)}.`,
+    element("b", {}, gettext("Unlucky:")),
+    " ",
+    gettext(
+      // Translators: This follows "Unlucky:".
+      "the %(tile)s that came after move %(move)s cut the chance from %(before)s to %(after)s. The risk was 1 in %(odds)s.",
+      {
+        tile,
+        move: round + 1,
+        before: percent(before),
+        after: percent(after),
+        odds: Math.round(1 / risk),
+      },
+    ),
   );
 }

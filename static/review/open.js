@@ -1,6 +1,7 @@
 // Sends a bundle to be verified. A long one passes the cap on requests only when gzipped.
 import { csrfToken } from "../arcade/api.js";
 import { byId } from "../arcade/dom.js";
+import { gettext } from "../arcade/language.js";
 import { runJob } from "./jobs.js";
 import { explain, say } from "./requests.js";
 
@@ -19,17 +20,17 @@ async function open(file) {
   if (!file || field.disabled) return;
   say(byId("problem"), "");
   if (file.size > Number(field.dataset.largest)) {
-    return say(byId("problem"), `${file.name} is larger than this site opens. Use tile-arcade verify or export on it.`);
+    return say(byId("problem"), gettext("%(file)s is larger than this site opens. Use tile-arcade verify or export on it.", { file: file.name }));
   }
   field.disabled = true;
-  say(byId("progress"), `Checking ${file.name}…`);
+  say(byId("progress"), gettext("Checking %(file)s…", { file: file.name }));
   try {
     const body = new FormData();
     body.set("file", await packed(file));
     const response = await runJob("/api/v1/imports", byId("progress"), { method: "POST", headers: { "X-CSRFToken": csrfToken() }, body });
     location.assign((await response.json()).url);
   } catch (error) {
-    say(byId("problem"), `${file.name} was not opened. ${explain(error)}`);
+    say(byId("problem"), gettext("%(file)s was not opened. %(reason)s", { file: file.name, reason: explain(error) }));
   }
   say(byId("progress"), "");
   field.disabled = false;

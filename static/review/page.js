@@ -1,6 +1,8 @@
 // The replay page: one request brings every move, and the panels hang on the playback.
 import { byId, element, formatNumber, pageData } from "../arcade/dom.js";
+import { gettext, locale, ngettext } from "../arcade/language.js";
 import { later, listen } from "../arcade/visit.js";
+import { levelName } from "../duels/names.js";
 import { Charts } from "./charts.js";
 import { Coach } from "./coach.js";
 import { Lab } from "./lab.js";
@@ -28,7 +30,7 @@ function start(data) {
   });
   showTerms(data.summary);
   const inHand = playback.length - (page.lastRound ?? Infinity);
-  if (inHand > 0) byId("terms").append(` · It ended at move ${formatNumber(page.lastRound)}, when the machine had ${inHand} more in hand`);
+  if (inHand > 0) byId("terms").append(" · ", ngettext("It ended at move %(move)s, when the machine had %(count)s more in hand", "It ended at move %(move)s, when the machine had %(count)s more in hand", inHand, { move: formatNumber(page.lastRound) }));
   wireVerify(page.api);
   wireExport(page.api, data.summary.duel);
   wireSharing(page.duel, playback);
@@ -37,8 +39,8 @@ function start(data) {
 
   const own = page.duel && page.seat !== null ? page.duel.you : null;
   const isDone = own && (own.left || own.status !== "playing");
-  if (!data.summary.ended && !isDone) return coach.say("The coach waits for the end", "It speaks once the duel is over, and to a player once their own board is done.");
-  awaitOpinion(page.api, (error) => coach.say("The coach cannot be reached", explain(error))).then((opinion) => {
+  if (!data.summary.ended && !isDone) return coach.say(gettext("The coach waits for the end"), gettext("It speaks once the duel is over, and to a player once their own board is done."));
+  awaitOpinion(page.api, (error) => coach.say(gettext("The coach cannot be reached"), explain(error))).then((opinion) => {
     if (!opinion) return;
     coach.show(opinion.seats);
     const onMark = (seat, round) => {
@@ -54,11 +56,13 @@ function start(data) {
 }
 
 function showTerms({ opponent, level, goal, guided, move_cap: cap, started_at: startedAt }) {
-  const day = new Date(startedAt).toLocaleDateString("en-GB", { dateStyle: "medium" });
-  const anyone = level ? `Play anyone: engine, level ${level}` : "Play anyone";
-  const heat = page.duel ? (page.duel.daily ? "Daily" : "Game night") : "One board";
-  const against = page.names.length === 1 ? heat : { friend: "Friend duel", engine: `Engine, level ${level}`, jev: `Jev, level ${level}`, anyone }[opponent];
-  byId("terms").textContent = `${against} · ${goal ? `Race to ${goal}${guided ? ", guided" : ""}` : `${formatNumber(cap)}-move cap`} · ${day}`;
+  const day = new Date(startedAt).toLocaleDateString(locale, { dateStyle: "medium" });
+  const values = { level: levelName(level), goal };
+  const anyone = level ? gettext("Play anyone: engine, level %(level)s", values) : gettext("Play anyone");
+  const heat = page.duel ? (page.duel.daily ? gettext("Daily") : gettext("Game night")) : gettext("One board");
+  const against = page.names.length === 1 ? heat : { friend: gettext("Friend duel"), engine: gettext("Engine, level %(level)s", values), jev: gettext("Jev, level %(level)s", values), anyone }[opponent];
+  const race = guided ? gettext("Race to %(goal)s, guided", values) : gettext("Race to %(goal)s", values);
+  byId("terms").textContent = [against, goal ? race : ngettext("%(count)s-move cap", "%(count)s-move cap", cap), day].join(" · ");
 }
 
 function markScrubber(mistakes, length) {

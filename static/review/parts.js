@@ -1,23 +1,26 @@
 // Pieces that several panels are built from. What is not known is always called "unknown".
 import { element, formatNumber } from "../arcade/dom.js";
+import { formatDecimal, gettext, locale } from "../arcade/language.js";
 import { BoardView } from "../duels/board.js";
+import { directionName } from "../duels/names.js";
 
 export const ARROWS = { up: "↑", right: "→", down: "↓", left: "←" };
 
-const orUnknown = (format) => (value) => (value === null || value === undefined ? "unknown" : format(value));
+const orUnknown = (format) => (value) => (value === null || value === undefined ? gettext("unknown") : format(value));
 
 export const count = orUnknown(formatNumber);
-export const percent = orUnknown((share) => `${Math.round(100 * share)}%`);
-export const decimal = orUnknown((value) => value.toFixed(2));
+export const percent = orUnknown((share) => (Math.round(100 * share) / 100).toLocaleString(locale, { style: "percent" }));
+export const decimal = orUnknown((value) => formatDecimal(value, 2));
 export const duration = orUnknown((ms) => {
-  if (ms < 1000) return `${Math.round(ms)} ms`;
-  const [unit, size] = ms < 60_000 ? ["s", 1000] : ms < 3_600_000 ? ["min", 60_000] : ["h", 3_600_000];
-  return `${formatNumber(Number((ms / size).toFixed(1)))} ${unit}`;
+  if (ms < 1000) return gettext("%(number)s ms", { number: Math.round(ms) });
+  const inUnitsOf = (size) => ({ number: formatNumber(ms / size, { maximumFractionDigits: 1 }) });
+  if (ms < 60_000) return gettext("%(number)s s", inUnitsOf(1000));
+  return ms < 3_600_000 ? gettext("%(number)s min", inUnitsOf(60_000)) : gettext("%(number)s h", inUnitsOf(3_600_000));
 });
 
-export const capital = (word) => word[0].toUpperCase() + word.slice(1);
-export const heading = (direction) => `${ARROWS[direction]} ${capital(direction)}`;
-export const plural = (number, noun) => `${formatNumber(number)} ${noun}${number === 1 ? "" : "s"}`;
+export const heading = (direction) => `${ARROWS[direction]} ${directionName(direction)}`;
+// Translators: These name a picture of the board after a move in that direction.
+export const afterMove = (direction) => ({ up: gettext("After up"), right: gettext("After right"), down: gettext("After down"), left: gettext("After left") })[direction];
 
 export const box = (className, ...children) => element("div", { className }, ...children);
 export const span = (className, ...children) => element("span", { className }, ...children);

@@ -1,11 +1,19 @@
 // The boards, and the controls that move through them. Nothing here asks the server.
 import { byId, formatNumber } from "../arcade/dom.js";
+import { gettext, ngettext, pgettext } from "../arcade/language.js";
 import { BoardView } from "../duels/board.js";
 import { ReplayPlayer } from "../duels/replay-player.js";
 import { turnFor } from "../duels/turn.js";
 import { ARROWS } from "./parts.js";
 
-const ENDINGS = { blocked: "blocked", move_cap: "finished", resigned: "resigned", expired: "timed out", out_of_time: "out of time", stopped: "stopped" };
+const ENDINGS = {
+  blocked: pgettext("how a board ended", "blocked"),
+  move_cap: pgettext("how a board ended", "finished"),
+  resigned: pgettext("how a board ended", "resigned"),
+  expired: pgettext("how a board ended", "timed out"),
+  out_of_time: pgettext("how a board ended", "out of time"),
+  stopped: pgettext("how a board ended", "stopped"),
+};
 
 export class Playback extends ReplayPlayer {
   constructor({ summary, timeline }, names) {
@@ -25,14 +33,15 @@ export class Playback extends ReplayPlayer {
       byId(`last-${seat}`).textContent = this.#lastMove(seat);
     });
     const caption = `${formatNumber(round)} / ${formatNumber(this.length)}`;
-    const scores = this.seats.map((_, seat) => this.at(seat, round).score).join(" to ");
+    const [ours, theirs] = this.seats.map((_, seat) => this.at(seat, round).score);
+    const scores = theirs === undefined ? ours : gettext("%(ours)s to %(theirs)s", { ours, theirs });
     byId("caption").textContent = caption;
-    byId("scrubber").ariaValueText = `After move ${round} of ${this.length}, ${scores}`;
+    byId("scrubber").ariaValueText = gettext("After move %(move)s of %(moves)s, %(scores)s", { move: round, moves: this.length, scores });
   }
 
   #lastMove(seat) {
     const { moves, status } = this.seats[seat];
-    if (this.round >= moves && status === "summit") return `${moves} moves`;
+    if (this.round >= moves && status === "summit") return ngettext("%(count)s move", "%(count)s moves", moves);
     if (this.round >= moves && ENDINGS[status]) return ENDINGS[status];
     const { direction, gain } = this.positions[seat][this.round] ?? {};
     return direction ? `${ARROWS[this.turn.shown(direction)]}${gain ? ` +${formatNumber(gain)}` : ""}` : "";

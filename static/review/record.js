@@ -1,6 +1,7 @@
 // Verification, downloads and sharing.
 import { openDialog } from "../arcade/dialog.js";
 import { byId, copyField, element, formatNumber } from "../arcade/dom.js";
+import { gettext, pgettext } from "../arcade/language.js";
 import { ShareDialog } from "../duels/share.js";
 import { download, runJob } from "./jobs.js";
 import { explain } from "./requests.js";
@@ -21,11 +22,11 @@ export function wireVerify(api) {
     const trusted = new URLSearchParams({ head: byId("trusted-head").value });
     try {
       const found = await (await runJob(`${api}/verification?${trusted}`, progress)).json();
-      if (!found.ok) return show(element("p", { className: "notice bad" }, `Not verified. ${found.error}`));
+      if (!found.ok) return show(element("p", { className: "notice bad" }, gettext("Not verified. %(reason)s", { reason: found.error })));
       show(
-        ...list("Verified", "checks passed", found.checked),
-        ...list("Not checked", "checks", found.not_checked),
-        element("p", { className: "muted small" }, "Head: ", element("code", {}, found.head)),
+        ...list(gettext("Verified"), "checks passed", found.checked),
+        ...list(gettext("Not checked"), "checks", found.not_checked),
+        element("p", { className: "muted small" }, pgettext("a journal's last hash", "Head:"), " ", element("code", {}, found.head)),
       );
     } catch (error) {
       show(element("p", { className: "notice bad" }, explain(error)));
@@ -51,7 +52,7 @@ export function wireSharing(duel, playback) {
   byId("open-share").onclick = () => {
     playback.jumpTo(playback.round);
     atRound.checked = playback.round < playback.length;
-    byId("link-round-label").textContent = `Open it after move ${formatNumber(playback.round)}`;
+    byId("link-round-label").textContent = gettext("Open it after move %(move)s", { move: formatNumber(playback.round) });
     refresh();
     openDialog(byId("share-dialog"));
   };

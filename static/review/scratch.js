@@ -1,6 +1,7 @@
 // A board to try a position on. Its tiles are random, and nothing played here is kept.
 import { byId } from "../arcade/dom.js";
 import { boundTo } from "../arcade/keys.js";
+import { gettext } from "../arcade/language.js";
 import { BoardView } from "../duels/board.js";
 import { DIRECTION_KEYS, listenForButtons, listenForSwipes } from "../duels/play/input.js";
 import { DIRECTIONS, slide } from "../duels/rules.js";
@@ -11,7 +12,7 @@ export class Scratch {
   /** `onMove` is given the direction, how many moves that makes, and whether the board is blocked. */
   constructor(onMove) {
     Object.assign(this, { onMove, area: byId("scratch") });
-    this.board = new BoardView(byId("scratch-board"), "Scratch board");
+    this.board = new BoardView(byId("scratch-board"), gettext("Scratch board"));
     const move = (shown) => this.#move(this.board.turn.meant(shown));
     listenForButtons(byId("scratch-pad"), move);
     listenForSwipes(byId("scratch-board"), move);

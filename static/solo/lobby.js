@@ -1,5 +1,7 @@
 // Moves arrive over a socket. All else, and whatever the socket missed, comes by reading the page again.
+import { send } from "../arcade/api.js";
 import { byId, formatNumber } from "../arcade/dom.js";
+import { gettext } from "../arcade/language.js";
 import { LiveSocket } from "../arcade/live.js";
 import { BoardView } from "../duels/board.js";
 import { DIRECTIONS } from "../duels/rules.js";
@@ -12,7 +14,7 @@ let resyncWanted = false;
 let lastResync = 0;
 
 function mount(card) {
-  boards.set(card, new BoardView(card.querySelector(".board"), "Replay this game"));
+  boards.set(card, new BoardView(card.querySelector(".board"), gettext("Replay this game")));
   boards.get(card).show(JSON.parse(card.dataset.cells));
 }
 
@@ -49,7 +51,7 @@ function mergeGames(page) {
 async function resync() {
   resyncWanted = false;
   lastResync = performance.now();
-  const html = await fetch(location.pathname, { cache: "no-cache" })
+  const html = await send(location.pathname, { cache: "no-cache" })
     .then((response) => response.ok && response.text())
     .catch(() => null);
   if (!html) return;

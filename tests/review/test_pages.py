@@ -242,7 +242,7 @@ def test_a_summits_odds_lead_to_its_lesson_and_deck_in_a_turned_corner(new_page,
     last = mistakes[-1]
     page.locator(".odds-mark").last.press("Enter")
     expect(page.locator("#lesson-title")).to_have_text(
-        re.compile(f"Move {last['round'] + 1}: You played . {shown[last['played']]}")
+        re.compile(f"Move {last['round'] + 1}: you played . {shown[last['played']]}")
     )
     expect_cells(page.locator("#board-0"), last["cells"][::-1])
 

@@ -1,7 +1,8 @@
 // The part of the result that is the player's own: their best, rank and rating.
-import { get } from "../../arcade/api.js";
+import { get, send } from "../../arcade/api.js";
 import { openDialog } from "../../arcade/dialog.js";
 import { byId, copyField, element, formatNumber } from "../../arcade/dom.js";
+import { gettext, ngettext, pgettext } from "../../arcade/language.js";
 
 /**
  * @typedef {object} Achievements As leaderboards/achievements.py gives them.
@@ -35,7 +36,7 @@ async function offerPicture(path, resultShown) {
   byId("open-picture").hidden = false;
   resultShown?.then(() => openDialog(byId("first-summit")));
   if (!navigator.canShare) return;
-  const picture = await (await fetch(path)).blob();
+  const picture = await (await send(path)).blob();
   const files = [new File([picture], path.split("/").at(-1), { type: picture.type })];
   byId("share-picture").hidden = !navigator.canShare({ files });
   byId("share-picture").onclick = () => navigator.share({ files }).catch(() => {}); // They cancelled.
@@ -54,31 +55,46 @@ export async function showAchievements(duelId, resultShown) {
     const { length } = climb.stars;
     const stars = element(
       "span",
-      { role: "img", ariaLabel: `${length} of 3 stars` },
+      { role: "img", ariaLabel: ngettext("%(count)s of 3 stars", "%(count)s of 3 stars", length) },
       "★".repeat(length).padEnd(3, "☆"),
     );
     showFeat("climb", stars, climb.stars.at(-1), true);
   } else if (climb) {
     showFeat(
       "climb",
-      `${climb.progress}% up`,
-      climb.is_furthest ? "Your highest yet!" : "Not your highest",
+      // Translators: How far up the peak a climb came.
+      gettext("%(percent)s% up", { percent: climb.progress }),
+      climb.is_furthest ? gettext("Your highest yet!") : gettext("Not your highest"),
       climb.is_furthest,
     );
   }
   if (climb?.picture) offerPicture(climb.picture, resultShown).catch(() => {}); // It can still be saved.
   if (best) {
-    const figure = `${formatNumber(best.value)}${best.unit === "moves" ? " moves" : ""}`;
-    showFeat("best", figure, best.is_new ? "Personal best!" : "Your best", best.is_new);
+    const figure =
+      best.unit === "moves"
+        ? ngettext("%(count)s move", "%(count)s moves", best.value)
+        : formatNumber(best.value);
+    showFeat(
+      "best",
+      figure,
+      best.is_new ? gettext("Personal best!") : gettext("Your best"),
+      best.is_new,
+    );
   }
   if (rank) {
-    const link = element("a", { href: rank.url }, `#${formatNumber(rank.rank)}`);
-    showFeat("rank", link, `of ${formatNumber(rank.players)}`);
+    const link = element(
+      "a",
+      { href: rank.url },
+      pgettext("rank", "#%(rank)s", { rank: formatNumber(rank.rank) }),
+    );
+    // Translators: Under a rank, as in "#3 of 120".
+    const caption = gettext("of %(players)s", { players: formatNumber(rank.players) });
+    showFeat("rank", link, caption);
   }
   if (rating) {
     const change = `${rating.change < 0 ? "−" : "+"}${Math.abs(rating.change)}`;
     const figure = `${rating.value}${rating.provisional ? "?" : ""}`;
-    showFeat("rating", figure, `Rating ${change}`, rating.change > 0);
+    showFeat("rating", figure, gettext("Rating %(change)s", { change }), rating.change > 0);
   }
   if (share_text) {
     const [field, button] = [byId("share-text"), byId("copy-result")];

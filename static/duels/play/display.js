@@ -1,5 +1,7 @@
 // Writes a duel's figures and words into the page.
 import { byId, formatNumber, write } from "../../arcade/dom.js";
+import { gettext, ngettext } from "../../arcade/language.js";
+import { levelName } from "../names.js";
 import * as words from "./words.js";
 
 const showIf = (id, condition) => (byId(id).hidden = !condition);
@@ -21,7 +23,7 @@ export function display(duel, alert) {
   write("note-text", alert || words.situation(duel));
   byId("note").classList.toggle("urgent", Boolean(alert || isPaused));
   write("standing", words.standing(duel));
-  writeOrHide("watching", duel.watching ? `${duel.watching} watching` : "");
+  writeOrHide("watching", duel.watching ? ngettext("%(count)s watching", "%(count)s watching", duel.watching) : "");
   showIf("waiting", duel.status === "waiting");
   showIf("retry", isPlayer && isPaused);
   showIf("switch", isPlayer && (isPaused || words.jevIsSlow(duel)));
@@ -33,7 +35,7 @@ export function display(duel, alert) {
   showIf("hint", duel.guide);
   showIf("to-night", isPlayer && isDone && duel.counts_on === "night");
   showIf("show-result", words.hasResult(duel) || (isPlayer && isDone));
-  write("show-result", words.hasResult(duel) ? "Result" : "Lesson");
+  write("show-result", words.hasResult(duel) ? gettext("Result") : gettext("Lesson"));
   for (const button of byId("pad").children) button.disabled = isDone || duel.status !== "active";
   showIf("open-share", !words.wasNeverPlayed(duel) && (isOver || !duel.pairing));
   write("again", words.rematch(duel));
@@ -42,7 +44,7 @@ export function display(duel, alert) {
 
 const sidesOf = (duel) => ["you", "opponent"].filter((id) => duel[id]);
 
-const nameOf = (side, duel) => (side === duel.you && words.isPlayer(duel) ? "You" : side.name);
+const nameOf = (side, duel) => (side === duel.you && words.isPlayer(duel) ? gettext("You") : side.name);
 
 function writeName(id, side, duel) {
   write(id, nameOf(side, duel));
@@ -95,7 +97,7 @@ function displayResult(duel) {
   showIf("rematch", isPlayer && isOpen && !isAtNight);
   showIf("result-night", isAtNight);
   const nextLevel = words.nextLevel(duel);
-  writeOrHide("next-level", nextLevel && `Next level: ${nextLevel}`);
+  writeOrHide("next-level", nextLevel && gettext("Next level: %(level)s", { level: levelName(nextLevel) }));
   for (const look of ["primary", "large"]) {
     byId("rematch").classList.toggle(look, !nextLevel && !hasStar);
     byId("result-learn").classList.toggle(look, hasStar);
@@ -104,7 +106,7 @@ function displayResult(duel) {
   byId("next-level").classList.toggle("primary", !hasStar);
   byId("result-learn").autofocus = hasStar;
   showIf("result-learn", words.isLearning(duel));
-  write("result-learn", hasStar ? "Onward" : "Lessons");
+  write("result-learn", hasStar ? gettext("Onward") : gettext("Lessons"));
   showIf("result-daily", duel.embargoed && duel.daily);
   const wasPlayed = !words.wasNeverPlayed(duel);
   showIf("result-review", wasPlayed && isOpen && !isAtNight); // It would come late, and lead away.

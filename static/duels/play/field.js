@@ -1,7 +1,8 @@
 // The others in a heat, where a duel has its rival. At a night it also leads on to the next heat.
 import { get } from "../../arcade/api.js";
 import { keepAwake } from "../../arcade/awake.js";
-import { byId, element, formatNumber, pageData, write } from "../../arcade/dom.js";
+import { byId, element, pageData, write } from "../../arcade/dom.js";
+import { gettext, locale, ngettext, pgettext } from "../../arcade/language.js";
 import { hearPageTime, msUntil } from "../../arcade/time.js";
 import { host, repeat } from "../../arcade/visit.js";
 
@@ -28,10 +29,18 @@ const CALM_MS = 3000; // After a crowd's places are in, and again as the spread 
 const USUAL_MOVES = 140;
 const ROWS = 5;
 
-const SUFFIXES = { one: "st", two: "nd", few: "rd", other: "th" };
 /** @param {number} rank */
-const ordinal = (rank) =>
-  rank + Reflect.get(SUFFIXES, new Intl.PluralRules("en", { type: "ordinal" }).select(rank));
+function ordinal(rank) {
+  const forms = {
+    // Translators: These four are Unicode's ordinal forms "one", "two", "few" and "other". Most languages use only the last.
+    one: pgettext("ordinal: one", "%(rank)sst", { rank }),
+    two: pgettext("ordinal: two", "%(rank)snd", { rank }),
+    few: pgettext("ordinal: few", "%(rank)srd", { rank }),
+    other: pgettext("ordinal: other", "%(rank)sth", { rank }),
+  };
+  const form = new Intl.PluralRules(locale, { type: "ordinal" }).select(rank);
+  return Reflect.get(forms, form) ?? forms.other;
+}
 
 /** @type {(name: string, result: string, share: number, isDone?: boolean) => HTMLElement} */
 function row(name, result, share, isDone = false) {
@@ -98,21 +107,29 @@ export class Field {
   show(duel) {
     this.#duel = duel;
     const { climbing, finished, summits } = this.#others;
-    write("field-count", `${formatNumber(climbing)} climbing · ${formatNumber(finished)} done`);
+    const counts = [
+      ngettext("%(count)s climbing", "%(count)s climbing", climbing),
+      ngettext("%(count)s done", "%(count)s done", finished),
+    ];
+    write("field-count", counts.join(" · "));
     const isClimbing = duel.counts_on && duel.you.status === "playing" && !duel.you.left;
     const ahead = Object.entries(summits).filter(([moves]) => Number(moves) <= duel.you.round);
     const best = ahead.reduce((sum, [, count]) => sum + count, 1);
-    write("field-place", isClimbing ? `You can still be ${ordinal(best)}` : "");
+    // Translators: The place is an ordinal, such as "3rd".
+    const hope = gettext("You can still be %(place)s", { place: ordinal(best) });
+    write("field-place", isClimbing ? hope : "");
   }
 
   #drawOthers() {
     const { climbers, leaders } = this.#others;
     const climbing = climbers
       .filter(({ seat }) => seat !== this.#ownSeat)
-      .map(({ name, moves }) => row(name, `move ${moves}`, Math.min(moves / USUAL_MOVES, 0.97)));
+      .map(({ name, moves }) =>
+        row(name, gettext("move %(move)s", { move: moves }), Math.min(moves / USUAL_MOVES, 0.97)),
+      );
     const done = leaders.map(({ rank, name, result }) => row(`${rank}. ${name}`, result, 1, true));
     const rows = [...done.slice(0, 1), ...climbing, ...done.slice(1)].slice(0, ROWS);
-    const nobody = element("li", { className: "nobody" }, "Nobody else has begun yet.");
+    const nobody = element("li", { className: "nobody" }, gettext("Nobody else has begun yet."));
     byId("field-rows").replaceChildren(...(rows.length ? rows : [nobody]));
   }
 
@@ -125,9 +142,10 @@ export class Field {
   #countDown() {
     write("heat-countdown", this.isWaiting ? `${Math.ceil(msUntil(this.#startsAt) / 1000)}` : "");
     const at = this.#others.next_heat_at;
-    if (!at || this.#isLeaving) return write("result-night", "Back to the night");
+    if (!at || this.#isLeaving) return write("result-night", gettext("Back to the night"));
     const ms = msUntil(at);
-    write("result-night", `Next heat in ${Math.max(0, Math.ceil(ms / 1000))}`);
+    const seconds = Math.max(0, Math.ceil(ms / 1000));
+    write("result-night", gettext("Next heat in %(seconds)s", { seconds }));
     if (ms > LEAVE_EARLY_MS + this.#others.lead_ms) return;
     this.#isLeaving = true;
     host.go(byId("to-night").getAttribute("href"), { replace: true });

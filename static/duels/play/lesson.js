@@ -1,5 +1,6 @@
 // The lesson in the result dialog. A player's never leaves the page, which a night may yet need.
 import { byId, element, formatNumber, pageData } from "../../arcade/dom.js";
+import { formatDecimal, gettext, ngettext } from "../../arcade/language.js";
 import { host, pause } from "../../arcade/visit.js";
 import { costliestOf, Lesson, scaleOf } from "../../review/lesson.js";
 import { drawOdds, sayUnlucky } from "../../review/odds.js";
@@ -25,7 +26,7 @@ export async function showLesson({ id, seat, format, goal, you, opponent }, mayA
   while (!mayAsk()) await pause(LOOK_MS);
   const opinion = await awaitOpinion(`/api/v1/duels/${id}`);
   if (!opinion) {
-    byId("takeaway-wait").textContent = "The coach cannot review this game.";
+    byId("takeaway-wait").textContent = gettext("The coach cannot review this game.");
     return;
   }
   byId("takeaway-wait").hidden = true;
@@ -53,7 +54,9 @@ export async function showLesson({ id, seat, format, goal, you, opponent }, mayA
   };
   drawOdds(place, own, { names: [you.name], seat: 0, onMark: () => byId("try-again").click() });
   if (review.accuracy === null) return;
-  const accuracy = `Accuracy ${review.accuracy.toFixed(1)}`;
+  const accuracy = gettext("Accuracy %(accuracy)s", {
+    accuracy: formatDecimal(review.accuracy, 1),
+  });
   place.firstElementChild.append(element("span", { className: "muted" }, accuracy));
 }
 
@@ -66,15 +69,24 @@ function showCostliest({ choices, accuracy }, mistake, turn) {
   byId("costliest").hidden = false;
   byId("costliest-board").hidden = byId("try-again").hidden = !mistake;
   if (!mistake) {
-    byId("costliest-title").textContent = choices ? "No costly move" : "No move to judge";
+    byId("costliest-title").textContent = choices
+      ? gettext("No costly move")
+      : gettext("No move to judge");
     byId("costliest-text").textContent = choices
-      ? `The coach checked ${formatNumber(choices)} of your choices, and gives them ${Math.round(accuracy)} out of 100.`
-      : "The game ended before you had a choice to make.";
+      ? ngettext(
+          "The coach checked %(count)s of your choices, and gives it %(accuracy)s out of 100.",
+          "The coach checked %(count)s of your choices, and gives them %(accuracy)s out of 100.",
+          choices,
+          { accuracy: Math.round(accuracy) },
+        )
+      : gettext("The game ended before you had a choice to make.");
     return;
   }
-  const move = `Move ${formatNumber(mistake.round + 1)}`;
-  new BoardView(byId("costliest-board"), `Before ${move}`, turn).show(mistake.cells);
-  byId("costliest-title").textContent = `${move} cost the most`;
+  const move = formatNumber(mistake.round + 1);
+  new BoardView(byId("costliest-board"), gettext("Before move %(move)s", { move }), turn).show(
+    mistake.cells,
+  );
+  byId("costliest-title").textContent = gettext("Move %(move)s cost the most", { move });
   byId("costliest-text").textContent = pageData("on-the-path")
     ? mistake.reason
     : scaleOf(mistake).fall;
@@ -83,8 +95,10 @@ function showCostliest({ choices, accuracy }, mistake, turn) {
   byId("try-again").onclick = () => {
     byId("second-try").hidden = false;
     lesson.pose(mistake, turn);
-    lesson.explain(`${move}: you`);
-    lesson.start("Find a better move. Swipe the board, or use the arrows.");
+    lesson.explain((direction) =>
+      gettext("Move %(move)s: you played %(direction)s", { move, direction }),
+    );
+    lesson.start(gettext("Find a better move. Swipe the board, or use the arrows."));
     dialog.scrollTop = 0;
   };
   byId("leave-try").onclick = () => {

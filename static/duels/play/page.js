@@ -2,6 +2,7 @@
 import { explain, post } from "../../arcade/api.js";
 import { openDialog } from "../../arcade/dialog.js";
 import { byId, copyField, pageData, write } from "../../arcade/dom.js";
+import { gettext } from "../../arcade/language.js";
 import { knowTime, msUntil } from "../../arcade/time.js";
 import { host, later, mayTakeFocus, pause, repeat } from "../../arcade/visit.js";
 import { BoardView } from "../board.js";
@@ -28,11 +29,11 @@ const CELEBRATION_MS = 1500;
 const REFUSAL_MS = 5000;
 const TICK_MS = 1000;
 const CONNECTION_NOTES = {
-  offline: "Connection lost. Your moves are saved; reconnecting…",
-  unsaved: "Connection lost. Your last move is not saved yet, so keep this page open.",
-  gone: "This duel is private now. If it is yours, sign in again; if it is shared again, it carries on here.",
+  offline: gettext("Connection lost. Your moves are saved; reconnecting…"),
+  unsaved: gettext("Connection lost. Your last move is not saved yet, so keep this page open."),
+  gone: gettext("This duel is private now. If it is yours, sign in again; if it is shared again, it carries on here."),
 };
-const HTTP_NOTE = "Websockets are blocked on the way here, so play goes on over HTTP.";
+const HTTP_NOTE = gettext("Websockets are blocked on the way here, so play goes on over HTTP.");
 
 let snapshot = pageData("snapshot");
 let connectionState = "live";
@@ -47,13 +48,13 @@ const since = { you: Date.now(), opponent: Date.now() }; // Their last move, or 
 
 const isPlayer = words.isPlayer(snapshot);
 const nearSeat = snapshot.seat ?? 0;
-const nearView = new BoardView(byId("you-board"), isPlayer ? "Your board" : snapshot.you.name, turnFor(snapshot.format));
-const farView = snapshot.opponent && new BoardView(byId("opponent-board"), "The other board", nearView.turn);
+const nearView = new BoardView(byId("you-board"), isPlayer ? gettext("Your board") : snapshot.you.name, turnFor(snapshot.format));
+const farView = snapshot.opponent && new BoardView(byId("opponent-board"), gettext("The other board"), nearView.turn);
 const guide = isPlayer && snapshot.guided ? new Guide(nearView, showStop) : null;
 const clocks = {
   you: new Clock(byId("you-clock"), () => {
     cue("low");
-    say(`${byId("you-clock").textContent} left on your clock.`);
+    say(gettext("%(time)s left on your clock.", { time: byId("you-clock").textContent }));
   }),
   ...(farView && { opponent: new Clock(byId("opponent-clock")) }),
 };
@@ -75,8 +76,8 @@ const near = isPlayer
         timing.moveAnswered(before.round);
         say(words.move(before, after, nearView.turn));
       },
-      onStuck: (direction) => say(`Nothing moves ${nearView.turn.shown(direction)}.`),
-      onDropped: () => tell("Your last keys were not played: the board was still waiting for the site."),
+      onStuck: (direction) => say(words.stuck(nearView.turn.shown(direction))),
+      onDropped: () => tell(gettext("Your last keys were not played: the board was still waiting for the site.")),
     })
   : follower(nearView, snapshot.you, 0);
 
@@ -174,7 +175,7 @@ function tell(message) {
 }
 
 async function act(action, failure) {
-  if (await connection.act(action)) tell(`The site did not answer, so ${failure}. Try again.`);
+  if (await connection.act(action)) tell(failure);
 }
 
 async function begin({ currentTarget: button }, terms) {
@@ -205,11 +206,11 @@ listenForKeys(move, {
 });
 
 const clicks = {
-  retry: () => act("retry", "Jev is still paused"),
-  stop: () => act("stop", "the duel is still on"),
-  cancel: () => act("cancel", "the challenge still stands"),
-  "confirm-resign": () => act("resign", "you have not resigned"),
-  "confirm-switch": () => act("switch-to-practice", "Jev still has the seat"),
+  retry: () => act("retry", gettext("The site did not answer, so Jev is still paused. Try again.")),
+  stop: () => act("stop", gettext("The site did not answer, so the duel is still on. Try again.")),
+  cancel: () => act("cancel", gettext("The site did not answer, so the challenge still stands. Try again.")),
+  "confirm-resign": () => act("resign", gettext("The site did not answer, so you have not resigned. Try again.")),
+  "confirm-switch": () => act("switch-to-practice", gettext("The site did not answer, so Jev still has the seat. Try again.")),
   hint: () => say(guide.hint()),
   "choose-again": () => guide.takeBack(),
   insist: () => near.request(guide.giveWay()),

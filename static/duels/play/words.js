@@ -1,5 +1,7 @@
 // What the page says of a duel. `duel` is a snapshot whose sides are as the boards show them.
 import { formatNumber, pageData } from "../../arcade/dom.js";
+import { gettext, locale, ngettext, pgettext } from "../../arcade/language.js";
+import { directionName, levelName } from "../names.js";
 import { slide } from "../rules.js";
 
 const MILESTONE = 2048;
@@ -9,11 +11,11 @@ const SLOW_JEV_MS = 5000;
 const IDLE_MS = 60_000;
 
 /** Unicode's isolates keep a right-to-left name from reordering the sentence round it. */
-const named = (side) => (side.source === "engine" ? "The engine" : `\u2068${side.name}\u2069${side.recorded_at ? "'s recording" : ""}`);
+const named = (side) => `\u2068${side.name}\u2069`;
 const shortened = (side) => named({ ...side, name: side.name.replace(/^(.{11}).{2,}$/u, "$1…") });
-const capitalised = (word) => word[0].toUpperCase() + word.slice(1);
 
-const moves = (count) => `${formatNumber(count)} ${count === 1 ? "move" : "moves"}`;
+const moves = (count) => ngettext("%(count)s move", "%(count)s moves", count);
+const points = (count) => ngettext("%(count)s point", "%(count)s points", count);
 
 export const isPlayer = (duel) => duel.seat !== null;
 export const isOver = (duel) => duel.head !== null;
@@ -32,113 +34,151 @@ export const hasResult = (duel) => isOver(duel) || (isInHeat(duel) && !isPlaying
 export const isSettled = (duel) => Boolean(duel.verdict) && !["your_move", "waiting"].includes(duel.verdict.kind);
 
 export function lead(duel) {
-  if (duel.goal) return `Race to ${duel.goal}`;
-  if (isInHeat(duel)) return "The highest score leads";
+  if (duel.goal) return gettext("Race to %(goal)s", { goal: duel.goal });
+  if (isInHeat(duel)) return gettext("The highest score leads");
   const margin = duel.you.score - duel.opponent.score;
-  if (margin === 0) return "Tied";
+  if (margin === 0) return gettext("Tied");
   const leader = margin < 0 ? duel.opponent : duel.you;
-  const leads = isPlayer(duel) ? `You ${margin > 0 ? "lead" : "trail"}` : `${shortened(leader)} leads`;
-  return `${leads} by ${formatNumber(Math.abs(margin))}`;
+  const values = { name: shortened(leader), points: formatNumber(Math.abs(margin)) };
+  if (isPlayer(duel)) return margin > 0 ? gettext("You lead by %(points)s", values) : gettext("You trail by %(points)s", values);
+  if (leader.source === "engine") return gettext("The engine leads by %(points)s", values);
+  return leader.recorded_at ? gettext("%(name)s's recording leads by %(points)s", values) : gettext("%(name)s leads by %(points)s", values);
 }
 
 export function movesLeft(duel) {
   const { you, opponent } = duel;
   const left = duel.moves - (isPlaying(you) ? you : (opponent ?? you)).round;
-  if (wasNeverPlayed(duel)) return "Never played";
-  if (isOver(duel)) return `Over after ${moves(Math.max(you.round, opponent?.round ?? 0))}`;
-  if (duel.goal && !isPlaying(you)) return `${moves(you.round)} made`;
-  return duel.goal && left > FEW_MOVES ? `${moves(you.round)} made` : `${moves(left)} left`;
+  if (wasNeverPlayed(duel)) return gettext("Never played");
+  if (isOver(duel)) return ngettext("Over after %(count)s move", "Over after %(count)s moves", Math.max(you.round, opponent?.round ?? 0));
+  if (duel.goal && (!isPlaying(you) || left > FEW_MOVES)) return ngettext("%(count)s move made", "%(count)s moves made", you.round);
+  return ngettext("%(count)s move left", "%(count)s moves left", left);
 }
 
 export function tag(side, duel) {
-  if (side.source === "agent") return "agent";
-  if (side.level) return side.level;
-  if (side.recorded_at) return "recording";
+  if (side.source === "agent") return gettext("agent");
+  if (side.level) return levelName(side.level);
+  if (side.recorded_at) return gettext("recording");
   const isExpected = side.kind === "friend" && side.source && !isOver(duel);
-  return isExpected ? (side.present ? "here" : "away") : "";
+  return isExpected ? (side.present ? pgettext("a friend's presence", "here") : pgettext("a friend's presence", "away")) : "";
 }
 
 const loserOf = (duel) => ({ win: duel.opponent, loss: duel.you })[duel.outcome];
 
-export function stamp(side, duel) {
-  if (wasNeverPlayed(duel)) return "";
+function fate(side, duel) {
+  if (wasNeverPlayed(duel)) return null;
   // A winner who stops early, once their friend has left, has not given up.
-  if (side.left && isInHeat(duel)) return "Stopped";
-  if (side.left && (side === loserOf(duel) || !duel.outcome || duel.pairing)) return capitalised(side.left);
-  return { summit: "Summit!", blocked: "Blocked", move_cap: "Finished", out_of_time: "Out of time", stopped: "Took the win" }[side.status];
+  if (side.left && isInHeat(duel)) return "left";
+  if (side.left && (side === loserOf(duel) || !duel.outcome || duel.pairing)) return side.left;
+  return side.status;
 }
 
+export function stamp(side, duel) {
+  return {
+    left: pgettext("stamp on a board", "Stopped"),
+    resigned: pgettext("stamp on a board", "Resigned"),
+    expired: pgettext("stamp on a board", "Expired"),
+    summit: pgettext("stamp on a board", "Summit!"),
+    blocked: pgettext("stamp on a board", "Blocked"),
+    move_cap: pgettext("stamp on a board", "Finished"),
+    out_of_time: pgettext("stamp on a board", "Out of time"),
+    stopped: pgettext("stamp on a board", "Took the win"),
+  }[fate(side, duel)];
+}
+
+const dayOf = (duel) => new Date(duel.daily).toLocaleDateString(locale, { dateStyle: "medium", timeZone: "UTC" });
+
 export function standing(duel) {
-  if (duel.counts_on === "night") return "Game night";
-  if (duel.guided) return "Guided";
-  if (duel.goal && !duel.daily) return duel.rated ? "Rated" : "Summit";
-  const kind = duel.daily ? (isForFun(duel) ? "Daily, for fun" : duel.embargoed ? "Daily" : `Daily ${duel.daily}`) : duel.opponent.kind === "friend" ? "Friendly" : "Practice";
-  const counted = duel.ranked ? "High score" : kind;
-  return !duel.goal && duel.moves === pageData("constants").sprintLength ? `${counted} sprint` : counted;
+  if (duel.counts_on === "night") return gettext("Game night");
+  if (duel.guided) return gettext("Guided");
+  if (duel.goal && !duel.daily) return duel.rated ? gettext("Rated") : gettext("Summit");
+  const isSprint = !duel.goal && duel.moves === pageData("constants").sprintLength;
+  if (duel.ranked) return isSprint ? gettext("High score sprint") : gettext("High score");
+  if (isForFun(duel)) return gettext("Daily, for fun");
+  if (duel.daily) return duel.embargoed ? gettext("Daily") : gettext("Daily %(day)s", { day: dayOf(duel) });
+  if (duel.opponent.kind === "friend") return isSprint ? gettext("Friendly sprint") : pgettext("kind of duel", "Friendly");
+  return isSprint ? gettext("Practice sprint") : gettext("Practice");
 }
 
 export function situation(duel) {
   const { you, opponent, verdict } = duel;
   if (!verdict || duel.status === "waiting") return "";
-  if (isSettled(duel)) return isPlayer(duel) && isPlaying(you) && !isOver(duel) ? `${verdict.text} Play on if you like.` : verdict.text;
-  if (opponent?.paused) return `Jev is paused. ${opponent.paused}`;
-  if (!isPlayer(duel)) return opponent ? "You are watching, as of the slower player's move." : verdict.text;
-  if (jevIsSlow(duel)) return "Jev is slow to answer. You need not wait for it.";
+  if (isSettled(duel)) return isPlayer(duel) && isPlaying(you) && !isOver(duel) ? [verdict.text, gettext("Play on if you like.")].join(" ") : verdict.text;
+  if (opponent?.paused) return gettext("Jev is paused. %(reason)s", { reason: opponent.paused });
+  if (!isPlayer(duel)) return opponent ? gettext("You are watching, as of the slower player's move.") : verdict.text;
+  if (jevIsSlow(duel)) return gettext("Jev is slow to answer. You need not wait for it.");
   if (!isPlaying(you)) return verdict.text;
-  if (you.isOutOfTime) return "Your time is up.";
-  if (duel.counts_on === "night" && you.stillMs > IDLE_MS / 2) return "Keep moving: a minute without a move freezes your board.";
+  if (you.isOutOfTime) return gettext("Your time is up.");
+  if (duel.counts_on === "night" && you.stillMs > IDLE_MS / 2) return gettext("Keep moving: a minute without a move freezes your board.");
   if (you.stillMs > IDLE_MS && opponent && duel.deadline && !you.clock?.running && !duel.pairing && !duel.guided) {
-    const due = new Date(duel.deadline).toLocaleString([], { weekday: "long", hour: "numeric", minute: "2-digit" });
-    return `You can leave and come back. Move by ${due}, or it is a loss.`;
+    const due = new Date(duel.deadline).toLocaleString(locale, { weekday: "long", hour: "numeric", minute: "2-digit" });
+    return gettext("You can leave and come back. Move by %(due)s, or it is a loss.", { due });
   }
-  if (isLearning(duel) && !isPlaying(opponent)) return `The engine ${isAtSummit(opponent) ? "got there first" : "is stuck"}. Make ${duel.goal}, and you earn a star.`;
+  if (isLearning(duel) && !isPlaying(opponent)) {
+    return isAtSummit(opponent)
+      ? gettext("The engine got there first. Make %(goal)s, and you earn a star.", { goal: duel.goal })
+      : gettext("The engine is stuck. Make %(goal)s, and you earn a star.", { goal: duel.goal });
+  }
   if ((opponent && !isPlaying(opponent)) || (duel.pairing && !duel.rated)) return verdict.text;
   if (duel.daily && duel.embargoed && duel.msLeft < 30 * 60_000) {
-    return `This attempt ends at midnight UTC, in ${Math.max(1, Math.ceil(duel.msLeft / 60_000))} min.`;
+    return gettext("This attempt ends at midnight UTC, in %(minutes)s min.", { minutes: Math.max(1, Math.ceil(duel.msLeft / 60_000)) });
   }
   if (duel.pairing && you.round < 10) return pairing(duel);
-  if (you.round - opponent?.round > 3) return `${named(opponent)} is ${formatNumber(you.round - opponent.round)} moves behind you.`;
-  if (milestone(you, duel)) return `You made ${milestone(you, duel)}! The duel goes on.`;
-  if (opponent?.switched) return "The engine took over from Jev. This is practice now.";
-  if (you.round < 3 && isForFun(duel)) return `The tiles of ${duel.daily}, for fun. This run counts on no board.`;
-  if (you.clock && !you.clock.running) return `${aim(duel)} Your clock starts with your first move.`;
-  if (duel.guided && you.round < 8) return `Swipe, and equal tiles merge. ${aim(duel)}`;
-  return you.round < 3 ? "Swipe or use the arrows. Equal tiles merge." : "";
+  if (you.round - opponent?.round > 3) return behind(opponent, you.round - opponent.round);
+  if (milestone(you, duel)) return gettext("You made %(tile)s! The duel goes on.", { tile: milestone(you, duel) });
+  if (opponent?.switched) return gettext("The engine took over from Jev. This is practice now.");
+  if (you.round < 3 && isForFun(duel)) return gettext("The tiles of %(day)s, for fun. This run counts on no board.", { day: dayOf(duel) });
+  if (you.clock && !you.clock.running) return [aim(duel), gettext("Your clock starts with your first move.")].join(" ");
+  if (duel.guided && you.round < 8) return [gettext("Swipe, and equal tiles merge."), aim(duel)].join(" ");
+  return you.round < 3 ? gettext("Swipe or use the arrows. Equal tiles merge.") : "";
 }
 
-const aim = (duel) => `Build another ${pageData("missing-tile")}, then merge down the line.`;
+const aim = (duel) => gettext("Build another %(tile)s, then merge down the line.", { tile: pageData("missing-tile") });
 
-const recordedOn = (side) => new Date(side.recorded_at).toLocaleString([], { day: "numeric", month: "short", hour: "numeric", minute: "2-digit" });
+function behind(side, count) {
+  const name = named(side);
+  if (side.source === "engine") return ngettext("The engine is %(count)s move behind you.", "The engine is %(count)s moves behind you.", count);
+  if (side.recorded_at) return ngettext("%(name)s's recording is %(count)s move behind you.", "%(name)s's recording is %(count)s moves behind you.", count, { name });
+  return ngettext("%(name)s is %(count)s move behind you.", "%(name)s is %(count)s moves behind you.", count, { name });
+}
+
+const recordedOn = (side) => new Date(side.recorded_at).toLocaleString(locale, { day: "numeric", month: "short", hour: "numeric", minute: "2-digit" });
 
 function pairing({ you, opponent }) {
-  let who = `You are racing ${named(opponent)}${opponent.recorded_at ? `, of ${recordedOn(opponent)}` : ""}.`;
-  if (opponent.level) who = "You are playing the engine, at the level nearest your rating.";
-  return you.clock && !you.clock.running ? `${who} Your clock starts within a minute.` : who;
+  const name = named(opponent);
+  let who = gettext("You are racing %(name)s.", { name });
+  if (opponent.recorded_at) who = gettext("You are racing %(name)s's recording, of %(date)s.", { name, date: recordedOn(opponent) });
+  if (opponent.level) who = gettext("You are playing the engine, at the level nearest your rating.");
+  return you.clock && !you.clock.running ? [who, gettext("Your clock starts within a minute.")].join(" ") : who;
+}
+
+function wins(side) {
+  if (side.source === "engine") return gettext("The engine wins");
+  return side.recorded_at ? gettext("%(name)s's recording wins", { name: named(side) }) : gettext("%(name)s wins", { name: named(side) });
 }
 
 export function headline(duel) {
   const { verdict, you, opponent } = duel;
-  if (isInHeat(duel)) return isAtSummit(you) ? `${duel.goal} in ${moves(you.round)}!` : `${formatNumber(you.score)} points`;
-  if (isLearning(duel) && isAtSummit(you)) return `You made ${duel.goal}!`;
-  if (isLearning(duel) && !you.left) return `No ${duel.goal} this time`;
-  const ours = you.recorded_at ? "Your recording wins!" : "You win!";
+  if (isInHeat(duel)) return isAtSummit(you) ? ngettext("%(goal)s in %(count)s move!", "%(goal)s in %(count)s moves!", you.round, { goal: duel.goal }) : points(you.score);
+  if (isLearning(duel) && isAtSummit(you)) return gettext("You made %(goal)s!", { goal: duel.goal });
+  if (isLearning(duel) && !you.left) return gettext("No %(goal)s this time", { goal: duel.goal });
+  const ours = you.recorded_at ? gettext("Your recording wins!") : gettext("You win!");
   return {
-    won: isPlayer(duel) ? ours : `${named(you)} wins`,
-    lost: `${named(opponent)} wins`,
-    drawn: "A draw",
-    withdrawn: "Challenge cancelled",
-    declined: "Challenge declined",
-    expired: wasNeverPlayed(duel) ? "Challenge expired" : "This duel expired",
-  }[verdict?.kind] ?? "Your board is done";
+    won: isPlayer(duel) ? ours : wins(you),
+    lost: wins(opponent),
+    drawn: gettext("A draw"),
+    withdrawn: gettext("Challenge cancelled"),
+    declined: gettext("Challenge declined"),
+    expired: wasNeverPlayed(duel) ? gettext("Challenge expired") : gettext("This duel expired"),
+  }[verdict?.kind] ?? gettext("Your board is done");
 }
 
 export function rematch(duel) {
-  if (duel.pairing) return "Play anyone";
-  if (isLearning(duel)) return "Climb again";
-  if (duel.rematch) return "Join the rematch";
-  if (wasNeverPlayed(duel)) return "Challenge again";
-  if (duel.opponent?.switched) return "Rematch the engine";
-  return duel.daily ? "Play this day again" : "Rematch";
+  if (duel.pairing) return gettext("Play anyone");
+  if (isLearning(duel)) return gettext("Climb again");
+  if (duel.rematch) return gettext("Join the rematch");
+  if (wasNeverPlayed(duel)) return gettext("Challenge again");
+  if (duel.opponent?.switched) return gettext("Rematch the engine");
+  return duel.daily ? gettext("Play this day again") : gettext("Rematch");
 }
 
 export function nextLevel(duel) {
@@ -148,26 +188,53 @@ export function nextLevel(duel) {
 
 export function aftermath(duel) {
   if (wasNeverPlayed(duel) || !isOver(duel) || duel.verified === false || isLearning(duel)) return "";
-  if (duel.verified === null) return "Checking the journal…";
-  return `Replayed and verified${duel.published && duel.on_board ? `, and on the ${duel.ranked ? "high scores" : `${duel.counts_on} board`}` : ""}.`;
+  if (duel.verified === null) return gettext("Checking the journal…");
+  const boards = {
+    ranked: gettext("Replayed and verified, and on the high scores."),
+    practice: gettext("Replayed and verified, and on the practice board."),
+    daily: gettext("Replayed and verified, and on the daily board."),
+    night: gettext("Replayed and verified, and on the night board."),
+  };
+  return (duel.published && duel.on_board && boards[duel.ranked ? "ranked" : duel.counts_on]) || gettext("Replayed and verified.");
 }
 
 /** A side's end, as a figure and what it is of. */
 export function ending(side, duel) {
-  if (isAtSummit(side)) return [moves(side.round), `${formatNumber(side.score)} points`];
-  return [formatNumber(side.score), `points${duel.goal ? `, ${stamp(side, duel)?.toLowerCase() ?? "playing"} at move ${side.round}` : ""}`];
+  if (isAtSummit(side)) return [moves(side.round), points(side.score)];
+  // Translators: This and the like stand under a score, which chooses the plural.
+  if (!duel.goal) return [formatNumber(side.score), ngettext("point", "points", side.score)];
+  const at = { move: formatNumber(side.round) };
+  const details = {
+    left: ngettext("point, stopped at move %(move)s", "points, stopped at move %(move)s", side.score, at),
+    resigned: ngettext("point, resigned at move %(move)s", "points, resigned at move %(move)s", side.score, at),
+    expired: ngettext("point, expired at move %(move)s", "points, expired at move %(move)s", side.score, at),
+    blocked: ngettext("point, blocked at move %(move)s", "points, blocked at move %(move)s", side.score, at),
+    move_cap: ngettext("point, finished at move %(move)s", "points, finished at move %(move)s", side.score, at),
+    out_of_time: ngettext("point, out of time at move %(move)s", "points, out of time at move %(move)s", side.score, at),
+    stopped: ngettext("point, took the win at move %(move)s", "points, took the win at move %(move)s", side.score, at),
+    playing: ngettext("point, playing at move %(move)s", "points, playing at move %(move)s", side.score, at),
+  };
+  return [formatNumber(side.score), details[fate(side, duel)] ?? details.playing];
 }
 
 /** For a screen reader: what a move of the player's own did. */
 export function move(before, after, turn) {
-  if (after.round !== before.round + 1) return "The board has moved on.";
+  if (after.round !== before.round + 1) return gettext("The board has moved on.");
   const slid = slide(before.cells, after.last_move);
   const cell = after.cells.findIndex((value, index) => value !== slid.cells[index]);
   const merged = slid.paths.filter((path) => path.merges).map(({ to }) => slid.cells[to]);
-  const merges = merged.length ? ` Made ${merged.join(" and ")}.` : "";
-  const place = `row ${Math.floor(turn.cell(cell) / 4) + 1}, column ${(turn.cell(cell) % 4) + 1}`;
-  return `${capitalised(turn.shown(after.last_move))}.${merges} New ${after.cells[cell]} in ${place}.`;
+  // Translators: The tiles that a move's merges made, as in "Made 8 and 16."
+  const merges = merged.length ? [gettext("Made %(tiles)s.", { tiles: new Intl.ListFormat(locale).format(merged.map(String)) })] : [];
+  const spawn = { tile: after.cells[cell], row: Math.floor(turn.cell(cell) / 4) + 1, column: (turn.cell(cell) % 4) + 1 };
+  return [`${directionName(turn.shown(after.last_move))}.`, ...merges, gettext("New %(tile)s in row %(row)s, column %(column)s.", spawn)].join(" ");
 }
 
-export const score = (duel, clock) =>
-  `${duel.you.score} ${duel.opponent ? `to ${duel.opponent.score}` : "points"}. ${lead(duel)}. ${movesLeft(duel)}.${duel.you.clock ? ` ${clock} on the clock.` : ""}`;
+export const stuck = (shown) =>
+  ({ up: gettext("Nothing moves up."), right: gettext("Nothing moves right."), down: gettext("Nothing moves down."), left: gettext("Nothing moves left.") })[shown];
+
+export function score(duel, clock) {
+  // Translators: Two scores, as in "120 to 96".
+  const scores = duel.opponent ? gettext("%(ours)s to %(theirs)s", { ours: duel.you.score, theirs: duel.opponent.score }) : points(duel.you.score);
+  const time = duel.you.clock ? [gettext("%(time)s on the clock.", { time: clock })] : [];
+  return [`${scores}. ${lead(duel)}. ${movesLeft(duel)}.`, ...time].join(" ");
+}
