@@ -47,7 +47,7 @@ def test_a_spectator_follows_a_game_to_its_review_and_replays_it(start_site, new
     assert tiles(opened.locator("#board")) == tiles_of(states[-1])
     post("act", command="resign")
     post("finish", rating=7, review="Short and sweet.")
-    expect(opened.locator("main")).to_contain_text(re.compile("Resigned with.*sweet", re.S))
+    expect(opened.locator("main")).to_contain_text(re.compile("Resigned · .*sweet", re.S))
     expect(page.get_by_text("Short and sweet.")).to_be_visible()
     expect(page.locator(".solo-best")).to_contain_text(str(states[-1]["score"]))
     assert accessibility_problems(page) == []
