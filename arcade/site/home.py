@@ -3,7 +3,6 @@ from typing import Any
 from django.conf import settings
 from django.http import HttpRequest, HttpResponseBase
 from django.shortcuts import render
-from django.utils.translation import get_language
 from django.views.decorators.csrf import ensure_csrf_cookie
 
 from arcade.accounts.callers import caller_of
@@ -36,8 +35,8 @@ def home(request: HttpRequest) -> HttpResponseBase:
 
 
 def _lists() -> dict[str, Any]:
-    """The template keeps what it drew for each `revision`, and otherwise calls `read_lists`."""
-    return {"revision": (reading.revision(), get_language()), "read_lists": _read_lists}
+    """The template keeps what it drew for each revision, and only otherwise calls `read_lists`."""
+    return {"revision": reading.revision(), "read_lists": _read_lists}
 
 
 def _read_lists() -> dict[str, Any]:

@@ -25,6 +25,8 @@ async def until(condition):
 
 
 class Socket:
+    language = "en"
+
     def __init__(self, kind=Feed):
         self.heard, self.task = [], asyncio.create_task(self.stay_in(kind))
 

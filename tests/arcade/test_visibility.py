@@ -47,6 +47,7 @@ ACTIONS = {
 CLOSED = {
     "/accounts/discord/login/": 302,
     "/accounts/discord/login/callback/": 401,
+    "/accounts/language": 302,
     "/accounts/logout/": 302,
     "/api/v1/activity/night": 401,
     "/api/v1/duels": 401,

@@ -20,7 +20,7 @@ pytestmark = [pytest.mark.django_db, pytest.mark.once]  # A caller hands back it
 
 
 def refuse():
-    raise TooLarge("1 MB")
+    raise TooLarge("The file holds more than 1 MB.")
 
 
 def die_once(mark):

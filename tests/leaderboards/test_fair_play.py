@@ -61,7 +61,7 @@ def test_a_copy_is_held_and_its_player_told_until_a_moderator_and_the_host_allow
     assert "Copy your result" not in cy.client.get("/daily").text
     community.type("2048-mod", MOD)
     page = community.mod.client.get(PAGE).text
-    assert ("Its moves repeat" in page, "Second account" in page) == (True, False)
+    assert ("its moves repeat" in page, "Second account" in page) == (True, False)
 
     finish = cy.player.finishes.get()
     community.moderate(f"allow {finish.pk}")

@@ -162,7 +162,11 @@ def is_valid_button(button):
 
 def is_valid_command(command):
     return all(
-        re.fullmatch(r"[-_a-z0-9]{1,32}", part["name"]) and 0 < len(part["description"]) <= 100
+        re.fullmatch(r"[-_a-z0-9]{1,32}", part["name"])
+        and all(
+            0 < len(words) <= 100
+            for words in (part["description"], *part.get("description_localizations", {}).values())
+        )
         for part in (command, *command.get("options", []))
     )
 
