@@ -42,7 +42,8 @@ class Partition(models.Model):
         ]
 
     def __str__(self) -> str:
-        via = f"via {self.provider_host}" if self.provider_host not in ("", TYPESAFE_HOST) else ""
+        host = self.provider_host
+        via = _("via %(host)s") % {"host": host} if host not in ("", TYPESAFE_HOST) else ""
         length = _("sprint") if self.move_cap == SPRINT_LENGTH else _("full length")
         terms = [self.day, level_name(self.level), length, self.model, via, self.policy, self.rules]
         return " · ".join(filter(None, terms))

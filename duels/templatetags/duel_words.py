@@ -1,4 +1,9 @@
+from datetime import datetime
+
 from django import template
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
+from django.utils.timesince import timeuntil
 
 from arcade.base.retelling import retold
 from duels import names
@@ -7,3 +12,10 @@ register = template.Library()
 register.filter(names.direction_name)
 register.filter(names.level_name)
 register.filter(retold)
+
+
+@register.filter
+def countdown(moment: datetime) -> SafeString:
+    """`countdown.js` keeps it true."""
+    face = '<time data-countdown datetime="{}">{}</time>'
+    return format_html(face, moment.isoformat(), timeuntil(moment))

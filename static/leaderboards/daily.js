@@ -5,7 +5,7 @@ import { gettext, locale } from "../arcade/language.js";
 const LATE_MINUTES = 10;
 
 countDown((minutes) => byId("late")?.toggleAttribute("hidden", minutes >= LATE_MINUTES));
-const clock = byId("time-left");
+const clock = document.querySelector("#time-left time");
 if (clock) {
   const localTime = new Date(clock.dateTime).toLocaleTimeString(locale, { timeStyle: "short" });
   byId("local-end").textContent = gettext("The day ends at midnight UTC, which is %(time)s for you.", { time: localTime });

@@ -149,7 +149,7 @@ export class NightView {
     const best = isOver ? night.players.filter(({ points }) => points).slice(0, 3) : [];
     fill(byId("podium"), best.map(step));
     this.#boards.show(night);
-    const round = Math.max(...night.boards.map((board) => board.round));
+    const round = Math.max(0, ...night.boards.map((board) => board.round));
     write(
       "night-horizon",
       gettext("After move %(move)s. Boards show only as far as the slowest player.", {
