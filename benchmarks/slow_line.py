@@ -16,13 +16,15 @@ from tests.duels.remote import Remote
 
 RUNS = 3
 DELAY_MS = 300
+MOST_TRIPS = {"cold": 4, "warm": 2}
+LOCALES = ("en-US", "pt-BR")  # Any but English also loads its catalogue.
 NOTE_SOCKET = """WebSocket = class extends WebSocket {
   constructor(...given) { super(...given); window.openedAt ??= performance.now(); }
 }"""
 
 
-def cold_and_warm_ms(browser: Browser, guest: Remote, delay_ms: int) -> list[float]:
-    with browser.new_context(**PHONE) as context:
+def cold_and_warm_ms(browser: Browser, guest: Remote, delay_ms: int, locale: str) -> list[float]:
+    with browser.new_context(**PHONE, locale=locale) as context:
         session = {"name": "sessionid", "value": guest.http.cookies["sessionid"]}
         context.add_cookies([session | {"url": guest.site.url}])
         page = context.new_page()
@@ -44,14 +46,18 @@ def main() -> None:
     with throwaway_site() as site, sync_playwright() as playwright:
         browser, guest = chromium.launch(playwright), Remote(site)
         guest.start(format="summit")
-        quick, slow = (
-            [*zip(*(cold_and_warm_ms(browser, guest, delay) for _ in range(RUNS)), strict=True)]
-            for delay in (0, DELAY_MS)
-        )
-    for cache, most, base, delayed in zip(("cold", "warm"), (4, 2), quick, slow, strict=True):
-        trips = (median(delayed) - median(base)) / DELAY_MS
-        line = f"With a {cache} cache: {median(delayed):.0f} ms, {trips:.1f} round trips"
-        targets.check(f"{line} (at most {most})", trips <= most)
+        for locale in LOCALES:
+            quick, slow = (
+                zip(
+                    *(cold_and_warm_ms(browser, guest, delay, locale) for _ in range(RUNS)),
+                    strict=True,
+                )
+                for delay in (0, DELAY_MS)
+            )
+            for (cache, most), base, delayed in zip(MOST_TRIPS.items(), quick, slow, strict=True):
+                trips = (median(delayed) - median(base)) / DELAY_MS
+                line = f"{locale}, {cache} cache: {median(delayed):.0f} ms, {trips:.1f} round trips"
+                targets.check(f"{line} (at most {most})", trips <= most)
     targets.exit()
 
 

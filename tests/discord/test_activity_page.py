@@ -16,6 +16,7 @@ from tests import chromium
 from tests.conftest import PHONE
 from tests.duels.pages import cells, press, wait_for_spawn
 from tests.duels.players import person
+from tests.languages.test_readers import said as in_language
 from tests.site import wait_for
 from tests.standins.discord import ADA, BO, CHANNEL
 from tests.standins.discord_frame import FrameStandIn
@@ -182,3 +183,18 @@ def test_a_reload_comes_back_to_its_page_and_the_chat_keeps_its_keys(
 def test_a_refusal_is_told_from_a_wrong_set_up(site, discord, proxy, new_page, cause, words):
     frame = framed(new_page(), proxy.address(discord.launch(), fails=cause))
     expect(frame.locator("#trouble")).to_contain_text(words)
+
+
+def test_it_speaks_the_players_language_in_discord_until_settings_says_otherwise(
+    site, discord, proxy, new_page
+):
+    page = new_page(locale="fr")
+    launches = [discord.launch(ADA | {"locale": "pt-BR"}) for _ in range(3)]
+    codes = {"code": ",".join(launch["code"] for launch in launches)}
+    frame = framed(page, proxy.address(launches[0] | codes))
+    expect(frame.locator("#gather")).to_have_text(in_language("pt-br", "Game night"))
+    expect(frame.locator("main")).to_contain_text(in_language("pt-br", "Play"))
+    frame.locator("#open-settings").click()
+    frame.locator("[name=language]").select_option("es")
+    expect(frame.locator("#gather")).to_have_text(in_language("es", "Game night"))
+    expect(frame.locator("main")).to_contain_text(in_language("es", "Play"))

@@ -56,6 +56,14 @@ def test_it_is_off_by_default_and_takes_manage_server(community, theirs):
     assert not Channel.objects.get(pk="58").is_approved
 
 
+def test_a_channel_that_the_host_withdrew_is_theirs_alone_to_approve(theirs, admin_client):
+    admin_client.post("/admin/communities/channel/56/change/", {"name": "games"})
+    assert "Ask the site's host" in said(theirs.press(theirs.offer))
+    assert "components" not in theirs.type()["data"]
+    admin_client.post("/admin/communities/channel/56/approve/")
+    assert "yours alone" in said(theirs.type())
+
+
 @pytest.mark.usefixtures("jev")
 def test_it_spends_no_jev_until_the_host_says_so(community, theirs):
     def may_play(browser):

@@ -14,6 +14,7 @@ from arcade.discord.models import Channel, Exclusion, Server
 from arcade.flows import places
 from arcade.operations import erasure, retention
 from arcade.operations.models import RetentionRun
+from duels.heats import planning
 from duels.heats.models import Act, Night, Report
 from duels.heats.scene import draw
 from duels.models import Duel
@@ -111,6 +112,15 @@ def test_a_moderator_runs_anyones_night_and_can_undo_each_step(community):
         ("Mo", "end"),
         ("Ada", "start"),
     ]
+
+
+def test_a_reopened_night_counts_against_the_limit(community, monkeypatch):
+    monkeypatch.setattr(planning, "MOST_PENDING_FOR_MODERATORS", 1)
+    first = community.night(by=MOD, when="1h")
+    community.moderate(f"end {first.id}")
+    community.night(by=MOD, when="2h")
+    assert "End one first" in community.moderate(f"reopen {first.id}")[0]
+    assert Night.objects.filter(ended_at=None).count() == 1
 
 
 def test_points_podiums_and_posts_follow_an_exclusion_and_its_undoing(played):

@@ -1,0 +1,155 @@
+"""A player's way round the site, in any language. Each stop yields its name and its page."""
+
+from django.utils import timezone
+from playwright.sync_api import expect
+
+from duels.game.rules.board import legal_moves
+from duels.game.study import guide
+from duels.game.study.lessons import LESSONS
+from duels.heats.models import Finish, NightHeat
+from duels.models import Duel
+from tests.conftest import PHONE
+from tests.duels.pages import opened_duel, press, stored_board, way_to_the_summit
+from tests.duels.players import Browser
+from tests.site import wait_for
+from tests.standins.discord import GUILD
+
+
+class Walk:
+    def __init__(self, site, new_page, **options):
+        self.site, self.new_page, self.options = site, new_page, PHONE | options
+
+    def page(self, player=None):
+        page = self.new_page(**self.options)
+        if player:
+            key = Browser(player).client.session.session_key
+            page.context.add_cookies([{"name": "sessionid", "value": key, "url": self.site.url}])
+        return page
+
+    def visit(self, page, *paths):
+        for path in paths:
+            page.goto(self.site.url + path, wait_until="networkidle")
+            yield path, page
+
+    def first_climb(self, page):
+        yield from self.visit(page, "/")
+        page.locator("form[data-starts] .primary").first.tap()
+        duel = opened_duel(page)
+        yield "the first climb", page
+        has_been_stopped = False
+        for direction in way_to_the_summit(duel):
+            board = stored_board(duel)
+            stops = guide.advice(board.cells, duel.format.goal)["stops"]
+            if stops and not has_been_stopped:
+                has_been_stopped = True
+                press(page, next(iter(stops)))
+                expect(page.locator("#stopped")).to_be_visible()
+                yield "the guide", page
+                page.locator("#choose-again").tap()
+            move(page, duel, direction, insists=direction in stops)
+        expect(page.locator("#result-learn")).to_be_visible()
+        wait_for(lambda: Duel.objects.get(pk=duel.pk).verified, what="its verification")
+        page.wait_for_timeout(1500)
+        yield "its result", page
+        yield from self.visit(page, "/", "/learn", "/learn/corner")
+        press(page, LESSONS["corner"].positions[0].wrong_moves[0])
+        expect(page.locator("#lesson-board .marked")).to_be_visible()
+        yield "a wrong answer", page
+
+    def careless_duel(self, page, **terms):
+        """With mistakes for the coach, who then fills the deck."""
+        duel = self.start(page, **terms)
+        yield "a duel", page
+        yield from give_up(page, duel, moves=14)
+        wait_for(lambda: Duel.objects.filter(pk=duel.pk, study__opinion__isnull=False).exists())
+        page.wait_for_timeout(1500)
+        yield "a result", page
+        if not duel.is_heat:
+            yield from self.replay(page, duel)
+
+    def replay(self, page, duel):
+        page.goto(f"{self.site.url}/duels/{duel.id}/replay", wait_until="networkidle")
+        for tab in page.get_by_role("tab").all():
+            tab.click()
+            page.wait_for_timeout(700)
+            if page.locator("#verify").is_visible():
+                page.locator("#verify button").click()
+                expect(page.locator("#report li").first).to_be_visible()
+            yield f"the replay's {tab.get_attribute('aria-controls')}", page
+
+    def start(self, page, **terms):
+        page.goto(f"{self.site.url}/play")
+        token = {each["name"]: each["value"] for each in page.context.cookies()}["csrftoken"]
+        address = f"{self.site.url}/api/v1/duels"
+        begun = page.request.post(address, data=terms, headers={"X-CSRFToken": token}).json()
+        page.goto(f"{self.site.url}/duels/{begun['id']}", wait_until="networkidle")
+        return Duel.objects.get(pk=begun["id"])
+
+    def challenge(self, maker, friend):
+        duel = self.start(maker, opponent="friend", format="summit")
+        yield "a challenge", maker
+        yield from self.visit(friend, f"/duels/{duel.id}?invite={duel.invite}")
+        friend.locator("main .primary").first.tap()
+        opened_duel(friend)
+        yield "a friend's duel", friend
+        yield from self.visit(maker, "/")
+        friend.locator("#resign").tap()
+        friend.locator("#confirm-resign").tap()
+        expect(friend.locator("#resign")).to_be_hidden()
+        yield "a resigned duel", friend
+
+    def night(self, night, host, guest):
+        screen = self.new_page(**self.options)
+        yield from self.visit(screen, night.get_absolute_url())
+        for page in (host, guest):
+            yield from self.visit(page, night.get_absolute_url())
+            page.locator("#join-button").tap()
+        expect(host.locator("#night-count")).to_contain_text("2")
+        yield "the lobby", host
+        yield from self.visit(screen, f"{night.get_absolute_url()}/screen")
+        host.locator("#start-night").tap()
+        wait_for(NightHeat.objects.exists, what="the heat")
+        guest.wait_for_timeout(1000)
+        yield "the countdown", guest
+        NightHeat.objects.update(starts_at=timezone.now())
+        duels = [opened_duel(page) for page in (host, guest)]
+        expect(host.locator("#heat-countdown")).to_be_hidden()
+        yield from give_up(host, duels[0], moves=12)
+        host.locator("#result-night").tap()
+        expect(host.locator("#night-boards .board")).to_have_count(2)
+        yield "watching the heat", host
+        yield "the big screen", screen
+        yield from give_up(guest, duels[1], moves=1)
+        while not host.locator("#podium").is_visible():
+            NightHeat.objects.update(doors_close_at=None)
+            host.wait_for_timeout(200)
+        yield "the podium", host
+        reported = Finish.objects.get(duel=duels[1])
+        yield from self.visit(host, f"/results/{reported.pk}/report")
+        host.locator("main [name=reason]").fill("Çà")
+        host.locator("main form .primary").tap()
+        host.wait_for_url("**/nights/*")
+        yield "a report's thanks", host
+        moderating = f"/servers/{GUILD}/mod"
+        yield from self.visit(host, "/nights", f"/servers/{GUILD}", moderating)
+        yield from self.visit(host, f"{moderating}?player={reported.player_id}")
+
+
+def move(page, duel, direction, *, insists=False):
+    round_ = stored_board(duel).round
+    press(page, direction)
+    if insists:
+        page.locator("#insist").tap()
+    wait_for(lambda: page.evaluate("1") and stored_board(duel).round > round_, what="the move")
+
+
+def give_up(page, duel, moves):
+    for number in range(moves):
+        legal = legal_moves(stored_board(duel).cells)
+        move(page, duel, legal[-1] if duel.is_heat or number < 8 else legal[number % len(legal)])
+    yield "in play", page
+    if not page.locator("#result").is_visible():
+        page.locator("#resign").tap()
+        page.locator("#confirm-resign").tap()
+    expect(page.locator("#result")).to_be_visible()
+    yield "after resigning", page
