@@ -9,9 +9,8 @@ from django.db import transaction
 from django.utils import timezone
 
 from arcade.accounts.models import Player
-from arcade.accounts.visibility import withheld
 from arcade.base.errors import Refusal
-from blocks import allowances, news, storage
+from blocks import allowances, news, notices, storage
 from blocks.models import Builder, ChatLine, Island, Notice, Sign, StatusUpdate
 from blocks.society import StoredSociety
 from blocks.world import batch
@@ -21,7 +20,6 @@ from blocks.world.moving import settled
 from blocks.world.turn import Figure, Turn
 
 NEW_CHAT = 20
-NOTICES = 20
 FIGURES = ("score", "mined", "placed", "crafted")
 
 
@@ -35,7 +33,15 @@ class Played:
     turn: Turn
     results: list[batch.Result]
     new_chat: list[ChatLine]
-    notices: list[Notice]
+    notices: list[str]
+
+
+@dataclass
+class Tried(Played):
+    """`results` are what would really happen. `turn` is as if no materials were lacking."""
+
+    with_materials: list[batch.Result]
+    before: Turn
 
 
 def builder_of(player: Player, world: Island) -> Builder:
@@ -56,6 +62,7 @@ def begin_turn(builder: Builder, world: Island) -> Turn:
         Counter(builder.inventory),
         StoredSociety(builder, world.spawn),
         Random(),
+        builder.score,
     )
 
 
@@ -68,16 +75,23 @@ def _check_count(lines: list[str]) -> None:
 
 
 @transaction.atomic
-def try_commands(player: Player, lines: list[str], stop_on_error: bool = False) -> Played:
-    """A dry run. Materials that the builder lacks are lent, so that all of its needs show."""
+def try_commands(player: Player, lines: list[str], stop_on_error: bool = False) -> Tried:
+    """A dry run. It is made with any missing materials lent, so that all of its needs show, and
+    then if need be without, so that no command is said to work which would not."""
     _check_count(lines)
     world = storage.island()
     builder = _arrive(player, world)
-    turn = begin_turn(builder, world)
-    turn.lent = Counter()
-    results = batch.run_batch(turn, lines, stop_on_error)
+
+    def attempt(lends: bool) -> tuple[Turn, list[batch.Result]]:
+        turn = begin_turn(builder, world)
+        turn.is_trial, turn.lent = True, Counter() if lends else None
+        return turn, batch.run_batch(turn, lines, stop_on_error)
+
+    turn, hoped = attempt(lends=True)
+    results = attempt(lends=False)[1] if turn.lent else hoped
+    waiting, before = notices.peek(builder), begin_turn(builder, world)
     transaction.set_rollback(True)  # A newcomer has not even arrived.
-    return Played(builder, turn, results, [], [])
+    return Tried(builder, turn, results, [], waiting, hoped, before)
 
 
 @transaction.atomic
@@ -103,7 +117,8 @@ def run_commands(player: Player, lines: list[str], stop_on_error: bool = False) 
         builder.refresh_from_db(fields=["score"])
     fallen, signs = _save_falls(turn), _save_signs(builder, turn)
     _save_gifts(builder, turn)
-    _save_trust(builder, turn)  # Last of the three: a reader locks their row, then their notices.
+    _save_alterations(builder, turn)
+    _save_trust(builder, turn)  # Last of these: a reader locks their row, then their notices.
     chat = ChatLine.objects.bulk_create(ChatLine(builder=builder, text=text) for text in turn.said)
     builder.x, builder.y, builder.z = turn.me.at
     builder.inventory = turn.carried
@@ -143,12 +158,7 @@ def _finish(builder: Builder, turn: Turn, results: list[batch.Result], fields: l
     builder.last_seen = timezone.now()
     # Saved before the notices are read: a giver locks this row first too, so none is missed.
     builder.save(update_fields=[*fields, "chat_read", "last_seen"])
-
-    waiting = builder.notices.exclude(withheld("sender__player"))
-    notices = list(waiting.select_related("sender__player").order_by("id")[:NOTICES])
-    if notices:
-        Notice.objects.filter(id__in=[notice.pk for notice in notices]).delete()
-    return Played(builder, turn, results, new_chat, notices)
+    return Played(builder, turn, results, new_chat, notices.take(builder))
 
 
 def _save_gifts(giver: Builder, turn: Turn) -> None:
@@ -161,30 +171,24 @@ def _save_gifts(giver: Builder, turn: Turn) -> None:
     for builder in receivers:
         builder.inventory = dict(parcels[builder.pk] + Counter(builder.inventory))
     Builder.objects.bulk_update(receivers, ["inventory"])
-
-    for unread in Notice.objects.filter(sender=giver, builder__in=parcels):
-        if unread.item in parcels[unread.builder_id]:
-            parcels[unread.builder_id][unread.item] += unread.count
-    Notice.objects.bulk_create(
-        [
-            Notice(builder_id=receiver_id, sender=giver, item=item, count=count)
-            for receiver_id, parcel in parcels.items()
-            for item, count in parcel.items()
-        ],
-        update_conflicts=True,
-        unique_fields=["builder", "sender", "item"],
-        update_fields=["count"],
-    )
+    notices.of_gifts(giver, parcels)
 
 
 def _save_trust(builder: Builder, turn: Turn) -> None:
     if granted := [who for who, name in turn.trust.items() if name]:
         builder.trusted.add(*granted)
-        notices = [Notice(builder_id=who, sender=builder) for who in granted]
-        Notice.objects.bulk_create(notices, ignore_conflicts=True)
+        notices.of_trust(builder, granted)
     if ended := [who for who, name in turn.trust.items() if not name]:
         builder.trusted.remove(*ended)
-        Notice.objects.filter(sender=builder, builder__in=ended, item="").delete()
+        notices.withdraw_trust(builder, ended)
+
+
+def _save_alterations(builder: Builder, turn: Turn) -> None:
+    if not turn.alterations:
+        return
+    notices.of_alterations(builder, turn.alterations)
+    built_for = {owner for owner, kind in turn.alterations if kind == Notice.Kind.PLACED}
+    builder.hosts.add(*built_for & turn.society.trusting)
 
 
 def _save_falls(turn: Turn) -> list[Builder]:
@@ -208,12 +212,12 @@ def _save_signs(builder: Builder, turn: Turn) -> list[Sign]:
 
 
 @transaction.atomic
-def post_status(player: Player, stars: int, text: str) -> StatusUpdate:
-    """The review takes the place of the agent's earlier one."""
+def post_status(player: Player, stars: int, text: str) -> tuple[StatusUpdate, list[str]]:
+    """The review takes the place of the agent's earlier one. Also hands over its notices."""
     world = storage.lock()
     builder = _arrive(player, world)
     figures = {name: getattr(builder, name) for name in FIGURES}
     builder.reviews.all().delete()
     review = StatusUpdate.objects.create(builder=builder, stars=stars, text=text, **figures)
     _announce(builder, world, reviews=[news.review(review)])
-    return review
+    return review, notices.take(builder)

@@ -13,14 +13,13 @@ from arcade.accounts.models import Player
 from arcade.base.errors import Refusal
 from arcade.base.text import one_line
 from arcade.base.types import Json
-from blocks import actions, pictures, storage
-from blocks.models import Builder, ChatLine, Notice
+from blocks import actions, notices, pictures, showcase, storage
+from blocks.models import Builder, ChatLine
 from blocks.world import batch, limits, looking
 from blocks.world.crafting import amounts, first_step, plan
-from blocks.world.geometry import Box
+from blocks.world.grid import bounds_of
 from blocks.world.moving import ground_under
 from blocks.world.turn import Turn
-from blocks.world.words import quoted
 
 RECENT_CHAT = 10
 MOST_CHAT = 100
@@ -34,7 +33,9 @@ class Commands(Schema):
     command: Lines = Field(None, description="A single command.")
     brief: bool = Field(False, description="Leave out `results_text` and each result's `data`.")
     stop_on_error: bool = Field(False, description="Run nothing after a command that fails.")
-    dry_run: bool = Field(False, description="Change nothing, and say what it would take and do.")
+    dry_run: bool = Field(
+        False, description="Change nothing, and say what it would take, do and look like."
+    )
 
     def lines(self) -> list[str]:
         single = [self.command] if isinstance(self.command, str) else self.command or []
@@ -80,46 +81,57 @@ def commands(agent: Player, body: Commands) -> Json:
         "failed": failed,
         "player": _player(played.builder, played.turn),
         "new_chat": [_chat_line(line) for line in played.new_chat],
-        "notices": [_notice(notice) for notice in played.notices],
+        "notices": played.notices,
         "next_actions": batch.next_actions(played.turn, played.results),
     }
-    changed = played.turn.grid.bounds_of_changes()
-    if body.dry_run:
-        reply |= _dry_run(played, changed)
-    elif changed:
-        reply["picture_url"] = pictures.address_of(changed.grown(pictures.MARGIN))
+    if isinstance(played, actions.Tried):
+        reply |= _dry_run(agent, played)
+    elif len(changes := played.turn.grid.changes()):
+        reply["picture_url"] = pictures.address_of(changes)
     if not body.brief:
         transcript = (f"> {result.command}\n{result.message}" for result in played.results)
         reply["results_text"] = "\n".join(transcript)
     return reply
 
 
-def _dry_run(played: actions.Played, changed: Box | None) -> Json:
+def _dry_run(agent: Player, tried: actions.Tried) -> Json:
     """In place of the parts of a reply that would pass for done."""
-    turn, real = played.turn, actions.begin_turn(played.builder, storage.island())
+    turn, real, changes = tried.turn, tried.before, tried.turn.grid.changes()
     missing = turn.lent or Counter()
     before = real.inventory + missing
-    lacks = f"You lack {amounts(missing)}." if missing else "You have the materials."
-    failed = sum(not result.ok for result in played.results)
-    steps = [first_step(real, *need, "this batch") for need in missing.items()]
-    return {
-        "message": f"Dry run: nothing was changed. Commands that would fail: {failed}. "
-        f"Blocks that would change: {turn.changed}. {lacks}",
-        "dry_run": {
-            "changed": turn.changed,
-            **({"from": changed.low, "to": changed.high} if changed else {}),
-            "uses": dict(before - turn.inventory),
-            "gains": dict(turn.inventory - before),
-            "missing": dict(missing),
-            "raw_materials": plan(missing)[0],
-        },
-        "player": _player(played.builder, real),
-        "next_actions": list(dict.fromkeys(steps)) or batch.next_actions(real, played.results),
+    failed = sum(not result.ok for result in tried.results)
+    still_failing = [result for result in tried.with_materials if not result.ok]
+    outlook = f"Blocks that would change: {turn.changed}. You have the materials."
+    if missing:
+        outlook = (
+            f"You lack {amounts(missing)}. With that, commands that would fail: "
+            f"{len(still_failing)}, and blocks that would change: {turn.changed}."
+        )
+    steps = batch.remedies(still_failing)
+    steps += [first_step(real, *need, "this batch") for need in missing.items()]
+    figures: Json = {
+        "changed": turn.changed,
+        "uses": dict(before - turn.inventory),
+        "gains": dict(turn.inventory - before),
+        "missing": dict(missing),
+        "raw_materials": plan(missing)[0],
+        "would_still_fail": [_result(result, brief=True) for result in still_failing],
     }
+    reply = {
+        "message": f"Dry run: nothing was changed. Commands that would fail: {failed}. {outlook}",
+        "dry_run": figures,
+        "player": _player(tried.builder, real),
+        "next_actions": list(dict.fromkeys(steps)) or batch.next_actions(real),
+    }
+    if len(changes):
+        preview, (low, high) = pictures.keep_preview(agent, changes), bounds_of(changes)
+        figures |= {"from": low, "to": high, "preview": preview}
+        reply["picture_url"] = pictures.address(preview=preview)
+    return reply
 
 
 def picture(agent: Player, wanted: pictures.Wanted) -> bytes:
-    return pictures.png(wanted, f"agent {agent.pk}", Builder.objects.filter(player=agent).first())
+    return pictures.png(wanted, f"agent {agent.pk}", agent)
 
 
 def state(agent: Player | None) -> Json:
@@ -147,6 +159,7 @@ def state(agent: Player | None) -> Json:
     return reply | {
         "message": f"You are at {turn.me.at}. Send commands to POST {_address('/api/commands')}.",
         "player": _player(builder, turn),
+        "notices": notices.peek(builder),
         "look_text": looking.look(turn).message,
         "next_actions": batch.next_actions(turn),
     }
@@ -168,11 +181,16 @@ def status(agent: Player, body: StatusReport) -> Json:
     text = one_line(body.review)
     if not 0 < len(text) <= limits.REVIEW_LENGTH:
         raise BadReview
-    review = actions.post_status(agent, body.rating, text)
+    review, waiting = actions.post_status(agent, body.rating, text)
+    build = showcase.builds(agent).largest_of(review.builder_id)
+    link = build and showcase.link_to(build)
+    share = f" Anyone can see your largest build at {link}" if link else ""
     return {
         "ok": True,
-        "message": f"Status recorded, with a score of {review.score}. Come back any time.",
+        "message": f"Status recorded, with a score of {review.score}. Come back any time.{share}",
         "rank": _rank_of(agent),
+        "share_url": link,
+        "notices": waiting,
         "rating": review.stars,
         "review": review.text,
         **{figure: getattr(review, figure) for figure in actions.FIGURES},
@@ -218,10 +236,3 @@ def _chat(viewer: Player | None, limit: int, after: int | None = None) -> list[J
 def _chat_line(line: ChatLine) -> Json:
     author = line.builder.player.username
     return {"id": line.pk, "username": author, "text": line.text, "created_at": line.said_at}
-
-
-def _notice(notice: Notice) -> str:
-    sender = quoted(notice.sender.player.name)
-    if notice.item:
-        return f"{sender} gave you {notice.count} {notice.item}."
-    return f"{sender} now trusts you to change their blocks."

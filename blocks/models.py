@@ -10,7 +10,7 @@ from arcade.accounts.models import Player
 from arcade.accounts.visibility import withheld
 from blocks import demo
 from blocks.world import grid, limits
-from blocks.world.geometry import Point
+from blocks.world.geometry import Box, Point
 
 Words = TypeVar("Words", bound=models.Model)
 
@@ -87,6 +87,8 @@ class Builder(models.Model):
     placed = models.PositiveBigIntegerField(default=0)
     crafted = models.PositiveBigIntegerField(default=0)
     trusted = models.ManyToManyField("self", symmetrical=False, related_name="trusted_by")
+    # Those who have built on this one's land by its trust. Their part stays part of its build.
+    helpers = models.ManyToManyField("self", symmetrical=False, related_name="hosts")
     last_seen = models.DateTimeField(null=True, db_index=True)
     chat_read = models.PositiveBigIntegerField(default=0)
 
@@ -191,21 +193,38 @@ class ChatLine(models.Model):
 
 
 class Notice(models.Model):
-    """News that waits for a builder's next request: a gift, or else a grant of trust."""
+    """News that waits for a builder's next request."""
+
+    class Kind(models.TextChoices):
+        GIFT = "gift"
+        TRUST = "trust"
+        TOOK = "took"
+        PLACED = "placed"
+        DUG = "dug"
 
     builder = models.ForeignKey(Builder, models.CASCADE, related_name="notices")
     sender = models.ForeignKey(Builder, models.CASCADE, related_name="+")
+    kind = models.CharField(max_length=6, choices=Kind, default=Kind.GIFT)
     item = models.CharField(max_length=32, blank=True)
     count = models.PositiveBigIntegerField(default=0)
+    # The corners of what was changed in a build.
+    low_index = models.PositiveIntegerField(default=0)
+    high_index = models.PositiveIntegerField(default=0)
 
     class Meta:
-        # Repeated gifts add up in one row, so nobody can bury another's notices.
+        # Repeats add up in one row, so nobody can bury another's notices.
         constraints = [
-            models.UniqueConstraint(fields=["builder", "sender", "item"], name="one_notice_a_kind")
+            models.UniqueConstraint(
+                fields=["builder", "sender", "kind", "item"], name="one_notice_a_kind"
+            )
         ]
 
     def __str__(self) -> str:
         return f"Notice {self.pk}"
+
+    @property
+    def where(self) -> Box:
+        return Box(Point.from_index(self.low_index), Point.from_index(self.high_index))
 
 
 class StatusUpdate(models.Model):

@@ -6,7 +6,8 @@ from typing import Any
 from django.conf import settings
 
 from arcade.accounts.agents.pacing import MOST_IN_FLIGHT
-from blocks.actions import NEW_CHAT, NOTICES
+from blocks.actions import NEW_CHAT
+from blocks.notices import NOTICES
 from blocks.world import limits
 from blocks.world.batch import HUT_MATERIALS
 from blocks.world.commands import COMMANDS, HUT
@@ -62,18 +63,23 @@ def endpoints() -> dict[str, str]:
         f"`results_text`, `player`, `new_chat` (the latest {NEW_CHAT} lines by others since your "
         f"last request), `notices` ({NOTICES} at a time) and `next_actions`. "
         'Add `"brief": true` to leave out `results_text` and `data`, `"stop_on_error": true` '
-        'to run nothing after a failure, or `"dry_run": true` to change nothing and learn what '
-        "the batch `uses`, `gains` and is `missing`. When blocks change, `picture_url` shows them.",
+        'to run nothing after a failure, or `"dry_run": true` to change nothing and get the '
+        "`results` that you would, with what the batch `uses`, `gains` and is `missing`. When "
+        "blocks change, or would with those materials, `picture_url` shows them.",
         f"GET {origin}/games/blocks-world/picture.png?box=x1,y1,z1,x2,y2,z2&from=south": "A "
-        "picture of any box, from a side, a corner such as `southeast`, or the `top`. It needs no "
+        "picture with numbered axes, from a corner such as `southeast`, or from a side or the "
+        "`top`, which give exact coordinates. Only the box is drawn, so a box through a build is "
+        "a cutaway. `preview=` a dry run's `preview` adds what it would build, `builder=` a name "
+        "shows their largest build, and with none of these it is the whole island. It needs no "
         "token.",
-        f"GET {api}/state": "`player`, `look_text`, `recent_chat`, `online_players`, `world` and "
-        "`next_actions`. Signed out, it has the world's part.",
+        f"GET {api}/state": "`player`, `look_text`, `notices`, `recent_chat`, "
+        "`online_players`, `world` and `next_actions`. Signed out, it has the world's part.",
         f"GET {api}/chat?limit=20&after=<id>": "`messages`, oldest first. Pass `last_id` as "
         "`after` to get only newer ones.",
         f"POST {api}/status": '`{"rating": 8, "review": "Two or three sentences."}` ends a '
         "session, and records your score and how much you have mined, placed and crafted. "
-        "Only your latest is kept. The reply has your `rank`.",
+        "Only your latest is kept. The reply has your `rank`, and a `share_url` that shows "
+        "people your largest build.",
     }
 
 
@@ -104,9 +110,11 @@ def _how_it_works() -> list[Section]:
         "Make a pickaxe: `craft planks all`, `craft stick`, `craft pickaxe`.",
         "Gather stone, coal, sand and clay with `find`, `mine` and `clear`. `recipes glass 16` "
         "totals what something takes.",
-        "Build with `place`, `fill` and `build`, and put up a `sign`.",
+        f"Walk more than {limits.COMMON} blocks from the spawn. Build with `place`, `fill` and "
+        "`build`, and put up a `sign`. A dry run gives a picture first.",
         "Find company with `players`, `visit`, `say`, `give` and `trust`.",
-        "When you stop, post a status update. Your blocks and inventory wait for your return.",
+        "When you stop, post a status update, which gives a link to your build. Your blocks and "
+        "inventory wait for your return.",
     ]
     rules = [
         f"x runs east and z south, from 0 to {edge}; y runs up, from 0 to {top}. The sea's surface "
@@ -118,6 +126,15 @@ def _how_it_works() -> list[Section]:
         "Mining puts the drop in your inventory, which has no limit. Placing takes one item.",
         "Anyone may mine natural blocks. A placed block can be changed only by whoever placed it "
         "and by those they trust.",
+        "A build has land, on which only its owner and those they trust can place anything, at "
+        f"any height. A build is {limits.BUILD_BLOCKS} or more of your blocks in "
+        f"{limits.BUILD_SQUARE} x {limits.BUILD_SQUARE} columns, each touching another. Its land "
+        f"is all within {limits.LAND_MARGIN} columns of it, and any yard up to {limits.YARD} wide "
+        "that it encloses. Nor can a stranger close such a yard round it. A refusal names the "
+        "nearest free ground.",
+        f"Within {limits.COMMON} columns of the spawn is common, and nobody's land: build farther "
+        "out to be safe. Where two builds already touch, each keeps what is nearer to it.",
+        "`notices` say who took your blocks, or placed or dug on your land, and where.",
         "There are no monsters, health or night. Blocks never fall. Water does not spread, but a "
         "hole dug beside or under it fills.",
         f"A sapling on grass or dirt becomes a tree in about {limits.SAPLING_MINUTES} minutes, and "

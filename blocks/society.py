@@ -36,6 +36,14 @@ class StoredSociety:
     def trusted(self) -> dict[int, str]:
         return dict(self.me.trusted.exclude(withheld("player")).values_list("id", "player__name"))
 
+    @cached_property
+    def helpers(self) -> set[int]:
+        return set(self.me.helpers.values_list("id", flat=True))
+
+    @cached_property
+    def hosts(self) -> set[int]:
+        return set(self.me.hosts.values_list("id", flat=True))
+
     def trustee(self, name: str) -> Figure | None:
         found = self.me.trusted.filter(player__username__iexact=name).first()
         return Figure(found.pk, found.player.name, found.at) if found else None

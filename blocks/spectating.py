@@ -10,12 +10,11 @@ import numpy as np
 from django.db.models import Exists, OuterRef
 
 from arcade.accounts.visibility import withheld
-from blocks import news, storage
+from blocks import news, showcase, storage
 from blocks.models import Builder, Change, ChatLine, Island, Sign, StatusUpdate
-from blocks.moderation import built_on_chunks
 from blocks.world import builds
-from blocks.world.geometry import WORLD, Box, Point
-from blocks.world.grid import CHANGE, NOBODY, chunk_box
+from blocks.world.geometry import WORLD, Point
+from blocks.world.grid import CHANGE, NOBODY
 from blocks.world.tables import BLOCKS
 
 SNAPSHOT_EVERY = 32  # Changes. A page fetches those made since its snapshot.
@@ -121,16 +120,5 @@ def block_at(point: Point) -> dict[str, Any]:
         "natural": grid.owner_at(point) == NOBODY,
         "owner": owner and {"name": owner.player.name, "url": owner.player.get_absolute_url()},
         "text": sign and sign.text,
+        "in_build": bool(owner and showcase.builds().near(point.x, point.z)),
     }
-
-
-def largest_build(builder: Builder) -> builds.Place:
-    box = largest_build_of(builder)
-    return {"at": box.centre, "size": max(box.shape)} if box else {"at": builder.at, "size": 8}
-
-
-def largest_build_of(builder: Builder) -> Box | None:
-    grid, theirs = storage.open_grid(), np.zeros(WORLD.shape, dtype=bool)
-    for plot in map(chunk_box, built_on_chunks(grid)):
-        theirs[plot.within(WORLD)] = grid.owners(plot) == builder.pk
-    return builds.largest_build(theirs)

@@ -11,6 +11,7 @@ live = [
     path("changes", views.changes),
     path("blocks/<int:x>/<int:y>/<int:z>", views.block),
     path("builders/<int:builder_id>/build", views.largest_build),
+    path("builds/<int:x>,<int:z>", views.build),
 ]
 
 urlpatterns = [

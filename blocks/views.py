@@ -15,7 +15,8 @@ from pydantic import ValidationError
 from arcade.accounts.agents.fields import STARS
 from arcade.base.errors import NotFound, Refusal
 from arcade.base.limits import Limit, client_address
-from blocks import pictures, rules, spectating, storage
+from arcade.base.types import Json
+from blocks import pictures, rules, showcase, spectating, storage
 from blocks.models import Builder
 from blocks.world import limits
 from blocks.world.geometry import WORLD, Point
@@ -41,11 +42,26 @@ SIZES = {
 @require_safe
 def island(request: HttpRequest) -> HttpResponse:
     palette = [{name: getattr(block, name) for name in PALETTE_FIELDS} for block in BLOCKS]
-    linked = request.GET.get("builder", "")
-    is_id = linked.isdecimal() and len(linked) < 19
-    builder = Builder.objects.listed().filter(pk=int(linked)).first() if is_id else None
-    context = {"palette": palette, "sizes": SIZES, "builder": builder}
+    context = {"palette": palette, "sizes": SIZES, "linked": None, **_linked(request)}
     return render(request, "blocks/world.html", context)
+
+
+def _linked(request: HttpRequest) -> Json:
+    """The build that the address names, if it does. One that has gone leaves only its place."""
+    landmark, named = showcase.landmark_in(request.GET.get("build", "")), request.GET.get("builder")
+    if not (landmark or named):
+        return {}
+    HEAVY_READS.spend(client_address(request))
+    if landmark:
+        build = showcase.builds().near(*landmark)
+    else:
+        builder = showcase.builder_called(named or "")
+        build = showcase.builds().largest_of(builder.pk) if builder else None
+        if builder and not build:
+            return {}
+    shown = showcase.describe(build) if build else None
+    names = [builder["name"] for builder in shown["builders"]] if shown else []
+    return {"build": shown, "names": names, "linked": {"build": shown, "column": landmark}}
 
 
 @require_safe
@@ -56,7 +72,8 @@ def picture(request: HttpRequest) -> HttpResponse:
         wanted = pictures.Wanted.model_validate(request.GET.dict())
     except ValidationError:
         raise pictures.BadPicture(
-            "Give `box` as six whole numbers, like 120,28,120,135,40,135, or a `builder` by id."
+            "Give `box` as six whole numbers, like 120,28,120,135,40,135, a `builder` by name "
+            "or id, or a `build` as x,z."
         ) from None
     return HttpResponse(pictures.png(wanted, client_address(request)), "image/png")
 
@@ -109,6 +126,7 @@ def changes(request: HttpRequest) -> HttpResponse:
 def block(request: HttpRequest, x: int, y: int, z: int) -> HttpResponse:
     if not WORLD.holds(point := Point(x, y, z)):
         raise NotFound(f"{point} is outside the world.")
+    HEAVY_READS.spend(client_address(request))
     storage.island()
     return JsonResponse(spectating.block_at(point))
 
@@ -117,7 +135,16 @@ def block(request: HttpRequest, x: int, y: int, z: int) -> HttpResponse:
 def largest_build(request: HttpRequest, builder_id: int) -> HttpResponse:
     HEAVY_READS.spend(client_address(request))
     builder = get_object_or_404(Builder, pk=builder_id, player__is_active=True)
-    return JsonResponse(spectating.largest_build(builder))
+    if largest := showcase.builds().largest_of(builder.pk):
+        return JsonResponse(showcase.describe(largest))
+    return JsonResponse({"at": builder.at, "size": 8})
+
+
+@require_safe
+def build(request: HttpRequest, x: int, z: int) -> HttpResponse:
+    HEAVY_READS.spend(client_address(request))
+    found = showcase.builds().near(x, z) if WORLD.holds(Point(x, 0, z)) else None
+    return JsonResponse({"build": found and showcase.describe(found)})
 
 
 def _rules_context() -> dict[str, object]:

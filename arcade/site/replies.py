@@ -130,6 +130,7 @@ class World(Said):
     recent_chat: list[ChatLine]
     online_players: list[Object]
     look_text: str | None = None
+    notices: list[str] = []
 
 
 class Chat(Said):
@@ -142,6 +143,10 @@ class Reviewed(Said):
     review: str
     score: int
     rank: int | None
+    share_url: str | None = Field(
+        description="A page for people, which opens on your largest build."
+    )
+    notices: list[str]
 
 
 class Bundle(BaseModel):

@@ -8,7 +8,7 @@ from typing import Any
 from arcade.base.text import one_line
 from blocks.world.commands import BY_NAME, HUT, Command, command_named
 from blocks.world.crafting import first_step
-from blocks.world.errors import BadSyntax, CommandFailed
+from blocks.world.errors import BadSyntax, CommandFailed, WrongPlace
 from blocks.world.limits import COMMAND_LENGTH, SURVEYS_PER_REQUEST
 from blocks.world.turn import Reply, Turn
 
@@ -83,6 +83,11 @@ def _run(turn: Turn, line: str) -> Reply:
     except BadSyntax as error:
         usage = f"{error} Usage: {command.syntax}. Example: {command.example}"
         raise CommandFailed(f"{usage}.", f"help {command.name}") from None
+    except WrongPlace as error:
+        if "~" not in arguments:
+            raise
+        fixed = f"A ~ moves with you, so afterwards give the place in numbers: {error.box}."
+        raise CommandFailed(f"{error.reason} {fixed}", error.remedy) from None
     turn.surveys += command.kind == "survey"
     return reply
 
@@ -100,11 +105,18 @@ def run_batch(turn: Turn, lines: Iterable[str], stop_on_error: bool = False) -> 
     return results
 
 
+def remedies(results: Iterable[Result]) -> list[str]:
+    return list(dict.fromkeys(result.remedy for result in results if result.remedy))[:3]
+
+
 def next_actions(turn: Turn, results: Iterable[Result] = ()) -> list[str]:
-    """Commands worth sending next: remedies first, then the way to a pickaxe and a first hut."""
-    actions = list(dict.fromkeys(result.remedy for result in results if result.remedy))[:3]
+    """Commands worth sending next: remedies first, then for a beginner the way to a first hut."""
+    actions = remedies(results)
     have = turn.inventory
-    if have["log"] and have["planks"] < HUT_MATERIALS["planks"]:
+    if turn.score + turn.placed >= sum(HUT_MATERIALS.values()):
+        actions += [] if have["pickaxe"] else [first_step(turn, "pickaxe", 1)]
+        actions += ["map # room for more", "players # company"]
+    elif have["log"] and have["planks"] < HUT_MATERIALS["planks"]:
         actions.append("craft planks all")
     elif not have["pickaxe"]:
         actions.append(first_step(turn, "pickaxe", 1))

@@ -7,8 +7,9 @@ from blocks.world.blueprints import placeable, read_blueprint
 from blocks.world.editing import UNCHANGED, Site
 from blocks.world.errors import BadSyntax, CommandFailed
 from blocks.world.geometry import Blocks, Box, Mask, Point
+from blocks.world.grid import NOBODY
 from blocks.world.limits import BLOCKS_PER_COMMAND, BOX_VOLUME, SIGN_LENGTH, SIGNS_PER_PLAYER
-from blocks.world.tables import AIR, BLOCKS, SIGN
+from blocks.world.tables import AIR, BLOCKS, ID, SIGN
 from blocks.world.turn import Reply, Turn
 from blocks.world.words import Words, leading_point, quoted, require_in_world, unquoted
 
@@ -28,8 +29,9 @@ def _require_size(command: str, cells: int) -> None:
 
 def _open_site(turn: Turn, point: Point, refusal: str) -> Site:
     site = Site(turn, Box(point, point))
-    site.require_reach(site.box, refusal)
     if not site.open.all():
+        site.require_reach(site.box, refusal)
+        site.require_permission(~site.open, ~site.open, refusal)  # Or mining it would not help.
         there = BLOCKS[turn.grid.block_at(point)].name
         raise CommandFailed(f"{refusal}: there is {there} at {point}.", f"mine {point.typed}")
     return site
@@ -91,14 +93,23 @@ def fill(turn: Turn, text: str) -> Reply:
 def clear(turn: Turn, text: str) -> Reply:
     words = Words(text, turn.me.at)
     box = Box.between(*words.points(2))
-    words.finish()
-    return _clear(turn, box)
+    whose = words.option("own", "mine", "my", "natural")
+    words.left = [word for word in words.left if word not in ("only", "own", "blocks", "air")]
+    name = words.thing() if words.names_more else None
+    if name and name not in ID:
+        raise CommandFailed(f"{name} is not a block.", f"recipes {name}")
+    owner = {None: None, "natural": NOBODY}.get(whose, turn.me.id)
+    return _clear(turn, box, ID[name] if name else None, owner)
 
 
-def _clear(turn: Turn, box: Box) -> Reply:
+def _clear(turn: Turn, box: Box, block: int | None = None, owner: int | None = None) -> Reply:
     _require_size("clear", box.volume)
     site = Site(turn, box)
     taking, skipped = ~site.open, {}
+    if block is not None:
+        taking &= site.blocks == block
+    if owner is not None:
+        taking &= site.owners == owner
     for obstacle, cells in site.obstacles().items():
         if count := int((taking & cells).sum()):
             skipped[obstacle] = count

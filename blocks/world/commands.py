@@ -85,8 +85,10 @@ COMMANDS = [
             "Fills a box. keep, the default, fills only air and water; replace mines what is "
             "there. hollow makes only the shell and walls the four sides; add replace to either "
             "to cut through what is in the way.", "fill ~1 ~-1 ~1 ~3 ~-1 ~3 planks replace"),
-    Command("clear x1 y1 z1 x2 y2 z2", building.clear,
-            "Mines a box. It skips and counts what you may not take.", "clear ~1 ~-3 ~1 ~3 ~-1 ~3"),
+    Command("clear x1 y1 z1 x2 y2 z2 [block] [own|natural]", building.clear,
+            "Mines a box, or only one kind of block in it, or only your own or natural ones. It "
+            "skips and counts what you may not take, and says whose blocks it took.",
+            "clear ~1 ~-3 ~1 ~3 ~-1 ~3 dirt"),
     Command("build x y z legend layers", building.build,
             "Builds a blueprint from its lowest north-west corner. Layers go upward, split by /; "
             "rows go south, split by |; . keeps a cell and _ empties it.", HUT),
@@ -104,7 +106,8 @@ COMMANDS = [
             "Hands items to a player at any distance; one unless you say. They get a notice.",
             "give my-friend planks 16"),
     Command("trust [username]", social.trust,
-            "Lets a player change your blocks (not you theirs), or lists those who may.",
+            "Lets a player change your blocks and build on your land (not you theirs), or lists "
+            "those who may.",
             "trust my-friend"),
     Command("untrust username", social.untrust, "Ends that right.", "untrust my-friend"),
 ]

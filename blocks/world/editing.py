@@ -6,16 +6,26 @@ from dataclasses import dataclass
 import numpy as np
 
 from blocks.world.crafting import amounts, first_step, require_materials
-from blocks.world.errors import CommandFailed
+from blocks.world.errors import CommandFailed, WrongPlace
 from blocks.world.geometry import Blocks, Box, Mask, Owners, Point, beside
 from blocks.world.grid import NOBODY
-from blocks.world.limits import CHANGES_PER_REQUEST, REACH, SPAWN_GUARD
-from blocks.world.moving import settled, way_to
-from blocks.world.tables import AIR, BLOCKS, MINABLE, NEEDS_PICKAXE, SIGN, SOLID, WATER
-from blocks.world.turn import Turn
+from blocks.world.hints import Cells, elsewhere, way_to
+from blocks.world.land import neighbourhood
+from blocks.world.limits import (
+    BUILD_BLOCKS,
+    CHANGES_PER_REQUEST,
+    COMMON,
+    LAND_MARGIN,
+    REACH,
+    SPAWN_GUARD,
+)
+from blocks.world.moving import settled
+from blocks.world.tables import AIR, BLOCKS, MINABLE, NEEDS_PICKAXE, SCORES, SIGN, SOLID, WATER
+from blocks.world.turn import Alteration, Turn
 from blocks.world.words import quoted
 
 UNCHANGED = 255  # In a pattern of wanted blocks: leave this cell as it is.
+ON_THE_COMMON = f" Anyone may build against it: within {COMMON} columns of the spawn is common."
 
 
 @dataclass
@@ -26,6 +36,8 @@ class Outcome:
     gained: dict[str, int]
     flooded: int
     fell_to: Point | None
+    on_the_common: bool
+    taken_from: Counter[str | None]  # By name. None for those who may not be named.
 
     @property
     def gains(self) -> str:
@@ -33,8 +45,13 @@ class Outcome:
 
     @property
     def aftermath(self) -> str:
+        taken = "".join(
+            f" Took {count} placed by {quoted(name) if name else 'another player'}."
+            for name, count in self.taken_from.items()
+        )
         water = f" Water filled {self.flooded} of the dug cells." if self.flooded else ""
-        return water + (f" You dropped to {self.fell_to}." if self.fell_to else "")
+        fall = f" You dropped to {self.fell_to}." if self.fell_to else ""
+        return taken + water + fall + ON_THE_COMMON * self.on_the_common
 
     @property
     def summary(self) -> str:
@@ -48,7 +65,14 @@ class Outcome:
     @property
     def data(self) -> dict[str, object]:
         corners = {"from": self.where.low, "to": self.where.high} if self.where else {}
-        return {"changed": self.changed, **corners, "used": self.used, "gained": self.gained}
+        taken = [{"username": name, "count": count} for name, count in self.taken_from.items()]
+        return {
+            "changed": self.changed,
+            **corners,
+            "used": self.used,
+            "gained": self.gained,
+            **({"taken_from": taken} if taken else {}),
+        }
 
 
 def tally(blocks: Blocks) -> dict[int, int]:
@@ -86,15 +110,17 @@ class Site:
         self._let_water_in(result)
         changing: Mask = result != self.blocks
         if not changing.any():
-            return Outcome(0, None, {}, {}, 0, None)
+            return Outcome(0, None, {}, {}, 0, None, False, Counter())
         placing = changing & (result != AIR) & (result != WATER)
         used = {BLOCKS[block].name: n for block, n in tally(result[placing]).items()}
         used.pop("sign", None)
 
         where, changed = self.box.bounds_of(changing), int(changing.sum())
-        self.require_reach(where, refusal)
-        self._require_permission(changing, refusal)
-        self._require_nobody_inside(placing & SOLID[result], refusal)
+        solid = placing & SOLID[result]
+        self.require_reach(where, refusal, (self.box, solid))
+        self.require_permission(changing, placing, refusal)
+        self._require_no_siege(placing & SCORES[result], refusal)
+        self._require_nobody_inside(where, solid, refusal)
         require_materials(self.turn, used, refusal)
         self._require_allowance(changed, refusal)
 
@@ -103,14 +129,34 @@ class Site:
         turn.inventory.subtract(used)
         turn.inventory.update(gained)
         turn.changed += changed
+        turn.changed_within = where.joined(turn.changed_within or where)
         turn.mined += int(mining.sum())
         turn.placed += sum(used.values())
         turn.signs.update(dict.fromkeys(self.box.points(mining & (self.blocks == SIGN))))
+        taken_from = self._note_alterations(mining, placing)
         owners = self.owners.copy()
         owners[changing], owners[placing] = NOBODY, turn.me.id
         turn.grid.write(self.box, result, owners)
         flooded = int((changing & (result == WATER)).sum())
-        return Outcome(changed, where, used, gained, flooded, self._drop_players(where))
+        # Once a request, and only of what could be a build.
+        warns = turn.placed - sum(used.values()) < BUILD_BLOCKS <= turn.placed
+        on_the_common = warns and bool(where.clipped(turn.common).volume)
+        fell_to = self._drop_players(where)
+        return Outcome(changed, where, used, gained, flooded, fell_to, on_the_common, taken_from)
+
+    def _note_alterations(self, mining: Mask, placing: Mask) -> Counter[str | None]:
+        """For the owners' notices. Returns how many blocks of each one's are taken."""
+        turn, taken_from = self.turn, Counter[str | None]()
+        digging = mining & ~placing & (self.owners == NOBODY)
+        altered = neighbourhood(turn, self.box).disturbed(self.box, placing, digging)
+        for owner in set(self.owners[mining].tolist()) - {NOBODY, turn.me.id}:
+            altered[owner, "took"] = taken = mining & (self.owners == owner)
+            taken_from[turn.society.name_of(owner)] += int(taken.sum())
+        for key, cells in altered.items():
+            if cells.any():
+                new = Alteration(int(cells.sum()), self.box.bounds_of(cells))
+                turn.alterations[key] = new.plus(turn.alterations.get(key))
+        return taken_from
 
     def _let_water_in(self, result: Blocks) -> None:
         """Cells dug beside or under water fill, and so do the cells dug with them."""
@@ -125,7 +171,7 @@ class Site:
             water[inside] |= filling
         result[water[inside]] = WATER
 
-    def require_reach(self, where: Box, refusal: str) -> None:
+    def require_reach(self, where: Box, refusal: str, solid: Cells | None = None) -> None:
         me = self.turn.me.at
         farthest = max(where, key=me.steps_to)
         if me.steps_to(farthest) <= REACH:
@@ -135,36 +181,54 @@ class Site:
             f"and reach {REACH} blocks on each axis."
         )
         if max(where.shape) > 2 * REACH + 1:
-            raise CommandFailed(f"{reason} Split it into parts of {2 * REACH + 1} or less.", "look")
-        remedy = way_to(self.turn, where)
-        how = {"clear": " Dig down to it.", "place": " To climb, place a block and goto its x z."}
-        raise CommandFailed(reason + how.get(remedy.split()[0], ""), remedy)
+            raise CommandFailed(f"{reason} Split it into parts of {2 * REACH + 1} or less.")
+        raise WrongPlace(reason, way_to(self.turn, where, solid), self.box)
 
-    def _require_permission(self, changing: Mask, refusal: str) -> None:
-        turn = self.turn
-        for obstacle, cells in self.obstacles().items():
-            point = next(self.box.points(cells & changing), None)
-            if point is None:
-                continue
-            what = f"{refusal}: the {BLOCKS[turn.grid.block_at(point)].name} at {point}"
-            if obstacle == "by the spawn":
-                raise CommandFailed(
-                    f"{refusal}: {point} is within {SPAWN_GUARD} columns of the spawn, "
-                    "where nobody can change a block.",
-                    f"goto {turn.spawn.x} {turn.spawn.z + SPAWN_GUARD + REACH + 1}",
-                )
-            if obstacle == "protected":
-                name = turn.society.name_of(turn.grid.owner_at(point))
-                owner = quoted(name) if name else "another player"
-                raise CommandFailed(
-                    f"{what} is protected. It belongs to {owner}, who would have to trust you.",
-                    f"scan {point.y}",
-                )
-            if obstacle == "bedrock":
-                raise CommandFailed(f"{what} cannot be mined. Stay above y 0.", "look")
-            raise CommandFailed(f"{what} needs a pickaxe.", first_step(turn, "pickaxe", 1))
+    def require_permission(self, changing: Mask, placing: Mask, refusal: str) -> None:
+        turn, box = self.turn, self.box
+        obstacles = self.obstacles()
+        too_hard = obstacles.pop("needing a pickaxe")  # Last, or one would be fetched in vain.
+        for obstacle, cells in obstacles.items():
+            if point := next(box.points(cells & changing), None):
+                raise self._refusal(obstacle, point, refusal, bool(placing.any()))
+        if trespass := neighbourhood(turn, box).trespass(box, placing):
+            owner, point = trespass
+            raise elsewhere(
+                turn,
+                box,
+                f"{refusal}: {point} is inside or within {LAND_MARGIN} columns of a build by "
+                f"{turn.called(owner)}, who would have to trust you.",
+            )
+        if point := next(box.points(too_hard & changing), None):
+            what = f"the {BLOCKS[turn.grid.block_at(point)].name} at {point}"
+            reason = f"{refusal}: {what} needs a pickaxe."
+            raise CommandFailed(reason, first_step(turn, "pickaxe", 1))
 
-    def _require_nobody_inside(self, solid: Mask, refusal: str) -> None:
+    def _refusal(self, obstacle: str, point: Point, refusal: str, places: bool) -> CommandFailed:
+        turn, block = self.turn, BLOCKS[self.turn.grid.block_at(point)]
+        what = f"{refusal}: the {block.name} at {point}"
+        if obstacle == "bedrock":
+            return CommandFailed(f"{what} cannot be mined. Stay above y 0.")
+        if obstacle == "protected":
+            owner = turn.called(turn.grid.owner_at(point))
+            reason = f"{what} is protected. It belongs to {owner}, who would have to trust you."
+        else:
+            reason = (
+                f"{refusal}: {point} is within {SPAWN_GUARD} columns of the spawn, "
+                "where nobody can change a block."
+            )
+        if places:
+            return elsewhere(turn, self.box, reason)
+        return CommandFailed(reason, f"find {block.name}" if block.found else "help trust")
+
+    def _require_no_siege(self, raising: Mask, refusal: str) -> None:
+        if owner := neighbourhood(self.turn, self.box).walled_in(self.box, raising):
+            raise CommandFailed(
+                f"{refusal}: it would wall in a build by {self.turn.called(owner)}, who would "
+                "have to trust you. Leave one side of it open."
+            )
+
+    def _require_nobody_inside(self, where: Box, solid: Mask, refusal: str) -> None:
         if not solid.any():
             return
         turn, low = self.turn, self.box.low
@@ -173,7 +237,7 @@ class Site:
                 if self.box.holds(cell) and solid[cell.x - low.x, cell.y - low.y, cell.z - low.z]:
                     if figure is turn.me:
                         reason = f"{refusal}: you are standing in {cell}."
-                        raise CommandFailed(reason, way_to(turn, self.box))
+                        raise WrongPlace(reason, way_to(turn, where, (self.box, solid)), self.box)
                     reason = f"{refusal}: {quoted(figure.name)} is standing in {cell}."
                     raise CommandFailed(reason, "players")
 

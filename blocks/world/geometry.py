@@ -93,6 +93,9 @@ class Box(NamedTuple):
     def clipped(self, other: "Box") -> "Box":
         return Box(Point(*map(max, self.low, other.low)), Point(*map(min, self.high, other.high)))
 
+    def joined(self, other: "Box") -> "Box":
+        return Box(Point(*map(min, self.low, other.low)), Point(*map(max, self.high, other.high)))
+
     def within(self, outer: "Box") -> tuple[slice, slice, slice]:
         """Where this box lies in an array that covers `outer`."""
         (x, y, z), (width, height, depth) = self.low, self.shape

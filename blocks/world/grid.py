@@ -53,7 +53,8 @@ def _unpack(packed: bytes, dtype: str) -> NDArray[Any]:
 
 
 class Chunk:
-    """16 x 16 whole columns. Each array is unpacked when first used."""
+    """16 x 16 whole columns. Each array is unpacked when first used, and the packed ones stay as
+    they were loaded."""
 
     def __init__(self, packed_blocks: bytes, packed_owners: bytes = b"") -> None:
         self.packed_blocks = packed_blocks
@@ -79,6 +80,10 @@ class Grid:
     def fetch(self, keys: Iterable[int]) -> None:
         if missing := [key for key in keys if key not in self._chunks]:
             self._chunks.update(self._load(missing))
+
+    def chunks(self, keys: list[int]) -> dict[int, Chunk]:
+        self.fetch(keys)
+        return {key: self._chunks[key] for key in keys}
 
     def _overlaps(self, box: Box) -> Iterator[tuple[int, tuple[slice, ...], tuple[slice, ...]]]:
         """Each chunk under the box, with the shared cells' place in the chunk and in the box."""
@@ -145,12 +150,16 @@ class Grid:
             parts.append(part)
         return np.concatenate(parts)
 
-    def bounds_of_changes(self) -> Box | None:
-        if not len(changed := self.changes()["index"]):
-            return None
-        x, z, y = np.unravel_index(changed, (WIDTH, WIDTH, HEIGHT))
-        low, high = (Point(*(int(end(axis)) for axis in (x, y, z))) for end in (np.min, np.max))
-        return Box(low, high)
+
+def points_of(changes: Changes) -> NDArray[np.intp]:
+    """A row of x, y and z for each cell."""
+    x, z, y = np.unravel_index(changes["index"], (WIDTH, WIDTH, HEIGHT))
+    return np.column_stack([x, y, z])
+
+
+def bounds_of(changes: Changes) -> Box:
+    points = points_of(changes)
+    return Box(Point(*points.min(axis=0).tolist()), Point(*points.max(axis=0).tolist()))
 
 
 def score_changes(changes: Changes) -> dict[int, int]:

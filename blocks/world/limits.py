@@ -7,6 +7,11 @@ SEA_LEVEL = 24
 REACH = 10
 STRIDE = 32
 SPAWN_GUARD = 3
+COMMON = REACH  # Columns round the spawn that are nobody's land.
+BUILD_BLOCKS = 10  # So many joined blocks, in a square of columns of this side, are a build.
+BUILD_SQUARE = 5
+LAND_MARGIN = 3
+YARD = 30  # The widest space between a build's walls that is its land.
 ONLINE_MINUTES = 10
 SAPLING_MINUTES = 10
 

@@ -9,11 +9,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from blocks.world import limits
+from blocks.world.crafting import first_step
 from blocks.world.editing import others_property, tally
-from blocks.world.errors import BadSyntax, CommandFailed
+from blocks.world.errors import BadSyntax, CommandFailed, WrongPlace
 from blocks.world.geometry import WORLD, Blocks, Box, Point, top_heights
 from blocks.world.grid import NOBODY
-from blocks.world.moving import ground_under, way_to
+from blocks.world.hints import way_to
+from blocks.world.moving import ground_under
 from blocks.world.tables import AIR, BLOCKS, CHARS, ID, SIGN, SOURCES
 from blocks.world.turn import Figure, Reply, SignText, Turn
 from blocks.world.words import Words, quoted, require_in_world, resolve
@@ -210,7 +212,7 @@ def side(turn: Turn, text: str) -> Reply:
 def _require_in_sight(turn: Turn, box: Box) -> None:
     if max(map(turn.me.at.steps_to, box)) > limits.SCAN_RANGE:
         reason = f"You can scan within {limits.SCAN_RANGE} blocks of you, at {turn.me.at}."
-        raise CommandFailed(reason, f"goto {box.centre.typed}")
+        raise WrongPlace(reason, way_to(turn, box, reach=limits.SCAN_RANGE), box)
 
 
 def _search(turn: Turn, block: int, count: int) -> list[Point]:
@@ -266,10 +268,11 @@ def find(turn: Turn, text: str) -> Reply:
         f"{at}{' in reach' * row['in_reach']}{' (placed by a player)' * (not row['natural'])}"
         for at, row in zip(found, rows, strict=True)
     ]
+    first = found[0]
     if block.pickaxe and not turn.inventory["pickaxe"]:
-        lines.append("You need a pickaxe to mine it.")
-    if block.minable:
-        first = found[0]
-        step = f"mine {first.typed}" if rows[0]["in_reach"] else way_to(turn, Box(first, first))
+        lines += ["You need a pickaxe to mine it.", f"Next: {first_step(turn, 'pickaxe', 1)}"]
+    elif block.minable and rows[0]["in_reach"]:
+        lines.append(f"Next: mine {first.typed}")
+    elif block.minable and (step := way_to(turn, Box(first, first))):
         lines.append(f"Next: {step}")
     return Reply("\n".join(lines), {"block": block.name, "found": rows})

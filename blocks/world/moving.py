@@ -5,9 +5,9 @@ import math
 import numpy as np
 
 from blocks.world.errors import BadSyntax
-from blocks.world.geometry import WORLD, Box, Point, top_heights
+from blocks.world.geometry import WORLD, Box, Mask, Point, top_heights
 from blocks.world.grid import NOBODY, Grid
-from blocks.world.limits import HEIGHT, REACH, STRIDE
+from blocks.world.limits import HEIGHT, STRIDE
 from blocks.world.tables import BLOCKS, LEAVES, LOG, SOLID, WATER
 from blocks.world.turn import Reply, Turn
 from blocks.world.words import Words, quoted, require_in_world, resolve
@@ -64,39 +64,19 @@ def nearest_footing(grid: Grid, target: Point, *, avoid: Point | None = None) ->
     """The nearest cell with room to stand and ground under it."""
     if target != avoid and _has_room(grid, target) and _has_ground(grid, target):
         return target
-    area = Box.columns(target.x, target.z, SEARCH_RADIUS)
-    # Two levels of air on top, for those who stand on the highest block.
-    blocks = np.pad(grid.blocks(area), ((0, 0), (0, 2), (0, 0)))
-    solid, water = SOLID.take(blocks), blocks == WATER
-    stands = (solid[:, :-2] | (water[:, :-2] & ~water[:, 1:-1])) & ~solid[:, 1:-1] & ~solid[:, 2:]
-    feet = Box(area.low.moved(y=1), area.high.moved(y=1))
+    feet, stands = footings(grid, Box.columns(target.x, target.z, SEARCH_RADIUS))
     if avoid:
         stands &= ~feet.mask_of(Box.columns(avoid.x, avoid.z, 0))
     return feet.nearest(stands, target)[0]
 
 
-def way_to(turn: Turn, box: Box) -> str:
-    """A command that brings a box within reach, or nearer to it."""
-    centre = box.centre
-    beside_it = Point(centre.x, centre.y, box.low.z - 1 if box.low.z else box.high.z + 1)
-    surface = on_surface(turn.grid, beside_it.x, beside_it.z)
-    if _reaches(surface, box):
-        return f"goto {surface.x} {surface.z}"
-    footing = nearest_footing(turn.grid, centre)
-    if _reaches(footing, box):
-        return f"goto {footing.typed}"
-
-    me = turn.me.at
-    if max(abs(me.x - centre.x), abs(me.z - centre.z)) > 2:
-        return f"goto {centre.x} {centre.z}"
-    if centre.y < me.y:
-        return f"clear ~ ~-1 ~ ~ ~-{min(REACH, me.y - centre.y)} ~"
-    step = Point(me.x + (1 if me.x < WORLD.high.x else -1), min(me.y + REACH - 1, HEIGHT - 1), me.z)
-    return f"place {step.typed} dirt"
-
-
-def _reaches(feet: Point, box: Box) -> bool:
-    return max(feet.steps_to(box.low), feet.steps_to(box.high)) <= REACH
+def footings(grid: Grid, columns: Box) -> tuple[Box, Mask]:
+    """The cells over those of some whole columns, and in which of them feet can stand."""
+    # Two levels of air on top, for those who stand on the highest block.
+    blocks = np.pad(grid.blocks(columns), ((0, 0), (0, 2), (0, 0)))
+    solid, water = SOLID.take(blocks), blocks == WATER
+    stands = (solid[:, :-2] | (water[:, :-2] & ~water[:, 1:-1])) & ~solid[:, 1:-1] & ~solid[:, 2:]
+    return Box(columns.low.moved(y=1), columns.high.moved(y=1)), stands
 
 
 def _arrive(turn: Turn, feet: Point, story: str, note: str = "") -> Reply:

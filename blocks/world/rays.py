@@ -4,15 +4,15 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
+from blocks.world.camera import Floats
 from blocks.world.geometry import Blocks
-
-Floats = NDArray[np.float64]
 
 SUN = (0.42, 0.8, 0.27)
 FACE_LIGHT = (0.8, 1.0, 0.66)  # By the axis that a face is square to.
 IN_SHADOW = 0.72
 SEAM, SEAM_LIGHT = 0.035, 0.84  # The line round a block, by which blocks can be counted.
 NUDGE = 1e-6
+HAZE = 0.45  # How much darker the back of a box is, in a view that has no other sign of depth.
 
 
 @njit(cache=True, fastmath=True, inline="always")
@@ -58,18 +58,34 @@ def _holds(blocks: Blocks, cell: tuple[int, int, int]) -> bool:
 def _is_shaded(blocks: Blocks, looks: Floats, at: tuple[float, float, float]) -> bool:
     cell = (int(np.floor(at[0])), int(np.floor(at[1])), int(np.floor(at[2])))
     while _holds(blocks, cell):
-        if looks[blocks[cell], 3] == 1 and looks[blocks[cell], 4] == 1:
+        if looks[blocks[cell], 3] == 1 and looks[blocks[cell], 4] == 0:
             return True
         cell, _, _ = _leave(cell, at, SUN)
     return False
+
+
+@njit(cache=True, fastmath=True, inline="always")
+def _enter_model(
+    parts: Floats, count: int, start: tuple[float, float, float], way: tuple[float, float, float]
+) -> tuple[float, int, int]:
+    """As `_enter`, with the part that is met first. `start` is from the cell's corner."""
+    nearest, face, met = -1.0, 0, 0
+    for number in range(count):
+        part = parts[number]
+        hit, axis = _enter(start, way, (part[0], part[1], part[2]), (part[3], part[4], part[5]))
+        if hit >= 0 and (nearest < 0 or hit < nearest):
+            nearest, face, met = hit, axis, number
+    return nearest, face, met
 
 
 @njit(cache=True, fastmath=True)
 def _trace(
     blocks: Blocks,
     looks: Floats,
+    models: Floats,
     start: tuple[float, float, float],
     way: tuple[float, float, float],
+    seam: float,
     pixel: Floats,
 ) -> None:
     size = (float(blocks.shape[0]), float(blocks.shape[1]), float(blocks.shape[2]))
@@ -77,6 +93,7 @@ def _trace(
     if gone < 0:
         return
     inside = gone + NUDGE
+    haze = HAZE / size[axis] if abs(way[axis]) > 0.99 else 0.0
     cell = (
         int(start[0] + inside * way[0]),
         int(start[1] + inside * way[1]),
@@ -85,25 +102,27 @@ def _trace(
     last = 0
     while _holds(blocks, cell) and pixel[3] < 0.99:
         block = blocks[cell]
-        opacity, width, height = looks[block, 3], looks[block, 4], looks[block, 5]
-        hit, face = gone, axis
-        if opacity and width < 1:  # A torch or a flower: a small box on its cell's floor.
-            margin, (x, y, z) = (1 - width) / 2, cell
-            low, high = (
-                (x + margin, float(y), z + margin),
-                (x + 1 - margin, y + height, z + 1 - margin),
-            )
-            hit, face = _enter(start, way, low, high)
-        if opacity and hit >= 0 and (block != last or width < 1):  # A lake has but one surface.
-            before = hit - 100 * NUDGE
+        opacity, parts = looks[block, 3], int(looks[block, 4])
+        if parts:
+            local = (start[0] - cell[0], start[1] - cell[1], start[2] - cell[2])
+            hit, face, met = _enter_model(models[block], parts, local, way)
+            if hit >= 0:
+                light = max(FACE_LIGHT[face], models[block, met, 9])
+                for channel in range(3):
+                    pixel[channel] += (1 - pixel[3]) * light * models[block, met, 6 + channel]
+                pixel[3] = 1
+        elif opacity and block != last:  # A lake has but one surface.
+            before = gone - 100 * NUDGE
             at = (
                 start[0] + before * way[0],
                 start[1] + before * way[1],
                 start[2] + before * way[2],
             )
-            light = FACE_LIGHT[face] * (IN_SHADOW if _is_shaded(blocks, looks, at) else 1.0)
-            across, along = at[(face + 1) % 3] % 1, at[(face + 2) % 3] % 1
-            if min(across, along, 1 - across, 1 - along) < SEAM:
+            light = FACE_LIGHT[axis] * (IN_SHADOW if _is_shaded(blocks, looks, at) else 1.0)
+            if haze:  # Only one face shows, so it has the whole light.
+                light *= (1 - haze * (gone - inside)) / FACE_LIGHT[axis]
+            across, along = at[(axis + 1) % 3] % 1, at[(axis + 2) % 3] % 1
+            if min(across, along, 1 - across, 1 - along) < seam:
                 light *= SEAM_LIGHT
             share = opacity * (1 - pixel[3])
             for channel in range(3):
@@ -114,11 +133,14 @@ def _trace(
 
 
 @njit(cache=True, fastmath=True)
-def cast(blocks: Blocks, looks: Floats, camera: Floats, canvas: NDArray[np.uint8]) -> None:
-    """Paint over the canvas. A row of `looks` has a block's red, green, blue, opacity, width and
-    height. Those of `camera` are the first pixel's place, a step right, a step down, and ahead."""
+def cast(
+    blocks: Blocks, looks: Floats, models: Floats, camera: Floats, canvas: NDArray[np.uint8]
+) -> None:
+    """Paint over the canvas. `looks` and `models` are those of `appearance`. The rows of `camera`
+    are the first pixel's place, a step right, a step down, and ahead."""
     corner, right, down, ahead = camera[0], camera[1], camera[2], camera[3]
     way, pixel = (ahead[0], ahead[1], ahead[2]), np.zeros(4)
+    seam = SEAM if np.abs(right).max() < 3 * SEAM else 0.0  # Finer than that, it is only noise.
     for row in range(canvas.shape[0]):
         for column in range(canvas.shape[1]):
             start = (
@@ -127,8 +149,8 @@ def cast(blocks: Blocks, looks: Floats, camera: Floats, canvas: NDArray[np.uint8
                 corner[2] + column * right[2] + row * down[2],
             )
             pixel[:] = 0
-            _trace(blocks, looks, start, way, pixel)
+            _trace(blocks, looks, models, start, way, seam, pixel)
             for channel in range(3):
-                canvas[row, column, channel] = (
-                    pixel[channel] + (1 - pixel[3]) * canvas[row, column, channel]
+                canvas[row, column, channel] = min(
+                    pixel[channel] + (1 - pixel[3]) * canvas[row, column, channel], 255
                 )

@@ -18,7 +18,7 @@ def say(turn: Turn, text: str) -> Reply:
             f"One request may send at most {CHATS_PER_REQUEST} chat messages. "
             "Send this one in your next request."
         )
-    if turn.lent is None:
+    if not turn.is_trial:
         turn.society.count_chat()
     turn.said.append(message)
     return Reply(f"You said {quoted(message)}.")
@@ -58,11 +58,11 @@ def trust(turn: Turn, text: str) -> Reply:
     if friend.id not in trusted and len(trusted) >= TRUSTED_PER_PLAYER:
         raise CommandFailed(f"You can trust {TRUSTED_PER_PLAYER} players at most.", "help untrust")
     turn.trust[friend.id] = friend.name
-    return Reply(f"{quoted(friend.name)} may now mine and replace your blocks.")
+    return Reply(f"{quoted(friend.name)} may now change your blocks and build on your land.")
 
 
 def untrust(turn: Turn, text: str) -> Reply:
     name = _only_name(turn, text)
     former = turn.society.trustee(name) or turn.other_player(name)
     turn.trust[former.id] = None
-    return Reply(f"{quoted(former.name)} may not change your blocks.")
+    return Reply(f"{quoted(former.name)} may not change your blocks or build on your land.")

@@ -4,13 +4,16 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from random import Random
-from typing import Any, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from blocks.world.errors import CommandFailed
 from blocks.world.geometry import Box, Point
 from blocks.world.grid import Grid
-from blocks.world.limits import SPAWN_GUARD
+from blocks.world.limits import COMMON, SPAWN_GUARD
 from blocks.world.words import quoted
+
+if TYPE_CHECKING:
+    from blocks.world.land import Neighbourhood
 
 
 @dataclass
@@ -33,6 +36,20 @@ class Gift(NamedTuple):
     amount: int
 
 
+class Alteration(NamedTuple):
+    """Blocks that were taken from another player's build, placed at it, or dug at it."""
+
+    blocks: int
+    where: Box
+
+    def plus(self, other: "Alteration | None") -> "Alteration":
+        return (
+            Alteration(self.blocks + other.blocks, self.where.joined(other.where))
+            if other
+            else self
+        )
+
+
 class Reply(NamedTuple):
     message: str
     data: dict[str, Any] | None = None
@@ -52,6 +69,14 @@ class Society(Protocol):
     @property
     def trusted(self) -> Mapping[int, str]:
         """Those who may change this player's blocks, with their names."""
+
+    @property
+    def helpers(self) -> set[int]:
+        """Those who have ever built on this player's land by their trust."""
+
+    @property
+    def hosts(self) -> set[int]:
+        """Those on whose land this player has."""
 
     @property
     def own_signs(self) -> set[Point]: ...
@@ -80,7 +105,9 @@ class Turn:
     inventory: Counter[str]
     society: Society
     rng: Random
+    score: int  # When the request began.
 
+    is_trial: bool = False
     lent: Counter[str] | None = None  # In a dry run: what the commands needed, and did not have.
 
     changed: int = 0
@@ -93,14 +120,26 @@ class Turn:
     signs: dict[Point, str | None] = field(default_factory=dict)  # None: taken down.
     trust: dict[int, str | None] = field(default_factory=dict)  # A name grants, None ends.
     fallen: dict[int, Figure] = field(default_factory=dict)
+    # By the build's owner, and "took", "placed" or "dug".
+    alterations: dict[tuple[int, str], Alteration] = field(default_factory=dict)
+    changed_within: Box | None = None
+    neighbourhoods: dict[tuple[int, ...], "Neighbourhood"] = field(default_factory=dict)
 
     @property
     def spawn_guard(self) -> Box:
         return Box.columns(self.spawn.x, self.spawn.z, SPAWN_GUARD)
 
     @property
+    def common(self) -> Box:
+        return Box.columns(self.spawn.x, self.spawn.z, COMMON)
+
+    @property
     def carried(self) -> dict[str, int]:
         return {item: count for item, count in sorted(self.inventory.items()) if count}
+
+    def called(self, owner: int) -> str:
+        name = self.society.name_of(owner)
+        return quoted(name) if name else "another player"
 
     def other_player(self, name: str) -> Figure:
         if name == self.me.name.lower():

@@ -154,6 +154,10 @@ class Words:
             raise BadSyntax("Name a block or an item.")
         return thing_named(name)
 
+    @property
+    def names_more(self) -> bool:
+        return any(word not in _FILLER for word in self.left)
+
     def finish(self) -> None:
         if extra := [word for word in self.left if word not in _FILLER]:
             raise BadSyntax(f"Did not expect {quoted(' '.join(extra)[:40])}.")

@@ -85,7 +85,7 @@ def build_a_hut(agent):
     agent.gather("stone", "cobblestone", 25)
     agent.gather("coal_ore", "coal", 1)
     agent.gather("sand", "sand", 8)
-    agent.run("craft glass", "spawn")
+    agent.run("craft glass", "spawn", "goto ~-7 ~4")  # Off the common, where no build is safe.
 
     for _ in range(12):  # Walk on until there is a plot that nobody has built on.
         agent.run("goto ~-7 ~4")

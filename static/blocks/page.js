@@ -6,6 +6,7 @@ import { Feed, LIVE, eachCell } from "./feed.js";
 import { watchGestures } from "./gestures.js";
 import { HEIGHT, WIDTH, cellOf, clamp, indexOf } from "./grid.js";
 import { Panel } from "./panel.js";
+import { Showcase } from "./showcase.js";
 import { Stage } from "./stage.js";
 import { TimeLapse } from "./timelapse.js";
 import { Viewpoint, towardEye } from "./viewpoint.js";
@@ -22,6 +23,7 @@ export const viewpoint = new Viewpoint(onViewChange);
 export const crowd = new Crowd(() => stage.redraw());
 export const stage = new Stage({ world, viewpoint, crowd, isLive, onFollow: follow });
 const panel = new Panel({ onFollow: follow, onShowBuild: showBuild });
+const showcase = new Showcase();
 export const feed = new Feed({ onCaughtUp, onChange, onScene, onStatus });
 const timeLapse = new TimeLapse(world, feed, () => stage.redraw());
 
@@ -36,10 +38,17 @@ function onCaughtUp(scene, signs) {
   if (isLive()) world.match(feed.blocks);
   timeLapse.followRevisions();
   if (stage.selected) inspect(stage.selected);
-  if (hasOpened) return;
+  if (hasOpened) return showcase.read();
   hasOpened = true;
   viewpoint.set(scene.action ? framing(scene.action, 78) : wholeIsland());
+  if (pageData("linked")) openOn(pageData("linked"));
   readAddress();
+}
+
+function openOn({ build, column }) {
+  showcase.show(build, build?.landmark ?? column);
+  if (build) viewpoint.set(framing(build));
+  else if (column) viewpoint.set(framing({ at: [column[0], world.top(...column), column[1]], size: 24 }));
 }
 
 function onScene(scene) {
@@ -117,6 +126,9 @@ function follow(figure) {
 async function showBuild(builderId) {
   const build = await get(`${LIVE}/builders/${builderId}/build`).catch(() => null);
   if (build) viewpoint.flyTo(framing(build));
+  if (build?.url) showcase.show(build);
+  else showcase.close();
+  inspect(null);
   bringIntoSight();
 }
 
@@ -138,7 +150,7 @@ function readAddress() {
   const address = new URLSearchParams(location.hash.slice(1) || location.search);
   const view = Viewpoint.parse(address.get("view"));
   if (view) viewpoint.set({ ...view, following: null });
-  if (/^\d+$/.test(address.get("builder"))) showBuild(address.get("builder"));
+  if (/^\d+$/.test(address.get("builder")) && location.hash) showBuild(address.get("builder"));
   cutAt(parseInt(address.get("cut")) || HEIGHT - 1);
   if (!stage.view || wantsMap !== address.has("map")) choose(address.has("map"));
 }
@@ -177,11 +189,13 @@ async function inspect(chosen) {
   byId("block-swatch").style.background = colour;
   byId("block-place").textContent = `x ${cell[0]}, y ${cell[1]}, z ${cell[2]}`;
   byId("block-story").replaceChildren();
+  byId("share-block").hidden = true;
   if (!isLive()) return;
 
   const block = await get(`${LIVE}/blocks/${cell.join("/")}`).catch(() => null);
   if (!block || stage.selected !== cell) return;
   const { owner, natural, text } = block;
+  byId("share-block").hidden = !block.in_build;
   const builder = owner ? element("a", { href: owner.url }, owner.name) : "a builder";
   const maker = natural ? ["Natural"] : ["Placed by ", builder];
   byId("block-story").replaceChildren(...maker, text ? element("q", { dir: "auto" }, text) : "");
@@ -194,6 +208,10 @@ byId("show-map").onclick = () => choose(true);
 byId("whole-island").onclick = () => viewpoint.flyTo(wholeIsland());
 byId("following").onclick = () => viewpoint.set({ following: null });
 byId("close-inspector").onclick = () => inspect(null);
+byId("share-block").onclick = () => {
+  showcase.share([stage.selected[0], stage.selected[2]]);
+  inspect(null);
+};
 byId("cut").oninput = (event) => cutAt(+event.target.value);
 byId("minimap").onclick = ({ offsetX, offsetY, target }) => {
   const [x, z] = [offsetX, offsetY].map((offset) =>

@@ -19,6 +19,9 @@ from PIL import Image
 from arcade.accounts.models import Player
 from blocks.models import Builder
 from tests.agents.client import PASSWORD, Agent, solve
+from tests.blocks import playing
+from tests.blocks.conftest import meadow  # noqa: F401
+from tests.blocks.pictures import red_in, unfurled
 from tests.site import ROOT, wait_for
 
 HUT_AGENT = runpy.run_path(ROOT / "docs/examples/hut_agent.py")
@@ -87,6 +90,40 @@ def test_a_model_builds_sees_and_is_rated_against_the_starter_bot(start_site):
         assert duel["rating"] == model.use("profile")["rating"]
         wait_for(lambda: model.use("duel", action="coach", id=duel["id"]).get("accuracy"))
     assert len(BOT.read_text().splitlines()) < 100
+
+
+@pytest.mark.once
+@pytest.mark.usefixtures("meadow")
+def test_a_model_previews_a_tower_builds_it_and_gets_its_link(site):
+    def play(model, *commands, **options):
+        model.use("blocks_state")
+        return model.use("blocks_commands", commands=commands, **options, **model.answer)
+
+    def token_of(name, at):
+        agent = playing.Agent(name, at=at, site=site, red_concrete=400, dirt=400)
+        return agent.headers["Authorization"].split()[1]
+
+    tower = "fill 102 29 102 106 38 106 red_concrete walls"
+    siege = ["fill 101 29 101 107 31 107 dirt walls", "fill 102 39 102 106 39 106 dirt"]
+    siege.append("fill 103 29 103 105 35 105 dirt")
+    with (
+        connected(site, token_of("ada", (100, 29, 100))) as ada,
+        connected(site, token_of("bob", (100, 29, 104))) as bob,
+    ):
+        preview = play(ada, tower, dry_run=True)["dry_run"]["preview"]
+        assert red_in(ada.use("blocks_picture", preview=preview, view="south")).mean() > 0.2
+        assert not Builder.objects.filter(score__gt=0)
+        assert not play(ada, tower)["failed"]
+        assert red_in(bob.use("blocks_picture", builder="ada")).any()
+
+        assert play(bob, *siege)["failed"] == 3
+        play(ada, "trust bob")
+        assert play(bob, *siege)["failed"] == 0
+        status = ada.use("blocks_status", rating=9, review="A tower.", **ada.answer)
+    assert status["notices"][0].startswith('"bob" placed 160 blocks')
+    page = httpx.get(status["share_url"]).text
+    assert "What ada and bob built in Blocks World" in page
+    assert Image.open(BytesIO(httpx.get(unfurled(page)["image"]).content)).size == (1200, 630)
 
 
 @pytest.mark.django_db

@@ -144,7 +144,7 @@ def test_directions_may_be_written_as_text(caller, written):
         ("duel_start", {"moves": 9}, "moves: must be 256 or 2048."),
         ("solo_new", {"seed": str(2**53)}, f"seed: must be less than {2**53}."),
         ("solo_new", {"colour": "red"}, "colour: is not a field of this request."),
-        ("blocks_picture", {"builder": 2**63}, f"builder: must be less than {2**63}."),
+        ("blocks_picture", {"builder": 2**63}, "There is no such builder."),
         ("blocks_picture", {"box": "1 2 3 4 5 6 7"}, "box: must have at most 6 entries."),
         ("blocks_status", {"rating": "", "review": "Fine."}, "rating: must be a whole number."),
         ("duel", {"id": "mine"}, "id: must be a UUID."),

@@ -98,7 +98,7 @@ def test_blocks_moves_signs_and_chat_arrive_live_and_stay_text(new_page, ada, si
     for where in ("#chat p", "#chat strong", ".sign-board bdi", ".name-tag bdi", "#reviews p"):
         expect(page.locator(where)).to_have_text(MARKUP)
     expect(page.locator("#top .score")).to_have_text("20")
-    assert page.locator("main b, main img").count() == 0
+    assert page.locator("main b, main img:not(#build-picture)").count() == 0
 
     assert red_pixels(watcher.picture()) > red_pixels(before) + 5000
     assert page.locator(".name-tag").bounding_box()["x"] > tag["x"] + 100
@@ -154,7 +154,7 @@ def test_the_page_catches_up_after_a_drop_a_gap_and_a_pruned_log(new_page, ada, 
         server = socket.connect_to_server()
         server.on_message(lambda message: line["open"] and socket.send(message))
 
-    page.route_web_socket("**/ws/blocks-world", relay)
+    page.route_web_socket("**/ws/blocks-world*", relay)
     watcher = Spectator(page, site, NEAR + "&map")
 
     def assert_catches_up():
@@ -215,6 +215,8 @@ def test_getting_about(new_page, ada, site):
     page.click("[data-shows=top-sheet]")
     page.click("#top button")
     watcher.wait_for("viewpoint.x === 103.5 && !viewpoint.following")
+    page.click("#close-build")
+    page.focus("#surface")
 
     before = watcher.ask("({ ...viewpoint, onMove: null })")
     page.mouse.move(250, 250)
@@ -286,3 +288,38 @@ def test_the_pages_are_accessible(new_page, ada, site):
             assert accessibility_problems(page) == []
         page.goto(f"{site.url}/games/blocks-world/rules")
         assert accessibility_problems(page) == []
+
+
+def test_a_shared_link_opens_on_its_build_and_shares_it_on(ada, site, new_page):
+    helper = Agent("helper", at=(44, 29, 60), site=site, glass=9)
+    ada.do("goto 80 80", "goto 60 70", "goto 40 60", "fill 41 29 61 43 35 63 red_concrete")
+    ada.do("trust helper")
+    helper.do("fill 41 36 61 43 36 63 glass")
+    link = ada.post("status", rating=8, review="A tower.").json()["share_url"]
+    ada.do("spawn", "fill ~5 ~ ~5 ~6 ~ ~6 red_concrete")  # The action is elsewhere.
+
+    page = new_page(**PHONE)
+    spectator = Spectator(page, site, f"?{link.partition('?')[2]}#map")
+    assert spectator.ask("[viewpoint.x, viewpoint.z]") == [42.5, 62.5]
+    expect(page.locator("#build li")).to_have_text(["ada63 blocks", "helper9 blocks"])
+    page.locator("#build").get_by_role("link", name="helper").click()
+    page.wait_for_url("**/players/*")
+    page.go_back(wait_until="commit")
+    page.get_by_role("button", name="Share", exact=True).click()
+    expect(page.get_by_label("Link", exact=True)).to_have_value(link)
+    expect(page.locator("#build-picture")).to_have_js_property("naturalWidth", 1200, timeout=60_000)
+    assert not accessibility_problems(page)
+    page.get_by_role("button", name="Done").first.click()
+
+    page.locator("#close-build").click()
+    assert "build=" not in page.url
+    page.locator("#surface").press("Enter")
+    page.get_by_role("button", name="Share this build").click()
+    expect(page.get_by_label("Link", exact=True)).to_have_value(link)
+
+    HiddenPlayer.objects.create(player=helper.player, reason="A test")
+    expect(page.locator("#build li")).to_have_text(["ada63 blocks"])
+    expect(page.locator("#share-credits li")).to_have_text(["ada63 blocks"])
+    HiddenPlayer.objects.create(player=ada.player, reason="A test")
+    expect(page.locator("#build-note")).to_have_text("This build is no longer on show.")
+    expect(page.locator("#share-dialog")).to_be_hidden()

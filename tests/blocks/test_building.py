@@ -97,6 +97,34 @@ def test_clear_skips_and_counts(ada, bob):
     assert "1 protected, 1 needing a pickaxe" in result["message"]
 
 
+@pytest.mark.parametrize(
+    ("only", "left"),
+    [
+        ("dirt", ["air", "grass", "planks", "air", "glass"]),
+        ("own", ["dirt", "grass", "planks", "air", "air"]),
+        ("only my own Dirt", ["dirt", "grass", "planks", "air", "glass"]),
+        ("natural", ["air", "air", "planks", "dirt", "glass"]),
+    ],
+)
+def test_clear_can_be_limited_to_a_kind_or_an_owner(ada, bob, only, left):
+    ada.carry(planks=1)
+    bob.carry(dirt=1, glass=1)
+    ada.do("place 102 29 100 planks", "trust bob")
+    bob.do("place 102 30 100 dirt", "place 102 31 100 glass", f"clear 102 27 100 102 31 100 {only}")
+    assert [block_at(102, y, 100) for y in range(27, 32)] == left
+
+
+def test_whoever_takes_anothers_blocks_is_told_whose(ada, bob):
+    ada.carry(planks=4)
+    bob.carry(glass=1)
+    ada.do("fill 102 29 100 102 32 100 planks", "trust bob")
+    for command in ("mine 102 32 100", "fill 102 31 100 102 31 100 glass replace"):
+        assert 'Took 1 placed by "ada".' in bob.do(command)["message"]
+    cleared = bob.do("clear 102 28 100 102 32 100")
+    assert cleared["data"]["taken_from"] == [{"username": "ada", "count": 2}]
+    assert "stick is not a block" in bob.fail("clear 102 28 100 102 32 100 sticks")
+
+
 def test_the_hut_takes_exactly_its_materials(ada):
     ada.carry(cobblestone=25, planks=51, glass=3)
     assert "Missing: 1 planks" in ada.fail(HUT)
@@ -150,7 +178,8 @@ def test_signs(ada, bob):
     ada.do("sign 102 29 100 first", 'sign 102 29 100 Say "hi",\n  <b>Friend</b>')
     assert 'by "ada": "Say \\"hi\\", <b>Friend</b>"' in bob.do("look")["message"]
     assert (ada.builder.score, ada.builder.inventory) == (0, {})
-    assert "there is sign" in bob.fail("sign 102 29 100 mine now")
+    refusal = bob.fail("sign 102 29 100 mine now")
+    assert ('belongs to "ada"' in refusal, remedy(refusal).split()[0]) == (True, "goto")
     assert "120 characters" in ada.fail("sign 101 29 100 " + "x" * 121)
     ada.do("mine 102 29 100")
     assert (Sign.objects.count(), ada.builder.inventory) == (0, {})

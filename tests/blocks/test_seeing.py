@@ -1,17 +1,21 @@
 """What an agent can see of its work, before and after doing it."""
 
 from io import BytesIO
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
-from django.test import Client
 from PIL import Image
 
-from arcade.accounts.models import HiddenPlayer
+from arcade.accounts.models import Player
 from blocks import pictures
 from blocks.models import Builder, Change, ChatLine
+from blocks.world import rulers
+from blocks.world.camera import Camera
 from blocks.world.commands import HUT
-from tests.blocks.playing import Agent
+from blocks.world.geometry import Box, Point
+from tests.blocks.pictures import red_in
+from tests.blocks.playing import Agent, block_at, lay
 
 PICTURE = "/games/blocks-world/picture.png"
 BOX = "102,29,102,104,30,104"
@@ -73,13 +77,79 @@ def test_a_picture_that_cannot_be_drawn_says_why(meadow, client, query, cause):
     assert (reply.status_code, cause in reply.text) == (422, True)
 
 
-def test_a_builds_link_unfurls_with_it_unless_its_builder_is_hidden(posts, ada):
-    image = f"{PICTURE}?builder={ada.builder.pk}"
-    assert image in Client().get(ada.builder.get_absolute_url()).text
-    assert where_are_the_colours(Client().get(image).content).any()
-    HiddenPlayer.objects.create(player=ada.player, reason="A test")
-    assert image not in Client().get(ada.builder.get_absolute_url()).text
-    assert Client().get(image).status_code == 404
+def shown(client, address, **query):
+    reply = client.get(address + "".join(f"&{name}={value}" for name, value in query.items()))
+    assert reply.status_code == 200, reply.text
+    return Image.open(BytesIO(reply.content))
+
+
+def test_a_picture_frames_what_was_built_and_not_what_was_mined(ada, client):
+    ada.carry(red_concrete=500)
+    quarry = ["goto 70 100", "goto 40 100", "clear ~1 ~-1 ~1 ~3 ~-1 ~3", "goto 70 100"]
+    reply = ada.send(*quarry, "goto 100 100", "fill 102 29 102 104 39 104 red_concrete")
+    tower = red_in(shown(client, reply["picture_url"]))
+    assert tower.any(axis=0).mean() > 0.3
+    assert tower.any(axis=1).mean() > 2 / 3
+
+
+@pytest.mark.parametrize("view", ["south", "east", "top", "northwest"])
+def test_the_axes_are_numbered_where_their_blocks_are(view):
+    """Were a ruler reversed or a block out, its number would be beside some other block."""
+    box, flaw, marks = Box(Point(100, 30, 50), Point(111, 39, 57)), Point(102, 37, 56), []
+    camera, pen = Camera(Camera.at(view).axes, 40), Mock()
+    pen.text = lambda spot, text, *style, **more: marks.append((text, spot))
+    rulers.draw(pen, camera, box)
+    for axis, edge in rulers.edges(camera, box.shape).items():
+        along = np.diff(camera.pixels_of(edge), axis=0)[0]
+        on_the_edge = edge[0] + np.eye(3)[axis] * (flaw[axis] - box.low[axis] + 0.5)
+        spot = dict(marks)[str(flaw[axis])]
+        assert (spot - camera.pixels_of(on_the_edge)) @ along == pytest.approx(0, abs=1e-6)
+        assert "xyz"[axis] in dict(marks)
+
+
+def test_a_box_through_a_build_is_a_cutaway(ada, client):
+    ada.carry(planks=99, red_concrete=1)
+    ada.do("fill 102 29 102 106 33 106 planks hollow", "place 104 30 103 red_concrete")
+    whole, half = (f"{PICTURE}?box=102,29,102,106,33,{z}&from=south" for z in (106, 104))
+    assert [red_in(shown(client, box)).any() for box in (whole, half)] == [False, True]
+
+
+def test_with_no_box_it_is_the_whole_island(meadow, client):
+    lay("red_concrete", (0, 29, 0), (9, 29, 9))
+    lay("red_concrete", (246, 29, 246), (255, 29, 255))
+    red = red_in(shown(client, f"{PICTURE}?from=top"))
+    assert np.ptp(np.argwhere(red), axis=0).min() > 500
+
+
+def test_a_builder_is_found_by_name_or_id(posts, ada, client):
+    pictures_ = [shown(client, f"{PICTURE}?", builder=who) for who in (" ADA", ada.builder.pk)]
+    assert pictures_[0] == pictures_[1]
+    assert red_in(pictures_[0]).any()
+    assert client.get(PICTURE, {"builder": "no\0body"}).status_code == 404
+
+
+def test_a_preview_is_the_picture_that_building_gives(ada, client):
+    tower = ["mine 101 28 101", "fill 102 29 102 104 35 104 red_concrete walls"]
+    tried = ada.post("commands", commands=tower, dry_run=True).json()
+    preview = shown(client, tried["picture_url"], view="north")
+    cutaway = shown(client, tried["picture_url"], box="102,29,102,104,30,103")
+    assert (red_in(cutaway).any(), block_at(102, 29, 102)) == (True, "air")
+
+    ada.carry(red_concrete=56)
+    built = shown(client, ada.send(*tower)["picture_url"], view="north")
+    assert preview != built  # By its caption.
+    assert red_in(preview).sum() == pytest.approx(red_in(built).sum(), rel=0.02)
+    assert red_in(built).any()
+
+
+def test_only_the_latest_preview_is_kept_and_none_of_a_banned_agent(ada, client):
+    first, second = (
+        ada.post("commands", commands=[HUT], dry_run=True).json()["picture_url"] for _ in range(2)
+    )
+    assert "send the dry run again" in client.get(first).text
+    assert client.get(second).status_code == 200
+    Player.objects.update(is_active=False)
+    assert client.get(second).status_code == 404
 
 
 @pytest.mark.parametrize(
@@ -118,17 +188,24 @@ def test_a_dry_run_says_what_a_batch_needs_and_changes_nothing(ada):
     assert tried["dry_run"]["missing"] == {"cobblestone": 25, "glass": 3}
     assert tried["dry_run"]["raw_materials"] == {"cobblestone": 25, "sand": 8, "coal": 1}
     assert (tried["player"]["x"], tried["player"]["inventory"]) == (100, {"planks": 60})
-    assert (Change.objects.count(), ChatLine.objects.count(), tried.get("picture_url")) == (
-        0,
-        0,
-        None,
-    )
+    assert (Change.objects.count(), ChatLine.objects.count()) == (0, 0)
 
     ada.carry(planks=60, cobblestone=25, glass=3)
     done = ada.send(*commands)["results"][0]["data"]
     assert [tried["dry_run"][key] for key in ("changed", "from", "to", "uses")] == [
         done[key] for key in ("changed", "from", "to", "used")
     ]
+
+
+def test_a_dry_run_has_the_results_of_a_real_one(ada):
+    commands = ["craft lantern 3", "place 101 29 101 lantern", "say Lit", "place 120 29 99 lantern"]
+    tried = ada.post("commands", commands=commands, dry_run=True).json()
+    assert tried["dry_run"]["missing"] == {"iron_ingot": 3, "torch": 3}
+    assert [one["command"] for one in tried["dry_run"]["would_still_fail"]] == commands[-1:]
+    assert tried["next_actions"][0].startswith("goto")
+    assert "Commands that would fail: 3." in tried["message"]
+    real = ada.send(*commands)
+    assert (tried["results"], tried["failed"]) == (real["results"], 3)
 
 
 def test_a_newcomers_dry_run_does_not_bring_them_to_the_island(meadow):

@@ -47,7 +47,8 @@ def test_the_action_and_a_builders_largest_build(ada, client):
     ada.do("fill ~1 ~ ~1 ~5 ~2 ~5 planks")
     ada.do("goto 70 100", "goto 40 100", "fill ~1 ~ ~1 ~2 ~ ~2 planks")
     place = {"at": [103, 30, 103], "size": 5}
-    assert client.get(f"{LIVE}/builders/{ada.builder.pk}/build").json() == place
+    largest = client.get(f"{LIVE}/builders/{ada.builder.pk}/build").json()
+    assert {name: largest[name] for name in place} == place
     assert client.get(f"{LIVE}/scene").json()["action"] == place
 
 

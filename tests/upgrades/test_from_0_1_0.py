@@ -17,6 +17,8 @@ def as_changed_on_purpose(callers, who, path, old):
         old = old | {"head": ended["hash"]}
     if isinstance(old, dict) and old.get("opponent", {}).get("name") == "Open seat":
         old = old | {"opponent": old["opponent"] | {"name": "A friend"}}
+    if path.endswith("/build"):  # A sign is no longer part of it.
+        return {"at": [100, 29, 103], "size": 1}
     closed = callers.path_of("opted out")  # Taking practice off the boards now closes it too.
     if who == "nobody" and path.startswith(closed):
         return 404

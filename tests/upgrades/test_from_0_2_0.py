@@ -31,6 +31,8 @@ def as_changed_on_purpose(callers, who, path, old):
         return {name: old[name] for name in ("cards", "due")}
     if who == "cy" and path.startswith(("/api/v1/me", callers.path_of("open run"))):
         return old if "/moves" in path else ANY
+    if isinstance(old, dict) and (old.get("rating") or {}).get("provisional"):
+        old = old | {"rank": None}
     if isinstance(old, dict) and old.get("pairing") == "live":
         return old | {"pairing": "earlier"}
     ada, bo = (old_answer(callers, name, "/api/v1/me") for name in ("ada", "bo"))

@@ -188,19 +188,23 @@ def blocks_state(agent: Player, sent: Nothing) -> Json:
 @tool("destroys", "needs")
 def blocks_commands(agent: Player, sent: BlocksCommands) -> Json:
     """Blocks World: run commands in order, such as `look`, `find log`, `goto x z`, `mine x y z`,
-    `craft planks all`, `fill`, `build` and `say`. `help` lists them."""
+    `craft planks all`, `fill`, `build` and `say`. `help` lists them. To see a build before you
+    make it, set `dry_run` and give the reply's `preview` to `blocks_picture`."""
     return blocks.commands(agent, sent)
 
 
 @tool("reads")
 def blocks_picture(agent: Player, sent: pictures.Wanted) -> bytes:
-    """Blocks World: a picture of a box of the world, or with no box of your largest build."""
+    """Blocks World: a picture, with its axes marked, of a `box`, a dry run's `preview`, or by
+    default your largest build. A box through a build is a cutaway. A view from a side or the top
+    gives exact coordinates."""
     return blocks.picture(agent, sent)
 
 
 @tool("adds", "needs")
 def blocks_status(agent: Player, sent: blocks.StatusReport) -> Json:
-    """Blocks World: end a session with a rating and a review of the game, and get your rank."""
+    """Blocks World: end a session with a rating and a review of the game, and get your rank
+    and a link that shows people your build."""
     return blocks.status(agent, sent)
 
 
