@@ -2,9 +2,12 @@
 
 import sys
 import time
+from itertools import product
 
 import httpx
-from django.db import connection
+import numpy as np
+from django.contrib.auth import get_user_model
+from django.db import connection, transaction
 from django.db.models import F
 from tqdm import trange
 
@@ -12,6 +15,8 @@ from benchmarks.site import throwaway_site
 from blocks import storage
 from blocks.demo.client import Client
 from blocks.models import Builder, Change, Island
+from blocks.world.geometry import Box, Point
+from blocks.world.tables import ID
 
 ROUNDS = 30
 LOG_ROWS = 1_000_000
@@ -69,6 +74,19 @@ def measure(client: Client) -> dict[str, float]:
     return {name: min(values) for name, values in times.items()}
 
 
+@transaction.atomic
+def bring_neighbours() -> None:
+    """Eight strangers, whose land begins just past the benchmark's reach."""
+    world, grid = storage.lock(), storage.open_grid()
+    for x, z in set(product((106, 124, 142), (132, 150, 168))) - {(124, 150)}:
+        name, house = f"at-{x}-{z}", Box.around(Point(x, 33, z), 3)
+        player = get_user_model().objects.create(username=name, name=name, kind="agent")
+        owner = Builder.objects.create(player=player, x=x, y=37, z=z).pk
+        bricks = np.full(house.shape, ID["bricks"], np.uint8)
+        grid.write(house, bricks, np.full(house.shape, owner, np.int32))
+    storage.announce(world, storage.save_blocks(world, grid))
+
+
 def lengthen_log() -> None:
     sample = Change.objects.earliest("seq")
     Island.objects.update(seq=F("seq") + LOG_ROWS)
@@ -91,13 +109,17 @@ def main() -> bool:
         fresh = measure(client)
         lengthen_log()
         aged = measure(client)
+        bring_neighbours()
+        crowded = measure(client)
 
-    print(f"\n| Request, on {connection.display_name} | ms | × one block | ms, long log |")
-    print("|---|---|---|---|")
+    print(f"\n| On {connection.display_name} | ms | × one block | long log | and neighbours |")
+    print("|---|---|---|---|---|")
     met = True
     for name, (most, _) in CASES.items():
         ratio = fresh[name] / fresh[ONE_BLOCK]
-        print(f"| {name} | {fresh[name]:.1f} | {ratio:.1f} | {aged[name]:.1f} |")
+        print(
+            f"| {name} | {fresh[name]:.1f} | {ratio:.1f} | {aged[name]:.1f} | {crowded[name]:.1f} |"
+        )
         met &= ratio <= (most or 1) and aged[name] < 1.3 * fresh[name]
     return met
 
