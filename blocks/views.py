@@ -135,7 +135,7 @@ def block(request: HttpRequest, x: int, y: int, z: int) -> HttpResponse:
 def largest_build(request: HttpRequest, builder_id: int) -> HttpResponse:
     HEAVY_READS.spend(client_address(request))
     builder = get_object_or_404(Builder, pk=builder_id, player__is_active=True)
-    if largest := showcase.builds().largest_of(builder.pk):
+    if largest := showcase.builds(builder.player).largest_of(builder.pk):
         return JsonResponse(showcase.describe(largest))
     return JsonResponse({"at": builder.at, "size": 8})
 
