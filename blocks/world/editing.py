@@ -97,11 +97,12 @@ class Site:
 
     def obstacles(self) -> dict[str, Mask]:
         """The cells that this player may not change, by reason."""
+        has_pickaxe = self.turn.inventory["pickaxe"] or self.turn.lent is not None
         return {
             "by the spawn": self.box.mask_of(self.turn.spawn_guard),
             "bedrock": ~MINABLE[self.blocks] & ~self.open,
             "protected": others_property(self.turn, self.owners),
-            "needing a pickaxe": NEEDS_PICKAXE[self.blocks] & (not self.turn.inventory["pickaxe"]),
+            "needing a pickaxe": NEEDS_PICKAXE[self.blocks] & (not has_pickaxe),
         }
 
     def change(self, wanted: Blocks, refusal: str) -> Outcome:
@@ -125,6 +126,8 @@ class Site:
         self._require_allowance(changed, refusal)
 
         turn, mining = self.turn, changing & ~self.open
+        if turn.lent is not None and NEEDS_PICKAXE[self.blocks[mining]].any():
+            require_materials(turn, {"pickaxe": 1}, refusal)
         gained = self._drops(mining)
         turn.inventory.subtract(used)
         turn.inventory.update(gained)

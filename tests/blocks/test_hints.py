@@ -10,7 +10,7 @@ from blocks.world import batch
 from blocks.world.commands import HUT
 from blocks.world.geometry import WORLD, Box, Point
 from blocks.world.moving import on_surface
-from tests.blocks.playing import Agent
+from tests.blocks.playing import Agent, lay
 
 TRIALS = 60
 ADVICE = ("find", "goto", "clear", "place", "mine", "craft")
@@ -77,7 +77,8 @@ def test_obeying_hints_gathers_materials_from_nothing(island, command):
     assert obey(turn, command, most=200).ok
 
 
-def test_a_goto_leads_out_of_a_long_box(meadow):
+def test_a_goto_leads_out_of_a_box_under_a_cliff(meadow):
+    lay("stone", (225, 29, 125), (238, 45, 133))
     ada = Agent("ada", at=(231, 29, 135), cobblestone=18)
     fill = "fill 231 29 134 232 29 142 cobblestone"
     ada.do(ada.send(fill)["next_actions"][0], fill)

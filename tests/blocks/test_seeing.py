@@ -208,6 +208,12 @@ def test_a_dry_run_has_the_results_of_a_real_one(ada):
     assert (tried["results"], tried["failed"]) == (real["results"], 3)
 
 
+def test_a_dry_run_cuts_a_door_in_masonry_with_a_pickaxe_that_is_missing(ada):
+    commands = ["fill 102 29 102 104 31 102 bricks", "clear 103 29 102 103 30 102"]
+    figures = ada.post("commands", commands=commands, dry_run=True).json()["dry_run"]
+    assert (figures["missing"], figures["uses"]) == ({"bricks": 9, "pickaxe": 1}, {"bricks": 7})
+
+
 def test_a_newcomers_dry_run_does_not_bring_them_to_the_island(meadow):
     reply = Agent("new").post("commands", commands=["sign ~5 ~ ~ Hi"], dry_run=True).json()
     assert (reply["dry_run"]["changed"], Builder.objects.exists()) == (1, False)
