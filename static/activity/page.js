@@ -88,8 +88,8 @@ async function signIn() {
   // After a reload, the address is the page that they were on.
   const first = location.pathname === "/" ? opens : location.href;
   const wanted = preferences.get("language") ?? admission.language ?? language;
-  const wasAskedFor = new URLSearchParams(location.search).get("language") === wanted;
-  if (wanted !== language && !wasAskedFor) return reloadIn(wanted, first);
+  const isSettled = new URLSearchParams(location.search).has("language");
+  if (wanted !== language && !isSettled) return reloadIn(wanted, first);
   await discord.commands.authenticate({ access_token });
   host.pass = token;
   await go(first);
