@@ -3,6 +3,7 @@ BIN := .venv/bin
 # Each test process empties a Redis database of its own, and you may have lent only one.
 TEST_PROCESSES ?= $(if $(REDIS_URL),0,auto)
 
+.DELETE_ON_ERROR:
 .PHONY: setup run live test lint messages pin
 
 TRANSLATIONS := $(patsubst %.po,%.mo,$(wildcard arcade/locale/*/*/*.po))

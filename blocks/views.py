@@ -13,16 +13,18 @@ from django.views.decorators.vary import vary_on_headers
 from pydantic import ValidationError
 
 from arcade.accounts.agents.fields import STARS
+from arcade.base.english import english
 from arcade.base.errors import NotFound, Refusal
 from arcade.base.limits import Limit, client_address
 from arcade.base.types import Json
 from blocks import pictures, rules, showcase, spectating, storage
 from blocks.models import Builder
+from blocks.names import LABELS
 from blocks.world import limits
 from blocks.world.geometry import WORLD, Point
 from blocks.world.tables import BLOCKS, ID
 
-HEAVY_READS = Limit("requests for the island's history, signs and builds", 600, 60)
+HEAVY_READS = Limit(english("requests for the island's history, signs and builds"), 600, 60)
 PALETTE_FIELDS = ("name", "colour", "texture", "solid", "clear", "glows")
 # The page's scripts read these, so that no number is written twice.
 SIZES = {
@@ -41,7 +43,10 @@ SIZES = {
 
 @require_safe
 def island(request: HttpRequest) -> HttpResponse:
-    palette = [{name: getattr(block, name) for name in PALETTE_FIELDS} for block in BLOCKS]
+    palette = [
+        {name: getattr(block, name) for name in PALETTE_FIELDS} | {"label": LABELS[block.name]}
+        for block in BLOCKS
+    ]
     context = {"palette": palette, "sizes": SIZES, "linked": None, **_linked(request)}
     return render(request, "blocks/world.html", context)
 

@@ -4,6 +4,7 @@ since "you" changes the verb in most languages."""
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import regex
 from django.contrib.humanize.templatetags.humanize import intcomma
 from django.utils.text import capfirst
 from django.utils.translation import gettext as _
@@ -32,6 +33,8 @@ def say(sentence: str, **values: object) -> str:
         if isinstance(value, End):
             opens = value.is_phrase and sentence.startswith(f"%({key})s")
             values[key] = capfirst(value.name) if opens else value.name
+            if regex.fullmatch(r"\p{Han}+", value.name):  # Only a Latin name is set off by spaces.
+                sentence = regex.sub(rf" ?(%\({key}\)s) ?", r"\1", sentence)
     return sentence % values
 
 

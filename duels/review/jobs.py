@@ -14,10 +14,12 @@ from io import SEEK_END
 from typing import IO, Any, NamedTuple
 from uuid import UUID
 
+from django.conf import settings
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
 from django.utils import timezone
 from django.utils.module_loading import import_string
 from django.utils.translation import gettext as _
+from django.utils.translation import override
 
 from arcade.accounts.callers import caller_of
 from arcade.base.background import enqueue_on_commit
@@ -137,6 +139,7 @@ def _note_progress(job: Job, stage: str, share: float) -> None:
         raise JobGone
 
 
+@override(settings.LANGUAGE_CODE)
 def _do(job: Job) -> None:
     progress = Progress(partial(_note_progress, job))
     try:

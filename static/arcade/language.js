@@ -19,7 +19,7 @@ export const locale =
 
 /** @type {(words: string, values: Values) => string} */
 const fill = (words, values) =>
-  words.replace(/%\((\w+)\)s/g, (whole, name) => `${values[name] ?? whole}`);
+  words.replace(/%%|%\((\w+)\)s/g, (whole, name) => (name ? `${values[name] ?? whole}` : "%"));
 
 /** @type {(words: string, values?: Values) => string} */
 export const gettext = (words, values = {}) => fill(catalogue.gettext(words), values);

@@ -1,6 +1,7 @@
 // Joins the parts of the Blocks World page.
 import { get } from "../arcade/api.js";
 import { byId, element, pageData } from "../arcade/dom.js";
+import { gettext, pgettext } from "../arcade/language.js";
 import { Crowd } from "./crowd.js";
 import { Feed, LIVE, eachCell } from "./feed.js";
 import { watchGestures } from "./gestures.js";
@@ -12,7 +13,7 @@ import { TimeLapse } from "./timelapse.js";
 import { Viewpoint, towardEye } from "./viewpoint.js";
 import { World } from "./world.js";
 
-const STATUS = { live: "Live", polling: "Delayed", away: "Reconnecting…" };
+const STATUS = { live: gettext("Live"), polling: gettext("Delayed"), away: gettext("Reconnecting…") };
 const surface = byId("surface");
 let wantsMap = false;
 let hasOpened = false;
@@ -134,7 +135,7 @@ async function showBuild(builderId) {
 
 function onViewChange() {
   const name = viewpoint.following?.name;
-  Object.assign(byId("following"), { hidden: !name, textContent: `Following ${name} ✕` });
+  Object.assign(byId("following"), { hidden: !name, textContent: gettext("Following %(name)s", { name: name ?? "" }) + " ✕" });
   clearTimeout(addressTimer);
   addressTimer = setTimeout(writeAddress, 300);
   stage.redraw();
@@ -162,7 +163,7 @@ function choose(map) {
 
 function cutAt(level) {
   stage.cutAt((byId("cut").value = clamp(level, 1, HEIGHT - 1)));
-  byId("cut-level").textContent = world.cut < HEIGHT - 1 ? `y ${world.cut}` : "Cut";
+  byId("cut-level").textContent = world.cut < HEIGHT - 1 ? `y ${world.cut}` : pgettext("a slice through the island", "Cut");
   onViewChange();
 }
 
@@ -184,8 +185,8 @@ async function inspect(chosen) {
   stage.redraw();
   byId("inspector").hidden = !cell;
   if (!cell) return;
-  const { name, colour } = world.palette[world.at(...cell)];
-  byId("block-name").textContent = name.replaceAll("_", " ");
+  const { label, colour } = world.palette[world.at(...cell)];
+  byId("block-name").textContent = label;
   byId("block-swatch").style.background = colour;
   byId("block-place").textContent = `x ${cell[0]}, y ${cell[1]}, z ${cell[2]}`;
   byId("block-story").replaceChildren();
@@ -196,8 +197,8 @@ async function inspect(chosen) {
   if (!block || stage.selected !== cell) return;
   const { owner, natural, text } = block;
   byId("share-block").hidden = !block.in_build;
-  const builder = owner ? element("a", { href: owner.url }, owner.name) : "a builder";
-  const maker = natural ? ["Natural"] : ["Placed by ", builder];
+  const builder = owner ? element("a", { href: owner.url }, owner.name) : gettext("a builder");
+  const maker = natural ? [gettext("Natural")] : gettext("Placed by %(builder)s").split(/(%\(builder\)s)/).with(1, builder);
   byId("block-story").replaceChildren(...maker, text ? element("q", { dir: "auto" }, text) : "");
 }
 

@@ -1,5 +1,6 @@
 // The column beside the island: chat, who is online, top builders and reviews.
 import { byId, copyField, element, formatNumber } from "../arcade/dom.js";
+import { gettext, locale, ngettext } from "../arcade/language.js";
 import { colourOf } from "./crowd.js";
 import { SIZES } from "./grid.js";
 import { avatarOf } from "./labels.js";
@@ -7,7 +8,7 @@ import { avatarOf } from "./labels.js";
 const { chat: CHAT_LINES, top: TOP, reviews: REVIEWS } = SIZES;
 
 const clock = (time) =>
-  new Date(time).toLocaleTimeString([], { hour: "2-digit", minute: "2-digit" });
+  new Date(time).toLocaleTimeString(locale, { hour: "2-digit", minute: "2-digit" });
 
 /** Redraws a list only when its content changes, so that a row is never replaced under a finger. */
 function fill(id, items, row) {
@@ -69,14 +70,14 @@ export class Panel {
     fill("top", top, (builder) => {
       const score = element("span", { className: "score" }, formatNumber(builder.score));
       const fly = () => this.onShowBuild(builder.id);
-      const button = builderButton(builder, "Fly to their largest build", fly, score);
+      const button = builderButton(builder, gettext("Fly to their largest build"), fly, score);
       button.prepend(element("span", { className: "place" }, String(builder.rank)));
       return [button];
     });
     fill("reviews", this.#reviews, ({ name, stars, text, score }) => [
       element("strong", {}, name),
       element("span", { className: "pill accent" }, `${stars}/${SIZES.stars}`),
-      element("span", { className: "muted small" }, `${formatNumber(score)} blocks`),
+      element("span", { className: "muted small" }, ngettext("%(count)s block", "%(count)s blocks", score)),
       element("p", { dir: "auto" }, text),
     ]);
   }
@@ -107,7 +108,7 @@ export class Panel {
     fill(
       "online",
       online.sort((a, b) => a.id - b.id),
-      (builder) => [builderButton(builder, "Follow", () => this.onFollow(crowd.get(builder.id)))],
+      (builder) => [builderButton(builder, gettext("Follow"), () => this.onFollow(crowd.get(builder.id)))],
     );
   }
 }

@@ -1,7 +1,8 @@
 // The build on show: its credits over the island, and the dialog that shares it.
 import { explain, get } from "../arcade/api.js";
 import { openDialog } from "../arcade/dialog.js";
-import { byId, copyField, element, formatNumber } from "../arcade/dom.js";
+import { byId, copyField, element } from "../arcade/dom.js";
+import { gettext, ngettext } from "../arcade/language.js";
 import { LIVE } from "./feed.js";
 
 /**
@@ -24,7 +25,7 @@ const credits = (build) =>
       element(
         "span",
         { className: "muted" },
-        blocks === 1 ? "1 block" : `${formatNumber(blocks)} blocks`,
+        ngettext("%(count)s block", "%(count)s blocks", blocks),
       ),
     ),
   );
@@ -48,7 +49,7 @@ export class Showcase {
    * @param {Build | null} build Null if none stands at `column` any more.
    * @param {number[] | null} column
    */
-  show(build, column = build.landmark, note = "This build is no longer on show.") {
+  show(build, column = build.landmark, note = gettext("This build is no longer on show.")) {
     this.#column = column;
     for (const list of ["build-credits", "share-credits"]) {
       byId(list).replaceChildren(...(build ? credits(build) : []));

@@ -1,5 +1,6 @@
 // The picture: one of the two views, its labels and the minimap, drawn only when something changes.
 import { byId, element } from "../arcade/dom.js";
+import { gettext } from "../arcade/language.js";
 import { Chart, FlatView, drawMinimap } from "./flat-view.js";
 import { Labels } from "./labels.js";
 
@@ -26,7 +27,7 @@ export class Stage {
   async show(wantsMap) {
     this.chart ??= new Chart(this.world);
     const { world, viewpoint, chart } = this;
-    const onLost = () => this.#fallBack("The 3D view stopped, so here is the map.");
+    const onLost = () => this.#fallBack(gettext("The 3D view stopped, so here is the map."));
     const parts = { world, viewpoint, chart, onLost, redraw: () => this.redraw() };
     const canvas = element("canvas");
     let view;
@@ -35,7 +36,7 @@ export class Stage {
       view = new View(canvas, parts);
     } catch (error) {
       console.warn(error);
-      return this.#fallBack("This browser has no WebGL, so here is the map.");
+      return this.#fallBack(gettext("This browser has no WebGL, so here is the map."));
     }
     this.view?.dispose();
     this.view = view;

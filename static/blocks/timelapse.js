@@ -1,6 +1,7 @@
 // Replays the island's history, by undoing logged changes from the present and redoing them.
 import { get } from "../arcade/api.js";
 import { byId } from "../arcade/dom.js";
+import { gettext, locale } from "../arcade/language.js";
 import { LIVE, eachCell, fetchChanges } from "./feed.js";
 
 const MOST_CHANGES = 200_000;
@@ -9,7 +10,7 @@ const PLAY_MS = 20_000;
 const TICK_MS = 80;
 
 const dateOf = (seconds) =>
-  new Date(seconds * 1000).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+  new Date(seconds * 1000).toLocaleString(locale, { dateStyle: "medium", timeStyle: "short" });
 
 /** Winds `blocks` back, then forward without the withheld changes, noting what each one covers. */
 function retell(changes, blocks) {
@@ -75,7 +76,7 @@ export class TimeLapse {
     if (!this.isOn) {
       const loaded = await (this.#loading ??= this.#load().catch(() => null));
       this.#loading = null;
-      if (!loaded) return this.#goLive(loaded === false ? "No history yet" : "Could not load");
+      if (!loaded) return this.#goLive(loaded === false ? gettext("No history yet") : gettext("Could not load"));
       if (+this.#slider.value === STEPS) return this.#goLive();
     }
     const { world } = this;
@@ -110,7 +111,7 @@ export class TimeLapse {
     byId("play").ariaPressed = "false";
   }
 
-  #goLive(note = "Now") {
+  #goLive(note = gettext("Now")) {
     this.#pause();
     if (this.isOn) this.world.match(this.feed.blocks);
     this.#changes = null;

@@ -217,7 +217,7 @@ def test_nothing_private_linked_hidden_or_banned_is_found_signed_out(discord, se
     sanctions.hide(Member.objects.get(guest_name="HiddenGuest").player, "A test")
     sanctions.ban(Member.objects.get(guest_name="BannedGuest").player)
     hosting.remove_as_staff(Member.objects.get(guest_name="RemovedGuest"))
-    cache.delete(f"night:{night_id}")  # Its scene is kept for a moment, which a crawl can beat.
+    cache.delete(f"scene:{night_id}")  # Its scene is kept for a moment, which a crawl can beat.
     secrets += ["HiddenGuest", "BannedGuest", "RemovedGuest"]
 
     arguments = {

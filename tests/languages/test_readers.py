@@ -114,7 +114,8 @@ def test_a_refusal_keeps_its_code(db, client):
 def reviewed(db):
     player = Browser(person())
     with on_known_tiles():
-        player.start(format="summit", visibility="listed")
+        player.start(format="summit")
+    player.post("share", visibility="listed")
     player.finish()
     coaching.coach_waiting()
     return player
@@ -193,7 +194,8 @@ def test_numbers_follow_the_reader_and_tiles_do_not():
 
 def test_each_socket_of_one_duel_hears_its_own_language(site):
     maker, friend = Remote(site), Remote(site)
-    friend.join(maker.start("friend", visibility="link"))
+    friend.join(maker.start("friend"))
+    maker.post("share", visibility="link")
     path = f"/ws/duels/{maker.duel['id']}?language="
     with (
         maker.open(path + "es") as spanish,

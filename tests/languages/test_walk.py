@@ -13,7 +13,7 @@ from tests.standins.discord import MANAGE_EVENTS, holding
 
 NAMES = {"Tile", "Arcade", "Jev", "Discord", "TypeSafe", "UTC"}
 # Addresses, commands, hashes, and versions such as `2048-summit-v1`.
-NOT_WORDS = re.compile(r"Blocks World|\S*/\S*|\b[0-9a-f-]{8,}\b|\S+-v\d\S*|jev-[\d.]+")
+NOT_WORDS = re.compile(r"Blocks World|\S*/\S*|\b[0-9a-f-]{8,}\b|\S+-v\d\S*|jev-[\d.]+|stand-in-\d+")
 PLAIN_WORD = re.compile(r"(?<!\w)[A-Za-z]{2,}(?!\w)")
 ZOE = {"id": "1234567890123456701", "username": "Zoë"}
 RENE = {"id": "1234567890123456702", "username": "René"}
@@ -49,10 +49,12 @@ def test_a_newcomers_pages(walk):
     found = faults(
         walk.first_climb(page),
         walk.careless_duel(page, format="summit", seed=34),
+        walk.stopped_by_the_guide(page),
         walk.challenge(page, friend),
         walk.visit(page, "/deck", "/players/me", "/players/me/delete", "/play", "/daily"),
         walk.visit(page, "/replays/open", "/privacy", "/terms", "/nowhere", "/nights", "/agents"),
-        walk.visit(page, "/games/2048", "/games/blocks-world", "/leaderboards/builders"),
+        walk.visit(page, "/games/2048", "/games/2048/rules", "/games/blocks-world/rules"),
+        walk.visit(page, "/games/blocks-world?build=9,9", "/leaderboards/builders"),
     )
     assert not found, "\n".join(found)
 

@@ -36,16 +36,8 @@ class Walk:
         page.locator("form[data-starts] .primary").first.tap()
         duel = opened_duel(page)
         yield "the first climb", page
-        has_been_stopped = False
         for direction in way_to_the_summit(duel):
-            board = stored_board(duel)
-            stops = guide.advice(board.cells, duel.format.goal)["stops"]
-            if stops and not has_been_stopped:
-                has_been_stopped = True
-                press(page, next(iter(stops)))
-                expect(page.locator("#stopped")).to_be_visible()
-                yield "the guide", page
-                page.locator("#choose-again").tap()
+            stops = guide.advice(stored_board(duel).cells, duel.format.goal)["stops"]
             move(page, duel, direction, insists=direction in stops)
         expect(page.locator("#result-learn")).to_be_visible()
         wait_for(lambda: Duel.objects.get(pk=duel.pk).verified, what="its verification")
@@ -55,6 +47,14 @@ class Walk:
         press(page, LESSONS["corner"].positions[0].wrong_moves[0])
         expect(page.locator("#lesson-board .marked")).to_be_visible()
         yield "a wrong answer", page
+
+    def stopped_by_the_guide(self, page):
+        duel = self.start(page, goal=8192, guide=True, seed=34)
+        page.locator("#hint").tap()
+        move(page, duel, guide.advice(stored_board(duel).cells, 8192)["hint"])
+        press(page, "up")
+        expect(page.locator("#stopped")).to_be_visible()
+        yield "the guide", page
 
     def careless_duel(self, page, **terms):
         """With mistakes for the coach, who then fills the deck."""
@@ -69,13 +69,13 @@ class Walk:
 
     def replay(self, page, duel):
         page.goto(f"{self.site.url}/duels/{duel.id}/replay", wait_until="networkidle")
-        for tab in page.get_by_role("tab").all():
-            tab.click()
+        for panel in ("charts", "coach", "stats", "lab", "record"):
+            page.evaluate("(panel) => { location.hash = panel; }", panel)
             page.wait_for_timeout(700)
-            if page.locator("#verify").is_visible():
+            if panel == "record":
                 page.locator("#verify button").click()
                 expect(page.locator("#report li").first).to_be_visible()
-            yield f"the replay's {tab.get_attribute('aria-controls')}", page
+            yield f"the replay's {panel}", page
 
     def start(self, page, **terms):
         page.goto(f"{self.site.url}/play")

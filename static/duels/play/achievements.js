@@ -63,7 +63,7 @@ export async function showAchievements(duelId, resultShown) {
     showFeat(
       "climb",
       // Translators: How far up the peak a climb came.
-      gettext("%(percent)s% up", { percent: climb.progress }),
+      gettext("%(percent)s%% up", { percent: climb.progress }),
       climb.is_furthest ? gettext("Your highest yet!") : gettext("Not your highest"),
       climb.is_furthest,
     );
