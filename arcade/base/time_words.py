@@ -11,8 +11,14 @@ from functools import cache
 from django.utils.dates import MONTHS, WEEKDAYS
 from django.utils.translation import override
 
-HOUR = r"(\d\d?(?::\d\d)?)"
+HOUR = r"(\d\d?(?::\d\d| ?h(?: ?\d\d)?)?)"
+SMALL_HOUR = r"(?<![\d:])([1-4](?::\d\d|h\d*)?)"  # "At night", these come after midnight.
 ON_THE_CLOCK = r"(\d\d?) ?(?:h|hs|horas?|heures?) ?(\d\d)?\b(?! ?m(?:in\w*)?\b)"
+
+
+def _numbers(words: str) -> list[tuple[str, str]]:
+    return [(word, str(number)) for number, word in enumerate(words.split(), start=1)]
+
 
 # Each pattern is of whole words, without accents, and they apply in order.
 IDIOMS: dict[str, list[tuple[str, str]]] = {
@@ -20,10 +26,13 @@ IDIOMS: dict[str, list[tuple[str, str]]] = {
         ("ahora(?: mismo)?|ya", "now"),
         ("en|dentro de", "in"),
         ("media hora", "30m"),
-        ("una", "1"),
+        *_numbers("una dos tres cuatro cinco seis siete ocho nueve diez once doce"),
         (r"(\d\d?) y media", r"\1:30"),
         (r"(\d\d?) y cuarto", r"\1:15"),
         ("12 de la noche|(?:la )?medianoche", "midnight"),
+        ("12 de la manana", "noon"),
+        (f"por la (manana|tarde|noche) (?:a las? )?{HOUR}", r"\2 de la \1"),
+        (f"{SMALL_HOUR} de la noche", r"\1 am"),
         (f"{HOUR} de la (?:tarde|noche)", r"\1 pm"),
         (f"{HOUR} de la (?:manana|madrugada)", r"\1 am"),
         ("pasado manana", "day after tomorrow"),
@@ -40,10 +49,12 @@ IDIOMS: dict[str, list[tuple[str, str]]] = {
         ("agora(?: mesmo)?|ja", "now"),
         ("em|daqui a|daqui", "in"),
         ("meia hora", "30m"),
-        ("uma?", "1"),
+        *_numbers("uma? duas|dois tres quatro cinco seis sete oito nove dez onze doze"),
         ("meia[- ]noite|12h? da noite", "midnight"),
         ("meio[- ]dia", "noon"),
         (r"(\d\d?)h? e meia", r"\1:30"),
+        (f"(?:de|a) (manha|tarde|noite) (?:as )?{HOUR}", r"\2 da \1"),
+        (f"{SMALL_HOUR} da noite", r"\1 am"),
         ("da (?:tarde|noite)", "pm"),
         ("da (?:manha|madrugada)", "am"),
         ("depois de amanha", "day after tomorrow"),
@@ -60,7 +71,9 @@ IDIOMS: dict[str, list[tuple[str, str]]] = {
         ("maintenant|tout de suite", "now"),
         ("dans", "in"),
         ("une demi[- ]heure", "30m"),
-        ("une?|1er", "1"),
+        ("(?<=\\d )sept", "september"),
+        *_numbers("une?|1er deux trois quatre cinq six sept huit neuf dix onze douze"),
+        (f"(?<!du )(matin|soir) (?:a )?{HOUR}", r"\2 du \1"),
         ("du soir|de l'apres[- ]midi", "pm"),
         ("du matin", "am"),
         ("apres[- ]demain", "day after tomorrow"),
@@ -88,6 +101,7 @@ IDIOMS: dict[str, list[tuple[str, str]]] = {
         ("今晚", "today 晚上"),
         ("明晚", "tomorrow 晚上"),
         ("晚上 *12:00|午夜", "midnight"),
+        (f"晚上? *{SMALL_HOUR}(?!\\d)", r"\1 am"),
         (f"(?:晚上?|下午|傍晚) *{HOUR}", r"\1 pm"),
         (f"(?:早上|上午|凌晨) *{HOUR}", r"\1 am"),
         ("中午(?: *12:00)?", "noon"),
@@ -110,9 +124,8 @@ def in_english(text: str, language: str) -> list[str]:
     """Of folded text, once for each meaning. English passes through, since people mix the two."""
     edge = "" if language in HAS_NO_SPACES else r"\b"
     if not edge:
-        text = re.sub("[这本]?(?:周|礼拜|星期)([一二三四五六日天])", r"星期\1", text).replace(
-            "期天", "期日"
-        )
+        text = re.sub("[这本]?(?:周|礼拜|星期)(?=[一二三四五六日天])", "星期", text)
+        text = text.replace("星期天", "星期日")
     for name, english in _names(language).items():
         text = re.sub(f"{edge}{re.escape(name)}{edge}", f" {english} ", text)
     text = re.sub("[零一二两三四五六七八九十]+", _chinese_number, text)
@@ -130,10 +143,10 @@ def _with_hours(text: str) -> list[str]:
     clock = re.sub(ON_THE_CLOCK, lambda said: f"{said[1]}:{said[2] or '00'} ", text)
     wait = re.sub(ON_THE_CLOCK, lambda said: f"{said[1]}h{said[2] or 0}m ", text)
     clock, wait = (" ".join(each.split()) for each in (clock, re.sub("horas?", "hours", wait)))
-    if text.startswith("in ") or re.fullmatch(r"\d\d? (horas?|heures?)", text):
+    is_early = (bare := re.fullmatch(ON_THE_CLOCK, text)) and int(bare[1]) <= 12
+    if text.startswith("in ") or (is_early and re.search("(horas?|heures?)$", text)):
         return [wait]
-    is_bare = (bare := re.fullmatch(ON_THE_CLOCK, text)) and int(bare[1]) <= 12
-    return [wait, clock] if is_bare else [clock]
+    return [wait, clock] if is_early else [clock]
 
 
 @cache

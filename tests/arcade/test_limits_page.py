@@ -201,14 +201,17 @@ ROWS = {
         shared(*values(WORLD, "SIGNS_PER_PLAYER", "TRUSTED_PER_PLAYER"))
     ],
     "Chat and notices in a Blocks World reply": [
-        shared(*values("blocks.actions", "NEW_CHAT", "NOTICES")),
+        shared(*values("blocks.actions", "NEW_CHAT"), *values("blocks.notices", "NOTICES")),
         value("blocks.calls", "MOST_CHAT"),
     ],
-    "Spectators' reads of the island's log, signs and builds": [
+    "Spectators' reads of the island's log, signs, blocks and builds": [
         value("blocks.views", "HEAVY_READS"),
         *values("blocks.spectating", "PAGE_CHANGES", "PAGE_CELLS"),
     ],
-    "Pictures of the island": values("blocks.pictures", "CHUNKS_READ", "DRAWINGS", "SITE_DRAWINGS"),
+    "Pictures of the island": [
+        *values("blocks.pictures", "CHUNKS_READ", "DRAWINGS", "SITE_DRAWINGS"),
+        60 * value("blocks.pictures", "PREVIEW_MINUTES"),
+    ],
     "Shown on the island's page": [
         *values("blocks.spectating", "SHOWN_ONLINE", "SHOWN_SIGNS"),
         literal("static/blocks/timelapse.js", "MOST_CHANGES = "),
