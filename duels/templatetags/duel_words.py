@@ -1,6 +1,7 @@
 from datetime import datetime
 
 from django import template
+from django.utils import timezone
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 from django.utils.timesince import timeuntil
@@ -18,4 +19,4 @@ register.filter(retold)
 def countdown(moment: datetime) -> SafeString:
     """`countdown.js` keeps it true."""
     face = '<time data-countdown datetime="{}">{}</time>'
-    return format_html(face, moment.isoformat(), timeuntil(moment))
+    return format_html(face, moment.isoformat(), timeuntil(moment, timezone.now()))

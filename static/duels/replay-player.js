@@ -84,7 +84,7 @@ export class ReplayPlayer extends EventTarget {
   toggle() {
     if (this.isPlaying) return this.jumpTo(this.round);
     if (this.round === this.length) this.#show(0, false);
-    this.#label(pgettext("replay control", "Pause"));
+    this.#label(true);
     let [owed, last] = [0, performance.now()];
     /** @param {number} now */
     const advance = (now) => {
@@ -104,12 +104,16 @@ export class ReplayPlayer extends EventTarget {
   #stop() {
     cancelAnimationFrame(this.#frame);
     this.#frame = null;
-    this.#label(pgettext("replay control", "Play"));
+    this.#label(false);
   }
 
-  /** @param {string} label */
-  #label(label) {
+  /** @param {boolean} isPlaying */
+  #label(isPlaying) {
     const button = byId("play");
+    const label = isPlaying
+      ? pgettext("replay control", "Pause")
+      : pgettext("replay control", "Play");
+    button.classList.toggle("playing", isPlaying);
     if (button.textContent) button.textContent = label;
     else button.ariaLabel = label;
   }

@@ -69,6 +69,12 @@ class Walk:
 
     def replay(self, page, duel):
         page.goto(f"{self.site.url}/duels/{duel.id}/replay", wait_until="networkidle")
+        icon = "(button) => getComputedStyle(button, '::before').clipPath"
+        paused = page.locator("#play").evaluate(icon)
+        page.locator("#play").tap()
+        assert page.locator("#play").evaluate(icon) != paused
+        page.locator("#play").tap()
+        page.keyboard.press("End")
         for panel in ("charts", "coach", "stats", "lab", "record"):
             page.evaluate("(panel) => { location.hash = panel; }", panel)
             page.wait_for_timeout(700)
