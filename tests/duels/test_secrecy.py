@@ -81,7 +81,7 @@ def nothing_kept(settings, monkeypatch):
     settings.ARCADE_RATE_LIMITS = False
     began = timezone.now()
     monkeypatch.setattr(  # It would read the clock, whose minute may turn between two looks.
-        "django.template.defaultfilters.timeuntil", lambda moment, now: timeuntil(moment, began)
+        "duels.templatetags.duel_words.timeuntil", lambda moment, now: timeuntil(moment, began)
     )
 
 
