@@ -13,6 +13,8 @@ from django.utils import translation
 from django.views.decorators.gzip import gzip_page
 from django.views.i18n import JavaScriptCatalog
 
+from arcade.base.static import KEPT_FOR_EVER
+
 # Many HTTP libraries send an Accept-Language of their own, so a program's says nothing. Hosts'
 # pages are in English too, as the manual is. A picture's address alone decides what a proxy keeps.
 ENGLISH_UNLESS_ASKED = re.compile(r"/api/|^/(admin/|mcp)|\.(txt|md|png)$")
@@ -69,5 +71,5 @@ def catalogue(request: HttpRequest) -> HttpResponseBase:
     # Naming a package leaves out the admin's words.
     response = JavaScriptCatalog.as_view(packages=["arcade.site"])(request)
     if request.get_full_path() == catalogue_url(request.LANGUAGE_CODE):
-        response["Cache-Control"] = "max-age=31536000, public, immutable"
+        response["Cache-Control"] = KEPT_FOR_EVER
     return response

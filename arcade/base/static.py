@@ -6,11 +6,13 @@ from django.conf import settings
 from django.contrib.staticfiles.storage import StaticFilesStorage
 from django.core.exceptions import ImproperlyConfigured
 
+KEPT_FOR_EVER = "max-age=31536000, public, immutable"  # Of whatever is named for its contents.
+
 
 def keep_built_files(headers: Headers, path: str, url: str) -> None:
     """ServeStatic's middleware would know only a version that is in a file's own name."""
     if re.match("/static/built/[0-9a-f]+/", url):
-        headers["Cache-Control"] = "max-age=31536000, public, immutable"
+        headers["Cache-Control"] = KEPT_FOR_EVER
 
 
 class Storage(StaticFilesStorage):

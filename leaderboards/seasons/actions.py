@@ -75,7 +75,7 @@ def count_night(night: Night) -> None:
     if not (server := night.server):
         return
     posts.revise_night(server, night)
-    was_played = night.members.filter(points__gt=0).exists()
+    was_played = night.was_played
     if was_played:
         posting.owe(server, "night", str(night.id), edits=True)
     if not night.ended_at:
