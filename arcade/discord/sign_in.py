@@ -12,6 +12,7 @@ from django.conf import settings
 from django.http import HttpRequest
 from django.shortcuts import render
 from django.urls import reverse
+from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext as _
 from pydantic import ValidationError
 
@@ -23,6 +24,13 @@ from arcade.discord.people import DiscordUser
 def callback_url() -> str:
     """From the origin, since behind a proxy the request itself looks like plain http."""
     return settings.ARCADE_ORIGIN + reverse("discord_callback")
+
+
+def return_path(wanted: str | None) -> str:
+    """Where a link's `next` may lead: to a path on this site, and otherwise home."""
+    if not (wanted and wanted.startswith("/") and url_has_allowed_host_and_scheme(wanted, None)):
+        return "/"
+    return "/" if wanted.startswith(reverse("discord_login")) else wanted
 
 
 class Endpoints(DiscordOAuth2Adapter):
@@ -77,7 +85,7 @@ class Accounts(DefaultSocialAccountAdapter):
     ) -> NoReturn:
         state = (details.get("extra_context") or {}).get("state") or {}
         cancelled = error == AuthError.CANCELLED or request.GET.get("error") == "access_denied"
-        context = {"cancelled": cancelled, "next": state.get("next", "/")}
+        context = {"cancelled": cancelled, "back": return_path(state.get("next"))}
         raise ImmediateHttpResponse(
             render(request, "discord/not_signed_in.html", context, status=401)
         )

@@ -3,7 +3,6 @@ from django.urls import path
 from arcade.discord import views
 
 urlpatterns = [
-    path("accounts/discord/login/", views.login, name="discord_login"),
     path("accounts/discord/login/callback/", views.callback, name="discord_callback"),
     path("discord/interactions", views.interactions, name="discord_interactions"),
     path("discord/launch", views.launch, name="discord_launch"),

@@ -8,7 +8,6 @@ from django.conf import settings
 from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect, JsonResponse
 from django.shortcuts import redirect, render
-from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import activate
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_GET, require_POST
@@ -45,7 +44,7 @@ def redirect_from_alias(request: HttpRequest) -> HttpResponse | None:
 def login(request: HttpRequest) -> HttpResponse:
     if to_origin := redirect_from_alias(request):
         return to_origin
-    if not url_has_allowed_host_and_scheme(request.GET.get("next") or "/", request.get_host()):
+    if (wanted := request.GET.get("next", "/")) != sign_in.return_path(wanted):
         return redirect("discord_login")  # allauth would fail on some of what is no address.
     return allauth_login(request)
 
@@ -106,9 +105,7 @@ def launch(request: HttpRequest) -> HttpResponse:
 
 @require_GET
 def open_personal_link(request: HttpRequest) -> HttpResponse:
-    path = request.GET.get("next", "")
-    if not (path.startswith("/") and url_has_allowed_host_and_scheme(path, None)):
-        path = "/"
+    path = sign_in.return_path(request.GET.get("next"))
     if not ((player := caller_of(request)) and player.is_person):
         return redirect_to_login(request.get_full_path(), "discord_login")
     if player.discord_id != request.GET.get("for"):

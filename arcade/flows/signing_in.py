@@ -6,8 +6,7 @@ from allauth.core.exceptions import ImmediateHttpResponse
 from allauth.socialaccount.models import SocialLogin
 from django.contrib.auth import login
 from django.db import transaction
-from django.http import HttpRequest
-from django.shortcuts import redirect
+from django.http import HttpRequest, HttpResponseRedirect
 from django.utils.translation import gettext as _
 
 from arcade.accounts import blocking, sanctions
@@ -15,7 +14,7 @@ from arcade.accounts.callers import SESSION_BACKEND
 from arcade.accounts.models import Player
 from arcade.base.errors import Forbidden
 from arcade.discord.people import DiscordUser, player_for
-from arcade.discord.sign_in import Accounts
+from arcade.discord.sign_in import Accounts, return_path
 from duels.actions import seating
 from duels.heats import nights
 from duels.learn import progress
@@ -32,7 +31,9 @@ class SignIn(Accounts):
         if request.user.is_authenticated and request.user.is_guest:
             merge_guest(request.user, player)
         login(request, player, SESSION_BACKEND)
-        raise ImmediateHttpResponse(redirect(sociallogin.get_redirect_url(request) or "/"))
+        # Not `redirect`, which takes some text for the name of a view.
+        back = HttpResponseRedirect(return_path(sociallogin.get_redirect_url(request)))
+        raise ImmediateHttpResponse(back)
 
 
 @transaction.atomic
@@ -40,7 +41,7 @@ def merge_guest(guest: Player, player: Player) -> None:
     lock_games_of(guest)
     sanctions.lock_each(guest, player)
     nights.hand_over(guest, player)
-    pairing.withdraw(Duel.objects.of(guest))  # Or guests would race them under their real name.
+    pairing.withdraw(Duel.objects.of(guest))  # They are no longer in the guests' pool.
     seating.hand_over(guest, player)
     deck.hand_over(guest, player)
     climbs.hand_over(guest, player)

@@ -34,7 +34,7 @@ def today_for(viewer: Player | None) -> dict[str, Any]:
     channel = launches.granted_channel(viewer)
     return own | {
         "is_new": next_ == "step" and not has_begun,
-        "next": next_,
+        "up_next": next_,
         "next_step": step,
         "cards_due": cards_due,
         "launched_from": channel if channel and not eligibility.why_jev_is_closed(viewer) else None,

@@ -1,4 +1,6 @@
+import re
 from concurrent.futures import Future
+from html import unescape
 from unittest import mock
 
 import httpx
@@ -7,6 +9,7 @@ from django.test import Client
 from tests.standins.discord import is_valid_message, link_in
 
 LOGIN = "/accounts/discord/login/"
+SIGN_IN_ANYWAY = re.compile(r'id="sign-in-anyway"[^>]* href="([^"]+)')
 
 
 def in_this_thread(work):
@@ -31,9 +34,10 @@ def send(discord, interaction, **signing):
 
 
 def consent(client, path):
-    """Follow the site's redirects to Discord, and give the address that Discord sends back."""
-    while (path := client.get(path)["Location"]).startswith("/"):
-        pass
+    """Follow the site to Discord, past any warning, and give the address that it sends back."""
+    while path.startswith("/"):
+        response = client.get(path)
+        path = response.get("Location") or unescape(SIGN_IN_ANYWAY.search(response.text)[1])
     return httpx.get(path).headers["Location"]
 
 

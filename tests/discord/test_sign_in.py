@@ -28,8 +28,8 @@ def test_a_link_cannot_add_to_what_discord_is_asked(client, discord):
     assert "prompt" not in discord.authorizations[0]
 
 
-@pytest.mark.parametrize("elsewhere", ["https://evil.example/", "http://["])
-def test_next_cannot_lead_to_another_site(client, discord, elsewhere):
+@pytest.mark.parametrize("elsewhere", ["https://evil.example/", "http://[", "duel", "watch", LOGIN])
+def test_next_leads_only_to_a_path_on_this_site(client, discord, elsewhere):
     assert sign_in(client, f"{LOGIN}?next={elsewhere}").redirect_chain[-1][0] == "/"
 
 
@@ -56,6 +56,20 @@ def test_a_guest_keeps_their_duels_and_none_is_ranked(discord, jev):
     assert (duel["verified"], duel["ranked"], duel["published"]) == (True, False, False)
 
 
+def test_a_guest_with_a_rating_is_warned_before_signing_in(discord):
+    guest = Browser()
+    guest.start()
+    assert guest.client.get(LOGIN).status_code == 302
+    guest.start("anyone")
+    assert "will not be rated" in guest.client.get(LOGIN).text
+    guest.finish()
+    rating = guest.client.get("/api/v1/me").json()["rating"]["value"]
+    warning = guest.client.get(f"{LOGIN}?next=/watch").text
+    assert f"Your rating of <strong>{rating}?" in warning
+    assert 'href="/watch">Stay a guest' in warning
+    assert sign_in(guest.client, f"{LOGIN}?next=/watch").redirect_chain[-1][0] == "/watch"
+
+
 @pytest.mark.parametrize("status", [401, 429])
 def test_a_failed_profile_call_ends_on_a_friendly_page(client, discord, status):
     discord.profile_status = status
@@ -74,7 +88,7 @@ def test_a_state_works_once_and_only_in_its_own_browser(client, discord):
     callback = consent(client, LOGIN)
     assert "Discord did not confirm" in Browser().client.get(callback).text
     assert client.get(callback).status_code == 302
-    assert "Discord did not confirm" in client.get(callback).text
+    assert "still signed in as <bdi>Ada" in client.get(callback).text
 
 
 def test_a_banned_person_is_told_so(client, discord):
