@@ -74,7 +74,8 @@ class DuelAdmin(ModelAdmin):
         return duel.get_absolute_url() if duel.is_public else None
 
     def players(self, duel: Duel) -> str:
-        return " against ".join(f"\u2068{duel.name_of(seat)}\u2069" for seat in duel.shown_seats)
+        names = (duel.name_of(seat, duel.player_in(seat)) for seat in duel.shown_seats)
+        return " against ".join(f"\u2068{name}\u2069" for name in names)
 
     def scores(self, duel: Duel) -> str:
         return " to ".join(f"{board.score:,}" for board in as_spectator(duel).boards())

@@ -151,7 +151,7 @@ class Clock(BaseModel):
 
 
 class Side(BaseModel):
-    name: str
+    name: str = Field(description="A stranger's `recording` has their rating in its place.")
     profile: str | None = Field(description="The path of their page.")
     source: Source | None
     recorded_at: str | None = Field(description="When a `recording` was played.")
@@ -221,6 +221,7 @@ class Snapshot(Advice):
     rated: bool = Field(description="Whether it moves the rating of `you`.")
     outcome: Literal["win", "loss", "draw"] | None = Field(description="Null in a heat.")
     verdict: DuelVerdict
+    headline: str | None = Field(description="The result in a few words, once there is one.")
     decided: bool = Field(description="As far as you may see, only leaving could change who wins.")
     seat: int | None = Field(description="Null for a spectator, who gets seat 0 as `you`.")
     can_stop: bool
@@ -243,6 +244,7 @@ class Snapshot(Advice):
     on_board: bool = Field(description="Ranked or on a board, and so always listed.")
     watching: int
     invite: str | None
+    can_rematch: bool = Field(description="False once a friend has deleted their account.")
     rematch: str | None
     deadline: str | None
     chosen_seed: int | None

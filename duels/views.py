@@ -7,7 +7,7 @@ from django.views.decorators.csrf import ensure_csrf_cookie
 from django.views.decorators.http import require_safe
 
 from arcade.accounts.callers import caller_of
-from duels.actions import challenges, starting
+from duels.actions import challenges, eligibility, starting
 from duels.game.minds import engine
 from duels.game.record.manifest import Opponent, levels_of
 from duels.game.rules.match import Status
@@ -32,12 +32,14 @@ def duel_page(request: HttpRequest, duel_id: UUID) -> HttpResponse:
         challenges.check_seat_is_free(duel)
     # Of both machines, since the engine may yet take over from Jev.
     machines = (Opponent.JEV, Opponent.ENGINE) if duel.met == Meeting.PICKED else ()
-    has_field = duel.format.goal and duel.seat_of(viewer) is not None
+    is_player = duel.seat_of(viewer) is not None
+    has_field = duel.format.goal and is_player
     context = {
         "duel": duel,
         "snapshot": snapshot(duel, viewer),
         "others": field_of(duel.heat) if has_field and duel.heat else None,
         "recorded_at": duel.match.seats[-1].recorded_at,
+        "counts": eligibility.where_jev_counts(duel.channel) if duel.ranked and is_player else "",
         "now": timezone.now(),
         "may_be_theirs": may_be_theirs,
         "levels": {machine.value: levels_of(machine, duel.rules) for machine in machines},

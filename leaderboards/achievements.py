@@ -18,9 +18,9 @@ from duels.learn import progress
 from duels.learn.models import Ascent
 from duels.models import Duel, Meeting, Seat
 from duels.viewing.field import place_of
-from leaderboards.models import Pool, RatedDuel, Rating, Result
+from leaderboards.models import Pool, RatedDuel, Rating
 from leaderboards.ratings import boards as rating_boards
-from leaderboards.scores import reading
+from leaderboards.scores import reading, standings
 
 FIRST_FAMOUS_TILE = 2048
 
@@ -132,7 +132,7 @@ def _climbed(duel: Duel, seat: Seat) -> Climbed | None:
 
 
 def _rank_by_score(duel: Duel, player: Player) -> Rank | None:
-    result = Result.objects.filter(duel=duel, player=player).first()
+    result = standings.visible_results().filter(duel=duel, player=player).first()
     page = reading.read_page(result.partition if result else None, viewer=player, size=0)
     url = reverse("board-of-duel", args=[duel.id])
     return Rank(rank=page.own.rank, players=page.players, url=url) if page.own else None

@@ -1,3 +1,4 @@
+import time
 from datetime import timedelta
 
 from django.apps import apps
@@ -16,4 +17,13 @@ def stop_clock(monkeypatch):
     def move_on(days=0, **parts):
         clock[0] += timedelta(days, **parts)
 
+    timezone.now.move_on = move_on
     return move_on
+
+
+def let_pass(seconds):
+    """On the stopped clock, if there is one."""
+    if move_on := getattr(timezone.now, "move_on", None):
+        move_on(seconds=seconds)
+    else:
+        time.sleep(seconds)

@@ -18,7 +18,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from arcade.accounts.models import SiteOptions
 from blocks.models import Island
-from duels.heats import daily, results
+from duels.heats import results
 from duels.review import jobs
 from tests import chromium
 from tests.blocks.islands import make_usual_island
@@ -93,22 +93,16 @@ def worker(monkeypatch):
     monkeypatch.setattr(jobs, "enqueue_on_commit", lambda task, job_id: jobs.do(uuid.UUID(job_id)))
 
 
-@pytest.fixture(autouse=True)
-def same_daily_all_week(monkeypatch):
-    """Or a test would meet another peak on each day. `start_site` does likewise for a live site."""
-    monkeypatch.setattr(daily, "WEEK", (8192,) * 7)
-
-
-@pytest.fixture(autouse=True)
-def any_pace(request, monkeypatch):
-    """Tests send whole games at once, and the same ones. Ask for `fair_play` to have those held."""
-    if "fair_play" not in request.fixturenames:
-        monkeypatch.setattr(results, "hold_if_unfair", lambda *run: None)
+@pytest.fixture
+def dailies_to_8192(db):
+    """For a test whose figures hold on one peak. A live site obeys this too."""
+    SiteOptions.objects.update_or_create(pk=1, defaults={"week_of_peaks_from": date.max})
 
 
 @pytest.fixture
-def fair_play():
-    pass
+def copies_stand(monkeypatch):
+    """For a test in which two players make the same long run in one heat."""
+    monkeypatch.setattr(results, "hold_if_unfair", lambda *run: None)
 
 
 @pytest.fixture(scope="session")
@@ -122,7 +116,6 @@ def django_db_modify_db_settings(request):
 def start_site(transactional_db):
     """Start real processes on the test database: `start_site(ARCADE_AGENT_CHECK="off")`."""
     sites = []
-    SiteOptions.objects.update_or_create(pk=1, defaults={"week_of_peaks_from": date.max})
     with contextlib.ExitStack() as running:
 
         def start(**env):

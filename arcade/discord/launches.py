@@ -3,6 +3,7 @@
 import secrets
 from datetime import datetime, timedelta
 from hashlib import sha256
+from typing import NamedTuple
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -17,6 +18,11 @@ from arcade.discord.models import Channel, LaunchLink, Membership, Server
 LINK_LIFETIME = timedelta(minutes=5)
 GRANT_LIFETIME = timedelta(minutes=15)
 MODERATOR_LIFETIME = timedelta(minutes=15)
+
+
+class Grant(NamedTuple):
+    channel: Channel
+    ends_at: datetime
 
 
 class DeadLink(Refusal):
@@ -80,9 +86,16 @@ def known_channel(server_id: str, channel_id: str, **known: object) -> Channel:
 
 def granted_channel(player: Player) -> Channel | None:
     """The channel that a ranked duel would count for, if the player started one now."""
+    granted = current_grant(player)
+    return granted.channel if granted else None
+
+
+def current_grant(player: Player) -> Grant | None:
     recent = player.memberships.current().filter(launched_at__gt=timezone.now() - GRANT_LIFETIME)
     latest = recent.select_related("channel__server").order_by("launched_at").last()
-    return latest.channel if latest and latest.channel.is_approved else None
+    if latest and latest.launched_at and latest.channel.is_approved:
+        return Grant(latest.channel, latest.launched_at + GRANT_LIFETIME)
+    return None
 
 
 def has_launched(player: Player) -> bool:

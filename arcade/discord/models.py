@@ -129,6 +129,10 @@ class MembershipQuerySet(models.QuerySet["Membership"]):
     def players_in(self, server_id: str) -> "models.QuerySet[Membership, Any]":
         return self.current().filter(channel__server=server_id).values("player")
 
+    def fellows_of(self, player: Player) -> "models.QuerySet[Membership, Any]":
+        """The players who share a server with this one."""
+        return self.current().filter(channel__server__in=Server.objects.of(player)).values("player")
+
 
 class Membership(models.Model):
     """Proof that a person used a command or a button in a channel, and of their last launch."""
@@ -146,6 +150,16 @@ class Membership(models.Model):
 
     def __str__(self) -> str:
         return f"{self.player} in {self.channel}"
+
+
+def share_a_server(viewer: Player | None, other: Player) -> bool:
+    """The answer stays with this copy of `viewer`, since a socket asks again at every move."""
+    if not (viewer and viewer.is_person and other.is_person):
+        return False
+    known = vars(viewer).setdefault("shares_a_server_with", {})
+    if other.pk not in known:
+        known[other.pk] = Membership.objects.fellows_of(viewer).filter(player=other).exists()
+    return known[other.pk]
 
 
 class SeenInteraction(models.Model):

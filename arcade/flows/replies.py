@@ -96,7 +96,8 @@ def _advice(shown: Json, agent: Player, brief: bool) -> Json:
     if shown["status"] == Status.ACTIVE and you["status"] == "playing" and not you["left"]:
         legal = legal_moves(tuple(you["cells"]))
         move = f'POST {url}/moves with {{"round": {you["round"]}, "directions": ["{legal[0]}"]}}'
-        stop = [f"POST {url}/stop to take the win"] if shown["can_stop"] else []
+        cost = ", which leaves no recording" if shown["pairing"] == "engine" else ""
+        stop = [f"POST {url}/stop to take the win{cost}"] if shown["can_stop"] else []
         return {"legal_moves": legal} | ({} if brief else {"next_actions": [move, *stop]})
 
     standing = rating_as_json(agent)

@@ -16,9 +16,9 @@ from arcade.flows.signing_in import lock_games_of
 from arcade.operations import retention
 from arcade.operations.models import RetentionRun
 from blocks.models import Builder, ChatLine, Sign, StatusUpdate
+from duels.actions import challenges
 from duels.actions.playing import resign
 from duels.errors import NotPlaying
-from duels.game.rules.match import Status
 from duels.heats import daily
 from duels.heats.models import Finish, Member, Night
 from duels.models import Duel, Visibility, has_seat
@@ -87,8 +87,7 @@ def _remove_identity(player: Player, by: str) -> RetentionRun:
     for duel in Duel.objects.of(player).unfinished():
         with suppress(NotPlaying):
             resign(duel.id, player)
-    for challenge in Duel.objects.filter(invited=player, status=Status.WAITING):
-        resign(challenge.id, challenge.player_in(0))  # Or it would open to anyone with its link.
+    challenges.call_off_those_to(player)
 
     daily.remember_before_erasure(player)
     sanctions.remember(player)

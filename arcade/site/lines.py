@@ -14,6 +14,7 @@ class Line:
 
     duel: Duel
     seat: int
+    viewer: Player | None
     verdict: Verdict
     rated: RatedDuel | None = None
 
@@ -21,15 +22,23 @@ class Line:
     def of(
         cls, duel: Duel, player: Player, viewer: Player | None, rated: RatedDuel | None = None
     ) -> "Line":
-        return cls(duel, duel.own_seat(player), verdict_of(sight_of(duel, viewer)), rated)
+        return cls(duel, duel.own_seat(player), viewer, verdict_of(sight_of(duel, viewer)), rated)
 
     @property
-    def rival(self) -> Player | None:
-        return self.duel.rival_of(self.seat)
+    def is_own(self) -> bool:
+        return self.duel.seat_of(self.viewer) == self.seat
+
+    @property
+    def name(self) -> str:
+        return self.duel.name_of(self.seat, self.duel.player_in(self.seat))
+
+    @property
+    def rival_profile(self) -> str | None:
+        return self.duel.profile_of(1 - self.seat, self.viewer)
 
     @property
     def rival_name(self) -> str:
-        return self.duel.name_of(1 - self.seat)
+        return self.duel.name_of(1 - self.seat, self.viewer)
 
     @property
     def outcome(self) -> str | None:
@@ -43,8 +52,14 @@ class Line:
         return self.verdict.kind == Kind.YOUR_MOVE and flag_at is not None
 
     @property
+    def cannot_be_caught(self) -> bool:
+        return self.duel.may_stop(self.seat)
+
+    @property
     def deadline(self) -> datetime | None:
-        """When it ends by itself, unless this player or a friend does something."""
+        """When it ends by itself, unless this player, a friend or Jev does something."""
+        if self.duel.pause:
+            return self.duel.deadlines[1]
         return (
             None if self.verdict.is_settled or self.duel.guided else self.duel.deadlines[self.seat]
         )

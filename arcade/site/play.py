@@ -5,6 +5,7 @@ from django.shortcuts import render
 from django.views.decorators.csrf import ensure_csrf_cookie
 
 from arcade.accounts.callers import caller_of
+from arcade.discord import launches
 from duels.actions import eligibility
 from duels.game.record.manifest import LEVELS, Opponent, levels_of
 from duels.game.rules.formats import HIGHEST, PEAKS, SUMMIT
@@ -16,6 +17,7 @@ USUAL_GOAL = 2048
 @ensure_csrf_cookie
 def play_page(request: HttpRequest) -> HttpResponse:
     viewer = caller_of(request)
+    grant = viewer and launches.current_grant(viewer)
     opponents = [
         {
             "kind": opponent.value,
@@ -29,6 +31,8 @@ def play_page(request: HttpRequest) -> HttpResponse:
     ]
     context = {
         "opponents": opponents,
+        "grant": grant,
+        "granted": grant and eligibility.where_jev_counts(grant.channel),
         "peaks": PEAKS.values(),
         "rated_peak": PEAKS[HIGHEST],
         "own_rating": viewer and Rating.objects.of(viewer),

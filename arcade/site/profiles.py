@@ -1,4 +1,4 @@
-"""A player's page. Others see only what their listed duels show."""
+"""A player's page. Others see only what their listed duels show, and those played with them."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -21,13 +21,14 @@ from arcade.accounts.models import Player
 from arcade.accounts.visibility import is_withheld
 from arcade.base.errors import Forbidden, NotFound
 from arcade.base.ranking import uncounted_page
+from arcade.discord.models import Membership, share_a_server
 from arcade.site.charts import Bar, bar_chart
 from arcade.site.lines import Line
 from arcade.site.rating_card import rating_card
 from blocks.models import Builder
 from duels.actions import challenges, sharing
 from duels.game.rules import formats
-from duels.game.rules.match import Status
+from duels.game.rules.match import Source, Status
 from duels.heats.daily_board import streak_of
 from duels.models import Duel, Meeting, Seat, has_seat
 from duels.review import deck
@@ -69,7 +70,7 @@ def profile(request: HttpRequest, player_id: int | None = None) -> HttpResponse:
         "subject": player,
         "is_own": is_own,
         "records": records(seats),
-        "rivalries": rivalries(seats),
+        "rivalries": rivalries(seats, viewer if is_own else None),
         "progress": progress(seats),
         "page": page,
         "duels": [Line.of(duels[seat.duel], player, viewer) for seat in page if seat.duel in duels],
@@ -118,6 +119,8 @@ def _shown_seats(player: Player, viewer: Player | None) -> Iterator[list[Any]]:
                 for key in each.values_list("pk", flat=True)
             ]
             seats = seats.filter(duel__in=open_)
+            if not share_a_server(viewer, player):  # Being on this page would name a recording.
+                seats = seats.exclude(source=Source.RECORDING)
         yield list(seats.values_list("pk", "duel", "duel__met", named=True))
         if len(stretch) < RECORD_DUELS:
             return
@@ -185,8 +188,12 @@ def records(seats: QuerySet[Any]) -> list[dict[str, Any]]:
     return [row | {"goal": formats.FORMATS[row["duel__rules"]].goal} for row in rows]
 
 
-def rivalries(seats: QuerySet[Any]) -> list[dict[str, Any]]:
-    decided = seats.filter(rival__level="").filter(~Q(outcome="") | Q(rival__outcome="loss"))
+def rivalries(seats: QuerySet[Any], racer: Player | None) -> list[dict[str, Any]]:
+    """Recordings count only for their `racer`, and only those whose players are named to them."""
+    fellows = Membership.objects.fellows_of(racer) if racer else []
+    is_named = ~Q(rival__source=Source.RECORDING) | Q(rival__player__in=fellows)
+    is_decided = ~Q(outcome="") | Q(rival__outcome="loss")
+    decided = seats.filter(is_named, is_decided, rival__level="")
     rows = decided.values("rival__player").annotate(**TALLY, played=Count("pk"))
     rows = rows.order_by("-played", "rival__player")[:MOST_RIVALS]
     players = Player.objects.in_bulk([row["rival__player"] for row in rows])
@@ -198,11 +205,11 @@ def record_against(player: Player, viewer: Player) -> dict[str, int] | None:
     fewer, more = sorted((player, viewer), key=lambda each: each.seats.count())
     met = with_rivals(fewer.seats.all()).filter(rival__player=more)
     own_seats = met.values_list("pk" if fewer == viewer else "rival__pk", flat=True)
-    theirs = Seat.objects.filter(pk__in=list(own_seats))
-    tally = with_rivals(theirs).aggregate(**TALLY)
-    gone = Counter(
-        viewer.rated_duels.filter(rival=player, duel=None).values_list("outcome", flat=True)
-    )
+    theirs = with_rivals(Seat.objects.filter(pk__in=list(own_seats)))
+    deleted = viewer.rated_duels.filter(rival=player, duel=None)
+    if not share_a_server(viewer, player):  # Or the count would tell whose recording it was.
+        theirs, deleted = theirs.exclude(rival__source=Source.RECORDING), deleted.none()
+    tally, gone = theirs.aggregate(**TALLY), Counter(deleted.values_list("outcome", flat=True))
     for name, outcome in (("wins", "win"), ("losses", "loss"), ("draws", "draw")):
         tally[name] += gone[outcome]
     return tally if any(tally.values()) else None

@@ -31,13 +31,13 @@ def today_for(viewer: Player | None) -> dict[str, Any]:
     own, cards_due = _own(viewer), deck.due(viewer).count()
     next_ = _next_for(own, step, cards_due)
     has_begun = viewer.seats.exists() or viewer.ascents.exists() or viewer.lessons.exists()
-    channel = launches.granted_channel(viewer)
+    grant = launches.current_grant(viewer)
     return own | {
         "is_new": next_ == "step" and not has_begun,
         "up_next": next_,
         "next_step": step,
         "cards_due": cards_due,
-        "launched_from": channel if channel and not eligibility.why_jev_is_closed(viewer) else None,
+        "grant": grant if grant and not eligibility.why_jev_is_closed(viewer) else None,
     }
 
 
@@ -85,7 +85,7 @@ def _own(viewer: Player) -> dict[str, Any]:
             key=lambda line: line.verdict.kind != Kind.YOUR_MOVE,
         ),
         "results": [line for line in others if line.verdict.is_settled],
-        "refunds": viewer.rated_duels.filter(seen=False).select_related("rival")[:MOST_DUELS],
+        "refunds": viewer.rated_duels.filter(seen=False)[:MOST_DUELS],
         "own_rating": Rating.objects.of(viewer),
     }
 

@@ -48,6 +48,13 @@ def decline(duel_id: UUID, player: Player | None) -> None:
         settle(duel)
 
 
+def call_off_those_to(player: Player) -> None:
+    """Before an erasure. The caller holds the duels' locks."""
+    for duel in Duel.objects.filter(invited=player, status=Status.WAITING):
+        leave(duel, 0, Status.EXPIRED)
+        settle(duel)
+
+
 def block(player: Player, other: Player) -> None:
     """Those of theirs that wait are declined."""
     with transaction.atomic():
@@ -67,7 +74,7 @@ def join(duel_id: UUID, player: Player, invite: str) -> Duel:
     if not is_invited(duel, player, invite):
         raise NotFound(_("There is no such challenge. Check that its link is whole."))
     check_seat_is_free(duel)
-    if duel.invited_id not in (None, player.pk):
+    if duel.by_name and duel.invited_id != player.pk:
         raise Forbidden(_("This challenge is for someone else."))
     restart_turn(duel, 0)
     return seat_player(duel, player)
@@ -101,6 +108,8 @@ def _take_up(offer: Duel, player: Player) -> Duel:
 def _find_or_make_offer(duel_id: UUID, player: Player, *, may_make: bool) -> Duel:
     duel = lock_duel(duel_id)
     rival = duel.rival_of(duel.own_seat(player))
+    if duel.has_lost_a_friend:
+        raise CannotJoin(_("They have deleted their account, so there can be no rematch."))
     sanctions.lock_each(player, rival)  # They may be asking from the pages of different duels.
     if offer := duel.open_rematch():
         return offer

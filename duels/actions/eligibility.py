@@ -5,6 +5,7 @@ from django.utils.translation import gettext as _
 
 from arcade.accounts.models import Player, SiteOptions
 from arcade.discord import launches
+from arcade.discord.models import Channel
 from duels.actions import budget
 from duels.game.record.manifest import Opponent
 from duels.game.rules.formats import CLASSIC
@@ -38,6 +39,7 @@ def ladder_for(player: Player | None, opponent: Opponent, rules: str = CLASSIC) 
 
 
 def explain_ladder(player: Player | None, opponent: Opponent) -> str:
+    """Less any channel, whose grant may run out while the page is open."""
     ladder = ladder_for(player, opponent)
     if opponent == Opponent.FRIEND:
         return _("No high score comes of it: friends could tell each other the tiles.")
@@ -47,7 +49,11 @@ def explain_ladder(player: Player | None, opponent: Opponent) -> str:
         return _("Counts on the practice high scores, if you play to the end.")
     if ladder != Ladder.RANKED:
         return _("Does not count: your profile keeps practice off the high scores.")
-    if channel := launches.granted_channel(player):
+    return where_jev_counts(None)
+
+
+def where_jev_counts(channel: Channel | None) -> str:
+    if channel:
         return _("Public. Counts on the high scores of %(channel)s, its server and the World.") % {
             "channel": channel
         }

@@ -6,7 +6,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from duels.actions import outages
-from duels.actions.playing import flag_if_due, leave
+from duels.actions.playing import flag_if_due, leave, take_the_win
 from duels.actions.settling import restart_turn, settle
 from duels.game.rules.match import UNFINISHED, Status
 from duels.models import Ladder
@@ -24,6 +24,8 @@ def expire(duel_id: UUID) -> None:
     for _, seat in sorted(overdue):  # Whoever ran out first loses.
         if duel.ladder == Ladder.NIGHT and outages.was_down_between(now - duel.turn_time, now):
             restart_turn(duel, seat)  # A restart could take the whole of so short a turn.
+        elif duel.may_stop(seat):  # They were told that they could not be caught.
+            take_the_win(duel, seat)
         elif duel.match.status in UNFINISHED:
             leave(duel, seat, Status.EXPIRED)
     if overdue or duel.scribe.events:

@@ -44,8 +44,7 @@ def stop(duel_id: UUID, player: Player | None) -> Duel:
         raise Undecided(_("In a heat you play the whole field, and your place is still open."))
     if not duel.may_stop(seat):
         raise Undecided
-    duel.scribe.stop(seat)
-    duel.deadlines[seat] = None
+    take_the_win(duel, seat)
     return settle(duel)
 
 
@@ -65,6 +64,11 @@ def flag_if_due(duel: Duel, seat: int) -> bool:
     if is_due := duel.scribe.flag_if_due(seat, timezone.now()):
         duel.deadlines[seat] = None
     return is_due
+
+
+def take_the_win(duel: Duel, seat: int) -> None:
+    duel.scribe.stop(seat)
+    duel.deadlines[seat] = None
 
 
 def leave(duel: Duel, seat: int, how: Status) -> None:

@@ -34,12 +34,12 @@ def race_engine(player: Player, level: str) -> Duel:
     return settle(duel)
 
 
-def race_recording(player: Player, run: Duel, directions: list[Direction]) -> Duel:
-    """A rated Summit against what the first seat of `run` played."""
+def race_recording(player: Player, run: Duel, directions: list[Direction], rating: int) -> Duel:
+    """A rated Summit against what the first seat of `run` played. `rating` is that player's."""
     duel = _begin_rated(player, run.seed)
     duel.tiles = run.id
     duel.seating.append(
-        duel.seats.create(number=1, source=Source.RECORDING, player=run.player_in(0))
+        duel.seats.create(number=1, source=Source.RECORDING, player=run.player_in(0), rating=rating)
     )
     duel.scribe.seat_recording(directions, run.started_at)
     return settle(duel)

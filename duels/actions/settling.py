@@ -10,10 +10,11 @@ from arcade.base.sockets.topics import publish_on_commit
 from arcade.base.types import Json
 from duels.actions import outages
 from duels.game.rules.match import Match, Source, Status
-from duels.models import Duel, Pause, end_of
+from duels.models import Duel, end_of
 from duels.storage.saving import save_duels
 
-UNATTENDED_RETRY = timedelta(minutes=10)
+PAUSE_LIFETIME = timedelta(days=7)
+SOONEST_RETRY, LATEST_RETRY = timedelta(minutes=10), timedelta(hours=3)
 SHORTEST_RUN_AHEAD = 16  # And Jev's only one, since each of its moves is paid for.
 LONGEST_RUN_AHEAD = 128
 SHORTEST_LEAD = 6  # Low enough to make batches worth their transaction, high enough to keep up.
@@ -49,7 +50,7 @@ def conclude(duel: Duel, *, only_moves: bool = False) -> None:
         _end(duel)
     elif duel.machine_due_at is None and moves_wanted(duel, SHORTEST_LEAD):
         wake_machine(duel)
-    elif duel.pause == Pause.FAILING and not duel.resumes_at and not match.is_playing(0):
+    elif duel.pause and not duel.resumes_at and not match.is_playing(0):
         _retry_for_absent_player(duel)
 
     _record_results(duel)
@@ -108,9 +109,9 @@ def clear_pause(duel: Duel) -> None:
 
 
 def _retry_for_absent_player(duel: Duel) -> None:
-    """A player whose board is done may have left. A passing outage must not cost their result."""
-    if timezone.now() - duel.played_at < duel.format.turn_time:
-        duel.resumes_at = timezone.now() + UNATTENDED_RETRY
+    """A player whose board is done may have left. Whatever paused Jev may yet be mended."""
+    if (away := timezone.now() - duel.played_at) < PAUSE_LIFETIME:
+        duel.resumes_at = timezone.now() + min(max(away / 4, SOONEST_RETRY), LATEST_RETRY)
 
 
 def _record_results(duel: Duel) -> None:

@@ -87,6 +87,7 @@ def start_duel(
         channel=(launches.granted_channel(player) or channel) if ranked else None,
         invite=secrets.token_urlsafe(16) if not level else "",
         invited=invited,
+        by_name=invited is not None,
         visibility=Visibility.LISTED if ranked else visibility,
     )
 

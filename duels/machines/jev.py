@@ -16,7 +16,7 @@ from django.utils import timezone
 
 from arcade.base.types import Json
 from duels.actions import budget
-from duels.actions.settling import moves_wanted, settle, stop_machine, wake_machine
+from duels.actions.settling import PAUSE_LIFETIME, moves_wanted, settle, stop_machine, wake_machine
 from duels.actions.starting import provider_host
 from duels.game.minds import jev
 from duels.game.record.chain import EventType
@@ -31,7 +31,6 @@ MOVES_A_TASK = 4
 MOST_ATTEMPTS = 3
 FIRST_BACKOFF_SECONDS = 0.5
 LONGEST_REJECTED_TEXT = 8192
-PAUSE_LIFETIME = timedelta(days=7)
 
 client = cache(TypeSafe)
 

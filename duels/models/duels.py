@@ -13,7 +13,7 @@ from arcade.accounts.models import Player
 from arcade.accounts.visibility import withheld
 from arcade.base.errors import NotFound
 from arcade.base.types import Json
-from arcade.discord.models import Channel
+from arcade.discord.models import Channel, share_a_server
 from duels import seeds
 from duels.errors import NotYourDuel
 from duels.game.minds.engine import GENTLE
@@ -28,6 +28,7 @@ from duels.models.journal import PackedPart
 AWAITS_PACKING = Q(verified=True, packed=None)
 VACATED = Q(player=None, level="")  # A seat whose player has been erased.
 MOST_UNVERIFIED = 3
+RATING_STEP = 50  # An exact rating could be looked up on the leaderboard, beside its name.
 NIGHT_TURN_TIME = timedelta(minutes=1)  # So that nobody who has walked away holds the others up.
 
 
@@ -127,6 +128,7 @@ class Duel(models.Model):
 
     invite = models.CharField(max_length=32, blank=True)
     invited = models.ForeignKey(Player, models.SET_NULL, null=True, blank=True, related_name="+")
+    by_name = models.BooleanField(default=False)  # Still true once `invited` has been erased.
     declined = models.BooleanField(default=False)
     visibility = models.CharField(max_length=7, choices=Visibility, default=Visibility.PRIVATE)
     # A player chose less than `listed`, which nothing that would list it by itself may overrule.
@@ -255,6 +257,11 @@ class Duel(models.Model):
         return self.status not in UNFINISHED
 
     @property
+    def has_lost_a_friend(self) -> bool:
+        """One of a challenge's two has deleted their account, so there can be no rematch."""
+        return self.met == Meeting.INVITED and any(map(self.is_erased, self.shown_seats))
+
+    @property
     def is_sprint(self) -> bool:
         return (self.rules, self.move_cap) == (formats.CLASSIC, formats.SPRINT_LENGTH)
 
@@ -337,14 +344,37 @@ class Duel(models.Model):
         theirs = Duel.objects.between(first, second, self.format).unfinished()
         return theirs.filter(started_at__gt=self.started_at).order_by("started_at").first()
 
-    def name_of(self, seat: int) -> str:
+    def is_erased(self, seat: int) -> bool:
+        """Whether the seat's player, or the one it was kept for, has deleted their account."""
+        if seat < len(self.seating):
+            return not self.seating[seat].competitor
+        return self.by_name and not self.invited_id
+
+    def is_unnamed(self, seat: int, viewer: Player | None) -> bool:
+        """A recording is of a private run. Its player is named only to themselves, and to a racer
+        who shares a Discord server with them."""
+        player = self.player_in(seat)
+        if not player or player == viewer or self.seating[seat].source != Source.RECORDING:
+            return False
+        return self.seat_of(viewer) is None or not share_a_server(viewer, player)
+
+    def name_of(self, seat: int, viewer: Player | None = None) -> str:
+        if self.is_erased(seat):
+            return _("a deleted player")
         if seat == len(self.seating):
             return self.invited.name if self.invited else _("A friend")
+        if self.is_unnamed(seat, viewer):
+            return _("Player rated %(rating)s") % {"rating": self.seating[seat].rough_rating}
         competitor = self.seating[seat].competitor
-        if not competitor:
-            return _("a deleted player")
+        assert competitor
         is_engine = isinstance(competitor, Machine) and competitor.kind == Opponent.ENGINE
         return _("Engine") if is_engine else self.seating[seat].alias or competitor.name
+
+    def profile_of(self, seat: int, viewer: Player | None) -> str | None:
+        player = self.player_in(seat) if seat < len(self.seating) else self.invited
+        if player and player.has_page and not self.is_unnamed(seat, viewer):
+            return player.get_absolute_url()
+        return None
 
     def accepts_moves_from(self, seat: int) -> bool:
         deadline = self.deadlines[seat]
@@ -369,6 +399,7 @@ class Seat(models.Model):
     )
     level = models.CharField(max_length=12, blank=True)  # A machine's.
     alias = models.CharField(max_length=24, blank=True)  # A guest's name at a night.
+    rating = models.SmallIntegerField(null=True)  # Of a recording's player, when it was raced.
     attempt_day = models.DateField(null=True)  # Set on the daily attempt that counts.
     wants_listing = models.BooleanField(default=False)
 
@@ -397,6 +428,10 @@ class Seat(models.Model):
 
     def __str__(self) -> str:
         return f"Seat {self.number}"
+
+    @property
+    def rough_rating(self) -> int | None:
+        return self.rating and round(self.rating / RATING_STEP) * RATING_STEP
 
     @property
     def competitor(self) -> Player | Machine | None:

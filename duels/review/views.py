@@ -43,7 +43,7 @@ def duel_replay(request: HttpRequest, duel_id: UUID) -> HttpResponse:
     if duel.is_embargoed:
         raise HeatNotOver
     shown = snapshot(duel, viewer)
-    names = [duel.name_of(seat) for seat in duel.shown_seats]
+    names = [sight.name_of(seat) for seat in duel.shown_seats]
     if duel.switched:
         names[1] = _("Jev, then the engine")
     page = {
@@ -115,6 +115,6 @@ def duel_picture(request: HttpRequest, duel_id: UUID) -> HttpResponse:
     PICTURES.spend(client_address(request))
     with picture.in_letters_that_we_have():
         duel, verdict = sight.duel, verdict_of(sight)
-        sides = tuple((duel.name_of(seat), board) for seat, board in enumerate(sight.boards()))
+        sides = tuple((sight.name_of(seat), board) for seat, board in enumerate(sight.boards()))
         drawn = picture.draw(sides, verdict.text, verdict.winner, duel.format)
     return HttpResponse(drawn, content_type="image/png")

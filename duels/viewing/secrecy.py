@@ -26,6 +26,10 @@ class Sight:
     duel: Duel
     seat: int | None  # None for a spectator.
     horizon: int
+    viewer: Player | None = None
+
+    def name_of(self, seat: int) -> str:
+        return self.duel.name_of(seat, self.viewer)
 
     def match(self, trail: Trail | None = None) -> Match:
         """The match with each board at the horizon."""
@@ -76,7 +80,7 @@ def sight_of(duel: Duel, viewer: Player | None) -> Sight:
     seat = duel.seat_of(viewer)
     if seat is None and not duel.is_public:
         raise NotFound
-    return Sight(duel, seat, horizon(duel, seat))
+    return Sight(duel, seat, horizon(duel, seat), viewer)
 
 
 def horizon(duel: Duel, seat: int | None) -> int:

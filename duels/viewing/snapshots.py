@@ -14,7 +14,7 @@ from duels.storage.journal import Trail
 from duels.viewing import presence
 from duels.viewing.presence import Presence
 from duels.viewing.secrecy import Sight, sight_of
-from duels.viewing.verdicts import verdict_of, why_unrated
+from duels.viewing.verdicts import headline_of, verdict_of, why_unrated
 
 
 def snapshot(
@@ -35,6 +35,7 @@ def snapshot(
         "rated": is_rated,
         "outcome": None if duel.is_heat else duel.match.outcome_for(near),
         "verdict": {"kind": verdict.kind, "text": verdict.text},
+        "headline": headline_of(sight, seen, verdict),
         "seat": sight.seat,
         "format": seen.format.name,
         "goal": seen.format.goal,
@@ -55,6 +56,7 @@ def snapshot(
         "on_board": duel.is_on_board,
         "watching": present.watching,
         "invite": duel.invite if is_player and duel.status == Status.WAITING else None,
+        "can_rematch": is_player and not duel.has_lost_a_friend,
         "rematch": str(rematch.id) if rematch else None,
         "deadline": deadline.isoformat() if is_player and deadline else None,
         "chosen_seed": duel.chosen_seed,
@@ -102,10 +104,10 @@ def _clock(sight: Sight, number: int) -> Json | None:
 
 def _side(sight: Sight, seen: Match, number: int) -> Json:
     duel, seat = sight.duel, seen.seats[number]
-    board, player = seat.board, duel.player_in(number)
+    board, is_seated = seat.board, number < len(duel.seating)
     return {
-        "name": duel.name_of(number),
-        "profile": player.get_absolute_url() if player and player.has_page else None,
+        "name": sight.name_of(number),
+        "profile": duel.profile_of(number, sight.viewer),
         "source": seat.source,
         "recorded_at": seat.recorded_at and seat.recorded_at.isoformat(),
         "round": board.round,
@@ -116,5 +118,5 @@ def _side(sight: Sight, seen: Match, number: int) -> Json:
         "clock": _clock(sight, number),
         "last_move": seat.last_direction,
         "left": seat.left,
-        "wants_listing": number < len(duel.seating) and duel.seating[number].wants_listing,
+        "wants_listing": is_seated and duel.seating[number].wants_listing,
     }

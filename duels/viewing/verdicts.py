@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from arcade.base.text import joined
 from duels import outcomes
 from duels.game.rules.match import Match, Source, Status
-from duels.models import Duel, Ladder
+from duels.models import Duel, Ladder, Pause
 from duels.outcomes import End, say
 from duels.viewing.field import place_of
 from duels.viewing.secrecy import Sight
@@ -58,6 +58,35 @@ def verdict_of(sight: Sight, seen: Match | None = None) -> Verdict:
     return replace(verdict, text=joined(verdict.text, _proviso(sight)))
 
 
+def headline_of(sight: Sight, seen: Match, verdict: Verdict) -> str | None:
+    """The verdict in a few words, for a result's title. None while there is no result to show."""
+    duel, near = sight.duel, sight.seat or 0
+    if not verdict.is_settled and (seen.is_playing(near) or seen.has_free_seat):
+        return None
+    own, goal = _end(sight, seen, near), seen.format.goal
+    if duel.is_heat and own.is_summit:
+        return _("%(feat)s!") % {"feat": outcomes.feat_of(own, goal)}
+    if duel.is_heat:
+        return outcomes.in_points(own.score)
+    if (
+        duel.is_on_the_path
+        and sight.seat is not None
+        and (own.is_summit or not seen.seats[near].left)
+    ):
+        made = _("You made %(goal)s!") if own.is_summit else _("No %(goal)s this time")
+        return made % {"goal": goal}
+    if verdict.winner is not None:
+        winner = _end(sight, seen, verdict.winner)
+        return _("You win!") if winner.is_reader else say(_("%(winner)s wins"), winner=winner)
+    lapsed = _("Challenge expired") if seen.has_free_seat else _("This duel expired")
+    return {
+        Kind.DRAWN: _("A draw"),
+        Kind.WITHDRAWN: _("Challenge cancelled"),
+        Kind.DECLINED: _("Challenge declined"),
+        Kind.EXPIRED: _("Challenge cancelled") if _was_called_off(duel) else lapsed,
+    }.get(verdict.kind, _("Your board is done") if sight.seat is not None else None)
+
+
 def why_unrated(duel: Duel, seat: int) -> str | None:
     """Of a paired duel. None if it moves that seat's rating, or will."""
     player = duel.player_in(seat)
@@ -79,17 +108,19 @@ def _proviso(sight: Sight) -> str | None:
 
 def _end(sight: Sight, seen: Match, number: int) -> End:
     seat, is_own = seen.seats[number], number == sight.seat
-    name, is_phrase = sight.duel.name_of(number), False
+    name, is_phrase = sight.name_of(number), False
     if not name.isascii():  # Or a right-to-left name would reorder the sentence round it.
         name = f"\u2068{name}\u2069"
     if seat.source == Source.ENGINE:
         # Translators: This and the next few are a sentence's subject, in place of a name.
         name, is_phrase = _("the engine"), True
+    elif sight.duel.is_erased(number):
+        name, is_phrase = _("a deleted player"), True
     elif seat.source is None and not sight.duel.invited:
         name, is_phrase = _("a friend"), True
-    elif seat.source is not None and not sight.duel.seating[number].competitor:
-        name, is_phrase = _("a deleted player"), True
-    if seat.source == Source.RECORDING:
+    if sight.duel.is_unnamed(number, sight.viewer):
+        name, is_phrase = _("the recording"), True
+    elif seat.source == Source.RECORDING:
         recording = _("your recording") if is_own else _("%(name)s's recording")
         is_phrase = is_phrase or not recording.startswith("%(name)s")
         name, is_own = recording % {"name": name}, False
@@ -106,11 +137,17 @@ def _of_a_challenge(duel: Duel, maker: End, invited: End) -> Verdict:
         kind, text = Kind.WITHDRAWN, _("%(maker)s withdrew the challenge.")
         if maker.is_reader:
             text = _("You withdrew the challenge.")
+    elif _was_called_off(duel):
+        kind, text = Kind.EXPIRED, _("The player who was challenged has deleted their account.")
     elif duel.invited:
         kind, text = Kind.EXPIRED, _("The challenge expired: %(invited)s did not accept in time.")
     else:
         kind, text = Kind.EXPIRED, _("The challenge expired: nobody accepted in time.")
     return Verdict(kind, say(text, maker=maker, invited=invited))
+
+
+def _was_called_off(duel: Duel) -> bool:
+    return duel.was_never_played and duel.is_erased(1)
 
 
 def _result(sight: Sight, ends: list[End]) -> Verdict:
@@ -125,9 +162,13 @@ def _result(sight: Sight, ends: list[End]) -> Verdict:
 
 
 def _under_way(sight: Sight, seen: Match, ends: list[End]) -> Verdict:
+    pause = sight.duel.pause and _("Jev is paused.")
     if sight.seat is None:
         playing = _("%(one)s and %(other)s are still playing.")
-        return Verdict(Kind.WAITING, say(playing, one=ends[0], other=ends[1]))
+        return Verdict(Kind.WAITING, pause or say(playing, one=ends[0], other=ends[1]))
+    if pause:
+        kind = Kind.YOUR_MOVE if seen.is_playing(sight.seat) else Kind.WAITING
+        return Verdict(kind, joined(pause, str(Pause(sight.duel.pause).label)))
     own, rival, lead = ends[sight.seat], ends[1 - sight.seat], None
     if seen.decided_for == sight.seat:
         lead = say(_("%(rival)s cannot catch you."), rival=rival)

@@ -105,10 +105,9 @@ def scopes_open_to(viewer: Player | None) -> dict[str, str]:
     scopes = {"world": _("World")}
     for channel in channels.select_related("server").order_by("server", "name", "pk"):
         scopes[f"server/{channel.server_id}"] = str(channel.server)
-        scopes[f"channel/{channel.id}"] = _("%(channel)s in %(server)s") % {
-            "channel": channel,
-            "server": channel.server,
-        }
+        # A server with no name of its own is already called after a channel.
+        title = _("%(channel)s in %(server)s") if channel.server.name else "%(channel)s"
+        scopes[f"channel/{channel.id}"] = title % {"channel": channel, "server": channel.server}
     seen = Counter[str]()  # Discord lets two servers, or two channels of one, share a name.
     for scope, title in scopes.items():
         seen[title] += 1

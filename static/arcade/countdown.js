@@ -1,4 +1,5 @@
-// Keeps each <time data-countdown> as Django's `timeuntil` would write it now.
+// Keeps each <time data-countdown> as Django's `timeuntil` would write it now. What is marked
+// `data-until` or `data-from` is shown only before or after that moment.
 import { ngettext, pgettext } from "./language.js";
 import { knowTime, msUntil } from "./time.js";
 import { listen, repeat } from "./visit.js";
@@ -34,7 +35,15 @@ export function countDown(onTick) {
     const faces = [...document.querySelectorAll("time")].filter(
       (time) => "countdown" in time.dataset,
     );
-    if (!(faces.length && (await knowTime()))) return;
+    /** @type {NodeListOf<HTMLElement>} */
+    const timed = document.querySelectorAll("[data-until], [data-from]");
+    if (!(faces.length + timed.length && (await knowTime()))) return;
+    for (const part of timed) {
+      const { from, until } = part.dataset;
+      // A tick early, so that no promise is still shown when it has run out.
+      const hasCome = msUntil(from ?? until) < TICK_MS;
+      part.hidden = from ? !hasCome : hasCome;
+    }
     for (const face of faces) {
       const minutes = Math.max(0, Math.floor(msUntil(face.dateTime) / 60_000));
       face.textContent = inWords(minutes);

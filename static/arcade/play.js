@@ -1,4 +1,5 @@
 // The page for choosing a duel. This browser remembers each choice.
+import { countDown } from "./countdown.js";
 import { preferences } from "./storage.js";
 import { listen } from "./visit.js";
 
@@ -60,4 +61,5 @@ for (const control of controls) {
 }
 showChosen();
 followLink();
+countDown();
 listen(window, "hashchange", followLink);

@@ -23,7 +23,7 @@ listen(document, "click", ({ target }) => {
       refresh();
     });
   };
-  if (target.dataset.declines) send(`/api/v1/duels/${target.dataset.declines}/decline`);
+  if (target.dataset.posts) send(target.dataset.posts);
   if (target.id === "dismiss") {
     const lines = [...document.querySelectorAll("[data-duel]")];
     send("/api/v1/results/seen", { duels: lines.map((line) => line.getAttribute("data-duel")) });

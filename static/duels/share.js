@@ -16,8 +16,8 @@ import { gettext } from "../arcade/language.js";
  * @property {string | null} counts_on
  * @property {string | null} daily
  * @property {string | null} invite
- * @property {{wants_listing: boolean}} you
- * @property {{wants_listing: boolean, kind: string, level: string | null} | null} opponent
+ * @property {{wants_listing: boolean, source: string}} you
+ * @property {{wants_listing: boolean, source: string, kind: string, level: string | null} | null} opponent
  */
 
 /** @param {Duel} duel */
@@ -25,7 +25,8 @@ const isPractice = (duel) =>
   duel.counts_on === "practice" && (duel.on_board || duel.will_be_listed);
 
 /** @param {Duel} duel */
-const mayChoose = (duel) => duel.seat !== null && (!duel.on_board || isPractice(duel));
+const mayChoose = (duel) =>
+  duel.seat !== null && duel.you.source !== "recording" && (!duel.on_board || isPractice(duel));
 
 /**
  * What will be true at the end, if nobody chooses again.
@@ -37,6 +38,8 @@ const choiceOf = (duel) =>
 /** @param {Duel} duel */
 function describeSharing(duel) {
   if (duel.seat === null) return gettext("Anyone with the link can see this duel.");
+  if (duel.you.source === "recording")
+    return gettext("Only whoever raced your recording can share this duel.");
   if (!mayChoose(duel))
     return gettext("A duel that counts on this board is always listed, for anyone to see.");
   if (duel.invite)
@@ -81,7 +84,8 @@ function describePractice(duel) {
 /** @param {Duel} duel */
 function describeChoice(duel) {
   if (duel.visibility === "private") {
-    const isTheirsAlone = !duel.opponent || duel.opponent.level;
+    const isTheirsAlone =
+      !duel.opponent || duel.opponent.level || duel.opponent.source === "recording";
     return isTheirsAlone
       ? gettext("It is private.")
       : gettext("It is private. Either player can change that.");

@@ -33,11 +33,14 @@ def send(discord, interaction, **signing):
     return post(*discord.sign(interaction, **signing))
 
 
+def onward(response):
+    return response.get("Location") or unescape(SIGN_IN_ANYWAY.search(response.text)[1])
+
+
 def consent(client, path):
     """Follow the site to Discord, past any warning, and give the address that it sends back."""
-    while path.startswith("/"):
-        response = client.get(path)
-        path = response.get("Location") or unescape(SIGN_IN_ANYWAY.search(response.text)[1])
+    while (path := onward(client.get(path))).startswith("/"):
+        pass
     return httpx.get(path).headers["Location"]
 
 

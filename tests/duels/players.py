@@ -21,10 +21,12 @@ from duels.actions.settling import settle
 from duels.game.minds import engine
 from duels.game.record import chain
 from duels.game.record.chain import EventType
+from duels.game.record.fair_play import MOVES_A_MESSAGE, MOVES_A_SECOND
 from duels.game.rules import spawns
 from duels.game.rules.board import legal_moves, play
 from duels.models import Duel
 from duels.storage.saving import lock_duel
+from tests.clocks import let_pass
 
 
 def person(name="Ada", discord_id=None):
@@ -116,6 +118,7 @@ class Browser:
         self.client = Client()
         self.player = player
         self.duel = None
+        self.is_hasty = False
         if player:
             self.client.force_login(player, SESSION_BACKEND)
 
@@ -156,20 +159,31 @@ class Browser:
         """Play as one of the engine's levels would."""
         stored = Duel.objects.get(pk=self.duel["id"])
         board, directions = stored.match.seats[self.duel["seat"]].board, []
-        first_round = board.round
+        self.duel["you"]["round"] = board.round
         while len(directions) < min(count, 256) and stored.format.status_of(board) == "playing":
             directions.append(engine.choose(board, level, stored.rules))
             board, _ = play(board, directions[-1], spawns.after_move(stored.seed, board.round))
-        response = self.post("moves", round=first_round, directions=directions)
-        assert response.status_code == 200, response.json()
+        return self.slide(directions)
+
+    def slide(self, directions):
+        """Where fair play watches, no faster than a hand."""
+        is_watched = self.duel["counts_on"] in ("daily", "night") and not self.is_hasty
+        size = MOVES_A_MESSAGE if is_watched else len(directions)
+        for first in range(0, len(directions), size):
+            round_, batch = self.duel["you"]["round"], directions[first : first + size]
+            if first and not is_playing(self.duel):
+                break
+            if is_watched and round_ + len(batch) > MOVES_A_MESSAGE:
+                let_pass(len(batch) / MOVES_A_SECOND)
+            response = self.post("moves", round=round_, directions=batch)
+            assert response.status_code == 200, response.json()
         return self.duel
 
     def finish(self, verify=True):
         """Play to the end, let the machine do so too, and have the duel verified."""
         self.look()
         while is_playing(self.duel):
-            ways = ["up", "right", "down", "left"] * 64
-            assert self.post("moves", round=self.duel["you"]["round"], directions=ways).json()["id"]
+            self.slide(["up", "right", "down", "left"] * 64)
         run_machine(self.duel["id"])
         if verify:
             tasks.verify_duel(self.duel["id"])

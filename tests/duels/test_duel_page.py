@@ -209,6 +209,7 @@ def test_when_a_friend_resigns_the_winner_can_finish_at_once(site, new_page):
         640,
     ]
     page.get_by_role("button", name="Take the win").click()
+    page.get_by_role("button", name="Yes, take the win").click()
     expect(page.locator("#result-title")).to_have_text("You win!")
     expect(page.locator("#result-verdict")).to_contain_text(bo.name)
     expect(page.locator("#you-stamp")).to_have_text("Took the win")

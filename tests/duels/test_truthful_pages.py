@@ -6,13 +6,15 @@ from datetime import timedelta
 import pytest
 from playwright.sync_api import expect
 
+from arcade.discord import launches
+from arcade.discord.models import Channel, Server
 from duels.actions.challenges import join
 from duels.actions.sharing import share
 from duels.game.rules.board import legal_moves
 from duels.models import Duel, Visibility, today
 from tests.conftest import PHONE, accessibility_problems
 from tests.duels.pages import cells, opened_duel, play, press, start, stored_board
-from tests.duels.players import person
+from tests.duels.players import Browser, on_known_tiles, person
 from tests.site import wait_for
 
 
@@ -134,6 +136,55 @@ def test_a_slow_jev_offers_the_switch_and_an_idle_player_is_told_the_deadline(
     button(page, "Resign").click()
     button(page, "Yes, resign").click()
     expect(page.locator("#moves-left")).to_have_text("Over after 1 move")
+
+
+def open_as(player, page, site, path):
+    key = player.client.session.session_key
+    page.context.add_cookies([{"name": "sessionid", "value": key, "url": site.url}])
+    page.goto(site.url + path)
+
+
+def test_a_page_that_is_left_open_takes_back_what_no_longer_holds(start_site, jev, page):
+    site, ada = start_site(**jev.env), Browser(person("Ada"))
+    server = Server.objects.create(id="1")
+    channel = Channel.objects.create(id="2", server=server, name="games", approved=True)
+    launches.grant(ada.player, channel)
+    page.clock.install()
+    open_as(ada, page, site, "/play#jev")
+    form = page.locator("#start-jev")
+    page.clock.fast_forward("14:00")
+    expect(form.get_by_text("Counts on the high scores of #games")).to_be_visible()
+    page.clock.fast_forward("01:00")
+    expect(form.get_by_text("It now counts only on the World's")).to_be_visible()
+    expect(form.get_by_text("Counts on the high scores of #games")).to_be_hidden()
+
+    ada.start(level="easy", moves=256)
+    wait_for(lambda: ada.finish(verify=False)["verified"], what="its verification")
+    page.goto(f"{site.url}/duels/{ada.duel['id']}")
+    expect(page.locator("#feat-rank")).to_have_text("#1of 1")
+    page.locator("#result").get_by_role("button", name="Share").click()
+    page.get_by_role("radio", name="Private").check()
+    expect(page.locator("#feat-rank")).to_be_hidden()
+
+
+def test_taking_the_win_says_what_it_costs_and_the_cap_is_in_view(site, new_page):
+    page, ada = new_page(**PHONE), Browser(person("Ada"))
+    with on_known_tiles():
+        ada.start("anyone")
+    ada.climb(100)
+    open_as(ada, page, site, f"/duels/{ada.duel['id']}")
+    expect(page.locator("#moves-left")).to_have_text("100 of 256 moves")
+    expect(button(page, "Take the win")).not_to_have_class(re.compile("primary"))
+    button(page, "Take the win").tap()
+    expect(page.locator("#stop-dialog")).to_contain_text("earns no stars. It leaves no recording")
+    assert accessibility_problems(page) == []
+    button(page, "Yes, take the win").tap()
+    expect(page.locator("#result-title")).to_have_text("You win!")
+
+    ada.start("friend")
+    ada.post("share")
+    (spectator := new_page()).goto(f"{site.url}/duels/{ada.duel['id']}")
+    expect(spectator.locator("#lead")).to_have_text("The highest score leads")
 
 
 @pytest.mark.parametrize("is_too_old", [False, True])

@@ -65,12 +65,14 @@ class Table:
         self.bo.duel = self.ada.start("anyone")
 
     def daily(self, level):
+        self.request.getfixturevalue("dailies_to_8192")
         self.bo.start(daily="today")
         self.bo.climb(level=level)
         self.bo.finish()
         self.ada.start(daily="today")
 
     def past_daily(self, level):
+        self.request.getfixturevalue("dailies_to_8192")
         pass_days = self.request.getfixturevalue("pass_days")
         day = today()
         self.bo.start(daily="today")
@@ -184,11 +186,11 @@ anyone - stops | won You won on points, * to 540: {NO_SUMMIT}
 anyone - resigns | lost The engine won on points, 540 to *: {NO_SUMMIT}
 anyone - walks_away | lost The engine won on points, 540 to 0: {NO_SUMMIT}
 anyone - meets_an_outage | lost The engine won * Not rated: the site was down while a clock ran.
-recording easy climbs | won You won with *: Bo's recording did not * | lost Ada won with *
-recording easy falls | lost Bo's recording won on * | won Your recording won * Only whoever races *
+recording easy climbs | won You won with *: the recording did not * | lost Ada won with *
+recording easy falls | lost The recording won on * | won Your recording won * Only whoever races *
 recording easy stops | won You won on points, * | lost Ada won on points, *
-recording easy resigns | lost Bo's recording won on points, * | won Your recording won on points, *
-recording easy is_flagged | lost Bo's recording won on * | won Your recording won on points, *
+recording easy resigns | lost The recording won on points, * | won Your recording won on points, *
+recording easy is_flagged | lost The recording won on * | won Your recording won on points, *
 recording easy plays_on | your_move Your move. | waiting Waiting for Ada to finish. Only whoever *
 daily easy climbs | placed You made {SUMMIT}. That is 1st of 2 so far.
 daily easy falls | placed You made {FALL}. That is 2nd of 2 so far.

@@ -16,7 +16,7 @@ from tests.duels.players import Browser, is_playing, on_known_tiles, person
 from tests.leaderboards.servers import MOD, PAGE
 from tests.standins.discord import GUILD
 
-pytestmark = pytest.mark.usefixtures("fair_play")
+pytestmark = pytest.mark.usefixtures("dailies_to_8192")
 
 
 @pytest.fixture(autouse=True)
@@ -76,6 +76,7 @@ def test_points_come_when_it_is_allowed_after_its_day_and_never_by_its_own_playe
     community.type("2048-top", MOD)
     for each in (community.cy, community.mod):
         each.start(daily="today")
+        each.is_hasty = True
         each.climb(level="harder")
         assert "It is held" in each.finish()["verdict"]["text"]
     assert held()["Cy"] == "fast"
@@ -108,6 +109,7 @@ def test_a_try_for_fun_by_an_account_since_erased_is_still_known(community):
 def test_a_night_goes_on_past_a_held_run_whose_points_come_once_it_is_allowed(community):
     night = community.night(community.cy, community.bo, heats=2)
     night.begin()
+    community.cy.is_hasty = True
     scene = night.play_heat(60, 0)
     assert (scene["phase"], scene["players"][0]["points"]) == ("countdown", 0)
     community.moderate(f"allow {Finish.objects.get().pk}")

@@ -102,7 +102,7 @@ def test_a_night_from_discord_with_a_latecomer_a_leaver_and_a_restart(
     site.kill("web")
     site.start("web")
     ada.reload()
-    expect(ada.locator("#moves-left")).to_have_text("8 moves made")
+    expect(ada.locator("#moves-left")).to_have_text("8 of 256 moves")
     climb(ada, 4)
     for page in (ada, cy):
         give_up(page)
@@ -167,7 +167,7 @@ def test_guests_hold_a_night_with_no_discord_and_the_daily_is_shared_from_its_re
     opened_duel(page)
     play(page)
     expect(page.get_by_label("Your result")).to_have_value(
-        re.compile("daily #1: the race to 8192\n.*\n[🟩🟨🟥]+💥")
+        re.compile(r"daily #1: the race to \d+\n.*\n[🟩🟨🟥]+💥")
     )
     button(page, "Copy your result").click()
     expect(button(page, "Copied")).to_be_visible()

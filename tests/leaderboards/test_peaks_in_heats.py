@@ -8,7 +8,6 @@ from arcade.accounts.models import SiteOptions
 from arcade.discord import launches
 from arcade.discord.models import Channel, Server
 from duels.heats import daily
-from duels.heats.daily import WEEK
 from duels.models import today
 from tests.duels.players import Browser, on_known_tiles, person
 from tests.leaderboards.evening import Evening
@@ -17,8 +16,7 @@ pytestmark = pytest.mark.django_db
 
 
 @pytest.fixture
-def monday(monkeypatch, pass_days):
-    monkeypatch.setattr(daily, "WEEK", WEEK)
+def monday(pass_days):
     pass_days(7 - today().weekday())
 
 

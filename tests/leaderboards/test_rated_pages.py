@@ -34,10 +34,10 @@ def test_a_race_against_a_recording_and_then_a_challenge_as_both_see_them(site, 
 
     start(bo, site, "Play anyone")
     expect(bo.locator("#opponent-tag")).to_have_text("recording")
-    expect(bo.locator("#note")).to_contain_text("'s recording, of")
+    expect(bo.locator("#note")).to_contain_text("racing a recording, of")
     expect(ada.locator("#today")).to_contain_text("Waiting for Bo to finish")
     resign(bo)
-    expect(bo.locator("#result-verdict")).to_contain_text("Ada's recording won on points")
+    expect(bo.locator("#result-verdict")).to_contain_text("The recording won on points")
     expect(ada.locator("#new-results")).to_contain_text("Your recording won on points")
     assert accessibility_problems(ada) == []
     ada.get_by_role("button", name="Dismiss").click()

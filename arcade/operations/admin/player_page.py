@@ -94,7 +94,7 @@ def record_of(player: Player) -> dict[str, Any]:
 def _row(duel: Duel, seat: int) -> dict[str, Any]:
     """No score, which could be ahead of what a spectator may see."""
     rival = duel.player_in(1 - seat)
-    name = "The field" if duel.is_heat else duel.name_of(1 - seat)
+    name = "The field" if duel.is_heat else duel.name_of(1 - seat, rival)
     kind = "rated" if duel.is_paired else duel.counts_on or duel.format.name
     return {
         "duel": duel,

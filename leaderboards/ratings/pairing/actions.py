@@ -39,7 +39,8 @@ def play_anyone(player: Player) -> Duel:
     while not is_withheld(player) and (recording := _nearest(player, rating)):
         if run := _take(recording):
             directions = [DIRECTIONS[letter] for letter in recording.directions]
-            return seating.race_recording(player, run, directions)
+            theirs = Rating.objects.of(recording.player)
+            return seating.race_recording(player, run, directions, theirs.points)
     return seating.race_engine(player, level_nearest(rating.value))
 
 

@@ -81,6 +81,7 @@ export async function showAchievements(duelId, resultShown) {
       best.is_new,
     );
   }
+  byId("feat-rank").hidden = true;
   if (rank) {
     const link = element(
       "a",

@@ -32,6 +32,7 @@ export function display(duel, alert) {
   const mayStop = duel.can_stop && !words.isLearning(duel); // It would cost the star.
   showIf("resign", mayLeave && !mayStop);
   showIf("stop", mayStop);
+  showIf("counts", duel.ranked);
   showIf("hint", duel.guide);
   showIf("to-night", isPlayer && isDone && duel.counts_on === "night");
   showIf("show-result", words.hasResult(duel) || (isPlayer && isDone));
@@ -82,7 +83,7 @@ function displayResult(duel) {
   const hasStar = words.isLearning(duel) && words.isAtSummit(duel.you);
   byId("result").dataset.outcome = hasStar ? "win" : (isPlayer && duel.outcome) || "";
   write("result-kind", words.standing(duel));
-  write("result-title", words.headline(duel));
+  if (duel.verdict) write("result-title", duel.headline ?? "");
   write("result-verdict", duel.verdict?.text ?? "");
   write("result-note", words.aftermath(duel));
   for (const id of sidesOf(duel)) {
@@ -94,7 +95,7 @@ function displayResult(duel) {
   write("rematch", words.rematch(duel));
   const isAtNight = isPlayer && duel.counts_on === "night";
   const isOpen = words.isOver(duel) && !duel.embargoed;
-  showIf("rematch", isPlayer && isOpen && !isAtNight);
+  showIf("rematch", duel.can_rematch && isOpen && !isAtNight);
   showIf("result-night", isAtNight);
   const nextLevel = words.nextLevel(duel);
   writeOrHide("next-level", nextLevel && gettext("Next level: %(level)s", { level: levelName(nextLevel) }));

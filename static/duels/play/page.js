@@ -156,7 +156,9 @@ function render() {
     showLesson(duel, () => !field?.isBusy && (snapshot.verified !== null || !snapshot.head));
   }
   if (isPlayer && resultShown && duel.verified && !field?.isBusy && !words.wasNeverPlayed(duel) && connectionState !== "gone") {
-    achievements ??= showAchievements(duel.id, celebratesUntil ? resultShown : null).catch(() => (achievements = null)); // Or again at the next tick.
+    const standing = `${duel.on_board} ${snapshot.verdict.kind}`; // A result can leave its board, and come back.
+    if (achievements !== standing) showAchievements(duel.id, celebratesUntil && !achievements ? resultShown : null).catch(() => (achievements = null)); // Or again at the next tick.
+    achievements = standing;
   }
 }
 
@@ -207,7 +209,7 @@ listenForKeys(move, {
 
 const clicks = {
   retry: () => act("retry", gettext("The site did not answer, so Jev is still paused. Try again.")),
-  stop: () => act("stop", gettext("The site did not answer, so the duel is still on. Try again.")),
+  "confirm-stop": () => act("stop", gettext("The site did not answer, so the duel is still on. Try again.")),
   cancel: () => act("cancel", gettext("The site did not answer, so the challenge still stands. Try again.")),
   "confirm-resign": () => act("resign", gettext("The site did not answer, so you have not resigned. Try again.")),
   "confirm-switch": () => act("switch-to-practice", gettext("The site did not answer, so Jev still has the seat. Try again.")),

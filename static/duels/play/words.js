@@ -1,5 +1,5 @@
 // What the page says of a duel. `duel` is a snapshot whose sides are as the boards show them.
-import { formatNumber, pageData } from "../../arcade/dom.js";
+import { byId, formatNumber, pageData } from "../../arcade/dom.js";
 import { gettext, locale, ngettext, pgettext } from "../../arcade/language.js";
 import { directionName, levelName } from "../names.js";
 import { slide } from "../rules.js";
@@ -7,6 +7,7 @@ import { slide } from "../rules.js";
 const MILESTONE = 2048;
 const PEAK = 8192;
 const FEW_MOVES = 50;
+const LAST_MOVES = 20;
 const SLOW_JEV_MS = 5000;
 const IDLE_MS = 60_000;
 
@@ -35,14 +36,15 @@ export const isSettled = (duel) => Boolean(duel.verdict) && !["your_move", "wait
 
 export function lead(duel) {
   if (duel.goal) return gettext("Race to %(goal)s", { goal: duel.goal });
-  if (isInHeat(duel)) return gettext("The highest score leads");
+  if (isInHeat(duel) || !duel.opponent.source) return gettext("The highest score leads");
+  if (isSettled(duel)) return duel.headline;
   const margin = duel.you.score - duel.opponent.score;
   if (margin === 0) return gettext("Tied");
   const leader = margin < 0 ? duel.opponent : duel.you;
   const values = { name: shortened(leader), points: formatNumber(Math.abs(margin)) };
   if (isPlayer(duel)) return margin > 0 ? gettext("You lead by %(points)s", values) : gettext("You trail by %(points)s", values);
   if (leader.source === "engine") return gettext("The engine leads by %(points)s", values);
-  return leader.recorded_at ? gettext("%(name)s's recording leads by %(points)s", values) : gettext("%(name)s leads by %(points)s", values);
+  return gettext("%(name)s leads by %(points)s", values);
 }
 
 export function movesLeft(duel) {
@@ -50,7 +52,8 @@ export function movesLeft(duel) {
   const left = duel.moves - (isPlaying(you) ? you : (opponent ?? you)).round;
   if (wasNeverPlayed(duel)) return gettext("Never played");
   if (isOver(duel)) return ngettext("Over after %(count)s move", "Over after %(count)s moves", Math.max(you.round, opponent?.round ?? 0));
-  if (duel.goal && (!isPlaying(you) || left > FEW_MOVES)) return ngettext("%(count)s move made", "%(count)s moves made", you.round);
+  if (duel.goal && !isPlaying(you)) return ngettext("%(count)s move made", "%(count)s moves made", you.round);
+  if (duel.goal && left > FEW_MOVES) return ngettext("%(made)s of %(count)s move", "%(made)s of %(count)s moves", duel.moves, { made: you.round });
   return ngettext("%(count)s move left", "%(count)s moves left", left);
 }
 
@@ -79,7 +82,7 @@ export function stamp(side, duel) {
     expired: pgettext("stamp on a board", "Expired"),
     summit: pgettext("stamp on a board", "Summit!"),
     blocked: pgettext("stamp on a board", "Blocked"),
-    move_cap: pgettext("stamp on a board", "Finished"),
+    move_cap: duel.goal ? pgettext("stamp on a board", "Out of moves") : pgettext("stamp on a board", "Finished"),
     out_of_time: pgettext("stamp on a board", "Out of time"),
     stopped: pgettext("stamp on a board", "Took the win"),
   }[fate(side, duel)];
@@ -103,13 +106,15 @@ export function situation(duel) {
   const { you, opponent, verdict } = duel;
   if (!verdict || duel.status === "waiting") return "";
   if (isSettled(duel)) return isPlayer(duel) && isPlaying(you) && !isOver(duel) ? [verdict.text, gettext("Play on if you like.")].join(" ") : verdict.text;
-  if (opponent?.paused) return gettext("Jev is paused. %(reason)s", { reason: opponent.paused });
+  if (opponent?.paused) return verdict.text;
   if (!isPlayer(duel)) return opponent ? gettext("You are watching, as of the slower player's move.") : verdict.text;
   if (jevIsSlow(duel)) return gettext("Jev is slow to answer. You need not wait for it.");
   if (!isPlaying(you)) return verdict.text;
   if (you.isOutOfTime) return gettext("Your time is up.");
   if (duel.counts_on === "night" && you.stillMs > IDLE_MS / 2) return gettext("Keep moving: a minute without a move freezes your board.");
-  if (you.stillMs > IDLE_MS && opponent && duel.deadline && !you.clock?.running && !duel.pairing && !duel.guided) {
+  const left = duel.moves - you.round;
+  if (duel.goal && left <= LAST_MOVES) return ngettext("Your board stops after %(count)s more move.", "Your board stops after %(count)s more moves.", left);
+  if (you.stillMs > IDLE_MS && opponent && !duel.can_stop && duel.deadline && !you.clock?.running && !duel.pairing && !duel.guided) {
     const due = new Date(duel.deadline).toLocaleString(locale, { weekday: "long", hour: "numeric", minute: "2-digit" });
     return gettext("You can leave and come back. Move by %(due)s, or it is a loss.", { due });
   }
@@ -129,6 +134,7 @@ export function situation(duel) {
   if (you.round < 3 && isForFun(duel)) return gettext("The tiles of %(day)s, for fun. This run counts on no board.", { day: dayOf(duel) });
   if (you.clock && !you.clock.running) return [aim(duel), gettext("Your clock starts with your first move.")].join(" ");
   if (duel.guided && you.round < 8) return [gettext("Swipe, and equal tiles merge."), aim(duel)].join(" ");
+  if (duel.ranked && you.round < 3) return byId("counts").textContent;
   return you.round < 3 ? gettext("Swipe or use the arrows. Equal tiles merge.") : "";
 }
 
@@ -137,7 +143,6 @@ const aim = (duel) => gettext("Build another %(tile)s, then merge down the line.
 function behind(side, count) {
   const name = named(side);
   if (side.source === "engine") return ngettext("The engine is %(count)s move behind you.", "The engine is %(count)s moves behind you.", count);
-  if (side.recorded_at) return ngettext("%(name)s's recording is %(count)s move behind you.", "%(name)s's recording is %(count)s moves behind you.", count, { name });
   return ngettext("%(name)s is %(count)s move behind you.", "%(name)s is %(count)s moves behind you.", count, { name });
 }
 
@@ -146,30 +151,9 @@ const recordedOn = (side) => new Date(side.recorded_at).toLocaleString(locale, {
 function pairing({ you, opponent }) {
   const name = named(opponent);
   let who = gettext("You are racing %(name)s.", { name });
-  if (opponent.recorded_at) who = gettext("You are racing %(name)s's recording, of %(date)s.", { name, date: recordedOn(opponent) });
+  if (opponent.recorded_at) who = gettext("You are racing a recording, of %(date)s.", { date: recordedOn(opponent) });
   if (opponent.level) who = gettext("You are playing the engine, at the level nearest your rating.");
   return you.clock && !you.clock.running ? [who, gettext("Your clock starts within a minute.")].join(" ") : who;
-}
-
-function wins(side) {
-  if (side.source === "engine") return gettext("The engine wins");
-  return side.recorded_at ? gettext("%(name)s's recording wins", { name: named(side) }) : gettext("%(name)s wins", { name: named(side) });
-}
-
-export function headline(duel) {
-  const { verdict, you, opponent } = duel;
-  if (isInHeat(duel)) return isAtSummit(you) ? ngettext("%(goal)s in %(count)s move!", "%(goal)s in %(count)s moves!", you.round, { goal: duel.goal }) : points(you.score);
-  if (isLearning(duel) && isAtSummit(you)) return gettext("You made %(goal)s!", { goal: duel.goal });
-  if (isLearning(duel) && !you.left) return gettext("No %(goal)s this time", { goal: duel.goal });
-  const ours = you.recorded_at ? gettext("Your recording wins!") : gettext("You win!");
-  return {
-    won: isPlayer(duel) ? ours : wins(you),
-    lost: wins(opponent),
-    drawn: gettext("A draw"),
-    withdrawn: gettext("Challenge cancelled"),
-    declined: gettext("Challenge declined"),
-    expired: wasNeverPlayed(duel) ? gettext("Challenge expired") : gettext("This duel expired"),
-  }[verdict?.kind] ?? gettext("Your board is done");
 }
 
 export function rematch(duel) {
