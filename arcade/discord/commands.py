@@ -15,6 +15,7 @@ from arcade.discord import admission, launches
 from arcade.discord.interactions import LAUNCH_ACTIVITIES, Interaction, Member
 from arcade.discord.messages import (
     IN_A_BROWSER,
+    MOST_CHOICES,
     leave_out_activity,
     personal_link,
     privacy_link,
@@ -23,13 +24,12 @@ from arcade.discord.messages import (
 from arcade.discord.models import Channel, Server
 from arcade.discord.people import DiscordUser, player_for, printable
 
-OPEN_TO_THE_EXCLUDED = ("2048-settings", "2048-mod")  # Their answers are private.
-MOST_SUGGESTIONS = 25
+OPEN_TO_THE_EXCLUDED = ("2048-settings", "2048-mod", "zone:")  # Their answers are private.
 
 
 @dataclass(frozen=True)
 class Call:
-    """A command that someone typed, or a button that they pressed, in an approved `channel`."""
+    """A command that someone typed, or a button or menu that they used in an approved `channel`."""
 
     member: Member
     player: Player
@@ -37,6 +37,8 @@ class Call:
     thread: str
     options: Json
     mentioned: dict[str, DiscordUser]
+    chosen: str  # From the menu.
+    pressed_under: str  # The text of the message that holds the button or the menu.
 
     @property
     def user(self) -> DiscordUser:
@@ -73,7 +75,7 @@ def command(
 
 
 def on_press(prefix: str) -> Callable[[Press], Press]:
-    """For buttons whose ids begin so. It is given the rest."""
+    """For buttons and menus whose ids begin so. It is given the rest."""
     return lambda handler: BUTTONS.setdefault(prefix, handler)
 
 
@@ -113,11 +115,12 @@ def _answer(interaction: Interaction) -> Json:
     if not (player := player_for(member.user)).is_active:
         raise Forbidden(_("The hosts of this site have banned your account."))
     launches.note_member(player, channel, moderates=member.moderates)
-    if data.name not in OPEN_TO_THE_EXCLUDED:
+    if (prefix or data.name) not in OPEN_TO_THE_EXCLUDED:
         channel.server.check_admits(player)
     thread = (interaction.channel_id or "") if interaction.is_in_thread else ""
     options = {option.name: option.value for option in data.options}
-    call = Call(member, player, channel, thread, options, data.resolved.users)
+    chosen, text = "".join(data.values[:1]), interaction.message.content
+    call = Call(member, player, channel, thread, options, data.resolved.users, chosen, text)
     if prefix:
         return BUTTONS[prefix](call, pressed.removeprefix(prefix))
     return COMMANDS[data.name].handler(call)
@@ -130,7 +133,7 @@ def suggest(interaction: Interaction) -> Json:
     typed = next((each for each in options if each.focused and each.name in COMPLETERS), None)
     server = Server.objects.filter(pk=interaction.guild_id).first()
     found = COMPLETERS[typed.name](str(typed.value), server) if typed else []
-    choices = [{"name": text, "value": text} for text in found[:MOST_SUGGESTIONS]]
+    choices = [{"name": text, "value": text} for text in found[:MOST_CHOICES]]
     return {"type": 8, "data": {"choices": choices}}
 
 

@@ -16,7 +16,7 @@ from arcade.base.errors import Refusal
 from arcade.base.types import Json
 from arcade.discord import rest
 from arcade.discord.interactions import Interaction
-from arcade.discord.messages import ONLY_THE_CALLER_SEES, private
+from arcade.discord.messages import EDITS_ITS_MESSAGE, ONLY_THE_CALLER_SEES, private
 
 logger = logging.getLogger(__name__)
 
@@ -25,6 +25,7 @@ T = TypeVar("T")
 PATIENCE_SECONDS = 2  # The third is for the network.
 # Private, as it cannot be changed afterwards and the answer may be a launch link.
 DEFERRED = {"type": 5, "data": {"flags": ONLY_THE_CALLER_SEES}}
+DEFERRED_EDIT = {"type": 6}  # For a menu, whose answer takes the place of its message.
 PAUSES_SECONDS = (0.5, 2)
 
 _threads = ThreadPoolExecutor(8, "discord")
@@ -59,20 +60,23 @@ def answer_in_time(interaction: Interaction, answer: Callable[[], Json]) -> Json
         return answering.result()
     send = override(interaction.language)(partial(_send, interaction, answering))
     answering.add_done_callback(lambda done: in_background(send))
-    return DEFERRED
+    return DEFERRED_EDIT if interaction.is_from_menu else DEFERRED
 
 
 def _send(interaction: Interaction, answered: Future[Json]) -> None:
     try:
-        message = answered.result()["data"]
+        answer = answered.result()
     except Refusal:  # A repeat, whose first sending has had the answer.
         return
     except Exception:
         logger.exception("A Discord command failed.")
-        message = private(_("Something broke on the site. Try again."))["data"]
+        answer = private(_("Something broke on the site. Try again."))
     webhook = f"/webhooks/{interaction.application_id}/{quote(interaction.token, safe='')}"
+    message, is_edit = answer["data"], answer["type"] == EDITS_ITS_MESSAGE
     try:
-        if message.pop("flags", None):
+        if interaction.is_from_menu and not is_edit:
+            rest.call("POST", webhook, json=message)
+        elif is_edit or message.pop("flags", None):
             _replace_placeholder(webhook, message)
         else:  # Only a new message can be public, or notify anyone. It must not be the first.
             _replace_placeholder(webhook, {"content": _("Done.")})

@@ -1,4 +1,4 @@
-"""What Discord sends when someone types a command or presses a button."""
+"""What Discord sends when someone types a command, presses a button or chooses from a menu."""
 
 from typing import Annotated
 
@@ -51,9 +51,14 @@ class Resolved(BaseModel):
 class CommandData(BaseModel):
     name: str = ""
     type: int = 1
-    custom_id: str = ""  # Of a button.
+    custom_id: str = ""  # Of a button or a menu.
+    values: list[str] = []  # Chosen from a menu.
     options: list[Option] = []
     resolved: Resolved = Resolved()
+
+
+class Message(BaseModel):
+    content: str = ""
 
 
 class Interaction(BaseModel):
@@ -66,12 +71,17 @@ class Interaction(BaseModel):
     channel_id: Snowflake | None = None
     channel: Place | None = None
     member: Member | None = None
+    message: Message = Message()  # That holds the button or the menu.
     locale: str = ""  # The sender's.
     guild_locale: Annotated[str, Field(max_length=20)] = ""
 
     @property
     def language(self) -> str:
         return nearest(self.locale) or settings.LANGUAGE_CODE
+
+    @property
+    def is_from_menu(self) -> bool:
+        return bool(self.data and self.data.values)
 
     @property
     def is_in_thread(self) -> bool:

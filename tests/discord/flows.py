@@ -1,3 +1,4 @@
+import json
 import re
 from concurrent.futures import Future
 from html import unescape
@@ -6,7 +7,7 @@ from unittest import mock
 import httpx
 from django.test import Client
 
-from tests.standins.discord import is_valid_message, link_in
+from tests.standins.discord import is_valid_answer, link_in
 
 LOGIN = "/accounts/discord/login/"
 SIGN_IN_ANYWAY = re.compile(r'id="sign-in-anyway"[^>]* href="([^"]+)')
@@ -25,7 +26,7 @@ def in_this_thread(work):
 def post(body, headers):
     with mock.patch("arcade.discord.deferring.in_background", in_this_thread):
         response = Client().post("/discord/interactions", body, "application/json", headers=headers)
-    assert response.json().get("type") != 4 or is_valid_message(response.json()["data"])
+    assert "type" not in response.json() or is_valid_answer(response.json(), json.loads(body))
     return response
 
 

@@ -15,6 +15,7 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 GUILD, CHANNEL = "900000000000000001", "900000000000000002"
 ADMINISTRATOR, MANAGE_SERVER, MANAGE_EVENTS = 1 << 3, 1 << 5, 1 << 33
+BUTTON, MENU = 2, 3
 HOST = {"id": "1234567890123456700", "username": "host"}
 ADA = {"id": "1234567890123456789", "username": "ada", "global_name": "Ada", "avatar": None}
 BO = {"id": "1234567890123456790", "username": "bo", "global_name": None, "avatar": None}
@@ -109,6 +110,15 @@ class DiscordStandIn:
         data = {"custom_id": button["custom_id"], "component_type": 2}
         return self.command(user=user, type=3, data=data, **overrides)
 
+    def use(self, message, component, value=None, user=ADA, **overrides):
+        """Press one of a message's buttons, or choose `value` from one of its menus."""
+        data = {"custom_id": component["custom_id"], "component_type": component["type"]}
+        if component["type"] == MENU:
+            assert value in [option["value"] for option in component["options"]]
+            data["values"] = [value]
+        shown = message.get("data", message)
+        return self.command(user=user, type=3, data=data, message=shown, **overrides)
+
     def typing(self, name, option, text):
         data = {"name": name, "options": [{"name": option, "value": text, "focused": True}]}
         return self.command(type=4, data=data)
@@ -136,20 +146,55 @@ class DiscordStandIn:
         body, headers = self.sign(interaction)
         url = f"{site.url}/discord/interactions"
         answer = httpx.post(url, content=body, headers=headers, timeout=3, verify=self.trust).json()
+        assert is_valid_answer(answer, interaction)
         if answer["type"] == 5:
             self.late[interaction["token"]] = [{"loading": True, **answer.get("data", {})}]
+        if answer["type"] == 6:  # Then the original is the message that holds the component.
+            self.late[interaction["token"]] = [interaction["message"]]
         return answer
+
+
+def is_valid_answer(answer, interaction):
+    if answer["type"] in (6, 7) and interaction["type"] != 3:
+        return False
+    if answer["type"] == 8:
+        choices = answer["data"]["choices"]
+        texts = [choice[field] for choice in choices for field in ("name", "value")]
+        return len(choices) <= 25 and all(0 < len(text) <= 100 for text in texts)
+    return answer["type"] not in (4, 7) or is_valid_message(answer["data"])
 
 
 def is_valid_message(message):
     mentions = message.get("allowed_mentions", {})
-    buttons = [button for row in message.get("components", []) for button in row["components"]]
+    rows = [row["components"] for row in message.get("components", [])]
+    ids = [each["custom_id"] for row in rows for each in row if "custom_id" in each]
     return (
         0 < len(message.get("content", "")) <= 2000
         and not ("users" in mentions.get("parse", []) and mentions.get("users"))
         and len(mentions.get("users", [])) <= 100
-        and len(buttons) <= 5
-        and all(map(is_valid_button, buttons))
+        and len(rows) <= 5
+        and len(ids) == len(set(ids))
+        and all(map(is_valid_row, rows))
+    )
+
+
+def is_valid_row(row):
+    if [each["type"] for each in row] == [MENU]:
+        return is_valid_menu(row[0])
+    return 0 < len(row) <= 5 and all(
+        each["type"] == BUTTON and is_valid_button(each) for each in row
+    )
+
+
+def is_valid_menu(menu):
+    options = menu["options"]
+    texts = [menu["custom_id"], *(each[field] for each in options for field in ("label", "value"))]
+    return (
+        0 < len(options) <= 25
+        and len({each["value"] for each in options}) == len(options)
+        and sum(each.get("default", False) for each in options) <= 1
+        and all(0 < len(text) <= 100 for text in texts)
+        and len(menu.get("placeholder", "")) <= 150
     )
 
 
@@ -178,6 +223,12 @@ def holding(permissions, user=ADA):
 
 def buttons_in(answer):
     return answer.get("data", answer)["components"][0]["components"]
+
+
+def menus_in(answer):
+    rows = answer.get("data", answer).get("components", [])
+    firsts = (row["components"][0] for row in rows)
+    return {each["placeholder"]: each for each in firsts if each["type"] == MENU}
 
 
 def link_in(answer):
