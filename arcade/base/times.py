@@ -1,179 +1,167 @@
-"""Reads a time as people type it. dateparser does the reading, and is checked: it guesses where
-a person would ask, and near a month's end its own choice of the next day is wrong."""
+"""Reads a time as people type it. It is certain only if every word is accounted for, and they
+leave one moment. Anything else is a suggestion, to ask about."""
 
 import re
-from dataclasses import dataclass
-from datetime import MAXYEAR, MINYEAR, UTC, datetime, time, timedelta
-from functools import cache
-from zoneinfo import ZoneInfo, available_timezones
+from calendar import monthrange
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
+from itertools import count, product
+from zoneinfo import ZoneInfo
 
-from babel import Locale
-from dateparser.date import DateData, DateDataParser
 from django.conf import settings
 from django.utils.formats import date_format
-from django.utils.translation import get_language, gettext_lazy, to_locale
-from django.utils.translation import gettext as _
+from django.utils.translation import get_language
 
-from arcade.base import time_words
-from arcade.base.errors import Refusal
+from arcade.base import time_phrases, zones
+from arcade.base.time_phrases import Said
 
 LONGEST = 100
-# Translators: Times as people would type them, which `/2048-night` must be able to read.
-EXAMPLES = gettext_lazy("`now`, `1h30m`, `8pm`, `Friday 20:00` or `2027-01-08 20:00`")
-# People write these all year round for a region's clock, whichever half of the year it is.
-REGIONS = {
-    "America/New_York": "et est edt",
-    "America/Chicago": "ct cst cdt",
-    "America/Denver": "mt mst mdt",
-    "America/Los_Angeles": "pt pst pdt",
-    "America/Sao_Paulo": "brt brasilia",
-    "Europe/London": "bst uk",
-    "Europe/Berlin": "cet cest",
-    "Europe/Athens": "eet eest",
-    "Asia/Kolkata": "ist",
-    "Asia/Shanghai": "beijing 北京 北京时间",
-    "Australia/Sydney": "aest aedt",
-    "UTC": "gmt",
-}
-NAMES_SEVERAL = ("cst", "ist")
-BARE_HOUR = re.compile(r"(^|\b(?:at|tomorrow|tonight|\w+day|mon|tue|wed|thu|fri|sat|sun) )(\d\d?)$")
-HALF_DAY_UNSAID = re.compile(r"(?<![\d:.+-])((?:[1-9]|1[01])[:.]\d\d)(?![\d:.]| ?[ap]\.?m)")
-DAY_AND_MONTH = re.compile(r"\b\d\d?/\d\d?\b|\b\d\d?[.-]\d\d?[.-]")
-ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
-
-
-class UnreadableTime(Refusal):
-    pass
+DAY = timedelta(days=1)
+JUST_PASSED = timedelta(hours=1)  # `8pm`, at five past, need not mean tomorrow.
+SMALL_HOURS = range(5)  # In which people differ on whether tomorrow has come.
+STAMP = re.compile(r"<t:([0-9]{1,10})(?::[a-zA-Z])?>")  # Discord's markup for a moment.
+GLOSS = re.compile(r" \(\S+ \d{4}-\d\d-\d\d \d\d:\d\d \S+\)$")  # What `offered` adds to a wait.
 
 
 @dataclass(frozen=True)
 class Reading:
-    at: datetime  # In the zone by whose clock it was meant.
-    is_guess: bool = False  # That zone, or the hour, was not given.
-
-    def __str__(self) -> str:
-        """It reads back as the same time."""
-        at = self.at
-        if get_language() != settings.LANGUAGE_CODE:
-            return f"{at:%Y-%m-%d %H:%M} {at.tzinfo} ({date_format(at, 'l')})"
-        clock = f"{at:%-I:%M} am" if 0 < at.hour < 12 else f"{at:%H:%M}"
-        return f"{at:%a %-d %b %Y}, {clock} {at.tzinfo}"
+    times: list[datetime]  # One or more, likeliest first, each in the zone of its clock.
+    is_certain: bool = False
+    is_wait: bool = False
+    out_of_reach: datetime | None = None  # What was meant, if it has passed or is too far off.
 
 
-def read(typed: str, now: datetime, home: str, ahead: timedelta) -> list[Reading]:
-    """Each time from now to `ahead` that it could mean, soonest first. `home` is the zone for one
-    that names none, if that is known."""
-    text = re.sub(r" ?\(.*\)", "", time_words.folded(typed[:LONGEST])).strip()
-    if stamp := re.fullmatch(r"(?:<t:)?(\d{10})(?::\w)?>?", text):  # As in Discord's markup.
-        text = datetime.fromtimestamp(int(stamp[1]), UTC).isoformat()
-    text, zone, is_guess = _split_zone(text, home)
-    meanings = time_words.in_english(text, get_language())
-    if meanings[0] in ("now", "right now"):
-        return [Reading(now.astimezone(zone))]
-    found = [
-        reading
-        for meaning in meanings
-        for wording in _wordings(meaning)
-        for order in (["DMY", "MDY"] if DAY_AND_MONTH.search(ISO_DATE.sub("", text)) else ["MDY"])
-        for reading in _readings(wording, order, now.astimezone(zone), is_guess)
-    ]
-    if not found:
-        refusal = _("That is no time that I can read. Try one like %(examples)s.")
-        raise UnreadableTime(refusal % {"examples": EXAMPLES})
-    near = {each.at.astimezone(UTC): each for each in found}
-    if not (readings := [near[at] for at in sorted(near) if now <= at <= now + ahead]):
-        refusal = _("I read that as %(time)s, which has passed.")
-        if max(near) >= now:
-            refusal = _("I read that as %(time)s, which is more than %(days)s days ahead.")
-        raise UnreadableTime(refusal % {"time": near[max(near)], "days": ahead.days})
-    return readings
+def read(typed: str, now: datetime, home: str, ahead: timedelta) -> Reading:
+    """Its times are from now to `ahead`. `home` is the zone for one that names none, if known."""
+    now = now.astimezone(UTC)
+    typed, glosses = GLOSS.subn("", typed.strip())
+    if not glosses and (exact := _exact(typed)):
+        return within([exact.astimezone(ZoneInfo(home or "UTC"))], now, ahead, is_clear=True)
+    said, language = _understood(typed[:LONGEST])
+    meant = _moments(said, now, _zones(said.zone, home, language), home)
+    is_wait = not said.hours
+    is_whole = not said.doubts and len(typed) <= LONGEST
+    is_clear = is_whole and bool(is_wait or ((said.zone or home) and not glosses))
+    return replace(within(meant, now, ahead, is_clear=is_clear), is_wait=is_wait)
 
 
-def zone_named(typed: str) -> ZoneInfo | None:
-    """By its name, its city or its usual letters."""
-    name = _zones(get_language()).get(_key(typed))
-    return ZoneInfo(name) if name else None
+def within(
+    meant: list[datetime], now: datetime, ahead: timedelta, *, is_clear: bool = False
+) -> Reading:
+    """Those that are from now to `ahead`. If none is, the same hour when it next comes."""
+    if near := [at for at in meant if now <= at <= now + ahead]:
+        return Reading(near, is_clear and len(meant) == 1)
+    missed, zone = meant[0], str(meant[0].tzinfo)
+    instead = _moments(Said(hours=[missed.hour], minute=missed.minute), now, [zone], zone)
+    return Reading([at for at in instead if at >= now], out_of_reach=missed)
 
 
-def zones_like(typed: str) -> list[str]:
-    wanted, zones = _key(typed), _zones(get_language())
-    if not wanted:
-        return list(REGIONS)
-    by_closeness = sorted((key for key in zones if wanted in key), key=lambda k: (len(k), k))
-    return list(dict.fromkeys(zones[key] for key in by_closeness))
+def written(at: datetime) -> str:
+    """It reads back as the same moment."""
+    return f"{date_format(at, 'D')} {at.date()} {at:%H:%M} {clock_of(at)}"
 
 
-def _key(name: str) -> str:
-    return time_words.folded(name).replace(" ", "_")
+def offered(typed: str, reading: Reading) -> list[str]:
+    """What may be sent in its place. The first is easily taken unread, so it is never a guess."""
+    offers = [written(at) for at in reading.times]
+    if not reading.is_certain:
+        offers.insert(0, typed.strip())
+    elif reading.is_wait:  # Which stays one, since it counts from when it is sent.
+        offers = [f"{GLOSS.sub('', typed.strip())} ({offers[0]})"]
+    return offers if len(offers[0]) <= LONGEST else []
 
 
-@cache
-def _zones(language: str) -> dict[str, str]:
-    names = sorted(name for name in available_timezones() if "/" in name and "Etc/" not in name)
-    cities = {name.rpartition("/")[2]: name for name in reversed(names)}
-    letters = {key: name for name, keys in REGIONS.items() for key in keys.split()}
-    described = Locale.parse(to_locale(language)).time_zones
-    own = {described[name]["city"]: name for name in names if "city" in described.get(name, ())}
-    known = own | cities | dict(zip(names, names, strict=True)) | letters | {"utc": "UTC"}
-    return {_key(key): name for key, name in known.items()}
+def clock_of(at: datetime) -> str:
+    """Its zone's name, or its offset in the hour that comes twice."""
+    offset = at.utcoffset() or timedelta()
+    is_repeated = offset != at.replace(fold=1 - at.fold).utcoffset()
+    return str(timezone(offset)) if is_repeated else zones.label(str(at.tzinfo))
 
 
-def _split_zone(text: str, home: str) -> tuple[str, ZoneInfo, bool]:
-    """The rest of the text, its zone, and whether that is a guess."""
-    own, words = ZoneInfo(home or "UTC"), text.removesuffix(" time").split()
-    seasons = (datetime(2027, month, 1, tzinfo=own).tzname() or "" for month in (1, 7))
-    if home and words[1:] and words[-1] in map(str.lower, seasons):
-        return " ".join(words[:-1]), own, False
-    for start in range(max(1, len(words) - 2), len(words)):
-        if zone := zone_named(" ".join(words[start:])):
-            return " ".join(words[:start]), zone, words[-1] in NAMES_SEVERAL
-    return text, own, not home
+def on_clock(wall: datetime, zone: tzinfo | None) -> datetime:
+    """When that zone's clock shows it. An hour that the clock skips gives one beside it."""
+    return wall.replace(tzinfo=zone).astimezone(UTC).astimezone(zone)
 
 
-def _wordings(text: str) -> list[str]:
-    """The text, once for each thing that it leaves unsaid."""
-    text = re.sub(r"\bnoon\b", "12pm", text)
-    waits = [f"{text}m"] if re.fullmatch(r"\d{1,3}", text) else []
-    if re.fullmatch(r"(1[3-9]|2[0-3])h", text):
-        return [text, f"{text[:2]}:00"]
-    text = BARE_HOUR.sub(r"\1\2:00", text)
-    if HALF_DAY_UNSAID.search(text) and not (ISO_DATE.search(text) or "tonight" in text):
-        return waits + [HALF_DAY_UNSAID.sub(rf"\1 {half}", text) for half in ("am", "pm")]
-    return [*waits, HALF_DAY_UNSAID.sub(r"\1 pm", text) if "tonight" in text else text]
+def _exact(typed: str) -> datetime | None:
+    if stamp := STAMP.fullmatch(typed):
+        return datetime.fromtimestamp(int(stamp[1]), UTC)
+    with suppress(ValueError):  # Without its T, `20:00-22:00` is more likely a span than an offset.
+        if re.match(r"20[\d-]+T", typed) and (at := datetime.fromisoformat(typed)).tzinfo:
+            return at
+    return None
 
 
-def _readings(text: str, order: str, now: datetime, is_guess: bool) -> list[Reading]:
-    wall = now.replace(tzinfo=None)
-    said = _parse(text, order, wall)
-    if not (said.date_obj and MINYEAR < said.date_obj.year < MAXYEAR):
-        return []
-    moved = _parse(text, order, wall + timedelta(microseconds=1)).date_obj != said.date_obj
-    if moved and (said.period == "time" or re.search(r"^(in )?\d+ ?[a-z]+$", text)):
-        wait = said.date_obj.replace(tzinfo=None) - wall
-        return [Reading((now.astimezone(UTC) + wait).astimezone(now.tzinfo))]
-    if said.period not in ("time", "part_of_day"):
-        refusal = _("At what time of day? Give that too, like %(examples)s.")
-        raise UnreadableTime(refusal % {"examples": EXAMPLES})
-
-    is_guess = (is_guess and not said.date_obj.tzinfo) or said.period != "time"
-    # "Tomorrow" hangs on today's date. An hour or a weekday is the first such that is to come.
-    is_relative = _parse(text, order, wall, PARSERS=["relative-time"]).date_obj
-    for days in [0] if is_relative else [-1, 0, 1]:
-        midnight = datetime.combine(wall + timedelta(days=days), time())
-        at = _parse(text, order, midnight).date_obj or said.date_obj
-        at = at.astimezone(now.tzinfo) if at.tzinfo else at.replace(tzinfo=now.tzinfo)
-        if at > now:
-            break
-    # When the clocks change, an hour comes twice or not at all.
-    folds = [at.fold] if said.date_obj.tzinfo else [1, 0]
-    return [Reading(at.replace(fold=fold), is_guess) for fold in folds]
+def _understood(typed: str) -> tuple[Said, str]:
+    """In the reader's language. Another of ours that makes more of it gives only a suggestion."""
+    own = get_language()
+    if not (said := time_phrases.parse(typed, own)).doubts:
+        return said, own
+    others = ((time_phrases.parse(typed, code), code) for code, _ in settings.LANGUAGES)
+    said, language = min((said, own), *others, key=lambda each: each[0].doubts)
+    return replace(said, doubts=1), language
 
 
-def _parse(text: str, order: str, base: datetime, **more: list[str]) -> DateData:
-    terms = {
-        "RELATIVE_BASE": base,
-        "DATE_ORDER": order,
-        "PREFER_DATES_FROM": "future",
-        "RETURN_TIME_AS_PERIOD": True,
-    }
-    return DateDataParser(["en"], settings=terms | more).get_date_data(text)
+def _zones(name: str, home: str, language: str) -> list[str]:
+    if not name:
+        return [home or "UTC"]
+    fitting = zones.named(name, language)
+    if home in fitting and "UTC" not in fitting:  # `GMT` may be meant literally, even in London.
+        return [home]
+    return [home, *fitting] if home and name in zones.letters_of(home) else fitting
+
+
+def _moments(said: Said, now: datetime, named: list[str], home: str) -> list[datetime]:
+    """Each that it could mean, once, even if it has passed."""
+    found = []
+    for zone, hour in product(map(ZoneInfo, named), said.hours):
+        here, there = (now.astimezone(each) for each in (ZoneInfo(home) if home else zone, zone))
+        for wall in _walls(said, hour, there.replace(tzinfo=None), here.date()):
+            # When the clocks change, an hour comes twice or not at all.
+            found += [on_clock(wall.replace(fold=fold), zone) for fold in (0, 1)]
+    if said.wait is not None:
+        place = len(found) if said.wait > time_phrases.LONGEST_PLAIN_WAIT else 0
+        found.insert(place, (now + said.wait).astimezone(ZoneInfo(named[0])))
+    distinct: dict[float, datetime] = {}
+    for at in found:
+        distinct.setdefault(at.timestamp(), at)
+    return list(distinct.values())
+
+
+def _walls(said: Said, hour: int, now: datetime, today_at_home: date) -> list[datetime]:
+    def on(day: date) -> datetime:
+        return datetime.combine(day, time()) + timedelta(hours=hour, minutes=said.minute)
+
+    today = now.date()
+    todays = [today, today_at_home]
+    if now.hour in SMALL_HOURS and (said.days_ahead or hour >= 24):
+        todays.append(today - DAY)
+    if days := [day for each in todays for day in _days(said, each)]:
+        is_over = said.weekday is not None and on(days[0]) < now
+        return [on(day) for day in ([*days, days[0] + 7 * DAY] if is_over else days)]
+    around = (on(today + n * DAY) for n in range(-2, 3))
+    return [wall for wall in around if -JUST_PASSED <= wall - now <= DAY]
+
+
+def _days(said: Said, today: date) -> list[date]:
+    days = [_nearest(today, *parts) for parts in said.dates]
+    if said.days_ahead is not None:
+        days.append(today + said.days_ahead * DAY)
+    if said.weekday is None or said.weekday in map(date.weekday, days):
+        return days
+    coming = today + (said.weekday - today.weekday()) % 7 * DAY
+    if not said.is_next:
+        return [*days, coming]
+    # `Next Friday` is never today. To some it is the first to come, and to others next week's.
+    weeks = [1] if coming == today else [1, 0] if said.weekday > today.weekday() else [0, 1]
+    return [*days, *(coming + 7 * n * DAY for n in weeks)]
+
+
+def _nearest(today: date, year: int | None, month: int | None, day: int) -> date:
+    """A day of no month is the first to come, and one of no year the nearest."""
+    if month is None:
+        return next(each for n in count() if (each := today + n * DAY).day == day)
+    years = [year] if year else range(today.year - 2, today.year + 3)
+    existing = (date(each, month, day) for each in years if day <= monthrange(each, month)[1])
+    return min(existing, key=lambda each: abs(each - today))

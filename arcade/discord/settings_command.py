@@ -1,16 +1,20 @@
-from django.conf import settings
-from django.utils.translation import gettext as _
-from django.utils.translation import pgettext_lazy
+from dataclasses import replace
+from zoneinfo import ZoneInfo
 
-from arcade.base import times
+from django.conf import settings
+from django.utils import timezone
+from django.utils.translation import get_language, pgettext_lazy
+from django.utils.translation import gettext as _
+
+from arcade.base import zones
 from arcade.base.errors import Forbidden, Refusal
 from arcade.base.languages import nearest
 from arcade.base.retelling import retold
 from arcade.base.text import joined
 from arcade.base.types import Json
 from arcade.discord import admission
-from arcade.discord.commands import Call, command, completes
-from arcade.discord.messages import escape, link, private
+from arcade.discord.commands import Call, command, completes, on_press
+from arcade.discord.messages import escape, in_place, link, menu, private
 from arcade.discord.models import Server
 from arcade.discord.people import printable
 
@@ -98,7 +102,7 @@ def change_settings(call: Call) -> Json:
     lines = [
         posts,
         _("The site calls this server %(name)s.") % {"name": escape(str(server))},
-        _("Its time zone is %(zone)s.") % {"zone": escape(server.time_zone)}
+        _("Its time zone is %(zone)s.") % {"zone": escape(zones.label(server.time_zone))}
         if server.time_zone
         else _("Its time zone is not set."),
         _("Its language is %(language)s.")
@@ -109,12 +113,30 @@ def change_settings(call: Call) -> Json:
         _("Messages may name you.") if player.named_in_posts else _("Messages do not name you."),
     ]
     invitation = [link(_("Add the bot"), bot_invitation())] if options.get("posts") else []
-    return private("\n".join(lines), *invitation)
+    if "time_zone" not in options or "time_zone" in changes:
+        return private("\n".join(lines), *invitation)
+    lines.append(_("**Which time zone do you mean?** If it is not here, give a large city in it."))
+    return private("\n".join(lines), *invitation, menus=[_zone_menu(str(options["time_zone"]))])
+
+
+@on_press("zone:")
+def choose_zone(call: Call, pressed: str) -> Json:
+    return in_place(change_settings(replace(call, options={"time_zone": call.chosen})))
 
 
 @completes("time_zone")
 def suggest_zones(typed: str, server: Server | None) -> list[str]:
-    return times.zones_like(typed)
+    return [zones.label(zone) for zone in zones.like(typed, get_language())]
+
+
+def _zone_menu(typed: str) -> Json:
+    """With the time that each one's clock shows, by which anyone can tell their own."""
+    now = timezone.now()
+    labels = {
+        zones.label(zone): f"{zones.label(zone)} ({now.astimezone(ZoneInfo(zone)):%H:%M})"
+        for zone in zones.like(typed, get_language())
+    }
+    return menu("zone:", _("Time zone"), labels)
 
 
 def _changes(call: Call) -> Json:
@@ -129,10 +151,8 @@ def _changes(call: Call) -> Json:
         changes |= {"posts_to": channel, "posts_to_thread": thread, "posts_stopped_by": ""}
     if "server_name" in options:
         changes["name"] = printable(str(options["server_name"]))
-    if "time_zone" in options:
-        if not (zone := times.zone_named(str(options["time_zone"]))):
-            raise Refusal(_("Give a time zone by its city, like Berlin, and choose from the list."))
-        changes["time_zone"] = zone.key
+    if len(fitting := zones.named(str(options.get("time_zone", "")), get_language())) == 1:
+        changes["time_zone"] = fitting[0]
     if "language" in options:
         changes["chosen_language"] = nearest(str(options["language"])) or ""
     if "nights" in options:

@@ -1,13 +1,11 @@
 """`/2048-night`, and the buttons on a night's messages."""
 
-import secrets
 from dataclasses import replace
-from datetime import timedelta
 from uuid import UUID
+from zoneinfo import ZoneInfo
 
-from django.core.cache import cache
+from django.db import transaction
 from django.utils import timezone
-from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext_lazy
 
@@ -16,18 +14,16 @@ from arcade.base.errors import NotFound, Refusal
 from arcade.base.text import joined
 from arcade.base.types import Json
 from arcade.discord.commands import Call, command, completes, on_press
-from arcade.discord.messages import button, moment, personal_link, privacy_link, private
+from arcade.discord.messages import button, in_place, moment, personal_link, privacy_link, private
 from arcade.discord.models import Server
 from arcade.flows import hosting
 from duels.game.rules.formats import HIGHEST
-from duels.heats import nights, planning
+from duels.heats import nights, planning, time_picker
 from duels.heats.invitations import invitation, title_of
 from duels.heats.models import Night
 from duels.heats.planning import Plan
+from duels.heats.time_picker import Question
 
-QUESTION_LASTS = timedelta(minutes=15)
-MOST_BUTTONS = 5
-LONGEST_SUGGESTION = 100
 OPTIONS: list[Json] = [
     {
         "type": 3,
@@ -89,36 +85,34 @@ def make_night(call: Call) -> Json:
         finalists=options.get("final", 0),
     )
     planning.check(call.player, plan, call.channel)  # Before any question.
-    typed = str(options.get("when", "")).strip() or f"{planning.TIME_TO_GATHER.seconds}s"
-    readings = _read(typed, server)
-    if len(readings) > 1 or readings[0].is_guess:
-        return _ask(call, plan, readings[:MOST_BUTTONS])
-    return _make(call, replace(plan, starts_at=readings[0].at))
+    if not (typed := str(options.get("when", "")).strip()):
+        soon = timezone.now() + planning.TIME_TO_GATHER
+        starts_at = soon.astimezone(ZoneInfo(server.time_zone or "UTC"))
+        return _make(call, replace(plan, starts_at=starts_at))
+    reading = _read(typed, server)
+    if reading.is_certain:
+        return _make(call, replace(plan, starts_at=reading.times[0]))
+    return time_picker.picker(Question.new(call.user.id, plan), reading, server.time_zone)
 
 
 @completes("when")
 def suggest_times(typed: str, server: Server | None) -> list[str]:
-    if not (typed := typed.strip()):
-        # Translators: Three times as people would type them, which `/2048-night` must read.
-        usual = _("now, 30m, 8pm").split(", ")
-        return [text for each in usual for text in suggest_times(each, server)]
-    try:
-        readings = _read(typed, server)
-    except Refusal:
-        return []
-    with_meaning = f"{typed.partition('(')[0].strip()} ({readings[0]})"
-    is_sure = len(readings) == 1 and not readings[0].is_guess
-    is_short = len(with_meaning) <= LONGEST_SUGGESTION
-    return [with_meaning] if is_sure and is_short else list(dict.fromkeys(map(str, readings)))
+    # Translators: Three times as people would type them, which `/2048-night` must read.
+    texts = [typed] if typed.strip() else _("now, 30m, 8pm").split(", ")
+    return [offer for text in texts for offer in times.offered(text, _read(text, server))]
 
 
-@on_press("when:")
+@on_press(time_picker.PREFIX)
 def take_answer(call: Call, pressed: str) -> Json:
-    question, choice = pressed.partition(":")[::2]
-    plans = cache.get(key := _key_for(call, question), {})
-    if choice not in plans or not cache.delete(key):
-        raise Refusal(_("That question has been answered, or is too old. Type /2048-night again."))
-    return _make(call, plans[choice])
+    """A menu changes the time that the picker shows, and a button makes the night."""
+    question, at = time_picker.answer_in(call, pressed)
+    home = call.channel.server.time_zone
+    reading = times.within([at], timezone.now(), planning.FURTHEST_AHEAD)
+    if call.chosen or reading.out_of_reach:
+        return in_place(time_picker.picker(question, reading, home))
+    with transaction.atomic():  # So that a night which is refused leaves the question open.
+        question.close()
+        return _make(call, replace(question.plan, starts_at=at))
 
 
 @on_press("/n/")
@@ -147,33 +141,9 @@ def leave_night(call: Call, night_id: str) -> Json:
     return private(_("You have left. Press Join to come back."))
 
 
-def _read(typed: str, server: Server | None) -> list[times.Reading]:
+def _read(typed: str, server: Server | None) -> times.Reading:
     home = server.time_zone if server else ""
     return times.read(typed, timezone.now(), home, planning.FURTHEST_AHEAD)
-
-
-def _ask(call: Call, plan: Plan, readings: list[times.Reading]) -> Json:
-    question = secrets.token_hex(8)
-    plans = {str(n): replace(plan, starts_at=each.at) for n, each in enumerate(readings)}
-    cache.set(_key_for(call, question), plans, QUESTION_LASTS.seconds)
-    lines = [_("Which do you mean?") if len(readings) > 1 else _("Do you mean this?")]
-    meaning = _("%(time)s, which for you is %(own_time)s")
-    lines += ["- " + meaning % {"time": each, "own_time": moment(each.at)} for each in readings]
-    if not call.channel.server.time_zone:
-        lines.append(
-            _(
-                "This server has no time zone yet. Name one, as in `8pm Berlin`, or have its owner "
-                "type `/2048-settings time_zone:`."
-            )
-        )
-    labels = (date_format(each.at, _("D j M, H:i")) + f" {each.at:%Z}" for each in readings)
-    return private(
-        "\n".join(lines), *(button(label, f"when:{question}:{n}") for n, label in enumerate(labels))
-    )
-
-
-def _key_for(call: Call, question: str) -> str:
-    return f"night-question:{call.user.id}:{question}"
 
 
 def _make(call: Call, plan: Plan) -> Json:

@@ -55,3 +55,10 @@ def test_commands_are_described_in_each_language_within_discords_limits(db, disc
         described = part["description_localizations"]
         assert {"es-ES", "es-419", "fr", "pt-BR", "zh-CN"} <= described.keys()
         assert part["description"] not in described.values()
+
+
+def test_a_picker_follows_the_sender_and_its_night_the_server(community):
+    picker = typed(community, "2048-night", when="vendredi soir")
+    assert buttons_in(picker)[0]["label"] == "ven 22 jan, 20:00 Europe/Berlin"
+    night = community.send(community.discord.use(picker, buttons_in(picker)[0], **FRENCH_IN_BRAZIL))
+    assert buttons_in(night)[0]["label"] == in_language("pt-br", "Join")

@@ -20,7 +20,6 @@ from tests.standins.discord import (
     CHANNEL,
     GUILD,
     MANAGE_SERVER,
-    buttons_in,
     holding,
     link_in,
 )
@@ -88,31 +87,12 @@ def test_autocomplete_shows_the_time_as_understood_and_its_choice_is_taken(commu
     def choices(*asked):
         return [each["value"] for each in community.send(discord.typing(*asked))["data"]["choices"]]
 
-    assert choices("2048-night", "when", "fri 8pm") == [
-        "fri 8pm (Fri 22 Jan 2027, 20:00 Europe/Berlin)"
-    ]
-    assert choices("2048-night", "when", "fr?") == []
+    assert choices("2048-night", "when", "fri 8pm") == ["Fri 2027-01-22 20:00 Europe/Berlin"]
+    assert choices("2048-night", "when", "fr?")[0] == "fr?"
     assert choices("2048-settings", "time_zone", "new y") == ["America/New_York"]
-    evening, _ = choices("2048-night", "when", "8:30")
+    _, evening, _ = choices("2048-night", "when", "8:30")
     community.type("2048-night", when=evening)
     assert Night.objects.get().starts_at == datetime(2027, 1, 20, 19, 30, tzinfo=UTC)
-
-
-def test_what_is_ambiguous_gets_a_question_that_is_answered_once(community):
-    question = community.type("2048-night", when="8:30", title="Ours")
-    assert [each["label"] for each in buttons_in(question)] == [
-        "Wed 20 Jan, 20:30 CET",
-        "Thu 21 Jan, 08:30 CET",
-    ]
-    assert "too old" in said(community.press(question, BO))
-    assert "flags" not in community.press(question, ADA, 1)["data"]
-    assert "answered" in said(community.press(question, ADA))
-    assert (Night.objects.get().title, Night.objects.get().starts_at.hour) == ("Ours", 7)
-
-    Server.objects.update(time_zone="")
-    assert "no time zone yet" in said(community.type("2048-night", when="8pm"))
-    assert "Friday 20:00" in said(community.type("2048-night", when="teatime"))
-    assert Night.objects.count() == 1
 
 
 def test_a_weekly_night_keeps_its_hour_and_its_button_until_nobody_comes(community):
