@@ -190,6 +190,7 @@ MIDDLEWARE = [
     "allauth.account.middleware.AccountMiddleware",
     "axes.middleware.AxesMiddleware",
     "arcade.site.activity.for_discords_frame",
+    "arcade.base.middleware.ForgiveTypedAddresses",
     "arcade.base.middleware.RefusalPages",
 ]
 

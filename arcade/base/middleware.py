@@ -1,4 +1,5 @@
 import logging
+import re
 from collections.abc import Callable
 from http import HTTPStatus
 
@@ -7,8 +8,16 @@ from csp.constants import SELF, UNSAFE_EVAL, UNSAFE_INLINE
 from csp.decorators import csp_update
 from django.conf import settings
 from django.core.exceptions import DisallowedHost
-from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest, HttpResponseBase
+from django.http import (
+    HttpRequest,
+    HttpResponse,
+    HttpResponseBadRequest,
+    HttpResponseBase,
+    HttpResponsePermanentRedirect,
+)
+from django.urls import is_valid_path
 from django.utils.deprecation import MiddlewareMixin
+from django.utils.encoding import escape_uri_path, iri_to_uri
 from servestatic.middleware import ServeStaticMiddleware
 
 from arcade.base.errors import WrongMethod
@@ -80,6 +89,27 @@ def loosen_policy_for_admin(get_response: View) -> View:
         return (admin_response if request.path.startswith("/admin/") else get_response)(request)
 
     return middleware
+
+
+class ForgiveTypedAddresses(MiddlewareMixin):
+    """A phone types capitals, and a chat takes the end of a sentence into a link. Every page's
+    path is in lower case, and ends in none of these marks."""
+
+    MARKS = ".,;:!?)]>*'\"` \xa0…»”’。，！？）"  # noqa: RUF001 (Chinese has its own.)
+    # It is bounded, so that a long run of marks in the middle cannot make the search slow.
+    ENDING_OF_A_QUERY = re.compile(f"({'|'.join(map(re.escape, map(iri_to_uri, MARKS)))}){{1,5}}$")
+    NEVER_TYPED = re.compile("/api/|^/admin/")
+
+    def process_request(self, request: HttpRequest) -> HttpResponse | None:
+        path = request.path_info.lower().rstrip(self.MARKS + "/") or "/"
+        asked = request.META.get("QUERY_STRING", "")
+        query = self.ENDING_OF_A_QUERY.sub("", asked)
+        if (path, query) == (request.path_info, asked):
+            return None
+        if self.NEVER_TYPED.search(path) or not is_valid_path(path):
+            return None
+        address = escape_uri_path(path) + (f"?{query}" if query else "")
+        return HttpResponsePermanentRedirect(address, preserve_request=True)
 
 
 class StoreNothing(MiddlewareMixin):

@@ -1,10 +1,9 @@
 """What every page shares: its context, and the pages that say no."""
 
 from django.conf import settings
-from django.http import HttpRequest, HttpResponse, HttpResponsePermanentRedirect, JsonResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 from django.urls import Resolver404, is_valid_path
-from django.utils.encoding import escape_uri_path
 from django.utils.translation import get_language, gettext_lazy
 from psycopg_pool import PoolTimeout
 
@@ -71,14 +70,11 @@ def refusal_response(request: HttpRequest, refusal: Refusal) -> HttpResponse:
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
-    """Every address may end in a slash."""
+    """The API's addresses may end in a slash too. They are answered here, and not redirected as
+    a page's are, since many clients will not repeat a POST."""
     bare = request.path_info.rstrip("/")
-    if isinstance(exception, Resolver404) and (match := is_valid_path(bare)):
-        if "/api/" in bare:  # Answered here, since many clients will not repeat a POST.
-            return match.func(request, *match.args, **match.kwargs)
-        query = request.META.get("QUERY_STRING")
-        address = escape_uri_path(bare) + (f"?{query}" if query else "")
-        return HttpResponsePermanentRedirect(address, preserve_request=True)
+    if isinstance(exception, Resolver404) and "/api/" in bare and (match := is_valid_path(bare)):
+        return match.func(request, *match.args, **match.kwargs)
     return refusal_response(request, NotFound())
 
 

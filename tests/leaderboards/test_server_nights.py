@@ -103,7 +103,7 @@ def test_a_weekly_night_keeps_its_hour_and_its_button_until_nobody_comes(communi
         starts.append(f"{night.starts_at:%m-%d %H:%M}")
         community.press(invitation, BO)
         assert night.members.count() == 1
-        assert Client().get(f"/n/{night.code.upper()}").url == night.get_absolute_url()
+        assert Client().get(night.short_path).url == night.get_absolute_url()
         wait_until(community, night.starts_at + timedelta(hours=1))
         end_abandoned_nights()
     assert starts == ["03-19 19:00", "03-26 19:00", "04-02 18:00", "04-09 18:00"]
