@@ -30,7 +30,7 @@ def nearest(code: str | None) -> str | None:
 
 def asked_for(request: HttpRequest) -> str | None:
     """Our scripts name their page's language, so that an old tab never mixes two. A socket and
-    the Activity's frame can send no header, and name it in the query."""
+    a catalogue's tag can send no header, and name it in the query."""
     return nearest(request.headers.get("X-Language") or request.GET.get("language"))
 
 

@@ -1,8 +1,8 @@
 """A pass is how a player inside Discord is known, where a browser may keep no cookie.
 
-It is signed, and stored nowhere. The page holds it in memory, and sends it as a bearer token or,
-since a browser's socket can have no headers, as a subprotocol. It never makes a Django session,
-so the admin knows nothing of it.
+It is signed, and the site stores none. The frame keeps it for its launch, and sends it as a bearer
+token or, since a browser's socket can have no headers, as a subprotocol. It never makes a Django
+session, so the admin knows nothing of it.
 """
 
 from collections.abc import Mapping

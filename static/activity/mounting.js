@@ -5,14 +5,15 @@ import { gettext, language } from "../arcade/language.js";
 import { endVisit, host } from "../arcade/visit.js";
 
 const SHEETS = "link[rel=stylesheet]";
+const COMMON = "script[src$='/arcade/common.js']";
 const TIMEOUT_MS = 15_000;
 /** @type {(root: ParentNode, selector: string, name: string) => string[]} */
 const attributes = (root, selector, name) =>
   [...root.querySelectorAll(selector)].map((each) => each.getAttribute(name));
 
-// What Discord gave the frame. The SDK needs it again after a reload.
+// What Discord gave the frame. An address without it may not be framed, should this be reloaded.
 export const launch = [...new URLSearchParams(location.search)].filter(([name]) =>
-  ["frame_id", "instance_id", "platform", "language"].includes(name),
+  ["frame_id", "instance_id", "platform"].includes(name),
 );
 const ownSheets = attributes(document, SHEETS, "href");
 const ownScripts = attributes(document, "script[src]", "src");
@@ -30,19 +31,33 @@ function loadSheet(href) {
   });
 }
 
-/** @param {URL} url */
-export async function mount(url) {
-  const number = ++mounts;
-  const response = await fetch(url, {
-    headers: { Authorization: `Bearer ${host.pass}`, "X-Language": language },
-    signal: AbortSignal.timeout(TIMEOUT_MS),
-  });
+/**
+ * Gives a page that this document can take in, and its address after any redirect.
+ * @param {URL | string} url
+ * @param {Record<string, string>} [headers]
+ */
+export async function fetchPage(url, headers) {
+  const response = await fetch(url, { headers, signal: AbortSignal.timeout(TIMEOUT_MS) });
   const page = new DOMParser().parseFromString(await response.text(), "text/html");
-  if (!response.ok) {
+  const [common] = attributes(page, COMMON, "src");
+  if (!response.ok || !common) {
     const message =
       page.querySelector("main p")?.textContent ?? gettext("The site did not answer. Try again.");
     throw new Refusal(response.status, { error: "refused", message });
   }
+  // Another release's scripts would have a `host` of their own, which navigates the frame.
+  if (!ownScripts.includes(common)) {
+    const message = gettext("The site has been updated. Close the Activity, and launch it again.");
+    throw new Refusal(409, { error: "updated", message });
+  }
+  return { page, address: response.url };
+}
+
+/** @param {URL} url */
+export async function mount(url) {
+  const number = ++mounts;
+  const headers = { Authorization: `Bearer ${host.pass}`, "X-Language": language };
+  const { page, address } = await fetchPage(url, headers);
   const wanted = attributes(page, SHEETS, "href").filter((href) => !ownSheets.includes(href));
   const sheets = await Promise.all(wanted.map(loadSheet));
   const scripts = attributes(page, "script[type=module]", "src").filter(
@@ -55,9 +70,9 @@ export async function mount(url) {
   endVisit();
   borrowedSheets = sheets;
   for (const sheet of sheets) sheet.media = "all";
-  const shown = new URL(response.url + url.hash);
+  const shown = new URL(address + url.hash);
   for (const [name, value] of launch) shown.searchParams.set(name, value);
-  history.replaceState(null, "", shown);
+  history.replaceState(history.state, "", shown);
   const main = page.querySelector("main");
   main.append(...page.head.querySelectorAll("script[type='application/json']:not(#constants)"));
   document.querySelector("main").replaceWith(main);

@@ -1,4 +1,5 @@
 // The Activity: signs in through Discord, and then plays host to the site's own pages.
+// Discord gives a frame one handshake, so nothing may reload or navigate this document.
 import { explain, get, post, Refusal } from "../arcade/api.js";
 import { openDialog } from "../arcade/dialog.js";
 import { byId, pageData } from "../arcade/dom.js";
@@ -6,7 +7,8 @@ import { gettext, language } from "../arcade/language.js";
 import { preferences } from "../arcade/storage.js";
 import { host } from "../arcade/visit.js";
 import { DiscordSDK } from "../vendor/discord.js";
-import { launch, mount } from "./mounting.js";
+import { mount } from "./mounting.js";
+import { changeLanguage } from "./speaking.js";
 
 const OPENS_HERE = [
   /^\/(play|deck|learn(\/[a-z]+)?)?$/,
@@ -17,10 +19,19 @@ const OPENS_HERE = [
   /^\/(nights|n)\/[\w-]+$/,
 ];
 const NIGHT_POLL_MS = 4000;
+const DISCORD_ANSWERS_WITHIN_MS = 10_000;
 
 const { clientId, origin } = pageData("activity");
-const discord = new DiscordSDK(clientId, { disableConsoleLogOverride: true });
 const gather = byId("gather");
+/** @type {DiscordSDK | undefined} A frame that was reloaded all the same goes without. */
+let discord;
+let firstPage = location.href; // After a reload, the one that they were on.
+
+/**
+ * For such a frame. Where third-party cookies are blocked, it has no storage but its history.
+ * @param {{token?: string, discordLanguage?: string | null, chosenLanguage?: string}} facts
+ */
+const remember = (facts) => history.replaceState({ ...history.state, ...facts }, "");
 
 /** @param {() => Promise<unknown>} work */
 async function offeringRetry(work) {
@@ -30,8 +41,10 @@ async function offeringRetry(work) {
     const dialog = /** @type {HTMLDialogElement} */ (byId("trouble"));
     byId("trouble-text").textContent = explain(error);
     dialog.returnValue = "";
-    // Until they are signed in there is nothing behind it.
-    dialog.onclose = () => (dialog.returnValue === "again" || !host.pass) && offeringRetry(work);
+    dialog.onclose = () => {
+      if (dialog.returnValue === "again" || !host.pass) offeringRetry(work);
+      else if (byId("signing-in")) go("/"); // There is no page behind it yet.
+    };
     openDialog(dialog);
   }
 }
@@ -49,28 +62,41 @@ async function go(address) {
 }
 
 /** @param {string} url */
-const openOutside = (url) => offeringRetry(() => discord.commands.openExternalLink({ url }));
-
-/**
- * The frame first comes in the browser's language, which may not be Discord's or Settings'.
- * @type {(wanted: string, address: string) => void}
- */
-function reloadIn(wanted, address) {
-  const url = new URL(address, location.href);
-  for (const [name, value] of launch) url.searchParams.set(name, value);
-  url.searchParams.set("language", wanted);
-  history.replaceState(null, "", url);
-  location.reload();
-}
+const openOutside = (url) =>
+  offeringRetry(async () => {
+    if (discord) return discord.commands.openExternalLink({ url });
+    const message = gettext(
+      "Open %(address)s in a browser, or close the Activity and launch it again.",
+      { address: url },
+    );
+    throw new Refusal(409, { error: "not_connected", message });
+  });
 
 /** @param {string} chosen */
 async function speak(chosen) {
   preferences.set("language", chosen);
-  reloadIn(chosen, location.href);
+  remember({ chosenLanguage: chosen });
+  await changeLanguage(chosen);
+  if (!host.pass) return;
+  showNight();
+  await host.reload();
+}
+
+/**
+ * The SDK waits for ever on a connection that Discord has closed.
+ * @param {Promise<unknown>} answer
+ */
+function inTime(answer) {
+  const message = gettext("Discord is not answering. Close the Activity, and launch it again.");
+  const silence = new Promise((_resolve, reject) => {
+    setTimeout(reject, DISCORD_ANSWERS_WITHIN_MS, new Refusal(504, { error: "silent", message }));
+  });
+  return Promise.race([answer, silence]);
 }
 
 async function signIn() {
-  await discord.ready();
+  discord ??= new DiscordSDK(clientId, { disableConsoleLogOverride: true });
+  await inTime(discord.ready());
   const terms = { client_id: clientId, response_type: "code", prompt: "none", scope: ["identify"] };
   const { code } = await discord.commands.authorize(terms).catch((error) => {
     const cause = `${Object(error).message ?? ""}`;
@@ -84,15 +110,20 @@ async function signIn() {
   });
   const claim = { code, instance_id: discord.instanceId };
   const admission = await post("/api/v1/activity/session", claim);
-  const { token, access_token, opens } = admission;
-  // After a reload, the address is the page that they were on.
-  const first = location.pathname === "/" ? opens : location.href;
-  const wanted = preferences.get("language") ?? admission.language ?? language;
-  const isSettled = new URLSearchParams(location.search).has("language");
-  if (wanted !== language && !isSettled) return reloadIn(wanted, first);
-  await discord.commands.authenticate({ access_token });
+  await inTime(discord.commands.authenticate({ access_token: admission.access_token }));
+  remember({ token: admission.token, discordLanguage: admission.language });
+  firstPage = admission.opens;
+}
+
+async function start() {
+  if (!history.state?.token) await signIn();
+  const { token, chosenLanguage, discordLanguage } = history.state;
+  // The frame comes in the browser's language, which may not be Settings' or Discord's.
+  await changeLanguage(
+    chosenLanguage ?? preferences.get("language") ?? discordLanguage ?? language,
+  );
   host.pass = token;
-  await go(first);
+  await go(firstPage);
   showNight(); // A tap before now would be left behind with the page that it was made on.
   setInterval(showNight, NIGHT_POLL_MS);
 }
@@ -124,4 +155,5 @@ addEventListener("submit", (event) => {
   go(`?${new URLSearchParams([...new FormData(form)].map(([name, value]) => [name, `${value}`]))}`);
 });
 Object.assign(host, { go, speak, reload: () => go(location.href) });
-offeringRetry(signIn);
+document.documentElement.classList.add("hosting");
+offeringRetry(start);

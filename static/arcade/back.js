@@ -1,4 +1,5 @@
 // After Back, a page shows what the site and this browser's preferences say now.
+import { host } from "./visit.js";
 
 // A browser would put old choices back into the controls, and tell no script. Typed text may stay.
 const CHOICES = "select, [type=radio], [type=checkbox], [type=range]";
@@ -7,4 +8,4 @@ for (const control of document.querySelectorAll(CHOICES)) {
 }
 
 // Or it brings the whole page back just as it was left.
-addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
+addEventListener("pageshow", ({ persisted }) => persisted && host.reload());

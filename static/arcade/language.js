@@ -3,19 +3,27 @@
 /** @typedef {Record<string, string | number>} Values For `%(name)s`. Numbers go in unformatted. */
 
 /** @type {Record<string, (...words: (string | number)[]) => string>} */
-const catalogue = Reflect.get(globalThis, "django") ?? {
+const ENGLISH = {
   gettext: (words) => words,
   pgettext: (_context, words) => words,
   ngettext: (one, many, count) => (count === 1 ? one : many),
   get_format: (name) => (name === "DECIMAL_SEPARATOR" ? "." : ","),
 };
 
-export const language = globalThis.document?.documentElement.lang ?? "en";
-
+let catalogue = ENGLISH;
+export let language = "en";
 /** For `Intl`'s dates and lists: the reader's own kind of the page's language, if they have one. */
-export const locale =
-  globalThis.navigator?.languages?.find((own) => own.split("-")[0] === language.split("-")[0]) ??
-  language;
+export let locale = language;
+
+/** The Activity changes its document's, so no module in common.js may translate as it loads. */
+export function readLanguage() {
+  catalogue = Reflect.get(globalThis, "django") ?? ENGLISH;
+  language = globalThis.document?.documentElement.lang ?? "en";
+  locale =
+    globalThis.navigator?.languages?.find((own) => own.split("-")[0] === language.split("-")[0]) ??
+    language;
+}
+readLanguage();
 
 /** @type {(words: string, values: Values) => string} */
 const fill = (words, values) =>

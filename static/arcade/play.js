@@ -49,7 +49,7 @@ function followLink() {
     ({ name, value }) => name === "opponent" && `#${value}` === location.hash,
   );
   named?.click();
-  history.replaceState(null, "", location.pathname + location.search);
+  history.replaceState(history.state, "", location.pathname + location.search);
 }
 
 for (const control of controls) {

@@ -27,11 +27,12 @@ for (const input of inputs) {
   });
 }
 const languages = dialog.querySelector("select");
-languages.addEventListener("change", () =>
+languages.addEventListener("change", () => {
+  byId("language-trouble").textContent = "";
   host.speak(languages.value).catch((error) => {
     languages.value = language;
     byId("language-trouble").textContent = explain(error);
-  }),
-);
+  });
+});
 byId("vibration-setting").hidden = !(isTouchScreen && "vibrate" in navigator);
 byId("open-settings").addEventListener("click", () => openDialog(dialog));

@@ -2,6 +2,7 @@
 import { csrfToken } from "../arcade/api.js";
 import { byId } from "../arcade/dom.js";
 import { gettext } from "../arcade/language.js";
+import { host } from "../arcade/visit.js";
 import { runJob } from "./jobs.js";
 import { explain, say } from "./requests.js";
 
@@ -28,7 +29,7 @@ async function open(file) {
     const body = new FormData();
     body.set("file", await packed(file));
     const response = await runJob("/api/v1/imports", byId("progress"), { method: "POST", headers: { "X-CSRFToken": csrfToken() }, body });
-    location.assign((await response.json()).url);
+    host.go((await response.json()).url);
   } catch (error) {
     say(byId("problem"), gettext("%(file)s was not opened. %(reason)s", { file: file.name, reason: explain(error) }));
   }

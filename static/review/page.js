@@ -81,7 +81,11 @@ function followAddress(playback) {
   let timer = null;
   playback.addEventListener("change", () => {
     clearTimeout(timer); // Safari allows only so many changes of address.
-    timer = later(() => history.replaceState(null, "", `?round=${playback.round}${location.hash}`), 350);
+    timer = later(() => {
+      const address = new URL(location.href); // The Activity keeps its launch in the query.
+      address.searchParams.set("round", playback.round);
+      history.replaceState(history.state, "", address);
+    }, 350);
   });
 }
 
@@ -98,7 +102,7 @@ function wireTabs(onOpen) {
   for (const tab of tabs) {
     tab.onclick = (event) => {
       event.preventDefault(); // Back should leave the page, not walk through its tabs.
-      history.replaceState(null, "", tab.hash);
+      history.replaceState(history.state, "", tab.hash);
       open();
     };
   }

@@ -3,6 +3,7 @@ import { get } from "../arcade/api.js";
 import { byId, formatNumber, pageData } from "../arcade/dom.js";
 import { gettext } from "../arcade/language.js";
 import { refreshLiveParts } from "../arcade/refresh.js";
+import { host } from "../arcade/visit.js";
 import { BoardView } from "../duels/board.js";
 import { directionName } from "../duels/names.js";
 import { ReplayPlayer } from "../duels/replay-player.js";
@@ -35,7 +36,7 @@ async function follow() {
   for (let wait = SOONEST_POLL_MS; ; ) {
     await new Promise((resolve) => setTimeout(resolve, wait));
     if (document.hidden) continue;
-    const hasMoved = await catchUp().catch((error) => error.status === 404 && location.reload());
+    const hasMoved = await catchUp().catch((error) => error.status === 404 && host.reload());
     const longest = LATEST_POLL_MS[game.status === "playing" ? "playing" : "over"];
     wait = hasMoved ? SOONEST_POLL_MS : Math.min(1.5 * wait, longest);
   }

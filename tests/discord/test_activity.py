@@ -1,5 +1,6 @@
 """Who gets a pass inside Discord, and what it does not open."""
 
+import re
 import time
 from io import StringIO
 
@@ -15,6 +16,7 @@ from arcade.discord.models import Channel, Membership
 from duels.heats.models import Night
 from tests.discord.flows import send
 from tests.duels.players import Browser, person
+from tests.site import ROOT
 from tests.standins.discord import ADA, BO, CHANNEL, link_in
 
 pytestmark = pytest.mark.django_db
@@ -189,3 +191,10 @@ def test_registering_keeps_the_entry_point_and_restores_a_lost_one(discord):
     for _ in range(2):
         call_command("register_discord_commands", stdout=StringIO())
     assert [each["handler"] for each in discord.registered if each["type"] == 4] == [2]
+
+
+def test_no_script_but_the_hosts_leaves_or_reloads_its_document():
+    """In Discord's frame that would cost the one handshake."""
+    leaves = re.compile(r"location\.(assign|replace|reload)\(|location(\.\w+)? = |\.submit\(")
+    scripts = [p for p in (ROOT / "static").rglob("*.js") if not {"built", "vendor"} & {*p.parts}]
+    assert [path.name for path in scripts if leaves.search(path.read_text())] == ["visit.js"]

@@ -3,9 +3,11 @@
 import re
 from io import StringIO
 
+import httpx
 import pytest
 from django.core.management import call_command
 from django.utils import timezone
+from django.utils.translation import gettext, override
 from playwright.sync_api import expect, sync_playwright
 
 from arcade.flows import hosting
@@ -17,7 +19,7 @@ from tests.conftest import PHONE
 from tests.duels.pages import cells, press, wait_for_spawn
 from tests.duels.players import person
 from tests.languages.test_readers import said as in_language
-from tests.site import wait_for
+from tests.site import ROOT, wait_for
 from tests.standins.discord import ADA, BO, CHANNEL
 from tests.standins.discord_frame import FrameStandIn
 
@@ -48,6 +50,12 @@ def framed(page, address):
 
 def click(frame, name, role="button"):
     frame.get_by_role(role, name=name, exact=True).click()
+
+
+def reload(frame):
+    """As a browser's own menu can."""
+    with frame.expect_navigation():
+        frame.evaluate("setTimeout(() => location.reload())")
 
 
 def climb(frame, moves):
@@ -135,6 +143,10 @@ def test_the_sites_own_pages_play_there_and_nothing_else_is_framed(site, discord
     click(ada, "Coach", "link")
     expect(ada.locator("#coach-note")).not_to_contain_text("takes a few seconds")
     expect(ada.locator("#accuracy")).to_be_visible()
+    ada.locator("#back").click()
+    ada.wait_for_url(re.compile("round="))
+    reload(ada)
+    expect(ada.locator("#accuracy")).to_be_visible()
 
     refused = framed(page, proxy.address(discord.launch(instance_id="i-2", channel_id="5")))
     expect(refused.locator("#trouble")).to_contain_text("not approved yet")
@@ -150,10 +162,11 @@ def test_a_reload_comes_back_to_its_page_and_the_chat_keeps_its_keys(
     ada = framed(page, proxy.address(discord.launch()))
     click(ada, "Game night")
     expect(ada.locator("#night-count")).to_have_text("1 player")
-    page.evaluate("(code) => given.set('code', code)", discord.launch()["code"])
-    with ada.expect_navigation():
-        ada.evaluate("setTimeout(() => location.reload())")
+    reload(ada)
     expect(ada.locator("#night-count")).to_have_text("1 player")
+    click(ada, "Privacy", "link")
+    expect(ada.locator("#trouble")).to_contain_text(f"Open {site.url}/privacy in a browser")
+    click(ada, "Close")
 
     page.locator("#chat").focus()
     night = Night.objects.get()
@@ -173,28 +186,68 @@ def test_a_reload_comes_back_to_its_page_and_the_chat_keeps_its_keys(
     assert "OPEN_EXTERNAL_LINK" not in str(page.evaluate("commands"))
 
 
-@pytest.mark.parametrize(
-    ("cause", "words"),
-    [
+def test_what_cannot_go_on_says_why_and_never_leaves_the_frame(site, discord, proxy, new_page):
+    page = new_page()
+    for cause, words in (
         ("access_denied", "needs your Discord name"),
         ("Missing redirect_uri", "Missing redirect_uri"),
-    ],
-)
-def test_a_refusal_is_told_from_a_wrong_set_up(site, discord, proxy, new_page, cause, words):
-    frame = framed(new_page(), proxy.address(discord.launch(), fails=cause))
-    expect(frame.locator("#trouble")).to_contain_text(words)
+    ):
+        frame = framed(page, proxy.address(discord.launch(), fails=cause))
+        expect(frame.locator("#trouble")).to_contain_text(words)
+
+    page.route("**/activity/page.js", lambda route: route.abort(), times=1)
+    frame = framed(page, proxy.address(discord.launch()))
+    expect(frame.get_by_role("status")).to_contain_text("Signing in")
+    expect(frame.get_by_role("link")).to_have_count(0)
+
+    page.clock.install()
+    frame = framed(page, proxy.address(discord.launch()))
+    expect(frame.locator("#gather")).to_be_visible()
+    version = (ROOT / "static/built/version").read_text()
+    updated = httpx.get(f"{site.url}/learn").text.replace(version, "0123456789ab")
+    page.route("**/learn", lambda route: route.fulfill(body=updated, content_type="text/html"))
+    click(frame, "Learn", "link")
+    expect(frame.locator("#trouble")).to_contain_text("has been updated. Close the Activity")
+
+    frame.evaluate("history.replaceState(null, '')")
+    reload(frame)
+    page.wait_for_function("handshakes === 2")
+    page.clock.fast_forward(10_000)
+    expect(frame.locator("#trouble")).to_contain_text("not answering. Close the Activity")
 
 
 def test_it_speaks_the_players_language_in_discord_until_settings_says_otherwise(
     site, discord, proxy, new_page
 ):
+    def expect_language(language):
+        with override(language):
+            expect(frame.locator("html")).to_have_attribute("lang", language)
+            expect(frame.locator("#gather")).to_have_text(gettext("Game night"))
+            expect(frame.locator("#site-menu")).to_have_attribute("aria-label", gettext("Site"))
+            expect(frame.locator("#settings-title")).to_have_text(gettext("Settings"))
+            expect(frame.locator("#trouble .primary")).to_have_text(gettext("Try again"))
+            expect(frame.locator("[name=language]")).to_have_value(language)
+            expect(frame.locator("#hint")).to_have_text(gettext("Hint"))
+
     page = new_page(locale="fr")
-    launches = [discord.launch(ADA | {"locale": "pt-BR"}) for _ in range(3)]
-    codes = {"code": ",".join(launch["code"] for launch in launches)}
-    frame = framed(page, proxy.address(launches[0] | codes))
-    expect(frame.locator("#gather")).to_have_text(in_language("pt-br", "Game night"))
-    expect(frame.locator("main")).to_contain_text(in_language("pt-br", "Play"))
-    frame.locator("#open-settings").click()
-    frame.locator("[name=language]").select_option("es")
-    expect(frame.locator("#gather")).to_have_text(in_language("es", "Game night"))
-    expect(frame.locator("main")).to_contain_text(in_language("es", "Play"))
+    sockets = []
+    page.on("websocket", lambda socket: sockets.append(socket.url))
+    frame = framed(page, proxy.address(discord.launch(ADA | {"locale": "pt-BR"})))
+    click(frame, in_language("pt-br", "Play"))
+    expect_language("pt-br")
+
+    # A script translates a hint's words as it loads.
+    for language, hint in (("es", "^Prueba"), ("en", "^Try"), ("zh-hans", "^试")):
+        frame.locator("#open-settings").click()
+        frame.locator("[name=language]").select_option(language)
+        expect_language(language)
+        page.keyboard.press("Escape")
+        frame.locator("#hint").click()
+        expect(frame.locator("#spoken")).to_have_text(re.compile(hint))
+        assert sockets[-1].endswith(f"language={language}")
+    polls = [head for head in proxy.seen if "/activity/night" in head[0]]
+    assert "x-language: zh-hans" in map(str.lower, polls[-1])
+    assert page.evaluate("handshakes") == 1
+
+    reload(frame)
+    expect_language("zh-hans")
