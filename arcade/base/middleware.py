@@ -95,7 +95,7 @@ class ForgiveTypedAddresses(MiddlewareMixin):
     """A phone types capitals, and a chat takes the end of a sentence into a link. Every page's
     path is in lower case, and ends in none of these marks."""
 
-    MARKS = ".,;:!?)]>*'\"` \xa0…»”’。，！？）"  # noqa: RUF001 (Chinese has its own.)
+    MARKS = ".,;:!?)]>*'\"` \xa0…»”’。，！？）"
     # It is bounded, so that a long run of marks in the middle cannot make the search slow.
     ENDING_OF_A_QUERY = re.compile(f"({'|'.join(map(re.escape, map(iri_to_uri, MARKS)))}){{1,5}}$")
     NEVER_TYPED = re.compile("/api/|^/admin/")
