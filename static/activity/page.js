@@ -23,7 +23,7 @@ const DISCORD_ANSWERS_WITHIN_MS = 10_000;
 
 const { clientId, origin } = pageData("activity");
 const gather = byId("gather");
-/** @type {DiscordSDK | undefined} A frame that was reloaded all the same goes without. */
+/** @type {InstanceType<typeof DiscordSDK> | undefined} A frame that was reloaded goes without. */
 let discord;
 let firstPage = location.href; // After a reload, the one that they were on.
 
@@ -78,8 +78,8 @@ async function speak(chosen) {
   remember({ chosenLanguage: chosen });
   await changeLanguage(chosen);
   if (!host.pass) return;
-  showNight();
   await host.reload();
+  showNight();
 }
 
 /**
@@ -98,7 +98,7 @@ async function signIn() {
   discord ??= new DiscordSDK(clientId, { disableConsoleLogOverride: true });
   await inTime(discord.ready());
   const terms = { client_id: clientId, response_type: "code", prompt: "none", scope: ["identify"] };
-  const { code } = await discord.commands.authorize(terms).catch((error) => {
+  const { code } = await discord.commands.authorize(terms).catch((/** @type {unknown} */ error) => {
     const cause = `${Object(error).message ?? ""}`;
     const message = /denied|cancel/i.test(cause)
       ? gettext("Tile Arcade needs your Discord name, and nothing else, to sign you in.")

@@ -2,7 +2,7 @@
 
 /** @typedef {Record<string, string | number>} Values For `%(name)s`. Numbers go in unformatted. */
 
-/** @type {Record<string, (...words: (string | number)[]) => string>} */
+/** @type {Record<string, (first: string, second?: string, count?: number) => string>} */
 const ENGLISH = {
   gettext: (words) => words,
   pgettext: (_context, words) => words,
