@@ -99,7 +99,7 @@ export class BoardView {
   }
 
   #add(cell, value) {
-    const tile = element("div", { className: "tile" }, element("span", {}, value));
+    const tile = element("div", { className: "tile" }, element("span", {}, element("b", {}, value)));
     Object.assign(tile.dataset, { cell: this.turn.cell(cell), value });
     this.#tiles.set(cell, tile);
     this.root.append(tile);

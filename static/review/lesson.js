@@ -169,6 +169,7 @@ export class Lesson {
       this.#note(fault, "bad");
     }
     this.#listeners.onTry?.(direction);
+    byId("scratch-note").scrollIntoView({ block: "nearest" });
   }
 
   #reveal() {
