@@ -109,7 +109,7 @@ def crawl(arguments):
         visits[page] += 1
         client.cookies.clear()
         response = client.get(path)
-        assert response.status_code in (200, 302, 400, 401, 403, 404, 405, 410, 422), path
+        assert response.status_code in (200, 302, 308, 400, 401, 403, 404, 405, 410, 422), path
         if page in starts:
             statuses[starts[page]].add(response.status_code)
         pages[path] = text = html.unescape(unpacked_body(response).decode(errors="replace"))
