@@ -18,7 +18,6 @@ from playwright.sync_api import expect, sync_playwright
 
 from arcade.accounts.models import SiteOptions
 from blocks.models import Island
-from duels.heats import results
 from duels.review import jobs
 from tests import chromium
 from tests.blocks.islands import make_usual_island
@@ -97,12 +96,6 @@ def worker(monkeypatch):
 def dailies_to_8192(db):
     """For a test whose figures hold on one peak. A live site obeys this too."""
     SiteOptions.objects.update_or_create(pk=1, defaults={"week_of_peaks_from": date.max})
-
-
-@pytest.fixture
-def copies_stand(monkeypatch):
-    """For a test in which two players make the same long run in one heat."""
-    monkeypatch.setattr(results, "hold_if_unfair", lambda *run: None)
 
 
 @pytest.fixture(scope="session")

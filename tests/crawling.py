@@ -103,7 +103,7 @@ class Crawl:
         if not (self.is_new(address) and self.is_new(shape_of(address), most=most)):
             return
         response = self.client.get(address)
-        if response.status_code in (301, 302):
+        if response.status_code in (302, 308):
             self.follow(response["Location"], address)
         elif self.arrive(response, address, source) and "text/html" in response["Content-Type"]:
             page = Page(response.text)

@@ -364,7 +364,7 @@ class Duel(models.Model):
         if seat == len(self.seating):
             return self.invited.name if self.invited else _("A friend")
         if self.is_unnamed(seat, viewer):
-            return _("Player rated %(rating)s") % {"rating": self.seating[seat].rough_rating}
+            return _("Rated %(rating)s") % {"rating": self.seating[seat].rough_rating}
         competitor = self.seating[seat].competitor
         assert competitor
         is_engine = isinstance(competitor, Machine) and competitor.kind == Opponent.ENGINE

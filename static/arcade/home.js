@@ -25,7 +25,7 @@ function followFeaturedDuel(duel) {
       showers.forEach((show) => show(message));
       const verdict = document.querySelector("#featured .verdict");
       verdict.textContent = message.verdict.text;
-      verdict.hidden = Boolean(message.opponent) && message.verdict.kind === "waiting";
+      verdict.hidden = Boolean(message.opponent) && ["waiting", "your_move"].includes(message.verdict.kind);
       if (!message.head) return;
       socket.close();
       document.querySelector("#featured .accent").textContent = gettext("Just ended");

@@ -59,7 +59,9 @@ def reload(frame):
 
 
 def climb(frame, moves):
-    expect(frame.locator("#moves-left")).to_have_text(re.compile("^0 moves made|2,048 moves left"))
+    expect(frame.locator("#moves-left")).to_have_text(
+        re.compile("^0 of 256 moves|2,048 moves left")
+    )
     for _ in range(moves):
         legal = legal_moves(before := cells(frame))
         press(frame.page, legal[-1])
@@ -173,7 +175,7 @@ def test_a_reload_comes_back_to_its_page_and_the_chat_keeps_its_keys(
     hosting.join(night.id, person("Bo"))
     hosting.start(night.id, night.maker)
     wait_for(lambda: NightHeat.objects.update(starts_at=timezone.now()), what="the heat")
-    expect(ada.locator("#moves-left")).to_have_text("0 moves made")
+    expect(ada.locator("#moves-left")).to_have_text("0 of 256 moves")
     page.keyboard.type("and sad")
     hosting.end(night.id, night.maker)
     expect(ada.locator("#result")).to_be_visible()

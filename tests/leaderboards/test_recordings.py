@@ -61,7 +61,7 @@ def test_a_stranger_sees_only_its_rating(ada, bo, monkeypatch):
     join("1", ada)
     join("2", bo)
     assert (bo.duel["opponent"]["name"], bo.duel["opponent"]["profile"]) == (
-        "Player rated 1650",
+        "Rated 1650",
         None,
     )
     assert bo.duel["verdict"]["text"].startswith("The recording won with 8192")
@@ -70,7 +70,7 @@ def test_a_stranger_sees_only_its_rating(ada, bo, monkeypatch):
 
     monkeypatch.setattr(picture, "draw", drawn := Mock(return_value=b""))
     Client().get(f"/duels/{bo.duel['id']}/picture.png")
-    assert "rated 1650" in str(drawn.call_args)
+    assert "Rated 1650" in str(drawn.call_args)
     assert NAME not in str(drawn.call_args)
 
     Duel.objects.filter(pk=bo.duel["id"]).delete()  # The ledger still knows whom he raced.
@@ -123,4 +123,4 @@ def test_the_upgrade_gives_old_races_a_rating_and_closes_those_in_doubt(ada, bo,
     migration = import_module("leaderboards.migrations.0013_unnamed_recordings")
     migration.rate_recordings(apps, None)
     migration.close_races(apps, None)
-    assert (bo.look()["opponent"]["name"], bo.duel["visibility"]) == ("Player rated 1650", then)
+    assert (bo.look()["opponent"]["name"], bo.duel["visibility"]) == ("Rated 1650", then)
