@@ -132,7 +132,7 @@ def play_in_a_second_server(site, discord, new_page):
         expect(page.locator("#heat-countdown")).to_be_hidden()
         for key in ("ArrowUp", "ArrowLeft", "ArrowDown"):
             page.keyboard.press(key)
-        expect(page.locator("#moves-left")).to_have_text(re.compile("^[1-3] moves? made"))
+        expect(page.locator("#moves-left")).to_have_text(re.compile("^[1-3] of 256 moves"))
         give_up(page)
     pages[0].locator("#result-night").click()
     expect(pages[0].locator("#podium li")).to_have_count(2)

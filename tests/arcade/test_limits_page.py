@@ -78,6 +78,10 @@ ROWS = {
         value(PLANNING, "MOST_FINALISTS"),
         value("duels.heats.nights", "LONGEST_NAME"),
     ],
+    "A night's typed time": [
+        value("arcade.base.times", "LONGEST"),
+        *values("duels.heats.time_picker", "LASTS", "MOST_BUTTONS"),
+    ],
     "Servers that add themselves": [
         *values("arcade.discord.admission", "NEW_SERVERS", "NEW_SERVERS_OF_ONE", "MOST_CHANNELS"),
         value(PLANNING, "MOST_PENDING_IN_A_GUEST_SERVER"),

@@ -15,6 +15,8 @@ from django.utils import timezone
 from arcade.accounts.agents.actions import issue_token
 from arcade.accounts.callers import SESSION_BACKEND
 from arcade.accounts.models import Player
+from arcade.discord import launches
+from arcade.discord.models import Channel, Server
 from arcade.discord.people import DiscordUser, player_for
 from duels import tasks
 from duels.actions.settling import settle
@@ -34,6 +36,13 @@ def person(name="Ada", discord_id=None):
     player = player_for(DiscordUser(id=discord_id, username=name))
     update_last_login(None, player)
     return player
+
+
+def join_server(server_id, *players):
+    server = Server.objects.create(id=server_id)
+    channel = Channel.objects.create(id=server_id, server=server, name="games", approved=True)
+    for player in players:
+        launches.grant(player, channel)
 
 
 def on_known_tiles():

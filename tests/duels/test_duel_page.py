@@ -37,11 +37,8 @@ def test_a_whole_duel_against_the_engine(site, page):
     assert (drawn_cells(page), drawn_cells(page, "opponent")) == (ours.cells, theirs.cells)
     assert accessibility_problems(page) == []
     winner = "You win!" if ours.score > theirs.score else "The engine wins"
-    expect(page.locator("#result-title")).to_have_text(
-        "A draw" if ours.score == theirs.score else winner
-    )
-    margin = abs(ours.score - theirs.score)
-    expect(page.locator("#lead")).to_contain_text(f"by {margin:,}" if margin else "Tied")
+    headline = "A draw" if ours.score == theirs.score else winner
+    expect(page.locator("#lead, #result-title")).to_have_text([headline] * 2)
 
     expect(page.locator("#feat-best")).to_have_text(f"{ours.score:,}Personal best!")
 

@@ -230,14 +230,14 @@ def test_a_rematch_and_a_join_of_its_offer_at_once_do_not_deadlock(friends, monk
     assert accepted.status == "active"
 
 
-def test_a_rematch_with_an_erased_challenger_is_an_open_challenge(friends):
+def test_there_is_no_rematch_with_an_erased_challenger(friends):
     ada, bo = friends
     ada.post("resign")
     bo.post("resign")
     ada.join(bo.post("rematch").json())
     erasure.erase(bo.player, bo.player.discord_id, by="a test")
     ada.post("resign")
-    assert ada.post("rematch").json()["opponent"]["name"] == "A friend"
+    assert ada.post("rematch").status_code == 409
 
 
 def test_others_watch_a_named_challenge_from_its_link_if_it_is_open():

@@ -10,13 +10,18 @@ from django.test import Client
 from django.utils import timezone
 from django.utils.html import strip_tags
 
-from arcade.discord import launches
-from arcade.discord.models import Channel, Server
 from arcade.operations import erasure
 from duels import tasks
 from duels.models import Duel
 from leaderboards.scores import reading
-from tests.duels.players import Browser, on_known_tiles, person, run_machine, run_out_of_time
+from tests.duels.players import (
+    Browser,
+    join_server,
+    on_known_tiles,
+    person,
+    run_machine,
+    run_out_of_time,
+)
 
 pytestmark = pytest.mark.django_db
 UPGRADE = import_module("duels.migrations.0018_fill_challenges_and_retries")
@@ -129,9 +134,7 @@ def test_a_duel_against_jev_says_where_it_counts(ada, jev):
         return re.search(r'id="counts" hidden>([^<]*)', page)[1]
 
     assert "start from /2048 to count for a channel" in counts()
-    server = Server.objects.create(id="1")
-    launches.grant(ada.player, Channel.objects.create(id="2", server=server, name="games"))
-    Channel.objects.update(approved=True)
+    join_server("1", ada.player)
     assert "high scores of #games" in counts()
     assert "#games" not in Client().get(f"/duels/{ada.duel['id']}").text
     assert [*reading.scopes_open_to(ada.player).values()] == ["World", "Server of #games", "#games"]

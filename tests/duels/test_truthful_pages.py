@@ -6,15 +6,13 @@ from datetime import timedelta
 import pytest
 from playwright.sync_api import expect
 
-from arcade.discord import launches
-from arcade.discord.models import Channel, Server
 from duels.actions.challenges import join
 from duels.actions.sharing import share
 from duels.game.rules.board import legal_moves
 from duels.models import Duel, Visibility, today
 from tests.conftest import PHONE, accessibility_problems
 from tests.duels.pages import cells, opened_duel, play, press, start, stored_board
-from tests.duels.players import Browser, on_known_tiles, person
+from tests.duels.players import Browser, join_server, on_known_tiles, person
 from tests.site import wait_for
 
 
@@ -146,9 +144,7 @@ def open_as(player, page, site, path):
 
 def test_a_page_that_is_left_open_takes_back_what_no_longer_holds(start_site, jev, page):
     site, ada = start_site(**jev.env), Browser(person("Ada"))
-    server = Server.objects.create(id="1")
-    channel = Channel.objects.create(id="2", server=server, name="games", approved=True)
-    launches.grant(ada.player, channel)
+    join_server("1", ada.player)
     page.clock.install()
     open_as(ada, page, site, "/play#jev")
     form = page.locator("#start-jev")

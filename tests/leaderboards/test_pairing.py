@@ -51,11 +51,11 @@ def bo():
 
 
 def meets(player):
-    """The name of the rival that they are given, and give up against."""
-    name = player.start("anyone")["opponent"]["name"]
+    """The true name of the rival that they are given, and give up against."""
+    rival = Duel.objects.get(pk=player.start("anyone")["id"]).player_in(1)
     player.post("resign")
     player.finish(verify=False)
-    return name
+    return rival.name if rival else "Engine"
 
 
 def test_the_first_to_come_plays_the_engine_and_the_next_races_that_run(ada, bo):
@@ -65,7 +65,7 @@ def test_the_first_to_come_plays_the_engine_and_the_next_races_that_run(ada, bo)
 
     met = bo.start("anyone")
     rival = met["opponent"]
-    assert (met["pairing"], rival["name"], rival["source"]) == ("earlier", "Ada", "recording")
+    assert (met["pairing"], rival["source"]) == ("earlier", "recording")
     assert (rival["round"], rival["status"], rival["clock"]) == (0, "playing", None)
     assert rival["recorded_at"][:19] == Duel.objects.get(pk=run["id"]).started_at.isoformat()[:19]
     assert bo.climb(40, "harder")["opponent"]["round"] == 40
@@ -191,7 +191,7 @@ def test_an_agent_that_walks_away_is_frozen_where_it_stood():
     second.climb(90)
     run_out_of_time(0)
     tasks.sweep()
-    assert (second.finish()["outcome"], second.duel["you"]["left"]) == ("win", "expired")
+    assert (second.finish()["outcome"], second.duel["you"]["status"]) == ("win", "stopped")
     assert second.duel["verified"]
 
 

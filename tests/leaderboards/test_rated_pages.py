@@ -4,9 +4,10 @@ import re
 
 from playwright.sync_api import expect
 
+from arcade.accounts.models import Player
 from tests.conftest import PHONE, accessibility_problems
 from tests.duels.pages import opened_duel, play, start
-from tests.duels.players import Browser, person
+from tests.duels.players import Browser, join_server, person
 
 
 def signed_in(new_page, site, name):
@@ -32,12 +33,13 @@ def test_a_race_against_a_recording_and_then_a_challenge_as_both_see_them(site, 
     expect(ada.locator("#anyone")).to_contain_text(re.compile(r"Your rating is \d+\?"))
     expect(ada.locator("#new-results")).to_be_hidden()
 
+    join_server("1", *Player.objects.all())
     start(bo, site, "Play anyone")
     expect(bo.locator("#opponent-tag")).to_have_text("recording")
     expect(bo.locator("#note")).to_contain_text("racing a recording, of")
     expect(ada.locator("#today")).to_contain_text("Waiting for Bo to finish")
     resign(bo)
-    expect(bo.locator("#result-verdict")).to_contain_text("The recording won on points")
+    expect(bo.locator("#result-verdict")).to_contain_text("Ada's recording won on points")
     expect(ada.locator("#new-results")).to_contain_text("Your recording won on points")
     assert accessibility_problems(ada) == []
     ada.get_by_role("button", name="Dismiss").click()

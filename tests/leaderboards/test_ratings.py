@@ -24,7 +24,7 @@ from leaderboards.models import Pool, RatedDuel, Rating
 from leaderboards.ratings import boards as rating_boards
 from leaderboards.ratings.glicko import Strength
 from leaderboards.tasks import rebuild_refunded_ratings, sweep_ratings_board
-from tests.duels.players import Browser, agent, person
+from tests.duels.players import Browser, agent, join_server, person
 from tests.leaderboards.rated import establish, rated_duel, record
 
 pytestmark = pytest.mark.django_db
@@ -255,6 +255,8 @@ def test_a_profile_shows_the_rating_to_those_who_may_see_it_and_the_record_to_a_
     assert "oldest first: 1500, 1675" in (page := Client().get(path).text)
     assert "1675?" in page
     assert "Bo" not in re.findall(r"\w+", page)
+    assert "you have won 1 and lost 0" in bo.client.get(path).text
+    join_server("1", ada.player, bo.player)  # Now he may know whose recording he raced.
     assert "you have won 1 and lost 1" in bo.client.get(path).text
 
     HiddenPlayer.objects.create(player=ada.player, reason="A test")

@@ -10,13 +10,11 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
 from arcade.accounts import sanctions
-from arcade.discord import launches
-from arcade.discord.models import Channel, Server
 from duels.models import Duel, Seat
 from duels.review import picture
 from duels.viewing.snapshots import snapshot
 from leaderboards.models import Rating
-from tests.duels.players import Browser, person
+from tests.duels.players import Browser, join_server, person
 from tests.leaderboards.rated import record
 
 pytestmark = pytest.mark.django_db
@@ -39,13 +37,6 @@ def bo(ada):
     return bo
 
 
-def join(server_id, *browsers):
-    server = Server.objects.create(id=server_id)
-    channel = Channel.objects.create(id=server_id, server=server, approved=True)
-    for each in browsers:
-        launches.grant(each.player, channel)
-
-
 def naming(client, ada, bo):
     """The pages and replies that tie the race to its recording's player."""
     page, hers = f"/duels/{bo.duel['id']}", ada.player.get_absolute_url()
@@ -58,8 +49,8 @@ def naming(client, ada, bo):
 
 
 def test_a_stranger_sees_only_its_rating(ada, bo, monkeypatch):
-    join("1", ada)
-    join("2", bo)
+    join_server("1", ada.player)
+    join_server("2", bo.player)
     assert (bo.duel["opponent"]["name"], bo.duel["opponent"]["profile"]) == (
         "Rated 1650",
         None,
@@ -82,7 +73,7 @@ def test_a_stranger_sees_only_its_rating(ada, bo, monkeypatch):
 
 
 def test_a_racer_from_the_same_server_sees_its_player(ada, bo, pass_days):
-    join("1", ada, bo)
+    join_server("1", ada.player, bo.player)
     assert len(naming(bo.client, ada, bo)) == 8  # All but Watch.
     bo.post("share")
     assert naming(Client(), ada, bo) == set()

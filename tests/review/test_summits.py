@@ -20,7 +20,7 @@ from duels.review import climbs, deck, tasks
 from duels.review.models import Card, Climb, Study
 from duels.tasks import pack_verified
 from tests.discord.flows import sign_in
-from tests.duels.players import Browser, agent, person
+from tests.duels.players import Browser, agent, join_server, person
 from tests.leaderboards.evening import Evening
 from tests.leaderboards.rated import record
 from tests.review.test_duels import get, unzipped
@@ -202,6 +202,7 @@ def test_a_recording_is_named_as_one_and_teaches_its_owner_nothing_twice():
     for each in (ada, bo):
         assert (each.player.cards.count(), each.player.climbs.count()) == (3, 1)
 
+    join_server("1", ada.player, bo.player)
     page = bo.client.get(f"/duels/{bo.duel['id']}/replay").text
     assert "is a recording of a run played on" in page
     assert f'<a href="{ada.player.get_absolute_url()}">Ada</a>' in page
