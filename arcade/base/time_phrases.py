@@ -29,7 +29,8 @@ PERIOD = "|".join(PERIODS)
 NO_DAY = r"(?! th| (the )?month)"
 CLOCKS = (
     rf"{HOUR}:(?P<minute>\d\d)(:00)?( h| oclock)?",
-    rf"{HOUR} (h|oclock)( (and )?(?P<minute>\d\d|half|quarter)( minutes)?{NO_DAY})?",
+    rf"(?P<minute>\d\d?|half|quarter) past {HOUR}",
+    rf"{HOUR} (h|oclock)( (and )?(?P<minute>\d\d|half|quarter)( minutes)?{NO_DAY}(?! h ))?",
     rf"{HOUR} and (?P<minute>half|quarter)",
     rf"{HOUR}(\.?(?P<minute>\d\d))?(?= [ap]m)",
     rf"at {HOUR}(\.(?P<minute>\d\d))?{NO_DAY}",
@@ -56,10 +57,12 @@ PartialDate = tuple[int | None, int | None, int]  # A year, a month and a day.
 @dataclass
 class Said:
     wait: timedelta | None = None
+    is_wait_likelier: bool = True  # Than any of `hours`.
     hours: list[int] = field(default_factory=list)  # Each that it could be, likeliest first.
     minute: int = 0
     dates: list[PartialDate] = field(default_factory=list)
     days_ahead: int | None = None
+    may_count_today: bool = False  # Among those days.
     weekday: int | None = None
     is_next: bool = False
     zone: str = ""
@@ -92,6 +95,7 @@ def parse(typed: str, language: str) -> Said:
     words = list(time_words.meanings(typed, language, partial(zones.named, language=language)))
     said = _of_known(" ".join(word for word in words if word != time_words.UNKNOWN), language)
     said.doubts += words.count(time_words.UNKNOWN)
+    said.may_count_today = said.days_ahead in (8, 15) and language in time_words.COUNTS_BOTH_ENDS
     return said
 
 
@@ -107,14 +111,15 @@ def _of_known(text: str, language: str) -> Said:
     wait = timedelta(days=days, hours=hours, minutes=minutes)
     on_clock = _by_the_clock(Words(text))  # `20h` is a wait to some, and eight at night to others.
     if not (found["hours"] or found["in_minutes"]):  # A number with no unit.
-        return replace(on_clock, wait=wait, doubts=1)
+        is_hour = minutes <= 24 and not text.startswith("in ")
+        return replace(on_clock, wait=wait, is_wait_likelier=not is_hour, doubts=1)
     if found["unit"] != "h" or on_clock.doubts:
         return Said(wait=wait)
     writes_h = language in time_words.WRITES_THE_CLOCK_WITH_H
     if writes_h and 12 < hours < 24 and not days:
         return on_clock
     if timedelta(hours=hours) > LONGEST_PLAIN_WAIT or (writes_h and not found["in_minutes"]):
-        return replace(on_clock, wait=wait)
+        return replace(on_clock, wait=wait, is_wait_likelier=wait <= LONGEST_PLAIN_WAIT)
     return Said(wait=wait)
 
 
@@ -170,14 +175,14 @@ def _set_clock(said: Said, clock: dict[str, str], periods: set[str], *, is_iso: 
     hour, said.minute = int(digits or 0), int(PARTS_OF_AN_HOUR.get(minute, minute))
     is_late = bool(periods & {"night", "midnight"}) or hour == 24
     hours = [n for n in range(29 if is_late else 24) if all(n in PERIODS[p] for p in periods)]
-    is_in_full = not periods and len(digits) == 2 and (digits[0] == "0" or is_iso)
+    is_in_full = not periods and len(digits) == 2 and is_iso
     cycle = 12 if 1 <= hour <= 12 and not is_in_full else 24
     fitting = [n for n in hours if (n - hour) % cycle == 0 and (n or hour != 24)]
     if not (clock and fitting and hour <= 24 and said.minute < 60):
         said.doubts += 1
         fitting = [next((n for n in USUAL_HOURS if n in hours), USUAL_HOURS[0])]
         said.minute %= 60
-    said.hours = sorted(fitting, key=lambda n: abs(n - USUAL_HOURS[0]))
+    said.hours = sorted(fitting, key=lambda n: (f"0{n}" != digits, abs(n - USUAL_HOURS[0])))
     # Friday's midnight may begin it or end it, and `3 at night` may be in the afternoon.
     if said.has_day and hour == 12 and said.hours in ([0], [24]) and "night" not in periods:
         said.hours.append(24 - said.hours[0])

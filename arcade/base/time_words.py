@@ -17,7 +17,7 @@ PIECE = re.compile(rf"(?:utc|gmt)[+-][0-9:]+|{NUMBER}|[a-z']+|[^\s,.()!?_、。]
 # and `clock` the "time" of "Berlin time". An `h` is either an `oclock` or a wait's `hours`.
 WORDS = {
     "en": """
-        now: now, right now | in: in | later: later, from now | and: and | at: at, @
+        now: now, right now, asap | in: in | later: later, from now | and: and | at: at, @
         the: the, on, of | this: this | next: next | th: st, nd, rd, th | clock: time
         ahead0: today | ahead0 night: tonight, tonite | ahead1: tomorrow, tmrw, tmr
         ahead2: day after tomorrow | weekday1: tues | weekday3: thur, thurs | month9: sept
@@ -25,8 +25,8 @@ WORDS = {
         morning: morning, in the morning | afternoon: afternoon, in the afternoon
         night: night, evening, in the evening | oclock: o'clock, oclock | h: h, hr, hrs
         minutes: m, min, mins, minute, minutes | hours: hour, hours | days: d, day, days
-        weeks: week, weeks | 1 weeks: a week | 1 hours: an hour | 30 minutes: half an hour
-        half: a half
+        weeks: week, weeks | 1 weeks: a week | 1 hours: an hour | 30 minutes: half an hour, 1/2 hour
+        half: half, a half | quarter: quarter, a quarter | past: past
     """,
     "es": """
         now: ahora, ahora mismo, ya | in: en, dentro de | and: y | at: a, a la, a las
@@ -43,7 +43,7 @@ WORDS = {
         ahead2: après-demain | morning: matin | afternoon: après-midi, l'après-midi
         night: soir, nuit | noon: midi | midnight: minuit | h: heure, heures | days: jour, jours
         weeks: semaine, semaines | half: demie | quarter: quart | 30 minutes: une demi-heure
-        ahead0 afternoon: cet après-midi
+        ahead0 afternoon: cet après-midi | 15 minutes: un quart d'heure
     """,
     "pt-br": """
         now: agora, agora mesmo, já | in: em, daqui, daqui a | and: e | at: à, às, ao
@@ -60,6 +60,7 @@ WORDS = {
         midnight: 午夜, 半夜 | oclock: 点, 点钟, 点整, 时 | half: 半 | minutes: 分, 分钟
         hours: 小时, 个小时 | 30 minutes: 半小时, 半个小时 | days: 天 | weeks: 周 | th: 号, 日
         year: 年 | clock: 时间 | weekday6: 周天, 星期天 | 0: 零 | 2: 两
+        ahead3: 大后天 | 90 minutes: 一个半小时, 1个半小时 | quarter: 一刻
     """,
 }
 CHINESE_UNITS = ["", *"一二三四五六七八九"]
@@ -72,11 +73,14 @@ FROM_ONE = {
     "zh-hans": " ".join(tens + units for tens in CHINESE_TENS for units in CHINESE_UNITS),
 }
 WRITES_THE_CLOCK_WITH_H = ("es", "fr", "pt-br")
+COUNTS_BOTH_ENDS = ("es", "fr", "pt-br")  # So that 8 days may be a week, and 15 a fortnight.
+TRADITIONAL = str.maketrans("點後週禮這個時鐘號現馬兩間", "点后周礼这个时钟号现马两间")
 
 
 def folded(text: str) -> str:
     """Its pieces, spaced: in lower case, with no accents or punctuation, and with plain digits."""
     parts = unicodedata.normalize("NFKD", text).lower().translate(str.maketrans("’−–", "'--"))
+    parts = parts.translate(TRADITIONAL)
     plain = "".join(each for each in parts if not unicodedata.combining(each))
     plain = re.sub(r"(utc|gmt) ?([+-]) ?", r"\1\2", plain)
     # These only part words, unlike the hyphen of `8 - 10pm`. The T is that of 2027-01-08T20:00.

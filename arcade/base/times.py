@@ -39,8 +39,9 @@ def read(typed: str, now: datetime, home: str, ahead: timedelta) -> Reading:
     if not glosses and (exact := _exact(typed)):
         return within([exact.astimezone(ZoneInfo(home or "UTC"))], now, ahead, is_clear=True)
     said, language = _understood(typed[:LONGEST])
-    meant = _moments(said, now, _zones(said.zone, home, language), home)
     is_wait = not said.hours
+    usual = home or ("UTC" if is_wait else zones.likeliest_for(get_language()))
+    meant = _moments(said, now, _zones(said.zone, home, language) or [usual], home)
     is_whole = not said.doubts and len(typed) <= LONGEST
     is_clear = is_whole and bool(is_wait or ((said.zone or home) and not glosses))
     return replace(within(meant, now, ahead, is_clear=is_clear), is_wait=is_wait)
@@ -49,12 +50,14 @@ def read(typed: str, now: datetime, home: str, ahead: timedelta) -> Reading:
 def within(
     meant: list[datetime], now: datetime, ahead: timedelta, *, is_clear: bool = False
 ) -> Reading:
-    """Those that are from now to `ahead`. If none is, the same hour when it next comes."""
+    """Those that are from now to `ahead`. If none is, the same hour when it next comes. Someone
+    who has only just missed their hour is offered now too."""
+    late = [now.astimezone(at.tzinfo) for at in meant if now - JUST_PASSED <= at < now][:1]
     if near := [at for at in meant if now <= at <= now + ahead]:
-        return Reading(near, is_clear and len(meant) == 1)
+        return Reading(near + late, is_clear and len(meant) == 1)
     missed, zone = meant[0], str(meant[0].tzinfo)
     instead = _moments(Said(hours=[missed.hour], minute=missed.minute), now, [zone], zone)
-    return Reading([at for at in instead if at >= now], out_of_reach=missed)
+    return Reading([at for at in instead if at >= now] + late, out_of_reach=missed)
 
 
 def written(at: datetime) -> str:
@@ -105,7 +108,7 @@ def _understood(typed: str) -> tuple[Said, str]:
 
 def _zones(name: str, home: str, language: str) -> list[str]:
     if not name:
-        return [home or "UTC"]
+        return []
     fitting = zones.named(name, language)
     if home in fitting and "UTC" not in fitting:  # `GMT` may be meant literally, even in London.
         return [home]
@@ -121,7 +124,7 @@ def _moments(said: Said, now: datetime, named: list[str], home: str) -> list[dat
             # When the clocks change, an hour comes twice or not at all.
             found += [on_clock(wall.replace(fold=fold), zone) for fold in (0, 1)]
     if said.wait is not None:
-        place = len(found) if said.wait > time_phrases.LONGEST_PLAIN_WAIT else 0
+        place = 0 if said.is_wait_likelier else len(found)
         found.insert(place, (now + said.wait).astimezone(ZoneInfo(named[0])))
     distinct: dict[float, datetime] = {}
     for at in found:
@@ -136,7 +139,7 @@ def _walls(said: Said, hour: int, now: datetime, today_at_home: date) -> list[da
     today = now.date()
     todays = [today, today_at_home]
     if now.hour in SMALL_HOURS and (said.days_ahead or hour >= 24):
-        todays.append(today - DAY)
+        todays.insert(0 if hour >= 24 else len(todays), today - DAY)
     if days := [day for each in todays for day in _days(said, each)]:
         is_over = said.weekday is not None and on(days[0]) < now
         return [on(day) for day in ([*days, days[0] + 7 * DAY] if is_over else days)]
@@ -148,6 +151,7 @@ def _days(said: Said, today: date) -> list[date]:
     days = [_nearest(today, *parts) for parts in said.dates]
     if said.days_ahead is not None:
         days.append(today + said.days_ahead * DAY)
+        days += [days[-1] - DAY] * said.may_count_today
     if said.weekday is None or said.weekday in map(date.weekday, days):
         return days
     coming = today + (said.weekday - today.weekday()) % 7 * DAY

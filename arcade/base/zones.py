@@ -1,7 +1,7 @@
 """Time zones by the names that people give them: a city, a country, letters or an offset."""
 
 import re
-from collections import defaultdict
+from collections import ChainMap, defaultdict
 from collections.abc import Iterable
 from datetime import UTC, datetime, timedelta, timezone
 from difflib import get_close_matches
@@ -10,6 +10,7 @@ from zoneinfo import ZoneInfo, available_timezones
 
 from babel import Locale
 from babel.core import get_global
+from django.conf import settings
 from django.utils.translation import to_locale
 
 from arcade.base.time_words import folded
@@ -18,10 +19,10 @@ from arcade.base.time_words import folded
 # each. People write `EST` or `CET` all year round for a region's clock, and `GMT` for Britain's.
 USUAL = {
     "UTC": "utc, gmt",
-    "America/Los_Angeles": "pacific, pt, pst, pdt, San Francisco, Seattle, California",
-    "America/Denver": "mountain, mt, mst, mdt",
-    "America/Chicago": "central, ct, cst, cdt, Dallas, Houston",
-    "America/New_York": "eastern, et, est, edt, NYC, Boston, Miami, Atlanta",
+    "America/Los_Angeles": "pacific, pt, pst, pdt, USA, San Francisco, Seattle, California",
+    "America/Denver": "mountain, mt, mst, mdt, USA",
+    "America/Chicago": "central, ct, cst, cdt, USA, Dallas, Houston",
+    "America/New_York": "eastern, et, est, edt, USA, NYC, Boston, Miami, Atlanta",
     "America/Mexico_City": "central, cst, CDMX",
     "America/Bogota": "Medellín",
     "America/Sao_Paulo": "brt, Brasília, Rio de Janeiro, Belo Horizonte",
@@ -57,6 +58,12 @@ USUAL = {
 }
 # Each is a zone's city or country, and as often a word or somewhere else.
 MISLEADING = ("christmas", "easter", "georgia", "jersey", "merida", "midway", "reunion", "wake")
+BY_LANGUAGE = {
+    "es": "Europe/Madrid",
+    "fr": "Europe/Paris",
+    "pt-br": "America/Sao_Paulo",
+    "zh-hans": "Asia/Shanghai",
+}
 WORLD = "001"  # Babel's country for a zone that has none.
 OFFSET = re.compile(
     r"(?P<etc>etc / )?(?:utc|gmt)(?P<sign>[+-])(?P<hours>\d\d?):?(?P<minutes>[0-5]\d)?"
@@ -71,15 +78,25 @@ def named(typed: str, language: str) -> list[str]:
 
 
 def like(typed: str, language: str) -> list[str]:
-    """Those that it names, or may be a part or a misspelling of. Else the usual ones."""
-    wanted, known = folded(typed), _by_name(language)
+    """Those that it names, or whose name in any of our languages it begins, holds or misspells.
+    Else the usual ones."""
+    if typed.strip().startswith(("+", "-")):
+        typed = f"UTC{typed}"
     if fitting := named(typed, language):
         return fitting
+    wanted = folded(typed)
+    known = ChainMap(_by_name(language), *(_by_name(code) for code, _ in settings.LANGUAGES))
     if offsets := set(_offsets_in(wanted)):  # Which a place may keep for a part of the year.
         return [zone for zone in _places() if offsets & {*_offsets(zone)}] or list(USUAL)
-    near = sorted((name for name in known if wanted in name), key=len) if wanted else []
+    near = sorted((name for name in known if f" {wanted}" in f" {name}"), key=len) if wanted else []
+    near = near or sorted((name for name in known if f" {name} " in f" {wanted} "), key=len)[::-1]
     near = near or get_close_matches(wanted, known, cutoff=0.8)
     return list(dict.fromkeys(zone for name in near for zone in known[name])) or list(USUAL)
+
+
+def likeliest_for(language: str) -> str:
+    """Only ever to suggest, where a server has no zone."""
+    return BY_LANGUAGE.get(language, "UTC")
 
 
 def label(zone: str) -> str:

@@ -4,6 +4,7 @@ from datetime import UTC, date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
 import pytest
+from django.utils.translation import override
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -20,7 +21,7 @@ CERTAIN = {
     "8pm|8 P.M.|20:00|２０：００|at 20|8 tonight|tonight at 8|this evening at 8": "12-31 19:00",
     "thursday 20:00|8pm Berlin|8 o'clock in the evening|today @ 8pm|8pm Barcelona": "12-31 19:00",
     "20:30 CET|830pm|8.30pm|20.30|20:30 (Berlin time)|20:30 UTC+1": "12-31 19:30",
-    "08:30|8:30am": "01-01 07:30",
+    "08:30am|8:30am": "01-01 07:30",
     "midnight|tonight at 12|tonight at midnight|12am|24:00|00:00": "12-31 23:00",
     "tomorrow noon|tomorrow 12pm|12 noon on friday": "01-01 11:00",
     "Friday 20:00|fri - 8pm|tomorrow 20h|tomorrow 20hrs|this Friday at 8 pm": "01-01 19:00",
@@ -55,14 +56,17 @@ def test_what_leaves_one_moment_is_certain(typed, meant):
     [
         ("8:30", "12-31 19:30, 01-01 07:30?"),
         ("friday at 8", "01-01 19:00, 01-01 07:00?"),
-        ("20", "12-31 12:20, 12-31 19:00?"),
+        ("20", "12-31 19:00, 12-31 12:20?"),
+        ("in 20", "12-31 12:20, 12-31 19:00?"),
+        ("08:30", "01-01 07:30, 12-31 19:30?"),
+        ("half past 8", "12-31 19:30, 01-01 07:30?"),
         ("20h", "12-31 19:00, 01-01 08:00?"),
         ("friday 20", "01-01 19:00?"),
         ("next friday 8pm", "01-08 19:00, 01-01 19:00?"),
         ("friday midnight", "01-01 23:00, 12-31 23:00?"),
         ("friday 12am", "12-31 23:00, 01-01 23:00?"),
         ("friday night at 1", "01-02 00:00?"),
-        ("12:30pm", "01-01 11:30?"),  # It has only just passed.
+        ("12:30pm", "01-01 11:30, 12-31 12:00?"),  # It has only just passed.
         ("thursday 9am", "01-07 08:00?"),
         ("friday 9 jan 8pm", "01-09 19:00, 01-01 19:00?"),  # The 9th is a Saturday.
         ("08/01/2027 20:00", "01-08 19:00?"),  # Or in August.
@@ -80,8 +84,8 @@ def test_what_leaves_one_moment_is_certain(typed, meant):
         ("8pm London Tokyo", "12-31 20:00?"),
         ("8pm IST", "12-31 14:30, 12-31 20:00, 12-31 18:00?"),
         ("2027-01-08 20:00-22:00", "01-08 19:00?"),
-        ("20h - 22h Paris", "12-31 19:22?"),
-        ("noon 24", "01-01 11:00?"),
+        ("20h - 22h Paris", "12-31 19:00?"),
+        ("noon 24", "01-01 11:00, 12-31 12:00?"),
         ("friday 8 evening", "01-01 19:00?"),
         ("25:00", "12-31 19:00?"),
         ("teatime", "12-31 19:00?"),
@@ -123,9 +127,26 @@ def test_next_friday_on_a_friday_is_not_tonight():
 def test_it_asks_when_people_would_differ_on_what_day_it_is():
     just_after_midnight = datetime(2026, 12, 31, 23, 10, tzinfo=UTC)
     assert in_utc("tomorrow 8pm", just_after_midnight) == "01-02 19:00, 01-01 19:00?"
-    assert in_utc("tonight at 12:30", just_after_midnight) == "01-01 23:30, 12-31 23:30?"
+    assert in_utc("tonight at 1am", just_after_midnight) == "01-01 00:00, 01-02 00:00?"
+    assert in_utc("tonight at 12:30", just_after_midnight) == "12-31 23:30, 01-01 23:30?"
     assert in_utc("tonight at 8", just_after_midnight) == "01-01 19:00"
     assert in_utc("tomorrow 8pm Auckland") == "01-02 07:00, 01-01 07:00?"
+
+
+@pytest.mark.parametrize(
+    ("language", "typed", "home", "meant"),
+    [
+        ("fr", "dans 8 jours à 20h", BERLIN, "01-08 19:00, 01-07 19:00?"),
+        ("es", "en 15 días a las 8pm", BERLIN, "01-15 19:00, 01-14 19:00?"),
+        ("en", "in 8 days at 8pm", BERLIN, "01-08 19:00"),
+        ("zh-hans", "一个半小时后", BERLIN, "12-31 13:30"),
+        ("zh-hans", "週五晚上8點", BERLIN, "01-01 19:00"),
+        ("pt-br", "amanhã às 20hrs", "", "01-01 23:00?"),
+    ],
+)
+def test_a_language_has_its_own_doubts_and_its_own_likeliest_zone(language, typed, home, meant):
+    with override(language):
+        assert in_utc(typed, home=home) == meant
 
 
 def test_an_hour_with_no_zone_anywhere_is_asked_about():
@@ -140,9 +161,9 @@ def test_the_clocks_change():
     spring, autumn = datetime(2027, 3, 27, 22, tzinfo=UTC), datetime(2027, 10, 30, 21, tzinfo=UTC)
     assert in_utc("in 5h", spring) == "03-28 03:00"
     assert in_utc("20:30 CET", spring) == "03-28 18:30"
-    assert in_utc("02:30", spring) == "03-28 01:30, 03-28 00:30?"
-    assert in_utc("02:30", autumn) == "10-31 00:30, 10-31 01:30?"
-    each_time = times.read("02:30", autumn, BERLIN, MONTH).times
+    assert in_utc("2:30am", spring) == "03-28 01:30, 03-28 00:30?"
+    assert in_utc("2:30am", autumn) == "10-31 00:30, 10-31 01:30?"
+    each_time = times.read("2:30am", autumn, BERLIN, MONTH).times
     assert [in_utc(times.written(at), autumn) for at in each_time] == ["10-31 00:30", "10-31 01:30"]
 
 
@@ -180,7 +201,9 @@ def test_an_hour_or_a_weekday_is_the_first_to_come(first, days, hour, ahead, hom
     to_come = [datetime.combine(now + timedelta(days=n), time(20), zone) for n in range(8)]
     to_come = [at for at in to_come if at > now]
     for typed, meant in (("20:00", to_come[0]), (f"{to_come[ahead]:%A} 8pm", to_come[ahead])):
-        assert times.read(typed, now, home, MONTH).times == [meant]
+        first_reading, *others = times.read(typed, now, home, MONTH).times
+        assert first_reading == meant
+        assert others in ([], [now] * (hour == 20))  # For one who has only just missed it.
 
 
 @settings(max_examples=300)

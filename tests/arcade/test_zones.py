@@ -41,6 +41,11 @@ def test_a_name_of_one_zone_is_taken(community, discord, typed, stored, shown):
         ("Lodnon", "Europe/London", "Europe/London"),
         ("Etc/GMT+3", "UTC-03:00", "Etc/GMT+3"),
         ("UTC-3:30", "America/St_Johns", "America/St_Johns"),
+        ("USA", "America/Los_Angeles", "America/Los_Angeles"),
+        ("Eastern Time", "America/New_York", "America/New_York"),
+        ("Nueva York", "America/New_York", "America/New_York"),
+        ("horário de Brasília", "America/Sao_Paulo", "America/Sao_Paulo"),
+        ("-3", "UTC-03:00", "Etc/GMT+3"),
         ("@everyone", "UTC", "UTC"),
     ],
 )

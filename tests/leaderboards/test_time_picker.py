@@ -153,7 +153,7 @@ def test_a_press_checks_limits_again(community):
 
 def test_a_time_out_of_reach_is_asked_about_again(community):
     assert "more than 30 days" in said(Picker(community, "2027-06-01 20:00").message)
-    picker = Picker(community, "5")
+    picker = Picker(community, "in 5")
     community.pass_days(minutes=10)
     answer = picker.press()
     assert (answer["type"], "has passed" in said(answer)) == (7, True)
