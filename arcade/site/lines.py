@@ -2,6 +2,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from arcade.accounts.models import Player
+from duels.game.rules.match import Source
 from duels.models import Duel
 from duels.viewing.secrecy import sight_of
 from duels.viewing.verdicts import Kind, Verdict, verdict_of
@@ -27,6 +28,14 @@ class Line:
     @property
     def is_own(self) -> bool:
         return self.duel.seat_of(self.viewer) == self.seat
+
+    @property
+    def is_against_viewer(self) -> bool:
+        return self.duel.seat_of(self.viewer) == 1 - self.seat
+
+    @property
+    def is_recording(self) -> bool:
+        return self.duel.seating[self.seat].source == Source.RECORDING
 
     @property
     def name(self) -> str:

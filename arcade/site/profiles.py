@@ -113,14 +113,13 @@ def _shown_seats(player: Player, viewer: Player | None) -> Iterator[list[Any]]:
         if player != viewer:
             duels = Duel.objects.filter(pk__in=stretch.values())
             shared = duels.filter(has_seat(Q(player=viewer))) if viewer else duels.none()
-            open_ = [
-                key
-                for each in (duels.listed(), shared)
-                for key in each.values_list("pk", flat=True)
-            ]
-            seats = seats.filter(duel__in=open_)
-            if not share_a_server(viewer, player):  # Being on this page would name a recording.
-                seats = seats.exclude(source=Source.RECORDING)
+            listed, together = (
+                list(each.values_list("pk", flat=True)) for each in (duels.listed(), shared)
+            )
+            # Being on this page names a recording's player.
+            raced = together if share_a_server(viewer, player) else []
+            is_named = ~Q(source=Source.RECORDING) | Q(duel__in=raced)
+            seats = seats.filter(is_named, duel__in=listed + together)
         yield list(seats.values_list("pk", "duel", "duel__met", named=True))
         if len(stretch) < RECORD_DUELS:
             return

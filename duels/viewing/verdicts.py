@@ -10,11 +10,14 @@ from django.utils.translation import gettext as _
 
 from arcade.base.text import joined
 from duels import outcomes
+from duels.game.rules.formats import BoardStatus
 from duels.game.rules.match import Match, Source, Status
 from duels.models import Duel, Ladder, Pause
 from duels.outcomes import End, say
 from duels.viewing.field import place_of
 from duels.viewing.secrecy import Sight
+
+END_BY_THEMSELVES = (Pause.BUSY, Pause.SITE_CAP, Pause.PLAYER_CAP)  # As their own words say.
 
 
 class Kind(StrEnum):
@@ -168,7 +171,9 @@ def _under_way(sight: Sight, seen: Match, ends: list[End]) -> Verdict:
         return Verdict(Kind.WAITING, pause or say(playing, one=ends[0], other=ends[1]))
     if pause:
         kind = Kind.YOUR_MOVE if seen.is_playing(sight.seat) else Kind.WAITING
-        return Verdict(kind, joined(pause, str(Pause(sight.duel.pause).label)))
+        is_retried = sight.duel.resumes_at and sight.duel.pause not in END_BY_THEMSELVES
+        retry = _("The site will try again by itself.") if is_retried else None
+        return Verdict(kind, joined(pause, str(Pause(sight.duel.pause).label), retry))
     own, rival, lead = ends[sight.seat], ends[1 - sight.seat], None
     if seen.decided_for == sight.seat:
         lead = say(_("%(rival)s cannot catch you."), rival=rival)
@@ -193,6 +198,8 @@ def _in_a_heat(sight: Sight, seen: Match, own: End) -> Verdict:
             return Verdict(Kind.WAITING, say(_("%(player)s is still playing."), player=own))
         return Verdict(Kind.YOUR_MOVE, _("Your move."))
     made = outcomes.sentence([own], seen.format.goal, None)
+    if seen.format.goal and own.ending == BoardStatus.MOVE_CAP:
+        made = joined(made, _("The board ran out of moves."))
     if not duel.ladder:
         return Verdict(Kind.UNPLACED, joined(made, _("It was for fun, and takes no place.")))
     if not own.moves and own.is_reader:

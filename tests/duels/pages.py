@@ -95,14 +95,18 @@ def stored_board(duel, seat=0):
 
 
 def way_to_the_summit(duel):
+    return way_to("summit", duel)
+
+
+def way_to(ending, duel):
     """No level gets there on every seed, so this backs out of dead ends."""
     trail = [(duel.format.starting_board(duel.seed), [])]
     while True:
         board, directions = trail.pop()
-        if duel.format.is_at_goal(board):
+        if duel.format.status_of(board) == ending:
             return directions
         values = engine.evaluate(board, "master", duel.rules)
         for direction in sorted(values, key=values.get):
             after, _ = play_move(board, direction, spawns.after_move(duel.seed, board.round))
-            if duel.format.status_of(after) in ("playing", "summit"):
+            if duel.format.status_of(after) in ("playing", ending):
                 trail.append((after, [*directions, direction]))

@@ -12,8 +12,10 @@ from django.utils.html import strip_tags
 
 from arcade.operations import erasure
 from duels import tasks
+from duels.game.rules.formats import BoardStatus
 from duels.models import Duel
 from leaderboards.scores import reading
+from tests.duels.pages import way_to
 from tests.duels.players import (
     Browser,
     join_server,
@@ -68,6 +70,7 @@ def test_a_lists_label_names_whom_it_is_about(ada, bo):
     assert "vs Bo Ada won Ada won by 3 moves" in words_of(Client(), hers)
     assert "Only listed duels show here" in words_of(Client(), hers)
     assert "and those that you played with them" in words_of(bo.client, hers)
+    assert "vs you Ada won" in words_of(bo.client, hers)
 
 
 @pytest.mark.parametrize("rival", ["friend", "engine"])
@@ -102,7 +105,8 @@ def refused(ada, jev):
 def test_a_refusal_is_on_home_and_is_retried_until_it_is_mended(refused, jev):
     home = refused.client.get("/").text
     assert "Jev is paused. TypeSafe turned" in home
-    assert "The site tries again in" in home
+    assert "The next try is in" in home
+    assert refused.duel["verdict"]["text"].endswith("The site will try again by itself.")
     assert f'data-posts="{refused.path}/retry"' in home
 
     def try_again():
@@ -142,6 +146,14 @@ def test_a_duel_against_jev_says_where_it_counts(ada, jev):
 
 def test_the_move_cap_is_shown_before_a_daily_starts(ada):
     assert "from your first move, and 256 moves" in words_of(ada.client, "/daily")
+
+
+@pytest.mark.usefixtures("dailies_to_8192", "pass_days")
+def test_a_daily_that_meets_the_cap_says_so(ada):
+    with on_known_tiles():
+        duel = Duel.objects.get(pk=ada.start(daily="today")["id"])
+    ada.slide(way_to(BoardStatus.MOVE_CAP, duel))
+    assert "in 256 moves. The board ran out of moves." in ada.finish()["verdict"]["text"]
 
 
 @pytest.mark.parametrize(

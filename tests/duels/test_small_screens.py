@@ -83,6 +83,9 @@ def test_a_board_and_its_verdict_show_whole_and_in_their_own_colours(start_site,
         check_boards(page, site, paths)
 
     check_boards(page := phone(viewport={"width": 568, "height": 260}), site, paths)
+    expect_whole(page, "#next")
+    page.goto(f"{site.url}/duels/{ended}")
+    expect_whole(page, "#result-verdict", "#rematch")
     page.goto(f"{site.url}/duels/{ended}/replay")
     page.locator(".boards").evaluate("boards => boards.scrollIntoView()")
     expect_whole(page, "#board-0:has(.tile)", "#board-1", "#play")

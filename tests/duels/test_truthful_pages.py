@@ -180,7 +180,7 @@ def test_taking_the_win_says_what_it_costs_and_the_cap_is_in_view(site, new_page
     ada.start("friend")
     ada.post("share")
     (spectator := new_page()).goto(f"{site.url}/duels/{ada.duel['id']}")
-    expect(spectator.locator("#lead")).to_have_text("The highest score leads")
+    expect(spectator.locator("#lead")).to_have_text("Not accepted yet")
 
 
 @pytest.mark.parametrize("is_too_old", [False, True])

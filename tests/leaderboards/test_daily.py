@@ -83,6 +83,7 @@ def test_a_servers_board_has_its_members_and_is_theirs_to_see(discord):
     assert bo.client.get(f"/daily?server={GUILD}").status_code == 404
 
 
+@pytest.mark.usefixtures("dailies_to_8192")
 def test_the_share_text_has_the_number_and_the_climb_and_no_tile(ada, pass_days):
     ada.finish()
     pass_days(1)

@@ -73,10 +73,10 @@ def test_a_stranger_sees_only_its_rating(ada, bo, monkeypatch):
 
 
 def test_a_racer_from_the_same_server_sees_its_player(ada, bo, pass_days):
-    join_server("1", ada.player, bo.player)
+    join_server("1", ada.player, bo.player, cy := person("Cy"))
     assert len(naming(bo.client, ada, bo)) == 8  # All but Watch.
-    bo.post("share")
-    assert naming(Client(), ada, bo) == set()
+    bo.post("share", visibility="listed")
+    assert naming(Client(), ada, bo) == naming(Browser(cy).client, ada, bo) == set()
     pass_days(91)
     assert naming(Browser(bo.player).client, ada, bo) == set()
 
@@ -101,8 +101,9 @@ def test_it_is_said_wherever_a_seat_can_be_taken(ada):
     for path in ("/", "/play", "/leaderboards/ratings"):
         page = ada.client.get(path).text
         assert 'value="anyone"' in page
-        assert "your name only for those in your Discord servers" in page
+        assert "Only a racer from one of your Discord servers sees your name" in page
     assert "race a recording of your run" in Client().get("/privacy").text
+    assert "could then tell that it was yours" in ada.client.get(f"/duels/{ada.duel['id']}").text
 
 
 @pytest.mark.parametrize(("choice", "then"), [("link", "private"), ("listed", "link")])

@@ -19,6 +19,7 @@ export function display(duel, alert) {
   const isPaused = Boolean(duel.opponent?.paused);
   for (const id of sidesOf(duel)) displaySide(id, duel[id], duel);
   displayRace(duel);
+  if (isFriendly) document.title = `${words.matchup(duel)} · Tile Arcade`; // A friend comes later, and may go.
 
   write("note-text", alert || words.situation(duel));
   byId("note").classList.toggle("urgent", Boolean(alert || isPaused));

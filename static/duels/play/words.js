@@ -34,9 +34,12 @@ export const isInHeat = (duel) => duel.opponent === null;
 export const hasResult = (duel) => isOver(duel) || (isInHeat(duel) && !isPlaying(duel.you));
 export const isSettled = (duel) => Boolean(duel.verdict) && !["your_move", "waiting"].includes(duel.verdict.kind);
 
+export const matchup = ({ you, opponent }) => gettext("%(name)s against %(rival)s", { name: you.name, rival: opponent.name });
+
 export function lead(duel) {
+  if (duel.status === "waiting") return gettext("Not accepted yet");
   if (duel.goal) return gettext("Race to %(goal)s", { goal: duel.goal });
-  if (isInHeat(duel) || !duel.opponent.source) return gettext("The highest score leads");
+  if (isInHeat(duel)) return gettext("The highest score leads");
   if (isSettled(duel)) return duel.headline;
   const margin = duel.you.score - duel.opponent.score;
   if (margin === 0) return gettext("Tied");
@@ -52,7 +55,7 @@ export function movesLeft(duel) {
   const left = duel.moves - (isPlaying(you) ? you : (opponent ?? you)).round;
   if (wasNeverPlayed(duel)) return gettext("Never played");
   if (isOver(duel)) return ngettext("Over after %(count)s move", "Over after %(count)s moves", Math.max(you.round, opponent?.round ?? 0));
-  if (duel.goal && !isPlaying(you)) return ngettext("%(count)s move made", "%(count)s moves made", you.round);
+  if ((duel.goal || isPlayer(duel)) && !isPlaying(you)) return ngettext("%(count)s move made", "%(count)s moves made", you.round);
   if (duel.goal && left > FEW_MOVES) return ngettext("%(made)s of %(count)s move", "%(made)s of %(count)s moves", duel.moves, { made: you.round });
   return ngettext("%(count)s move left", "%(count)s moves left", left);
 }
