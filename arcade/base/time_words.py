@@ -27,6 +27,7 @@ WORDS = {
         minutes: m, min, mins, minute, minutes | hours: hour, hours | days: d, day, days
         weeks: week, weeks | 1 weeks: a week | 1 hours: an hour | 30 minutes: half an hour, 1/2 hour
         half: half, a half | quarter: quarter, a quarter | past: past
+        quarter before: quarter to, a quarter to
     """,
     "es": """
         now: ahora, ahora mismo, ya | in: en, dentro de | and: y | at: a, a la, a las
@@ -36,6 +37,7 @@ WORDS = {
         afternoon: tarde, por la tarde, en la tarde | night: noche, por la noche, en la noche
         midnight: medianoche | h: hs, hora, horas | minutes: minuto, minutos | days: días
         weeks: semana, semanas | half: media | quarter: cuarto | 30 minutes: media hora
+        less: menos
     """,
     "fr": """
         now: maintenant, tout de suite | in: dans | and: et | at: à | the: le, de, du | th: er
@@ -43,7 +45,7 @@ WORDS = {
         ahead2: après-demain | morning: matin | afternoon: après-midi, l'après-midi
         night: soir, nuit | noon: midi | midnight: minuit | h: heure, heures | days: jour, jours
         weeks: semaine, semaines | half: demie | quarter: quart | 30 minutes: une demi-heure
-        ahead0 afternoon: cet après-midi | 15 minutes: un quart d'heure
+        ahead0 afternoon: cet après-midi | 15 minutes: un quart d'heure | less: moins, moins le
     """,
     "pt-br": """
         now: agora, agora mesmo, já | in: em, daqui, daqui a | and: e | at: à, às, ao
@@ -52,6 +54,8 @@ WORDS = {
         morning: manhã, madrugada | afternoon: tarde | night: noite | noon: meio-dia
         midnight: meia-noite | h: hs, hora, horas | minutes: minuto, minutos | days: dias
         weeks: semana, semanas | half: meia | 30 minutes: meia hora
+        weekday0: 2ª feira | weekday1: 3ª feira | weekday2: 4ª feira | weekday3: 5ª feira
+        weekday4: 6ª feira
     """,
     "zh-hans": """
         now: 现在, 马上, 立即 | later: 后, 以后, 之后 | this: 这, 这个, 本 | next: 下, 下个
@@ -60,7 +64,8 @@ WORDS = {
         midnight: 午夜, 半夜 | oclock: 点, 点钟, 点整, 时 | half: 半 | minutes: 分, 分钟
         hours: 小时, 个小时 | 30 minutes: 半小时, 半个小时 | days: 天 | weeks: 周 | th: 号, 日
         year: 年 | clock: 时间 | weekday6: 周天, 星期天 | 0: 零 | 2: 两
-        ahead3: 大后天 | 90 minutes: 一个半小时, 1个半小时 | quarter: 一刻
+        ahead3: 大后天 | 90 minutes: 一个半小时, 1个半小时 | quarter: 一刻 | weekday0: 周1
+        weekday1: 周2 | weekday2: 周3 | weekday3: 周4 | weekday4: 周5 | weekday5: 周6
     """,
 }
 CHINESE_UNITS = ["", *"一二三四五六七八九"]

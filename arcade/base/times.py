@@ -112,7 +112,7 @@ def _zones(name: str, home: str, language: str) -> list[str]:
     fitting = zones.named(name, language)
     if home in fitting and "UTC" not in fitting:  # `GMT` may be meant literally, even in London.
         return [home]
-    return [home, *fitting] if home and name in zones.letters_of(home) else fitting
+    return [home, *fitting] if home and name in zones.local_names(home) else fitting
 
 
 def _moments(said: Said, now: datetime, named: list[str], home: str) -> list[datetime]:

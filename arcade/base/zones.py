@@ -64,6 +64,7 @@ BY_LANGUAGE = {
     "pt-br": "America/Sao_Paulo",
     "zh-hans": "Asia/Shanghai",
 }
+AUSTRALIAN = {"aest": ("eastern", "est", "edt"), "acst": ("central", "cst", "cdt")}
 WORLD = "001"  # Babel's country for a zone that has none.
 OFFSET = re.compile(
     r"(?P<etc>etc / )?(?:utc|gmt)(?P<sign>[+-])(?P<hours>\d\d?):?(?P<minutes>[0-5]\d)?"
@@ -104,8 +105,10 @@ def label(zone: str) -> str:
     return str(timezone(_offsets(zone)[0])) if zone.startswith("Etc/") else zone
 
 
-def letters_of(zone: str) -> set[str]:
-    return {(each.tzname() or "").lower() for each in _seasons(zone)}
+def local_names(zone: str) -> set[str]:
+    """What those who live in it may call it, whatever that means elsewhere."""
+    letters = {(each.tzname() or "").lower() for each in _seasons(zone)}
+    return letters.union(*(AUSTRALIAN.get(each, ()) for each in letters))
 
 
 def _offsets_in(name: str) -> list[timedelta]:

@@ -1,4 +1,4 @@
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from django import template
 from django.utils import timezone
@@ -17,6 +17,7 @@ register.filter(retold)
 
 @register.filter
 def countdown(moment: datetime) -> SafeString:
-    """`countdown.js` keeps it true."""
+    """`countdown.js` keeps it true. Its last seconds still count as a minute."""
+    now = min(timezone.now(), moment - timedelta(minutes=1))
     face = '<time data-countdown datetime="{}">{}</time>'
-    return format_html(face, moment.isoformat(), timeuntil(moment, timezone.now()))
+    return format_html(face, moment.isoformat(), timeuntil(moment, now))

@@ -1,4 +1,4 @@
-// Keeps each <time data-countdown> as Django's `timeuntil` would write it now. What is marked
+// Keeps each <time data-countdown> as the `countdown` filter would write it now. What is marked
 // `data-until` or `data-from` is shown only before or after that moment.
 import { ngettext, pgettext } from "./language.js";
 import { knowTime, msUntil } from "./time.js";
@@ -23,10 +23,9 @@ function inWords(minutes) {
   });
   const first = parts.findIndex(Boolean);
   const largest = parts.slice(first, first + 2).filter(Boolean);
-  const shown = largest.length ? largest : [UNITS.at(-1)[1](0)];
   // Translators: Between the parts of a time, as in "2 hours, 5 minutes".
   const comma = pgettext("duration", ", ");
-  return shown.map((part) => part.replaceAll(" ", "\u00a0")).join(comma);
+  return largest.map((part) => part.replaceAll(" ", "\u00a0")).join(comma);
 }
 
 /** @param {(minutes: number) => void} [onTick] Hears each countdown's whole minutes. */
@@ -45,7 +44,7 @@ export function countDown(onTick) {
       part.hidden = from ? !hasCome : hasCome;
     }
     for (const face of faces) {
-      const minutes = Math.max(0, Math.floor(msUntil(face.dateTime) / 60_000));
+      const minutes = Math.max(1, Math.floor(msUntil(face.dateTime) / 60_000));
       face.textContent = inWords(minutes);
       onTick?.(minutes);
     }

@@ -20,7 +20,9 @@ CERTAIN = {
     "in 20h|20 hours": "01-01 08:00",
     "8pm|8 P.M.|20:00|２０：００|at 20|8 tonight|tonight at 8|this evening at 8": "12-31 19:00",
     "thursday 20:00|8pm Berlin|8 o'clock in the evening|today @ 8pm|8pm Barcelona": "12-31 19:00",
-    "20:30 CET|830pm|8.30pm|20.30|20:30 (Berlin time)|20:30 UTC+1": "12-31 19:30",
+    "20:30 CET|830pm|8 30 pm|8.30pm|20.30|20:30 (Berlin time)|20:30 UTC+1": "12-31 19:30",
+    "quarter to 9pm|a quarter to 9 tonight": "12-31 19:45",
+    "tomorrow quarter to 1pm": "01-01 11:45",
     "08:30am|8:30am": "01-01 07:30",
     "midnight|tonight at 12|tonight at midnight|12am|24:00|00:00": "12-31 23:00",
     "tomorrow noon|tomorrow 12pm|12 noon on friday": "01-01 11:00",
@@ -76,7 +78,7 @@ def test_what_leaves_one_moment_is_certain(typed, meant):
         ("tomorrow morning", "01-01 09:00?"),
         ("in 2 days", "01-02 19:00?"),
         ("in 30 mins please", "12-31 12:30?"),
-        ("quarter to 9pm", "12-31 20:00?"),
+        ("ten to 9pm", "12-31 20:00?"),
         ("8pm christmas", "12-31 19:00?"),
         ("8pm (not friday)", "01-01 19:00?"),
         ("8pm (Fri 2027-01-08 21:00 Europe/Berlin)", "12-31 19:00?"),
@@ -114,6 +116,7 @@ def test_letters_that_name_several_zones_are_first_the_servers_own():
     assert in_utc("8pm IST", home="Asia/Kolkata") == "12-31 14:30"
     assert in_utc("9pm CST", home="Asia/Shanghai") == "12-31 13:00"
     assert in_utc("9pm PST", home="Asia/Manila") == "12-31 13:00, 01-01 05:00?"
+    assert in_utc("8pm EST", home="Australia/Sydney") == "01-01 09:00, 01-01 01:00?"
     summer = datetime(2027, 7, 1, 12, tzinfo=UTC)
     assert in_utc("8pm GMT", summer, "Europe/London") == "07-01 19:00, 07-01 20:00?"
 

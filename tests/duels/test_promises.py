@@ -14,6 +14,7 @@ from arcade.operations import erasure
 from duels import tasks
 from duels.game.rules.formats import BoardStatus
 from duels.models import Duel
+from duels.templatetags.duel_words import countdown
 from leaderboards.scores import reading
 from tests.duels.pages import way_to
 from tests.duels.players import (
@@ -192,3 +193,8 @@ def test_a_result_that_leaves_its_board_has_no_rank(ada):
     assert rank_of(second)["rank"] == 1
     ada.post("share", visibility="private")
     assert (rank_of(first)["rank"], rank_of(second)) == (1, None)
+
+
+def test_a_countdown_ends_on_one_minute():
+    soon = timezone.now() + timedelta(seconds=20)
+    assert ">1\u00a0minute<" in countdown(soon)

@@ -43,6 +43,7 @@ SAID = {
         "fr": "vendredi 20h30|demain à 20 h 30|demain soir 20h30",
         "zh-hans": "周五20:30|星期五晚上8点半|明晚八点半|明天 20:30|礼拜五20点30分",
     },
+    "20:45": {"es": "a las 9 menos cuarto de la noche", "fr": "21h moins le quart"},
     "Saturday 9am": {
         "es": "sábado a las 9 de la mañana|el sábado por la mañana a las nueve|pasado mañana 9am",
         "pt-br": "sábado 9h da manhã|sábado de manhã às 9|depois de amanhã às 9 da manhã",
@@ -88,8 +89,8 @@ SAID = {
     },
     "Friday 20:00": {
         "es": "viernes a las 8 de la noche|mañana 20hs",
-        "pt-br": "sexta 20h|amanhã às 20hrs",
-        "zh-hans": "周五晚上8点",
+        "pt-br": "sexta 20h|6ª feira às 20h|amanhã às 20hrs",
+        "zh-hans": "周五晚上8点|周5晚上8点",
     },
     "11pm": {
         "es": "11 de la noche",
@@ -122,7 +123,7 @@ def test_it_means_what_its_english_does(language, typed, english):
         ("fr", "1h30", "12-31 13:30, 12-31 12:30, 01-01 00:30?"),
         ("fr", "dans 2 jours 20h", "01-02 19:00, 01-03 08:00?"),
         ("fr", "vendredi prochain à 20h30", "01-08 19:30, 01-01 19:30?"),
-        ("fr", "21h moins le quart", "12-31 20:00?"),
+        ("fr", "21h moins quelque chose", "12-31 20:00?"),
         ("fr", "24h", "12-31 23:00, 01-01 12:00?"),
         ("es", "domingo 12 de la mañana", "01-03 11:00, 01-02 23:00?"),
         ("es", "mañana por la mañana", "01-01 09:00?"),
