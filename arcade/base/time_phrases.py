@@ -25,14 +25,15 @@ PARTS_OF_AN_HOUR = {"half": "30", "quarter": "15"}
 
 # These patterns are of the meanings in `time_words`, so they serve every language.
 HOUR, DAY, YEAR = r"(?P<hour>\d\d?)", r"(?P<day>\d\d?)", r"(?P<year>20\d\d)"
-PLAIN_MINUTE = r"(?P<minute>00|1[3-9]|[2-5]\d)"  # Which no month or hour could be.
+# It leaves out 01 to 12, which could be a month, as in `8.10`, or an hour, as in `Jan 8 10 pm`.
+PLAIN_MINUTE = r"(?P<minute>00|1[3-9]|[2-5]\d)"
 PERIOD = "|".join(PERIODS)
 NO_DAY = r"(?! th| (the )?month)"
 CLOCKS = (
     rf"{HOUR}:(?P<minute>\d\d)(:00)?( h| oclock)?",
     rf"(?P<minute>\d\d?|half|quarter) past {HOUR}",
-    rf"(?P<early>quarter) before {HOUR}",
-    rf"{HOUR}( h)? less (?P<early>5|10|2[05]|quarter)",
+    rf"(?P<minute>quarter) (?P<early>before) {HOUR}",
+    rf"{HOUR}( h)? (?P<early>less) (?P<minute>5|10|2[05]|quarter)",
     rf"{HOUR} (h|oclock)( (and )?(?P<minute>\d\d|half|quarter)( minutes)?{NO_DAY}(?! h ))?",
     rf"{HOUR} and (?P<minute>half|quarter)",
     rf"{HOUR} {PLAIN_MINUTE}(?= [ap]m)",
@@ -175,7 +176,7 @@ def _take_day(words: Words, said: Said) -> None:
 
 
 def _set_clock(said: Said, clock: dict[str, str], periods: set[str], *, is_iso: bool) -> None:
-    digits, minute = clock.get("hour", ""), clock.get("minute", clock.get("early", "0"))
+    digits, minute = clock.get("hour", ""), clock.get("minute", "0")
     hour, said.minute = int(digits or 0), int(PARTS_OF_AN_HOUR.get(minute, minute))
     said.minute *= -1 if "early" in clock else 1
     is_late = bool(periods & {"night", "midnight"}) or hour == 24

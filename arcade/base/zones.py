@@ -64,6 +64,7 @@ BY_LANGUAGE = {
     "pt-br": "America/Sao_Paulo",
     "zh-hans": "Asia/Shanghai",
 }
+# Australians call their own zones by names that elsewhere mean America's.
 AUSTRALIAN = {"aest": ("eastern", "est", "edt"), "acst": ("central", "cst", "cdt")}
 WORLD = "001"  # Babel's country for a zone that has none.
 OFFSET = re.compile(
