@@ -141,11 +141,11 @@ CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 # Django
 
 INSTALLED_APPS = [
-    "leaderboards",
+    "duels",
     "duels.heats",
+    "leaderboards",
     "leaderboards.ratings.pairing",
     "leaderboards.seasons",
-    "duels",
     "duels.learn",
     "duels.review",
     "duels.solo",

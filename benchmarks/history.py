@@ -28,6 +28,7 @@ from django.utils import timezone
 from benchmarks.site import throwaway_site  # isort: split
 
 from arcade.accounts.models import Player
+from arcade.accounts.personal_data import EXPIRIES
 from arcade.base.background import SCHEDULE, app
 from arcade.discord.commands import COMMANDS
 from arcade.operations import retention
@@ -126,13 +127,13 @@ def chores(club: Community) -> Iterator[tuple[str, Work]]:
     app.loader.import_default_modules()
     for name in SCHEDULE:
         yield name, app.tasks[name]
-    for kind in retention.KINDS:
+    for kind in EXPIRIES:
         yield f"Retention finds a batch of {kind}", partial(find_a_batch, kind)
 
 
 def find_a_batch(kind: str) -> None:
     """After a week, when most of what it meets is kept."""
-    cutoffs = dict.fromkeys(retention.KINDS, timezone.now() - timedelta(days=7))
+    cutoffs = dict.fromkeys(EXPIRIES, timezone.now() - timedelta(days=7))
     retention.find(RetentionRun(), kind, cutoffs)
 
 

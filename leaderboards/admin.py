@@ -40,8 +40,6 @@ class ResultAdmin(ModelAdmin):
         return f"{result.median_move_ms} ms a move"
 
     def replay(self, result: Result) -> str:
-        if not result.replay_url:
-            return "Opens when its day is over."
         if not result.duel.is_public:
             return "Its player has made it private."
         return format_html('<a href="{}">Open the replay</a>', result.replay_url)

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from arcade.accounts.models import Player
 from arcade.discord.models import Channel
 from duels.game.rules.formats import SPRINT_LENGTH
-from duels.models import Duel, Ladder, today
+from duels.models import Duel, Ladder
 from duels.names import level_name
 from leaderboards.ratings.glicko import Strength
 
@@ -28,14 +28,13 @@ class Partition(models.Model):
     policy = models.CharField(max_length=40)
     model = models.CharField(max_length=40, blank=True)
     provider_host = models.CharField(max_length=253, blank=True)
-    day = models.CharField(max_length=10, blank=True)  # Text, as null would not be unique.
     last_result_at = models.DateTimeField(null=True)
     revision = models.PositiveBigIntegerField(default=0)  # Rises with what may be shown of it.
 
     class Meta:
         constraints = [
             models.UniqueConstraint(
-                *("ladder", "day", "level", "move_cap", "rules", "spawns", "policy", "model"),
+                *("ladder", "level", "move_cap", "rules", "spawns", "policy", "model"),
                 "provider_host",
                 name="one_partition_for_terms",
             )
@@ -45,7 +44,7 @@ class Partition(models.Model):
         host = self.provider_host
         via = _("via %(host)s") % {"host": host} if host not in ("", TYPESAFE_HOST) else ""
         length = _("sprint") if self.move_cap == SPRINT_LENGTH else _("full length")
-        terms = [self.day, level_name(self.level), length, self.model, via, self.policy, self.rules]
+        terms = [level_name(self.level), length, self.model, via, self.policy, self.rules]
         return " · ".join(filter(None, terms))
 
 
@@ -75,17 +74,13 @@ class Result(models.Model):
 
     @property
     def outcome(self) -> str:
-        """A daily's is its rank."""
-        if self.partition.day:
-            return ""
         if self.score == self.rival_score:
             return "draw"
         return "win" if self.score > self.rival_score else "loss"
 
     @property
     def replay_url(self) -> str:
-        is_open = self.partition.day < today().isoformat()
-        return f"/duels/{self.duel_id}/replay" if is_open else ""
+        return f"/duels/{self.duel_id}/replay"
 
 
 class ScoreBoard(models.Model):

@@ -1,4 +1,4 @@
-"""The boards follow these rows, however they were changed: by the admin, or by a cascade."""
+"""The leaderboards follow these rows, however they were changed: by the admin, or by a cascade."""
 
 from typing import Any
 
@@ -6,10 +6,11 @@ from django.db.models.signals import post_delete, post_save
 from django.dispatch import receiver
 
 from arcade.accounts.models import HiddenPlayer, Player
+from arcade.discord.models import Membership
 from leaderboards.models import Standing
 from leaderboards.ratings import ledger
 from leaderboards.scores import standings
-from leaderboards.seasons import posts
+from leaderboards.seasons import actions, counting, posts
 
 
 @receiver(post_delete, sender=Standing)
@@ -27,6 +28,14 @@ def follow_bans_and_choices(
         _follow_moderation(instance)
     elif "lists_practice" in update_fields:
         standings.refresh(instance)
+    elif "named_in_posts" in update_fields:
+        posts.revise_about(instance)
+
+
+@receiver(post_save, sender=Membership)
+def follow_joining(instance: Membership, raw: bool, **kwargs: Any) -> None:
+    if not raw:
+        actions.enter_those_still_on(instance.player)
 
 
 @receiver([post_save, post_delete], sender=HiddenPlayer)
@@ -38,4 +47,5 @@ def follow_hiding(instance: HiddenPlayer, raw: bool = False, **kwargs: Any) -> N
 def _follow_moderation(player: Player) -> None:
     standings.refresh(player)
     ledger.follow_moderation(player)
+    counting.recount(player.finishes.all())
     posts.revise_about(player)

@@ -22,6 +22,7 @@ from leaderboards.ratings import boards as rating_boards
 from leaderboards.scores import reading
 from leaderboards.seasons import posts
 from leaderboards.seasons.posts import PODIUM, ROWS, line
+from leaderboards.seasons.table import table
 
 
 class Top(NamedTuple):
@@ -37,7 +38,7 @@ def daily_top(call: Call, most: int) -> Top:
 
 def season_top(call: Call, most: int) -> Top:
     server = call.channel.server
-    lines = posts.season_lines(server, today(), most)
+    lines = posts.season_lines(table(server, today()), most)
     return Top(
         _("%(month)s's season") % {"month": date_format(today(), "F")},
         lines,

@@ -18,7 +18,6 @@ from arcade.base.ranking import ranked_page
 from arcade.discord.models import Channel
 from blocks.models import Builder
 from duels.game.record.manifest import LEVELS
-from duels.heats import daily_board
 from duels.models import Heat, Ladder, today
 from duels.solo.models import Game
 from leaderboards.choices import Choice, RatingsChoice, read_choice
@@ -76,7 +75,7 @@ def _first_board_with_rows(viewer: Player | None) -> str | None:
             return reverse("leaderboards", query={"scope": scope})
         if not server_id and reading.liveliest(reading.main_ladder()):
             return None
-        if heat and daily_board.finishes_in(heat, server_id).exists():
+        if heat and heat.finishes.standing(server_id).exists():
             return reverse("daily", query={"server": server_id} if server_id else None)
     return None
 
@@ -138,10 +137,7 @@ def ratings_board(request: HttpRequest) -> HttpResponse:
 def board_of_duel(request: HttpRequest, duel_id: UUID) -> HttpResponse:
     """Leads a player from their result to their row, which a board shows on every page."""
     result = get_object_or_404(Result, duel=duel_id, player=caller_of(request))
-    partition = result.partition
-    if partition.day:
-        return redirect(reverse("daily", args=[partition.day], fragment="you"))
-    query = {"ladder": partition.ladder, "partition": partition.pk}
+    query = {"ladder": result.partition.ladder, "partition": result.partition_id}
     return redirect(reverse("leaderboards", query=query, fragment="you"))
 
 

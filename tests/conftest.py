@@ -27,7 +27,7 @@ from tests.site import EMBEDDED, ROOT, Site
 from tests.standins.discord import CHANNEL, GUILD, DiscordStandIn
 from tests.standins.jev import JevStandIn
 
-pytest.register_assert_rewrite("tests.upgrades.upgrading")
+pytest.register_assert_rewrite("tests.leaderboards.two_servers", "tests.upgrades.upgrading")
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis_settings.load_profile("seeded")
 expect.set_options(timeout=20_000)

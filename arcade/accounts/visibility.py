@@ -5,6 +5,7 @@ listed nowhere either, and has no pages.
 """
 
 from django.db.models import Q
+from django.utils.translation import gettext as _
 
 from arcade.accounts.models import HiddenPlayer, Player
 
@@ -16,6 +17,11 @@ def withheld(field: str) -> Q:
 
 def is_withheld(player: Player) -> bool:
     return not player.is_active or hasattr(player, "hidden")
+
+
+def nameless() -> Player:
+    """What is shown in a place whose player has been erased."""
+    return Player(name=_("A deleted player"))
 
 
 def withheld_ids() -> set[int]:

@@ -185,6 +185,7 @@ class Post(models.Model):
     due_at = models.DateTimeField(null=True, db_index=True)  # None while nothing is owed.
     unsure_since = models.DateTimeField(null=True)  # A sending may or may not have arrived.
     message_id = models.CharField(max_length=20, blank=True)
+    digest = models.CharField(max_length=64, blank=True)  # Of what Discord has.
     problem = models.CharField(max_length=200, blank=True)
 
     class Meta:

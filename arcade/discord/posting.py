@@ -5,10 +5,12 @@ Discord drops a repeat with the same nonce for a few minutes. A sending whose fa
 repeated only within that time: after a long crash, a post is lost rather than doubled.
 """
 
+import json
 import logging
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import timedelta
+from functools import partial
 from hashlib import sha256
 
 from django.db.models import F, Q, QuerySet, Value
@@ -26,15 +28,14 @@ from arcade.discord.people import printable
 
 logger = logging.getLogger(__name__)
 
-MOST_A_DAY = 5  # Of results, and again of calls to a night, so that neither crowds the other out.
-CALLS = ("invitation", "reminder")
-MOST_A_SWEEP = 20  # And one a server, which keeps well inside Discord's rates.
+MOST_WRITTEN, MOST_SENT = 100, 20  # In a sweep. One is sent a server, well inside Discord's rates.
 NONCE_LASTS = timedelta(minutes=2)
 RETRY_AFTER = timedelta(seconds=30)
 BAD_TOKEN_WAIT = timedelta(hours=1)  # Discord bans an address that keeps being refused.
 STALE_AFTER = timedelta(hours=12)
 POSTS_KEPT_FOR = timedelta(days=30)  # And so for how long one can be put right.
 UNKNOWN_MESSAGE, TAKES_NO_MESSAGES = 10008, 50008
+THREAD_IS_SHUT = (50083, 160005)  # Archived, and locked.
 STOPPED_BY = {  # By whether the bot is barred, and whether from a thread.
     (True, False): english("The bot may not post in %(verbatim)s."),
     (True, True): english("The bot may not post in its thread in %(verbatim)s."),
@@ -50,32 +51,32 @@ def writes(kind: str) -> Callable[[Writer], Writer]:
     return lambda writer: WRITERS.setdefault(kind, writer)
 
 
-def owe(server: Server, kind: str, subject: str, *, edits: bool = False) -> None:
-    """Post once. With `edits`, each later call brings that one message up to date."""
-    now, posts = timezone.now(), server.posts.filter(kind=kind, subject=subject)
-    if not server.posts_to or (edits and posts.update(revision=F("revision") + 1, due_at=now)):
-        return
-    alike = Q(kind__in=CALLS) if kind in CALLS else ~Q(kind__in=CALLS)
-    if server.posts.filter(alike, made_at__date=now.date()).count() < MOST_A_DAY:
-        place = {"channel": server.posts_to, "thread": server.posts_to_thread}
+def owe(server: Server, kind: str, subject: str) -> None:
+    """Post once, if posts are on."""
+    if server.posts_to:
+        now, place = timezone.now(), {"channel": server.posts_to, "thread": server.posts_to_thread}
         new = {**place, "made_at": now, "due_at": now}
         server.posts.get_or_create(kind=kind, subject=subject, defaults=new)
 
 
 def revise(posts: QuerySet[Post]) -> None:
-    """Have what was said, or is being said, written again. This never makes a new post."""
+    """Have what was said, or is being said, written again. Only a change reaches Discord."""
     said = posts.filter(Q(message_id__gt="") | Q(due_at__isnull=False))
     said.update(revision=F("revision") + 1, due_at=Coalesce("due_at", Value(timezone.now())))
 
 
 def send_due() -> None:
     due = Post.objects.filter(due_at__lte=timezone.now()).select_related("server", "channel")
-    oldest = {post.server_id: post for post in reversed(due.order_by("pk")[:MOST_A_SWEEP])}
-    for post in oldest.values():
-        if due.filter(pk=post.pk).update(due_at=timezone.now() + RETRY_AFTER):
+    called: set[str] = set()
+    news_first = due.alias(is_sent=~Q(message_id="")).order_by("is_sent", "pk")
+    for post in news_first[:MOST_WRITTEN]:
+        is_turn = post.server_id not in called and len(called) < MOST_SENT
+        if is_turn and due.filter(pk=post.pk).update(due_at=timezone.now() + RETRY_AFTER):
+            called.add(post.server_id)
             try:
                 with override(post.server.language):
-                    _send(post)
+                    if not _send(post):
+                        called.remove(post.server_id)
             except rest.DiscordError as error:
                 _handle_failure(post, error)
                 if error.status in (401, 429):
@@ -84,32 +85,55 @@ def send_due() -> None:
                 logger.exception("Could not write post %s.", post.pk)
 
 
-def _send(post: Post) -> None:
+def _send(post: Post) -> bool:
+    """Whether there was anything new to tell Discord."""
     now, row = timezone.now(), Post.objects.filter(pk=post.pk)
-    if problem := _why_not_to_send(post):
+    if not post.message_id and (problem := _why_not_to_send(post)):
         row.update(due_at=None, problem=problem)
-        return
+        return False
     message = WRITERS[post.kind](post.server, post.subject)
     if post.message_id and not message:
         message = public(_("These results were withdrawn."))["data"] | {"components": []}
-    if message:
+    digest = sha256(json.dumps(message).encode()).hexdigest()
+    if message and digest != post.digest:
         if post.thread or not post.channel.can_launch:
             leave_out_activity(message)
-        path = f"/channels/{post.thread or post.channel_id}/messages"
+        path = f"/channels/{post.thread or post.channel_id}"
         if post.message_id:
-            rest.call_as_bot("PATCH", f"{path}/{post.message_id}", attempts=1, json=message)
+            row.update(digest="")  # Until it is known which text Discord has.
+            _edit(path, post.message_id, message)
         else:
             row.update(unsure_since=post.unsure_since or now)
             key = f"{post.server_id} {post.kind} {post.subject}".encode()
             once = {"nonce": sha256(key).hexdigest()[:25], "enforce_nonce": True}
-            sent = rest.call_as_bot("POST", path, attempts=1, json=message | once)
+            sent = rest.call_as_bot("POST", f"{path}/messages", attempts=1, json=message | once)
             row.update(message_id=sent["id"], unsure_since=None)
             _learn_name(post.server)
             if post.unsure_since:  # Discord may have kept the earlier text, so an edit follows.
                 row.update(due_at=now)
-                return
+                return True
+        row.update(digest=digest)
     if not row.filter(revision=post.revision).update(due_at=None, problem=""):
         row.update(due_at=now)  # It was revised while it was being sent.
+    return bool(message) and digest != post.digest
+
+
+def _edit(channel: str, message_id: str, message: Json) -> None:
+    """An archived thread takes no edit. If it cannot be opened again, the post is deleted."""
+    call, path = partial(rest.call_as_bot, attempts=1), f"{channel}/messages/{message_id}"
+    try:
+        call("PATCH", path, json=message)
+        return
+    except rest.DiscordError as error:
+        if error.code not in THREAD_IS_SHUT:
+            raise
+    try:
+        call("PATCH", channel, json={"archived": False})
+        call("PATCH", path, json=message)
+    except rest.DiscordError as error:
+        if error.status not in (400, 403):
+            raise
+        call("DELETE", path)
 
 
 def _why_not_to_send(post: Post) -> str | None:
@@ -118,8 +142,7 @@ def _why_not_to_send(post: Post) -> str | None:
         return "Posts to this channel were turned off."
     if post.unsure_since and now - post.unsure_since > NONCE_LASTS:
         return "It may have arrived, so it was not sent again."
-    is_old_news = not post.message_id and now - post.made_at > STALE_AFTER
-    return "Discord was out of reach for too long." if is_old_news else None
+    return "Discord was out of reach for too long." if now - post.made_at > STALE_AFTER else None
 
 
 def _handle_failure(post: Post, error: rest.DiscordError) -> None:

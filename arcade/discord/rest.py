@@ -59,7 +59,7 @@ def call(
             )
         time.sleep(wait)
     try:
-        answer = reply.json()
+        answer = None if reply.status_code == 204 else reply.json()
     except ValueError:
         raise DiscordError(
             f"Discord answered {reply.status_code}, but not in JSON. It may be down, or blocking "

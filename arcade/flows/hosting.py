@@ -11,7 +11,7 @@ from duels.heats import nights, planning, running
 from duels.heats.models import Act, Member, Night
 from duels.heats.running import NotNow, lock_night
 from leaderboards.seasons import actions as seasons
-from leaderboards.seasons import finals, posts
+from leaderboards.seasons import counting, finals, posts
 
 
 @transaction.atomic
@@ -59,12 +59,11 @@ def end_as_staff(night_id: UUID) -> None:
 @transaction.atomic
 def reopen(night_id: UUID, by: Player | None) -> None:
     night = _lock_to_run(night_id, by)
-    ended_at = night.ended_at
     planning.check_is_only_final(night)
-    if by and ended_at:
+    if by and night.ended_at:
         planning.check_room(by, night.server)
     running.reopen(night)
-    seasons.recount_night(night, ended_at)
+    counting.count_night(night)
     _log(night, by, Act.Kind.REOPEN)
 
 
@@ -80,20 +79,22 @@ def set_weekly(night_id: UUID, by: Player | None, is_weekly: bool) -> None:
 @transaction.atomic
 def set_removed(night_id: UUID, by: Player | None, member_id: int, removed: bool) -> None:
     night = _lock_to_run(night_id, by)
-    if night.ended_at:
+    if removed and night.ended_at:
         raise NotNow(_("This night is over, so its podium stands."))
     if not (member := night.members.filter(pk=member_id).first()):
         raise NotFound(_("They are not at this night."))
-    if nights.set_removed(night, member, removed):
-        seasons.recount_night(night)
+    if night.server and member.player == by:
+        raise Forbidden(_("Choose someone other than yourself."))
+    if nights.set_removed(night, member, removed, by_staff=False):
+        counting.count_night(night)
         _log(night, by, Act.Kind.REMOVE if removed else Act.Kind.ADMIT, member.player)
 
 
 @transaction.atomic
 def remove_as_staff(member: Member, *, removed: bool = True) -> None:
-    """Or put them back. Staff may do either after the night too."""
-    if nights.set_removed(night := lock_night(member.night_id), member, removed):
-        seasons.recount_night(night)
+    """Or put them back. Staff may remove after the night too."""
+    if nights.set_removed(night := lock_night(member.night_id), member, removed, by_staff=True):
+        counting.count_night(night)
 
 
 def _lock_to_run(night_id: UUID, player: Player | None) -> Night:
@@ -118,9 +119,9 @@ def _cut_short(night: Night) -> bool:
 
 
 def _follow(night: Night) -> None:
-    seasons.count_night(night)
+    seasons.follow_night(night)
     if night.ended_at and (following := planning.plan_next(night)):
-        posts.invite_to(following)
+        posts.tell_of(following, "invitation")
 
 
 def _log(night: Night, by: Player | None, kind: Act.Kind, player: Player | None = None) -> None:

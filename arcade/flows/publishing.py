@@ -21,6 +21,9 @@ from duels.storage.saving import lock_duel
 from leaderboards.ratings import ledger
 from leaderboards.ratings.pairing import actions as pairing
 from leaderboards.scores import standings
+from leaderboards.seasons import actions as seasons
+from leaderboards.seasons import counting
+from leaderboards.seasons.models import CountedDay
 
 logger = logging.getLogger(__name__)
 
@@ -57,8 +60,12 @@ def _publish(duel: Duel, replay: stored.Findings) -> None:
         duel.ladder = ""  # This was its one chance, so no later choice may promise it a place.
     ledger.rate(duel)
     pairing.offer(duel, replay)
-    if results.record(duel, replay) and duel.day and not duel.listing_declined:
-        duel.visibility = Visibility.LISTED  # From the end of its day.
+    if finish := results.record(duel, replay):
+        seasons.enter(finish)
+        if duel.day and not duel.listing_declined:
+            duel.visibility = Visibility.LISTED  # From the end of its day.
+        if duel.day and CountedDay.objects.filter(day=duel.day).exists():  # It was verified late.
+            counting.recount(finish.heat.finishes.all())
     progress.record(duel)
 
 

@@ -9,18 +9,15 @@ from django.db import transaction
 from django.http import HttpRequest, HttpResponseRedirect
 from django.utils.translation import gettext as _
 
-from arcade.accounts import blocking, sanctions
+from arcade.accounts import sanctions
 from arcade.accounts.callers import SESSION_BACKEND
 from arcade.accounts.models import Player
+from arcade.accounts.personal_data import DECLARED
 from arcade.base.errors import Forbidden
 from arcade.discord.people import DiscordUser, player_for
 from arcade.discord.sign_in import Accounts, return_path
-from duels.actions import seating
 from duels.heats import nights
-from duels.learn import progress
 from duels.models import Duel
-from duels.review import climbs, deck
-from leaderboards.ratings.pairing import actions as pairing
 
 
 class SignIn(Accounts):
@@ -40,13 +37,9 @@ class SignIn(Accounts):
 def merge_guest(guest: Player, player: Player) -> None:
     lock_games_of(guest)
     sanctions.lock_each(guest, player)
-    nights.hand_over(guest, player)
-    pairing.withdraw(Duel.objects.of(guest))  # They are no longer in the guests' pool.
-    seating.hand_over(guest, player)
-    deck.hand_over(guest, player)
-    climbs.hand_over(guest, player)
-    progress.hand_over(guest, player)
-    blocking.hand_over(guest, player)
+    for declared in reversed(DECLARED):  # The duels last, since other steps go by their seats.
+        if declared.sign_in:
+            declared.sign_in(guest, player)
 
 
 def lock_games_of(player: Player) -> None:

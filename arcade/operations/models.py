@@ -67,11 +67,13 @@ class RetentionPolicy(SingletonModel):
     def __str__(self) -> str:
         return "Retention policy"
 
+    @classmethod
+    def kinds(cls) -> dict[str, StrOrPromise]:
+        periods = (each for each in cls._meta.fields if isinstance(each, models.SmallIntegerField))
+        return {each.name: each.verbose_name for each in periods}
+
     def periods(self) -> list[tuple[str, int | None]]:
-        kinds = (
-            each for each in self._meta.fields if isinstance(each, models.PositiveSmallIntegerField)
-        )
-        return [(str(kind.verbose_name), getattr(self, kind.name)) for kind in kinds]
+        return [(str(label), getattr(self, name)) for name, label in self.kinds().items()]
 
     @property
     def next_run_at(self) -> datetime | None:

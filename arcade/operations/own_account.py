@@ -15,6 +15,7 @@ from django.utils.translation import gettext as _
 from arcade.accounts.agents.actions import claims_of
 from arcade.accounts.callers import caller_of
 from arcade.accounts.models import Player
+from arcade.accounts.personal_data import DECLARED
 from arcade.base import passes
 from arcade.base.english import english
 from arcade.base.errors import Forbidden
@@ -22,9 +23,8 @@ from arcade.base.limits import Limit
 from arcade.base.progress import Progress
 from arcade.base.types import Json
 from arcade.operations import erasure
-from duels.heats.models import Night, Ruling
 from duels.models import Duel
-from duels.review import deck, jobs
+from duels.review import jobs
 from duels.review.models import Job, Timing
 from duels.viewing import downloads
 from duels.viewing.presence import Presence
@@ -32,6 +32,10 @@ from duels.viewing.secrecy import sight_of
 from duels.viewing.snapshots import snapshot
 
 DATA_DOWNLOADS = Limit(english("downloads of your data"), 10, 3600)
+ACCOUNT = (
+    *("name", "kind", "discord_id", "lists_practice", "named_in_posts"),
+    *("joined_at", "last_played_at", "last_login"),
+)
 
 
 def owner_of(request: HttpRequest) -> Player:
@@ -61,36 +65,13 @@ def files_of(player: Player, progress: Progress) -> Iterator[tuple[str, Iterator
     def as_file(name: str, content: object) -> tuple[str, Iterator[str]]:
         return name, iter([json.dumps(content, cls=DjangoJSONEncoder, indent=1)])
 
-    fields = (
-        "name",
-        "kind",
-        "discord_id",
-        "lists_practice",
-        "named_in_posts",
-        "joined_at",
-        "last_played_at",
-    )
-    account = {name: getattr(player, name) for name in (*fields, "last_login")}
-    launches = player.memberships.values(
-        "channel_id", "channel__server_id", "launched_at", "seen_at", "moderates_until"
-    )
-    yield as_file("account.json", account | claims_of(player) | {"launches": list(launches)})
-    yield as_file("results.json", list(player.results.values()))
-    ledger = player.rated_duels.order_by("pk").values(
-        "duel_id", "rated_at", "outcome", "refunded", "value_before", "value_after"
-    )
-    yield as_file("ratings.json", list(ledger))
-    yield as_file("heats.json", list(player.finishes.values()))
-    yield as_file("seasons.json", list(player.awards.values()))
-    yield as_file("nights.json", list(player.nights.values()))
-    made = Night.objects.filter(maker=player)
-    yield as_file("nights-made.json", list(made.values("id", "title", "planned_at", "time_zone")))
-    yield as_file("moderation.json", _moderation_of(player))
-    yield as_file("deck.json", deck.cards_of(player))
-    yield as_file("climbs.json", list(player.climbs.order_by("ended_at").values()))
-    peaks = player.ascents.order_by("goal").values("goal", "stars", "furthest", "furthest_in")
-    lessons = player.lessons.values_list("name", flat=True)
-    yield as_file("learn.json", {"peaks": list(peaks), "lessons": list(lessons)})
+    account = {name: getattr(player, name) for name in ACCOUNT} | claims_of(player)
+    files: Json = {"account": account}
+    for declared in DECLARED:
+        for place, read in (declared.download or {}).items():
+            (name, part), content = place.partition(".")[::2], read(declared.rows_of(player))
+            files[name] = files.get(name, {}) | {part: content} if part else content
+    yield from (as_file(f"{name}.json", content) for name, content in files.items())
     duel_ids = list(Duel.objects.of(player).values_list("pk", flat=True))
     for duel_id in progress.through(english("Gathering your duels"), duel_ids, len(duel_ids)):
         if (duel := Duel.objects.filter(pk=duel_id).first()) is None:
@@ -100,20 +81,6 @@ def files_of(player: Player, progress: Progress) -> Iterator[tuple[str, Iterator
         yield as_file(f"duels/{duel.id}.json", snapshot(duel, player, Presence()) | own)
         if not duel.is_embargoed:
             yield f"bundles/{duel.id}.json", downloads.bundle_text(sight_of(duel, player))
-
-
-def _moderation_of(player: Player) -> Json:
-    """What they did and what was done to them, less who did it and who reported them."""
-    act = ("server", "kind", "at", "night", "finish")
-    rulings = Ruling.objects.filter(finish__player=player)
-    return {
-        "blocked": [str(block) for block in player.blocks.select_related("blocked")],
-        "reports_made": list(player.reports.values("finish", "reason", "made_at")),
-        "excluded_from": list(player.exclusions.values_list("server", flat=True)),
-        "rulings": list(rulings.values("finish", "server", "stands")),
-        "measures_against_you": list(player.measures.values(*act)),
-        "your_measures": list(player.acts.values(*act)),
-    }
 
 
 def delete_account(request: HttpRequest) -> HttpResponse:

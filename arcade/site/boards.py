@@ -45,20 +45,19 @@ class SeasonPage(BaseModel):
 def read_daily(
     request: HttpRequest, day: date | None = None, page: int = Query(1, ge=1)
 ) -> DailyPage:
-    """A day's Summit, or else today's."""
+    """A day's, or else today's."""
     if not (heat := Heat.objects.filter(day=day or today()).first()):
         return DailyPage(rows=[], next=None)
     board = daily_board.read_board(heat, None, None, str(page))
     rows = [
         DailyRow(
             rank=row.rank,
-            name=row.finish.player.name,
+            name=row.finish.name,
             ending=row.finish.ending,
             moves=row.finish.moves,
             score=row.finish.score,
         )
         for row in board.rows
-        if row.finish.player
     ]
     return DailyPage(rows=rows, next=page + 1 if board.page.has_next() else None)
 
@@ -73,6 +72,5 @@ def read_season(
     rows = [
         SeasonRow(rank=line.rank, name=line.player.name, points=line.points)
         for line in table.with_players(shown)
-        if line.player
     ]
     return SeasonPage(rows=rows, next=page + 1 if shown.has_next() else None)

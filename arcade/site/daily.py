@@ -1,5 +1,3 @@
-"""The daily's page. Days from before Summit keep their score boards."""
-
 from datetime import date, timedelta
 
 from django.http import HttpRequest, HttpResponse
@@ -17,8 +15,6 @@ from duels.heats.daily import for_day, number_of, was_played_before_erasure
 from duels.models import Duel, today
 from duels.viewing.secrecy import sight_of
 from duels.viewing.verdicts import verdict_of
-from leaderboards.choices import Choice, read_choice
-from leaderboards.scores import reading
 from leaderboards.views import community
 
 LATE_START = timedelta(minutes=10)
@@ -35,10 +31,11 @@ class DayConverter:
 def daily_page(request: HttpRequest, day: date | None = None) -> HttpResponse:
     viewer, day = caller_of(request), day or today()
     heat, is_today = for_day(day), day == today()
-    servers = Server.objects.of(viewer).in_bulk() if viewer else {}
+    servers = Server.objects.of(viewer).in_bulk() if viewer and heat.goal else {}
     if (server_id := request.GET.get("server") or None) and server_id not in servers:
         raise NotFound(_("That board is shown to the server's members."))
     attempt = viewer and Duel.objects.attempt_at(day, viewer)
+    finish = viewer and heat.finishes.filter(player=viewer).first()
     is_open = heat.is_over and heat.sealed_seed
     context = {
         **community(viewer, f"server/{server_id}" if server_id else "world"),
@@ -52,15 +49,7 @@ def daily_page(request: HttpRequest, day: date | None = None) -> HttpResponse:
         "has_played": attempt or (is_today and viewer and was_played_before_erasure(viewer)),
         "streak": daily_board.streak_of(viewer) if viewer else 0,
         "past_days": [today() - timedelta(days=back + 1) for back in range(PAST_DAYS_LISTED)],
-    }
-    if not heat.goal:
-        start = read_choice(request, Choice).start
-        board = reading.read_page(reading.daily_partition(day), viewer=viewer, start=start)
-        return render(request, "heats/daily.html", context | {"board": board})
-
-    finish = viewer and heat.finishes.filter(player=viewer).first()
-    context |= {
-        "number": number_of(day),
+        "number": heat.goal and number_of(day),
         "servers": servers.values(),
         "struck_in": finish and [each.server for each in finish.rulings.filter(stands=False)],
         "share_text": finish and daily_board.share_text(finish),

@@ -130,15 +130,15 @@ def _members(server: Server) -> QuerySet[Any]:
 
 
 def _people(server: Server) -> QuerySet[Player]:
-    """Its members, and the visitors at its nights."""
+    """Its members, past ones too, and the visitors at its nights."""
     at_nights = Member.objects.filter(player=OuterRef("pk"), night__channel__server=server)
-    is_known = Exists(_members(server).filter(player=OuterRef("pk"))) | Exists(at_nights)
-    return Player.objects.filter(is_known, is_active=True, hidden=None)
+    joined = Membership.objects.filter(player=OuterRef("pk"), channel__server=server)
+    return Player.objects.filter(Exists(joined) | Exists(at_nights), is_active=True, hidden=None)
 
 
 def _results(server: Server) -> QuerySet[Finish]:
     """Those of its nights, and its members' dailies."""
-    in_daily = Q(member=None) & Exists(_members(server).filter(player=OuterRef("player")))
+    in_daily = Exists(server.awards.filter(finish=OuterRef("pk")))
     results = Finish.objects.filter(in_daily | Q(member__night__channel__server=server))
     return results.filter(struck_because="").exclude(withheld("player"))
 
@@ -166,7 +166,7 @@ def _overview(server: Server, request: HttpRequest) -> dict[str, Any]:
     now, search = timezone.now(), one_line(request.GET.get("name", ""))
     nights = _nights(server).filter(Q(ended_at=None) | Q(planned_at__gt=now - timedelta(days=1)))
     nights = nights.annotate(joined=Count("members", filter=Q(members__left=False)))
-    held = Finish.objects.filter(held_for__gt="", heat__ends_at__gt=now - LOOKS_BACK)
+    held = Finish.objects.filter(held_for__gt="", allowed=False, heat__ends_at__gt=now - LOOKS_BACK)
     reported = _reports(server).filter(made_at__gt=now - LOOKS_BACK)
     keys = {*held.values_list("pk", flat=True), *reported.values_list("finish", flat=True)}
     is_ruled = Exists(Ruling.objects.filter(finish=OuterRef("pk"), server=server))
@@ -180,8 +180,10 @@ def _overview(server: Server, request: HttpRequest) -> dict[str, Any]:
     acts = server.acts.select_related(
         "by__hidden", "player__hidden", "night", "finish__heat"
     ).order_by("-pk")
+    ruled_out = _results(server).filter(rulings__server=server, player=None)
     return {
         "server": server,
+        "nameless": _described(server, ruled_out)[:MOST_LISTED],
         "doubted": _described(server, doubted)[:MOST_LISTED],
         "nights": [
             (night, night.latest_heat(), running.may_take_back_start(night), may_reopen)

@@ -48,13 +48,6 @@ def decline(duel_id: UUID, player: Player | None) -> None:
         settle(duel)
 
 
-def call_off_those_to(player: Player) -> None:
-    """Before an erasure. The caller holds the duels' locks."""
-    for duel in Duel.objects.filter(invited=player, status=Status.WAITING):
-        leave(duel, 0, Status.EXPIRED)
-        settle(duel)
-
-
 def block(player: Player, other: Player) -> None:
     """Those of theirs that wait are declined."""
     with transaction.atomic():

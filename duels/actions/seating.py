@@ -11,7 +11,7 @@ from duels.game.record.manifest import Machine, Opponent
 from duels.game.rules.board import Direction
 from duels.game.rules.formats import FORMATS, SUMMIT
 from duels.game.rules.match import Source
-from duels.models import Duel, Meeting, Visibility
+from duels.models import Duel, Meeting
 
 
 def seat_player(duel: Duel, player: Player) -> Duel:
@@ -49,13 +49,3 @@ def _begin_rated(player: Player, seed: bytes) -> Duel:
     make_room_for(player)
     terms = manifest.build(Opponent.ANYONE, "", FORMATS[SUMMIT].move_cap, rules=SUMMIT)
     return begin(player, terms, seed, met=Meeting.PAIRED, pool=player.kind)
-
-
-def hand_over(guest: Player, player: Player) -> None:
-    """Make a guest's duels the player's. None of them gains a place on a board."""
-    # They agreed to be listed as a guest, and not under their name.
-    theirs = Duel.objects.of(guest).exclude(visibility=Visibility.PRIVATE)
-    theirs.update(visibility=Visibility.LINK)
-    # A duel between the two stays the guest's: one player cannot hold both seats.
-    guest.seats.exclude(duel__seats__player=player).update(player=player, wants_listing=False)
-    Duel.objects.filter(invited=guest).update(invited=player)

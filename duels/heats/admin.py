@@ -13,6 +13,7 @@ from arcade.accounts.links import admin_link
 from arcade.base.errors import Refusal
 from arcade.flows import hosting, places
 from duels.heats.models import Finish, Member, Night
+from duels.heats.models.finishes import NO_REASON
 
 
 class MadeByPlay(ModelAdmin):
@@ -127,7 +128,7 @@ class FinishAdmin(MadeByPlay):
     search_fields = ["member__guest_name", "player__name", "=player__discord_id"]
     ordering = ["-pk"]
     readonly_fields = ["result", "account", "played_in", "doubts", "seconds", "replay"]
-    fields = ["struck_because", *readonly_fields]
+    fields = ["struck_because", "allowed", *readonly_fields]
     actions = ["strike", "restore", "allow"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Finish]:
@@ -149,7 +150,10 @@ class FinishAdmin(MadeByPlay):
         return link_to_list("finish", text, heat=finish.heat_id)
 
     def doubts(self, finish: Finish) -> str:
-        held = [f"Held: {finish.get_held_for_display()}."] if finish.held_for else []
+        state = "Held" if finish.is_held else "Held, and then allowed"
+        held = [f"{state}: {finish.get_held_for_display()}."] if finish.held_for else []
+        if original := finish.copy_of:
+            held.append(f"It repeats {original.name}'s: {original}.")
         reports = [f"{each.reporter} reports: {each.reason}" for each in finish.reports.all()]
         rulings = [f"{each} in {each.server}." for each in finish.rulings.all()]
         return format_html_join("", "<p><bdi>{}</bdi></p>", zip([*held, *reports, *rulings]))
@@ -160,27 +164,24 @@ class FinishAdmin(MadeByPlay):
         return format_html('<a class="admin-link" href="{}">Open the replay</a>', finish.replay_url)
 
     def save_model(self, request: HttpRequest, obj: Finish, form: Any, change: bool) -> None:
-        places.strike(obj, obj.struck_because)
+        places.judge(obj, **{name: form.cleaned_data[name] for name in form.changed_data})
 
     @admin.action(description="Strike the selected results", permissions=["change"])
     def strike(self, request: HttpRequest, chosen: QuerySet[Finish]) -> None:
-        self.set_reason(request, chosen.filter(struck_because=""), "No reason given", "Struck")
+        self.judge(request, chosen.filter(struck_because=""), "Struck", struck_because=NO_REASON)
 
     @admin.action(description="Restore the selected results", permissions=["change"])
     def restore(self, request: HttpRequest, chosen: QuerySet[Finish]) -> None:
-        self.set_reason(request, chosen.exclude(struck_because=""), "", "Restored")
+        self.judge(request, chosen.exclude(struck_because=""), "Restored", struck_because="")
 
     @admin.action(description="Allow the selected held or reported results", permissions=["change"])
     def allow(self, request: HttpRequest, chosen: QuerySet[Finish]) -> None:
-        for finish in chosen:
-            places.allow(finish)
-            self.log_change(request, finish, "Allowed.")
-        self.message_user(request, f"Allowed: {len(chosen)}.")
+        self.judge(request, chosen, "Allowed", allowed=True)
 
-    def set_reason(
-        self, request: HttpRequest, finishes: QuerySet[Finish], reason: str, outcome: str
+    def judge(
+        self, request: HttpRequest, finishes: QuerySet[Finish], outcome: str, **measure: str | bool
     ) -> None:
         for finish in finishes:
-            places.strike(finish, reason)
+            places.judge(finish, **measure)
             self.log_change(request, finish, f"{outcome}.")
         self.message_user(request, f"{outcome}: {len(finishes)}.")

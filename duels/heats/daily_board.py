@@ -1,11 +1,10 @@
 """Reads the daily: its board, a player's streak, and what they can share."""
 
 from dataclasses import dataclass
-from datetime import date, timedelta
+from datetime import timedelta
 
 from django.conf import settings
 from django.core.paginator import Page
-from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
@@ -16,7 +15,7 @@ from arcade.discord.models import Membership
 from duels.game.rules.formats import BoardStatus
 from duels.heats.daily import number_of
 from duels.heats.models import Finish
-from duels.models import Heat, Ladder, Seat, today
+from duels.models import Heat, Seat, today
 
 MOST_PLAYING_SHOWN = 10
 ENDINGS: dict[str, str] = {
@@ -44,24 +43,15 @@ class DailyBoard:
         return self.own is not None and self.own not in self.rows
 
 
-def finishes_in(heat: Heat, server_id: str | None = None) -> QuerySet[Finish]:
-    """Best first."""
-    shown = heat.finishes.on_board(server_id).order_by("-merit", "pk")
-    return shown.filter(player__in=Membership.objects.players_in(server_id)) if server_id else shown
-
-
 def read_board(
     heat: Heat, server_id: str | None, viewer: Player | None, page: str | None
 ) -> DailyBoard:
-    finishes = finishes_in(heat, server_id).select_related("player", "duel")
+    finishes = heat.finishes.standing(server_id).select_related("player", "duel")
     shown, ranked = ranked_page(finishes, page, "merit")
     own = finishes.filter(player=viewer).first() if viewer else None
     playing = Seat.objects.filter(duel__heat=heat, attempt_day=heat.day, ending="")
-    playing = (
-        playing.filter(player__in=Membership.objects.players_in(server_id))
-        if server_id
-        else playing
-    )
+    if server_id:
+        playing = playing.filter(player__in=Membership.objects.players_in(server_id))
     playing = playing.exclude(withheld("player")).select_related("player", "duel")
     return DailyBoard(
         shown,
@@ -73,11 +63,8 @@ def read_board(
 
 def streak_of(player: Player) -> int:
     """Days in a row with a daily result. Today's, if still to play, breaks nothing."""
-    classic = player.results.filter(partition__ladder=Ladder.DAILY, hidden_because="")
-    played = {
-        *map(date.fromisoformat, classic.values_list("partition__day", flat=True)),
-        *player.finishes.filter(struck_because="", member=None).values_list("heat__day", flat=True),
-    }
+    dailies = player.finishes.filter(struck_because="", member=None)
+    played = set(dailies.values_list("heat__day", flat=True))
     day = today() if today() in played else today() - timedelta(days=1)
     streak = 0
     while day - timedelta(days=streak) in played:
@@ -87,7 +74,7 @@ def streak_of(player: Player) -> int:
 
 def share_text(finish: Finish) -> str | None:
     """Nothing in it tells a later player where a tile falls."""
-    if finish.struck_because or finish.held_for:
+    if finish.struck_because or finish.is_held or not finish.heat.goal:
         return None
     day = finish.heat.day
     assert day

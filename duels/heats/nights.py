@@ -4,18 +4,17 @@ from collections.abc import Iterable
 from uuid import UUID
 
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from arcade.accounts.models import Player
-from arcade.accounts.visibility import is_withheld, withheld
 from arcade.base.errors import Forbidden
 from arcade.base.text import look_alike, one_line
 from duels.errors import Conflict, InvalidChoice
 from duels.heats import drawing, running
-from duels.heats.models import Finish, Member, Night
+from duels.heats.models import Member, Night
 from duels.heats.models.nights import PRESENT_FOR
 from duels.heats.planning import check_is_human
 from duels.heats.running import NotNow, announce_on_commit, lock_night
@@ -110,42 +109,25 @@ def play(night_id: UUID, player: Player | None) -> Duel:
     )
 
 
-def set_removed(night: Night, member: Member, removed: bool) -> bool:
+def set_removed(night: Night, member: Member, removed: bool, *, by_staff: bool) -> bool:
     """Whether that changed anything. The caller holds the night's lock."""
-    changing = night.members.filter(pk=member.pk, removed=not removed)
-    if not changing.exists():
-        return False
-    if not removed:
+    changing = night.members.filter(pk=member.pk)
+    if not by_staff and changing.filter(removed_by_staff=True).exists():
+        raise Forbidden(_("This site's host removed them, so ask the host."))
+    was_removed = changing.filter(removed=True).exists()
+    if was_removed and not removed:
         _check_room(night, member, member.guest_name)
-    changing.update(removed=removed)
+    changing.update(removed=removed, removed_by_staff=removed and by_staff)
     if removed and member.player:
         running.freeze_board_of(night, member.player)
     announce_on_commit(night)
-    return True
+    return removed != was_removed
 
 
 def lock_nights_of(player: Player) -> None:
     """For whoever goes on to lock duels or players."""
     theirs = Night.objects.filter(Q(maker=player) | Q(pk__in=player.nights.values("night")))
     list(theirs.select_for_update(no_key=True).order_by("pk").values_list("pk"))
-
-
-def hand_over(guest: Player, player: Player) -> None:
-    """A guest who signs in keeps their places, and the name that they were known by there. A
-    hidden one's stay behind, where they stay hidden. The caller holds the nights' locks."""
-    if not is_withheld(guest):
-        moving = guest.nights.exclude(night__in=player.nights.values("night"))
-        Finish.objects.filter(member__in=moving).update(player=player)
-        moving.update(player=player)
-    made = Night.objects.filter(maker=guest)
-    made.update(maker=player, **({"title": ""} if is_withheld(guest) else {}))
-    guest.reports.exclude(finish__reports__reporter=player).update(reporter=player)
-
-
-def forget_the_withheld(guests: QuerySet[Player]) -> None:
-    """Before guests are deleted, since only their accounts keep those words out of sight."""
-    Member.objects.filter(withheld("player"), player__in=guests).delete()
-    Night.objects.filter(withheld("maker"), maker__in=guests).update(title="")
 
 
 def _member(night: Night, player: Player) -> Member | None:

@@ -24,7 +24,7 @@ def open_to_report(player: Player) -> QuerySet[Finish]:
     theirs = Q(member__night__in=player.nights.values("night"))
     if player.is_person:
         theirs |= Q(member=None) | Q(member__night__channel__server__in=Server.objects.of(player))
-    return Finish.objects.on_board().filter(theirs).exclude(player=player)
+    return Finish.objects.standing().filter(theirs).exclude(player=player)
 
 
 def report_page(request: HttpRequest, finish_id: int) -> HttpResponse:

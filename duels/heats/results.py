@@ -4,6 +4,7 @@ from statistics import fmean
 
 from duels.game.record.fair_play import Signs
 from duels.game.record.stored import Findings
+from duels.game.rules.match import Status
 from duels.heats.models import Finish, Member, Opening
 from duels.models import Duel, Ladder
 
@@ -11,17 +12,17 @@ MOVES_A_STAGE = 15
 ROOMY, TIGHT = 4, 2.5  # Free cells, on average over a stage.
 
 
-def record(duel: Duel, replay: Findings) -> bool:
-    """Called once, under the duel's lock. A board counts as it stands, however it was left."""
-    if not (duel.heat_id and replay.signs):
-        return False
-    finish = _finish(duel, replay, replay.signs)
-    if finish or duel.is_embargoed:  # A try for fun could be copied as well as any.
+def record(duel: Duel, replay: Findings) -> Finish | None:
+    """Called once, under the duel's lock. On a peak a board counts however it was left."""
+    if not (duel.heat_id and (duel.format.goal or duel.status == Status.FINISHED)):
+        return None
+    finish = _finish(duel, replay)
+    if replay.signs and (finish or duel.is_embargoed):  # A try for fun could be copied too.
         hold_if_unfair(duel.heat_id, finish, replay.signs)
-    return finish is not None
+    return finish
 
 
-def _finish(duel: Duel, replay: Findings, signs: Signs) -> Finish | None:
+def _finish(duel: Duel, replay: Findings) -> Finish | None:
     player, end = duel.player_in(0), replay.match.result_of(0)
     if not (duel.ladder and player and end):
         return None
@@ -33,8 +34,8 @@ def _finish(duel: Duel, replay: Findings, signs: Signs) -> Finish | None:
         "duel": duel,
         "member": member,
         "merit": (reached << 40) + (speed << 24) + score,
-        "climb": climb_of(replay.free_cells),
-        "seconds": signs.seconds,
+        "climb": climb_of(replay.free_cells) if duel.format.goal else "",
+        "seconds": replay.signs and replay.signs.seconds,
         **{name: end[name] for name in ("ending", "moves", "score")},
     }
     return Finish.objects.get_or_create(heat_id=duel.heat_id, player=player, defaults=finish)[0]
@@ -53,16 +54,15 @@ def hold_if_unfair(heat_id: int, finish: Finish | None, signs: Signs) -> None:
     )
     if is_new:
         return
-    is_later = played_at >= first.played_at
-    _hold(finish if is_later else first.finish, Finish.Doubt.COPIED)
-    if not is_later:
-        first.played_at, first.finish = played_at, finish
+    if played_at < first.played_at:
+        first.played_at, first.finish, finish = played_at, finish, first.finish
         first.save()
+    _hold(finish, Finish.Doubt.COPIED, first.finish)
 
 
-def _hold(finish: Finish | None, doubt: Finish.Doubt) -> None:
+def _hold(finish: Finish | None, doubt: Finish.Doubt, original: Finish | None = None) -> None:
     if finish:
-        Finish.objects.filter(pk=finish.pk).update(held_for=doubt)
+        Finish.objects.filter(pk=finish.pk).update(held_for=doubt, copy_of=original)
 
 
 def climb_of(free_cells: list[int]) -> str:

@@ -7,8 +7,7 @@ by a short turn.
 from datetime import timedelta
 from uuid import UUID
 
-from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Subquery, Sum
-from django.db.models.functions import Coalesce
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -68,7 +67,7 @@ def _has_begun() -> Exists:
 
 
 def advance(night: Night) -> bool:
-    """Whether it gave points or ended. The caller holds the night's lock, as for all below."""
+    """Whether a heat or the night ended. The caller holds the night's lock, as for all below."""
     if night.ended_at:
         return False
     if not (heat := night.latest_heat()):
@@ -76,7 +75,8 @@ def advance(night: Night) -> bool:
     elif heat.is_over:  # The one after it was deleted, with the seed key.
         _end(night)
     elif heat.has_started and _are_doors_shut(night, heat) and _are_all_done(heat):
-        was_played = _score(heat)
+        drawing.end(heat)
+        was_played = heat.finishes.exists()
         if was_played and heat.number < night.heat_count:
             _count_down(night, heat.number + 1)
             return True
@@ -234,25 +234,6 @@ def _is_anyone_awaited(night: Night, heat: NightHeat) -> bool:
 
 def _are_all_done(heat: NightHeat) -> bool:
     return not heat.duels.filter(verified=None).exists()
-
-
-def _score(heat: NightHeat) -> bool:
-    """False if nobody played."""
-    drawing.end(heat)
-    give_points(heat, list(heat.finishes.shown()))
-    return heat.finishes.exists()
-
-
-def give_points(heat: NightHeat, field: list[Finish]) -> None:
-    """A point for playing, and one for each player beaten, in place of any that the heat gave."""
-    points: dict[int, int] = {}
-    for from_last, finish in enumerate(sorted(field, key=lambda each: each.merit), start=1):
-        finish.points = points.setdefault(finish.merit, from_last)
-    heat.finishes.update(points=None)
-    heat.finishes.bulk_update(field, ["points"])
-    own = Finish.objects.filter(member=OuterRef("pk")).values("member")
-    total = own.annotate(total=Sum("points")).values("total")
-    Member.objects.filter(finishes__heat=heat).update(points=Coalesce(Subquery(total), 0))
 
 
 def _end(night: Night) -> None:

@@ -5,11 +5,13 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 
 from django.core.cache import cache
-from django.db.models import F, QuerySet
+from django.db.models import F
 
+from arcade.accounts.visibility import nameless
 from arcade.base.ranking import ranked
 from arcade.base.types import Json
 from duels.heats.models import Finish, Member, Night, NightHeat
+from duels.heats.models.finishes import FinishQuerySet
 from duels.heats.models.nights import plain_name
 from duels.models import Duel
 from duels.storage.journal import Trail
@@ -35,6 +37,7 @@ class Scene:
         others = (row for row in self.rows[MOST_ROWS:] if has_all or row["id"] == own)
         title = self.common["title"] or plain_name(self.final_of)
         players = [*self.rows[:MOST_ROWS], *others]
+        players = [row if row["name"] else row | {"name": nameless().name} for row in players]
         return self.common | {"title": title, "players": players, "own": own}
 
 
@@ -122,8 +125,8 @@ def _duels_by_player(heat: NightHeat) -> dict[int | None, Duel]:
     return {player_id: duel for duel in slim if (player_id := vars(duel)["player_id"])}
 
 
-def _by_member(finishes: QuerySet[Finish]) -> dict[int, list[Json]]:
-    rows = Finish.objects.standing().filter(pk__in=finishes).order_by("heat")
+def _by_member(finishes: FinishQuerySet) -> dict[int, list[Json]]:
+    rows = finishes.standing().order_by("heat")
     by_member: dict[int, list[Json]] = defaultdict(list)
     fields = ("member", "ending", "moves", "score", "points", "duel", "duel__visibility")
     for row in rows.values(*fields, number=F("heat__nightheat__number")):

@@ -18,6 +18,7 @@ from duels.review.models import Card
 MOST_CARDS = 100
 MOST_FROM_A_DUEL = 3
 RESTS = [timedelta(days=days) for days in (1, 3, 7, 30)]  # By streak.
+FIELDS = ("id", "format", "mistake", "made_at", "streak", "due_at")
 
 
 class NotAMove(Refusal):
@@ -47,8 +48,7 @@ def due(player: Player) -> QuerySet[Card]:
 def cards_of(player: Player) -> list[Json]:
     """In the order in which to try them."""
     cards = player.cards.order_by("due_at", "pk")
-    fields = ("id", "format", "mistake", "made_at", "streak", "due_at")
-    return [dict(card) for card in cards.values(*fields)]
+    return [dict(card) for card in cards.values(*FIELDS)]
 
 
 @transaction.atomic

@@ -3,9 +3,7 @@ where a tile falls."""
 
 from collections import Counter
 from datetime import timedelta
-from typing import Any, NamedTuple
-
-from django.db.models import QuerySet
+from typing import NamedTuple
 
 from arcade.accounts.visibility import withheld
 from arcade.base.ranking import rank_among, ranked
@@ -22,27 +20,17 @@ class Place(NamedTuple):
 
 
 def place_of(duel: Duel) -> Place | None:
-    """None for a result that its heat's board does not show."""
-    if not duel.format.goal:  # A classic day has a score board.
-        stands = {"standings__board__scope": "world", "standings__board__period": "all"}
-        result = duel.results.filter(**stands).first()
-        return (
-            _among(result.partition.results.filter(**stands), result, "score") if result else None
-        )
+    """None for a result that its heat's leaderboard does not show."""
     if not duel.heat:  # It went with its night.
         return None
-    field = duel.heat.finishes.on_board()
+    field = duel.heat.finishes.standing()
     finish = field.filter(duel=duel).first()
-    return _among(field, finish, "merit") if finish else None
-
-
-def _among(field: QuerySet[Any], own: Any, by: str) -> Place:
-    return Place(rank_among(field, own, by), field.count())
+    return Place(rank_among(field, finish, "merit"), field.count()) if finish else None
 
 
 def field_of(heat: Heat) -> Json:
     """The same for every viewer, and of one size however many play."""
-    finishes = heat.finishes.on_board()
+    finishes = heat.finishes.standing()
     leaders = finishes.select_related("player", "member").order_by("-merit", "pk")[:MOST_NAMED]
     summits = finishes.filter(ending=BoardStatus.SUMMIT).values_list("moves", flat=True)
     playing = Seat.objects.filter(duel__heat=heat, duel__ladder__gt="", number=0, ending="")

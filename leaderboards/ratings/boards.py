@@ -6,7 +6,7 @@ from math import inf
 from django.utils.translation import gettext as _
 
 from arcade.accounts.models import Player
-from arcade.base.ranking import PAGE_SIZE
+from arcade.base.ranking import PAGE_SIZE, ranks
 from arcade.base.types import Json
 from arcade.discord.models import Membership, Server
 from duels.game.minds import engine
@@ -65,8 +65,7 @@ def read_page(
 ) -> Page:
     ratings = Rating.objects.on_board(pool).order_by("place")
     if scope == "world":
-        stored = Pool.objects.filter(name=pool).values_list("tally", flat=True).first() or {}
-        tally = {int(points): players for points, players in stored.items()}
+        tally = _tally_of(pool)
     else:
         ratings = ratings.filter(player__in=Membership.objects.players_in(scope.partition("/")[2]))
         tally = ratings.tally()
@@ -78,16 +77,14 @@ def read_page(
     earlier = None if start is None else page_before(ratings, start, size)
 
     # With those shown, in case one has moved since the tally was read.
-    ranks, above = {}, 0
-    for points in sorted({*tally, *(each.points for each in [*shown, own] if each)}, reverse=True):
-        ranks[points], above = above + 1, above + tally.get(points, 0)
+    rank_of = ranks({each.points: 0 for each in [*shown, own] if each} | tally)
     top = shown[0].points if shown and earlier is not None else inf
     bottom = following.points if following else -inf
     return Page(
-        rows=[Row(ranks[rating.points], rating) for rating in shown],
+        rows=[Row(rank_of[rating.points], rating) for rating in shown],
         landmarks=[mark for mark in _landmarks() if bottom <= mark.points < top],
-        players=above,
-        own=Row(ranks[own.points], own) if own else None,
+        players=sum(tally.values()),
+        own=Row(rank_of[own.points], own) if own else None,
         earlier=earlier,
         later=following.place if following else None,
     )
@@ -97,8 +94,7 @@ def rating_as_json(player: Player) -> Json:
     """Only one who is on the board has a rank."""
     rating, rank = Rating.objects.of(player), None
     if rating.place is not None:
-        tally = Pool.objects.filter(name=rating.pool).values_list("tally", flat=True).first() or {}
-        rank = 1 + sum(players for points, players in tally.items() if int(points) > rating.points)
+        rank = ranks({rating.points: 0} | _tally_of(rating.pool))[rating.points]
     return {
         "rating": {
             "value": rating.points,
@@ -108,6 +104,11 @@ def rating_as_json(player: Player) -> Json:
         },
         "rank": rank,
     }
+
+
+def _tally_of(pool: str) -> dict[int, int]:
+    stored = Pool.objects.filter(name=pool).values_list("tally", flat=True).first() or {}
+    return {int(points): players for points, players in stored.items()}
 
 
 def _landmarks() -> list[Landmark]:

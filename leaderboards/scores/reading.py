@@ -13,7 +13,7 @@ from django.utils.translation import gettext as _
 
 from arcade.accounts.models import Player
 from arcade.base.errors import NotFound
-from arcade.base.ranking import PAGE_SIZE
+from arcade.base.ranking import PAGE_SIZE, ranked
 from arcade.base.types import Json
 from arcade.discord.models import Channel
 from duels.actions.starting import provider_host
@@ -21,7 +21,7 @@ from duels.game.record import manifest
 from duels.game.record.manifest import Opponent
 from duels.game.rules.formats import FULL_LENGTH
 from duels.models import Ladder
-from leaderboards.models import Partition, Result, ScoreBoard, Standing, Tally
+from leaderboards.models import Partition, Result, ScoreBoard, Tally
 from leaderboards.scores.standings import periods_at, terms_of, visible_results
 
 OPPONENTS = {Ladder.RANKED: Opponent.JEV, Ladder.PRACTICE: Opponent.ENGINE}
@@ -89,10 +89,6 @@ def _current_terms(ladder: Ladder, level: str, move_cap: int) -> Json:
     return terms_of(ladder, terms)
 
 
-def daily_partition(day: date) -> Partition | None:
-    return Partition.objects.filter(ladder=Ladder.DAILY, day=day.isoformat()).first()
-
-
 def scopes_open_to(viewer: Player | None) -> dict[str, str]:
     """Each board's scope and title. Community boards are for those who launched from there."""
     channels = Channel.objects.none()
@@ -158,25 +154,18 @@ def read_page(
     counts = board.tallies.aggregate(
         everyone=Sum("players", default=0),
         above_page=Sum("players", filter=Q(score__gt=top_score), default=0),
-        from_top_score=Sum("players", filter=Q(score__gte=top_score), default=0),
+        at_top_score=Sum("players", filter=Q(score=top_score), default=0),
         above_own=Sum("players", filter=Q(score__gt=own.score if own else 0), default=0),
     )
+    tied = counts["at_top_score"] - sum(each.score == top_score for each in shown)
+    in_order = ranked(shown, lambda each: each.score, counts["above_page"], max(tied, 0))
     return Page(
-        rows=_ranked(shown, counts["above_page"], counts["from_top_score"]),
+        rows=[Row(rank, each.player, each.result) for rank, each in in_order],
         players=counts["everyone"],
         own=Row(counts["above_own"] + 1, own.player, own.result) if own else None,
         earlier=None if start is None else page_before(standings, start, size),
         later=later,
     )
-
-
-def _ranked(shown: list[Standing], above: int, from_top_score: int) -> list[Row]:
-    """Equal scores share a rank, and the first score's tie may have begun on an earlier page."""
-    ranks = {standing.score: above + 1 for standing in shown[:1]}
-    below_the_tie = [standing for standing in shown if standing.score not in ranks]
-    for index, standing in enumerate(below_the_tie):
-        ranks.setdefault(standing.score, from_top_score + index + 1)
-    return [Row(ranks[standing.score], standing.player, standing.result) for standing in shown]
 
 
 def page_before(standings: QuerySet[Any], start: int, size: int) -> int | None:

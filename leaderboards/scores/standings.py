@@ -30,7 +30,6 @@ def terms_of(ladder: str, manifest: Json) -> Json:
         "policy": manifest["policy"],
         "model": manifest["model"] or "",
         "provider_host": manifest["providerHost"] or "",
-        "day": manifest["daily"] or "",
     }
 
 
@@ -55,7 +54,7 @@ def visible_results() -> QuerySet[Result]:
 
 def publish(duel: Duel, replay: Findings) -> bool:
     """Called once, under the duel's lock, with figures from the verifier rather than the row."""
-    if not duel.ladder or duel.rules != CLASSIC or replay.match.status != Status.FINISHED:
+    if duel.day or duel.rules != CLASSIC or replay.match.status != Status.FINISHED:
         return False
     players = {seat: seat.player for seat in duel.seating if seat.player}
     if not players or duel.listing_declined or not duel.counts_on:
@@ -121,7 +120,7 @@ def _restand(player: Player, partition: Partition) -> None:
     results = visible_results().filter(player=player, partition=partition)
     shut_out = set(player.exclusions.values_list("server", flat=True))
     for result in results.select_related("channel").order_by("-score", "pk"):
-        for key in _boards_for(result, partition, shut_out):
+        for key in _boards_for(result, shut_out):
             best.setdefault(key, result)
 
     held = Standing.objects.filter(player=player, board__partition=partition)
@@ -140,9 +139,8 @@ def _restand(player: Player, partition: Partition) -> None:
     _note_change(partition)
 
 
-def _boards_for(result: Result, partition: Partition, shut_out: set[str]) -> list[tuple[str, str]]:
+def _boards_for(result: Result, shut_out: set[str]) -> list[tuple[str, str]]:
     scopes = ["world"]
     if result.channel and result.channel.server_id not in shut_out:
         scopes += [f"server/{result.channel.server_id}", f"channel/{result.channel_id}"]
-    periods = ["all"] if partition.day else periods_at(result.achieved_at).values()
-    return list(product(scopes, periods))
+    return list(product(scopes, periods_at(result.achieved_at).values()))

@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 
 from arcade.accounts.models import Player
 from arcade.base.errors import Forbidden
+from arcade.base.ranking import ranked
 from arcade.discord.models import Server
 from duels.heats.models import Night
 from duels.models import last_day_of_month
@@ -37,6 +38,7 @@ def keep_to_finalists(night: Night) -> None:
 
 
 def _finalists(night: Night) -> list[int]:
-    """Equals at the last place are all in."""
+    """Equals at the last place are all in, and an erased player takes up no seat."""
     lines = table(night.server, night.final_of) if night.server and night.final_of else []
-    return [line.player_id for line in lines if line.rank <= night.finalists]
+    living = ranked((line for line in lines if line.key > 0), lambda line: line.points)
+    return [line.key for rank, line in living if rank <= night.finalists]

@@ -2,14 +2,12 @@ from django.db import models
 
 from arcade.accounts.models import Player
 from arcade.discord.models import Server
+from duels.heats.models import Finish, Member
 
 
 class Award(models.Model):
-    """What a place gave a member. It outlives the duel and the night that earned it.
-
-    One of 0 points is shown nowhere. It says that they took part as a member, should staff restore
-    a result or put someone back.
-    """
+    """Says that an entrant of a daily or a night belonged to a server, and keeps the points that
+    `counting` last gave them there. If its night is deleted, it keeps those for good."""
 
     class Kind(models.TextChoices):
         DAILY = "daily"
@@ -19,15 +17,31 @@ class Award(models.Model):
     server = models.ForeignKey(Server, models.CASCADE, related_name="awards", db_index=False)
     day = models.DateField()
     kind = models.CharField(max_length=5, choices=Kind)
-    player = models.ForeignKey(Player, models.CASCADE, related_name="awards")
-    points = models.PositiveSmallIntegerField()
+    player = models.ForeignKey(Player, models.SET_NULL, null=True, related_name="awards")
+    former = models.BigIntegerField(null=True)  # A random key below 0, for one erased player's.
+    finish = models.ForeignKey(
+        Finish, models.CASCADE, null=True, related_name="awards", db_index=False
+    )
+    member = models.OneToOneField(Member, models.SET_NULL, null=True, related_name="award")
+    points = models.PositiveSmallIntegerField(default=0)
+    # Set if its contest lost rows with their accounts, as up to 0.3.0: how many were ahead of it.
+    lost_above = models.PositiveSmallIntegerField(null=True)
 
     class Meta:
-        # One night a day, or two friends could hold a dozen.
-        constraints = [models.UniqueConstraint("server", "day", "kind", "player", name="one_award")]
+        constraints = [models.UniqueConstraint("finish", "server", name="one_award_a_server")]
+        indexes = [models.Index("server", "day", name="awards_by_day")]
 
     def __str__(self) -> str:
         return f"{self.points} for {self.player}"
+
+
+class Recount(models.Model):
+    """Contests whose stored points may be out of date. See `counting.recount`."""
+
+    contests = models.JSONField()  # Oldest first: a night's id, or else a server's and a day.
+
+    def __str__(self) -> str:
+        return f"{len(self.contests)} contests"
 
 
 class CountedDay(models.Model):

@@ -10,27 +10,27 @@ from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 
 from arcade.accounts.models import Player
+from arcade.accounts.visibility import nameless
 from arcade.base.ranking import ranked
 from arcade.base.text import joined
 from arcade.base.types import Json
 from arcade.discord.messages import moment, name_of, public
 from arcade.discord.models import Membership, Post, Server
-from arcade.discord.posting import CALLS, POSTS_KEPT_FOR, owe, revise, writes
-from duels.heats import daily_board
+from arcade.discord.posting import owe, revise, writes
 from duels.heats.daily import number_of
 from duels.heats.invitations import invitation, title_of
-from duels.heats.models import Night
+from duels.heats.models import Finish, Night
 from duels.heats.planning import REMINDS_BEFORE
 from duels.heats.scene import places
-from duels.models import Heat, today
+from duels.models import end_of, today
 from duels.outcomes import in_points
-from leaderboards.seasons.models import Award
 from leaderboards.seasons.table import Line, final, table, with_players
 
 PODIUM = 3
 ROWS = 10  # Ten escaped names of the longest kind still fit Discord's 2,000 characters.
 MOST_MENTIONED = 70  # They must fit too.
-LONGEST_MONTH = timedelta(days=31)
+MOST_A_DAY = 5  # Of each kind, about one maker's nights.
+TOLD_OF_FOR = timedelta(days=45)  # A month's champion may be named by a final in the next.
 MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
 
 
@@ -38,25 +38,15 @@ def line(rank: int, name: str, result: object) -> str:
     return f"{MEDALS.get(rank) or f'`{rank:>2}`'} {name}: {result}"
 
 
-def daily_lines(server: Server, day: date, most: int) -> list[str]:
-    heat = Heat.objects.filter(day=day).first()
-    finishes = (
-        daily_board.finishes_in(heat, server.id).select_related("player")[:most] if heat else ()
-    )
-    in_order = ranked(finishes, lambda finish: finish.merit)
-    return [line(rank, name_of(each.player), each) for rank, each in in_order if each.player]
+def daily_lines(server: Server, day: date, places: int) -> list[str]:
+    finishes = Finish.objects.filter(heat__day=day).standing(server.id).select_related("player")
+    in_order = ranked(finishes[:ROWS], lambda finish: finish.merit)
+    return [line(rank, name_of(each.entrant), each) for rank, each in in_order if rank <= places]
 
 
-def season_lines(server: Server, month: date, most: int) -> list[str]:
-    return _in_words(table(server, month)[:most])
-
-
-def _in_words(lines: list[Line]) -> list[str]:
-    return [
-        line(each.rank, name_of(each.player), in_points(each.points))
-        for each in with_players(lines)
-        if each.player
-    ]
+def season_lines(lines: list[Line], places: int) -> list[str]:
+    placed = with_players(each for each in lines[:ROWS] if each.rank <= places)
+    return [line(each.rank, name_of(each.player), in_points(each.points)) for each in placed]
 
 
 def season_path(server: Server, month: date) -> str:
@@ -85,7 +75,7 @@ def new_leader(server: Server, subject: str) -> Json | None:
     link = (_("The season"), season_path(server, month))
     return _post(
         _("%(month)s has a new leader") % {"month": date_format(month, "F")},
-        season_lines(server, month, PODIUM),
+        season_lines(table(server, month, as_of=month), PODIUM),
         link,
     )
 
@@ -94,7 +84,7 @@ def new_leader(server: Server, subject: str) -> Json | None:
 def champion(server: Server, subject: str) -> Json | None:
     month = date.fromisoformat(subject)
     link, decided = (_("The season"), season_path(server, month)), final(server, month)
-    lines = _in_words((decided or table(server, month))[:PODIUM])
+    lines = season_lines(decided or table(server, month), PODIUM)
     last = _("The final decided it.") if decided else _("A new season starts now.")
     return _post(
         "🏆 " + _("The champion of %(month)s") % {"month": date_format(month, _("F Y"))},
@@ -108,11 +98,11 @@ def champion(server: Server, subject: str) -> Json | None:
 def night_standings(server: Server, subject: str) -> Json | None:
     if not (night := Night.objects.filter(pk=UUID(subject)).first()):
         return None
-    members = {row["player"] for row in Membership.objects.players_in(server.id)}
+    members = set(night.members.exclude(award=None).values_list("pk", flat=True))
     lines = [
         line(
             rank,
-            name_of(each.player) if each.player and each.player_id in members else _("A visitor"),
+            name_of(each.player or nameless()) if each.pk in members else _("A visitor"),
             in_points(each.points),
         )
         for rank, each in places(night)[:ROWS]
@@ -158,43 +148,29 @@ def reminder(server: Server, subject: str) -> Json | None:
     )["data"]
 
 
-def invite_to(night: Night) -> None:
-    if night.server:
-        owe(night.server, "invitation", str(night.id))
+def tell_of(night: Night, kind: str) -> None:
+    """Each maker has a share of the day's posts, so that nobody can use up another's."""
+    if not (server := night.server):
+        return
+    made = server.posts.filter(kind=kind, made_at__date=today()).values_list("subject", flat=True)
+    if Night.objects.filter(pk__in=list(made), maker=night.maker_id).count() < MOST_A_DAY:
+        owe(server, kind, str(night.id))
 
 
 def remind_of_nights() -> None:
     now = timezone.now()
     for night in Night.objects.filter(ended_at=None, remind_at__lte=now):
-        if night.server and now < night.starts_at + REMINDS_BEFORE:
-            owe(night.server, "reminder", str(night.id))
+        if now < night.starts_at + REMINDS_BEFORE:
+            tell_of(night, "reminder")
         Night.objects.filter(pk=night.pk).update(remind_at=None)
 
 
-def revise_daily(server: Server, day: date) -> None:
-    revise(server.posts.filter(kind="daily", subject=day.isoformat()))
-
-
-def revise_night(server: Server, night: Night) -> None:
-    kinds = ["night", *CALLS] if night.ended_at or not night.latest_heat() else ["night"]
-    revise(server.posts.filter(kind__in=kinds, subject=str(night.id)))
-
-
-def revise_season(server: Server, since: date) -> None:
-    """Those that told of its month's table, once that day's points were in."""
-    in_month = Q(subject__startswith=f"{since:%Y-%m}", subject__gte=since.isoformat())
-    revise(server.posts.filter(in_month, kind__in=["leader", "champion"]))
+def revise_since(server_id: str, day: date, night: Night | None = None) -> None:
+    """Each post that could tell of that day's points, or of that night."""
+    since = Q(made_at__range=(end_of(day - timedelta(days=1)), end_of(day) + TOLD_OF_FOR))
+    revise(Post.objects.filter(since | Q(subject=str(night and night.id)), server=server_id))
 
 
 def revise_about(player: Player) -> None:
-    """Each post that may name them, or would if they were not hidden."""
-    since = today() - POSTS_KEPT_FOR - LONGEST_MONTH
-    theirs = Q(maker=player) | Q(pk__in=player.nights.values("night"))
-    nights = Night.objects.filter(theirs, starts_at__date__gte=since).values_list("pk", flat=True)
-    revise(Post.objects.filter(kind__in=["night", *CALLS], subject__in=list(map(str, nights))))
-    awards = player.awards.filter(day__gte=since, points__gt=0).select_related("server")
-    for award in awards.filter(kind=Award.Kind.DAILY):
-        revise_daily(award.server, award.day)
-    latest_first = awards.order_by("-day")
-    for first in {(award.server_id, award.day.month): award for award in latest_first}.values():
-        revise_season(first.server, first.day)
+    """No post names anyone but its server's members."""
+    revise(Post.objects.filter(server__in=player.memberships.values("channel__server")))

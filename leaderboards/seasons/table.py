@@ -5,70 +5,82 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
+from itertools import chain
 
-from django.db.models import QuerySet
+from django.db.models import BigIntegerField, Max, QuerySet
+from django.db.models.functions import Coalesce
 
 from arcade.accounts.models import Player
-from arcade.accounts.visibility import withheld_ids
+from arcade.accounts.visibility import nameless, withheld_ids
 from arcade.base.ranking import ranked
 from arcade.discord.models import Server
 from duels.models import last_day_of_month
 from leaderboards.seasons.models import Award
 
 RESULTS_THAT_COUNT = 12
+KEY = Coalesce("player", "former", output_field=BigIntegerField())
 
 
 @dataclass
 class Line:
     rank: int
-    player_id: int
+    key: int  # Its player's, or an erased one's: see `Award.former`.
     points: int
     results: int
 
     @cached_property
-    def player(self) -> Player | None:
+    def player(self) -> Player:
         """For more than a few, see `with_players`."""
-        return Player.objects.filter(pk=self.player_id).first()
+        return Player.objects.filter(pk=self.key).first() or nameless()
 
 
 def with_players(lines: Iterable[Line]) -> list[Line]:
     lines = list(lines)
-    players = Player.objects.in_bulk([line.player_id for line in lines])
+    players = Player.objects.in_bulk([line.key for line in lines])
     for line in lines:
-        line.player = players.get(line.player_id)
-    return [line for line in lines if line.player]
+        line.player = players.get(line.key) or nameless()
+    return lines
 
 
-def table(server: Server, month: date) -> list[Line]:
-    return _lines(server, _of(server, month).exclude(kind=Award.Kind.FINAL))
+def table(server: Server, month: date, as_of: date = date.max) -> list[Line]:
+    """Only a day's best night counts, or two friends could hold a dozen."""
+    awards = _of(server, month)
+    dailies = awards.filter(kind=Award.Kind.DAILY, day__lt=as_of).values_list(KEY, "points")
+    nights = awards.filter(kind=Award.Kind.NIGHT, day__lte=as_of).values("day", key=KEY)
+    return _lines(
+        server, chain(dailies, nights.annotate(best=Max("points")).values_list("key", "best"))
+    )
 
 
 def final(server: Server, month: date) -> list[Line]:
-    return _lines(server, server.awards.filter(day=last_day_of_month(month), kind=Award.Kind.FINAL))
+    awards = _of(server, month).filter(day=last_day_of_month(month), kind=Award.Kind.FINAL)
+    return _lines(server, awards.values_list(KEY, "points"))
 
 
 def leaders(server: Server, month: date) -> list[int]:
-    return [line.player_id for line in table(server, month) if line.rank == 1]
+    return [line.key for line in table(server, month) if line.rank == 1]
 
 
 def champions(server: Server, month: date) -> list[Player]:
     """Those who won its final or, with none, who lead the table once the month is over."""
     best = (line for line in final(server, month) or table(server, month) if line.rank == 1)
-    return [line.player for line in with_players(best) if line.player]
+    return [line.player for line in with_players(best)]
 
 
 def has_points(server: Server, month: date) -> bool:
-    return _of(server, month).filter(points__gt=0).exists()
+    return _of(server, month).exists()
 
 
 def _of(server: Server, month: date) -> QuerySet[Award]:
-    return server.awards.filter(day__range=(month.replace(day=1), last_day_of_month(month)))
+    days = (month.replace(day=1), last_day_of_month(month))
+    return server.awards.filter(day__range=days, points__gt=0)
 
 
-def _lines(server: Server, awards: QuerySet[Award]) -> list[Line]:
+def _lines(server: Server, awards: Iterable[tuple[int, int]]) -> list[Line]:
     earned = defaultdict(list)
-    for player_id, points in awards.filter(points__gt=0).values_list("player", "points"):
-        earned[player_id].append(points)
+    for key, points in awards:
+        earned[key].append(points)
+    # They must go at once, and from a deleted night too, which cannot be counted again.
     unseen = {*withheld_ids(), *server.exclusions.values_list("player", flat=True)}
     totals = {
         key: sum(sorted(earned[key])[-RESULTS_THAT_COUNT:])

@@ -2,7 +2,7 @@ from collections.abc import Iterator
 from datetime import MAXYEAR, MINYEAR, date, timedelta
 
 from django.core.paginator import Paginator
-from django.db.models import Exists, OuterRef
+from django.db.models import Count, Exists, OuterRef
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.translation import gettext as _
@@ -14,7 +14,7 @@ from arcade.base.ranking import PAGE_SIZE
 from arcade.discord.models import Server
 from duels.heats.models import Member, Night
 from duels.models import end_of, last_day_of_month, today
-from leaderboards.seasons import actions, finals, table
+from leaderboards.seasons import counting, finals, table
 
 NIGHTS_LISTED = 31
 
@@ -47,6 +47,7 @@ def season_page(request: HttpRequest, discord_id: str) -> HttpResponse:
     nights = Night.objects.filter(
         was_played, channel__server=server, ended_at__gte=first, ended_at__lt=after
     )
+    nights = nights.select_related("maker", "channel__server").order_by("-ended_at")
     final, had_final = finals.awaited(server, month), bool(table.final(server, month))
     is_decided = month < this_month and not final
     context = {
@@ -59,15 +60,15 @@ def season_page(request: HttpRequest, discord_id: str) -> HttpResponse:
         "champions": table.champions(server, month) if had_final or is_decided else [],
         "had_final": had_final,
         "final": final,
-        "own": next((line for line in lines if viewer and line.player_id == viewer.pk), None),
+        "own": next((line for line in lines if viewer and line.key == viewer.pk), None),
         "past": [
             (each, [] if age else finals.named_champions(server, each))
             for age, each in enumerate(_months_before(this_month, server))
         ],
-        "nights": nights.select_related("maker", "channel__server").order_by("-ended_at")[
+        "nights": nights.annotate(played=Count("heats__finishes__heat", distinct=True))[
             :NIGHTS_LISTED
         ],
-        "points_by_place": actions.POINTS_BY_PLACE,
+        "points_by_place": counting.POINTS_BY_PLACE,
         "results_that_count": table.RESULTS_THAT_COUNT,
     }
     return render(request, "leaderboards/season.html", context)

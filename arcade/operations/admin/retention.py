@@ -18,7 +18,7 @@ class RetentionPolicyAdmin(SingletonModelAdmin, ModelAdmin):
         (
             "Days to keep",
             {
-                "fields": tuple(retention.POLICY_KINDS),
+                "fields": tuple(retention.LABELS),
                 "description": "Leave one empty to keep it for ever. Saving deletes nothing.",
             },
         ),

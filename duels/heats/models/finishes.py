@@ -1,47 +1,52 @@
 from typing import Self
 
 from django.db import models
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Exists, OuterRef, Q, Value
+from django.db.models.functions import Coalesce
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from arcade.accounts.models import Player
-from arcade.accounts.visibility import withheld
+from arcade.accounts.visibility import nameless, withheld
 from arcade.base.text import joined
-from arcade.discord.models import Server, excluded
+from arcade.discord.models import Exclusion, Server
 from duels.game.rules.formats import BoardStatus
 from duels.heats.models.nights import Member
 from duels.models import Duel, Heat
 from duels.outcomes import feat
 
+NO_REASON = "No reason given"
+
 
 class FinishQuerySet(models.QuerySet["Finish"]):
     def standing(self, server_id: str | None = None) -> Self:
-        """Neither struck nor held. A ruling on a daily holds only in its own server."""
-        heard = Q(finish__member__isnull=False) | Q(server=server_id)
-        rulings = Ruling.objects.filter(heard, finish=OuterRef("pk"))
-        is_let_in = Q(held_for="") | Exists(rulings.filter(stands=True))
-        return self.filter(is_let_in, ~Exists(rulings.filter(stands=False)), struck_because="")
-
-    def shown(self, server_id: str | None = None) -> Self:
-        standing = self.standing(server_id).exclude(member__removed=True)
-        standing = standing.exclude(excluded("player", "member__night__channel__server"))
-        return standing.exclude(withheld("player"))
-
-    def on_board(self, server_id: str | None = None) -> Self:
-        """A night's keep their places when an idle guest's account goes, and a day's do not."""
-        return self.shown(server_id).exclude(player=None, member=None)
+        """Those that no measure keeps off a server's leaderboard, or else the World's, best first.
+        A night's answer to its own server wherever they are shown."""
+        rows = self.filter(awards__server=server_id) if server_id else self
+        rows = rows.alias(here=Coalesce("member__night__channel__server", Value(server_id)))
+        rulings = Ruling.objects.filter(finish=OuterRef("pk"), server=OuterRef("here"))
+        exclusions = Exclusion.objects.filter(server=OuterRef("here"))
+        return rows.filter(
+            Q(held_for="") | Q(allowed=True) | Exists(rulings.filter(stands=True)),
+            ~Exists(rulings.filter(stands=False)),
+            ~Exists(exclusions.filter(player=OuterRef("player"))),
+            ~Exists(exclusions.filter(finishes=OuterRef("pk"))),
+            ~withheld("player"),
+            ~Q(member__removed=True),
+            struck_because="",
+        ).order_by("-merit", "pk")
 
     def awaiting_host(self) -> Self:
         """Held or reported. A night's server has the last word on its own."""
-        held = Finish.objects.filter(held_for__gt="").values("pk")
+        held = Finish.objects.filter(held_for__gt="", allowed=False).values("pk")
         reported = Report.objects.filter(host_has_looked=False).values("finish")
         doubted = self.filter(pk__in=held.union(reported), struck_because="")
         return doubted.exclude(member__isnull=False, rulings__isnull=False)
 
 
 class Finish(models.Model):
-    """Where an entrant's board ended, as the verifier replayed it. It outlives the duel."""
+    """Where an entrant's board ended, as the verifier replayed it. It outlives the duel and,
+    without a name, its player's account."""
 
     class Doubt(models.TextChoices):
         COPIED = "copied", "its moves repeat those of an earlier entry"
@@ -57,8 +62,15 @@ class Finish(models.Model):
     score = models.PositiveIntegerField()
     seconds = models.FloatField(null=True)  # From its first move to its last.
     climb = models.CharField(max_length=20)  # See `results.climb_of`.
-    points = models.PositiveSmallIntegerField(null=True)  # At a night, once the heat is over.
+    points = models.PositiveSmallIntegerField(null=True)  # At a night. See `seasons.counting`.
+    # How many it had beaten whose rows went with their accounts, as they did up to 0.3.0.
+    lost_below = models.PositiveSmallIntegerField(default=0)
     held_for = models.CharField(max_length=6, choices=Doubt, blank=True)
+    copy_of = models.ForeignKey("self", models.SET_NULL, null=True, related_name="+")
+    exclusions = models.ManyToManyField(
+        Exclusion, "finishes"
+    )  # Its player's, once they are erased.
+    allowed = models.BooleanField(default=False, help_text="It takes its place though it is held.")
     struck_because = models.CharField(
         max_length=200, blank=True, help_text="Give a reason to strike it. Clear it to restore it."
     )
@@ -77,9 +89,21 @@ class Finish(models.Model):
         return feat(self.ending, self.moves, self.score, self.heat.goal)
 
     @property
+    def entrant(self) -> Player:
+        return self.player or nameless()
+
+    @property
     def name(self) -> str:
-        entrant = self.member or self.player
-        return entrant.name if entrant else ""
+        return (self.member or self.entrant).name
+
+    @property
+    def is_held(self) -> bool:
+        return bool(self.held_for) and not self.allowed
+
+    @property
+    def original(self) -> "Finish | None":
+        """The run that it repeats, if that may be shown."""
+        return Finish.objects.filter(~withheld("player"), pk=self.copy_of_id or 0).first()
 
     @property
     def is_summit(self) -> bool:
@@ -91,7 +115,7 @@ class Finish(models.Model):
 
     @property
     def why_unplaced(self) -> str:
-        """For its own player, when its heat's board does not show it."""
+        """For its own player, when its heat's leaderboard does not show it."""
         member, rulings = self.member, self.rulings.values_list("stands", flat=True)
         if self.struck_because:
             return _("This site's hosts have struck it.")
@@ -99,7 +123,7 @@ class Finish(models.Model):
             return _("You have been removed from this night.")
         if member and False in rulings:
             return _("The server's moderators have struck it.")
-        if not self.held_for:
+        if not self.is_held:
             return ""
         if True in rulings:
             then = _("Your server's moderators have allowed it on their own board.")

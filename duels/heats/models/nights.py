@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from arcade.accounts.models import Player
-from arcade.accounts.visibility import is_withheld, withheld
+from arcade.accounts.visibility import is_withheld, nameless, withheld
 from arcade.base.errors import NotFound
 from arcade.discord.models import Channel, Server, excluded
 from duels.game.rules.formats import PEAKS
@@ -190,14 +190,14 @@ class MemberQuerySet(models.QuerySet["Member"]):
 
 class Member(models.Model):
     night = models.ForeignKey(Night, models.CASCADE, related_name="members", db_index=False)
-    # An idle guest's account goes, and their place stays if it was shown. Erasure deletes both.
     player = models.ForeignKey(Player, models.SET_NULL, null=True, related_name="nights")
     guest_name = models.CharField(max_length=24, blank=True)
     joined_at = models.DateTimeField(default=timezone.now)
     seen_at = models.DateTimeField(null=True)  # On the night's page.
     left = models.BooleanField(default=False)
     removed = models.BooleanField(default=False)
-    points = models.PositiveIntegerField(default=0)
+    removed_by_staff = models.BooleanField(default=False)  # Then only staff let them back in.
+    points = models.PositiveIntegerField(default=0)  # See `seasons.counting`.
 
     objects = MemberQuerySet.as_manager()
 
@@ -211,4 +211,4 @@ class Member(models.Model):
 
     @property
     def name(self) -> str:
-        return self.guest_name or (self.player.name if self.player else "")
+        return self.guest_name or (self.player or nameless()).name
