@@ -22,10 +22,8 @@ NEW_SERVERS_OF_ONE = Limit(english("servers that one person adds"), 3, 86_400)
 
 
 def why_closed(channel: Channel) -> str:
-    if channel.server.is_leaving:
-        return _("This server's data is being deleted. That takes a few minutes.")
-    if channel.server.suspended:
-        return _("This site's host has suspended this server.")
+    if cause := channel.server.why_inactive:
+        return cause
     if SiteOptions.get_solo().open_to_servers and not channel.withdrawn:
         return _(
             "This channel is not approved yet. Someone with Manage Server can type /2048 here."

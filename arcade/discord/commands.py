@@ -32,6 +32,7 @@ class Call:
     """A command that someone typed, or a button or menu that they used in an approved `channel`."""
 
     member: Member
+    moderates: bool
     player: Player
     channel: Channel
     thread: str
@@ -114,13 +115,13 @@ def _answer(interaction: Interaction) -> Json:
         return admission.refusal(channel, member)
     if not (player := player_for(member.user)).is_active:
         raise Forbidden(_("The hosts of this site have banned your account."))
-    launches.note_member(player, channel, moderates=member.moderates)
+    launches.note_member(player, channel, moderates=interaction.moderates)
     if (prefix or data.name) not in OPEN_TO_THE_EXCLUDED:
         channel.server.check_admits(player)
     thread = (interaction.channel_id or "") if interaction.is_in_thread else ""
     options = {option.name: option.value for option in data.options}
-    chosen, text = "".join(data.values[:1]), interaction.message.content
-    call = Call(member, player, channel, thread, options, data.resolved.users, chosen, text)
+    given = options, data.resolved.users, "".join(data.values[:1]), interaction.message.content
+    call = Call(member, interaction.moderates, player, channel, thread, *given)
     if prefix:
         return BUTTONS[prefix](call, pressed.removeprefix(prefix))
     return COMMANDS[data.name].handler(call)
@@ -143,7 +144,7 @@ def _channel_and_member(interaction: Interaction) -> tuple[Channel, Member]:
     channel_id = place.parent_id if place and is_thread else interaction.channel_id
     if not (guild_id and place and channel_id and member):
         raise Refusal(_("This works in a server's channels, not in a direct message."))
-    launches.renew_memberships(member.user.id, guild_id, moderates=member.moderates)
+    launches.renew_memberships(member.user.id, guild_id, may_moderate=member.may_moderate)
     known = {"name": printable(place.name or ""), "can_launch": place.type in LAUNCH_ACTIVITIES}
     channel = launches.known_channel(guild_id, channel_id, **({} if is_thread else known))
     if (locale := interaction.guild_locale) and locale != channel.server.locale:

@@ -10,6 +10,7 @@ from arcade.discord.people import DiscordUser, Snowflake
 
 PING, AUTOCOMPLETE = 1, 4  # Types of interaction.
 THREADS, LAUNCH_ACTIVITIES = (10, 11, 12), (0, 2)  # Types of channel. Those are text and voice.
+VOICES = (2, 13)  # Voice and stage channels.
 ADMINISTRATOR = 1 << 3  # Which a server's owner always has.
 MANAGES_SERVER = ADMINISTRATOR | 1 << 5
 MODERATES = MANAGES_SERVER | 1 << 33  # Or Manage Events.
@@ -28,7 +29,7 @@ class Member(BaseModel):
         return bool(self.permissions & MANAGES_SERVER)
 
     @property
-    def moderates(self) -> bool:
+    def may_moderate(self) -> bool:
         return bool(self.permissions & MODERATES)
 
 
@@ -78,6 +79,12 @@ class Interaction(BaseModel):
     @property
     def language(self) -> str:
         return nearest(self.locale) or settings.LANGUAGE_CODE
+
+    @property
+    def moderates(self) -> bool:
+        """Manage Events can be granted on one voice or stage channel, so there it is no proof."""
+        enough = MANAGES_SERVER if self.channel and self.channel.type in VOICES else MODERATES
+        return bool(self.member and self.member.permissions & enough)
 
     @property
     def is_from_menu(self) -> bool:

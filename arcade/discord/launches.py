@@ -118,17 +118,14 @@ def _brings_jev(memberships: QuerySet[Membership]) -> bool:
     return any(joined.channel.is_approved for joined in allowed)
 
 
-def renew_memberships(discord_id: str, server_id: str, *, moderates: bool) -> None:
-    """Each interaction says afresh whether they moderate, so one that lacks it takes that away."""
+def renew_memberships(discord_id: str, server_id: str, *, may_moderate: bool) -> None:
+    """Any interaction that lacks the permission takes it away. Only `note_member` gives it."""
     joined = Membership.objects.filter(player__discord_id=discord_id, channel__server=server_id)
-    joined.update(**_proof(moderates))
+    joined.update(seen_at=timezone.now(), **({} if may_moderate else {"moderates_until": None}))
 
 
 def note_member(player: Player, channel: Channel, *, moderates: bool) -> None:
-    new = {"launched_at": None, **_proof(moderates)}
-    Membership.objects.get_or_create(player=player, channel=channel, defaults=new)
-
-
-def _proof(moderates: bool) -> dict[str, datetime | None]:
-    now = timezone.now()
-    return {"seen_at": now, "moderates_until": now + MODERATOR_LIFETIME if moderates else None}
+    player.memberships.get_or_create(channel=channel, defaults={"launched_at": None})
+    if moderates:
+        until = timezone.now() + MODERATOR_LIFETIME
+        player.memberships.filter(channel=channel).update(moderates_until=until)

@@ -55,6 +55,12 @@ class Server(models.Model):
     def is_active(self) -> bool:
         return not (self.suspended or self.is_leaving)
 
+    @property
+    def why_inactive(self) -> str:
+        if self.is_leaving:
+            return _("This server's data is being deleted. That takes a few minutes.")
+        return _("This site's host has suspended this server.") if self.suspended else ""
+
     def excludes(self, player: Player) -> bool:
         return self.exclusions.filter(player=player).exists()
 
@@ -64,7 +70,7 @@ class Server(models.Model):
 
     def is_moderated_by(self, player: Player | None) -> bool:
         proofs = Membership.objects.filter(channel__server=self, moderates_until__gt=timezone.now())
-        return player is not None and proofs.filter(player=player).exists()
+        return self.is_active and player is not None and proofs.filter(player=player).exists()
 
 
 class Channel(models.Model):

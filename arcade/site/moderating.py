@@ -48,8 +48,10 @@ LOOKS_BACK = timedelta(days=45)  # For results that await a ruling.
     ),
 )
 def open_page(call: Call) -> Json:
-    if not call.member.moderates:
+    if not call.member.may_moderate:
         raise Forbidden(_("That takes the Manage Server or the Manage Events permission."))
+    if not call.moderates:
+        raise Forbidden(_("Manage Events does not count in a voice channel. Use a text channel."))
     path = reverse("moderating", args=[call.channel.server_id])
     return private(
         _("This page is yours alone, for the next %(minutes)s minutes.") % {"minutes": MINUTES},
@@ -61,6 +63,8 @@ def moderators_page(request: HttpRequest, discord_id: str) -> HttpResponse:
     if not (viewer := caller_of(request)):
         return redirect_to_login(request.get_full_path(), "discord_login")
     server = Server.objects.filter(pk=discord_id).first() if discord_id.isdecimal() else None
+    if server and not server.is_active and _members(server).filter(player=viewer).exists():
+        raise Forbidden(server.why_inactive)
     if not (server and server.is_moderated_by(viewer)):
         raise Forbidden(
             _(

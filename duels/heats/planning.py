@@ -16,7 +16,7 @@ from arcade.accounts.models import Player
 from arcade.base.english import english
 from arcade.base.errors import Forbidden
 from arcade.base.limits import Limit
-from arcade.base.text import one_line
+from arcade.base.text import joined, one_line
 from arcade.discord.models import Channel, Server
 from duels.errors import Conflict, InvalidChoice
 from duels.heats.models import Night
@@ -82,10 +82,11 @@ def check(maker: Player, plan: Plan, channel: Channel | None) -> None:
     moderates = server and server.is_moderated_by(maker)
     if server:
         server.check_admits(maker)
+    how = _("With Manage Server or Manage Events, first type /2048-mod in a text channel.")
     if server and not (moderates or server.members_make_nights):
-        raise Forbidden(_("In this server, only moderators make game nights."))
+        raise Forbidden(joined(_("In this server, only moderators make game nights."), how))
     if plan.finalists and not moderates:
-        raise Forbidden(_("A final takes the Manage Server or the Manage Events permission."))
+        raise Forbidden(joined(_("Only a moderator can make a final."), how))
     if plan.finalists and (
         plan.is_weekly or not FEWEST_FINALISTS <= plan.finalists <= MOST_FINALISTS
     ):
