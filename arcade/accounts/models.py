@@ -1,12 +1,14 @@
+import hmac
 from datetime import date
+from hashlib import sha256
 from typing import Any, ClassVar
 
+from django.conf import settings
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.contrib.auth.models import PermissionsMixin
 from django.db import models
 from django.db.models.functions import Lower
 from django.utils import timezone
-from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext as _
 from solo.models import SingletonModel
 
@@ -69,7 +71,7 @@ class Player(AbstractBaseUser, PermissionsMixin):
 
     def mark_for(self, day: date) -> str:
         """Knows a person again that day, even after erasure, without saying who they are."""
-        return salted_hmac(f"daily {day}", self.discord_id or "", algorithm="sha256").hexdigest()
+        return MarkKey.mark(f"daily {day}", self.discord_id or "")
 
     @property
     def account_id(self) -> str:
@@ -98,6 +100,22 @@ class HiddenPlayer(models.Model):
 
     def __str__(self) -> str:
         return self.player.name
+
+
+class MarkKey(models.Model):
+    """What `salted_hmac` derives from the secret key, kept so that marks outlast a new one."""
+
+    salt = models.CharField(primary_key=True, max_length=20)
+    key = models.CharField(max_length=64)
+
+    def __str__(self) -> str:
+        return self.salt
+
+    @classmethod
+    def mark(cls, salt: str, text: str) -> str:
+        derived = sha256(f"{salt}{settings.SECRET_KEY}".encode()).hexdigest()
+        kept, _ = cls.objects.get_or_create(salt=salt, defaults={"key": derived})
+        return hmac.new(bytes.fromhex(kept.key), text.encode(), sha256).hexdigest()
 
 
 class Sanction(models.Model):

@@ -1,10 +1,9 @@
 """Hiding and banning, neither of which ends with the account's erasure."""
 
 from django.db import transaction
-from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext as _
 
-from arcade.accounts.models import HiddenPlayer, Player, Sanction
+from arcade.accounts.models import HiddenPlayer, MarkKey, Player, Sanction
 from arcade.base.errors import NotFound
 
 
@@ -63,4 +62,4 @@ def restore(player: Player) -> None:
 
 def mark_of(username: str) -> str:
     """Knows an account again after its erasure. A person's username holds their Discord id."""
-    return salted_hmac("sanction", username.lower(), algorithm="sha256").hexdigest()
+    return MarkKey.mark("sanction", username.lower())
