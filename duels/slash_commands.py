@@ -4,12 +4,13 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext_lazy
 
+from arcade.accounts.models import Player
 from arcade.base.errors import Refusal
 from arcade.base.text import joined
 from arcade.base.types import Json
 from arcade.discord import launches
 from arcade.discord.commands import Call, command
-from arcade.discord.messages import link, privacy_link, private, public
+from arcade.discord.messages import link, mention_of, personal_link, privacy_link, private, public
 from arcade.discord.people import player_for
 from duels.actions import challenges
 from duels.actions.starting import start_duel
@@ -69,18 +70,22 @@ def challenge(call: Call) -> Json:
     format_ = named(CLASSIC, SPRINT_LENGTH if call.options.get("sprint") else FULL_LENGTH)
     if call.options.get("summit") or "goal" in call.options:
         format_ = PEAKS[call.options.get("goal", HIGHEST)]
-    if rival:
-        other = player_for(rival)
+    if other := player_for(rival) if rival else None:
         if Duel.objects.challenging(other).of(call.player).exists():  # Each would notify them.
             raise Refusal(_("You have challenged them already, and they have not answered yet."))
         duel = challenges.challenge(call.player, other, format_, Visibility.LINK)
     else:
         duel = start_duel(call.player, Opponent.FRIEND, None, format_, visibility=Visibility.LINK)
+    if other and not other.named_in_posts:
+        return private(
+            _("They chose not to be named in channels, so only the site tells them of it."),
+            personal_link(_("Open the duel"), duel.get_absolute_url(), call.user.id),
+        )
     with call.in_public():
-        return _announcement(duel, call.user.id, rival.id if rival else None)
+        return _announcement(duel, call.player, rival.id if rival else None)
 
 
-def _announcement(duel: Duel, maker_id: str, rival_id: str | None) -> Json:
+def _announcement(duel: Duel, maker: Player, rival_id: str | None) -> Json:
     terms = _("2048, over %(moves)s moves at most") % {"moves": intcomma(duel.move_cap)}
     if goal := duel.format.goal:
         terms = _("a Summit, a five-minute race to %(goal)s") % {"goal": goal}
@@ -97,7 +102,7 @@ def _announcement(duel: Duel, maker_id: str, rival_id: str | None) -> Json:
             "%(maker)s challenges anyone to %(terms)s. The first to accept plays, starting in the "
             "next 24 hours."
         )
-    news %= {"maker": f"<@{maker_id}>", "rival": f"<@{rival_id}>", "terms": terms}
+    news %= {"maker": mention_of(maker), "rival": f"<@{rival_id}>", "terms": terms}
     return public(
         joined(news, _("Others can watch by the link.") if duel.is_public else None),
         (_("Open the duel"), f"{duel.get_absolute_url()}?invite={duel.invite}"),

@@ -34,6 +34,10 @@ def name_of(player: Player) -> str:
     return escape(player.name) if player.named_in_posts else _("A member")
 
 
+def mention_of(player: Player) -> str:
+    return f"<@{player.discord_id}>" if player.named_in_posts else _("A member")
+
+
 def moment(at: datetime, style: str = "F") -> str:
     """Discord shows it in each reader's own time. The style `R` says how far off it is."""
     return f"<t:{int(at.timestamp())}:{style}>"

@@ -14,6 +14,11 @@ def title_of(night: Night) -> str:
     return escape(title) if (title := night.shown_title) else plain_name(night.final_of)
 
 
+def join_again(night: Night) -> str:
+    words = _("Each week takes a new Join, and only those who have joined are reminded.")
+    return words if night.comes_back else ""
+
+
 def invitation(night: Night, last: str = "") -> Json:
     at = night.starts_at
     terms = {"title": f"**{title_of(night)}**", "time": moment(at), "wait": moment(at, "R")}
@@ -38,4 +43,4 @@ def invitation(night: Night, last: str = "") -> Json:
         lines.append(
             final % {"finalists": night.finalists, "month": date_format(night.final_of, "F")}
         )
-    return public(joined(*lines, last), (_("Join"), night.short_path))
+    return public(joined(*lines, join_again(night), last), (_("Join"), f"/n/{night.onward_code}"))

@@ -71,11 +71,15 @@ def join(night: Night, player: Player, name: str = "", *, is_here: bool = True) 
 
 
 @transaction.atomic
-def leave(night_id: UUID, player: Player | None) -> None:
-    """A board that is being played counts as it stands."""
+def leave(night_id: UUID, player: Player | None) -> str:
+    """Says what came of it. A board that is being played counts as it stands."""
     night = lock_night(night_id)
-    if not night.ended_at and player and night.members.filter(player=player).update(left=True):
-        running.freeze_board_of(night, player)
+    if night.ended_at:
+        return _("This night is over.")
+    if not (player and night.members.playing().filter(player=player).update(left=True)):
+        return _("You are not in this night.")
+    running.freeze_board_of(night, player)
+    return _("You have left. Press Join to come back.")
 
 
 def note_presence(night_id: UUID, player_ids: Iterable[int]) -> None:

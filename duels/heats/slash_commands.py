@@ -14,12 +14,20 @@ from arcade.base.errors import NotFound, Refusal
 from arcade.base.text import joined
 from arcade.base.types import Json
 from arcade.discord.commands import Call, command, completes, on_press
-from arcade.discord.messages import button, in_place, moment, personal_link, privacy_link, private
+from arcade.discord.messages import (
+    button,
+    in_place,
+    mention_of,
+    moment,
+    personal_link,
+    privacy_link,
+    private,
+)
 from arcade.discord.models import Server
 from arcade.flows import hosting
 from duels.game.rules.formats import HIGHEST
 from duels.heats import nights, planning, time_picker
-from duels.heats.invitations import invitation, title_of
+from duels.heats.invitations import invitation, join_again, title_of
 from duels.heats.models import Night
 from duels.heats.planning import Plan
 from duels.heats.time_picker import Question
@@ -122,7 +130,8 @@ def join_night(call: Call, code: str) -> Json:
         raise NotFound(_("That night is long over. Type /2048-night to hold another."))
     opens = personal_link(_("Open the night"), night.get_absolute_url(), call.user.id)
     try:
-        hosting.join(night.id, call.player, is_here=False)
+        if hosting.join(night.id, call.player, is_here=False).night.ended_at:
+            raise Refusal(_("This night is over."))
     except Refusal as refusal:
         return private(str(refusal.message), opens)
     then = _("Open this when it starts, %(wait)s.") % {"wait": moment(night.starts_at, "R")}
@@ -132,13 +141,12 @@ def join_night(call: Call, code: str) -> Json:
         then = joined(then, _("You will get a reminder."))
     leaves = button(_("Leave"), f"leave:{night.id}", is_main=False)
     welcome = _("You are in %(title)s.") % {"title": f"**{title_of(night)}**"}
-    return private(joined(welcome, then), opens, leaves, privacy_link())
+    return private(joined(welcome, then, join_again(night)), opens, leaves, privacy_link())
 
 
 @on_press("leave:")
 def leave_night(call: Call, night_id: str) -> Json:
-    nights.leave(UUID(night_id), call.player)
-    return private(_("You have left. Press Join to come back."))
+    return private(nights.leave(UUID(night_id), call.player))
 
 
 def _read(typed: str, server: Server | None) -> times.Reading:
@@ -149,7 +157,7 @@ def _read(typed: str, server: Server | None) -> times.Reading:
 def _make(call: Call, plan: Plan) -> Json:
     night = planning.make(call.player, plan, call.channel)
     with call.in_public():
-        last = _("%(maker)s is hosting.") % {"maker": f"<@{call.user.id}>"}
+        last = _("%(maker)s made this night.") % {"maker": mention_of(call.player)}
         if plan.is_weekly and not call.channel.server.posts_to_id:
             weekly = _(
                 "This button works each week. For reminders, turn on `/2048-settings posts:`."

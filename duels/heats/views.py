@@ -51,7 +51,7 @@ def night_of_duel(request: HttpRequest, duel_id: UUID) -> HttpResponse:
 
 def short_address(request: HttpRequest, code: str) -> HttpResponse:
     WRONG_CODES.check(client_address(request))
-    if code.strip().isalnum() and (night := Night.objects.by_code(code)):
+    if night := Night.objects.by_code(code):
         return redirect(night)
     WRONG_CODES.spend(client_address(request))
     raise NotFound(_("No game night has that code, or it is long over. Check it on the screen."))

@@ -68,5 +68,5 @@ def test_any_other_gets_a_menu(community, discord, typed, first, stored):
 def test_a_zone_that_was_stored_long_ago_still_serves(community, stored):
     Server.objects.update(time_zone=stored)
     assert f"Its time zone is {stored}." in said(community.type("2048-settings"))
-    assert "is hosting" in said(community.type("2048-night", when="2027-01-25 20:00"))
+    assert "made this night" in said(community.type("2048-night", when="2027-01-25 20:00"))
     assert "Day" in menus_in(community.type("2048-night", when="soon"))

@@ -178,7 +178,7 @@ def test_one_tap_each_puts_a_launch_in_one_night_of_its_channel(discord, setting
 def test_a_posts_button_launches_the_activity_on_what_it_offered(discord, settings):
     post = send(discord, discord.command("2048-night")).json()["data"]
     launch, link = post["components"][0]["components"]
-    path = Night.objects.get().short_path
+    path = f"/n/{Night.objects.get().onward_code}"
     assert link["custom_id"] == f"web{path}"
     assert send(discord, discord.press(launch, BO)).json() == {"type": 12}
     opened = [sign_in(discord.launch(user)).json()["opens"] for user in (ADA, BO, BO)]

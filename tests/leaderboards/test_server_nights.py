@@ -143,7 +143,7 @@ def test_the_owner_chooses_who_makes_nights_and_nobody_has_many(community, disco
     assert "Manage Server" in said(community.type("2048-settings", MOD, nights="moderators"))
     community.send(discord.as_manager(nights="moderators"))
     assert "only moderators" in said(community.type("2048-night", BO))
-    assert "is hosting" in said(community.type("2048-night", MOD))
+    assert "made this night" in said(community.type("2048-night", MOD))
     community.send(discord.as_manager(nights="everyone"))
     answers = [said(community.type("2048-night", BO)) for _ in range(4)]
     assert ["3 nights to come" in answer for answer in answers] == [False, False, False, True]

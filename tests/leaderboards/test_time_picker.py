@@ -89,7 +89,7 @@ def test_the_menus_reach_the_last_day_and_offer_nothing_that_has_passed(communit
     picker.choose("Day", "Earlier…")
     assert picker.chosen[0] == "Wednesday 20 January"
     assert picker.labels("Hour")[0][:2] in ("13", "14")
-    assert "is hosting" in said(picker.press())
+    assert "made this night" in said(picker.press())
 
 
 def test_its_night_is_announced_as_a_typed_one_is_with_every_option(community):
@@ -126,7 +126,7 @@ def test_a_server_with_no_zone_gets_a_menu_of_them(community):
 def test_it_is_the_askers_alone_and_is_answered_once(community):
     picker = Picker(community, "8:30")
     assert "someone else's" in said(picker.press(user=BO))
-    assert "is hosting" in said(picker.press())
+    assert "made this night" in said(picker.press())
     assert ["has been answered" in said(picker.press(number)) for number in (0, 1)] == [True, True]
     assert Night.objects.count() == 1
 

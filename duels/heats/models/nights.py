@@ -1,6 +1,7 @@
+import re
 import secrets
 import uuid
-from datetime import date, timedelta
+from datetime import UTC, date, datetime, timedelta
 from typing import Self
 
 from django.db import models
@@ -41,8 +42,11 @@ class NightQuerySet(models.QuerySet["Night"]):
         raise NotFound(_("There is no such game night. Check that its link is whole."))
 
     def by_code(self, typed: str) -> "Night | None":
-        """A weekly night keeps its code, which leads to the next."""
-        nights = self.filter(code=typed.strip().lower()).order_by("planned_at")
+        """A weekly night keeps its code, which leads to the next: see also `onward_code`."""
+        if not (parts := re.fullmatch(r"(\w+)(?:-([0-9]{1,10}))?", typed.strip().lower())):
+            return None
+        since = datetime.fromtimestamp(int(parts[2] or 0), UTC)
+        nights = self.filter(code=parts[1], planned_at__gte=since).order_by("planned_at")
         lately = nights.filter(ended_at__gt=timezone.now() - CODE_OUTLASTS)
         return nights.filter(ended_at=None).first() or lately.last()
 
@@ -96,6 +100,20 @@ class Night(models.Model):
     @property
     def short_path(self) -> str:
         return f"/n/{self.code}"
+
+    @property
+    def onward_code(self) -> str:
+        """Leads to this night, and once it is over to a later week's, but never to an earlier."""
+        return f"{self.code}-{int(self.planned_at.timestamp())}"
+
+    def next_week(self) -> "Night | None":
+        """It is planned only as this one ends."""
+        later = Night.objects.filter(code=self.code, planned_at__gt=self.planned_at, ended_at=None)
+        return later.order_by("planned_at").first()
+
+    @property
+    def comes_back(self) -> bool:
+        return self.weekly_at is not None or self.next_week() is not None
 
     @property
     def server(self) -> Server | None:
