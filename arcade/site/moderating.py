@@ -8,11 +8,13 @@ from collections.abc import Callable
 from datetime import timedelta
 from functools import partial
 from typing import Any
+from uuid import UUID
 
 from django.contrib import messages
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import ValidationError
 from django.core.paginator import Paginator
+from django.db import transaction
 from django.db.models import Count, Exists, Max, OuterRef, Prefetch, Q, QuerySet
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import render
@@ -26,7 +28,7 @@ from arcade.accounts.models import Player
 from arcade.accounts.visibility import withheld
 from arcade.base.errors import Forbidden, NotFound, Refusal
 from arcade.base.ranking import PAGE_SIZE
-from arcade.base.text import one_line
+from arcade.base.text import joined, one_line
 from arcade.base.types import Json
 from arcade.discord.commands import Call, command
 from arcade.discord.launches import MODERATOR_LIFETIME
@@ -92,6 +94,7 @@ def _act(server: Server, by: Player, order: str) -> str:
         "start": (hosting.start, _("The night is starting.")),
         "unstart": (hosting.take_back_start, _("The night is back in its lobby.")),
         "end": (hosting.end, _("The night is ended.")),
+        "finish": (_end_for_good, _("The night is ended.")),
         "reopen": (hosting.reopen, _("The night is on again.")),
         "stop": (partial(hosting.set_weekly, is_weekly=False), _("It will not repeat.")),
         "repeat": (partial(hosting.set_weekly, is_weekly=True), _("It is now weekly.")),
@@ -104,6 +107,11 @@ def _act(server: Server, by: Player, order: str) -> str:
     if verb in on_nights:
         action, done = on_nights[verb]
         action(_one(_nights(server), key).id, by)
+        if verb in ("end", "finish") and _one(_nights(server), key).comes_back:
+            done = joined(
+                done,
+                _("It comes back next week. With posts on, it is announced again with its title."),
+            )
     elif verb in rulings:
         stands, done = rulings[verb]
         places.rule(server, by, _one(_results(server), key), stands)
@@ -116,6 +124,12 @@ def _act(server: Server, by: Player, order: str) -> str:
     else:
         raise Refusal
     return done
+
+
+@transaction.atomic
+def _end_for_good(night_id: UUID, by: Player) -> None:
+    hosting.set_weekly(night_id, by, is_weekly=False)
+    hosting.end(night_id, by)
 
 
 def _one(rows: QuerySet[Any], key: str) -> Any:

@@ -51,12 +51,18 @@ def seen_by(
         scene = draw(night)  # They have only just joined, or left.
     shown = scene.for_viewer(player_id, has_all=has_all)
     players = with_every_finish(shown["players"]) if shown["heat"] else shown["players"]
-    return shown | {"players": players, "you": you, "now": timezone.now().isoformat()}
+    later = night.next_week() if night.ended_at else None
+    return shown | {
+        "players": players,
+        "you": you,
+        "now": timezone.now().isoformat(),
+        "next_week": str(later.id) if later else None,
+    }
 
 
 def _you(viewer: Player | None, night: Night) -> Json:
     member = night.members.filter(player=viewer).first() if viewer else None
-    server, may_run = night.server, not night.ended_at and night.is_run_by(viewer)
+    server, runs = night.server, night.is_run_by(viewer)
     is_out = bool((member and member.removed) or (server and viewer and server.excludes(viewer)))
     removed = night.members.filter(removed=True).exclude(withheld("player"))
     removed = removed.select_related("player").order_by("-pk")[: nights.MOST_PLAYERS]
@@ -66,8 +72,8 @@ def _you(viewer: Player | None, night: Night) -> Json:
         "removed": is_out,
         "is_maker": bool(viewer and viewer.pk == night.maker_id),
         "is_guest": not viewer or viewer.is_guest,
-        "may_run": may_run,
-        "may_admit": [{"id": each.pk, "name": each.name} for each in (removed if may_run else ())],
+        "may_run": runs and not night.ended_at,
+        "may_admit": [{"id": each.pk, "name": each.name} for each in (removed if runs else ())],
         "is_visitor": server is not None
         and not Membership.objects.players_in(server.id).filter(player=viewer).exists(),
     }

@@ -45,7 +45,7 @@ class NightViewer(BaseModel):
     is_maker: bool
     is_guest: bool
     may_run: bool = Field(description="As its maker, or a moderator of its server.")
-    may_admit: list[RemovedPlayer]
+    may_admit: list[RemovedPlayer] = Field(description="Even once the night is over.")
     is_visitor: bool = Field(description="No member of its server, so not in that one's season.")
 
 
@@ -62,6 +62,7 @@ class Scene(BaseModel):
     doors_open: bool
     takes_guests: bool
     weekly: bool
+    next_week: str | None = Field(description="Once a weekly night is over, the next one's id.")
     finalists: int = Field(description="For a final, how many of the season's best may play.")
     player_count: int
     playing_count: int

@@ -6,6 +6,8 @@ import { progress, result } from "./words.js";
 
 /** @import { Player, Scene } from "./words.js" */
 
+const SENT_ROWS = 14; // A scene has so many leaders, unless all were asked for.
+
 /** @type {(tag: string, className: string, ...children: (Node | string)[]) => HTMLElement} */
 const part = (tag, className, ...children) => element(tag, { className }, ...children);
 
@@ -77,18 +79,18 @@ export function removed({ id, name }) {
   );
 }
 
-/** @param {Player} player */
-export function step(player) {
-  const name = element("bdi", {}, player.name);
-  const points = part(
-    "span",
-    "muted",
-    ngettext("%(count)s point", "%(count)s points", player.points),
-  );
-  const block = part("span", "step", `${player.rank}`);
-  const place = element("li", { id: `step-${player.id}-${player.rank}` }, name, points, block);
-  place.dataset.rank = `${player.rank}`;
-  return place;
+/** Equals share a step. @param {Scene} night */
+export function podium({ players, player_count }) {
+  return [1, 2, 3].flatMap((rank) => {
+    const equals = players.filter((player) => player.points && player.rank === rank);
+    if (!equals.length) return [];
+    const names = equals.map(({ name }) => element("bdi", {}, name));
+    const mayBeMore = players.length < player_count && equals.includes(players[SENT_ROWS - 1]);
+    const points = ngettext("%(count)s point", "%(count)s points", equals[0].points);
+    const step = element("li", { id: `step-${rank}` }, ...names, mayBeMore ? "…" : "");
+    step.append(part("span", "muted", points), part("span", "step", `${rank}`));
+    return step;
+  });
 }
 
 export class Boards {
@@ -112,6 +114,12 @@ export class Boards {
       board.view.show(cells);
       board.score.textContent = formatNumber(score);
     }
+    // How wide a board could be with each number of columns. A shared screen takes the best.
+    const widths = night.boards.map((_, index, { length }) => {
+      const [columns, rows] = [index + 1, Math.ceil(length / (index + 1))];
+      return `min(100cqw / ${columns} - 1rem, 100cqh / ${rows} - 2.2rem)`;
+    });
+    this.root.style.setProperty("--widths", widths.join());
   }
 
   /** @param {number} id @param {string} name */

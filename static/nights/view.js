@@ -7,7 +7,7 @@ import { gettext, ngettext } from "../arcade/language.js";
 import { LiveSocket } from "../arcade/live.js";
 import { hearPageTime, hearTime, msUntil } from "../arcade/time.js";
 import { later, listen, repeat } from "../arcade/visit.js";
-import { Boards, fill, removed, standing, step } from "./drawing.js";
+import { Boards, fill, podium, removed, standing } from "./drawing.js";
 import { detail, headline, isTooLate, named, stage } from "./words.js";
 
 /** @import { Scene } from "./words.js" */
@@ -23,6 +23,7 @@ export class NightView {
   #turn = Math.random();
   #showsAll = false;
   #isRenaming = false;
+  #hasEndedIt = false;
 
   /**
    * Without `openDuel`, it only shows the night.
@@ -146,8 +147,8 @@ export class NightView {
         : ngettext("and %(count)s more", "and %(count)s more", more),
     );
 
-    const best = isOver ? night.players.filter(({ points }) => points).slice(0, 3) : [];
-    fill(byId("podium"), best.map(step));
+    const steps = isOver ? podium(night) : [];
+    fill(byId("podium"), steps);
     this.#boards.show(night);
     const round = Math.max(0, ...night.boards.map((board) => board.round));
     write(
@@ -174,9 +175,10 @@ export class NightView {
       );
       byId("start-night").classList.toggle("primary", isIn);
       fill(byId("removed-players"), night.you.may_admit.map(removed));
+      if (night.next_week) byId("next-night").setAttribute("href", `/nights/${night.next_week}`);
     }
     reveal({
-      podium: best.length > 0,
+      podium: steps.length > 0,
       "night-rules": !isOver && Boolean(goal) && !you?.points && !you?.playing,
       watching: night.boards.length > 0,
       "night-invite":
@@ -192,7 +194,10 @@ export class NightView {
       maker: mayRun,
       "start-night": night.phase === "lobby",
       "stop-repeating": night.weekly,
-      removed: mayRun && night.you.may_admit.length > 0,
+      "end-for-good": night.weekly,
+      "comes-back": this.#hasEndedIt && (night.weekly || Boolean(night.next_week)),
+      "next-week": Boolean(night.next_week),
+      removed: night.you.may_admit.length > 0,
       "another-night": isOver,
     });
   }
@@ -223,13 +228,8 @@ export class NightView {
     });
     onClick("start-night", () => this.#act("start"));
     onClick("stop-repeating", () => this.#act("repeat", { weekly: false }));
-    onClick("end-night", async () => {
-      const { heat, weekly } = this.night;
-      const question = [gettext("End the night?")];
-      if (heat) question.push(gettext("A heat that is on counts as it stands."));
-      if (weekly) question.push(gettext("Next week's will still be held."));
-      if (await confirmed(question.join(" "), gettext("End it"))) this.#act("end");
-    });
+    onClick("end-night", () => this.#end(false));
+    onClick("end-for-good", () => this.#end(true));
     onClick("removed-players", ({ target }) => {
       if (target instanceof HTMLButtonElement) this.#act("admit", { player: Number(target.value) });
     });
@@ -240,6 +240,18 @@ export class NightView {
       const question = gettext("Remove %(name)s from the night?", { name: named(player) });
       if (await confirmed(question, gettext("Remove"))) this.#act("remove", { player: player.id });
     });
+  }
+
+  /** @param {boolean} isForGood */
+  async #end(isForGood) {
+    const { heat, weekly } = this.night;
+    const warnings = heat ? [gettext("A heat that is on counts as it stands.")] : [];
+    if (isForGood) warnings.push(gettext("It will not repeat."));
+    else if (weekly) warnings.push(byId("comes-back").textContent);
+    if (!(await confirmed(gettext("End the night?"), gettext("End it"), warnings))) return;
+    if (isForGood && !(await this.#act("repeat", { weekly: false }))) return;
+    this.#hasEndedIt = await this.#act("end");
+    this.#draw();
   }
 
   /** Whether it was done. @type {(action: string, body?: object) => Promise<boolean>} */
@@ -270,10 +282,11 @@ function reveal(parts) {
   for (const [id, isShown] of Object.entries(parts)) byId(id)?.toggleAttribute("hidden", !isShown);
 }
 
-/** @type {(question: string, yes: string) => Promise<boolean>} */
-function confirmed(question, yes) {
+/** @type {(question: string, yes: string, warnings?: string[]) => Promise<boolean>} */
+function confirmed(question, yes, warnings = []) {
   const dialog = /** @type {HTMLDialogElement} */ (byId("night-confirm"));
   write("night-question", question);
+  write("night-warning", warnings.join(" "));
   write("night-yes", yes);
   dialog.returnValue = "";
   openDialog(dialog);

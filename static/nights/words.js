@@ -43,6 +43,7 @@ import { localTime } from "../arcade/time.js";
  * @property {number} lead_ms
  * @property {boolean} doors_open
  * @property {boolean} weekly
+ * @property {string | null} [next_week]
  * @property {number} finalists
  * @property {number} player_count
  * @property {number} playing_count
