@@ -125,7 +125,7 @@ def renew_memberships(discord_id: str, server_id: str, *, may_moderate: bool) ->
 
 
 def note_member(player: Player, channel: Channel, *, moderates: bool) -> None:
-    player.memberships.get_or_create(channel=channel, defaults={"launched_at": None})
-    if moderates:
-        until = timezone.now() + MODERATOR_LIFETIME
-        player.memberships.filter(channel=channel).update(moderates_until=until)
+    now = timezone.now()
+    seen = {"seen_at": now} | ({"moderates_until": now + MODERATOR_LIFETIME} if moderates else {})
+    new = {"launched_at": None, **seen}
+    player.memberships.update_or_create(channel=channel, defaults=seen, create_defaults=new)

@@ -7,7 +7,7 @@ from django.db import transaction
 
 from arcade.accounts.personal_data import DECLARED
 from arcade.discord.models import Server
-from arcade.flows import hosting
+from arcade.flows import organising
 from arcade.operations.retention import REST_SECONDS
 from duels.heats.models import Night
 
@@ -25,7 +25,7 @@ def delete_servers(seconds: float) -> None:
 def _delete(server: Server) -> Iterator[object]:
     nights = Night.objects.filter(channel__server=server)
     for night_id in list(nights.filter(ended_at=None).values_list("pk", flat=True)):
-        hosting.end_as_staff(night_id)
+        organising.end_as_staff(night_id)
     if nights.filter(ended_at=None).exists():  # Its last heat is still being scored.
         return
     for declared in DECLARED:

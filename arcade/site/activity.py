@@ -25,7 +25,7 @@ from arcade.base.limits import Limit, client_address
 from arcade.base.waiting import release_database
 from arcade.discord import activity
 from arcade.discord.models import Channel
-from arcade.flows import hosting
+from arcade.flows import organising
 from duels.heats import planning
 from duels.heats.models import Night
 
@@ -92,7 +92,7 @@ def join_night(request: HttpRequest) -> Gathering:
     Channel.objects.select_for_update(no_key=True).get(pk=channel.pk)  # So that two taps make one.
     starts_at = timezone.now() + TIME_TO_GATHER
     night = _night_in(channel) or planning.make(player, planning.Plan(starts_at), channel)
-    hosting.join(night.id, player)
+    organising.join(night.id, player)
     return Gathering(night=night.id, has_joined=True)
 
 

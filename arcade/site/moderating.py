@@ -8,13 +8,11 @@ from collections.abc import Callable
 from datetime import timedelta
 from functools import partial
 from typing import Any
-from uuid import UUID
 
 from django.contrib import messages
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import ValidationError
 from django.core.paginator import Paginator
-from django.db import transaction
 from django.db.models import Count, Exists, Max, OuterRef, Prefetch, Q, QuerySet
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import render
@@ -34,7 +32,7 @@ from arcade.discord.commands import Call, command
 from arcade.discord.launches import MODERATOR_LIFETIME
 from arcade.discord.messages import personal_link, private
 from arcade.discord.models import Membership, Server
-from arcade.flows import hosting, places
+from arcade.flows import organising, places
 from duels.heats import running
 from duels.heats.models import Finish, Member, Night, Report, Ruling
 
@@ -91,13 +89,13 @@ def _act(server: Server, by: Player, order: str) -> str:
     """`order` is a verb and a key, as a button gives them."""
     verb, key = order.partition(" ")[::2]
     on_nights: dict[str, tuple[Callable[..., None], str]] = {
-        "start": (hosting.start, _("The night is starting.")),
-        "unstart": (hosting.take_back_start, _("The night is back in its lobby.")),
-        "end": (hosting.end, _("The night is ended.")),
-        "finish": (_end_for_good, _("The night is ended.")),
-        "reopen": (hosting.reopen, _("The night is on again.")),
-        "stop": (partial(hosting.set_weekly, is_weekly=False), _("It will not repeat.")),
-        "repeat": (partial(hosting.set_weekly, is_weekly=True), _("It is now weekly.")),
+        "start": (organising.start, _("The night is starting.")),
+        "unstart": (organising.take_back_start, _("The night is back in its lobby.")),
+        "end": (organising.end, _("The night is ended.")),
+        "finish": (partial(organising.end, for_good=True), _("The night is ended.")),
+        "reopen": (organising.reopen, _("The night is on again.")),
+        "stop": (partial(organising.set_weekly, is_weekly=False), _("It will not repeat.")),
+        "repeat": (partial(organising.set_weekly, is_weekly=True), _("It is now weekly.")),
     }
     rulings = {
         "allow": (True, _("The result stands.")),
@@ -124,12 +122,6 @@ def _act(server: Server, by: Player, order: str) -> str:
     else:
         raise Refusal
     return done
-
-
-@transaction.atomic
-def _end_for_good(night_id: UUID, by: Player) -> None:
-    hosting.set_weekly(night_id, by, is_weekly=False)
-    hosting.end(night_id, by)
 
 
 def _one(rows: QuerySet[Any], key: str) -> Any:

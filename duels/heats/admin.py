@@ -11,7 +11,7 @@ from unfold.admin import ModelAdmin
 
 from arcade.accounts.links import admin_link
 from arcade.base.errors import Refusal
-from arcade.flows import hosting, places
+from arcade.flows import organising, places
 from duels.heats.models import Finish, Member, Night
 from duels.heats.models.finishes import NO_REASON
 
@@ -64,7 +64,7 @@ class NightAdmin(MadeByPlay):
     @admin.action(description="End the selected nights", permissions=["change"])
     def end(self, request: HttpRequest, chosen: QuerySet[Night]) -> None:
         for night in chosen:
-            hosting.end_as_staff(night.id)
+            organising.end_as_staff(night.id)
 
 
 @admin.register(Member)
@@ -95,7 +95,7 @@ class MemberAdmin(MadeByPlay):
         count = 0
         for member in chosen.exclude(removed=removed):
             try:
-                hosting.remove_as_staff(member, removed=removed)
+                organising.remove_as_staff(member, removed=removed)
             except Refusal as refusal:
                 self.message_user(request, f"{member}: {refusal.message}", messages.WARNING)
             else:

@@ -11,7 +11,7 @@ from arcade.accounts.models import Player
 from arcade.accounts.visibility import withheld
 from arcade.base.types import Json
 from arcade.discord.models import Membership
-from arcade.flows import hosting
+from arcade.flows import organising
 from duels.api import answer
 from duels.heats import nights, planning
 from duels.heats.models import Night
@@ -97,7 +97,7 @@ def read_night(request: HttpRequest, night_id: UUID, all: bool = False, away: bo
 @router.post("/{uuid:night_id}/join", response=Scene)
 def join_night(request: HttpRequest, night_id: UUID, who: Joining = Joining()) -> Json:
     with player_or_new_guest(request) as player:
-        hosting.join(night_id, player, who.name)
+        organising.join(night_id, player, who.name)
     return seen_by(player, night_id)
 
 
@@ -116,30 +116,30 @@ def play_heat(request: HttpRequest, night_id: UUID) -> Json:
 
 @router.post("/{uuid:night_id}/start", response=Scene)
 def start_night(request: HttpRequest, night_id: UUID) -> Json:
-    hosting.start(night_id, caller_of(request))
+    organising.start(night_id, caller_of(request))
     return seen_by(caller_of(request), night_id)
 
 
 @router.post("/{uuid:night_id}/remove", response=Scene)
 def remove_from_night(request: HttpRequest, night_id: UUID, removal: Removal) -> Json:
-    hosting.set_removed(night_id, caller_of(request), removal.player, True)
+    organising.set_removed(night_id, caller_of(request), removal.player, True)
     return seen_by(caller_of(request), night_id)
 
 
 @router.post("/{uuid:night_id}/admit", response=Scene)
 def let_back_in(request: HttpRequest, night_id: UUID, removal: Removal) -> Json:
-    hosting.set_removed(night_id, caller_of(request), removal.player, False)
+    organising.set_removed(night_id, caller_of(request), removal.player, False)
     return seen_by(caller_of(request), night_id)
 
 
 @router.post("/{uuid:night_id}/repeat", response=Scene)
 def repeat_night(request: HttpRequest, night_id: UUID, repeating: Repeating) -> Json:
     """For a server's night."""
-    hosting.set_weekly(night_id, caller_of(request), repeating.weekly)
+    organising.set_weekly(night_id, caller_of(request), repeating.weekly)
     return seen_by(caller_of(request), night_id)
 
 
 @router.post("/{uuid:night_id}/end", response=Scene)
 def end_night(request: HttpRequest, night_id: UUID) -> Json:
-    hosting.end(night_id, caller_of(request))
+    organising.end(night_id, caller_of(request))
     return seen_by(caller_of(request), night_id)

@@ -7,6 +7,7 @@ from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.utils import timezone
 
+from arcade.accounts.models import MarkKey
 from duels import seeds
 from duels.game.rules.match import UNFINISHED
 from duels.heats import daily
@@ -35,6 +36,7 @@ def sealed_duels() -> DuelQuerySet:
 
 def reveal_ended_heats() -> None:
     Heat.objects.filter(day__lt=today()).exclude(erased_players=[]).update(erased_players=[])
+    MarkKey.objects.filter(salt__startswith="daily").exclude(salt=f"daily {today()}").delete()
     Opening.objects.filter(heat__ends_at__lt=timezone.now() - timedelta(hours=1)).delete()
     ended = sealed_duels().past_embargo().exclude(status__in=UNFINISHED)
     for duel in ended.iterator():

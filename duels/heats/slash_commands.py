@@ -24,7 +24,7 @@ from arcade.discord.messages import (
     private,
 )
 from arcade.discord.models import Server
-from arcade.flows import hosting
+from arcade.flows import organising
 from duels.game.rules.formats import HIGHEST
 from duels.heats import nights, planning, time_picker
 from duels.heats.invitations import invitation, join_again, title_of
@@ -130,7 +130,7 @@ def join_night(call: Call, code: str) -> Json:
         raise NotFound(_("That night is long over. Type /2048-night to hold another."))
     opens = personal_link(_("Open the night"), night.get_absolute_url(), call.user.id)
     try:
-        if hosting.join(night.id, call.player, is_here=False).night.ended_at:
+        if organising.join(night.id, call.player, is_here=False).night.ended_at:
             raise Refusal(_("This night is over."))
     except Refusal as refusal:
         return private(str(refusal.message), opens)

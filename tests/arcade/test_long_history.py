@@ -11,7 +11,7 @@ from django.utils import timezone
 from playwright.sync_api import expect
 from psycopg_pool import PoolTimeout
 
-from arcade.flows import hosting
+from arcade.flows import organising
 from arcade.operations import retention
 from arcade.operations.models import RetentionRun
 from arcade.site import profiles
@@ -87,7 +87,7 @@ def test_a_full_nights_socket_sends_the_leaders_and_its_own_player(site):
     for number in range(199):
         night.members.create(player=person(f"Player number {number}"), points=1)
     own = guest.send(f"/api/v1/nights/{night.id}/join", name="Di")["you"]["id"]
-    hosting.start(night.id, night.maker)
+    organising.start(night.id, night.maker)
     with guest.open(f"/ws/nights/{night.id}") as socket:
         scene = json.loads(frame := socket.recv(timeout=30))
     assert (scene["player_count"], scene["own"], scene["players"][-1]["id"]) == (200, own, own)

@@ -15,7 +15,7 @@ from django.utils import timezone
 
 from arcade.accounts import sanctions
 from arcade.accounts.models import HiddenPlayer, Player
-from arcade.flows import hosting
+from arcade.flows import organising
 from arcade.operations import erasure, retention
 from arcade.operations.models import RetentionRun
 from duels.heats.models import Finish, Member, Night
@@ -209,14 +209,14 @@ def test_nothing_private_linked_hidden_or_banned_is_found_signed_out(discord, se
     night = Evening(pass_days, "ShownGuest", "HiddenGuest", "BannedGuest", "RemovedGuest", heats=1)
     night_id = night.path.split("/")[-1]
     for name in ("Ada", "HiddenPerson", "BannedPerson"):
-        hosting.join(night_id, Player.objects.get(name=name))
+        organising.join(night_id, Player.objects.get(name=name))
     night.begin()
     for guest in night.players:
         night.enter(guest, 5, leaves=True)
     assert night.wait(30)["phase"] == "over"
     sanctions.hide(Member.objects.get(guest_name="HiddenGuest").player, "A test")
     sanctions.ban(Member.objects.get(guest_name="BannedGuest").player)
-    hosting.remove_as_staff(Member.objects.get(guest_name="RemovedGuest"))
+    organising.remove_as_staff(Member.objects.get(guest_name="RemovedGuest"))
     cache.delete(f"scene:{night_id}")  # Its scene is kept for a moment, which a crawl can beat.
     secrets += ["HiddenGuest", "BannedGuest", "RemovedGuest"]
 

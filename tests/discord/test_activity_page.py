@@ -10,7 +10,7 @@ from django.utils import timezone
 from django.utils.translation import gettext, override
 from playwright.sync_api import expect, sync_playwright
 
-from arcade.flows import hosting
+from arcade.flows import organising
 from duels.game.rules.board import legal_moves
 from duels.heats.models import Night, NightHeat
 from duels.models import Duel
@@ -172,12 +172,12 @@ def test_a_reload_comes_back_to_its_page_and_the_chat_keeps_its_keys(
 
     page.locator("#chat").focus()
     night = Night.objects.get()
-    hosting.join(night.id, person("Bo"))
-    hosting.start(night.id, night.maker)
+    organising.join(night.id, person("Bo"))
+    organising.start(night.id, night.maker)
     wait_for(lambda: NightHeat.objects.update(starts_at=timezone.now()), what="the heat")
     expect(ada.locator("#moves-left")).to_have_text("0 of 256 moves")
     page.keyboard.type("and sad")
-    hosting.end(night.id, night.maker)
+    organising.end(night.id, night.maker)
     expect(ada.locator("#result")).to_be_visible()
     page.keyboard.type(" too")
     expect(page.locator("#chat")).to_have_value("and sad too")

@@ -105,14 +105,14 @@ def test_an_older_sites_daily_becomes_a_summit_on_the_day_after_its_upgrade(pass
     keys.check_seed_key()
     ada = Browser(person())
     assert ada.send("/api/v1/duels", daily=str(today() + timedelta(1))).status_code == 422
-    assert (ada.start(daily="today")["format"], ada.finish()["published"]) == ("classic", True)
+    assert (ada.start(daily="today")["format"], ada.finish()["visibility"]) == ("classic", "listed")
     pass_days(1)
     assert ada.start(daily="today", moves=2048)["format"] == "summit"
     ada.finish()
     page = ada.client.get("/daily").context
     assert (page["number"], page["streak"]) == (1, 2)
     yesterday = today() - timedelta(1)
-    assert ada.client.get(f"/daily/{yesterday}").context["board"].rows[0].result.score
+    assert ada.client.get(f"/daily/{yesterday}").context["board"].rows[0].finish.score
     first = Duel.objects.get(day=yesterday)  # Its journal has the engine, and no page does.
     shown = ada.client.get(f"/api/v1/duels/{first.id}").json()
     assert (first.machine, shown["opponent"], shown["outcome"]) == ("engine", None, None)

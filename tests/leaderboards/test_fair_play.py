@@ -61,7 +61,8 @@ def test_a_copy_is_held_and_its_player_told_until_a_moderator_and_the_host_allow
     assert "Copy your result" not in cy.client.get("/daily").text
     community.type("2048-mod", MOD)
     page = community.mod.client.get(PAGE).text
-    assert ("its moves repeat" in page, "Second account" in page) == (True, False)
+    assert "its moves repeat" in page
+    assert f"<bdi>Second account</bdi>'s: {cy.player.finishes.get()}" in page
 
     finish = cy.player.finishes.get()
     community.moderate(f"allow {finish.pk}")
@@ -69,8 +70,11 @@ def test_a_copy_is_held_and_its_player_told_until_a_moderator_and_the_host_allow
     assert "allowed it on their own board" in cy.look()["verdict"]["text"]
     admin_client.post("/admin/heats/finish/", {"action": "allow", "_selected_action": finish.pk})
     assert board(cy) == ["Second account", "Cy"]
+    admin_client.post(f"/admin/heats/finish/{finish.pk}/change/")  # With Allowed unticked.
+    assert board(cy) == ["Second account"]
 
 
+@pytest.mark.django_db(transaction=True)
 def test_points_come_when_it_is_allowed_after_its_day_and_never_by_its_own_player(community):
     community.enlist()
     community.type("2048-top", MOD)
@@ -106,6 +110,7 @@ def test_a_try_for_fun_by_an_account_since_erased_is_still_known(community):
     assert not Opening.objects.exists()
 
 
+@pytest.mark.django_db(transaction=True)
 def test_a_night_goes_on_past_a_held_run_whose_points_come_once_it_is_allowed(community):
     night = community.night(community.cy, community.bo, heats=2)
     night.begin()

@@ -5,6 +5,7 @@ import json
 import zipfile
 
 import pytest
+from django.core.management import call_command
 from django.test import Client
 from django.utils import timezone
 
@@ -15,10 +16,11 @@ from arcade.flows import places
 from arcade.operations import erasure, retention
 from arcade.operations.models import RetentionRun
 from duels.heats import planning
-from duels.heats.models import Act, Night, Report
+from duels.heats.models import Act, Finish, Member, Night, Report
 from duels.heats.scene import draw
 from duels.models import Duel
 from leaderboards.models import Standing
+from leaderboards.seasons.models import Award
 from tests.discord.flows import launch_link
 from tests.duels.players import Browser, body_of, person
 from tests.leaderboards.servers import CY, MOD, PAGE, said
@@ -123,6 +125,7 @@ def test_a_reopened_night_counts_against_the_limit(community, monkeypatch):
     assert Night.objects.filter(ended_at=None).count() == 1
 
 
+@pytest.mark.django_db(transaction=True)
 def test_points_podiums_and_posts_follow_an_exclusion_and_its_undoing(played):
     cy, before = played.cy, (played.points(), played.posts())
     played.moderate(f"exclude {cy.player.pk}")
@@ -172,6 +175,7 @@ def test_an_exclusion_stops_a_board_in_play(community):
 
 
 @pytest.mark.usefixtures("other_server")
+@pytest.mark.django_db(transaction=True)
 def test_a_struck_daily_loses_its_place_in_that_server_alone(community, discord):
     community.enlist()
     for user in (CY, BO):
@@ -189,6 +193,7 @@ def test_a_struck_daily_loses_its_place_in_that_server_alone(community, discord)
     assert community.points() == [("Cy", 10), ("bo", 8)]
 
 
+@pytest.mark.django_db(transaction=True)
 def test_a_struck_heat_changes_the_podium(played):
     finish, before = played.cy.player.finishes.get(member__isnull=False), played.posts()
     played.moderate(f"strike {finish.pk}")
@@ -271,3 +276,45 @@ def test_the_download_erasure_and_retention_cover_it_all(played):
     days = retention.days_of(retention.current_policy())
     retention.work(RetentionRun.objects.create(started_at=timezone.now(), days=days).pk)
     assert [model.objects.count() for model in (Report, Act, Exclusion)] == [0, 0, 1]
+
+
+def test_a_moderator_cannot_take_back_a_strike_on_their_own_result(community):
+    community.type("2048-mod", MOD)
+    community.play_daily(community.mod)
+    finish = community.mod.player.finishes.get()
+    places.rule(Server.objects.get(), community.ada.player, finish, False)
+    for verb in ("unrule", "allow"):
+        assert "Ask another" in community.moderate(f"{verb} {finish.pk}")[0]
+    assert names_on(community.mod, f"?server={GUILD}") == []
+
+
+def test_nobody_lets_themselves_back_in_or_overrules_the_hosts_removal(community, admin_client):
+    night = community.night(community.ada, community.bo)
+    ada, bo = Member.objects.order_by("pk").values_list("pk", flat=True)
+    community.type("2048-mod", MOD)
+    night.post(community.mod, "remove", player=ada)
+    admin_client.post("/admin/heats/member/", {"action": "take_off", "_selected_action": bo})
+    assert [night.post(community.ada, "admit", player=key).status_code for key in (ada, bo)] == [
+        403
+    ] * 2
+    assert [night.post(community.mod, "admit", player=key).status_code for key in (ada, bo)] == [
+        200,
+        403,
+    ]
+
+
+def test_a_ruling_on_a_deleted_player_can_still_be_undone(played):
+    finish = played.cy.player.finishes.get(member=None)
+    played.moderate(f"strike {finish.pk}")
+    erasure.erase(played.cy.player, CY["id"], by="a test")
+    assert f'value="unrule {finish.pk}"' in played.mod.client.get(PAGE).text
+    played.moderate(f"unrule {finish.pk}")
+    assert names_on(played.bo, f"?server={GUILD}") == ["A deleted player", "Ada", "bo"]
+
+
+def test_stored_points_can_be_rebuilt(played):
+    before = played.points()
+    for model in (Award, Member, Finish):
+        model.objects.update(points=1)
+    call_command("rebuild_points")
+    assert played.points() == before

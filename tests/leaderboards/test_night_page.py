@@ -6,7 +6,7 @@ from datetime import timedelta
 from django.utils import timezone
 from playwright.sync_api import expect
 
-from arcade.flows import hosting
+from arcade.flows import organising
 from duels.game.rules.board import legal_moves
 from duels.heats import planning
 from duels.heats.models import Night, NightHeat
@@ -183,7 +183,7 @@ def test_a_player_on_another_page_is_called_and_the_display_stays_on(site, new_p
     ada, bo = person("Ada"), person("Bo")
     night = planning.make(ada, planning.Plan(timezone.now()))
     for each in (ada, bo):
-        hosting.join(night.id, each, is_here=False)
+        organising.join(night.id, each, is_here=False)
     lobby, elsewhere = (signed_in(new_page, site, each) for each in (ada, bo))
     lobby.add_init_script(WAKE_LOCK)
     lobby.goto(site.url + night.get_absolute_url())

@@ -202,6 +202,7 @@ def test_a_guest_who_signs_in_keeps_their_place(night):
     assert points(night.play_heat(40, 15, 1))[0] == (1, "Ada", 6)
 
 
+@pytest.mark.django_db(transaction=True)
 def test_hiding_erasure_and_retention(pass_days):
     night = Evening(pass_days, "Guest", heats=1)
     ada, bo = person("Ada"), person("Bo")
@@ -210,8 +211,8 @@ def test_hiding_erasure_and_retention(pass_days):
     night.play_heat(60, 30, 5)
     HiddenPlayer.objects.create(player=bo, reason="A test")
     erasure.erase(ada, ada.discord_id, by="a test")
-    assert points(night.look()) == [(1, "Guest", 3)]
-    assert (Member.objects.count(), Finish.objects.count()) == (2, 2)
+    podium = [(1, "Guest", 2), (2, "A deleted player", 1)]
+    assert points(night.look()) == podium
 
     def clean_up(**days):
         run = RetentionRun.objects.create(started_at=timezone.now(), started_by="a test", days=days)
@@ -220,7 +221,7 @@ def test_hiding_erasure_and_retention(pass_days):
     pass_days(400)
     clean_up(**retention.days_of(retention.current_policy()))
     assert not Player.objects.filter(kind="guest").exists()
-    assert points(Client().get(night.path).json()) == [(1, "Guest", 3)]
+    assert points(Client().get(night.path).json()) == podium
     clean_up(nights=365)
     assert not any(model.objects.exists() for model in (Night, Heat, Member, Finish))
 

@@ -16,10 +16,10 @@ from arcade.discord.models import Channel, Server
 from arcade.operations import erasure, own_account, retention
 from arcade.operations.models import RetentionRun
 from duels import tasks
-from duels.actions.seating import hand_over
 from duels.game.minds import engine
 from duels.game.rules.formats import SUMMIT
 from duels.models import Duel, Seat
+from duels.personal import hand_over
 from leaderboards.models import Pool, RatedDuel, Rating
 from leaderboards.ratings import boards as rating_boards
 from leaderboards.ratings.glicko import Strength

@@ -118,7 +118,11 @@ def test_only_the_best_twelve_results_count(club):
     for day in range(1, 29):
         points = 2 if day > 12 else 10
         Award.objects.create(
-            server_id=GUILD, day=date(2027, 1, day), player=club.ada.player, points=points
+            server_id=GUILD,
+            day=date(2027, 1, day),
+            kind="daily",
+            player=club.ada.player,
+            points=points,
         )
     assert club.points() == [("Ada", 120)]
 
@@ -144,7 +148,7 @@ def test_a_night_has_one_message_gives_double_and_can_make_a_new_leader(owed):
     assert "podium" in owed.discord.messages[1]["content"]
     assert owed.discord.messages[1]["allowed_mentions"] == {"parse": []}
     assert leader.startswith("**January has a new leader**\n🥇 Bo: 20 points\n🥈 Ada: 19 points")
-    assert [len(hold_night()) for _ in range(3)] == [1, 1, 0]  # Five posts a day.
+    assert [len(hold_night()) for _ in range(5)] == [1, 1, 1, 1, 0]  # Five a day for a maker.
     assert owed.points() == [("Bo", 20), ("Ada", 19)]
 
 
@@ -174,7 +178,9 @@ def test_the_longest_names_still_fit_a_message(club, discord):
         user = {"id": str(number), "username": "*" * 64}
         send(discord, discord.command("2048-top", user=user))
         player = person(user["username"], user["id"])
-        Award.objects.create(server_id=GUILD, day=date(2027, 1, 1), player=player, points=2)
+        Award.objects.create(
+            server_id=GUILD, day=date(2027, 1, 1), kind="daily", player=player, points=2
+        )
     answer = send(discord, discord.command("2048-top", options={"board": "season"}))
     assert answer.json()["data"]["content"].count("2 points") == 10
 
@@ -223,12 +229,12 @@ def test_a_refusal_or_a_deleted_channel_stops_posts(owed, discord, admin_client,
     assert owed.next_day() == []
 
 
-def test_erasure_takes_a_players_points_and_retention_whole_months(club):
+def test_erasure_leaves_a_line_without_a_name_and_retention_takes_whole_months(club):
     club.play_daily(club.ada, club.bo)
     club.next_day()
     erasure.erase(club.ada.player, ADA["id"], by="a test")
-    assert club.points() == [("Bo", 8)]
-    for days_later, left in ((0, 1), (1, 0)):
+    assert club.points() == [("A deleted player", 10), ("Bo", 8)]
+    for days_later, left in ((0, 2), (1, 0)):
         club.pass_days(days_later)
         run = RetentionRun.objects.create(started_at=timezone.now(), days={"seasons": 0})
         retention.work(run.pk)

@@ -7,7 +7,7 @@ from django.test import Client
 from django.utils import timezone
 from playwright.sync_api import expect
 
-from arcade.flows import hosting
+from arcade.flows import organising
 from duels.heats import nights, planning
 from duels.heats.models import Night
 from tests.conftest import accessibility_problems
@@ -146,7 +146,7 @@ def test_the_podium_has_all_who_tie_and_its_maker_lets_someone_back_in(site, new
     for name, points in {"Al": 5, "Bo": 4, "Cy": 2, "Di": 2, "Ed": 1}.items():
         night.members.create(player=person(name), points=points)
     night.members.create(player=person("Flo"), removed=True)
-    hosting.end(night.id, maker)
+    organising.end(night.id, maker)
     page, screen = signed_in(new_page, site, maker), new_page()
     for each, path in ((page, ""), (screen, "/screen")):
         each.goto(site.url + night.get_absolute_url() + path)
@@ -163,8 +163,8 @@ def test_any_number_of_boards_fills_the_shared_screen(site, new_page):
     night = planning.make(maker := person(), planning.Plan(title="W" * 60))
     players = [person(f"{'W' * 20} {number}") for number in range(15)]
     for player in players:
-        hosting.join(night.id, player)
-    hosting.start(night.id, maker)
+        organising.join(night.id, player)
+    organising.start(night.id, maker)
     night.heats.update(
         starts_at=timezone.now(), doors_close_at=timezone.now() + timedelta(minutes=5)
     )

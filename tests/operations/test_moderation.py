@@ -21,6 +21,7 @@ from duels.heats.models import Finish, Member
 from duels.models import Duel
 from duels.review import climbs
 from leaderboards.scores import standings
+from leaderboards.seasons.tasks import recount
 from tests.agents.client import Agent
 from tests.discord.flows import send
 from tests.duels.players import Browser, person
@@ -218,7 +219,7 @@ class TestSigningIn:
         Evening(pass_days, "Guest").players[0].start()
         guest, ada = Member.objects.get().player, person()
         with monkeypatch.context() as patch:
-            patch.setattr(climbs, "hand_over", Mock(side_effect=OSError))
+            patch.setattr(climbs, "_trim", Mock(side_effect=OSError))
             with pytest.raises(OSError):  # noqa: PT011
                 merge_guest(guest, ada)
         assert (ada.seats.count(), ada.nights.count()) == (0, 0)
@@ -232,6 +233,7 @@ class TestSigningIn:
         assert [name for _, name, _ in points(night.look())] == ["Bo", "Cy"]
 
 
+@pytest.mark.django_db(transaction=True)
 class TestStriking:
     def test_a_daily_moves_its_board_points_and_posts_and_can_be_undone(self, club, mod):
         club.next_day()
@@ -332,5 +334,7 @@ def test_posts_that_named_someone_are_written_again(club, mod, measure):
     assert club.points()[0] == ("Ada", 30)
     assert ["Ada" in text for text in said(club.discord)] == [True] * 3
     mod.take(measure, club.ada.player, reason="A test", typed_id=ADA["id"])
+    recount()
     club.hear()
-    assert [("Ada" in text, "🥇 Bo" in text) for text in said(club.discord)] == [(False, True)] * 3
+    first = "🥇 A deleted player" if measure == "erase" else "🥇 Bo"
+    assert [("Ada" in text, first in text) for text in said(club.discord)] == [(False, True)] * 3

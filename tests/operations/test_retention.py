@@ -7,7 +7,7 @@ from django.core.management import call_command
 from django.utils import timezone
 
 from arcade.accounts.models import Player
-from arcade.flows import hosting
+from arcade.flows import organising
 from arcade.operations import retention, tasks
 from arcade.operations.models import RetentionPolicy, RetentionRun
 from blocks import storage
@@ -250,7 +250,7 @@ def test_a_guest_who_makes_or_joins_a_night_is_not_idle(pass_days):
     assert Player.objects.count() == 2, "their nights are still to come"
 
     for night_id in (night.path.split("/")[-1], made["id"]):
-        hosting.end_as_staff(night_id)
+        organising.end_as_staff(night_id)
     for days, guests in ((80, 2), (20, 0)):
         pass_days(days)
         apply_policy()

@@ -36,6 +36,7 @@ class DiscordStandIn:
         self.messages = []  # The bot's, each with its `channel` and number of `edits`.
         self.channel_refusal = None  # A status and a body.
         self.forums = set()
+        self.archived, self.locked = set(), set()  # Threads.
         self.trust = True  # As httpx's `verify`, for a site on https.
         self.lost_replies = 0  # Posts that arrive, but are answered with a 502.
         self.authorizations, self.registered = [], []
@@ -267,7 +268,7 @@ class _Handler(BaseHTTPRequestHandler):
                 return self._send(*self.send_late(method, self.stand_in.late[token], path))
         return self._send(404, {"message": "404: Not Found"})
 
-    do_GET = do_POST = do_PATCH = respond  # noqa: N815
+    do_GET = do_POST = do_PATCH = do_DELETE = respond  # noqa: N815
 
     def authorize(self, query):
         self.stand_in.authorizations.append(query)
@@ -334,6 +335,16 @@ class _Handler(BaseHTTPRequestHandler):
             return discord.channel_refusal
         if key in discord.forums:
             return 400, {"message": "Cannot send messages in a non-text channel", "code": 50008}
+        if method == "DELETE":
+            discord.messages[:] = [old for old in discord.messages if old["id"] != path[1]]
+            return 204, b""
+        if key in discord.locked and not path:
+            return 403, {"message": "Missing Access", "code": 50001}
+        if not path and json.loads(self.body) == {"archived": False}:
+            discord.archived.discard(key)
+            return 200, {"id": key}
+        if key in discord.archived and method == "PATCH":
+            return 400, {"message": "Thread is archived", "code": 50083}
         if not is_valid_message(message := json.loads(self.body)):
             return 400, {"message": "Invalid Form Body", "code": 50035}
         if method == "PATCH":

@@ -102,8 +102,8 @@ class Finish(models.Model):
 
     @property
     def original(self) -> "Finish | None":
-        """The run that it repeats, if that may be shown."""
-        return Finish.objects.filter(~withheld("player"), pk=self.copy_of_id or 0).first()
+        """The run that it repeats, if that is on its leaderboard."""
+        return Finish.objects.standing().filter(pk=self.copy_of_id or 0).first()
 
     @property
     def is_summit(self) -> bool:

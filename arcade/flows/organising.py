@@ -44,8 +44,10 @@ def take_back_start(night_id: UUID, by: Player | None) -> None:
 
 
 @transaction.atomic
-def end(night_id: UUID, by: Player | None) -> None:
-    """A weekly night is only skipped."""
+def end(night_id: UUID, by: Player | None, *, for_good: bool = False) -> None:
+    """A weekly night is otherwise only skipped."""
+    if for_good:
+        set_weekly(night_id, by, False)
     if _cut_short(night := _lock_to_run(night_id, by)):
         _log(night, by, Act.Kind.END)
 
@@ -101,9 +103,10 @@ def _lock_to_run(night_id: UUID, player: Player | None) -> Night:
     night = lock_night(night_id)
     if night.is_run_by(player):
         return night
-    if night.channel:
+    if night.server:
         raise Forbidden(
-            _(
+            night.server.why_inactive
+            or _(
                 "Only whoever made this night, or a moderator who has just typed /2048-mod, can "
                 "do that."
             )
