@@ -69,6 +69,11 @@ class DiscordStandIn:
         self._server.shutdown()
         self._server.server_close()
 
+    def restore(self, messages):
+        """Those that the bot posted to another stand-in, so that it can edit them."""
+        self.messages = messages
+        self._ids = itertools.count(max(int(each["id"]) for each in messages) + 1)
+
     def command(self, name="2048", user=ADA, opponent=None, options=None, **overrides):
         given = [{"name": key, "value": value} for key, value in (options or {}).items()]
         data = {"name": name, "type": 1, "options": given}

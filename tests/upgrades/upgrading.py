@@ -5,6 +5,7 @@ import lzma
 import os
 import sqlite3
 from contextlib import closing, contextmanager
+from copy import deepcopy
 from pathlib import Path
 from unittest.mock import ANY
 
@@ -52,10 +53,13 @@ class Callers:
     def get(self, who, path):
         return self.http.get(path, headers=self.old["callers"][who])
 
-    def post(self, who, path, **body):
+    def send(self, who, path, **body):
         headers = {"X-CSRFToken": CSRF, **self.old["callers"][who]}
         headers["Cookie"] = f"csrftoken={CSRF}; {headers.get('Cookie', '')}".strip()
-        response = self.http.post(path, json=body, headers=headers)
+        return self.http.post(path, json=body, headers=headers)
+
+    def post(self, who, path, **body):
+        response = self.send(who, path, **body)
         assert response.is_success, response.text
         return response.json()
 
@@ -93,10 +97,12 @@ def assert_same_answers(callers, as_changed_on_purpose):
 
 
 @contextmanager
-def upgraded(release, folder, env):
+def upgraded(release, folder, env, discord=None):
     """Gives the site and its `Callers`. If the release's clock had stopped, the site's has too."""
     env = env | {"REDIS_URL": os.environ.get("REDIS_URL", ""), "ARCADE_RATE_LIMITS": "off"}
     old = restore(release, folder, env["DATABASE_URL"])
+    if discord:
+        discord.restore(deepcopy(old["posts"]))
     if env["REDIS_URL"]:  # Without it, no queue outlives its process.
         for name, arguments, queue in old["queued"]:
             if name not in RENAMED:
