@@ -74,7 +74,7 @@ class DuelAdmin(ModelAdmin):
         return duel.get_absolute_url() if duel.is_public else None
 
     def players(self, duel: Duel) -> str:
-        names = (duel.name_of(seat, duel.player_in(seat)) for seat in duel.shown_seats)
+        names = (duel.name_of(seat, duel.player_in(seat)) for seat in range(duel.kind.seats))
         return " against ".join(f"\u2068{name}\u2069" for name in names)
 
     def scores(self, duel: Duel) -> str:

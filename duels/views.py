@@ -11,7 +11,7 @@ from duels.actions import challenges, eligibility, starting
 from duels.game.minds import engine
 from duels.game.record.manifest import Opponent, levels_of
 from duels.game.rules.match import Status
-from duels.models import Duel, Meeting
+from duels.models import Duel, DuelKind
 from duels.schemas import MOST_DIRECTIONS
 from duels.viewing.field import field_of
 from duels.viewing.snapshots import snapshot
@@ -31,7 +31,7 @@ def duel_page(request: HttpRequest, duel_id: UUID) -> HttpResponse:
     if has_invite and not duel.is_public:
         challenges.check_seat_is_free(duel)
     # Of both machines, since the engine may yet take over from Jev.
-    machines = (Opponent.JEV, Opponent.ENGINE) if duel.met == Meeting.PICKED else ()
+    machines = (Opponent.JEV, Opponent.ENGINE) if duel.kind == DuelKind.PICKED else ()
     is_player = duel.seat_of(viewer) is not None
     has_field = duel.format.goal and is_player
     context = {

@@ -16,7 +16,7 @@ from duels.heats import daily_board
 from duels.heats.models import Finish
 from duels.learn import progress
 from duels.learn.models import Ascent
-from duels.models import Duel, Meeting, Seat
+from duels.models import Duel, DuelKind, Seat
 from duels.viewing.field import place_of
 from leaderboards.models import Pool, RatedDuel, Rating
 from leaderboards.ratings import boards as rating_boards
@@ -85,7 +85,7 @@ def of(duel: Duel, player: Player | None) -> Achievements:
         rank=rank,
         share_text=daily_board.share_text(finish) if finish else None,
         rating=_change(line) if line else None,
-        is_void=duel.is_paired and duel.status == Status.FINISHED and not duel.is_rated,
+        is_void=duel.match.paired and duel.status == Status.FINISHED and not duel.is_rated,
         next=_next_level(duel) if seat.outcome == "win" else None,
     )
 
@@ -156,7 +156,7 @@ def _change(line: RatedDuel) -> RatingChange:
 
 
 def _next_level(duel: Duel) -> NextLevel | None:
-    if duel.met != Meeting.PICKED or not duel.opponent:
+    if duel.kind != DuelKind.PICKED or not duel.opponent:
         return None
     if duel.level not in (levels := levels_of(duel.opponent, duel.rules))[:-1]:
         return None

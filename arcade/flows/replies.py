@@ -8,7 +8,7 @@ from arcade.base.types import Json
 from duels.actions import moving
 from duels.game.rules.board import legal_moves
 from duels.game.rules.match import Status
-from duels.models import Duel, Meeting
+from duels.models import Duel, DuelKind
 from duels.storage import journal
 from duels.viewing import presence
 from duels.viewing.snapshots import snapshot
@@ -20,7 +20,7 @@ LISTS = Limit("lists of your duels", 120, 60)
 
 
 def reply(duel: Duel, viewer: Player | None, brief: bool = False) -> Json:
-    if duel.met == Meeting.INVITED and (seat := duel.seat_of(viewer)) is not None:
+    if duel.kind == DuelKind.INVITED and (seat := duel.seat_of(viewer)) is not None:
         presence.mark_present(duel.id, seat)
     shown = snapshot(duel, viewer)
     advice = {}

@@ -3,7 +3,7 @@
 from uuid import UUID
 
 from django.utils import timezone
-from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from arcade.accounts.agents.actions import agent_named
 from arcade.accounts.models import Player
@@ -15,9 +15,11 @@ from duels.actions.starting import start_duel
 from duels.errors import InvalidChoice, StillPlaying
 from duels.game.record.manifest import Opponent
 from duels.heats.daily import start_daily
-from duels.models import Duel, Meeting, today
+from duels.models import Duel, DuelKind, today
 from duels.schemas import NewDuel
 from leaderboards.ratings.pairing.actions import play_anyone
+
+PLAYED_ONCE = gettext_lazy("A night's heat is played once. The night's page leads to the next.")
 
 
 def start(player: Player, terms: NewDuel) -> Duel:
@@ -45,20 +47,23 @@ def rematch(
     """
     duel = Duel.objects.find(duel_id)
     seat = duel.own_seat(player)
-    if level and duel.met != Meeting.PICKED:
+    if level and duel.kind != DuelKind.PICKED:
         raise InvalidChoice("`level` goes only with a rematch of a machine that you chose.")
-    if duel.is_paired:
-        return play_anyone(player)
-    if not duel.is_over and (duel.match.is_playing(seat) or duel.match.has_two_players):
-        raise StillPlaying
-    if duel.day:
-        return start_daily(player, duel.day, duel.move_cap)
-    if not duel.opponent:
-        raise InvalidChoice(_("A night's heat is played once. The night's page leads to the next."))
-    if duel.met != Meeting.INVITED:
-        channel = _carried_channel(duel)
-        return start_duel(player, duel.opponent, level or duel.level, duel.format, channel=channel)
-    return offer_or_accept(duel_id, player, seen_offer)
+    is_on = not duel.is_over and (duel.match.is_playing(seat) or duel.match.has_two_players)
+    match duel.kind:
+        case DuelKind.PAIRED:
+            return play_anyone(player)
+        case _ if is_on:
+            raise StillPlaying
+        case DuelKind.PICKED:
+            machine, channel = Opponent(duel.machine), _carried_channel(duel)
+            return start_duel(player, machine, level or duel.level, duel.format, channel=channel)
+        case DuelKind.INVITED:
+            return offer_or_accept(duel_id, player, seen_offer)
+        case DuelKind.DAILY:
+            return start_daily(player, duel.day or today(), duel.move_cap)
+        case DuelKind.NIGHT:
+            raise InvalidChoice(PLAYED_ONCE)
 
 
 def _challenged(player: Player, name: str) -> Player:

@@ -30,7 +30,7 @@ from duels.actions import challenges, sharing
 from duels.game.rules import formats
 from duels.game.rules.match import Source, Status
 from duels.heats.daily_board import streak_of
-from duels.models import Duel, Meeting, Seat, has_seat
+from duels.models import Duel, DuelKind, Seat, has_seat
 from duels.review import deck
 from duels.solo.models import Game
 
@@ -62,9 +62,7 @@ def profile(request: HttpRequest, player_id: int | None = None) -> HttpResponse:
     shown = chain(latest, chain.from_iterable(stretches))
     page = uncounted_page(shown, request.GET.get("page"), DUELS_A_PAGE)
     duels = Duel.objects.with_players().in_bulk([seat.duel for seat in page])
-    counted = [
-        seat.pk for seat in latest if seat.duel__met != Meeting.HEAT
-    ]  # It has no win or loss.
+    counted = [seat.pk for seat in latest if seat.duel__kind.seats > 1]  # Else no win or loss.
     seats = with_rivals(Seat.objects.filter(pk__in=counted))
     context = {
         "subject": player,
@@ -104,8 +102,9 @@ def profile(request: HttpRequest, player_id: int | None = None) -> HttpResponse:
 def _shown_seats(player: Player, viewer: Player | None) -> Iterator[list[Any]]:
     """Latest first, a stretch at a time, so that a long history is not weighed whole."""
     across = Seat.objects.filter(duel=OuterRef("duel"))
+    alone = [kind for kind in DuelKind if kind.seats == 1]
     # A challenge that was never played is no duel to look back on.
-    is_shown = Exists(across.filter(number=1)) | Q(duel__ended_at=None) | Q(duel__met=Meeting.HEAT)
+    is_shown = Exists(across.filter(number=1)) | Q(duel__ended_at=None) | Q(duel__kind__in=alone)
     for first in count(0, RECORD_DUELS):
         rows = player.seats.order_by("-pk").values_list("pk", "duel")[first : first + RECORD_DUELS]
         stretch = dict(rows)
@@ -120,7 +119,7 @@ def _shown_seats(player: Player, viewer: Player | None) -> Iterator[list[Any]]:
             raced = together if share_a_server(viewer, player) else []
             is_named = ~Q(source=Source.RECORDING) | Q(duel__in=raced)
             seats = seats.filter(is_named, duel__in=listed + together)
-        yield list(seats.values_list("pk", "duel", "duel__met", named=True))
+        yield list(seats.values_list("pk", "duel", "duel__kind", named=True))
         if len(stretch) < RECORD_DUELS:
             return
 

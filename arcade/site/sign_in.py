@@ -7,7 +7,7 @@ from arcade.accounts.callers import caller_of
 from arcade.accounts.models import Player
 from arcade.discord import has_sign_in, views
 from arcade.discord.sign_in import return_path
-from duels.models import Meeting
+from duels.models import DuelKind
 from leaderboards.models import Rating
 
 
@@ -21,5 +21,5 @@ def sign_in(request: HttpRequest) -> HttpResponse:
 
 
 def _has_raced_as_guest(player: Player) -> bool:
-    races = player.seats.filter(duel__met=Meeting.PAIRED)
+    races = player.seats.filter(duel__kind=DuelKind.PAIRED)
     return player.is_guest and (player.rated_duels.exists() or races.exists())

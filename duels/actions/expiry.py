@@ -9,20 +9,19 @@ from duels.actions import outages
 from duels.actions.playing import flag_if_due, leave, take_the_win
 from duels.actions.settling import restart_turn, settle
 from duels.game.rules.match import UNFINISHED, Status
-from duels.models import Ladder
 from duels.storage.saving import lock_duel
 
 
 @transaction.atomic
 def expire(duel_id: UUID) -> None:
     duel = lock_duel(duel_id)
-    now = timezone.now()
+    now, turn = timezone.now(), duel.kind.turn_time
     for seat in duel.match.numbers:
         if duel.match.status in UNFINISHED:
             flag_if_due(duel, seat)
     overdue = [(due, seat) for seat, due in enumerate(duel.deadlines) if due and due <= now]
     for _, seat in sorted(overdue):  # Whoever ran out first loses.
-        if duel.ladder == Ladder.NIGHT and outages.was_down_between(now - duel.turn_time, now):
+        if turn and turn <= outages.END_OF_A_TURN and outages.was_down_between(now - turn, now):
             restart_turn(duel, seat)  # A restart could take the whole of so short a turn.
         elif duel.may_stop(seat):  # They were told that they could not be caught.
             take_the_win(duel, seat)

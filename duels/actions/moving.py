@@ -13,7 +13,7 @@ from duels.actions.settling import conclude, restart_turn
 from duels.errors import IllegalMove, NotPlaying, WrongRound
 from duels.game.rules.board import Direction, NothingMoved, slide
 from duels.game.rules.match import Status
-from duels.models import Duel, Ladder, Seat
+from duels.models import Duel, DuelKind, Seat
 from duels.storage import journal
 from duels.storage.saving import save_duels
 
@@ -79,7 +79,7 @@ def _obey(duel: Duel, order: Order) -> bool:
             return False
     elif duel.status == Status.WAITING:
         raise NotPlaying(gettext_lazy("The duel starts when someone accepts your challenge."))
-    elif duel.ladder == Ladder.NIGHT and timezone.now() < duel.started_at:
+    elif duel.kind == DuelKind.NIGHT and timezone.now() < duel.started_at:
         raise NotPlaying(gettext_lazy("The heat has not started yet."))
     elif not duel.accepts_moves_from(number):
         raise NotPlaying

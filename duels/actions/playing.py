@@ -13,7 +13,7 @@ from duels.game.record.chain import EventType
 from duels.game.record.manifest import Machine, Opponent, levels_of
 from duels.game.rules.formats import BoardStatus
 from duels.game.rules.match import Source, Status
-from duels.models import Duel, Visibility
+from duels.models import Duel, DuelKind, Visibility
 from duels.storage.saving import lock_duel
 
 
@@ -40,7 +40,7 @@ def stop(duel_id: UUID, player: Player | None) -> Duel:
         return duel
     if not duel.accepts_moves_from(seat):
         raise NotPlaying
-    if duel.is_heat:
+    if duel.kind.counts_on == "heat":
         raise Undecided(_("In a heat you play the whole field, and your place is still open."))
     if not duel.may_stop(seat):
         raise Undecided
@@ -53,7 +53,7 @@ def cancel(duel_id: UUID, player: Player | None) -> Duel:
     """Withdraw a challenge. Unlike resigning, this can never lose a duel."""
     duel = lock_duel(duel_id)
     duel.own_seat(player)
-    if duel.is_paired:
+    if duel.kind == DuelKind.PAIRED:
         raise SeatIsFinal
     if not duel.match.has_free_seat:
         raise AlreadyAccepted

@@ -11,7 +11,7 @@ from duels.game.record.manifest import Machine, Opponent
 from duels.game.rules.board import Direction
 from duels.game.rules.formats import FORMATS, SUMMIT
 from duels.game.rules.match import Source
-from duels.models import Duel, Meeting
+from duels.models import Duel, DuelKind
 
 
 def seat_player(duel: Duel, player: Player) -> Duel:
@@ -48,4 +48,4 @@ def race_recording(player: Player, run: Duel, directions: list[Direction], ratin
 def _begin_rated(player: Player, seed: bytes) -> Duel:
     make_room_for(player)
     terms = manifest.build(Opponent.ANYONE, "", FORMATS[SUMMIT].move_cap, rules=SUMMIT)
-    return begin(player, terms, seed, met=Meeting.PAIRED, pool=player.kind)
+    return begin(player, terms, seed, kind=DuelKind.PAIRED, pool=player.kind)

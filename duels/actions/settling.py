@@ -71,8 +71,8 @@ def conclude(duel: Duel, *, only_moves: bool = False) -> None:
 def restart_turn(duel: Duel, seat: int) -> None:
     """Give a player their time for their next move. A pause has a longer clock of its own."""
     deadline = None
-    if duel.match.is_playing(seat) and not duel.pause:
-        deadline = max(timezone.now(), duel.started_at) + duel.turn_time
+    if duel.kind.turn_time and duel.match.is_playing(seat) and not duel.pause:
+        deadline = max(timezone.now(), duel.started_at) + duel.kind.turn_time
         if duel.day == duel.started_at.date():
             deadline = min(deadline, end_of(duel.started_at.date()))
     duel.deadlines[seat] = deadline
@@ -120,7 +120,7 @@ def _record_results(duel: Duel) -> None:
     before = Match.from_json(duel.format, duel.state)
     for number in duel.match.numbers:
         if (result := duel.match.result_of(number)) and result != before.result_of(number):
-            if duel.is_paired and before.is_playing(number):
+            if duel.kind.counts_on == "ratings" and before.is_playing(number):
                 result["interrupted"] = outages.has_interrupted(duel, number)
             duel.seats.filter(number=number).update(**result)
 

@@ -27,7 +27,7 @@ def share(duel_id: UUID, player: Player | None, wanted: Visibility) -> Duel:
         raise Forbidden(_("Only whoever raced your recording can share this duel."))
     if duel.is_on_board and duel.ladder != Ladder.PRACTICE:
         return duel
-    if duel.is_paired and not duel.is_over and wanted != Visibility.PRIVATE:
+    if duel.kind.counts_on == "ratings" and not duel.is_over and wanted != Visibility.PRIVATE:
         raise StillPlaying(_("A rated duel can be shared once it is over."))
     for each in duel.seating:
         if each.number == seat or wanted == Visibility.PRIVATE:

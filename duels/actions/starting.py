@@ -29,7 +29,7 @@ from duels.game.record.scribe import Scribe
 from duels.game.rules import spawns
 from duels.game.rules.formats import CLASSIC, FORMATS, Format
 from duels.game.rules.match import Source
-from duels.models import Duel, Ladder, Meeting, Seat, Visibility
+from duels.models import Duel, DuelKind, Ladder, Seat, Visibility
 
 MOST_UNFINISHED = 5
 DEFAULT_LEVEL = "normal"
@@ -82,7 +82,7 @@ def start_duel(
         terms | ({"chosenSeed": chosen_seed} if is_chosen else {}),
         seeds.new_seed() if chosen_seed is None else spawns.chosen_seed(chosen_seed),
         chosen_seed=chosen_seed,
-        met=Meeting.PICKED if level else Meeting.INVITED,
+        kind=DuelKind.PICKED if level else DuelKind.INVITED,
         ladder=ladder,
         channel=(launches.granted_channel(player) or channel) if ranked else None,
         invite=secrets.token_urlsafe(16) if not level else "",

@@ -14,7 +14,7 @@ from duels.errors import InvalidChoice
 from duels.game.record import chain, manifest
 from duels.game.record.manifest import Opponent
 from duels.game.rules.formats import CLASSIC, FORMATS, FULL_LENGTH
-from duels.models import Duel, Heat, Ladder, Meeting, Visibility, end_of
+from duels.models import Duel, DuelKind, Heat, Visibility, end_of
 
 UNTIL_ENDED = datetime(9000, 1, 1, tzinfo=UTC)
 
@@ -45,12 +45,12 @@ def enter_heat(
         player,
         terms,
         seeds.unseal(heat.sealed_seed),
-        met=Meeting.HEAT,
+        kind=DuelKind.DAILY if heat.day else DuelKind.NIGHT,
         heat_id=heat.pk,
         day=heat.day,
         embargoed_until=heat.ends_at,
         ladder=ladder,
-        visibility=Visibility.LINK if ladder == Ladder.NIGHT else Visibility.PRIVATE,
+        visibility=Visibility.PRIVATE if heat.day else Visibility.LINK,
         **more,
     )
 

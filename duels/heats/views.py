@@ -17,7 +17,7 @@ from duels.game.rules.formats import PEAKS
 from duels.heats import planning
 from duels.heats.api import seen_by
 from duels.heats.models import Night
-from duels.models import Duel, Ladder
+from duels.models import Duel, DuelKind
 
 NIGHTS_LISTED = 20
 WRONG_CODES = Limit(english("wrong codes for a night"), 30, 600)
@@ -40,7 +40,7 @@ def night_of_duel(request: HttpRequest, duel_id: UUID) -> HttpResponse:
     """Leads a player from their board back to the night."""
     duel, viewer = Duel.objects.find(duel_id), caller_of(request)
     duel.own_seat(viewer)
-    if duel.heat_id or duel.ladder != Ladder.NIGHT:
+    if duel.heat_id or duel.kind != DuelKind.NIGHT:
         return redirect(get_object_or_404(Night, heats__duels=duel))
     # Its heat was called off before anyone moved.
     begun = Night.objects.filter(members__player=viewer, members__joined_at__lte=duel.started_at)

@@ -17,7 +17,7 @@ from duels.actions.settling import LONGEST_RUN_AHEAD, change_notice, topic_of
 from duels.errors import InvalidChoice, NotYourDuel
 from duels.live import commits
 from duels.live.spectators import Field, Spectators
-from duels.models import Duel, Meeting
+from duels.models import Duel, DuelKind
 from duels.schemas import MOST_DIRECTIONS, Move
 from duels.storage.journal import Trail
 from duels.viewing import presence
@@ -67,7 +67,7 @@ class DuelSocket(LiveConsumer):
         self.identified_at = time.monotonic() - random.uniform(0, TRUSTED_SECONDS)
         duel = Duel.objects.find(self.duel_id)
         self.seat = sight_of(duel, self.player).seat
-        self.has_friend = self.seat is not None and duel.met == Meeting.INVITED
+        self.has_friend = self.seat is not None and duel.kind == DuelKind.INVITED
         self.heat_id = duel.heat_id
 
     async def check_caller(self) -> None:

@@ -1,13 +1,6 @@
-from duels.models.choices import Ladder, Meeting, Pause, Visibility
+from duels.models.choices import DuelKind, Ladder, Pause, Visibility
 from duels.models.days import end_of, last_day_of_month, today
-from duels.models.duels import (
-    AWAITS_PACKING,
-    VACATED,
-    Duel,
-    DuelQuerySet,
-    Seat,
-    has_seat,
-)
+from duels.models.duels import AWAITS_PACKING, VACATED, Duel, DuelQuerySet, Seat, has_seat
 from duels.models.heats import Heat
 from duels.models.jev import JevPace, JevUsage
 from duels.models.journal import Event, PackedPart
@@ -17,13 +10,13 @@ __all__ = [
     "AWAITS_PACKING",
     "VACATED",
     "Duel",
+    "DuelKind",
     "DuelQuerySet",
     "Event",
     "Heat",
     "JevPace",
     "JevUsage",
     "Ladder",
-    "Meeting",
     "PackedPart",
     "Pause",
     "Seat",

@@ -1,5 +1,12 @@
+from datetime import timedelta
+from enum import StrEnum
+from typing import Literal, Self
+
 from django.db import models
 from django.utils.translation import gettext_lazy
+
+CountsOn = Literal["scores", "ratings", "heat", ""]
+A_DAY, A_MINUTE = timedelta(days=1), timedelta(minutes=1)
 
 
 class Ladder(models.TextChoices):
@@ -11,13 +18,29 @@ class Ladder(models.TextChoices):
     NIGHT = "night"
 
 
-class Meeting(models.TextChoices):
-    """How a duel's seats met, whoever sits in them."""
+class DuelKind(StrEnum):
+    """Its seats, what it may count on, and how long a turn may take. `Duel.ladder` says whether one
+    duel does count. An older release's heat may have the engine in one more seat, unseen."""
 
-    PICKED = "picked"  # A player chose their opponent's level.
-    INVITED = "invited"
-    HEAT = "heat"  # Many play one seed: the daily, or a game night's.
-    PAIRED = "paired"  # By Play anyone.
+    PICKED = "picked", 2, "scores", A_DAY  # Against a machine, at a level that its player chose.
+    INVITED = "invited", 2, "", A_DAY
+    PAIRED = "paired", 2, "ratings", A_DAY  # By Play anyone.
+    DAILY = "daily", 1, "heat", A_DAY
+    NIGHT = "night", 1, "heat", A_MINUTE  # Or one who has walked away would hold the others up.
+
+    seats: int
+    counts_on: CountsOn
+    turn_time: timedelta | None  # With None, no board expires.
+
+    def __new__(cls, name: str, seats: int, counts_on: CountsOn, turn: timedelta | None) -> Self:
+        kind = str.__new__(cls, name)
+        kind._value_, kind.seats, kind.counts_on, kind.turn_time = name, seats, counts_on, turn
+        return kind
+
+
+class KindField(models.CharField):
+    def from_db_value(self, name: str | None, *context: object) -> DuelKind | None:
+        return DuelKind[name.upper()] if name else None
 
 
 class Visibility(models.TextChoices):

@@ -22,14 +22,13 @@ from duels.game.record.manifest import Machine, Opponent
 from duels.game.record.scribe import Scribe
 from duels.game.rules import formats
 from duels.game.rules.match import UNFINISHED, Match, Source, Status
-from duels.models.choices import Ladder, Meeting, Pause, Visibility
+from duels.models.choices import DuelKind, KindField, Ladder, Pause, Visibility
 from duels.models.journal import PackedPart
 
 AWAITS_PACKING = Q(verified=True, packed=None)
 VACATED = Q(player=None, level="")  # A seat whose player has been erased.
 MOST_UNVERIFIED = 3
 RATING_STEP = 50  # An exact rating could be looked up on the leaderboard, beside its name.
-NIGHT_TURN_TIME = timedelta(minutes=1)  # So that nobody who has walked away holds the others up.
 
 
 def has_seat(condition: Q) -> Exists:
@@ -113,7 +112,7 @@ class Duel(models.Model):
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     rules = models.CharField(max_length=40, default=formats.CLASSIC)
-    met = models.CharField(max_length=7, choices=Meeting)
+    kind: DuelKind = KindField(max_length=7)  # type: ignore[assignment]
     pool = models.CharField(max_length=6, blank=True)  # The kind of player that it was paired for.
     # Of a paired duel: the id of the first on its seed, whose run the later ones raced.
     tiles = models.UUIDField(null=True, blank=True)
@@ -199,7 +198,7 @@ class Duel(models.Model):
 
     @cached_property
     def seating(self) -> list["Seat"]:
-        """By number. A heat has only its first, as has a challenge until it is accepted."""
+        """By number. A challenge has only its first until it is accepted."""
         return list(self.seats.in_order())
 
     @property
@@ -208,13 +207,12 @@ class Duel(models.Model):
 
     @property
     def opponent(self) -> Opponent | None:
-        if self.is_heat:
-            return None
-        return Opponent(self.machine or (Opponent.ANYONE if self.is_paired else Opponent.FRIEND))
+        people = Opponent.ANYONE if self.kind == DuelKind.PAIRED else Opponent.FRIEND
+        return Opponent(self.machine or people) if self.kind.seats > 1 else None
 
     @property
     def level(self) -> str:
-        return self.seating[1].level if self.machine and not self.is_heat else ""
+        return self.seating[1].level if self.machine and self.kind.seats > 1 else ""
 
     @cached_property
     def manifest(self) -> Json:
@@ -233,22 +231,9 @@ class Duel(models.Model):
         return self.ladder == Ladder.RANKED
 
     @property
-    def is_paired(self) -> bool:
-        return self.met == Meeting.PAIRED
-
-    @property
-    def is_heat(self) -> bool:
-        return self.met == Meeting.HEAT
-
-    @property
-    def shown_seats(self) -> tuple[int, ...]:
-        """A heat whose seed an older release drew has the engine in a second seat, unseen."""
-        return (0,) if self.is_heat else (0, 1)
-
-    @property
     def is_rated(self) -> bool:
         """Whether its result stands. One that an outage may have cost somebody does not."""
-        if not self.is_paired or self.status != Status.FINISHED:
+        if self.kind.counts_on != "ratings" or self.status != Status.FINISHED:
             return False
         return not self.seats.filter(interrupted=True).exclude(outcome="win").exists()
 
@@ -259,7 +244,7 @@ class Duel(models.Model):
     @property
     def has_lost_a_friend(self) -> bool:
         """One of a challenge's two has deleted their account, so there can be no rematch."""
-        return self.met == Meeting.INVITED and any(map(self.is_erased, self.shown_seats))
+        return self.kind == DuelKind.INVITED and any(map(self.is_erased, (0, 1)))
 
     @property
     def is_sprint(self) -> bool:
@@ -269,19 +254,16 @@ class Duel(models.Model):
     def is_on_the_path(self) -> bool:
         """One of Learn's climbs, where a player's own board matters more than who wins."""
         is_gentle = self.machine == Opponent.ENGINE and self.level == GENTLE
-        return self.guided or (is_gentle and self.met == Meeting.PICKED and bool(self.format.goal))
+        is_picked_peak = self.kind == DuelKind.PICKED and bool(self.format.goal)
+        return self.guided or (is_picked_peak and is_gentle)
 
     @property
     def is_embargoed(self) -> bool:
         """Others may still play this seed in its heat."""
         return self.embargoed_until is not None and timezone.now() < self.embargoed_until
 
-    @property
-    def turn_time(self) -> timedelta:
-        return NIGHT_TURN_TIME if self.ladder == Ladder.NIGHT else self.format.turn_time
-
     def may_stop(self, seat: int) -> bool:
-        return not self.is_heat and self.match.may_stop(seat)
+        return self.kind.seats > 1 and self.match.may_stop(seat)
 
     @property
     def is_public(self) -> bool:
@@ -337,7 +319,7 @@ class Duel(models.Model):
 
     def open_rematch(self) -> "Duel | None":
         """A later duel between the same two that has yet to end, whichever of them offered it."""
-        if self.met != Meeting.INVITED or not self.is_over:
+        if self.kind != DuelKind.INVITED or not self.is_over:
             return None
         if not ((first := self.player_in(0)) and (second := self.rival_of(0))):
             return None

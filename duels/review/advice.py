@@ -36,7 +36,7 @@ def on_duel(sight: Sight) -> Json:
 
     study = getattr(duel, "study", None) or _begin_study(duel)
     if opinion := study.opinion or (None if is_open else study.early_opinion):
-        return _told(opinion, duel.shown_seats if is_open else (seat,))
+        return _told(opinion, range(duel.kind.seats) if is_open else (seat,))
     if seat is not None:
         own = Study.objects.filter(duel__seats__player=duel.seating[seat].player_id)
         coaching.hurry(study, own)

@@ -17,7 +17,7 @@ from duels.errors import HeatNotOver
 from duels.game.minds import jev
 from duels.game.rules.match import Source, Status
 from duels.game.study import analysis
-from duels.models import Duel, Ladder
+from duels.models import Duel, DuelKind
 from duels.review import deck, imports, picture
 from duels.review.records import ImportRecord
 from duels.viewing.secrecy import sight_of
@@ -43,7 +43,7 @@ def duel_replay(request: HttpRequest, duel_id: UUID) -> HttpResponse:
     if duel.is_embargoed:
         raise HeatNotOver
     shown = snapshot(duel, viewer)
-    names = [sight.name_of(seat) for seat in duel.shown_seats]
+    names = [sight.name_of(seat) for seat in range(duel.kind.seats)]
     if duel.switched:
         names[1] = _("Jev, then the engine")
     page = {
@@ -61,7 +61,7 @@ def duel_replay(request: HttpRequest, duel_id: UUID) -> HttpResponse:
         "heading": shown["verdict"]["text"],
         "seats": [(name, shown[side]["profile"]) for name, side in zip(names, sides, strict=False)],
         "recorded_at": duel.match.seats[-1].recorded_at,
-        "leads_to_night": duel.ladder == Ladder.NIGHT and duel.heat_id and sight.seat is not None,
+        "leads_to_night": duel.kind == DuelKind.NIGHT and duel.heat_id and sight.seat is not None,
     }
     return render(request, "review/replay.html", context)
 

@@ -6,7 +6,7 @@ from uuid import UUID
 
 from django.core.cache import cache
 
-from duels.models import Duel, Meeting
+from duels.models import Duel, DuelKind
 
 FRESH_SECONDS = 15
 
@@ -18,7 +18,7 @@ class Presence:
 
 
 def of(duel: Duel) -> Presence:
-    if duel.met != Meeting.INVITED and not duel.is_public:
+    if duel.kind != DuelKind.INVITED and not duel.is_public:
         return Presence()
     keys = [_seat_key(duel.id, 0), _seat_key(duel.id, 1), _crowd_key(duel.id)]
     found = cache.get_many(keys)

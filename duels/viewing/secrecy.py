@@ -33,7 +33,7 @@ class Sight:
 
     def match(self, trail: Trail | None = None) -> Match:
         """The match with each board at the horizon."""
-        seats = tuple(self.seen(number, trail or Trail()) for number in self.duel.shown_seats)
+        seats = tuple(self.seen(number, trail or Trail()) for number in range(self.duel.kind.seats))
         return replace(self.duel.match, seats=seats)
 
     def seen(self, number: int, trail: Trail) -> SeatState:
@@ -41,7 +41,7 @@ class Sight:
         if latest.board.round <= self.horizon:
             return latest
         # How it ends lies beyond the horizon too. Only a forfeit, which settles the duel, is told.
-        latest = replace(latest, frozen=None, left=None if self.duel.is_paired else latest.left)
+        latest = replace(latest, frozen=None, left=None if self.duel.match.paired else latest.left)
         if self.horizon == 0:
             start = self.duel.format.starting_board(self.duel.seed)
             return replace(latest, board=start, last_direction=None)

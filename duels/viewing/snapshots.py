@@ -9,7 +9,7 @@ from arcade.base.retelling import with_reasons_retold
 from arcade.base.types import Json
 from duels.game.rules.match import Match, Status
 from duels.game.study import guide
-from duels.models import Duel, Meeting, Pause
+from duels.models import Duel, DuelKind, Pause
 from duels.storage.journal import Trail
 from duels.viewing import presence
 from duels.viewing.presence import Presence
@@ -27,13 +27,13 @@ def snapshot(
     seen = sight.match(trail)
     rematch = duel.open_rematch() if is_player else None
     deadline, verdict = duel.deadlines[near], verdict_of(sight, seen)
-    is_rated = duel.is_paired and not why_unrated(duel, near)
+    is_rated = duel.kind.counts_on == "ratings" and not why_unrated(duel, near)
     return {
         "id": str(duel.id),
         "status": duel.status,
         "ranked": duel.ranked,
         "rated": is_rated,
-        "outcome": None if duel.is_heat else duel.match.outcome_for(near),
+        "outcome": duel.match.outcome_for(near) if duel.kind.seats > 1 else None,
         "verdict": {"kind": verdict.kind, "text": verdict.text},
         "headline": headline_of(sight, seen, verdict),
         "seat": sight.seat,
@@ -42,11 +42,11 @@ def snapshot(
         "guided": duel.guided,
         "guide": _guidance(sight),
         "moves": duel.move_cap,
-        "pairing": ("engine" if duel.machine else "earlier") if duel.is_paired else None,
+        "pairing": ("engine" if duel.machine else "earlier") if seen.paired else None,
         "can_stop": is_player and duel.may_stop(near),
         "decided": seen.decided_for is not None or duel.status == Status.FINISHED,
         "you": _side(sight, seen, near),
-        "opponent": None if duel.is_heat else _opponent(sight, seen, 1 - near, present),
+        "opponent": _opponent(sight, seen, 1 - near, present) if duel.kind.seats > 1 else None,
         "daily": duel.day and duel.day.isoformat(),
         "embargoed": duel.is_embargoed,
         "counts_on": "ratings" if is_rated else duel.counts_on or None,
@@ -88,7 +88,7 @@ def _opponent(sight: Sight, seen: Match, number: int, present: Presence) -> Json
         "level": duel.level or None,
         "paused": str(Pause(duel.pause).label) if duel.pause else None,
         "switched": duel.switched,
-        "present": number in present.seats if duel.met == Meeting.INVITED else None,
+        "present": number in present.seats if duel.kind == DuelKind.INVITED else None,
     }
 
 

@@ -12,7 +12,7 @@ from arcade.base.text import joined
 from duels import outcomes
 from duels.game.rules.formats import BoardStatus
 from duels.game.rules.match import Match, Source, Status
-from duels.models import Duel, Ladder, Pause
+from duels.models import Duel, DuelKind, Pause
 from duels.outcomes import End, say
 from duels.viewing.field import place_of
 from duels.viewing.secrecy import Sight
@@ -50,8 +50,8 @@ def verdict_of(sight: Sight, seen: Match | None = None) -> Verdict:
     """Pass `seen`, which is `sight.match()`, if it is at hand. A move's reply takes no query."""
     duel, seen = sight.duel, seen or sight.match()
     ends = [_end(sight, seen, number) for number in seen.numbers]
-    if duel.is_heat:
-        verdict = _in_a_heat(sight, seen, ends[0])
+    if duel.kind.seats == 1:
+        verdict = _alone(sight, seen, ends[0])
     elif seen.has_free_seat:
         verdict = _of_a_challenge(duel, *ends)
     elif duel.is_over or seen.first_to_leave is not None:
@@ -67,9 +67,9 @@ def headline_of(sight: Sight, seen: Match, verdict: Verdict) -> str | None:
     if not verdict.is_settled and (seen.is_playing(near) or seen.has_free_seat):
         return None
     own, goal = _end(sight, seen, near), seen.format.goal
-    if duel.is_heat and own.is_summit:
+    if duel.kind.seats == 1 and own.is_summit:
         return _("%(feat)s!") % {"feat": outcomes.feat_of(own, goal)}
-    if duel.is_heat:
+    if duel.kind.seats == 1:
         return outcomes.in_points(own.score)
     if (
         duel.is_on_the_path
@@ -105,7 +105,7 @@ def why_unrated(duel: Duel, seat: int) -> str | None:
 def _proviso(sight: Sight) -> str | None:
     if sight.duel.verified is False:
         return _("Its journal failed its check, so it does not count.")
-    is_rateable = sight.duel.is_paired and sight.seat is not None
+    is_rateable = sight.duel.kind.counts_on == "ratings" and sight.seat is not None
     return why_unrated(sight.duel, sight.seat or 0) if is_rateable else None
 
 
@@ -191,7 +191,7 @@ def _under_way(sight: Sight, seen: Match, ends: list[End]) -> Verdict:
     return Verdict(Kind.YOUR_MOVE, joined(_("Your move."), lead))
 
 
-def _in_a_heat(sight: Sight, seen: Match, own: End) -> Verdict:
+def _alone(sight: Sight, seen: Match, own: End) -> Verdict:
     duel = sight.duel
     if seen.is_playing(0):
         if sight.seat is None:
@@ -216,7 +216,7 @@ def _in_a_heat(sight: Sight, seen: Match, own: End) -> Verdict:
     if duel.is_embargoed:
         # Translators: %(place)s is an ordinal, as "3rd".
         came = _("That is %(place)s of %(players)s so far.")
-    elif duel.ladder == Ladder.DAILY:
+    elif duel.kind == DuelKind.DAILY:
         came = _("That came %(place)s of %(players)s that day.")
     else:
         came = _("That came %(place)s of %(players)s in the heat.")

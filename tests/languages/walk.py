@@ -64,7 +64,7 @@ class Walk:
         wait_for(lambda: Duel.objects.filter(pk=duel.pk, study__opinion__isnull=False).exists())
         page.wait_for_timeout(1500)
         yield "a result", page
-        if not duel.is_heat:
+        if duel.kind.seats > 1:
             yield from self.replay(page, duel)
 
     def replay(self, page, duel):
@@ -152,7 +152,11 @@ def move(page, duel, direction, *, insists=False):
 def give_up(page, duel, moves):
     for number in range(moves):
         legal = legal_moves(stored_board(duel).cells)
-        move(page, duel, legal[-1] if duel.is_heat or number < 8 else legal[number % len(legal)])
+        move(
+            page,
+            duel,
+            legal[-1] if not duel.opponent or number < 8 else legal[number % len(legal)],
+        )
     yield "in play", page
     if not page.locator("#result").is_visible():
         page.locator("#resign").tap()

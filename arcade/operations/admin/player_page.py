@@ -94,12 +94,11 @@ def record_of(player: Player) -> dict[str, Any]:
 def _row(duel: Duel, seat: int) -> dict[str, Any]:
     """No score, which could be ahead of what a spectator may see."""
     rival = duel.player_in(1 - seat)
-    name = "The field" if duel.is_heat else duel.name_of(1 - seat, rival)
-    kind = "rated" if duel.is_paired else duel.counts_on or duel.format.name
+    name = duel.name_of(1 - seat, rival) if duel.opponent else "The field"
+    kind = "rated" if duel.kind.counts_on == "ratings" else duel.counts_on or duel.format.name
     return {
         "duel": duel,
         "kind": "recording" if duel.match.seats[seat].recorded_at else kind,
         "rival": admin_link(rival) if rival else name,
-        "outcome": (duel.is_over and not duel.is_heat and duel.seating[seat].outcome)
-        or duel.status,
+        "outcome": (duel.is_over and duel.opponent and duel.seating[seat].outcome) or duel.status,
     }

@@ -31,7 +31,6 @@ class Format:
     start: Cells = EMPTY  # Before the two opening spawns.
     goal: int | None = None  # A board that makes this tile is done.
     clock: timedelta | None = None  # A person's time for all their moves, from the first.
-    turn_time: timedelta = timedelta(hours=24)
     is_guided: bool = False
 
     def starting_board(self, seed: bytes) -> Board:

@@ -3,7 +3,7 @@
 from django import template
 from django.utils.translation import gettext as _
 
-from duels.models import Duel, Ladder
+from duels.models import Duel, DuelKind
 from duels.names import level_name
 from duels.viewing.secrecy import sight_of
 from duels.viewing.verdicts import verdict_of
@@ -13,8 +13,8 @@ register = template.Library()
 
 @register.filter
 def matchup(duel: Duel) -> str:
-    if duel.is_heat:
-        is_night = duel.ladder == Ladder.NIGHT
+    if duel.kind.seats == 1:
+        is_night = duel.kind == DuelKind.NIGHT
         where = _("%(player)s at a game night") if is_night else _("%(player)s in the daily")
         return where % {"player": duel.name_of(0)}
     level = f" ({level_name(duel.level)})" if duel.level and duel.level != duel.opponent else ""

@@ -16,7 +16,7 @@ from duels.game.record.stored import Findings
 from duels.game.rules.board import Direction
 from duels.game.rules.formats import BoardStatus
 from duels.game.rules.match import Source
-from duels.models import Duel, DuelQuerySet, Meeting, Seat, Visibility
+from duels.models import Duel, DuelKind, DuelQuerySet, Seat, Visibility
 from leaderboards.models import Rating
 from leaderboards.ratings.pairing.models import Door, Recording
 
@@ -72,7 +72,7 @@ def level_nearest(rating: float) -> str:
 
 
 def _board_under_way(player: Player) -> Duel | None:
-    for duel in Duel.objects.unfinished_of(player, Q(ending="")).filter(met=Meeting.PAIRED):
+    for duel in Duel.objects.unfinished_of(player, Q(ending="")).filter(kind=DuelKind.PAIRED):
         seat = duel.own_seat(player)
         if duel.accepts_moves_from(seat) and not duel.match.is_out_of_time(seat, timezone.now()):
             return duel
@@ -92,7 +92,7 @@ def _nearest(player: Player, rating: Rating) -> Recording | None:
 def _met_enough(player: Player) -> list[int]:
     day_ago = timezone.now() - timedelta(days=1)
     latest = list(player.seats.order_by("-pk").values_list("duel", flat=True)[: DAYS_DUELS.count])
-    lately = Duel.objects.filter(pk__in=latest, met=Meeting.PAIRED, started_at__gt=day_ago)
+    lately = Duel.objects.filter(pk__in=latest, kind=DuelKind.PAIRED, started_at__gt=day_ago)
     paired = list(lately.values_list("pk", flat=True))
     rivals = Seat.objects.filter(duel__in=paired).exclude(source=Source.ENGINE)
     counted = rivals.values("player").annotate(meetings=Count("pk"))
