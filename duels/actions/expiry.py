@@ -6,7 +6,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from duels.actions import outages
-from duels.actions.playing import flag_if_due, leave, take_the_win
+from duels.actions.playing import leave
 from duels.actions.settling import restart_turn, settle
 from duels.game.rules.match import UNFINISHED, Status
 from duels.storage.saving import lock_duel
@@ -18,13 +18,14 @@ def expire(duel_id: UUID) -> None:
     now, turn = timezone.now(), duel.kind.turn_time
     for seat in duel.match.numbers:
         if duel.match.status in UNFINISHED:
-            flag_if_due(duel, seat)
-    overdue = [(due, seat) for seat, due in enumerate(duel.deadlines) if due and due <= now]
+            duel.scribe.flag_if_due(seat, now)
+    turns = [(due, seat) for seat, due in enumerate(duel.deadlines) if duel.match.is_playing(seat)]
+    overdue = [(due, seat) for due, seat in turns if due and due <= now]
     for _, seat in sorted(overdue):  # Whoever ran out first loses.
         if turn and turn <= outages.END_OF_A_TURN and outages.was_down_between(now - turn, now):
             restart_turn(duel, seat)  # A restart could take the whole of so short a turn.
         elif duel.may_stop(seat):  # They were told that they could not be caught.
-            take_the_win(duel, seat)
+            duel.scribe.stop(seat)
         elif duel.match.status in UNFINISHED:
             leave(duel, seat, Status.EXPIRED)
     if overdue or duel.scribe.events:

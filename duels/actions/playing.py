@@ -26,7 +26,7 @@ def resign(duel_id: UUID, player: Player | None) -> Duel:
         return duel
     if duel.is_over or not duel.match.may_leave(seat):
         raise NotPlaying(_("Your game is over, so there is nothing to resign."))
-    if not flag_if_due(duel, seat):
+    if not duel.scribe.flag_if_due(seat, timezone.now()):
         leave(duel, seat, Status.RESIGNED)
     return settle(duel)
 
@@ -44,7 +44,7 @@ def stop(duel_id: UUID, player: Player | None) -> Duel:
         raise Undecided(_("In a heat you play the whole field, and your place is still open."))
     if not duel.may_stop(seat):
         raise Undecided
-    take_the_win(duel, seat)
+    duel.scribe.stop(seat)
     return settle(duel)
 
 
@@ -60,20 +60,8 @@ def cancel(duel_id: UUID, player: Player | None) -> Duel:
     return duel if duel.is_over else resign(duel_id, player)
 
 
-def flag_if_due(duel: Duel, seat: int) -> bool:
-    if is_due := duel.scribe.flag_if_due(seat, timezone.now()):
-        duel.deadlines[seat] = None
-    return is_due
-
-
-def take_the_win(duel: Duel, seat: int) -> None:
-    duel.scribe.stop(seat)
-    duel.deadlines[seat] = None
-
-
 def leave(duel: Duel, seat: int, how: Status) -> None:
     duel.scribe.leave(seat, how)
-    duel.deadlines[seat] = None
 
 
 @transaction.atomic

@@ -54,12 +54,12 @@ def conclude(duel: Duel, *, only_moves: bool = False) -> None:
         _retry_for_absent_player(duel)
 
     _record_results(duel)
+    playing = [number for number in match.numbers if match.is_playing(number) and not duel.is_over]
+    duel.deadlines = [duel.deadlines[each] if each in playing else None for each in match.numbers]
     deadlines = [due and due.isoformat() for due in duel.deadlines]
     duel.state = match.as_json() | {"deadlines": deadlines}
-    flags = [seat.flag_at for number, seat in enumerate(match.seats) if match.is_playing(number)]
-    duel.expires_at = (
-        None if duel.is_over else min(filter(None, duel.deadlines + flags), default=None)
-    )
+    flags = [match.seats[number].flag_at for number in playing]
+    duel.expires_at = min(filter(None, duel.deadlines + flags), default=None)
     duel.seq, duel.head = duel.scribe.seq, duel.scribe.head
 
     rounds = [seat.board.round for seat in match.seats] if only_moves and not ends_now else None
@@ -71,7 +71,7 @@ def conclude(duel: Duel, *, only_moves: bool = False) -> None:
 def restart_turn(duel: Duel, seat: int) -> None:
     """Give a player their time for their next move. A pause has a longer clock of its own."""
     deadline = None
-    if duel.kind.turn_time and duel.match.is_playing(seat) and not duel.pause:
+    if duel.kind.turn_time and not duel.pause:
         deadline = max(timezone.now(), duel.started_at) + duel.kind.turn_time
         if duel.day == duel.started_at.date():
             deadline = min(deadline, end_of(duel.started_at.date()))
@@ -139,8 +139,7 @@ def _tell_home_pages(duel: Duel, is_for_all: bool) -> None:
 def _end(duel: Duel) -> None:
     stop_machine(duel)
     clear_pause(duel)
-    duel.ended_at, duel.deadlines[0] = timezone.now(), None
-    duel.ended_head = duel.scribe.head
+    duel.ended_at, duel.ended_head = timezone.now(), duel.scribe.head
     if not duel.is_embargoed:
         duel.revealed_seed, duel.sealed_seed = duel.seed.hex(), ""
     enqueue_on_commit("duels.tasks.verify_duel", str(duel.id))
