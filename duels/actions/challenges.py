@@ -89,24 +89,20 @@ def check_seat_is_free(duel: Duel) -> None:
 def offer_or_accept(duel_id: UUID, player: Player, seen_offer: UUID | None) -> Duel:
     """The first to ask for a rematch offers, and the second accepts. One who means to accept
     `seen_offer` makes none of their own if it has gone."""
-    return _take_up(_find_or_make_offer(duel_id, player, may_make=not seen_offer), player)
+    with transaction.atomic():
+        duel = lock_duel(duel_id)
+        rival = duel.rival_of(duel.own_seat(player))
+        if duel.has_lost_a_friend:
+            raise CannotJoin(_("They have deleted their account, so there can be no rematch."))
+        sanctions.lock_each(player, rival)  # They may be asking from the pages of different duels.
+        if not (offer := duel.open_rematch()) and seen_offer:
+            raise CannotJoin(_("That rematch was withdrawn, or is over. You can offer another."))
+        if not offer:
+            settle(duel)  # Tells the rival's page.
+            offer = start_duel(player, Opponent.FRIEND, None, duel.format, invited=rival)
+    return _take_up(offer, player)
 
 
 def _take_up(offer: Duel, player: Player) -> Duel:
     """An offer is found under the players' locks, and so is joined in a later transaction."""
     return offer if offer.seat_of(player) is not None else join(offer.id, player, "")
-
-
-@transaction.atomic
-def _find_or_make_offer(duel_id: UUID, player: Player, *, may_make: bool) -> Duel:
-    duel = lock_duel(duel_id)
-    rival = duel.rival_of(duel.own_seat(player))
-    if duel.has_lost_a_friend:
-        raise CannotJoin(_("They have deleted their account, so there can be no rematch."))
-    sanctions.lock_each(player, rival)  # They may be asking from the pages of different duels.
-    if offer := duel.open_rematch():
-        return offer
-    if not may_make:
-        raise CannotJoin(_("That rematch was withdrawn, or is over. You can offer another."))
-    settle(duel)  # Tells the rival's page.
-    return start_duel(player, Opponent.FRIEND, None, duel.format, invited=rival)

@@ -11,10 +11,10 @@ from functools import cache
 from uuid import UUID
 
 from django.conf import settings
-from django.db import connection
 from django.utils import timezone
 
 from arcade.base.types import Json
+from arcade.base.waiting import release_database
 from duels.actions import budget
 from duels.actions.settling import PAUSE_LIFETIME, moves_wanted, settle, stop_machine, wake_machine
 from duels.actions.starting import provider_host
@@ -84,10 +84,10 @@ def _ask(duel: Duel, manifest: Json) -> Attempt:
     model, rubrics = manifest["model"], manifest["rubrics"]
     state = jev.build_state(duel.match.seats[1].board, duel.level, duel.move_cap)
     wait = budget.reserve_slot()
-    _return_connection()
+    release_database()  # Or threads that wait for a slow Jev would leave the engine none.
     time.sleep(wait)
     budget.spend_request(duel.player_in(0))
-    _return_connection()
+    release_database()
     typesafe = client(
         settings.TYPESAFE_BASE_URL, settings.TYPESAFE_API_KEY, settings.JEV_TIMEOUT_MS
     )
@@ -103,12 +103,6 @@ def _ask(duel: Duel, manifest: Json) -> Attempt:
         return Attempt(state, reply, jev.read_response(reply.payload, model, state, rubrics))
     except jev.InvalidAnswer as error:
         return Attempt(state, reply, error=str(error))
-
-
-def _return_connection() -> None:
-    """To the pool. Threads that wait for a slow Jev would otherwise leave the engine none."""
-    if not connection.in_atomic_block:
-        connection.close_if_unusable_or_obsolete()
 
 
 def _usage_in(reply: Reply) -> Json | None:

@@ -6,11 +6,11 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
 
 from arcade.accounts.models import Player
-from arcade.base.errors import NotFound, Refusal
+from arcade.base.errors import NotFound
 from arcade.base.types import Json
+from duels.errors import IllegalMove
 from duels.game.rules.board import Direction
 from duels.game.study import mistakes
 from duels.review.models import Card
@@ -19,12 +19,6 @@ MOST_CARDS = 100
 MOST_FROM_A_DUEL = 3
 RESTS = [timedelta(days=days) for days in (1, 3, 7, 30)]  # By streak.
 FIELDS = ("id", "format", "mistake", "made_at", "streak", "due_at")
-
-
-class NotAMove(Refusal):
-    status = 422
-    code = "nothing_moved"
-    message = gettext_lazy("Sliding that way moves nothing.")
 
 
 def add(player: Player, review: Json, format_: str, at: datetime) -> None:
@@ -58,7 +52,7 @@ def try_card(player: Player | None, card_id: int, direction: Direction) -> bool:
     if not card:
         raise NotFound(_("That position is not in your deck."))
     if direction not in card.mistake["directions"]:
-        raise NotAMove
+        raise IllegalMove(_("Sliding that way moves nothing."))
     now, is_mended = timezone.now(), mistakes.mends(card.mistake, direction)
     if not is_mended:
         card.streak, card.due_at = 0, now

@@ -1,9 +1,8 @@
-from collections.abc import Iterable
-
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_safe
 
+from arcade.base.ranking import ranked
 from duels.solo import replies
 from duels.solo.models import Game
 from duels.solo.rules import rules
@@ -22,16 +21,10 @@ def lobby(request: HttpRequest) -> HttpResponse:
         games += others.order_by("-played_at")[: FEWEST_BOARDS - len(games)]
     context = {
         "games": games,
-        "best": with_ranks(Game.objects.best_scores()[:BEST_SCORES]),
+        "best": ranked(Game.objects.best_scores()[:BEST_SCORES], lambda game: game.score),
         "reviews": Game.objects.reviewed()[:REVIEWS],
     }
     return render(request, "solo/lobby.html", context)
-
-
-def with_ranks(best_first: Iterable[Game]) -> list[tuple[int, Game]]:
-    """Equal scores share a rank, as on the leaderboard."""
-    ranks: dict[int, int] = {}
-    return [(ranks.setdefault(game.score, at), game) for at, game in enumerate(best_first, 1)]
 
 
 @require_safe
