@@ -2,6 +2,7 @@ import copy
 import json
 import subprocess
 import sys
+from datetime import timedelta
 
 import pytest
 from hypothesis import HealthCheck, given
@@ -12,6 +13,7 @@ from duels.game.record import bundle as bundles
 from duels.game.record import chain
 from duels.game.record.bundle import Invalid
 from duels.game.record.verifier import verify
+from duels.models import today
 from tests.duels.players import Browser, person, run_machine
 from tests.site import ROOT
 
@@ -220,3 +222,12 @@ def test_a_bad_file_gets_one_clear_line(bundle, tmp_path):
         [line] = (done.stdout + done.stderr).splitlines()
         assert done.returncode == 1
         assert cause in line
+
+
+def test_the_command_reports_on_a_duel_of_one_seat(tmp_path):
+    ada = Browser()
+    ada.start(daily=str(today() - timedelta(days=1)))
+    ada.move(5)
+    ada.post("resign")
+    done = run_verify(tmp_path, json.dumps(ada.bundle()).encode())
+    assert f"resigned, {ada.duel['you']['score']}.\n" in done.stdout, done.stderr

@@ -29,10 +29,8 @@ class Command(BaseCommand):
         if options["json"]:
             self.stdout.write(json.dumps(report))
             return
-        first, second = report["scores"]
-        self.stdout.write(
-            f"Verified duel {report['duel']}: {report['status']}, {first} to {second}."
-        )
+        scores = " to ".join(map(str, report["scores"]))
+        self.stdout.write(f"Verified duel {report['duel']}: {report['status']}, {scores}.")
         for line in report["checked"]:
             self.stdout.write(f"  {line}")
         for line in report["not_checked"]:
