@@ -5,7 +5,7 @@ from django.db.models import Q
 from arcade.accounts.models import Player
 from arcade.accounts.personal_data import Cutoffs, Expiry, Personal, Rows, in_batches
 from arcade.accounts.visibility import is_withheld
-from duels.actions.playing import leave, resign
+from duels.actions.playing import resign
 from duels.actions.settling import settle
 from duels.errors import NotPlaying
 from duels.game.rules.match import Status
@@ -34,7 +34,7 @@ def _vacate(player: Player) -> None:
 
 def _call_off_challenges(player: Player) -> None:
     for duel in Duel.objects.filter(invited=player, status=Status.WAITING):
-        leave(duel, 0, Status.EXPIRED)
+        duel.scribe.leave(0, Status.EXPIRED)
         settle(duel)
 
 

@@ -10,6 +10,7 @@ from arcade.base.errors import Forbidden
 from arcade.discord.models import Exclusion, Server
 from duels.heats import running
 from duels.heats.models import Act, Finish, Night
+from duels.models import Freeze
 from leaderboards.scores import standings
 from leaderboards.seasons import counting, posts
 
@@ -50,7 +51,7 @@ def exclude(server: Server, by: Player, player: Player) -> None:
     theirs = Night.objects.filter(ended_at=None, channel__server=server, members__player=player)
     for night in theirs:
         with transaction.atomic():  # A night's lock comes before a player's.
-            running.freeze_board_of(running.lock_night(night.id), player)
+            running.freeze_board_of(running.lock_night(night.id), player, Freeze.REMOVAL)
 
 
 @transaction.atomic

@@ -10,7 +10,6 @@ from django.utils.translation import gettext as _
 from arcade.accounts import blocking, sanctions
 from arcade.accounts.models import Player
 from arcade.base.errors import Forbidden, NotFound
-from duels.actions.playing import leave
 from duels.actions.seating import seat_player
 from duels.actions.settling import restart_turn, settle
 from duels.actions.starting import start_duel
@@ -44,7 +43,7 @@ def decline(duel_id: UUID, player: Player | None) -> None:
         raise CannotJoin(_("You have already accepted this challenge."))
     if not duel.is_over:
         duel.declined = True
-        leave(duel, 0, Status.EXPIRED)
+        duel.scribe.leave(0, Status.EXPIRED)
         settle(duel)
 
 

@@ -6,7 +6,6 @@ from django.db import transaction
 from django.utils import timezone
 
 from duels.actions import outages
-from duels.actions.playing import leave
 from duels.actions.settling import restart_turn, settle
 from duels.game.rules.match import UNFINISHED, Status
 from duels.storage.saving import lock_duel
@@ -27,6 +26,6 @@ def expire(duel_id: UUID) -> None:
         elif duel.may_stop(seat):  # They were told that they could not be caught.
             duel.scribe.stop(seat)
         elif duel.match.status in UNFINISHED:
-            leave(duel, seat, Status.EXPIRED)
+            duel.scribe.leave(seat, Status.EXPIRED)
     if overdue or duel.scribe.events:
         settle(duel)

@@ -27,7 +27,7 @@ def resign(duel_id: UUID, player: Player | None) -> Duel:
     if duel.is_over or not duel.match.may_leave(seat):
         raise NotPlaying(_("Your game is over, so there is nothing to resign."))
     if not duel.scribe.flag_if_due(seat, timezone.now()):
-        leave(duel, seat, Status.RESIGNED)
+        duel.scribe.leave(seat, Status.RESIGNED)
     return settle(duel)
 
 
@@ -58,10 +58,6 @@ def cancel(duel_id: UUID, player: Player | None) -> Duel:
     if not duel.match.has_free_seat:
         raise AlreadyAccepted
     return duel if duel.is_over else resign(duel_id, player)
-
-
-def leave(duel: Duel, seat: int, how: Status) -> None:
-    duel.scribe.leave(seat, how)
 
 
 @transaction.atomic

@@ -18,7 +18,7 @@ from duels.heats.models import Member, Night
 from duels.heats.models.nights import PRESENT_FOR
 from duels.heats.planning import check_is_human
 from duels.heats.running import NotNow, announce_on_commit, lock_night
-from duels.models import Duel, Ladder, Seat, has_seat
+from duels.models import Duel, Freeze, Ladder, Seat, has_seat
 
 MOST_PLAYERS = 200
 LONGEST_NAME = 24
@@ -123,7 +123,7 @@ def set_removed(night: Night, member: Member, removed: bool, *, by_staff: bool) 
         _check_room(night, member, member.guest_name)
     changing.update(removed=removed, removed_by_staff=removed and by_staff)
     if removed and member.player:
-        running.freeze_board_of(night, member.player)
+        running.freeze_board_of(night, member.player, Freeze.REMOVAL)
     announce_on_commit(night)
     return removed != was_removed
 

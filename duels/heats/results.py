@@ -6,7 +6,7 @@ from duels.game.record.fair_play import Signs
 from duels.game.record.stored import Findings
 from duels.game.rules.match import Status
 from duels.heats.models import Finish, Member, Opening
-from duels.models import Duel, Ladder
+from duels.models import Duel, DuelKind
 
 MOVES_A_STAGE = 15
 ROOMY, TIGHT = 4, 2.5  # Free cells, on average over a stage.
@@ -27,7 +27,7 @@ def _finish(duel: Duel, replay: Findings) -> Finish | None:
     if not (duel.ladder and player and end):
         return None
     member = Member.objects.filter(night__heats=duel.heat_id, player=player).first()
-    if not end["moves"] or (duel.ladder == Ladder.NIGHT and not member):
+    if not end["moves"] or (duel.kind == DuelKind.NIGHT and not member):
         return None
     reached, speed, score = duel.format.merit(replay.match.seats[0].board)
     finish = {

@@ -14,14 +14,13 @@ from django.utils.translation import gettext as _
 from arcade.accounts.models import Player
 from arcade.base.sockets.topics import publish_on_commit
 from duels.actions import outages
-from duels.actions.playing import leave
 from duels.actions.settling import settle
 from duels.errors import Conflict
 from duels.game.rules.formats import PEAKS
 from duels.game.rules.match import Status
 from duels.heats import drawing
 from duels.heats.models import Finish, Member, Night, NightHeat
-from duels.models import DuelQuerySet, Seat
+from duels.models import DuelQuerySet, Freeze, Seat
 
 FEWEST_PLAYERS = 2
 WAITS_FOR_PLAYERS = timedelta(hours=1)
@@ -120,7 +119,7 @@ def cut_short(night: Night) -> None:
         night.heat_count, heat.doors_close_at = heat.number, None
         night.save(update_fields=["heat_count"])
         heat.save(update_fields=["doors_close_at"])
-        _freeze(heat.duels.all())
+        _freeze(heat.duels.all(), Freeze.END)
         announce_on_commit(night)
         return
     if heat and not heat.is_over:
@@ -149,17 +148,18 @@ def reopen(night: Night) -> None:
     announce_on_commit(night)
 
 
-def freeze_board_of(night: Night, player: Player) -> None:
+def freeze_board_of(night: Night, player: Player, cause: str = "") -> None:
     if heat := night.latest_heat():
-        _freeze(heat.duels.filter(seats__player=player))
+        _freeze(heat.duels.filter(seats__player=player), cause)
     announce_on_commit(night)
 
 
-def _freeze(duels: DuelQuerySet) -> None:
+def _freeze(duels: DuelQuerySet, cause: str) -> None:
     for duel in duels.unfinished().locked():
         if duel.match.is_playing(0):
-            leave(duel, 0, Status.EXPIRED)
+            duel.scribe.leave(0, Status.EXPIRED)
             settle(duel)
+            duel.seats.update(frozen_by=cause)
 
 
 def _has_moves(heat: NightHeat) -> bool:
@@ -167,7 +167,7 @@ def _has_moves(heat: NightHeat) -> bool:
 
 
 def _call_off(heat: NightHeat) -> None:
-    _freeze(heat.duels.all())
+    _freeze(heat.duels.all(), Freeze.END)
     drawing.end(heat)
     heat.delete()
 

@@ -120,7 +120,7 @@ def _phase(night: Night, heat: NightHeat | None) -> str:
 def _duels_by_player(heat: NightHeat) -> dict[int | None, Duel]:
     entered = heat.duels.filter(seats__number=0).annotate(player_id=F("seats__player"))
     slim = entered.only(
-        "rules", "move_cap", "guided", "state", "status", "sealed_seed", "revealed_seed", "met"
+        "rules", "move_cap", "guided", "state", "status", "sealed_seed", "revealed_seed", "kind"
     )
     return {player_id: duel for duel in slim if (player_id := vars(duel)["player_id"])}
 

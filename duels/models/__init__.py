@@ -1,4 +1,4 @@
-from duels.models.choices import DuelKind, Ladder, Pause, Visibility
+from duels.models.choices import DuelKind, Freeze, Ladder, Pause, Visibility
 from duels.models.days import end_of, last_day_of_month, today
 from duels.models.duels import AWAITS_PACKING, VACATED, Duel, DuelQuerySet, Seat, has_seat
 from duels.models.heats import Heat
@@ -13,6 +13,7 @@ __all__ = [
     "DuelKind",
     "DuelQuerySet",
     "Event",
+    "Freeze",
     "Heat",
     "JevPace",
     "JevUsage",

@@ -49,6 +49,13 @@ class Visibility(models.TextChoices):
     LISTED = "listed"
 
 
+class Freeze(models.TextChoices):
+    """What stopped a board at a night, where its player did not. A journal says only `expired`."""
+
+    END = "end", gettext_lazy("The night was ended early, so your board counts as it stood.")
+    REMOVAL = "removal", gettext_lazy("Your board stopped when you were removed from the night.")
+
+
 class Pause(models.TextChoices):
     """Why Jev's seat has stopped, in the words that the player reads."""
 

@@ -22,7 +22,7 @@ from duels.game.record.manifest import Machine, Opponent
 from duels.game.record.scribe import Scribe
 from duels.game.rules import formats
 from duels.game.rules.match import UNFINISHED, Match, Source, Status
-from duels.models.choices import DuelKind, KindField, Ladder, Pause, Visibility
+from duels.models.choices import DuelKind, Freeze, KindField, Ladder, Pause, Visibility
 from duels.models.journal import PackedPart
 
 AWAITS_PACKING = Q(verified=True, packed=None)
@@ -391,6 +391,7 @@ class Seat(models.Model):
     top_tile = models.PositiveIntegerField(null=True)
     outcome = models.CharField(max_length=4, blank=True)
     interrupted = models.BooleanField(default=False)  # The site was down on this seat's time.
+    frozen_by = models.CharField(max_length=7, choices=Freeze, blank=True)
     seen = models.BooleanField(default=False)  # Until its result is, it is on its player's home.
 
     objects = SeatQuerySet.as_manager()

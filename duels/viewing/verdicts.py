@@ -5,11 +5,9 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from django.contrib.humanize.templatetags.humanize import intcomma, ordinal
-from django.db.models import Q
 from django.utils.html import strip_tags
 from django.utils.translation import gettext as _
 
-from arcade.accounts.models import Player
 from arcade.base.text import joined
 from duels import outcomes
 from duels.game.rules.formats import BoardStatus
@@ -109,22 +107,9 @@ def _proviso(sight: Sight) -> str | None:
         return _("Its journal failed its check, so it does not count.")
     if sight.seat is None:
         return None
-    if sight.viewer and (duel.kind, duel.status) == (DuelKind.NIGHT, Status.EXPIRED):
-        return _why_frozen(duel, sight.viewer)
+    if duel.seating[sight.seat].frozen_by:
+        return duel.seating[sight.seat].get_frozen_by_display()
     return why_unrated(duel, sight.seat) if duel.kind.counts_on == "ratings" else None
-
-
-def _why_frozen(duel: Duel, player: Player) -> str | None:
-    """A journal says `expired` for any frozen board, but only an idle one used up its turn."""
-    end, turn = duel.ended_at, duel.kind.turn_time
-    was_idle = end and turn and end - max(duel.played_at, duel.started_at) >= turn
-    own = player.nights.filter(night__heats__duels=duel)  # None, if its heat was called off.
-    if was_idle or own.filter(Q(left=True) | Q(joined_at__gt=end)).exists():
-        return None
-    went_on = Duel.objects.filter(Q(ended_at=None) | Q(played_at__gt=end))
-    if duel.heat_id and (went_on.filter(heat=duel.heat_id).exists() or not own.allowed().exists()):
-        return _("Your board stopped when you were removed from the night.")
-    return _("The night was ended early, so your board counts as it stood.")
 
 
 def _end(sight: Sight, seen: Match, number: int) -> End:

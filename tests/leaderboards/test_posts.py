@@ -52,7 +52,7 @@ def test_an_erased_name_leaves_an_archived_thread(community, discord, is_locked)
 
 def test_a_podium_keeps_all_who_tie_for_a_medal(community, dailies_to_8192):
     with on_known_tiles():
-        for number, moves in enumerate((9, 7, 5, 5, 2)):
+        for number, moves in enumerate((20, 9, 5, 5, 2)):
             user = {"id": str(number), "username": f"P{number}"}
             community.type("2048-top", user)
             player = Browser(person(user["username"], user["id"]))
@@ -67,8 +67,8 @@ def test_a_podium_keeps_all_who_tie_for_a_medal(community, dailies_to_8192):
 
 
 def test_skipping_ones_own_nights_leaves_everyone_elses_reminder(community):
-    community.night(community.cy, by=MOD, when="30m", title="The real one")
-    community.type("2048-night", BO, when="1h", weekly=True, title="Noise")
+    community.night(community.cy, by=MOD, when="in 30 minutes", title="The real one")
+    community.night(by=BO, when="1h", weekly=True, title="Noise")
     for _ in range(7):
         night = Night.objects.get(title="Noise", ended_at=None)
         assert community.bo.client.post(f"/api/v1/nights/{night.id}/end").status_code == 200

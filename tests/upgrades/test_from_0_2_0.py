@@ -63,7 +63,7 @@ def assert_the_open_run_went_to_the_engine(callers):
 
 
 ALLOW_THE_HELD = """from arcade.flows import places
-for finish in Finish.objects.awaiting_host(): places.allow(finish)"""
+for finish in Finish.objects.awaiting_host(): places.judge(finish, allowed=True)"""
 
 
 def assert_the_night_plays_to_its_podium(site, callers):

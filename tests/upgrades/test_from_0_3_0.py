@@ -18,18 +18,23 @@ CONTESTS = {
     "a: winner erased": ("1 Ada, 2 Al", {"Ada": 8, "Al": 6}),
     "b: winner of two erased": ("1 Bo 1", {"Bo": 16}),
     "c: middle of three erased": ("1 Cal 3, 2 Cy 1", {"Cal": 20, "Cy": 12}),
-    "d: winner banned": ("1 Di, 2 Dov", {"Di": 8, "Dov": 6}),
+    "d: winner banned": ("1 Di, 2 Dov", {"Di": 10, "Dov": 8}),
     "e: hidden over midnight": ("1 Ed, 2 Eli", {"Ed": 10, "Eli": 8}),
-    "f: excluded in mid-heat": ("1 Fin 2, 2 Flo 1, 3 Fay 0", {"Fin": 20, "Flo": 16}),
-    "g: troll excluded": ("1 Gil 7, 1 Gia 7", {"Gil": 20, "Gia": 20}),
-    "h: member after midnight": ("1 Hal, 2 Hana, 3 Hugo", {"Hana": 10, "Hugo": 8}),
+    "f: excluded in mid-heat": ("1 Fay 3, 2 Fin 2, 3 Flo 1", {"Fay": 20, "Fin": 16, "Flo": 12}),
+    "g: troll excluded": ("1 Gil 5, 2 Gia 4", {"Gil": 20, "Gia": 16}),
+    "h: member after midnight": ("1 Hana, 2 Hugo", {"Hana": 10, "Hugo": 8}),
     "struck by a moderator, and by staff": ("1 Sam", {"Sam": 10}),
 }
 # Those whose row above is not what 0.3.0 answered. All else must be as it was.
-CORRECTED = set()
+CORRECTED = {title for title in CONTESTS if title[:2] in ("d:", "f:", "g:", "h:")}
 
 MARCH = "/api/v1/leaderboards/season?server=1&day=2025-03-01"
 COUNT_THE_DAY = "from leaderboards.seasons import tasks; tasks.count_ended_days()"  # Or wait 30 s.
+FINISH_THE_RECOUNT = "from leaderboards.seasons import counting; counting.catch_up(60)"
+UNHIDE_EVE_AND_HIDE_ADA = """
+HiddenPlayer.objects.get(player__name="Eve").delete()
+HiddenPlayer.objects.create(player=Player.objects.get(name="Ada"), reason="A test")
+"""
 
 
 def path_of(callers, title):
@@ -37,7 +42,7 @@ def path_of(callers, title):
 
 
 def as_changed_on_purpose(callers, who, path, old):
-    if CORRECTED and path in {MARCH, *(path_of(callers, title) for title in CORRECTED)}:
+    if path in {MARCH, *(path_of(callers, title) for title in CORRECTED)}:
         return ANY
     if path.startswith("/api/v1/nights/"):
         return {name: old[name] for name in old if name != "now"}
@@ -56,11 +61,23 @@ def places_in(callers, title):
     return ", ".join("{rank} {name} {points}".format(**row) for row in response.json()["players"])
 
 
-def assert_places_and_points(callers):
+def season_of(callers):
+    return {row["name"]: row["points"] for row in callers.get("Mo", MARCH).json()["rows"]}
+
+
+def assert_places_and_points(site, callers):
+    site.run("shell", "-c", FINISH_THE_RECOUNT, check=True)
     shown = {title: places_in(callers, title) for title in CONTESTS}
     assert shown == {title: places for title, (places, _) in CONTESTS.items()}
-    season = {row["name"]: row["points"] for row in callers.get("Mo", MARCH).json()["rows"]}
-    assert season == {name: won[name] for _, won in CONTESTS.values() for name in won}
+    assert season_of(callers) == {name: won[name] for _, won in CONTESTS.values() for name in won}
+
+
+def assert_older_contests_follow_new_measures(site, callers):
+    before = season_of(callers)
+    site.run("shell", "-c", UNHIDE_EVE_AND_HIDE_ADA, check=True)
+    site.run("shell", "-c", FINISH_THE_RECOUNT, check=True)
+    del before["Ada"]  # Al moves up behind the winner, whose row 0.3.0 deleted.
+    assert season_of(callers) == before | {"Eve": 10, "Ed": 8, "Eli": 6, "Al": 8}
 
 
 def assert_the_measures_hold(site, callers, discord):
@@ -95,8 +112,9 @@ def test_the_site_goes_on(tmp_path, new_database):
         DiscordStandIn() as discord,
         upgraded("0.3.0", tmp_path, new_database() | discord.env, discord) as (site, callers),
     ):
-        assert_places_and_points(callers)
+        assert_places_and_points(site, callers)
         assert_same_answers(callers, as_changed_on_purpose)
         assert_the_measures_hold(site, callers, discord)
+        assert_older_contests_follow_new_measures(site, callers)
         assert_today_is_counted_and_posted(site, callers, discord)
         assert_the_weekly_night_repeats(callers, discord)
