@@ -68,9 +68,9 @@ def test_a_podium_keeps_all_who_tie_for_a_medal(community, dailies_to_8192):
 
 def test_skipping_ones_own_nights_leaves_everyone_elses_reminder(community):
     community.night(community.cy, by=MOD, when="in 30 minutes", title="The real one")
-    community.night(by=BO, when="1h", weekly=True, title="Noise")
-    for _ in range(7):
-        night = Night.objects.get(title="Noise", ended_at=None)
+    for _ in range(2):
+        community.night(by=BO, when="1h", weekly=True, title="Noise")
+    while night := Night.objects.filter(title="Noise", ended_at=None).first():
         assert community.bo.client.post(f"/api/v1/nights/{night.id}/end").status_code == 200
     community.pass_days(minutes=21)
     remind_of_nights()
