@@ -16,7 +16,7 @@ from arcade.base.environment import add_address_arguments
 OFFLINE_COMMANDS = {"verify", "export", "bench", "train", "help", "--help", "-h"}
 COMMANDS_THAT_NEED_TABLES = {
     *("createsuperuser", "changepassword", "dumpdata", "loaddata"),
-    *("abandon_seed_key", "maintenance", "make_island", "rebuild_ratings"),
+    *("abandon_seed_key", "maintenance", "make_island", "rebuild_points", "rebuild_ratings"),
 }
 
 

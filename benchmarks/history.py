@@ -12,6 +12,7 @@ import time
 from collections.abc import Callable, Iterator
 from datetime import timedelta
 from functools import partial
+from math import inf
 from statistics import median
 from unittest import mock
 from uuid import UUID
@@ -27,6 +28,7 @@ from django.utils import timezone
 
 from benchmarks.site import throwaway_site  # isort: split
 
+from arcade.accounts import sanctions
 from arcade.accounts.models import Player
 from arcade.accounts.personal_data import EXPIRIES
 from arcade.base.background import SCHEDULE, app
@@ -36,8 +38,11 @@ from arcade.operations.models import RetentionRun
 from benchmarks.past import DAYS, Past
 from benchmarks.targets import Targets
 from duels.heats.models import Night
+from duels.heats.nights import MOST_PLAYERS
+from duels.heats.planning import MOST_HEATS
 from duels.models import Duel, Heat, Uptime, today
 from duels.review import jobs
+from leaderboards.seasons import counting
 from leaderboards.seasons.models import Award, CountedDay
 from tests.arcade.test_visibility import addresses, routes
 from tests.blocks.playing import Agent
@@ -176,10 +181,16 @@ def longest_transaction(work: Work) -> float:
 
 def count_yesterday() -> None:
     yesterday = today() - timedelta(days=1)
-    Award.objects.filter(server=GUILD, day=yesterday).delete()
+    Award.objects.filter(server=GUILD, day=yesterday).update(points=0)
     CountedDay.objects.filter(day=yesterday).delete()
     app.tasks["leaderboards.seasons.tasks.count_ended_days"]()
-    assert Award.objects.filter(server=GUILD, day=yesterday).exists()
+    assert Award.objects.filter(server=GUILD, day=yesterday, points=10).exists()
+
+
+def ban_and_lift(player: Player) -> None:
+    for lifted in (False, True):
+        sanctions.ban(player, lifted=lifted)
+        counting.catch_up(inf)
 
 
 def apply_retention() -> None:
@@ -214,7 +225,12 @@ def main() -> None:
             line = f"{tenth[name]:6.1f} ms, then {year[name]:6.1f} ms, {ratios[name]:4.1f} times"
             targets.check(f"{line}: {name}", holds)
         sweeps = {name: works[name] for name in SCHEDULE if name in works}
-        sweeps |= {"counting a day": count_yesterday, "retention": apply_retention}
+        past.night(timezone.now(), players=MOST_PLAYERS, heats=MOST_HEATS)
+        sweeps |= {
+            "counting a day": count_yesterday,
+            "recounting all of the busiest's contests": partial(ban_and_lift, club.mod.player),
+            "retention": apply_retention,
+        }
         for name, work in sweeps.items():
             if (held := median(longest_transaction(work) for _ in range(RUNS))) > 5:
                 targets.most(f"The longest transaction of {name}, in ms", held, LONGEST_HOLD_MS)

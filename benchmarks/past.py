@@ -18,7 +18,7 @@ from benchmarks.filler import settle_database
 from duels.models import Duel, end_of
 from duels.review.models import Climb
 from leaderboards.models import Rating
-from leaderboards.seasons.models import Award, CountedDay
+from leaderboards.seasons.models import CountedDay
 
 MEMBERS, ENTRANTS, RATED_A_DAY, DAYS = 3000, 300, 274, 365
 NIGHTS, AT_A_NIGHT, HEATS = 100, 30, 5
@@ -60,7 +60,7 @@ class Past:
         self.line = busiest.rated_duels.exclude(rival=None).get()
         self.daily = busiest.finishes.get(member=None)
         self.at_night = busiest.finishes.get(member__isnull=False)
-        self.award = busiest.awards.all()[0]
+        self.awards = {award.kind: award for award in busiest.awards.all()}
         self.others = [next(self.keys) for _ in range(MEMBERS)]
         names = ({"username": f"discord:{key}", "name": f"Member {key}"} for key in self.others)
         known = zip(self.others, names, strict=True)
@@ -126,10 +126,12 @@ class Past:
         ended = {"sealed_seed": "", "revealed_seed": self.daily.duel.seed.hex()}
         same = {"heat_id": heat, "day": day, "embargoed_until": end_of(day), **ended}
         ids = self.duels(self.daily.duel, at, [[key] for key in entrants], **same)
+        finishes = {who: next(self.keys) for who in entrants}
         self.add(
             self.daily,
             (
                 {
+                    "id": finishes[who],
                     "heat_id": heat,
                     "player_id": who,
                     "duel_id": key,
@@ -138,24 +140,26 @@ class Past:
                 for who, key in zip(entrants, ids, strict=True)
             ),
         )
-        self.add(self.award, self.each_of(entrants, day=day, kind=Award.Kind.DAILY, points=2))
+        placed = ({"player_id": who, "finish_id": key} for who, key in finishes.items())
+        self.add(self.awards["daily"], (each | {"day": day, "points": 2} for each in placed))
         CountedDay.objects.get_or_create(day=day)
 
-    def night(self, at: Any) -> None:
+    def night(self, at: Any, players: int = AT_A_NIGHT, heats: int = HEATS) -> UUID:
         member, key = self.at_night.member, UUID(int=self.dice.getrandbits(128))
         assert member
         times = dict.fromkeys(["starts_at", "planned_at", "ended_at"], at)
         copy(member.night, [{"id": key, "code": key.hex[:6], **times}])
-        members = {who: next(self.keys) for who in self.some(AT_A_NIGHT)}
+        members = {who: next(self.keys) for who in self.some(players)}
         copy(
             member, ({"id": own, "night_id": key, "player_id": who} for who, own in members.items())
         )
-        for number in range(1, HEATS + 1):
+        seated = [{"player_id": who, "member_id": own} for who, own in members.items()]
+        self.add(self.awards["night"], (each | {"day": at.date()} for each in seated))
+        for number in range(1, heats + 1):
             copy(self.at_night.heat, [{"id": (heat := next(self.keys)), "ends_at": at}])
             own = {"heat_ptr_id": heat, "night_id": key, "number": number}
             copy(self.at_night.heat.nightheat, [own])
             played = {"heat_id": heat, "duel_id": None}
-            self.add(
-                self.at_night,
-                ({"player_id": a, "member_id": b} | played for a, b in members.items()),
-            )
+            merits = ({"merit": self.dice.getrandbits(12)} | each for each in seated)
+            self.add(self.at_night, (each | played for each in merits))
+        return key

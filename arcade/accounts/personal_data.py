@@ -33,7 +33,7 @@ class Personal:
     download: dict[str, Callable[[Rows], object]] | None
     # Runs first. Then the key's `on_delete` does the rest, as it does for an idle guest.
     erasure: Callable[[Player], object] | None = None
-    # Given a guest and the account that they have signed in to. Without it, the rows stay behind.
+    # Given a guest and the account that they have signed in to. One step may serve a whole app.
     sign_in: Callable[[Player, Player], object] | None = None
     retention: dict[str, Expiry] = field(default_factory=dict)  # Without one, they are kept.
     # Given a server's id, it yields after each batch. Without it, the rows are no server's.

@@ -142,8 +142,8 @@ def _members(server: Server) -> QuerySet[Any]:
 def _people(server: Server) -> QuerySet[Player]:
     """Its members, past ones too, and the visitors at its nights."""
     at_nights = Member.objects.filter(player=OuterRef("pk"), night__channel__server=server)
-    joined = Membership.objects.filter(player=OuterRef("pk"), channel__server=server)
-    return Player.objects.filter(Exists(joined) | Exists(at_nights), is_active=True, hidden=None)
+    in_server = Membership.objects.filter(player=OuterRef("pk"), channel__server=server)
+    return Player.objects.filter(Exists(in_server) | Exists(at_nights), is_active=True, hidden=None)
 
 
 def _results(server: Server) -> QuerySet[Finish]:

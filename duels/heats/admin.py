@@ -93,7 +93,9 @@ class MemberAdmin(MadeByPlay):
         self, request: HttpRequest, chosen: QuerySet[Member], removed: bool, outcome: str
     ) -> None:
         count = 0
-        for member in chosen.exclude(removed=removed):
+        for member in (
+            chosen.filter(removed_by_staff=False) if removed else chosen.filter(removed=True)
+        ):
             try:
                 organising.remove_as_staff(member, removed=removed)
             except Refusal as refusal:

@@ -45,20 +45,17 @@ def _disown_nights(player: Player) -> None:
     made.update(title="")
 
 
-def _hand_over_places(guest: Player, player: Player) -> None:
-    """With the name that they were known by there. A hidden one's stay behind, and stay hidden."""
-    if not is_withheld(guest):
+def _hand_over(guest: Player, player: Player) -> None:
+    """Their places, under the name that they had there, their nights and their reports. A hidden
+    guest's words stay behind, and stay hidden."""
+    made = Night.objects.filter(maker=guest)
+    if is_withheld(guest):
+        made.update(title="")
+    else:
         moving = guest.nights.exclude(night__in=player.nights.values("night"))
         Finish.objects.filter(member__in=moving).update(player=player)
         moving.update(player=player)
-
-
-def _hand_over_nights(guest: Player, player: Player) -> None:
-    made = Night.objects.filter(maker=guest)
-    made.update(maker=player, **({"title": ""} if is_withheld(guest) else {}))
-
-
-def _hand_over_reports(guest: Player, player: Player) -> None:
+    made.update(maker=player)
     guest.reports.exclude(finish__reports__reporter=player).update(reporter=player)
 
 
@@ -86,14 +83,13 @@ Personal(
     Member.player,
     {"nights": columns()},
     erasure=lambda player: player.nights.update(guest_name="", left=True),
-    sign_in=_hand_over_places,
+    sign_in=_hand_over,
     retention={"idle_guests": Expiry(_idle_guests, 100, before_deleting=_forget_the_withheld)},
 )
 Personal(
     Night.maker,
     {"nights-made": columns("id", "title", "planned_at", "time_zone")},
     erasure=_disown_nights,
-    sign_in=_hand_over_nights,
     retention={"nights": Expiry(lambda ends: Night.objects.filter(ended_at__lt=ends["nights"]), 1)},
     leaving=lambda server: in_batches(Night.objects.filter(channel__server=server), 1),
 )
@@ -103,7 +99,6 @@ OLD_REPORTS = Expiry(
 Personal(
     Report.reporter,
     {"moderation.reports_made": columns("finish", "reason", "made_at")},
-    sign_in=_hand_over_reports,
     retention={"reports": OLD_REPORTS},
 )
 Personal(Act.player, {"moderation.measures_against_you": ACT})

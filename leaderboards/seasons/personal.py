@@ -3,7 +3,7 @@ import secrets
 from arcade.accounts.models import Player
 from arcade.accounts.personal_data import Cutoffs, Expiry, Personal, Rows, columns, in_batches
 from arcade.accounts.visibility import is_withheld
-from leaderboards.seasons import posts
+from leaderboards.seasons import counting, posts
 from leaderboards.seasons.models import Award
 
 
@@ -26,6 +26,7 @@ Personal(
     Award.player,
     {"seasons": columns()},
     erasure=_unname,
+    sign_in=lambda guest, player: counting.recount(guest.finishes.all()),  # They may be hidden.
     retention={"seasons": Expiry(_ended_seasons)},
     leaving=lambda server: in_batches(Award.objects.filter(server=server)),
 )

@@ -232,6 +232,15 @@ class TestSigningIn:
         merge_guest(guest, person())
         assert [name for _, name, _ in points(night.look())] == ["Bo", "Cy"]
 
+    def test_to_a_hidden_account_takes_the_guests_results_out_of_the_count(self, pass_days):
+        night = Evening(pass_days, "Ada", "Bo", heats=1)
+        night.begin()
+        night.play_heat(40, 1)
+        sanctions.hide(hidden := person(), "A test")
+        merge_guest(Member.objects.get(guest_name="Bo").player, hidden)
+        recount()
+        assert points(night.look()) == [(1, "Ada", 1)]
+
 
 @pytest.mark.django_db(transaction=True)
 class TestStriking:

@@ -5,6 +5,7 @@ class Migration(migrations.Migration):
     dependencies = [("communities", "0007_post_digest"), ("heats", "0007_plans_and_codes")]
 
     operations = [
+        migrations.AlterField(model_name="act", name="kind", field=models.CharField(max_length=8)),
         migrations.AddField(
             model_name="finish",
             name="allowed",
