@@ -41,6 +41,8 @@ def enter_those_still_on(player: Player) -> None:
     for finishes in (Finish.objects.filter(heat__day=today()), at_nights):
         for finish in finishes.filter(player=player):
             enter(finish)
+            if finish.member:  # Its post may have called them a visitor.
+                posts.revise_about(player)
 
 
 def count_ended_days() -> None:

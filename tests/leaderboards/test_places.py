@@ -196,6 +196,16 @@ def test_an_erased_players_exclusion_holds_until_it_is_lifted(world):
     assert season(world) == {"Cy": 10, "Bo": 8}
 
 
+def test_a_visitor_who_joins_the_server_during_a_night_is_in_time(world):
+    world.do("begin_night", NORTH, ["Ada", "Ed"])
+    for steps in ([["join", "Ed", NORTH]], []):
+        play_heat(world, Ed=MANY, Ada=FEW)
+        for step in (["end_heat"], *steps):
+            world.do(*step)
+            world.check()
+    assert season(world) == {"Ed": 20, "Ada": 16}
+
+
 def test_a_daily_counts_in_the_servers_that_its_player_had_joined_by_midnight(world):
     play_daily(world, Ed=MANY, Bo=SOME)
     for step in (["join", "Ed", SOUTH], ["midnight"], ["join", "Ed", NORTH]):
