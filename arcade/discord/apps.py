@@ -1,4 +1,5 @@
 from django.apps import AppConfig
+from django.utils.module_loading import autodiscover_modules
 
 
 class DiscordConfig(AppConfig):
@@ -8,3 +9,5 @@ class DiscordConfig(AppConfig):
 
     def ready(self) -> None:
         from arcade.discord import settings_command  # noqa: F401
+
+        autodiscover_modules("slash_commands")

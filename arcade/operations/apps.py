@@ -10,7 +10,7 @@ class OperationsConfig(AppConfig):
     def ready(self) -> None:
         from arcade.operations import moderators
 
-        autodiscover_modules("personal")
+        autodiscover_modules("receivers", "personal")
         # This is the last app, so by its turn every permission exists.
         post_migrate.connect(moderators.make_group, sender=self)
         pre_save.connect(moderators.make_way_for_a_dump, sender="auth.Group")

@@ -1,5 +1,0 @@
-from django.apps import AppConfig
-
-
-class PairingConfig(AppConfig):
-    name = "leaderboards.ratings.pairing"
