@@ -10,7 +10,7 @@ from django_stubs_ext import StrOrPromise
 
 from arcade.base.errors import Refusal
 from arcade.base.types import Json
-from arcade.discord.commands import Call, command
+from arcade.discord.commands import SWITCH, TEXT, Call, command, option
 from arcade.discord.messages import name_of, public
 from duels import names
 from duels.game.record.manifest import LEVELS, Opponent
@@ -78,7 +78,7 @@ BOARD_NAMES = {
 
 def one_of(name: str, description: StrOrPromise, values: Iterable[str], labels: Json) -> Json:
     choices = [{"name": labels.get(value, value), "value": value} for value in values]
-    return {"type": 3, "name": name, "description": description, "choices": choices}
+    return option(TEXT, name, description, choices=choices)
 
 
 @command(
@@ -91,11 +91,7 @@ def one_of(name: str, description: StrOrPromise, values: Iterable[str], labels: 
         BOARD_NAMES,
     ),
     one_of("level", pgettext_lazy("command", "Jev's level"), LEVELS[Opponent.JEV], names.LEVELS),
-    {
-        "type": 5,
-        "name": "sprint",
-        "description": pgettext_lazy("command", "Jev's board for 256-move duels"),
-    },
+    option(SWITCH, "sprint", pgettext_lazy("command", "Jev's board for 256-move duels")),
 )
 def top(call: Call) -> Json:
     name = call.options.get("board", "jev" if call.options else None)

@@ -25,6 +25,7 @@ from arcade.discord.models import Channel, Server
 from arcade.discord.people import DiscordUser, player_for, printable
 
 OPEN_TO_THE_EXCLUDED = ("2048-settings", "2048-mod", "zone:")  # Their answers are private.
+TEXT, SWITCH = 3, 5  # Types of option.
 
 
 @dataclass(frozen=True)
@@ -75,13 +76,17 @@ def command(
     return register
 
 
+def option(type_: int, name: str, description: StrOrPromise, **terms: Any) -> Json:
+    return {"type": type_, "name": name, "description": description, **terms}
+
+
 def on_press(prefix: str) -> Callable[[Press], Press]:
     """For buttons and menus whose ids begin so. It is given the rest."""
     return lambda handler: BUTTONS.setdefault(prefix, handler)
 
 
-def completes(option: str) -> Callable[[Completer], Completer]:
-    return lambda completer: COMPLETERS.setdefault(option, completer)
+def completes(name: str) -> Callable[[Completer], Completer]:
+    return lambda completer: COMPLETERS.setdefault(name, completer)
 
 
 @on_press("/")
@@ -119,7 +124,7 @@ def _answer(interaction: Interaction) -> Json:
     if (prefix or data.name) not in OPEN_TO_THE_EXCLUDED:
         channel.server.check_admits(player)
     thread = (interaction.channel_id or "") if interaction.is_in_thread else ""
-    options = {option.name: option.value for option in data.options}
+    options = {each.name: each.value for each in data.options}
     given = options, data.resolved.users, "".join(data.values[:1]), interaction.message.content
     call = Call(member, interaction.moderates, player, channel, thread, *given)
     if prefix:

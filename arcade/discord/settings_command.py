@@ -13,57 +13,41 @@ from arcade.base.retelling import retold
 from arcade.base.text import joined
 from arcade.base.types import Json
 from arcade.discord import admission
-from arcade.discord.commands import Call, command, completes, on_press
+from arcade.discord.commands import SWITCH, TEXT, Call, command, completes, on_press, option
 from arcade.discord.messages import escape, in_place, link, menu, private
 from arcade.discord.models import Server
 from arcade.discord.people import printable
 
 VIEW_AND_SEND = 1 << 10 | 1 << 11 | 1 << 38  # The last is for threads, and a forum's posts.
-OF_THE_SERVER: list[Json] = [
-    {
-        "type": 5,
-        "name": "posts",
-        "description": pgettext_lazy("command", "Post results and reminders here (Manage Server)"),
-    },
-    {
-        "type": 3,
-        "name": "server_name",
-        "description": pgettext_lazy("command", "Its name on the site (Manage Server)"),
-    },
-    {
-        "type": 3,
-        "name": "time_zone",
-        "description": pgettext_lazy(
+OF_THE_SERVER = [
+    option(
+        SWITCH, "posts", pgettext_lazy("command", "Post results and reminders here (Manage Server)")
+    ),
+    option(TEXT, "server_name", pgettext_lazy("command", "Its name on the site (Manage Server)")),
+    option(
+        TEXT,
+        "time_zone",
+        pgettext_lazy(
             "command", "In which times are read, like Berlin or New York (Manage Server)"
         ),
-        "autocomplete": True,
-    },
-    {
-        "type": 3,
-        "name": "nights",
-        "description": pgettext_lazy("command", "Who may make game nights (Manage Server)"),
-        "choices": [
+        autocomplete=True,
+    ),
+    option(
+        TEXT,
+        "nights",
+        pgettext_lazy("command", "Who may make game nights (Manage Server)"),
+        choices=[
             {"name": pgettext_lazy("command", "everyone"), "value": "everyone"},
             {"name": pgettext_lazy("command", "moderators"), "value": "moderators"},
         ],
-    },
-    {
-        "type": 3,
-        "name": "language",
-        "description": pgettext_lazy("command", "Of what the whole channel reads (Manage Server)"),
-        "choices": [{"name": name, "value": code} for code, name in settings.LANGUAGES],
-    },
+    ),
+    option(
+        TEXT,
+        "language",
+        pgettext_lazy("command", "Of what the whole channel reads (Manage Server)"),
+        choices=[{"name": name, "value": code} for code, name in settings.LANGUAGES],
+    ),
 ]
-NAME_ME = {
-    "type": 5,
-    "name": "name_me",
-    "description": pgettext_lazy("command", "Let messages in channels name you"),
-}
-DELETE = {
-    "type": 5,
-    "name": "delete",
-    "description": pgettext_lazy("command", "Delete this server's data (its owner)"),
-}
 
 
 def bot_invitation() -> str:
@@ -77,8 +61,8 @@ def bot_invitation() -> str:
     "2048-settings",
     pgettext_lazy("command", "See or change this server's settings"),
     *OF_THE_SERVER,
-    NAME_ME,
-    DELETE,
+    option(SWITCH, "name_me", pgettext_lazy("command", "Let messages in channels name you")),
+    option(SWITCH, "delete", pgettext_lazy("command", "Delete this server's data (its owner)")),
 )
 def change_settings(call: Call) -> Json:
     server, player, options = call.channel.server, call.player, call.options
