@@ -9,6 +9,7 @@ from django.utils import timezone
 from django.utils.html import format_html
 from unfold.admin import ModelAdmin
 
+from arcade.accounts.agents.admin import ReadOnlyAdmin
 from arcade.accounts.links import admin_link
 from leaderboards.models import RatedDuel, Result, Rivalry
 from leaderboards.scores import standings
@@ -56,7 +57,7 @@ class ResultAdmin(ModelAdmin):
 
 
 @admin.register(Rivalry)
-class RivalryAdmin(ModelAdmin):
+class RivalryAdmin(ReadOnlyAdmin):
     """On a small site everyone meets everyone often, so this is a place to look, and no proof."""
 
     list_display = ["account", "against", "meetings", "won", "share", "rated_at"]
@@ -103,12 +104,3 @@ class RivalryAdmin(ModelAdmin):
     @admin.display(description="Share of the player's rated duels")
     def share(self, line: Any) -> str:
         return f"{line.met / line.played:.0%}"
-
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False
-
-    def has_change_permission(self, request: HttpRequest, obj: Rivalry | None = None) -> bool:
-        return False
-
-    def has_delete_permission(self, request: HttpRequest, obj: Rivalry | None = None) -> bool:
-        return False

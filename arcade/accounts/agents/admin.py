@@ -29,6 +29,11 @@ class ReviewOnlyAdmin(ModelAdmin):
         return [self.describe(obj) for obj in objs], *counts_and_obstacles
 
 
+class ReadOnlyAdmin(ReviewOnlyAdmin):
+    def has_delete_permission(self, request: HttpRequest, obj: object = None) -> bool:
+        return False
+
+
 @admin.register(Token)
 class TokenAdmin(ReviewOnlyAdmin):
     list_display = fields = ("hint", "player", "created_at")

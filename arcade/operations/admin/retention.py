@@ -7,7 +7,7 @@ from solo.admin import SingletonModelAdmin
 from unfold.admin import ModelAdmin
 from unfold.decorators import action
 
-from arcade.accounts.agents.admin import ReviewOnlyAdmin
+from arcade.accounts.agents.admin import ReadOnlyAdmin
 from arcade.operations import retention
 from arcade.operations.models import RetentionPolicy, RetentionRun
 
@@ -62,7 +62,7 @@ class RetentionPolicyAdmin(SingletonModelAdmin, ModelAdmin):
 
 
 @admin.register(RetentionRun)
-class RetentionRunAdmin(ReviewOnlyAdmin):
+class RetentionRunAdmin(ReadOnlyAdmin):
     list_display = ["started_at", "started_by", "status", "what"]
     fields = [*list_display, "days", "worked_at"]
     ordering = ["-pk"]
@@ -71,9 +71,6 @@ class RetentionRunAdmin(ReviewOnlyAdmin):
     @admin.display(description="Deleted")
     def what(self, run: RetentionRun) -> str:
         return retention.describe(run)
-
-    def has_delete_permission(self, request: HttpRequest, obj: object = None) -> bool:
-        return False
 
     def has_stop_permission(self, request: HttpRequest) -> bool:
         return request.user.has_perm("operations.change_retentionpolicy")
