@@ -18,7 +18,7 @@ import json
 from collections.abc import Callable
 from contextlib import nullcontext
 from functools import wraps
-from typing import Any, TypeVar
+from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from ninja.decorators import decorate_view
@@ -30,7 +30,6 @@ from arcade.base.errors import Refusal
 from arcade.base.pages import json_refusal
 
 View = Callable[..., HttpResponse]
-Endpoint = TypeVar("Endpoint", bound=Callable[..., Any])
 
 
 class _Rendered(Refusal):
@@ -39,18 +38,6 @@ class _Rendered(Refusal):
     def __init__(self, response: HttpResponse) -> None:
         super().__init__()
         self.response = response
-
-
-def checked(endpoint: Endpoint) -> Endpoint:
-    return decorate_view(_require_answer, _pace, _add_puzzle)(endpoint)
-
-
-def with_puzzle(endpoint: Endpoint) -> Endpoint:
-    return decorate_view(_add_puzzle)(endpoint)
-
-
-def paced(endpoint: Endpoint) -> Endpoint:
-    return decorate_view(_pace, _add_puzzle)(endpoint)
 
 
 def wants_brief(request: HttpRequest) -> bool:
@@ -128,3 +115,8 @@ def _sent(request: HttpRequest, part: str) -> Any:
         if (value := fields.get(f"{name}_{part}")) is not None:
             return value
     return None
+
+
+checked = decorate_view(_require_answer, _pace, _add_puzzle)
+paced = decorate_view(_pace, _add_puzzle)
+with_puzzle = decorate_view(_add_puzzle)
