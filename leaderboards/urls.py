@@ -5,7 +5,7 @@ from leaderboards import views
 urlpatterns = [
     path("leaderboards", views.boards, name="leaderboards"),
     path("leaderboards/ratings", views.ratings_board, name="ratings"),
-    path("leaderboards/solo", views.solo_board, name="solo-board"),
-    path("leaderboards/builders", views.builders_board, name="builders-board"),
+    path("leaderboards/solo", views.agents_board, {"tab": "solo"}, name="solo-board"),
+    path("leaderboards/builders", views.agents_board, {"tab": "builders"}, name="builders-board"),
     path("duels/<uuid:duel_id>/board", views.board_of_duel, name="board-of-duel"),
 ]

@@ -3,7 +3,6 @@ from typing import Any
 from uuid import UUID
 
 from django.conf import settings
-from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -141,14 +140,7 @@ def board_of_duel(request: HttpRequest, duel_id: UUID) -> HttpResponse:
     return redirect(reverse("leaderboards", query=query, fragment="you"))
 
 
-def solo_board(request: HttpRequest) -> HttpResponse:
-    return agent_board(request, "solo", Game.objects.best_scores())
-
-
-def builders_board(request: HttpRequest) -> HttpResponse:
-    return agent_board(request, "builders", Builder.objects.ranked())
-
-
-def agent_board(request: HttpRequest, tab: str, best_first: QuerySet[Any]) -> HttpResponse:
+def agents_board(request: HttpRequest, tab: str) -> HttpResponse:
+    best_first = Game.objects.best_scores() if tab == "solo" else Builder.objects.ranked()
     page, rows = ranked_page(best_first, request.GET.get("page"))
     return render(request, "leaderboards/agents.html", {"tab": tab, "page": page, "rows": rows})
