@@ -8,6 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import cache
+from typing import Self
 from uuid import UUID
 
 from django.conf import settings
@@ -37,10 +38,42 @@ client = cache(TypeSafe)
 
 @dataclass(frozen=True)
 class Attempt:
+    """One request and what came of it, in a duel or in `bench`."""
+
     state: Json
     reply: Reply
     response: Json | None = None
     error: str | None = None
+
+    @classmethod
+    def read(cls, reply: Reply, model: str, state: Json, rubrics: Json) -> Self:
+        if reply.error:
+            return cls(state, reply, error=reply.error)
+        try:
+            return cls(state, reply, jev.read_response(reply.payload, model, state, rubrics))
+        except jev.InvalidAnswer as error:
+            return cls(state, reply, error=str(error))
+
+    def as_event(self, round_: int, number: int) -> Json:
+        """The data of a `jev_attempt`."""
+        reply, response, rejected = self.reply, self.response, None
+        if response is None and isinstance(reply.payload, dict):
+            # As text, because what made it invalid (NaN, say) may have no canonical form.
+            documented = {name: reply.payload.get(name) for name in ("model", "answers")}
+            rejected = json.dumps(documented, separators=(",", ":"))[:LONGEST_REJECTED_TEXT]
+        return {
+            "seat": 1,
+            "round": round_,
+            "attempt": number,
+            "state": self.state,
+            "status": reply.status,
+            "latencyMs": reply.latency_ms,
+            "requestId": reply.request_id,
+            "usage": _usage_in(reply),
+            "response": response and {"model": response["model"], "answers": response["answers"]},
+            "error": self.error,
+            "rejected": rejected,
+        }
 
 
 def play_batch(duel_id: UUID) -> None:
@@ -97,12 +130,7 @@ def _ask(duel: Duel, manifest: Json) -> Attempt:
         budget.hold_site(reply.retry_after)
     if usage := _usage_in(reply):
         budget.count_tokens(usage["input_tokens"])
-    if reply.error:
-        return Attempt(state, reply, error=reply.error)
-    try:
-        return Attempt(state, reply, jev.read_response(reply.payload, model, state, rubrics))
-    except jev.InvalidAnswer as error:
-        return Attempt(state, reply, error=str(error))
+    return Attempt.read(reply, model, state, rubrics)
 
 
 def _usage_in(reply: Reply) -> Json | None:
@@ -114,24 +142,7 @@ def _usage_in(reply: Reply) -> Json | None:
 
 
 def _record(duel: Duel, attempt: Attempt) -> None:
-    reply, response, rejected = attempt.reply, attempt.response, None
-    if response is None and isinstance(reply.payload, dict):
-        # As text, because what made it invalid (NaN, say) may have no canonical form.
-        documented = {name: reply.payload.get(name) for name in ("model", "answers")}
-        rejected = json.dumps(documented, separators=(",", ":"))[:LONGEST_REJECTED_TEXT]
-    data = {
-        "seat": 1,
-        "round": duel.match.seats[1].board.round,
-        "attempt": duel.failed_attempts + 1,
-        "state": attempt.state,
-        "status": reply.status,
-        "latencyMs": reply.latency_ms,
-        "requestId": reply.request_id,
-        "usage": _usage_in(reply),
-        "response": response and {"model": response["model"], "answers": response["answers"]},
-        "error": attempt.error,
-        "rejected": rejected,
-    }
+    data = attempt.as_event(duel.match.seats[1].board.round, duel.failed_attempts + 1)
     duel.scribe.note(EventType.JEV_ATTEMPT, data)
 
 

@@ -1,20 +1,20 @@
 import json
 import time
 from argparse import ArgumentParser
-from contextlib import ExitStack, closing, suppress
+from contextlib import ExitStack, closing
 from dataclasses import replace
 from functools import partial
 from itertools import pairwise, product
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import Any
-from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError
 from tqdm import tqdm
 
 from arcade.base.types import Json
+from duels.actions.starting import provider_host
 from duels.game.minds import engine, jev
 from duels.game.record import manifest
 from duels.game.record.manifest import Opponent
@@ -22,7 +22,8 @@ from duels.game.rules import formats
 from duels.game.rules.board import Board, Direction, legal_moves
 from duels.game.rules.formats import FULL_LENGTH, Format
 from duels.game.study import bench
-from duels.machines.typesafe import Reply, TypeSafe
+from duels.machines.jev import Attempt
+from duels.machines.typesafe import TypeSafe
 
 JEV_POLICIES = {"jev" if level == "jev" else f"jev-{level}": level for level in jev.LEVELS}
 MOST_SEEDS = 100_000
@@ -142,43 +143,27 @@ class LiveJev:
             return legal[0]
         model, rubrics = settings.JEV_MODEL, jev.rubrics(level)
         state = jev.build_state(board, level, self.move_cap)
-        for attempt in range(ATTEMPTS):
+        for number in range(1, ATTEMPTS + 1):
             self.wait_for_turn()
             reply = self.client.ask(jev.build_request(model, state, rubrics))
-            try:
-                response = jev.read_response(reply.payload, model, state, rubrics)
-            except jev.InvalidAnswer as invalid:
-                cause = reply.error or str(invalid)
-                self.note(board, attempt, state, reply, error=cause)
-            else:
-                answered = {"model": model, "answers": response["answers"]}
-                self.note(board, attempt, state, reply, response=answered)
-                return jev.choose(state, response, rubrics)
-            wait = reply.retry_after or 0.5 * 2**attempt
+            attempt = Attempt.read(reply, model, state, rubrics)
+            self.attempts.append(attempt.as_event(board.round, number) | {"rejected": None})
+            if attempt.response:
+                return jev.choose(state, attempt.response, rubrics)
+            wait = reply.retry_after or 0.5 * 2 ** (number - 1)
             if (reply.error and not reply.retryable) or wait > LONGEST_WAIT:
                 break
             self.not_before = max(self.not_before, time.monotonic() + wait)
-        raise CommandError(f"Jev failed. {reply.explain(cause)}")
-
-    def note(self, board: Board, attempt: int, state: Json, reply: Reply, **outcome: Any) -> None:
-        usage = None
-        with suppress(jev.InvalidAnswer):
-            if isinstance(reply.payload, dict):
-                usage = jev.read_usage(reply.payload.get("usage"))
-        asked = {"seat": 1, "round": board.round, "attempt": attempt + 1, "state": state}
-        got = {"status": reply.status, "latencyMs": reply.latency_ms, "requestId": reply.request_id}
-        unknown = dict.fromkeys(("response", "error", "rejected"))
-        self.attempts.append(asked | got | {"usage": usage} | unknown | outcome)
+        raise CommandError(f"Jev failed. {reply.explain(attempt.error or '')}")
 
     def bundle(self, name: str, game: bench.Run, seed: bytes, format_: Format) -> Json:
-        host = urlsplit(settings.TYPESAFE_BASE_URL).hostname
         terms = manifest.build(
             Opponent.JEV,
             JEV_POLICIES[name],
             format_.move_cap,
             rules=format_.rules,
             model=settings.JEV_MODEL,
-            provider_host=host,
+            provider_host=provider_host(),
         )
         return bench.jev_bundle(name, game, seed, terms, self.attempts)
 
@@ -204,6 +189,11 @@ def chosen_policies(listed: str | None, format_: Format) -> list[str]:
     return names
 
 
+def gaps_between_neighbours(report: dict[str, Any]) -> list[Json]:
+    neighbours = set(pairwise(report["policies"]))
+    return [gap for gap in report["differences"] if (gap["baseline"], gap["policy"]) in neighbours]
+
+
 def as_table(report: dict[str, Any]) -> str:
     def span(interval: list[float] | None) -> str:
         return "{:,.0f} to {:,.0f}".format(*interval) if interval else "n/a"
@@ -219,15 +209,11 @@ def as_table(report: dict[str, Any]) -> str:
         lines.append(row(name, mean, span(found["ci95"]), *shares, pace))
 
     row = "{:<24}{:>9}{:>22}{:>7}".format
-    neighbours = set(pairwise(report["policies"]))
-    if neighbours:
+    if gaps := gaps_between_neighbours(report):
         lines += ["", row("Paired difference", "Mean", "95% interval", "Wins")]
-    for gap in report["differences"]:
-        if (gap["baseline"], gap["policy"]) in neighbours:
-            pair = f"{gap['policy']} - {gap['baseline']}"
-            lines.append(
-                row(pair, f"{gap['mean']:+,.0f}", span(gap["ci95"]), f"{gap['win_rate']:.0%}")
-            )
+    for gap in gaps:
+        pair = f"{gap['policy']} - {gap['baseline']}"
+        lines.append(row(pair, f"{gap['mean']:+,.0f}", span(gap["ci95"]), f"{gap['win_rate']:.0%}"))
     return "\n".join(lines)
 
 
@@ -237,12 +223,7 @@ def as_summit_table(report: dict[str, Any]) -> str:
         f"Seeds: {report['seeds']}. Ratings put {bench.ANCHOR} at {bench.ANCHOR_RATING}.\n",
         row("Policy", "Summits", "Median moves", "Rating", "Beats the row above", "ms a move"),
     ]
-    neighbours = set(pairwise(report["policies"]))
-    beats = {
-        gap["policy"]: f"{gap['win_rate']:.1%}"
-        for gap in report["differences"]
-        if (gap["baseline"], gap["policy"]) in neighbours
-    }
+    beats = {gap["policy"]: f"{gap['win_rate']:.1%}" for gap in gaps_between_neighbours(report)}
     for name, found in report["policies"].items():
         summits, moves = f"{found['summit_rate']:.1%}", found["median_summit_moves"]
         moves, pace = f"{moves:g}" if moves else "n/a", f"{found['ms_per_move']:.3f}"
