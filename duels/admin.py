@@ -1,5 +1,4 @@
 from typing import Any
-from uuid import UUID
 
 from django.contrib import admin
 from django.db import transaction
@@ -106,7 +105,7 @@ class DuelAdmin(ModelAdmin):
 
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> tuple[Any, Any, Any, Any]:
         """Counts only: Django would load and list each event."""
-        chosen = Duel.objects.filter(pk__in=_ids(objs))
+        chosen = Duel.objects.filter(pk__in=[duel.pk for duel in objs])
         kept = chosen.exclude(pk__in=Duel.objects.deletable())
         protected = [
             f"{duel} is unfinished, unverified, marked to keep, on a board, or in a live heat."
@@ -120,11 +119,7 @@ class DuelAdmin(ModelAdmin):
         self.delete_queryset(request, [duel])
 
     def delete_queryset(self, request: HttpRequest, duels: Any) -> None:
-        for duel_id in _ids(duels):
+        for chosen in duels:
             with transaction.atomic():
-                if duel := Duel.objects.deletable().locked().filter(pk=duel_id).first():
+                if duel := Duel.objects.deletable().locked().filter(pk=chosen.pk).first():
                     duel.delete()
-
-
-def _ids(duels: QuerySet[Duel] | list[Duel]) -> list[UUID]:
-    return [duel.pk for duel in duels]

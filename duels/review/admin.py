@@ -4,14 +4,14 @@ from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from unfold.admin import ModelAdmin
 
+from arcade.accounts.agents.admin import ReviewOnlyAdmin
 from duels.review import climbs
 from duels.review.models import LikeMaster
 
 
 @admin.register(LikeMaster)
-class LikeMasterAdmin(ModelAdmin):
+class LikeMasterAdmin(ReviewOnlyAdmin):
     """Only a list. Whatever staff decide, they do on the player's own page."""
 
     list_display = ["name", "agreement", "close_calls", "pace", "summits"]
@@ -42,12 +42,6 @@ class LikeMasterAdmin(ModelAdmin):
 
     def change_view(self, request: HttpRequest, object_id: str, *args: Any, **kwargs: Any) -> Any:
         return redirect("admin:accounts_player_change", object_id)
-
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False
-
-    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return False
 
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return False
