@@ -30,11 +30,11 @@ def warm_up() -> None:
 
 
 def story(stored: Stored) -> Json:
-    return _story_of(_replay(stored))
+    return _story_of(verifier.verify(stored.bundle()))
 
 
 def story_and_opinion(stored: Stored, earlier: Json | None = None) -> tuple[Json, Json]:
-    replay = _replay(stored)
+    replay = verifier.verify(stored.bundle())
     return _story_of(replay), coach.opinion_so_far(replay, earlier)
 
 
@@ -49,7 +49,7 @@ def tables_zip(
     stored: Stored, opinion: Json | None, price: float, timings: list[Json], progress: Progress
 ) -> tuple[str, bytes]:
     """The duel's id, and the very files that `tile-arcade export` writes."""
-    replay = _replay(stored, progress)
+    replay = verifier.verify(_watched(stored, progress))
     progress.report(english("Asking the coach"), 0)
     opinion, zipped = opinion or coach.opinion(replay), BytesIO()
     with TemporaryDirectory() as folder, ZipFile(zipped, "w", ZIP_DEFLATED) as archive:
@@ -57,7 +57,6 @@ def tables_zip(
             Path(folder),
             replay,
             stored.bundle()["events"],
-            report=verifier.report(replay),
             opinion=opinion,
             price_per_million=price,
             timings=timings,
@@ -81,10 +80,6 @@ def read_import(file: bytes, room: bundle.Room, progress: Progress) -> tuple[Jso
 
 def _story_of(replay: Replay) -> Json:
     return {"summary": analysis.summary(replay), "timeline": analysis.timeline(replay)}
-
-
-def _replay(stored: Stored, progress: Progress | None = None) -> Replay:
-    return verifier.verify(_watched(stored, progress) if progress else stored.bundle())
 
 
 def _watched(stored: Stored, progress: Progress) -> Json:

@@ -9,6 +9,7 @@ from typing import Any
 import rfc8785
 
 from arcade.base.types import Json
+from duels.game.record import verifier
 from duels.game.record.replay import Replay
 from duels.game.study import analysis, tables
 
@@ -25,7 +26,6 @@ def write(
     replay: Replay,
     events: Iterable[Json],
     *,
-    report: Json,
     opinion: Json | None,
     price_per_million: float,
     timings: Iterable[Json] = (),
@@ -33,7 +33,7 @@ def write(
     on_progress: Callable[[float], None] = lambda share: None,
 ) -> None:
     """The same duel gives the same bytes, however its bundle was saved."""
-    _write_json(folder / "verification.json", report)
+    _write_json(folder / "verification.json", verifier.report(replay))
     _write_json(folder / "manifest.json", replay.manifest)
     summary = analysis.complete(analysis.summary(replay), opinion, price_per_million)
     _write_json(folder / "summary.json", summary | {"coach": opinion and opinion["coach"]})

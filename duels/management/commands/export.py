@@ -38,7 +38,6 @@ class Command(BaseCommand):
                 folder,
                 replay,
                 loaded["events"],
-                report=verifier.report(replay),
                 opinion=coach.opinion(replay),
                 price_per_million=settings.JEV_PRICE_PER_MILLION_TOKENS,
                 parquet=parquet,
