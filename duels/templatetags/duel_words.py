@@ -2,16 +2,21 @@ from datetime import datetime, timedelta
 
 from django import template
 from django.utils import timezone
-from django.utils.html import format_html
+from django.utils.html import format_html, json_script
 from django.utils.safestring import SafeString
 from django.utils.timesince import timeuntil
+from django.utils.translation import gettext as _
 
 from arcade.base.retelling import retold
-from duels import names
+from duels.game.study import mistakes
+from duels.models import Duel, DuelKind
+from duels.names import direction_name, level_name
+from duels.viewing.secrecy import sight_of
+from duels.viewing.verdicts import verdict_of
 
 register = template.Library()
-register.filter(names.direction_name)
-register.filter(names.level_name)
+register.filter(direction_name)
+register.filter(level_name)
 register.filter(retold)
 
 
@@ -21,3 +26,29 @@ def countdown(moment: datetime) -> SafeString:
     now = min(timezone.now(), moment - timedelta(minutes=1))
     face = '<time data-countdown datetime="{}">{}</time>'
     return format_html(face, moment.isoformat(), timeuntil(moment, now))
+
+
+@register.filter
+def matchup(duel: Duel) -> str:
+    """The title of a link's preview."""
+    if duel.kind.seats == 1:
+        is_night = duel.kind == DuelKind.NIGHT
+        where = _("%(player)s at a game night") if is_night else _("%(player)s in the daily")
+        return where % {"player": duel.name_of(0)}
+    level = f" ({level_name(duel.level)})" if duel.level and duel.level != duel.opponent else ""
+    pair = {"one": duel.name_of(0), "other": duel.name_of(1) + level}
+    if duel.chosen_seed is None:
+        return _("%(one)s against %(other)s") % pair
+    return _("%(one)s against %(other)s, on a chosen seed") % pair
+
+
+@register.filter
+def public_verdict(duel: Duel) -> str:
+    return verdict_of(sight_of(duel, None)).text
+
+
+@register.simple_tag
+def smallest_costs() -> str:
+    """For lesson.js, which judges a try as `mistakes.mends` does."""
+    costs = {"chance": mistakes.SMALLEST_COST, "points": mistakes.SMALLEST_POINTS}
+    return json_script(costs, "smallest-costs")
