@@ -2,15 +2,9 @@
 import { element } from "../arcade/dom.js";
 import { gettext, ngettext, pgettext } from "../arcade/language.js";
 import { levelName } from "../duels/names.js";
-import { percent } from "./parts.js";
+import { box, percent } from "./parts.js";
 
 const SVG = "http://www.w3.org/2000/svg";
-
-/**
- * @param {string} className
- * @param {...(Node | string)} children
- */
-const box = (className, ...children) => element("div", { className }, ...children);
 
 /** @param {...string} texts */
 const labels = (...texts) => texts.map((text) => element("span", {}, text));
