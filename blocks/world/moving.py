@@ -123,10 +123,7 @@ def goto(turn: Turn, text: str) -> Reply:
 
 
 def visit(turn: Turn, text: str) -> Reply:
-    words = Words(text, turn.me.at)
-    name = words.username()
-    words.finish()
-    host = turn.other_player(name)
+    host = turn.other_player(Words(text, turn.me.at).only_username())
     there = settled(turn.grid, host.at)
     feet = nearest_footing(turn.grid, there, avoid=there)
     return _arrive(turn, feet, f"Went to {quoted(host.name)}. You are at")

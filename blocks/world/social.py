@@ -42,19 +42,12 @@ def _trusted(turn: Turn) -> dict[int, str]:
     return {who: name for who, name in {**turn.society.trusted, **turn.trust}.items() if name}
 
 
-def _only_name(turn: Turn, text: str) -> str:
-    words = Words(text, turn.me.at)
-    name = words.username()
-    words.finish()
-    return name
-
-
 def trust(turn: Turn, text: str) -> Reply:
     trusted = _trusted(turn)
     if not text.strip():
         names = sorted(trusted.values())
         return Reply(f"You trust {', '.join(map(quoted, names)) or 'nobody'}.", {"trusted": names})
-    friend = turn.other_player(_only_name(turn, text))
+    friend = turn.other_player(Words(text, turn.me.at).only_username())
     if friend.id not in trusted and len(trusted) >= TRUSTED_PER_PLAYER:
         raise CommandFailed(f"You can trust {TRUSTED_PER_PLAYER} players at most.", "help untrust")
     turn.trust[friend.id] = friend.name
@@ -62,7 +55,7 @@ def trust(turn: Turn, text: str) -> Reply:
 
 
 def untrust(turn: Turn, text: str) -> Reply:
-    name = _only_name(turn, text)
+    name = Words(text, turn.me.at).only_username()
     former = turn.society.trustee(name) or turn.other_player(name)
     turn.trust[former.id] = None
     return Reply(f"{quoted(former.name)} may not change your blocks or build on your land.")

@@ -146,6 +146,11 @@ class Words:
             raise BadSyntax("Name a player.")
         return self.left.pop(-1 if self.left[-2:-1] == ["to"] else 0).lstrip("@")
 
+    def only_username(self) -> str:
+        name = self.username()
+        self.finish()
+        return name
+
     def thing(self) -> str:
         """All the words left, as the name of one block or item."""
         name = " ".join(word for word in self.left if word not in _FILLER)
