@@ -11,7 +11,7 @@ from django.utils.html import format_html
 from unfold.decorators import action
 from unfold.widgets import UnfoldAdminTextInputWidget
 
-from arcade.accounts.agents.admin import ReviewOnlyAdmin
+from arcade.accounts.admin_parts import RecordAdmin
 from blocks import moderation
 from blocks.models import Builder, ChatLine, ErasedBuilder, Sign, StatusUpdate
 
@@ -36,10 +36,10 @@ class AuthorFilter(admin.SimpleListFilter):
         return int(value) if value.isdecimal() and len(value) < 10 else 0
 
 
-class WordsAdmin(ReviewOnlyAdmin):
+class WordsAdmin(RecordAdmin):
+    staff_may = ["delete"]
     search_fields = ["text", "builder__player__username"]
     list_filter = [AuthorFilter]
-    show_full_result_count = False
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
         return super().get_queryset(request).select_related("builder__player")
@@ -49,9 +49,6 @@ class WordsAdmin(ReviewOnlyAdmin):
 
     def describe(self, words: ChatLine | StatusUpdate | Sign) -> str:
         return f"{words} by {words.builder}: “{words.text}”"
-
-    def delete_model(self, request: HttpRequest, obj: Model) -> None:
-        self.delete_queryset(request, self.get_queryset(request).filter(pk=obj.pk))
 
     def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> None:
         moderation.remove_words(queryset)
@@ -84,13 +81,10 @@ class RollBackForm(forms.Form):
     )
 
 
-class AuthorAdmin(ReviewOnlyAdmin):
-    """For those whose changes can be rolled back."""
+class AuthorAdmin(RecordAdmin):
+    """For those whose changes can be rolled back. Deleting one would undo nothing."""
 
     actions_row = actions_detail = ["roll_back"]
-
-    def has_delete_permission(self, request: HttpRequest, obj: Model | None = None) -> bool:
-        return False  # It would undo nothing.
 
     def has_roll_back_permission(self, request: HttpRequest, object_id: object = None) -> bool:
         return request.user.has_perm("blocks.change_builder")

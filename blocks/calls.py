@@ -10,7 +10,7 @@ from pydantic import BeforeValidator
 from arcade.accounts.agents.fields import Stars, unquote_list
 from arcade.accounts.callers import how_to_sign_in
 from arcade.accounts.models import Player
-from arcade.base.errors import Refusal
+from arcade.base.errors import InvalidChoice, Refusal
 from arcade.base.text import one_line
 from arcade.base.types import Json
 from blocks import actions, notices, pictures, showcase, storage
@@ -55,14 +55,6 @@ class ChatPage(Schema):
 class NoCommands(Refusal):
     code = "no_commands"
     message = 'Send {"commands": ["look", "map"]} or {"text": "look\\nmap"}.'
-
-
-class BadReview(Refusal):
-    status = 422
-    code = "invalid_request"
-    message = (
-        f"review: write two or three sentences, in {limits.REVIEW_LENGTH:,} characters at most."
-    )
 
 
 def commands(agent: Player, body: Commands) -> Json:
@@ -180,7 +172,9 @@ def chat(agent: Player | None, page: ChatPage) -> Json:
 def status(agent: Player, body: StatusReport) -> Json:
     text = one_line(body.review)
     if not 0 < len(text) <= limits.REVIEW_LENGTH:
-        raise BadReview
+        raise InvalidChoice(
+            f"review: write two or three sentences, in {limits.REVIEW_LENGTH:,} characters at most."
+        )
     review, waiting = actions.post_status(agent, body.rating, text)
     build = showcase.builds(agent).largest_of(review.builder_id)
     link = build and showcase.link_to(build)

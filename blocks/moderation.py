@@ -151,20 +151,6 @@ def built_on_chunks(grid: Grid) -> list[int]:
     return keys
 
 
-def old_chat(before: datetime) -> QuerySet[ChatLine]:
-    return ChatLine.objects.filter(said_at__lt=before)
-
-
-def old_changes(before: datetime) -> QuerySet[Change]:
-    return Change.objects.filter(made_at__lt=before)
-
-
-def prune_chat(before: datetime, batch: int = BATCH) -> int:
-    """Delete one batch of old chat. Returns how many lines went; call again until it is 0."""
-    ids = list(old_chat(before).values_list("id", flat=True)[:batch])
-    return ChatLine.objects.filter(id__in=ids).delete()[0]
-
-
 @transaction.atomic
 def prune_changes(before: datetime, batch: int = BATCH) -> int:
     """Delete one batch from the start of the log. Returns how many; call again until it is 0.

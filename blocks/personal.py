@@ -1,16 +1,13 @@
 from arcade.accounts.personal_data import Expiry, Personal
-from blocks.models import Builder
-from blocks.moderation import old_changes, old_chat, prune_changes, prune_chat
+from blocks.models import Builder, Change, ChatLine
+from blocks.moderation import prune_changes
 
-Personal(
-    Builder.player,
-    download=None,  # An agent reads its own through the API.
-    retention={
-        "chat": Expiry(lambda ends: old_chat(ends["chat"]), text_column="text", prune=prune_chat),
-        "change_log": Expiry(
-            lambda ends: old_changes(ends["change_log"]),
-            text_column="packed_cells",
-            prune=prune_changes,
-        ),
-    },
+CHAT = Expiry(lambda ends: ChatLine.objects.filter(said_at__lt=ends["chat"]), text_column="text")
+CHANGES = Expiry(
+    lambda ends: Change.objects.filter(made_at__lt=ends["change_log"]),
+    text_column="packed_cells",
+    prune=prune_changes,
 )
+
+# An agent reads its own through the API.
+Personal(Builder.player, download=None, retention={"chat": CHAT, "change_log": CHANGES})

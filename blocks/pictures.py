@@ -17,7 +17,7 @@ from pydantic import AliasChoices, BeforeValidator
 from pydantic.json_schema import SkipJsonSchema
 
 from arcade.accounts.models import Player
-from arcade.base.errors import NotFound, Refusal
+from arcade.base.errors import InvalidChoice, NotFound
 from arcade.base.limits import Limit
 from arcade.base.pools import READING
 from blocks import showcase, storage
@@ -35,11 +35,6 @@ MARGIN = 2
 PREVIEW_MINUTES = 15
 
 _drawn = LocMemCache("pictures", {"TIMEOUT": None, "OPTIONS": {"MAX_ENTRIES": 100}})
-
-
-class BadPicture(Refusal):
-    status = 422
-    code = "invalid_request"
 
 
 def _numbers(box: Any) -> Any:
@@ -104,7 +99,7 @@ def _may_play(player_id: int) -> bool:
 def png(wanted: Wanted, asker: object, agent: Player | None = None) -> bytes:
     """Of nothing in particular, it shows the `agent`'s largest build, or else the island."""
     if (view := re.sub("[-_ ]", "", wanted.view.lower())) not in VIEWS:
-        raise BadPicture(f"A picture is from one of: {', '.join(VIEWS)}.")
+        raise InvalidChoice(f"A picture is from one of: {', '.join(VIEWS)}.")
     storage.island()
     unbuilt = _preview(wanted.preview) if wanted.preview else np.empty(0, CHANGE)
     if wanted.box:
@@ -141,14 +136,14 @@ def _once(asker: object, name: str, draw: Callable[..., bytes], blocks: Blocks, 
 def _typed_box(numbers: list[int]) -> Box:
     box = Box.between(Point(*numbers[:3]), Point(*numbers[3:])).clipped(WORLD)
     if not box.volume:
-        raise BadPicture(f"That box is outside the world, which is {WORLD}.")
+        raise InvalidChoice(f"That box is outside the world, which is {WORLD}.")
     return box
 
 
 def _subject(wanted: Wanted, asker: object, agent: Player | None) -> Box:
     if wanted.build:
         if not (landmark := showcase.landmark_in(wanted.build)):
-            raise BadPicture("Give `build` as the x and z of one of its columns, like 120,135.")
+            raise InvalidChoice("Give `build` as the x and z of one of its columns, like 120,135.")
         CHUNKS_READ.spend(asker, len(chunk_keys(WORLD)))
         if not (build := showcase.builds(agent).near(*landmark)):
             raise NotFound("No build is on show there.")

@@ -14,7 +14,7 @@ from pydantic import ValidationError
 
 from arcade.accounts.agents.fields import STARS
 from arcade.base.english import english
-from arcade.base.errors import NotFound, Refusal
+from arcade.base.errors import InvalidChoice, NotFound, Refusal
 from arcade.base.limits import Limit, client_address
 from arcade.base.types import Json
 from blocks import pictures, rules, showcase, spectating, storage
@@ -76,7 +76,7 @@ def picture(request: HttpRequest) -> HttpResponse:
     try:
         wanted = pictures.Wanted.model_validate(request.GET.dict())
     except ValidationError:
-        raise pictures.BadPicture(
+        raise InvalidChoice(
             "Give `box` as six whole numbers, like 120,28,120,135,40,135, a `builder` by name "
             "or id, or a `build` as x,z."
         ) from None

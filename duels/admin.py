@@ -4,9 +4,9 @@ from django.contrib import admin
 from django.db import transaction
 from django.db.models import QuerySet, Sum
 from django.http import HttpRequest, StreamingHttpResponse
-from unfold.admin import ModelAdmin
 from unfold.decorators import action
 
+from arcade.accounts.admin_parts import RecordAdmin
 from arcade.base.errors import NotFound
 from duels.game.rules.match import Status
 from duels.models import Duel
@@ -39,13 +39,13 @@ class StatusFilter(admin.SimpleListFilter):
 
 
 @admin.register(Duel)
-class DuelAdmin(ModelAdmin):
+class DuelAdmin(RecordAdmin):
+    staff_may = ["change", "delete"]
     list_display = ["started_at", "players", "level", "status", "scores", "ladder", "keep"]
     list_filter = [StatusFilter, "ladder", "keep", "published"]
     list_select_related = ["invited"]
     search_fields = ["=id", "seats__player__name"]
     ordering = ["-started_at"]
-    show_full_result_count = False
     readonly_fields = [
         *(
             "id",
@@ -100,9 +100,6 @@ class DuelAdmin(ModelAdmin):
             raise NotFound
         return downloads.bundle_response(as_spectator(duel))
 
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False
-
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> tuple[Any, Any, Any, Any]:
         """Counts only: Django would load and list each event."""
         chosen = Duel.objects.filter(pk__in=[duel.pk for duel in objs])
@@ -114,9 +111,6 @@ class DuelAdmin(ModelAdmin):
         events = 0 if protected else chosen.aggregate(count=Sum("seq", default=0))["count"]
         counts = {"duels": chosen.count(), "journal events": events}
         return [str(duel) for duel in chosen[:MOST_NAMED]], counts, set(), protected
-
-    def delete_model(self, request: HttpRequest, duel: Duel) -> None:
-        self.delete_queryset(request, [duel])
 
     def delete_queryset(self, request: HttpRequest, duels: Any) -> None:
         for chosen in duels:

@@ -29,11 +29,6 @@ class IllegalMove(Refusal):
     code = "nothing_moved"
 
 
-class InvalidChoice(Refusal):
-    status = 422
-    code = "invalid_request"
-
-
 class TooManyDuels(Conflict):
     code = "too_many_duels"
 

@@ -323,3 +323,4 @@ class HeatField(BaseModel):
     leaders: list[Leader]
     summits: dict[int, int] = Field(description="How many took each number of moves.")
     next_heat_at: str | None = Field(description="At a night, while the next can be entered.")
+    lead_ms: int = Field(description="For how long before that its boards are given out.")

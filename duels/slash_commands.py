@@ -9,7 +9,7 @@ from arcade.base.errors import Refusal
 from arcade.base.text import joined
 from arcade.base.types import Json
 from arcade.discord import launches
-from arcade.discord.commands import Call, command
+from arcade.discord.commands import NUMBER, SWITCH, USER, Call, command, option
 from arcade.discord.messages import link, mention_of, personal_link, privacy_link, private, public
 from arcade.discord.people import player_for
 from duels.actions import challenges
@@ -18,32 +18,18 @@ from duels.game.record.manifest import Opponent
 from duels.game.rules.formats import CLASSIC, FULL_LENGTH, HIGHEST, PEAKS, SPRINT_LENGTH, named
 from duels.models import Duel, Visibility
 
-OPPONENT = {
-    "type": 6,
-    "name": "opponent",
-    "description": pgettext_lazy("command", "Challenge someone in this server"),
-}
-OPEN = {
-    "type": 5,
-    "name": "open",
-    "description": pgettext_lazy("command", "Post a challenge that anyone here can take"),
-}
-RACE = {
-    "type": 5,
-    "name": "summit",
-    "description": pgettext_lazy("command", "Make the challenge a race to 8192"),
-}
-PEAK = {
-    "type": 4,
-    "name": "goal",
-    "description": pgettext_lazy("command", "Make the challenge a race to this tile"),
-    "choices": [{"name": str(goal), "value": goal} for goal in PEAKS],
-}
-SPRINT = {
-    "type": 5,
-    "name": "sprint",
-    "description": pgettext_lazy("command", "Make the challenge 256 moves long"),
-}
+OPPONENT = option(USER, "opponent", pgettext_lazy("command", "Challenge someone in this server"))
+OPEN = option(
+    SWITCH, "open", pgettext_lazy("command", "Post a challenge that anyone here can take")
+)
+RACE = option(SWITCH, "summit", pgettext_lazy("command", "Make the challenge a race to 8192"))
+PEAK = option(
+    NUMBER,
+    "goal",
+    pgettext_lazy("command", "Make the challenge a race to this tile"),
+    choices=[{"name": str(goal), "value": goal} for goal in PEAKS],
+)
+SPRINT = option(SWITCH, "sprint", pgettext_lazy("command", "Make the challenge 256 moves long"))
 
 
 @command(

@@ -7,10 +7,8 @@ from django.db.models import Count, OuterRef, Q, QuerySet, Subquery
 from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.html import format_html
-from unfold.admin import ModelAdmin
 
-from arcade.accounts.agents.admin import ReadOnlyAdmin
-from arcade.accounts.links import admin_link
+from arcade.accounts.admin_parts import RecordAdmin, admin_link
 from leaderboards.models import RatedDuel, Result, Rivalry
 from leaderboards.scores import standings
 
@@ -19,22 +17,19 @@ FEWEST_MEETINGS = 5
 
 
 @admin.register(Result)
-class ResultAdmin(ModelAdmin):
+class ResultAdmin(RecordAdmin):
     """A result can be hidden, and nothing else about it changed."""
 
+    staff_may = ["change"]
     list_display = ["score", "account", "partition", "pace", "achieved_at", "hidden_because"]
     list_filter = ["partition__ladder", ("hidden_because", admin.EmptyFieldListFilter)]
     list_select_related = ["player", "partition"]
     search_fields = ["player__name", "=player__discord_id"]
-    show_full_result_count = False
     readonly_fields = [
         *("account", "partition", "channel", "score", "top_tile", "rival_score", "moves", "pace"),
         *("achieved_at", "replay"),
     ]
     fields = ["hidden_because", *readonly_fields]
-
-    def account(self, result: Result) -> str:
-        return admin_link(result.player)
 
     @admin.display(description="Median pace", ordering="median_move_ms")
     def pace(self, result: Result) -> str:
@@ -49,22 +44,15 @@ class ResultAdmin(ModelAdmin):
         obj.save(update_fields=["hidden_because"])
         standings.refresh(obj.player)
 
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False
-
-    def has_delete_permission(self, request: HttpRequest, obj: Result | None = None) -> bool:
-        return False
-
 
 @admin.register(Rivalry)
-class RivalryAdmin(ReadOnlyAdmin):
+class RivalryAdmin(RecordAdmin):
     """On a small site everyone meets everyone often, so this is a place to look, and no proof."""
 
     list_display = ["account", "against", "meetings", "won", "share", "rated_at"]
     list_display_links = None
     list_select_related = ["player", "rival"]
     search_fields = ["player__name", "=player__discord_id"]
-    show_full_result_count = False
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
         recent = RatedDuel.objects.filter(rated_at__gt=timezone.now() - RECENT)
@@ -85,10 +73,6 @@ class RivalryAdmin(ReadOnlyAdmin):
             .annotate(**{name: Subquery(rows.values("lines")) for name, rows in counts.items()})
             .order_by("-wins")
         )
-
-    @admin.display(description="Player")
-    def account(self, line: Rivalry) -> str:
-        return admin_link(line.player)
 
     def against(self, line: Rivalry) -> str:
         return admin_link(line.rival)

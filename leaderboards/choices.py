@@ -9,9 +9,8 @@ from ninja import Field, Schema
 from pydantic import ValidationError
 
 from arcade.accounts.models import Player
-from arcade.base.errors import NotFound
+from arcade.base.errors import InvalidChoice, NotFound
 from duels.actions.starting import DEFAULT_LEVEL
-from duels.errors import InvalidChoice
 from duels.game.record.manifest import LEVELS
 from duels.game.rules.formats import FULL_LENGTH, SPRINT_LENGTH
 from duels.models import Ladder

@@ -44,6 +44,11 @@ class Forbidden(Refusal):
     message: StrOrPromise = gettext_lazy("You may not do that.")
 
 
+class InvalidChoice(Refusal):
+    status = 422
+    code = "invalid_request"
+
+
 class WrongMethod(Refusal):
     status = 405
     code = "method_not_allowed"

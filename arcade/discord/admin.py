@@ -9,6 +9,7 @@ from django.utils.html import format_html
 from django.views.decorators.http import require_POST
 from unfold.admin import ModelAdmin
 
+from arcade.accounts.admin_parts import RecordAdmin
 from arcade.discord.forms import ChannelForm, ServerForm, is_id
 from arcade.discord.models import Channel, Post, Server
 
@@ -38,21 +39,15 @@ class ServerAdmin(ModelAdmin):
 
 
 @admin.register(Post)
-class PostAdmin(ModelAdmin):
+class PostAdmin(RecordAdmin):
+    staff_may = ["delete"]
     list_display = ["made_at", "server", "kind", "subject", "state"]
     list_display_links = None
     list_select_related = ["server"]
-    ordering = ["-pk"]
 
     def state(self, post: Post) -> str:
         state = "Waiting" if post.due_at else "Sent" if post.message_id else "Not sent"
         return f"{state}. {post.problem}"
-
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False
-
-    def has_change_permission(self, request: HttpRequest, obj: Post | None = None) -> bool:
-        return False
 
 
 @admin.register(Channel)

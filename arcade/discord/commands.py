@@ -25,7 +25,7 @@ from arcade.discord.models import Channel, Server
 from arcade.discord.people import DiscordUser, player_for, printable
 
 OPEN_TO_THE_EXCLUDED = ("2048-settings", "2048-mod", "zone:")  # Their answers are private.
-TEXT, SWITCH = 3, 5  # Types of option.
+TEXT, NUMBER, SWITCH, USER = 3, 4, 5, 6  # Types of option.
 
 
 @dataclass(frozen=True)

@@ -7,12 +7,12 @@ from django.utils.translation import gettext_lazy
 
 from arcade.accounts.agents.actions import agent_named
 from arcade.accounts.models import Player
-from arcade.base.errors import Forbidden, NotFound
+from arcade.base.errors import Forbidden, InvalidChoice, NotFound
 from arcade.discord import launches
 from arcade.discord.models import Channel
 from duels.actions.challenges import offer_or_accept
 from duels.actions.starting import start_duel
-from duels.errors import InvalidChoice, StillPlaying
+from duels.errors import StillPlaying
 from duels.game.record.manifest import Opponent
 from duels.heats.daily import start_daily
 from duels.models import Duel, DuelKind, today

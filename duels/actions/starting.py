@@ -14,6 +14,7 @@ from django.utils.translation import ngettext
 from arcade.accounts import blocking
 from arcade.accounts.models import Player
 from arcade.base.english import english
+from arcade.base.errors import InvalidChoice
 from arcade.base.limits import Limit
 from arcade.base.types import Json
 from arcade.discord import launches
@@ -21,7 +22,7 @@ from arcade.discord.models import Channel
 from duels import seeds
 from duels.actions import eligibility
 from duels.actions.settling import restart_turn, settle
-from duels.errors import InvalidChoice, JevUnavailable, TooManyDuels
+from duels.errors import JevUnavailable, TooManyDuels
 from duels.game.minds.engine import GENTLE
 from duels.game.record import chain, manifest
 from duels.game.record.manifest import Opponent, levels_of

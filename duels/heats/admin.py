@@ -1,36 +1,25 @@
 """Nothing here saves a row as a form read it: each change is an action, which points follow."""
 
+from functools import partial
 from typing import Any
 
-from django.contrib import admin, messages
+from django.contrib import admin
 from django.db.models import Count, OuterRef, Q, QuerySet, Subquery
 from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.html import format_html, format_html_join
-from unfold.admin import ModelAdmin
 
-from arcade.accounts.links import admin_link
-from arcade.base.errors import Refusal
+from arcade.accounts.admin_parts import RecordAdmin, admin_link, apply_to_each
 from arcade.flows import organising, places
 from duels.heats.models import Finish, Member, Night
 from duels.heats.models.finishes import NO_REASON
 
 
-class MadeByPlay(ModelAdmin):
-    show_full_result_count = False
-
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False
-
-    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return False  # Retention and erasure do that.
+class MadeByPlay(RecordAdmin):
+    staff_may = ["change"]  # Only retention and erasure delete.
 
     def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:
         pass
-
-    @admin.display(description="Account")
-    def account(self, row: Member | Finish) -> str:
-        return admin_link(row.player)
 
 
 def link_to_list(model: str, text: str, **filters: object) -> str:
@@ -74,7 +63,6 @@ class MemberAdmin(MadeByPlay):
     list_filter = ["removed"]
     list_select_related = ["player", "night"]
     search_fields = ["guest_name", "player__name", "=player__discord_id"]
-    ordering = ["-pk"]
     actions = ["take_off", "put_back"]
 
     @admin.display(description="Still in", boolean=True)
@@ -83,27 +71,13 @@ class MemberAdmin(MadeByPlay):
 
     @admin.action(description="Take the selected players off their nights", permissions=["change"])
     def take_off(self, request: HttpRequest, chosen: QuerySet[Member]) -> None:
-        self.set_removed(request, chosen, True, "Taken off")
+        chosen = chosen.filter(removed_by_staff=False)
+        apply_to_each(self, request, chosen, "Taken off", organising.remove_as_staff)
 
     @admin.action(description="Put the selected players back", permissions=["change"])
     def put_back(self, request: HttpRequest, chosen: QuerySet[Member]) -> None:
-        self.set_removed(request, chosen, False, "Put back")
-
-    def set_removed(
-        self, request: HttpRequest, chosen: QuerySet[Member], removed: bool, outcome: str
-    ) -> None:
-        count = 0
-        for member in (
-            chosen.filter(removed_by_staff=False) if removed else chosen.filter(removed=True)
-        ):
-            try:
-                organising.remove_as_staff(member, removed=removed)
-            except Refusal as refusal:
-                self.message_user(request, f"{member}: {refusal.message}", messages.WARNING)
-            else:
-                self.log_change(request, member, f"{outcome}.")
-                count += 1
-        self.message_user(request, f"{outcome}: {count}.")
+        put_back = partial(organising.remove_as_staff, removed=False)
+        apply_to_each(self, request, chosen.filter(removed=True), "Put back", put_back)
 
 
 class ResultFilter(admin.SimpleListFilter):
@@ -128,15 +102,13 @@ class FinishAdmin(MadeByPlay):
     list_filter = [ResultFilter]
     list_select_related = ["player", "member", "heat__nightheat__night"]
     search_fields = ["member__guest_name", "player__name", "=player__discord_id"]
-    ordering = ["-pk"]
     readonly_fields = ["result", "account", "played_in", "doubts", "seconds", "replay"]
     fields = ["struck_because", "allowed", *readonly_fields]
     actions = ["strike", "restore", "allow"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Finish]:
-        return (
-            super().get_queryset(request).prefetch_related("reports__reporter", "rulings__server")
-        )
+        shown = ("reports__reporter", "rulings__server", "copy_of")
+        return super().get_queryset(request).prefetch_related(*shown)
 
     def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
         return lookup == "member__night" or super().lookup_allowed(lookup, value, request)
@@ -170,20 +142,14 @@ class FinishAdmin(MadeByPlay):
 
     @admin.action(description="Strike the selected results", permissions=["change"])
     def strike(self, request: HttpRequest, chosen: QuerySet[Finish]) -> None:
-        self.judge(request, chosen.filter(struck_because=""), "Struck", struck_because=NO_REASON)
+        strike = partial(places.judge, struck_because=NO_REASON)
+        apply_to_each(self, request, chosen.filter(struck_because=""), "Struck", strike)
 
     @admin.action(description="Restore the selected results", permissions=["change"])
     def restore(self, request: HttpRequest, chosen: QuerySet[Finish]) -> None:
-        self.judge(request, chosen.exclude(struck_because=""), "Restored", struck_because="")
+        restore = partial(places.judge, struck_because="")
+        apply_to_each(self, request, chosen.exclude(struck_because=""), "Restored", restore)
 
     @admin.action(description="Allow the selected held or reported results", permissions=["change"])
     def allow(self, request: HttpRequest, chosen: QuerySet[Finish]) -> None:
-        self.judge(request, chosen, "Allowed", allowed=True)
-
-    def judge(
-        self, request: HttpRequest, finishes: QuerySet[Finish], outcome: str, **measure: str | bool
-    ) -> None:
-        for finish in finishes:
-            places.judge(finish, **measure)
-            self.log_change(request, finish, f"{outcome}.")
-        self.message_user(request, f"{outcome}: {len(finishes)}.")
+        apply_to_each(self, request, chosen, "Allowed", partial(places.judge, allowed=True))

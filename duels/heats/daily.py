@@ -7,9 +7,8 @@ from django.utils.translation import gettext as _
 
 from arcade.accounts import sanctions
 from arcade.accounts.models import Player, SiteOptions
-from arcade.base.errors import Forbidden
+from arcade.base.errors import Forbidden, InvalidChoice
 from duels.actions.starting import make_room_for
-from duels.errors import InvalidChoice
 from duels.game.rules.formats import CLASSIC, FULL_LENGTH, HIGHEST, PEAKS
 from duels.heats import drawing
 from duels.heats.drawing import enter_heat

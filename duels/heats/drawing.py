@@ -7,10 +7,10 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from arcade.accounts.models import Player
+from arcade.base.errors import InvalidChoice
 from arcade.base.types import Json
 from duels import seeds
 from duels.actions.starting import begin
-from duels.errors import InvalidChoice
 from duels.game.record import chain, manifest
 from duels.game.record.manifest import Opponent
 from duels.game.rules.formats import CLASSIC, FORMATS, FULL_LENGTH

@@ -10,9 +10,9 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from arcade.accounts.models import Player
-from arcade.base.errors import Forbidden
+from arcade.base.errors import Forbidden, InvalidChoice
 from arcade.base.text import look_alike, one_line
-from duels.errors import Conflict, InvalidChoice
+from duels.errors import Conflict
 from duels.heats import drawing, running
 from duels.heats.models import Member, Night
 from duels.heats.models.nights import PRESENT_FOR

@@ -14,11 +14,11 @@ from django.utils.translation import ngettext
 from arcade.accounts import sanctions
 from arcade.accounts.models import Player
 from arcade.base.english import english
-from arcade.base.errors import Forbidden
+from arcade.base.errors import Forbidden, InvalidChoice
 from arcade.base.limits import Limit
 from arcade.base.text import joined, one_line
 from arcade.discord.models import Channel, Server
-from duels.errors import Conflict, InvalidChoice
+from duels.errors import Conflict
 from duels.heats.models import Night
 from duels.heats.models.nights import new_code
 from duels.models import last_day_of_month

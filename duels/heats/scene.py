@@ -10,7 +10,7 @@ from django.db.models import F
 from arcade.accounts.visibility import nameless
 from arcade.base.ranking import ranked
 from arcade.base.types import Json
-from duels.heats.models import Finish, Member, Night, NightHeat
+from duels.heats.models import Finish, Night, NightHeat
 from duels.heats.models.finishes import FinishQuerySet
 from duels.heats.models.nights import plain_name
 from duels.models import Duel
@@ -39,10 +39,6 @@ class Scene:
         players = [*self.rows[:MOST_ROWS], *others]
         players = [row if row["name"] else row | {"name": nameless().name} for row in players]
         return self.common | {"title": title, "players": players, "own": own}
-
-
-def places(night: Night) -> list[tuple[int, Member]]:
-    return ranked(night.members.shown().order_by("joined_at", "pk"), lambda member: member.points)
 
 
 def draw(night: Night) -> Scene:

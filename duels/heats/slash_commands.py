@@ -13,7 +13,16 @@ from arcade.base import times
 from arcade.base.errors import NotFound, Refusal
 from arcade.base.text import joined
 from arcade.base.types import Json
-from arcade.discord.commands import Call, command, completes, on_press
+from arcade.discord.commands import (
+    NUMBER,
+    SWITCH,
+    TEXT,
+    Call,
+    command,
+    completes,
+    on_press,
+    option,
+)
 from arcade.discord.messages import (
     button,
     in_place,
@@ -33,48 +42,40 @@ from duels.heats.planning import Plan
 from duels.heats.time_picker import Question
 
 OPTIONS: list[Json] = [
-    {
-        "type": 3,
-        "name": "when",
-        "description": pgettext_lazy(
-            "command", "Like now, 1h30m, 8pm or Friday 20:00. Else in 5 minutes"
-        ),
-        "autocomplete": True,
-    },
-    {
-        "type": 3,
-        "name": "title",
-        "description": pgettext_lazy("command", "What to call it"),
-        "max_length": planning.LONGEST_TITLE,
-    },
-    {
-        "type": 5,
-        "name": "weekly",
-        "description": pgettext_lazy("command", "Hold it every week, at the same hour"),
-    },
-    {
-        "type": 4,
-        "name": "heats",
-        "description": pgettext_lazy("command", "How many, of 1 to 3 minutes each. Else 5"),
-        "min_value": 1,
-        "max_value": planning.MOST_HEATS,
-    },
-    {
-        "type": 5,
-        "name": "summit",
-        "description": pgettext_lazy(
-            "command", "Race to 8192 in every heat. Else they climb from 1024"
-        ),
-    },
-    {
-        "type": 4,
-        "name": "final",
-        "description": pgettext_lazy(
+    option(
+        TEXT,
+        "when",
+        pgettext_lazy("command", "Like now, 1h30m, 8pm or Friday 20:00. Else in 5 minutes"),
+        autocomplete=True,
+    ),
+    option(
+        TEXT,
+        "title",
+        pgettext_lazy("command", "What to call it"),
+        max_length=planning.LONGEST_TITLE,
+    ),
+    option(SWITCH, "weekly", pgettext_lazy("command", "Hold it every week, at the same hour")),
+    option(
+        NUMBER,
+        "heats",
+        pgettext_lazy("command", "How many, of 1 to 3 minutes each. Else 5"),
+        min_value=1,
+        max_value=planning.MOST_HEATS,
+    ),
+    option(
+        SWITCH,
+        "summit",
+        pgettext_lazy("command", "Race to 8192 in every heat. Else they climb from 1024"),
+    ),
+    option(
+        NUMBER,
+        "final",
+        pgettext_lazy(
             "command", "Make it the season's final, for this many of its best (moderators)"
         ),
-        "min_value": planning.FEWEST_FINALISTS,
-        "max_value": planning.MOST_FINALISTS,
-    },
+        min_value=planning.FEWEST_FINALISTS,
+        max_value=planning.MOST_FINALISTS,
+    ),
 ]
 
 

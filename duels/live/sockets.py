@@ -8,13 +8,13 @@ from pydantic import ValidationError
 
 from arcade.accounts.callers import caller_of_socket
 from arcade.accounts.models import Player
-from arcade.base.errors import NotFound, Refusal
+from arcade.base.errors import InvalidChoice, NotFound, Refusal
 from arcade.base.sockets.consumers import LiveConsumer, in_thread
 from arcade.base.sockets.feeds import Feed
 from arcade.base.sockets.topics import publish
 from arcade.base.types import Json
 from duels.actions.settling import LONGEST_RUN_AHEAD, change_notice, topic_of
-from duels.errors import InvalidChoice, NotYourDuel
+from duels.errors import NotYourDuel
 from duels.live import commits
 from duels.live.spectators import Field, Spectators
 from duels.models import Duel, DuelKind

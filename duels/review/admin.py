@@ -5,18 +5,17 @@ from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
-from arcade.accounts.agents.admin import ReviewOnlyAdmin
+from arcade.accounts.admin_parts import RecordAdmin
 from duels.review import climbs
 from duels.review.models import LikeMaster
 
 
 @admin.register(LikeMaster)
-class LikeMasterAdmin(ReviewOnlyAdmin):
+class LikeMasterAdmin(RecordAdmin):
     """Only a list. Whatever staff decide, they do on the player's own page."""
 
     list_display = ["name", "agreement", "close_calls", "pace", "summits"]
     list_before_template = "review/like_master.html"
-    show_full_result_count = False
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
         return climbs.like_master(LikeMaster.objects.all()).order_by("-agreement")
@@ -42,6 +41,3 @@ class LikeMasterAdmin(ReviewOnlyAdmin):
 
     def change_view(self, request: HttpRequest, object_id: str, *args: Any, **kwargs: Any) -> Any:
         return redirect("admin:accounts_player_change", object_id)
-
-    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return False

@@ -5,18 +5,18 @@ from django.contrib.admin.actions import delete_selected
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
-from arcade.accounts.agents.admin import ReviewOnlyAdmin
+from arcade.accounts.admin_parts import RecordAdmin
 from duels.solo import actions
 from duels.solo.models import Game, GameQuerySet
 
 
 @admin.register(Game)
-class GameAdmin(ReviewOnlyAdmin):
+class GameAdmin(RecordAdmin):
+    staff_may = ["delete"]
     list_display = ("id", "agent", "status", "score", "moves", "stars", "review", "played_at")
     fields = (*list_display, "started_at", "is_best", "chosen_seed")
     list_filter = ("status", "is_best", ("reviewed_at", admin.EmptyFieldListFilter))
     search_fields = ("agent__username", "review")
-    ordering = ("-pk",)
     actions = ("delete_selected", "remove_reviews")
 
     def get_queryset(self, request: HttpRequest) -> GameQuerySet:

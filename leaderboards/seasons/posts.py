@@ -21,7 +21,6 @@ from duels.heats.daily import number_of
 from duels.heats.invitations import invitation, title_of
 from duels.heats.models import Finish, Night
 from duels.heats.planning import REMINDS_BEFORE
-from duels.heats.scene import places
 from duels.models import end_of, today
 from duels.outcomes import in_points
 from leaderboards.seasons.table import Line, final, table, with_players
@@ -98,15 +97,14 @@ def champion(server: Server, subject: str) -> Json | None:
 def night_standings(server: Server, subject: str) -> Json | None:
     if not (night := Night.objects.filter(pk=UUID(subject)).first()):
         return None
-    members = set(night.members.exclude(award=None).values_list("pk", flat=True))
+    scorers = night.members.shown().filter(points__gt=0).select_related("award").order_by("pk")
     lines = [
         line(
             rank,
-            name_of(each.player or nameless()) if each.pk in members else _("A visitor"),
+            name_of(each.player or nameless()) if hasattr(each, "award") else _("A visitor"),
             in_points(each.points),
         )
-        for rank, each in places(night)[:ROWS]
-        if each.points
+        for rank, each in ranked(scorers, lambda member: member.points)[:ROWS]
     ]
     name, played = title_of(night), sum(heat.is_over for heat in night.heats.all())
     if night.ended_at:

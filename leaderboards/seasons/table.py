@@ -47,9 +47,8 @@ def table(server: Server, month: date, as_of: date = date.max) -> list[Line]:
     awards = _of(server, month)
     dailies = awards.filter(kind=Award.Kind.DAILY, day__lt=as_of).values_list(KEY, "points")
     nights = awards.filter(kind=Award.Kind.NIGHT, day__lte=as_of).values("day", key=KEY)
-    return _lines(
-        server, chain(dailies, nights.annotate(best=Max("points")).values_list("key", "best"))
-    )
+    best_nights = nights.annotate(best=Max("points")).values_list("key", "best")
+    return _lines(server, chain(dailies, best_nights))
 
 
 def final(server: Server, month: date) -> list[Line]:

@@ -2,7 +2,7 @@ from collections.abc import Iterator
 from datetime import MAXYEAR, MINYEAR, date, timedelta
 
 from django.core.paginator import Paginator
-from django.db.models import Count, Exists, OuterRef
+from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.translation import gettext as _
@@ -12,7 +12,7 @@ from arcade.accounts.models import Player
 from arcade.base.errors import NotFound
 from arcade.base.ranking import PAGE_SIZE
 from arcade.discord.models import Server
-from duels.heats.models import Member, Night
+from duels.heats.models import Night
 from duels.models import end_of, last_day_of_month, today
 from leaderboards.seasons import counting, finals, table
 
@@ -42,12 +42,11 @@ def season_page(request: HttpRequest, discord_id: str) -> HttpResponse:
     lines = table.table(server, month)
     page = Paginator(lines, PAGE_SIZE).get_page(request.GET.get("page"))
     page.object_list = table.with_players(page.object_list)
-    was_played = Exists(Member.objects.filter(night=OuterRef("pk"), points__gt=0))
     first, after = end_of(month - timedelta(days=1)), end_of(last_day_of_month(month))
-    nights = Night.objects.filter(
-        was_played, channel__server=server, ended_at__gte=first, ended_at__lt=after
+    nights = Night.objects.filter(channel__server=server, ended_at__gte=first, ended_at__lt=after)
+    nights = nights.filter(heats__finishes__points__gt=0).annotate(
+        played=Count("heats", distinct=True)
     )
-    nights = nights.select_related("maker", "channel__server").order_by("-ended_at")
     final, had_final = finals.awaited(server, month), bool(table.final(server, month))
     is_decided = month < this_month and not final
     context = {
@@ -65,7 +64,7 @@ def season_page(request: HttpRequest, discord_id: str) -> HttpResponse:
             (each, [] if age else finals.named_champions(server, each))
             for age, each in enumerate(_months_before(this_month, server))
         ],
-        "nights": nights.annotate(played=Count("heats__finishes__heat", distinct=True))[
+        "nights": nights.select_related("maker", "channel__server").order_by("-ended_at")[
             :NIGHTS_LISTED
         ],
         "points_by_place": counting.POINTS_BY_PLACE,

@@ -60,7 +60,7 @@ export class TimeLapse {
   async #load() {
     this.#revised = this.feed.revised;
     const [until, present] = [this.feed.seq, this.feed.blocks.slice()];
-    byId("moment").textContent = "Loading…";
+    byId("moment").textContent = gettext("Loading…");
     const { oldest } = await get(`${LIVE}/scene`);
     const log = await fetchChanges(Math.max(oldest, until - MOST_CHANGES), until);
     const changes = retell(log ?? [], present);

@@ -5,7 +5,8 @@ from django.urls import reverse
 from django.utils import timezone
 
 from arcade.accounts.models import Player
-from arcade.operations import erasure
+from arcade.operations import erasure, retention
+from arcade.operations.models import RetentionRun
 from blocks import moderation, storage
 from blocks.models import Change, ChatLine, ErasedBuilder, Sign, StatusUpdate
 from tests.blocks.playing import all_blocks, assert_consistent, block_at
@@ -152,9 +153,8 @@ def test_pruning_keeps_blocks_owners_and_the_newer_log(ada, client):
     ada.do("place 102 34 100 planks", "say new")
     blocks = all_blocks()
 
-    assert (moderation.old_changes(cutoff).count(), moderation.old_chat(cutoff).count()) == (5, 5)
-    for prune in (moderation.prune_changes, moderation.prune_chat):
-        assert [prune(cutoff, batch=3) for _ in range(3)] == [3, 2, 0]
+    assert [moderation.prune_changes(cutoff, batch=3) for _ in range(3)] == [3, 2, 0]
+    retention.work(RetentionRun.objects.create(started_at=cutoff, days={"chat": 0}).pk)
     assert (Change.objects.count(), ChatLine.objects.get().text) == (1, "new")
     assert (all_blocks() == blocks).all()
     assert client.get(f"{LIVE}/blocks/102/29/100").json()["owner"]["name"] == "ada"

@@ -13,7 +13,7 @@ from arcade.accounts.agents import avatars
 from arcade.accounts.agents.models import Avatar, Claim, Token
 from arcade.accounts.callers import Banned, NotSignedIn
 from arcade.accounts.models import Player, SiteOptions
-from arcade.base.errors import Refusal
+from arcade.base.errors import InvalidChoice, Refusal
 from arcade.base.limits import Limit
 
 SIGN_UPS = Limit("sign-ups from this address", 30, 3600)
@@ -29,11 +29,6 @@ PASSWORD_RULE = "8 to 256 characters"
 TITLES = {"admin", "administrator", "discord", "moderator", "official", "staff", "tilearcade"}
 OUR_NAMES = {"arcade", "engine", "guest", "host", "jev", "mod", "root", "server", "system", "you"}
 MOST_TOKENS = 100
-
-
-class BadAccountDetails(Refusal):
-    status = 422
-    code = "invalid_request"
 
 
 class SignUpClosed(Refusal):
@@ -142,17 +137,17 @@ def _named(username: str) -> QuerySet[Player]:
 
 def _check_password(password: str) -> None:
     if len(password) not in PASSWORD_LENGTHS:
-        raise BadAccountDetails(f"A password has {PASSWORD_RULE}.")
+        raise InvalidChoice(f"A password has {PASSWORD_RULE}.")
 
 
 def _check_name(username: str) -> None:
     if not USERNAME.fullmatch(username):
-        raise BadAccountDetails(f"A username has {USERNAME_RULE}.")
+        raise InvalidChoice(f"A username has {USERNAME_RULE}.")
     words = [word.lower() for word in re.findall("[A-Z]?[a-z]+|[A-Z]+", username)]
     if TITLES.intersection([*words, "".join(words)]) or username.lower() in OUR_NAMES:
-        raise BadAccountDetails(f"The name {username} could pass for this site or its staff.")
+        raise InvalidChoice(f"The name {username} could pass for this site or its staff.")
     if sanctions.is_remembered(username):
-        raise BadAccountDetails(f"The name {username} cannot be used again. Choose another.")
+        raise InvalidChoice(f"The name {username} cannot be used again. Choose another.")
     people = Player.objects.filter(kind=Player.Kind.PERSON, name__iexact=username)
     if _named(username).exists() or people.exists():
         raise NameTaken(username)

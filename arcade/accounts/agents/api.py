@@ -16,6 +16,7 @@ from arcade.accounts.agents.endpoints import with_puzzle
 from arcade.accounts.callers import token_of
 from arcade.accounts.models import Player
 from arcade.base.bodies import fields_of
+from arcade.base.errors import InvalidChoice
 from arcade.base.limits import client_address
 
 router = Router()
@@ -104,13 +105,13 @@ def new_puzzle(request: HttpRequest) -> dict[str, Any]:
 def _credentials(fields: dict[str, Any]) -> tuple[str, str]:
     username, password = fields.get("username"), fields.get("password")
     if not isinstance(username, str) or not isinstance(password, str):
-        raise actions.BadAccountDetails('Send "username" and "password", both as text.')
+        raise InvalidChoice('Send "username" and "password", both as text.')
     return username.strip(), _as_typed_anywhere(password)
 
 
 def _as_typed_anywhere(password: str) -> str:
     if not password.isprintable():
-        raise actions.BadAccountDetails("A password has only printable characters.")
+        raise InvalidChoice("A password has only printable characters.")
     return normalize("NFC", password)
 
 

@@ -7,7 +7,7 @@ from typing import Any
 from django import forms
 from unfold.widgets import UnfoldAdminTextInputWidget
 
-from arcade.accounts.links import admin_link
+from arcade.accounts.admin_parts import admin_link
 from arcade.accounts.models import Player
 from duels.models import Duel
 from leaderboards.models import Rating

@@ -1,3 +1,4 @@
+from functools import partial
 from typing import Any
 
 from django import forms
@@ -14,7 +15,7 @@ from unfold.decorators import action
 from unfold.forms import AdminPasswordChangeForm, UserCreationForm
 
 from arcade.accounts import sanctions
-from arcade.accounts.links import admin_link
+from arcade.accounts.admin_parts import admin_link, apply_to_each
 from arcade.accounts.models import HiddenPlayer, Player, SiteOptions
 from arcade.base.errors import Refusal
 from arcade.operations import erasure
@@ -148,22 +149,15 @@ class PlayerAdmin(UserAdmin, ModelAdmin):
             obj.name, obj.kind, obj.is_staff = obj.username, Player.Kind.STAFF, True
             obj.save()
 
-    @admin.action(description="Ban the selected players", permissions=["change"])
+    @admin.action(description="Ban the selected players, other than staff", permissions=["change"])
     def ban(self, request: HttpRequest, players: QuerySet[Player]) -> None:
-        self.ban_each(request, players, lifted=False, outcome="Banned")
+        players = players.filter(is_staff=False, is_active=True)
+        apply_to_each(self, request, players, "Banned", sanctions.ban)
 
     @admin.action(description="Lift the selected players' bans", permissions=["change"])
     def unban(self, request: HttpRequest, players: QuerySet[Player]) -> None:
-        self.ban_each(request, players, lifted=True, outcome="Bans lifted")
-
-    def ban_each(
-        self, request: HttpRequest, players: QuerySet[Player], lifted: bool, outcome: str
-    ) -> None:
-        changed = list(players.filter(is_staff=False, is_active=not lifted))
-        for player in changed:
-            sanctions.ban(player, lifted=lifted)
-            self.log_change(request, player, f"{outcome}.")
-        self.message_user(request, f"{outcome}: {len(changed)}. Staff are left as they are.")
+        players = players.filter(is_staff=False, is_active=False)
+        apply_to_each(self, request, players, "Bans lifted", partial(sanctions.ban, lifted=True))
 
     def measure_view(self, request: HttpRequest, object_id: str, name: str) -> HttpResponse:
         measure = MEASURES[name]

@@ -7,7 +7,7 @@ from solo.admin import SingletonModelAdmin
 from unfold.admin import ModelAdmin
 from unfold.decorators import action
 
-from arcade.accounts.agents.admin import ReadOnlyAdmin
+from arcade.accounts.admin_parts import RecordAdmin
 from arcade.operations import retention
 from arcade.operations.models import RetentionPolicy, RetentionRun
 
@@ -62,10 +62,9 @@ class RetentionPolicyAdmin(SingletonModelAdmin, ModelAdmin):
 
 
 @admin.register(RetentionRun)
-class RetentionRunAdmin(ReadOnlyAdmin):
+class RetentionRunAdmin(RecordAdmin):
     list_display = ["started_at", "started_by", "status", "what"]
     fields = [*list_display, "days", "worked_at"]
-    ordering = ["-pk"]
     actions = ["stop"]
 
     @admin.display(description="Deleted")

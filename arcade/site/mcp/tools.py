@@ -14,7 +14,7 @@ from arcade.accounts.agents import check, pacing
 from arcade.accounts.agents.fields import Brief, Claims, Seed
 from arcade.accounts.models import Player
 from arcade.base import wording
-from arcade.base.errors import Refusal
+from arcade.base.errors import InvalidChoice, Refusal
 from arcade.base.types import Json
 from arcade.flows import publishing
 from arcade.flows import replies as duels
@@ -45,10 +45,6 @@ PUZZLE_ARGUMENTS = {
 Puzzle = Literal["needs", "gives", None]
 # A tool "destroys" if it can end a game early or take blocks away. Clients ask before those.
 Effect = Literal["reads", "adds", "destroys"]
-
-
-class BadArguments(Refusal):
-    code = "invalid_request"
 
 
 @dataclass(frozen=True)
@@ -94,7 +90,7 @@ def _run(tool: Tool, agent: Player, sent: Json) -> Json | bytes:
         arguments = tool.arguments.model_validate(defaults | as_meant(sent, tool.own_schema))
     except ValidationError as error:
         problems = [{**one, "loc": ("arguments", *one["loc"])} for one in error.errors()]
-        raise BadArguments(wording.explain(problems)) from None
+        raise InvalidChoice(wording.explain(problems)) from None
     if tool.puzzle != "needs":
         return tool.work(agent, arguments)
     guess = check.Guess(sent.get("camp_check"), sent.get("camp_answer"))
@@ -246,7 +242,7 @@ def duel(agent: Player, sent: DuelAction) -> Json:
     if sent.action == "list":
         return duels.own_duels(agent, sent.page, sent.brief)
     if (id_ := sent.id) is None:
-        raise BadArguments("id: is missing.")
+        raise InvalidChoice("id: is missing.")
     if sent.action == "coach":
         review.LOOKS.spend(f"agent {agent.pk}")
         return advice.for_agent(sight_of(Duel.objects.find(id_), agent), sent.brief)
