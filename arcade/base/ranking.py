@@ -2,9 +2,10 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
 from itertools import accumulate, islice
 from operator import attrgetter
-from typing import Any, TypeVar
+from typing import Any, Generic, TypeVar
 
 from django.core.paginator import Page, Paginator
 from django.db.models import QuerySet
@@ -12,6 +13,23 @@ from django.db.models import QuerySet
 T = TypeVar("T")
 
 PAGE_SIZE = 25
+
+
+@dataclass(frozen=True)
+class Leaderboard(Generic[T]):
+    """One page of it. Each row has a `rank`."""
+
+    rows: list[T] = field(default_factory=list)
+    players: int = 0
+    own: T | None = None  # The viewer's, on whichever page.
+    earlier: int | None = None  # The `start` of the page before, and of the page after.
+    later: int | None = None
+
+    @property
+    def lines(self) -> list[Any]:
+        """With the viewer's own above or below the rest."""
+        elsewhere = [self.own] if self.own and self.own not in self.rows else []
+        return sorted([*elsewhere, *self.rows], key=attrgetter("rank"))
 
 
 def ranks(tally: Mapping[int, int], above: int = 0) -> dict[int, int]:
@@ -42,6 +60,17 @@ def ranked_page(
     page = Paginator(best_first, PAGE_SIZE).get_page(number)
     above = rank_among(best_first, page[0], by) - 1 if page else 0
     return page, ranked(page, attrgetter(by), above, page.start_index() - 1 - above)
+
+
+def stretch(
+    by_place: QuerySet[Any], start: int | None, size: int
+) -> tuple[list[Any], int | None, Any]:
+    """The rows from the `place` given, the place at which the page before starts, and the first
+    row of the page after. However far down, each is one range of an index."""
+    shown = list((by_place if start is None else by_place.filter(place__gte=start))[: size + 1])
+    before = by_place.none() if start is None else by_place.filter(place__lt=start).reverse()
+    earlier = min(before.values_list("place", flat=True)[:size], default=None)
+    return shown[:size], earlier, shown[size] if len(shown) > size else None
 
 
 def uncounted_page(rows: Iterable[Any], number: Any, size: int) -> "Page[Any]":

@@ -25,7 +25,7 @@ def judge(finish: Finish, **measures: str | bool) -> None:
 
 
 @transaction.atomic
-def rule(server: Server, by: Player, finish: Finish, stands: bool | None) -> None:
+def rule(server: Server, finish: Finish, by: Player, stands: bool | None) -> None:
     """None takes a ruling back."""
     if finish.player == by:
         raise Forbidden(
@@ -40,7 +40,7 @@ def rule(server: Server, by: Player, finish: Finish, stands: bool | None) -> Non
     counting.recount(Finish.objects.filter(pk=finish.pk))
 
 
-def exclude(server: Server, by: Player, player: Player) -> None:
+def exclude(server: Server, player: Player, by: Player) -> None:
     if player == by:
         raise Forbidden(_("Choose someone other than yourself."))
     with transaction.atomic():

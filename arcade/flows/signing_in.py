@@ -6,6 +6,7 @@ from allauth.core.exceptions import ImmediateHttpResponse
 from allauth.socialaccount.models import SocialLogin
 from django.contrib.auth import login
 from django.db import transaction
+from django.db.models import Q
 from django.http import HttpRequest, HttpResponseRedirect
 from django.utils.translation import gettext as _
 
@@ -16,7 +17,7 @@ from arcade.accounts.personal_data import DECLARED
 from arcade.base.errors import Forbidden
 from arcade.discord.people import DiscordUser, player_for
 from arcade.discord.sign_in import Accounts, return_path
-from duels.heats import nights
+from duels.heats.models import Night
 from duels.models import Duel
 
 
@@ -44,5 +45,6 @@ def merge_guest(guest: Player, player: Player) -> None:
 
 def lock_games_of(player: Player) -> None:
     """The locks that come before a player's own."""
-    nights.lock_nights_of(player)
+    nights = Night.objects.filter(Q(maker=player) | Q(pk__in=player.nights.values("night")))
+    list(nights.select_for_update(no_key=True).order_by("pk").values_list("pk"))
     (Duel.objects.of(player) | Duel.objects.filter(invited=player)).lock()

@@ -8,9 +8,9 @@ from ninja import Query, Router
 from pydantic import BaseModel, Field
 
 from arcade.accounts.callers import caller_of
-from arcade.base.ranking import PAGE_SIZE
-from duels.heats import daily_board
-from duels.models import Heat, today
+from arcade.base.ranking import PAGE_SIZE, ranked_page
+from duels.heats.models import Finish
+from duels.models import today
 from leaderboards.seasons import table
 from leaderboards.seasons.views import server_open_to
 
@@ -46,20 +46,13 @@ def read_daily(
     request: HttpRequest, day: date | None = None, page: int = Query(1, ge=1)
 ) -> DailyPage:
     """A day's, or else today's."""
-    if not (heat := Heat.objects.filter(day=day or today()).first()):
-        return DailyPage(rows=[], next=None)
-    board = daily_board.read_board(heat, None, None, str(page))
+    finishes = Finish.objects.filter(heat__day=day or today()).standing().select_related("player")
+    shown, ranked = ranked_page(finishes, page, "merit")
     rows = [
-        DailyRow(
-            rank=row.rank,
-            name=row.finish.name,
-            ending=row.finish.ending,
-            moves=row.finish.moves,
-            score=row.finish.score,
-        )
-        for row in board.rows
+        DailyRow(rank=rank, name=each.name, ending=each.ending, moves=each.moves, score=each.score)
+        for rank, each in ranked
     ]
-    return DailyPage(rows=rows, next=page + 1 if board.page.has_next() else None)
+    return DailyPage(rows=rows, next=page + 1 if shown.has_next() else None)
 
 
 @router.get("/season", response=SeasonPage)

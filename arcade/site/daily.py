@@ -36,6 +36,7 @@ def daily_page(request: HttpRequest, day: date | None = None) -> HttpResponse:
         raise NotFound(_("That board is shown to the server's members."))
     attempt = viewer and Duel.objects.attempt_at(day, viewer)
     finish = viewer and heat.finishes.filter(player=viewer).first()
+    page, board = daily_board.read_board(heat, server_id, viewer, request.GET.get("page"))
     is_open = heat.is_over and heat.sealed_seed
     context = {
         **community(viewer, f"server/{server_id}" if server_id else "world"),
@@ -53,6 +54,8 @@ def daily_page(request: HttpRequest, day: date | None = None) -> HttpResponse:
         "servers": servers.values(),
         "struck_in": finish and [each.server for each in finish.rulings.filter(stands=False)],
         "share_text": finish and daily_board.share_text(finish),
-        "board": daily_board.read_board(heat, server_id, viewer, request.GET.get("page")),
+        "page": page,
+        "board": board,
+        "playing": daily_board.still_playing(heat, server_id),
     }
     return render(request, "heats/daily.html", context)

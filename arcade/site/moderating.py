@@ -88,39 +88,34 @@ def moderators_page(request: HttpRequest, discord_id: str) -> HttpResponse:
 def _act(server: Server, by: Player, order: str) -> str:
     """`order` is a verb and a key, as a button gives them."""
     verb, key = order.partition(" ")[::2]
-    on_nights: dict[str, tuple[Callable[..., None], str]] = {
-        "start": (organising.start, _("The night is starting.")),
-        "unstart": (organising.take_back_start, _("The night is back in its lobby.")),
-        "end": (organising.end, _("The night is ended.")),
-        "finish": (partial(organising.end, for_good=True), _("The night is ended.")),
-        "reopen": (organising.reopen, _("The night is on again.")),
-        "stop": (partial(organising.set_weekly, is_weekly=False), _("It will not repeat.")),
-        "repeat": (partial(organising.set_weekly, is_weekly=True), _("It is now weekly.")),
+    nights, results, rule = _nights(server), _results(server), partial(places.rule, server)
+    excluded = _("They are excluded from this server's nights, boards and posts.")
+    orders: dict[str, tuple[QuerySet[Any], Callable[..., None], str]] = {
+        "start": (nights, organising.start, _("The night is starting.")),
+        "unstart": (nights, organising.take_back_start, _("The night is back in its lobby.")),
+        "end": (nights, organising.end, _("The night is ended.")),
+        "finish": (nights, partial(organising.end, for_good=True), _("The night is ended.")),
+        "reopen": (nights, organising.reopen, _("The night is on again.")),
+        "stop": (nights, partial(organising.set_weekly, is_weekly=False), _("It will not repeat.")),
+        "repeat": (nights, partial(organising.set_weekly, is_weekly=True), _("It is now weekly.")),
+        "allow": (results, partial(rule, stands=True), _("The result stands.")),
+        "strike": (results, partial(rule, stands=False), _("The result is struck.")),
+        "unrule": (results, partial(rule, stands=None), _("That ruling is taken back.")),
+        "exclude": (_people(server), partial(places.exclude, server), excluded),
+        "include": (
+            server.exclusions.all(),
+            places.lift,
+            _("They are back in, with their points."),
+        ),
     }
-    rulings = {
-        "allow": (True, _("The result stands.")),
-        "strike": (False, _("The result is struck.")),
-        "unrule": (None, _("That ruling is taken back.")),
-    }
-    if verb in on_nights:
-        action, done = on_nights[verb]
-        action(_one(_nights(server), key).id, by)
-        if verb in ("end", "finish") and _one(_nights(server), key).comes_back:
-            done = joined(
-                done,
-                _("It comes back next week. With posts on, it is announced again with its title."),
-            )
-    elif verb in rulings:
-        stands, done = rulings[verb]
-        places.rule(server, by, _one(_results(server), key), stands)
-    elif verb == "exclude":
-        places.exclude(server, by, _one(_people(server), key))
-        done = _("They are excluded from this server's nights, boards and posts.")
-    elif verb == "include":
-        places.lift(_one(server.exclusions.all(), key), by)
-        done = _("They are back in, with their points.")
-    else:
+    if verb not in orders:
         raise Refusal
+    rows, action, done = orders[verb]
+    subject = _one(rows, key)
+    action(subject.id if rows is nights else subject, by)
+    if verb in ("end", "finish") and _one(nights, key).comes_back:
+        again = _("It comes back next week. With posts on, it is announced again with its title.")
+        return joined(done, again)
     return done
 
 

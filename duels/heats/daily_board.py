@@ -1,4 +1,4 @@
-"""Reads the daily: its board, a player's streak, and what they can share."""
+"""Reads the daily: its leaderboard, a player's streak, and what they can share."""
 
 from dataclasses import dataclass
 from datetime import timedelta
@@ -10,7 +10,7 @@ from django.utils.translation import ngettext
 
 from arcade.accounts.models import Player
 from arcade.accounts.visibility import withheld
-from arcade.base.ranking import rank_among, ranked_page
+from arcade.base.ranking import Leaderboard, rank_among, ranked_page
 from arcade.discord.models import Membership
 from duels.game.rules.formats import BoardStatus
 from duels.heats.daily import number_of
@@ -31,34 +31,22 @@ class Row:
     finish: Finish
 
 
-@dataclass(frozen=True)
-class DailyBoard:
-    page: "Page[Finish]"
-    rows: list[Row]
-    own: Row | None
-    playing: list[Seat]
-
-    @property
-    def own_is_elsewhere(self) -> bool:
-        return self.own is not None and self.own not in self.rows
-
-
 def read_board(
-    heat: Heat, server_id: str | None, viewer: Player | None, page: str | None
-) -> DailyBoard:
+    heat: Heat, server_id: str | None, viewer: Player | None, number: str | None
+) -> tuple["Page[Finish]", Leaderboard[Row]]:
     finishes = heat.finishes.standing(server_id).select_related("player", "duel")
-    shown, ranked = ranked_page(finishes, page, "merit")
+    page, ranked = ranked_page(finishes, number, "merit")
     own = finishes.filter(player=viewer).first() if viewer else None
+    own_row = Row(rank_among(finishes, own, "merit"), own) if own else None
+    return page, Leaderboard([Row(*row) for row in ranked], own=own_row)
+
+
+def still_playing(heat: Heat, server_id: str | None) -> list[Seat]:
     playing = Seat.objects.filter(duel__heat=heat, attempt_day=heat.day, ending="")
     if server_id:
         playing = playing.filter(player__in=Membership.objects.players_in(server_id))
     playing = playing.exclude(withheld("player")).select_related("player", "duel")
-    return DailyBoard(
-        shown,
-        [Row(*row) for row in ranked],
-        Row(rank_among(finishes, own, "merit"), own) if own else None,
-        list(playing.order_by("-duel__played_at")[:MOST_PLAYING_SHOWN]),
-    )
+    return list(playing.order_by("-duel__played_at")[:MOST_PLAYING_SHOWN])
 
 
 def streak_of(player: Player) -> int:

@@ -128,12 +128,6 @@ def set_removed(night: Night, member: Member, removed: bool, *, by_staff: bool) 
     return removed != was_removed
 
 
-def lock_nights_of(player: Player) -> None:
-    """For whoever goes on to lock duels or players."""
-    theirs = Night.objects.filter(Q(maker=player) | Q(pk__in=player.nights.values("night")))
-    list(theirs.select_for_update(no_key=True).order_by("pk").values_list("pk"))
-
-
 def _member(night: Night, player: Player) -> Member | None:
     member = night.members.filter(player=player).first()
     if member and member.removed:

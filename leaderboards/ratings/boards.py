@@ -1,17 +1,17 @@
 """Reads a page of the ratings board. On the World's, no query grows with its players."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from math import inf
 
 from django.utils.translation import gettext as _
 
 from arcade.accounts.models import Player
-from arcade.base.ranking import PAGE_SIZE, ranks
+from arcade.base.ranking import PAGE_SIZE, Leaderboard, ranks, stretch
 from arcade.base.types import Json
 from arcade.discord.models import Membership, Server
 from duels.game.minds import engine
 from leaderboards.models import Pool, Rating
-from leaderboards.scores.reading import page_before
 
 
 @dataclass(frozen=True)
@@ -31,18 +31,12 @@ class Landmark:
 
 
 @dataclass(frozen=True)
-class Page:
-    rows: list[Row]
-    landmarks: list[Landmark]  # Those of the engine's levels that fall on this page.
-    players: int
-    own: Row | None
-    earlier: int | None
-    later: int | None
+class Page(Leaderboard[Row]):
+    landmarks: Sequence[Landmark] = ()  # Those of the engine's levels that fall on this page.
 
     @property
     def lines(self) -> list[Row | Landmark]:
-        lines: list[Row | Landmark] = [*self.rows, *self.landmarks]
-        return sorted(lines, key=lambda line: -line.points)
+        return sorted([*super().lines, *self.landmarks], key=lambda line: -line.points)
 
 
 def scopes_for(viewer: Player | None) -> dict[str, str]:
@@ -71,10 +65,8 @@ def read_page(
         tally = ratings.tally()
 
     named = ratings.select_related("player__claim")
-    shown = list((named if start is None else named.filter(place__gte=start))[: size + 1])
-    following = shown.pop() if len(shown) > size else None
+    shown, earlier, following = stretch(named, start, size)
     own = named.filter(player=viewer).first() if viewer else None
-    earlier = None if start is None else page_before(ratings, start, size)
 
     # With those shown, in case one has moved since the tally was read.
     rank_of = ranks({each.points: 0 for each in [*shown, own] if each} | tally)

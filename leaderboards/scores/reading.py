@@ -1,9 +1,8 @@
 """Reads a page of a board in a fixed number of queries, none of which grows with its players."""
 
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import date
-from typing import Any
 
 from django.conf import settings
 from django.db.models import Exists, OuterRef, Q, QuerySet, Sum
@@ -13,7 +12,7 @@ from django.utils.translation import gettext as _
 
 from arcade.accounts.models import Player
 from arcade.base.errors import NotFound
-from arcade.base.ranking import PAGE_SIZE, ranked
+from arcade.base.ranking import PAGE_SIZE, Leaderboard, ranked, stretch
 from arcade.base.types import Json
 from arcade.discord.models import Channel
 from duels.actions.starting import provider_host
@@ -32,19 +31,6 @@ class Row:
     rank: int
     player: Player
     result: Result
-
-
-@dataclass(frozen=True)
-class Page:
-    rows: list[Row] = field(default_factory=list)
-    players: int = 0
-    own: Row | None = None
-    earlier: int | None = None  # The `start` of the page before, and of the page after.
-    later: int | None = None
-
-    @property
-    def own_is_elsewhere(self) -> bool:
-        return self.own is not None and self.own not in self.rows
 
 
 def main_ladder() -> Ladder:
@@ -140,14 +126,13 @@ def read_page(
     viewer: Player | None = None,
     start: int | None = None,
     size: int = PAGE_SIZE,
-) -> Page:
+) -> Leaderboard[Row]:
     key = periods_at(timezone.now()).get(period, period.upper())
     board = partition.boards.filter(scope=scope, period=key).first() if partition else None
     if board is None:
-        return Page()
+        return Leaderboard()
     standings = board.standings.select_related("player", "result__partition").order_by("place")
-    shown = list((standings if start is None else standings.filter(place__gte=start))[: size + 1])
-    later = shown.pop().place if len(shown) > size else None
+    shown, earlier, following = stretch(standings, start, size)
     own = standings.filter(player=viewer).first() if viewer else None
 
     top_score = shown[0].score if shown else 0
@@ -159,18 +144,9 @@ def read_page(
     )
     tied = counts["at_top_score"] - sum(each.score == top_score for each in shown)
     in_order = ranked(shown, lambda each: each.score, counts["above_page"], max(tied, 0))
-    return Page(
-        rows=[Row(rank, each.player, each.result) for rank, each in in_order],
-        players=counts["everyone"],
-        own=Row(counts["above_own"] + 1, own.player, own.result) if own else None,
-        earlier=None if start is None else page_before(standings, start, size),
-        later=later,
-    )
-
-
-def page_before(standings: QuerySet[Any], start: int, size: int) -> int | None:
-    places = standings.filter(place__lt=start).reverse().values_list("place", flat=True)
-    return min(places[:size], default=None)
+    rows = [Row(rank, each.player, each.result) for rank, each in in_order]
+    own_row = Row(counts["above_own"] + 1, own.player, own.result) if own else None
+    return Leaderboard(rows, counts["everyone"], own_row, earlier, following and following.place)
 
 
 def revision() -> int:

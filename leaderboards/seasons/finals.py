@@ -10,8 +10,8 @@ from arcade.base.errors import Forbidden
 from arcade.base.ranking import ranked
 from arcade.discord.models import Server
 from duels.heats.models import Night
-from duels.models import last_day_of_month
-from leaderboards.seasons.table import champions, table
+from duels.models import last_day_of_month, today
+from leaderboards.seasons.table import final, table, with_players
 
 
 def awaited(server: Server, month: date) -> Night | None:
@@ -19,8 +19,11 @@ def awaited(server: Server, month: date) -> Night | None:
     return to_come.filter(final_of=last_day_of_month(month)).first()
 
 
-def named_champions(server: Server, month: date) -> list[Player]:
-    return [] if awaited(server, month) else champions(server, month)
+def champions(server: Server, month: date) -> list[Player]:
+    """Those who won its final or, with none to come, who lead the table once the month is over."""
+    is_over = last_day_of_month(month) < today() and not awaited(server, month)
+    lines = final(server, month) or (table(server, month) if is_over else [])
+    return [line.player for line in with_players(line for line in lines if line.rank == 1)]
 
 
 def check_is_finalist(night: Night, player: Player) -> None:

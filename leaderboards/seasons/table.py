@@ -60,12 +60,6 @@ def leaders(server: Server, month: date) -> list[int]:
     return [line.key for line in table(server, month) if line.rank == 1]
 
 
-def champions(server: Server, month: date) -> list[Player]:
-    """Those who won its final or, with none, who lead the table once the month is over."""
-    best = (line for line in final(server, month) or table(server, month) if line.rank == 1)
-    return [line.player for line in with_players(best)]
-
-
 def has_points(server: Server, month: date) -> bool:
     return _of(server, month).exists()
 

@@ -47,8 +47,6 @@ def season_page(request: HttpRequest, discord_id: str) -> HttpResponse:
     nights = nights.filter(heats__finishes__points__gt=0).annotate(
         played=Count("heats", distinct=True)
     )
-    final, had_final = finals.awaited(server, month), bool(table.final(server, month))
-    is_decided = month < this_month and not final
     context = {
         "tab": "season",
         "server": server,
@@ -56,12 +54,12 @@ def season_page(request: HttpRequest, discord_id: str) -> HttpResponse:
         "month": month,
         "is_over": month < this_month,
         "page": page,
-        "champions": table.champions(server, month) if had_final or is_decided else [],
-        "had_final": had_final,
-        "final": final,
+        "champions": finals.champions(server, month),
+        "had_final": bool(table.final(server, month)),
+        "final": finals.awaited(server, month),
         "own": next((line for line in lines if viewer and line.key == viewer.pk), None),
         "past": [
-            (each, [] if age else finals.named_champions(server, each))
+            (each, [] if age else finals.champions(server, each))
             for age, each in enumerate(_months_before(this_month, server))
         ],
         "nights": nights.select_related("maker", "channel__server").order_by("-ended_at")[

@@ -158,7 +158,7 @@ def test_an_exclusion_clears_the_channels_high_scores(discord):
             for scope in Standing.objects.values_list("board__scope", flat=True)
         }
 
-    places.exclude(Server.objects.get(), mod, ada.player)
+    places.exclude(Server.objects.get(), ada.player, mod)
     assert boards() == {"world"}
     places.lift(Exclusion.objects.get(), mod)
     assert boards() == {"world", "server", "channel"}
@@ -282,7 +282,7 @@ def test_a_moderator_cannot_take_back_a_strike_on_their_own_result(community):
     community.type("2048-mod", MOD)
     community.play_daily(community.mod)
     finish = community.mod.player.finishes.get()
-    places.rule(Server.objects.get(), community.ada.player, finish, False)
+    places.rule(Server.objects.get(), finish, community.ada.player, False)
     for verb in ("unrule", "allow"):
         assert "Ask another" in community.moderate(f"{verb} {finish.pk}")[0]
     assert names_on(community.mod, f"?server={GUILD}") == []

@@ -1,8 +1,12 @@
 from django import template
 from django.contrib.auth.models import AnonymousUser
+from django.utils.formats import date_format
+from django.utils.html import escape, format_html
+from django.utils.safestring import SafeString, mark_safe
+from django.utils.translation import gettext as _
 
 from arcade.accounts.models import Player
-from duels.heats.models import Finish, Member, Night
+from duels.heats.models import Act, Finish, Member, Night
 from duels.heats.reporting import open_to_report
 from duels.models import Duel
 
@@ -23,3 +27,18 @@ def result_to_report(user: Player | AnonymousUser, duel: Duel | str) -> Finish |
     if isinstance(user, Player) and isinstance(duel, Duel) and duel.kind.counts_on == "heat":
         return open_to_report(user).filter(duel=duel).first()
     return None
+
+
+@register.filter
+def as_sentence(act: Act) -> SafeString:
+    """A line of a server's log."""
+    night, player = escape(_("a deleted night")), escape(_("a former player"))
+    if act.night:
+        day = {"day": date_format(act.night.planned_at, _("j F"))}
+        address = act.night.get_absolute_url()
+        night = format_html('<a href="{}">{}</a>', address, _("the night of %(day)s") % day)
+    if subject := act.subject:
+        player = format_html('<a href="?player={}"><bdi>{}</bdi></a>', subject.pk, subject.name)
+    by = format_html("<bdi>{}</bdi>", act.actor.name if act.actor else _("A former player"))
+    parts = {"by": by, "night": night, "player": player}
+    return mark_safe(escape(str(act)) % parts)  # Each part is escaped.
