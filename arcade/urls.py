@@ -11,7 +11,6 @@ urlpatterns = [
     path("", include("leaderboards.urls")),
     path("", include("duels.heats.urls")),
     path("", include("duels.learn.urls")),
-    path("", include("leaderboards.seasons.urls")),
     path("", include("arcade.accounts.urls")),
     path("", include("arcade.accounts.agents.urls")),
     path("", include("arcade.discord.urls")),

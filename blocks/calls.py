@@ -11,6 +11,7 @@ from arcade.accounts.agents.fields import Stars, unquote_list
 from arcade.accounts.callers import how_to_sign_in
 from arcade.accounts.models import Player
 from arcade.base.errors import InvalidChoice, Refusal
+from arcade.base.ranking import rank_among
 from arcade.base.text import one_line
 from arcade.base.types import Json
 from blocks import actions, notices, pictures, showcase, storage
@@ -194,7 +195,7 @@ def status(agent: Player, body: StatusReport) -> Json:
 
 def _rank_of(agent: Player) -> int | None:
     own = Builder.objects.ranked().filter(player=agent).first()
-    return Builder.objects.ranked().filter(score__gt=own.score).count() + 1 if own else None
+    return rank_among(Builder.objects.ranked(), own, "score") if own else None
 
 
 def _split(sent: list[str] | str | None) -> list[str]:

@@ -8,6 +8,4 @@ class DiscordConfig(AppConfig):
     label = "communities"  # allauth has an app called "discord".
 
     def ready(self) -> None:
-        from arcade.discord import settings_command  # noqa: F401
-
-        autodiscover_modules("slash_commands")
+        autodiscover_modules("settings_command", "slash_commands", "moderating")

@@ -5,26 +5,3 @@ from duels.models.heats import Heat
 from duels.models.jev import JevPace, JevUsage
 from duels.models.journal import Event, PackedPart
 from duels.models.uptime import Uptime
-
-__all__ = [
-    "AWAITS_PACKING",
-    "VACATED",
-    "Duel",
-    "DuelKind",
-    "DuelQuerySet",
-    "Event",
-    "Freeze",
-    "Heat",
-    "JevPace",
-    "JevUsage",
-    "Ladder",
-    "PackedPart",
-    "Pause",
-    "Seat",
-    "Uptime",
-    "Visibility",
-    "end_of",
-    "has_seat",
-    "last_day_of_month",
-    "today",
-]

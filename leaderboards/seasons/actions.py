@@ -15,24 +15,25 @@ from duels.heats.models import Finish, Night
 from duels.models import Duel, Ladder, end_of, last_day_of_month, today
 from leaderboards.seasons import counting, finals, posts
 from leaderboards.seasons.models import Award, CountedDay
-from leaderboards.seasons.table import has_points, leaders
+from leaderboards.seasons.table import final, leaders
 
 WAITS_FOR_VERIFYING = timedelta(minutes=30)
 ONE_DAY = timedelta(days=1)
 
 
 def enter(finish: Finish) -> None:
-    """In each server that its player belongs to, even as one who is excluded."""
+    """In each server that its player belongs to, even as one who is excluded. Days from before
+    Summit are in no season."""
     joined = Membership.objects.recent().filter(player=finish.player)
-    servers = set(joined.values_list("channel__server", flat=True))
+    award: dict[str, object] = {"finish": finish, "kind": Award.Kind.DAILY, "day": finish.heat.day}
     if member := finish.member:
-        night, servers = member.night, servers & {member.night.server and member.night.server.id}
+        night = member.night
+        joined = joined.filter(channel__server=night.server)
         kind = Award.Kind.FINAL if night.final_of else Award.Kind.NIGHT
         award = {"member": member, "kind": kind, "day": night.starts_at.date()}
-    else:
-        award = {"finish": finish, "kind": Award.Kind.DAILY, "day": finish.heat.day}
+    servers = set(joined.values_list("channel__server", flat=True)) if finish.heat.goal else ()
     awards = (Award(server_id=key, player_id=finish.player_id, **award) for key in servers)
-    Award.objects.bulk_create(awards if finish.heat.goal else [], ignore_conflicts=True)
+    Award.objects.bulk_create(awards, ignore_conflicts=True)
 
 
 def enter_those_still_on(player: Player) -> None:
@@ -93,5 +94,6 @@ def _watching_the_lead(server: Server | None, day: date) -> Iterator[None]:
 
 
 def _name_champion(server: Server, last_day: date) -> None:
-    if has_points(server, last_day) and not finals.awaited(server, last_day):
+    was_played = leaders(server, last_day) or final(server, last_day)
+    if was_played and not finals.awaited(server, last_day):
         posting.owe(server, "champion", last_day.isoformat())

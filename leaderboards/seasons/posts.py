@@ -106,18 +106,12 @@ def night_standings(server: Server, subject: str) -> Json | None:
         )
         for rank, each in ranked(scorers, lambda member: member.points)[:ROWS]
     ]
-    name, played = title_of(night), sum(heat.is_over for heat in night.heats.all())
+    played = sum(heat.is_over for heat in night.heats.all())
+    terms = {"title": title_of(night), "number": played, "heats": night.heat_count}
     if night.ended_at:
-        return _post(
-            _("%(title)s: the podium") % {"title": name},
-            lines,
-            (_("Podium"), night.get_absolute_url()),
-        )
-    title = _("%(title)s, after heat %(number)s of %(heats)s") % {
-        "title": name,
-        "number": played,
-        "heats": night.heat_count,
-    }
+        podium = (_("Podium"), night.get_absolute_url())
+        return _post(_("%(title)s: the podium") % terms, lines, podium)
+    title = _("%(title)s, after heat %(number)s of %(heats)s") % terms
     return _post(title, lines, (_("Join at the next heat"), night.short_path))
 
 

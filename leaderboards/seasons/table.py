@@ -60,10 +60,6 @@ def leaders(server: Server, month: date) -> list[int]:
     return [line.key for line in table(server, month) if line.rank == 1]
 
 
-def has_points(server: Server, month: date) -> bool:
-    return _of(server, month).exists()
-
-
 def _of(server: Server, month: date) -> QuerySet[Award]:
     days = (month.replace(day=1), last_day_of_month(month))
     return server.awards.filter(day__range=days, points__gt=0)

@@ -72,8 +72,9 @@ MEASURES = {
     ),
     "erase": Measure(
         "Erase",
-        "Removes who they are, and what they played and wrote, for good. It is no ban: they can "
-        "come back as new, unless you hide or ban them first.",
+        "Removes who they are, and what they played and wrote, for good. Their places in dailies "
+        "and nights stay, without a name. It is no ban: they can come back as new, unless you "
+        "hide or ban them first.",
         "The account is erased",
         "accounts.delete_player",
         lambda player: not player.is_staff,

@@ -3,7 +3,6 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from arcade.accounts.models import Player
-from arcade.accounts.visibility import is_withheld
 from arcade.discord.models import Server
 from duels.heats.models.finishes import Finish
 from duels.heats.models.nights import Night
@@ -38,11 +37,3 @@ class Act(models.Model):
 
     def __str__(self) -> str:
         return str(self.Kind(self.kind).label)
-
-    @property
-    def actor(self) -> Player | None:
-        return None if self.by and is_withheld(self.by) else self.by
-
-    @property
-    def subject(self) -> Player | None:
-        return None if self.player and is_withheld(self.player) else self.player

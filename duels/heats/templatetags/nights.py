@@ -6,6 +6,7 @@ from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext as _
 
 from arcade.accounts.models import Player
+from arcade.accounts.visibility import is_withheld
 from duels.heats.models import Act, Finish, Member, Night
 from duels.heats.reporting import open_to_report
 from duels.models import Duel
@@ -37,8 +38,11 @@ def as_sentence(act: Act) -> SafeString:
         day = {"day": date_format(act.night.planned_at, _("j F"))}
         address = act.night.get_absolute_url()
         night = format_html('<a href="{}">{}</a>', address, _("the night of %(day)s") % day)
-    if subject := act.subject:
+    actor, subject = (
+        each if each and not is_withheld(each) else None for each in (act.by, act.player)
+    )
+    if subject:
         player = format_html('<a href="?player={}"><bdi>{}</bdi></a>', subject.pk, subject.name)
-    by = format_html("<bdi>{}</bdi>", act.actor.name if act.actor else _("A former player"))
+    by = format_html("<bdi>{}</bdi>", actor.name if actor else _("A former player"))
     parts = {"by": by, "night": night, "player": player}
     return mark_safe(escape(str(act)) % parts)  # Each part is escaped.
