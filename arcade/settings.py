@@ -180,6 +180,7 @@ MIDDLEWARE = [
     "arcade.base.middleware.serve_static_files",
     "arcade.base.middleware.StoreNothing",
     "arcade.base.middleware.loosen_policy_for_admin",
+    "arcade.base.middleware.KeepNewerSession",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "arcade.base.languages.ChooseLanguage",
     "django.middleware.common.CommonMiddleware",

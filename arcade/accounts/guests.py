@@ -21,8 +21,8 @@ NOTED_FOR = timedelta(hours=1)
 
 
 def note_activity(player: Player) -> None:
-    """So that retention does not take a guest for idle. It counts days, so write seldom."""
-    if player.is_guest and (now := timezone.now()) - player.last_played_at > NOTED_FOR:
+    """Retention and the admin go by it. They count days, so write seldom."""
+    if (now := timezone.now()) - player.last_played_at > NOTED_FOR:
         Player.objects.filter(pk=player.pk).update(last_played_at=now)
 
 

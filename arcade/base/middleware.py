@@ -121,6 +121,17 @@ class StoreNothing(MiddlewareMixin):
         return response
 
 
+class KeepNewerSession(MiddlewareMixin):
+    """Signing in replaces a session's key. Django would have a page's request that was already on
+    its way with the old key delete the cookie, and so sign that player out again."""
+
+    def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
+        cookie = response.cookies.get(settings.SESSION_COOKIE_NAME)
+        if request.method == "GET" and cookie and not cookie.value:
+            del response.cookies[cookie.key]
+        return response
+
+
 class RefusalPages(MiddlewareMixin):
     # Being last, this keeps the whole chain in one thread, as every view is synchronous.
     async_capable = False

@@ -14,8 +14,17 @@ from arcade.discord.forms import ChannelForm, ServerForm, is_id
 from arcade.discord.models import Channel, Post, Server
 
 
+class PlaceAdmin(ModelAdmin):
+    def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
+        return [name for name in ("id", "server") if obj and name in self.fields]
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        """Only one whose id is mistyped, as earlier releases allowed. A real one has boards."""
+        return bool(obj) and not is_id(obj.pk) and super().has_delete_permission(request, obj)
+
+
 @admin.register(Server)
-class ServerAdmin(ModelAdmin):
+class ServerAdmin(PlaceAdmin):
     form = ServerForm
     list_display = ["id", "name", "posting", "added_itself", "may_use_jev", "suspended"]
     list_editable = ["name", "may_use_jev", "suspended"]
@@ -30,17 +39,9 @@ class ServerAdmin(ModelAdmin):
             return f"Stopped. {server.posts_stopped_by}"
         return f"To {server.posts_to}" if server.posts_to else "Off"
 
-    def get_readonly_fields(self, request: HttpRequest, obj: Server | None = None) -> list[str]:
-        return ["id"] if obj else []
-
-    def has_delete_permission(self, request: HttpRequest, obj: Server | None = None) -> bool:
-        """A real server's boards would go with it."""
-        return _is_mistyped(obj) and super().has_delete_permission(request, obj)
-
 
 @admin.register(Post)
 class PostAdmin(RecordAdmin):
-    staff_may = ["delete"]
     list_display = ["made_at", "server", "kind", "subject", "state"]
     list_display_links = None
     list_select_related = ["server"]
@@ -51,7 +52,7 @@ class PostAdmin(RecordAdmin):
 
 
 @admin.register(Channel)
-class ChannelAdmin(ModelAdmin):
+class ChannelAdmin(PlaceAdmin):
     form = ChannelForm
     fields = ["id", "server", "name", "approved"]
     list_display = ["__str__", "server", "id", "approval"]
@@ -88,15 +89,3 @@ class ChannelAdmin(ModelAdmin):
         if "approved" in form.changed_data:
             obj.withdrawn = not obj.approved
         super().save_model(request, obj, form, change)
-
-    def get_readonly_fields(self, request: HttpRequest, obj: Channel | None = None) -> list[str]:
-        return ["id", "server"] if obj else []
-
-    def has_delete_permission(self, request: HttpRequest, obj: Channel | None = None) -> bool:
-        """Withdraw a real channel's approval instead, which keeps its board."""
-        return _is_mistyped(obj) and super().has_delete_permission(request, obj)
-
-
-def _is_mistyped(place: Server | Channel | None) -> bool:
-    """Earlier releases saved anything as an id."""
-    return place is not None and not is_id(place.pk)

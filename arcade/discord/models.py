@@ -10,7 +10,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from arcade.accounts.models import Player
-from arcade.base.errors import Forbidden
+from arcade.base.errors import Forbidden, NotFound
 from arcade.base.languages import nearest
 
 MEMBERSHIP_LIFETIME = timedelta(days=90)
@@ -19,6 +19,14 @@ MEMBERSHIP_LIFETIME = timedelta(days=90)
 class ServerQuerySet(models.QuerySet["Server"]):
     def of(self, player: Player) -> Self:
         return self.filter(pk__in=player.memberships.current().values("channel__server"))
+
+    def open_to(self, viewer: Player | None, discord_id: str) -> "Server":
+        """For its season and its daily. Staff see any."""
+        if viewer and discord_id.isdecimal() and (server := self.filter(pk=discord_id).first()):
+            if viewer.is_staff or self.of(viewer).contains(server):
+                return server
+            server.check_admits(viewer)
+        raise NotFound(_("Only that server's members see this. Type /2048 there, and sign in."))
 
 
 class Server(models.Model):

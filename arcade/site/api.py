@@ -1,5 +1,6 @@
 """The JSON API's root. Every error leaves as `{"error": code, "message": text}`."""
 
+from collections.abc import Callable
 from http import HTTPStatus
 from typing import Any
 
@@ -14,7 +15,7 @@ from ninja.parser import Parser
 
 from arcade.base import wording
 from arcade.base.bodies import TooLarge, Unreadable, fields_of
-from arcade.base.errors import NotFound, Refusal
+from arcade.base.errors import InvalidChoice, NotFound, Refusal
 from arcade.base.pages import as_refusal, json_refusal
 from arcade.site import openapi
 
@@ -52,17 +53,6 @@ api.add_router("/games/2048/api", "duels.solo.api.router", tags=["solo 2048"])
 api.add_router("/games/blocks-world/api", "blocks.api.router", tags=["blocks world"])
 
 
-def refuse(status: int, code: str, message: str) -> HttpResponse:
-    refusal = Refusal(message)
-    refusal.status, refusal.code = status, code
-    return json_refusal(refusal)
-
-
-@api.exception_handler(Refusal)
-def refused(request: HttpRequest, error: Refusal) -> HttpResponse:
-    return json_refusal(error)
-
-
 @api.exception_handler(OperationalError)
 def no_connection(request: HttpRequest, error: OperationalError) -> HttpResponse:
     if refusal := as_refusal(error):
@@ -70,37 +60,30 @@ def no_connection(request: HttpRequest, error: OperationalError) -> HttpResponse
     raise error
 
 
-@api.exception_handler(Http404)
-def not_found(request: HttpRequest, error: Http404) -> HttpResponse:
-    return json_refusal(NotFound())
-
-
-@api.exception_handler(HttpError)
-def http_error(request: HttpRequest, error: HttpError) -> HttpResponse:
+def _of_ninja(error: HttpError) -> Refusal:
     if isinstance(error.__cause__, Refusal):  # Ninja puts its own words round a parser's.
-        return json_refusal(error.__cause__)
-    return refuse(error.status_code, HTTPStatus(error.status_code).name.lower(), error.message)
+        return error.__cause__
+    refusal = Refusal(error.message)
+    refusal.status, refusal.code = error.status_code, HTTPStatus(error.status_code).name.lower()
+    return refusal
 
 
-@api.exception_handler(ValidationError)
-def invalid(request: HttpRequest, error: ValidationError) -> HttpResponse:
-    if any(problem["loc"][0] == "file" for problem in error.errors):
-        wanted = 'Send the file as the field "file" of a multipart form (curl -F file=@FILE).'
-        return refuse(422, "invalid_request", wanted)
-    return refuse(422, "invalid_request", wording.explain(error.errors))
+def _of_invalid(error: ValidationError) -> Refusal:
+    wanted = 'Send the file as the field "file" of a multipart form (curl -F file=@FILE).'
+    lacks_file = any(problem["loc"][0] == "file" for problem in error.errors)
+    return InvalidChoice(wanted if lacks_file else wording.explain(error.errors))
 
 
-@api.exception_handler(RequestDataTooBig)
-def too_large(request: HttpRequest, error: RequestDataTooBig) -> HttpResponse:
-    return json_refusal(TooLarge())
+def _refuse(errors: type[Exception], refusal_for: Callable[[Any], Refusal]) -> None:
+    api.add_exception_handler(errors, lambda request, error: json_refusal(refusal_for(error)))
 
 
-@api.exception_handler(RawPostDataException)
-def multipart_for_json(request: HttpRequest, error: RawPostDataException) -> HttpResponse:
-    return json_refusal(Unreadable("this address takes JSON, and not a multipart form."))
-
-
-@api.exception_handler(MultiPartParserError)
-@api.exception_handler(SuspiciousOperation)
-def unreadable(request: HttpRequest, error: Exception) -> HttpResponse:
-    return json_refusal(Unreadable(str(error)))
+ONLY_JSON = "this address takes JSON, and not a multipart form."
+_refuse(Refusal, lambda refusal: refusal)
+_refuse(HttpError, _of_ninja)
+_refuse(ValidationError, _of_invalid)
+_refuse(Http404, lambda error: NotFound())
+_refuse(RequestDataTooBig, lambda error: TooLarge())
+_refuse(RawPostDataException, lambda error: Unreadable(ONLY_JSON))
+_refuse(MultiPartParserError, lambda error: Unreadable(str(error)))
+_refuse(SuspiciousOperation, lambda error: Unreadable(str(error)))

@@ -9,10 +9,10 @@ from pydantic import BaseModel, Field
 
 from arcade.accounts.callers import caller_of
 from arcade.base.ranking import PAGE_SIZE, ranked_page
+from arcade.discord.models import Server
 from duels.heats.models import Finish
 from duels.models import today
 from leaderboards.seasons import table
-from leaderboards.seasons.views import server_open_to
 
 router = Router()
 
@@ -60,7 +60,7 @@ def read_season(
     request: HttpRequest, server: str, day: date | None = None, page: int = Query(1, ge=1)
 ) -> SeasonPage:
     """Of the month that has that day, or else this one. For the server's members."""
-    lines = table.table(server_open_to(caller_of(request), server), day or today())
+    lines = table.table(Server.objects.open_to(caller_of(request), server), day or today())
     shown = Paginator(lines, PAGE_SIZE).get_page(page)
     rows = [
         SeasonRow(rank=line.rank, name=line.player.name, points=line.points)

@@ -3,11 +3,9 @@ from datetime import date, timedelta
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils import timezone
-from django.utils.translation import gettext as _
 from django.views.decorators.csrf import ensure_csrf_cookie
 
 from arcade.accounts.callers import caller_of
-from arcade.base.errors import NotFound
 from arcade.discord.models import Server
 from duels import seeds
 from duels.heats import daily_board
@@ -31,9 +29,8 @@ class DayConverter:
 def daily_page(request: HttpRequest, day: date | None = None) -> HttpResponse:
     viewer, day = caller_of(request), day or today()
     heat, is_today = for_day(day), day == today()
-    servers = Server.objects.of(viewer).in_bulk() if viewer and heat.goal else {}
-    if (server_id := request.GET.get("server") or None) and server_id not in servers:
-        raise NotFound(_("That board is shown to the server's members."))
+    asked = request.GET.get("server")
+    server_id = Server.objects.open_to(viewer, asked).id if asked else None
     attempt = viewer and Duel.objects.attempt_at(day, viewer)
     finish = viewer and heat.finishes.filter(player=viewer).first()
     page, board = daily_board.read_board(heat, server_id, viewer, request.GET.get("page"))
@@ -51,7 +48,8 @@ def daily_page(request: HttpRequest, day: date | None = None) -> HttpResponse:
         "streak": daily_board.streak_of(viewer) if viewer else 0,
         "past_days": [today() - timedelta(days=back + 1) for back in range(PAST_DAYS_LISTED)],
         "number": heat.goal and number_of(day),
-        "servers": servers.values(),
+        "servers": Server.objects.of(viewer) if viewer and heat.goal else [],
+        "joined_late": finish and server_id and not finish.awards.filter(server=server_id).exists(),
         "struck_in": finish and [each.server for each in finish.rulings.filter(stands=False)],
         "share_text": finish and daily_board.share_text(finish),
         "page": page,

@@ -58,16 +58,12 @@ class NightAdmin(MadeByPlay):
 
 @admin.register(Member)
 class MemberAdmin(MadeByPlay):
-    list_display = fields = readonly_fields = ["name", "account", "night", "points", "is_in"]
+    list_display = fields = readonly_fields = ["name", "account", "night", "points", "removed"]
     list_display_links = None
     list_filter = ["removed"]
     list_select_related = ["player", "night"]
     search_fields = ["guest_name", "player__name", "=player__discord_id"]
     actions = ["take_off", "put_back"]
-
-    @admin.display(description="Still in", boolean=True)
-    def is_in(self, member: Member) -> bool:
-        return not member.removed
 
     @admin.action(description="Take the selected players off their nights", permissions=["change"])
     def take_off(self, request: HttpRequest, chosen: QuerySet[Member]) -> None:

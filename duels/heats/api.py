@@ -64,7 +64,7 @@ def _you(viewer: Player | None, night: Night) -> Json:
     member = night.members.filter(player=viewer).first() if viewer else None
     server, runs = night.server, night.is_run_by(viewer)
     is_out = bool((member and member.removed) or (server and viewer and server.excludes(viewer)))
-    removed = night.members.filter(removed=True).exclude(withheld("player"))
+    removed = night.members.filter(removed=True, removed_by_staff=False).exclude(withheld("player"))
     removed = removed.select_related("player").order_by("-pk")[: nights.MOST_PLAYERS]
     return {
         "id": member.pk if member and not (is_out or member.left) else None,

@@ -24,12 +24,12 @@ def invitation(night: Night, last: str = "") -> Json:
     terms = {"title": f"**{title_of(night)}**", "time": moment(at), "wait": moment(at, "R")}
     if night.ended_at:
         how = _("%(title)s of %(time)s was not played.")
-        if night.was_played:
+        if night.heats.exists():
             how = _("%(title)s of %(time)s was played.")
         return public(how % terms, (_("Open"), night.get_absolute_url()))
     # Translators: Discord writes %(wait)s as "in 2 hours", and %(time)s as a date and a time.
     when = _("%(title)s %(wait)s, on %(time)s.")
-    if night.weekly_at is not None:
+    if night.repeats:
         when = _("%(title)s %(wait)s, on %(time)s, and every week.")
     lines = [
         when % terms,

@@ -9,6 +9,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from arcade.accounts.guests import note_activity
 from arcade.accounts.models import Player
 from arcade.base.errors import Forbidden, InvalidChoice
 from arcade.base.text import look_alike, one_line
@@ -107,6 +108,7 @@ def play(night_id: UUID, player: Player | None) -> Duel:
         if heat.number == night.heat_count:
             raise MissedHeat(_("This heat began without you. It is the last, but you can watch."))
         raise MissedHeat(_("This heat began without you. You are in the next."))
+    note_activity(player)
     starts_at = max(heat.starts_at, timezone.now())
     return drawing.enter_heat(
         player, heat, Ladder.NIGHT, alias=member.guest_name, started_at=starts_at

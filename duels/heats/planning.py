@@ -136,9 +136,10 @@ def check_is_human(player: Player) -> None:
 
 def set_weekly(night: Night, is_weekly: bool) -> None:
     """The caller holds the night's lock."""
-    pending = Night.objects.filter(code=night.code, ended_at=None)
-    if is_weekly and (night.final_of or not night.channel or list(pending) != [night]):
+    if is_weekly and (night.final_of or night.ended_at or not night.channel):
         raise Conflict(_("Only a server's next night can repeat, and no final can."))
+    if is_weekly and Night.objects.filter(code=night.code, weekly_at__isnull=False).exists():
+        raise Conflict(_("Another week of this night is weekly already."))
     night.time_zone = night.time_zone or (night.server and night.server.time_zone) or "UTC"
     local = night.planned_at.astimezone(ZoneInfo(night.time_zone))
     night.weekly_at = (night.weekly_at or local.time()) if is_weekly else None
@@ -165,7 +166,9 @@ def plan_next(ended: Night) -> Night | None:
         time_zone=ended.time_zone,
         weeks_unplayed=unplayed,
     )
-    return _schedule(night, next(at for at in weeks if at > timezone.now()))
+    reopened = Night.objects.filter(code=ended.code, ended_at=None)
+    free = (at for at in weeks if at > timezone.now() and not reopened.filter(planned_at=at))
+    return _schedule(night, next(free))
 
 
 def _schedule(night: Night, starts_at: datetime) -> Night:

@@ -131,6 +131,8 @@ def may_reopen(night: Night) -> bool:
     """One that was ended with heats still to play."""
     if not night.ended_at:
         return night.heat_count < night.planned_heats
+    if Night.objects.filter(code=night.code, planned_at=night.planned_at, ended_at=None).exists():
+        return False  # Its week has been planned again.
     heat = night.latest_heat()
     until = (night.ended_at if heat else night.planned_at) + REOPENS_WITHIN
     return timezone.now() < until and (not heat or heat.number < night.planned_heats)

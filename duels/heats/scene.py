@@ -96,7 +96,7 @@ def _scene(night: Night) -> Scene:
         "lead_ms": heat.lead // timedelta(milliseconds=1) if heat else 0,
         "doors_open": bool(heat and heat.doors_close_at),
         "takes_guests": night.takes_guests,
-        "weekly": night.weekly_at is not None,
+        "weekly": night.repeats,
         "finalists": night.finalists,
         "player_count": len(rows),
         "playing_count": sum(row["playing"] for row in rows),

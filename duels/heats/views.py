@@ -63,6 +63,7 @@ def night_page(request: HttpRequest, night_id: UUID, is_screen: bool = False) ->
     link = settings.ARCADE_ORIGIN + night.get_absolute_url()
     context = {
         "scene": seen_by(caller_of(request), night_id, is_fresh=False),
+        "why_inactive": night.server and not night.ended_at and night.server.why_inactive,
         "link": link,
         "host": origin.netloc,
         "short_path": night.short_path,

@@ -30,9 +30,9 @@ class DuelKind(StrEnum):
 
     seats: int
     counts_on: CountsOn
-    turn_time: timedelta | None  # With None, no board expires.
+    turn_time: timedelta
 
-    def __new__(cls, name: str, seats: int, counts_on: CountsOn, turn: timedelta | None) -> Self:
+    def __new__(cls, name: str, seats: int, counts_on: CountsOn, turn: timedelta) -> Self:
         kind = str.__new__(cls, name)
         kind._value_, kind.seats, kind.counts_on, kind.turn_time = name, seats, counts_on, turn
         return kind

@@ -10,7 +10,8 @@ from arcade.base.errors import Forbidden
 from arcade.base.ranking import ranked
 from arcade.discord.models import Server
 from duels.heats.models import Night
-from duels.models import last_day_of_month, today
+from duels.models import last_day_of_month
+from leaderboards.seasons.models import CountedDay
 from leaderboards.seasons.table import final, table, with_players
 
 
@@ -21,7 +22,8 @@ def awaited(server: Server, month: date) -> Night | None:
 
 def champions(server: Server, month: date) -> list[Player]:
     """Those who won its final or, with none to come, who lead the table once the month is over."""
-    is_over = last_day_of_month(month) < today() and not awaited(server, month)
+    is_counted = CountedDay.objects.filter(day__gte=last_day_of_month(month)).exists()
+    is_over = is_counted and not awaited(server, month)
     lines = final(server, month) or (table(server, month) if is_over else [])
     return [line.player for line in with_players(line for line in lines if line.rank == 1)]
 

@@ -2,13 +2,12 @@ from collections.abc import Iterator
 from datetime import MAXYEAR, MINYEAR, date, timedelta
 
 from django.core.paginator import Paginator
-from django.db.models import Count
+from django.db.models import Count, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.translation import gettext as _
 
 from arcade.accounts.callers import caller_of
-from arcade.accounts.models import Player
 from arcade.base.errors import NotFound
 from arcade.base.ranking import PAGE_SIZE
 from arcade.discord.models import Server
@@ -19,19 +18,9 @@ from leaderboards.seasons import counting, finals, table
 NIGHTS_LISTED = 31
 
 
-def server_open_to(viewer: Player | None, discord_id: str) -> Server:
-    own = Server.objects.of(viewer) if viewer else Server.objects.none()
-    open_to_viewer = Server.objects.all() if viewer and viewer.is_staff else own
-    if not (discord_id.isdecimal() and (server := open_to_viewer.filter(pk=discord_id).first())):
-        raise NotFound(
-            _("A season is shown to its server's members. Type /2048 there, and sign in.")
-        )
-    return server
-
-
 def season_page(request: HttpRequest, discord_id: str) -> HttpResponse:
     viewer = caller_of(request)
-    server = server_open_to(viewer, discord_id)
+    server = Server.objects.open_to(viewer, discord_id)
     this_month = today().replace(day=1)
     try:
         month = date.fromisoformat(f"{request.GET.get('month') or f'{this_month:%Y-%m}'}-01")
@@ -43,10 +32,9 @@ def season_page(request: HttpRequest, discord_id: str) -> HttpResponse:
     page = Paginator(lines, PAGE_SIZE).get_page(request.GET.get("page"))
     page.object_list = table.with_players(page.object_list)
     first, after = end_of(month - timedelta(days=1)), end_of(last_day_of_month(month))
-    nights = Night.objects.filter(channel__server=server, ended_at__gte=first, ended_at__lt=after)
-    nights = nights.filter(heats__finishes__points__gt=0).annotate(
-        played=Count("heats", distinct=True)
-    )
+    of_month = Q(ended_at__gte=first, ended_at__lt=after) | Q(final_of=last_day_of_month(month))
+    nights = Night.objects.filter(of_month, channel__server=server, heats__finishes__points__gt=0)
+    nights = nights.annotate(played=Count("heats", distinct=True)).order_by("-ended_at")
     context = {
         "tab": "season",
         "server": server,
@@ -62,9 +50,7 @@ def season_page(request: HttpRequest, discord_id: str) -> HttpResponse:
             (each, [] if age else finals.champions(server, each))
             for age, each in enumerate(_months_before(this_month, server))
         ],
-        "nights": nights.select_related("maker", "channel__server").order_by("-ended_at")[
-            :NIGHTS_LISTED
-        ],
+        "nights": nights.select_related("maker", "channel__server")[:NIGHTS_LISTED],
         "points_by_place": counting.POINTS_BY_PLACE,
         "results_that_count": table.RESULTS_THAT_COUNT,
     }

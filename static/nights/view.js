@@ -180,6 +180,7 @@ export class NightView {
     reveal({
       podium: steps.length > 0,
       "night-rules": !isOver && Boolean(goal) && !you?.points && !you?.playing,
+      "next-heat": night.phase === "heat",
       watching: night.boards.length > 0,
       "night-invite":
         !isOver && (night.phase === "lobby" || !this.openDuel || !night.boards.length),

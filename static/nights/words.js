@@ -62,6 +62,9 @@ export const named = (player) => `\u2068${player.name}\u2069`;
 export const isTooLate = (night) => night.phase === "heat" && night.heat === night.heats;
 
 /** @param {Scene} night */
+const isWalkover = (night) => night.finalists > 0 && !night.players[1]?.points;
+
+/** @param {Scene} night */
 export function stage(night) {
   const isOn = night.phase === "countdown" || night.phase === "heat";
   const title = `\u2068${night.title}\u2069`;
@@ -84,9 +87,10 @@ export function headline(night, seconds) {
         "%(count)s players share the night",
         night.winner_count,
       );
-    if (!night.winner_count) return gettext("This night was not played");
+    if (!night.heat) return gettext("This night was not played");
+    if (!night.winner_count) return gettext("No result of this night stands");
     const name = named(night.players[0]);
-    return night.finalists
+    return night.finalists && !isWalkover(night)
       ? gettext("%(name)s wins the final", { name })
       : gettext("%(name)s wins the night", { name });
   }
@@ -104,8 +108,11 @@ export function headline(night, seconds) {
 
 /** @type {(night: Scene, you: Player | undefined, isPlayersPage: boolean) => string} */
 export function detail(night, you, isPlayersPage) {
-  if (night.phase === "over") return localTime(night.starts_at);
   if (isPlayersPage && night.you.removed) return gettext("You have been removed from this night.");
+  if (night.phase === "over")
+    return isWalkover(night)
+      ? gettext("Fewer than two scored, so the season's table decides the champion.")
+      : localTime(night.starts_at);
   if (night.phase !== "heat") {
     if (you)
       return gettext(

@@ -135,7 +135,7 @@ def play_in_a_second_server(site, discord, new_page):
         expect(page.locator("#moves-left")).to_have_text(re.compile("^[1-3] of 256 moves"))
         give_up(page)
     pages[0].locator("#result-night").click()
-    expect(pages[0].locator("#podium li")).to_have_count(2)
+    expect(pages[0].locator("#podium bdi")).to_have_count(2)
     pages[0].goto(f"{site.url}/servers/55")
     expect(pages[0].locator("#board tbody tr")).to_have_count(2)
 

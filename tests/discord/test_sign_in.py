@@ -1,5 +1,6 @@
 import pytest
 from allauth.socialaccount.models import SocialAccount, SocialToken
+from django.test import Client
 
 from arcade.accounts.models import Player
 from duels.models import Duel
@@ -54,6 +55,14 @@ def test_a_guest_keeps_their_duels_and_none_is_ranked(discord, jev):
     assert Duel.objects.get().player_in(0).name == "Ada"
     duel = browser.finish()
     assert (duel["verified"], duel["ranked"], duel["published"]) == (True, False, False)
+
+
+def test_a_request_that_was_on_its_way_does_not_undo_a_sign_in(discord):
+    guest, late = Browser(), Client()
+    guest.start()
+    late.cookies["sessionid"] = guest.client.cookies["sessionid"].value
+    sign_in(guest.client)
+    assert "sessionid" not in late.get("/").cookies
 
 
 def test_a_guest_with_a_rating_is_warned_before_signing_in(discord):

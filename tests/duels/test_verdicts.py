@@ -130,7 +130,7 @@ class Table:
     def is_struck(self):
         self.climbs()
         self.ada.finish()
-        places.strike(Finish.objects.get(player=self.ada.player), "A test")
+        places.judge(Finish.objects.get(player=self.ada.player), struck_because="A test")
 
     def is_hidden(self):
         self.climbs()

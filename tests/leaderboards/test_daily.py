@@ -60,16 +60,16 @@ def test_the_board_is_in_the_formats_order_and_equals_share_a_rank(ada):
     ada.post("resign")
     ada.finish()
 
-    def board():
-        return Client().get("/daily").context["board"]
+    def board(part="board"):
+        return Client().get("/daily").context[part]
 
     assert [(row.rank, row.finish.player.name) for row in board().rows] == [
         *[(1, "Di"), (2, "Cy"), (2, "Ada"), (4, "Bo")]
     ]
-    assert [seat.player.name for seat in board().playing] == ["Eve"]
+    assert [seat.player.name for seat in board("playing")] == ["Eve"]
     for hidden in (board().rows[0].finish.player, playing.player):
         HiddenPlayer.objects.create(player=hidden, reason="A test")
-    assert ([row.rank for row in board().rows], board().playing) == ([1, 1, 3], [])
+    assert ([row.rank for row in board().rows], board("playing")) == ([1, 1, 3], [])
 
 
 def test_a_servers_board_has_its_members_and_is_theirs_to_see(discord):

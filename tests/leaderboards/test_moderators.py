@@ -7,11 +7,12 @@ import zipfile
 import pytest
 from django.core.management import call_command
 from django.test import Client
+from django.urls import reverse
 from django.utils import timezone
 
 from arcade.accounts import sanctions
 from arcade.accounts.models import Block
-from arcade.discord.models import Channel, Exclusion, Server
+from arcade.discord.models import Channel, Exclusion, Post, Server
 from arcade.flows import places
 from arcade.operations import erasure, retention
 from arcade.operations.models import RetentionRun
@@ -139,6 +140,8 @@ def test_points_podiums_and_posts_follow_an_exclusion_and_its_undoing(played):
     for refused in (played.press(invitation, CY), played.type("2048", CY, open=True)):
         assert "excluded you" in said(refused)
     assert played.attend(run_by=played.ada).post(cy, "join").status_code == 403
+    for page in (f"/servers/{GUILD}", f"/daily?server={GUILD}"):
+        assert "excluded you" in cy.client.get(page).text
 
     played.moderate(f"include {Exclusion.objects.get().pk}")
     assert (played.points(), played.posts()) == before
@@ -318,3 +321,18 @@ def test_stored_points_can_be_rebuilt(played):
         model.objects.update(points=1)
     call_command("rebuild_points")
     assert played.points() == before
+
+
+def test_a_late_joiner_is_told_why_a_servers_daily_lacks_them(community):
+    community.type("2048-top", ADA)
+    community.play_daily(community.bo, community.ada)
+    community.next_day()
+    community.type("2048-top", BO)
+    page, why = f"/daily/2027-01-20?server={GUILD}", "not a member that day"
+    assert why in community.bo.client.get(page).text
+    assert why not in community.ada.client.get(page).text
+
+
+def test_staff_cannot_delete_the_record_by_which_a_post_loses_a_name(played, admin_client):
+    page = reverse("admin:communities_post_delete", args=[Post.objects.first().pk])
+    assert admin_client.post(page, {"post": "yes"}).status_code == 403

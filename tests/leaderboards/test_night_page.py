@@ -169,6 +169,13 @@ def test_guests_hold_a_night_with_no_discord_and_the_daily_is_shared_from_its_re
     )
     button(page, "Copy your result").click()
     expect(button(page, "Copied")).to_be_visible()
+    expect(page.locator("#result")).to_contain_text("1st of 1 so far")
+    later = signed_in(new_page, site, person("Bo"))
+    later.goto(f"{site.url}/daily")
+    button(later, "Play today's daily").click()
+    climb(later, 1)
+    give_up(later)
+    expect(page.locator("#result")).to_contain_text(re.compile(r"of 2 so far.*#\d\s*of 2", re.S))
     page.get_by_role("link", name="See today's board").click()
     expect(page.locator("#you")).to_contain_text("Ada")
 

@@ -199,7 +199,7 @@ def test_pages_share_ranks_and_show_each_engine_level_once():
     assert (pages[0].own.rank, pages[2].earlier) == (7, pages[0].later)
     levels = [mark.level for page in pages for mark in page.landmarks]
     assert levels == list(engine.LADDERS[SUMMIT])[::-1]
-    points = [line.points for page in pages for line in page.lines]
+    points = [line.points for page in pages for line in page.lines if line != page.own]
     assert points == sorted(points, reverse=True)
 
 

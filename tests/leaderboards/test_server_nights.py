@@ -10,6 +10,7 @@ from arcade.accounts import sanctions
 from arcade.discord.models import Server
 from duels.heats.models import Night
 from duels.heats.tasks import advance_nights, end_abandoned_nights
+from leaderboards.seasons.actions import count_ended_days
 from leaderboards.seasons.posts import remind_of_nights
 from tests.discord.flows import sign_in
 from tests.duels.players import Browser, person
@@ -180,6 +181,8 @@ def test_a_final_is_for_the_top_few_and_its_winner_is_the_champion(community):
     assert community.posts()[-1].startswith("**🏆 The champion of January 2027**\n🥇 bo: 2 points")
     assert community.points() == [("Ada", 10), ("bo", 8), ("Cy", 6)]
     assert community.points(date(2027, 2, 1)) == []
+    january = ada.client.get(f"/servers/{GUILD}?month=2027-01").context
+    assert [night.name for night in january["nights"]] == ["January's final"]
     Night.objects.all().delete()  # As retention would.
     assert ada.client.get(f"/servers/{GUILD}").context["past"] == [(date(2027, 1, 1), [bo.player])]
 
@@ -192,6 +195,17 @@ def test_a_final_that_is_not_played_leaves_it_to_the_table(community):
         community.next_day()
     end_abandoned_nights()
     assert "January 2027**\n🥇 Cy: 10 points" in community.posts()[-1]
+
+
+def test_no_champion_is_named_until_the_last_day_is_counted(community):
+    community.enlist()
+    community.play_daily(community.cy)
+    community.next_day()
+    community.pass_days(11)
+    page = f"/servers/{GUILD}?month=2027-01"
+    assert community.cy.client.get(page).context["champions"] == []
+    count_ended_days()
+    assert community.cy.client.get(page).context["champions"] == [community.cy.player]
 
 
 def test_posts_turned_on_in_a_forums_post_arrive_there(community, discord):

@@ -7,8 +7,9 @@ from django.test import Client
 from django.utils import timezone
 from playwright.sync_api import expect
 
+from arcade.discord.models import Server
 from arcade.flows import organising
-from duels.heats import nights, planning
+from duels.heats import invitations, nights, planning
 from duels.heats.models import Night
 from tests.conftest import accessibility_problems
 from tests.discord.test_activity import sign_in
@@ -102,6 +103,68 @@ def test_one_press_ends_a_weekly_night_for_good_and_can_be_undone(community):
     assert [each.weekly_at for each in to_come()] == [hour]
 
 
+def test_reopened_weeks_leave_one_weekly_night_and_no_week_twice(community):
+    def weeks():
+        return [
+            ((each.planned_at - first.planned_at).days // 7, each.repeats) for each in to_come()
+        ]
+
+    community.night(when="2h", weekly=True)
+    [first] = to_come()
+    for verb in ("end", "reopen"):
+        community.moderate(f"{verb} {first.id}")
+    second = to_come()[1]
+    assert "weekly already" in community.moderate(f"repeat {first.id}")[0]
+    community.moderate(f"stop {second.id}")
+    assert community.moderate(f"repeat {second.id}") == ["It is now weekly."]
+
+    for order in (f"stop {second.id}", f"repeat {first.id}", f"end {first.id}"):
+        community.moderate(order)
+    assert weeks() == [(1, False), (2, True)]
+
+    third = to_come()[1]
+    for order in (f"finish {third.id}", f"repeat {second.id}", f"end {second.id}"):
+        community.moderate(order)
+    community.moderate(f"reopen {third.id}")
+    assert weeks() == [(2, True)]
+
+
+def test_nothing_says_that_an_excluded_makers_night_comes_back(community):
+    night = community.night(when="2h", weekly=True)
+    community.moderate(f"exclude {community.ada.player.pk}")
+    assert AGAIN not in community.mod.client.get(PAGE).text
+    assert not community.mod.client.get(night.path).json()["weekly"]
+    assert (community.moderate(f"end {night.id}"), to_come()) == (["The night is ended."], [])
+
+
+def test_a_night_says_that_its_server_is_suspended(community):
+    page = f"/nights/{community.night().id}"
+    assert "suspended" not in community.bo.client.get(page).text
+    Server.objects.update(suspended=True)
+    assert "host has suspended this server" in community.bo.client.get(page).text
+
+
+def test_a_night_whose_results_are_out_was_still_played(site, new_page):
+    night = planning.make(maker := person())
+    for player in (ada := person("Al"), bo := person("Bo")):
+        organising.join(night.id, player)
+    organising.start(night.id, maker)
+    night.heats.update(starts_at=timezone.now(), doors_close_at=None)
+    Night.objects.update(ended_at=timezone.now(), finalists=2)
+    night.members.filter(player=ada).update(removed=True)
+    night.members.filter(player=bo).update(points=1)
+    pages = [signed_in(new_page, site, player) for player in (ada, bo)]
+    for page, detail in zip(pages, ("You have been removed", "table decides"), strict=True):
+        page.goto(site.url + night.get_absolute_url())
+        expect(page.locator("h1")).to_contain_text("wins the night")
+        expect(page.locator("#night-detail")).to_contain_text(detail)
+
+    night.members.update(points=0)
+    page.reload()
+    expect(page.locator("h1")).to_have_text("No result of this night stands")
+    assert "was played" in said(invitations.invitation(Night.objects.get()))
+
+
 def test_no_public_answer_mentions_someone_who_opted_out(community, discord):
     assert f"<@{ADA['id']}> made this night" in said(community.type("2048-night"))
     community.type("2048-settings", name_me=False)
@@ -143,10 +206,11 @@ def test_a_weekly_night_is_skipped_and_then_ended_for_good_on_its_page(
 
 def test_the_podium_has_all_who_tie_and_its_maker_lets_someone_back_in(site, new_page):
     night = planning.make(maker := person())
+    organising.end(night.id, maker)
     for name, points in {"Al": 5, "Bo": 4, "Cy": 2, "Di": 2, "Ed": 1}.items():
         night.members.create(player=person(name), points=points)
     night.members.create(player=person("Flo"), removed=True)
-    organising.end(night.id, maker)
+    night.members.create(player=person("Gus"), removed=True, removed_by_staff=True)
     page, screen = signed_in(new_page, site, maker), new_page()
     for each, path in ((page, ""), (screen, "/screen")):
         each.goto(site.url + night.get_absolute_url() + path)

@@ -127,6 +127,8 @@ def test_friends_replay_verify_export_and_share(new_page, site):
     bundle = page.request.get(f"{site.url}/api/v1/duels/{duel['id']}/bundle").body()
     open_file(page, site, gzip.compress(bundle))
     expect_cells(board, seen[30]["cells"])
+    page.get_by_role("button", name="Link", exact=True).click()
+    expect(page.locator("#link")).to_have_value(re.compile(f"^{site.url}/replays/."))
 
 
 def test_the_coach_hides_the_better_move_until_it_is_tried(new_page, site):

@@ -112,8 +112,12 @@ class Night(models.Model):
         return later.order_by("planned_at").first()
 
     @property
+    def repeats(self) -> bool:
+        return self.weekly_at is not None and not self.is_maker_out
+
+    @property
     def comes_back(self) -> bool:
-        return self.weekly_at is not None or self.next_week() is not None
+        return self.repeats or self.next_week() is not None
 
     @property
     def server(self) -> Server | None:

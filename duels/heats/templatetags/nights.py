@@ -33,7 +33,7 @@ def result_to_report(user: Player | AnonymousUser, duel: Duel | str) -> Finish |
 @register.filter
 def as_sentence(act: Act) -> SafeString:
     """A line of a server's log."""
-    night, player = escape(_("a deleted night")), escape(_("a former player"))
+    night, player = escape(_("a deleted night")), escape(_("a hidden or deleted player"))
     if act.night:
         day = {"day": date_format(act.night.planned_at, _("j F"))}
         address = act.night.get_absolute_url()
@@ -43,6 +43,6 @@ def as_sentence(act: Act) -> SafeString:
     )
     if subject:
         player = format_html('<a href="?player={}"><bdi>{}</bdi></a>', subject.pk, subject.name)
-    by = format_html("<bdi>{}</bdi>", actor.name if actor else _("A former player"))
+    by = format_html("<bdi>{}</bdi>", actor.name if actor else _("A hidden or deleted player"))
     parts = {"by": by, "night": night, "player": player}
     return mark_safe(escape(str(act)) % parts)  # Each part is escaped.

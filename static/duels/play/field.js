@@ -19,6 +19,7 @@ import { host, repeat } from "../../arcade/visit.js";
  *
  * @typedef {object} Duel
  * @property {string | null} counts_on
+ * @property {boolean | null} verified
  * @property {{round: number, status: string, left: string | null}} you
  */
 
@@ -26,6 +27,7 @@ const POLL_MS = 3000; // Only while the socket is down.
 const TICK_MS = 100;
 const LEAVE_EARLY_MS = 5000; // So that the standings are seen before the next boards are given out.
 const CALM_MS = 3000; // After a crowd's places are in, and again as the spread of its pages' requests.
+const SMALL_FIELD = 24; // Up to this, whoever is done reads their place again as others finish.
 const USUAL_MOVES = 140;
 const ROWS = 5;
 
@@ -98,6 +100,8 @@ export class Field {
   hear(others) {
     if (others.is_busy || this.#others.is_busy)
       this.#calmAt = Date.now() + CALM_MS * (1 + Math.random());
+    const hasMoved = this.#duel.verified && others.finished !== this.#others.finished;
+    if (hasMoved && others.finished <= SMALL_FIELD) this.connection().refresh();
     this.#others = others;
     this.#drawOthers();
     this.show(this.#duel);

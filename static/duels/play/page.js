@@ -156,7 +156,7 @@ function render() {
     showLesson(duel, () => !field?.isBusy && (snapshot.verified !== null || !snapshot.head));
   }
   if (isPlayer && resultShown && duel.verified && !field?.isBusy && !words.wasNeverPlayed(duel) && connectionState !== "gone") {
-    const standing = `${duel.on_board} ${snapshot.verdict.kind}`; // A result can leave its board, and come back.
+    const standing = `${duel.on_board} ${snapshot.verdict.text}`; // A result can move, leave its board, and come back.
     if (achievements !== standing) showAchievements(duel.id, celebratesUntil && !achievements ? resultShown : null).catch(() => (achievements = null)); // Or again at the next tick.
     achievements = standing;
   }
