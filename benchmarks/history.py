@@ -14,6 +14,7 @@ from datetime import timedelta
 from functools import partial
 from math import inf
 from statistics import median
+from timeit import timeit
 from unittest import mock
 from uuid import UUID
 
@@ -226,9 +227,12 @@ def main() -> None:
             targets.check(f"{line}: {name}", holds)
         sweeps = {name: works[name] for name in SCHEDULE if name in works}
         past.night(timezone.now(), players=MOST_PLAYERS, heats=MOST_HEATS)
+        recounts = partial(ban_and_lift, club.mod.player)
+        seconds = median(timeit(recounts, number=1) for _ in range(RUNS)) / 2
+        targets.most("Recounting a year of one player's contests, in seconds", seconds, 30)
         sweeps |= {
             "counting a day": count_yesterday,
-            "recounting all of the busiest's contests": partial(ban_and_lift, club.mod.player),
+            "recounting all of the busiest's contests": recounts,
             "retention": apply_retention,
         }
         for name, work in sweeps.items():

@@ -7,8 +7,7 @@ from datetime import date
 from functools import cached_property
 from itertools import chain
 
-from django.db.models import BigIntegerField, Max, QuerySet
-from django.db.models.functions import Coalesce
+from django.db.models import Max
 
 from arcade.accounts.models import Player
 from arcade.accounts.visibility import nameless, withheld_ids
@@ -18,7 +17,7 @@ from duels.models import last_day_of_month
 from leaderboards.seasons.models import Award
 
 RESULTS_THAT_COUNT = 12
-KEY = Coalesce("player", "former", output_field=BigIntegerField())
+KEYS = ("player", "former")  # An award has one of the two.
 
 
 @dataclass
@@ -44,31 +43,27 @@ def with_players(lines: Iterable[Line]) -> list[Line]:
 
 def table(server: Server, month: date, as_of: date = date.max) -> list[Line]:
     """Only a day's best night counts, or two friends could hold a dozen."""
-    awards = _of(server, month)
-    dailies = awards.filter(kind=Award.Kind.DAILY, day__lt=as_of).values_list(KEY, "points")
-    nights = awards.filter(kind=Award.Kind.NIGHT, day__lte=as_of).values("day", key=KEY)
-    best_nights = nights.annotate(best=Max("points")).values_list("key", "best")
+    days = (month.replace(day=1), last_day_of_month(month))
+    awards = server.awards.filter(day__range=days, points__gt=0)
+    dailies = awards.filter(kind=Award.Kind.DAILY, day__lt=as_of).values_list(*KEYS, "points")
+    nights = awards.filter(kind=Award.Kind.NIGHT, day__lte=as_of).values("day", *KEYS)
+    best_nights = nights.annotate(best=Max("points")).values_list(*KEYS, "best")
     return _lines(server, chain(dailies, best_nights))
 
 
 def final(server: Server, month: date) -> list[Line]:
-    awards = _of(server, month).filter(day=last_day_of_month(month), kind=Award.Kind.FINAL)
-    return _lines(server, awards.values_list(KEY, "points"))
+    awards = server.awards.filter(day=last_day_of_month(month), kind=Award.Kind.FINAL, points__gt=0)
+    return _lines(server, awards.values_list(*KEYS, "points"))
 
 
 def leaders(server: Server, month: date) -> list[int]:
     return [line.key for line in table(server, month) if line.rank == 1]
 
 
-def _of(server: Server, month: date) -> QuerySet[Award]:
-    days = (month.replace(day=1), last_day_of_month(month))
-    return server.awards.filter(day__range=days, points__gt=0)
-
-
-def _lines(server: Server, awards: Iterable[tuple[int, int]]) -> list[Line]:
+def _lines(server: Server, awards: Iterable[tuple[int, int, int]]) -> list[Line]:
     earned = defaultdict(list)
-    for key, points in awards:
-        earned[key].append(points)
+    for player, former, points in awards:
+        earned[player or former].append(points)
     # They must go at once, and from a deleted night too, which cannot be counted again.
     unseen = {*withheld_ids(), *server.exclusions.values_list("player", flat=True)}
     totals = {

@@ -1,8 +1,9 @@
 from collections.abc import Iterator
 from datetime import MAXYEAR, MINYEAR, date, timedelta
+from functools import partial
 
 from django.core.paginator import Paginator
-from django.db.models import Count, Q
+from django.db.models import Count, Exists, OuterRef, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.translation import gettext as _
@@ -11,7 +12,7 @@ from arcade.accounts.callers import caller_of
 from arcade.base.errors import NotFound
 from arcade.base.ranking import PAGE_SIZE
 from arcade.discord.models import Server
-from duels.heats.models import Night
+from duels.heats.models import Finish, Night
 from duels.models import end_of, last_day_of_month, today
 from leaderboards.seasons import counting, finals, table
 
@@ -33,8 +34,9 @@ def season_page(request: HttpRequest, discord_id: str) -> HttpResponse:
     page.object_list = table.with_players(page.object_list)
     first, after = end_of(month - timedelta(days=1)), end_of(last_day_of_month(month))
     of_month = Q(ended_at__gte=first, ended_at__lt=after) | Q(final_of=last_day_of_month(month))
-    nights = Night.objects.filter(of_month, channel__server=server, heats__finishes__points__gt=0)
-    nights = nights.annotate(played=Count("heats", distinct=True)).order_by("-ended_at")
+    was_played = Exists(Finish.objects.filter(heat=OuterRef("heats"), points__gt=0))
+    nights = Night.objects.filter(of_month, channel__server=server).order_by("-ended_at")
+    nights = nights.annotate(played=Count("heats", filter=was_played)).filter(played__gt=0)
     context = {
         "tab": "season",
         "server": server,
@@ -43,7 +45,7 @@ def season_page(request: HttpRequest, discord_id: str) -> HttpResponse:
         "is_over": month < this_month,
         "page": page,
         "champions": finals.champions(server, month),
-        "had_final": bool(table.final(server, month)),
+        "had_final": partial(table.final, server, month),
         "final": finals.awaited(server, month),
         "own": next((line for line in lines if viewer and line.key == viewer.pk), None),
         "past": [
