@@ -17,6 +17,14 @@ const POLL_MS = 3000; // Only for what the socket does not bring.
 const AWAKE_WITHIN_MS = 3_600_000;
 const BOARD_DUE_MS = 2500; // Before the start. Pages ask at random until then, to spread a crowd.
 
+/** Whether a socket's table is other than the one shown. @type {(said: Scene, shown: Scene) => boolean} */
+const differs = (said, shown) =>
+  said.player_count !== shown.player_count ||
+  said.players.some(({ id, name, points }) => {
+    const row = shown.players.find((player) => player.id === id);
+    return row?.name !== name || row.points !== points;
+  });
+
 export class NightView {
   #boards = new Boards(byId("night-boards"));
   #triedHeat = 0;
@@ -68,13 +76,15 @@ export class NightView {
   /** It has the leaders and their latest finishes alone, and no `you`. @param {Scene} said */
   #hearSocket(said) {
     const { you, phase, players } = this.night;
-    if (said.own !== you.id || (said.phase === "over") !== (phase === "over")) {
+    const isOver = said.phase === "over";
+    const isRecounted = isOver && differs(said, this.night);
+    if (said.own !== you.id || isOver !== (phase === "over") || isRecounted) {
       // If they still differ, the socket is older than a sign-in in another tab.
       this.#refresh().then(
         (did) => did && said.own !== this.night.you.id && this.socket.reconnect(),
       );
     }
-    if (said.phase !== "over") this.#show({ ...said, you, ...(this.#showsAll && { players }) });
+    if (!isOver) this.#show({ ...said, you, ...(this.#showsAll && { players }) });
   }
 
   /** @param {Scene} night */

@@ -159,8 +159,7 @@ def test_a_night_whose_results_are_out_was_still_played(site, new_page):
         expect(page.locator("h1")).to_contain_text("wins the night")
         expect(page.locator("#night-detail")).to_contain_text(detail)
 
-    night.members.update(points=0)
-    page.reload()
+    night.members.update(points=0)  # As a recount does, while the page is open.
     expect(page.locator("h1")).to_have_text("No result of this night stands")
     assert "was played" in said(invitations.invitation(Night.objects.get()))
 
