@@ -10,7 +10,8 @@ from django.core.management import CommandError, call_command
 from tests.site import Site, free_port, wait_for
 from tests.standins.proxy import ProxyStandIn
 
-pytestmark = pytest.mark.django_db
+# Its site is embedded on both set-ups. `test_going_live.py` has the checks run on PostgreSQL.
+pytestmark = [pytest.mark.django_db, pytest.mark.once]
 
 
 @pytest.fixture(scope="module")
@@ -44,7 +45,6 @@ def faults():
     return "\n".join(line for line in output.getvalue().splitlines() if line.startswith("FAIL"))
 
 
-@pytest.mark.once  # Its site is embedded on both set-ups.
 def test_the_command_passes_a_sound_site_and_fails_another(site, jev, discord, monkeypatch):
     done = site.run("doctor")
     assert (done.returncode, done.stdout.count("skip  ")) == (0, 5)

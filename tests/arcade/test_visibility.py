@@ -159,6 +159,7 @@ def everything_of_an_agent(name, x):
     return agent.player, [name, *words, duel_of(agent.player, share="listed")]
 
 
+@pytest.mark.full  # `test_crawl.py` opens the pages on SQLite.
 @pytest.mark.usefixtures("meadow", "short_lived_jev")
 def test_nothing_private_linked_hidden_or_banned_is_found_signed_out(discord, settings, request):
     settings.ARCADE_RATE_LIMITS = False

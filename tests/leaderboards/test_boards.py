@@ -66,6 +66,7 @@ def test_a_resigned_expired_or_switched_duel_is_never_published(ada, ending):
     assert not Result.objects.exists()
 
 
+@pytest.mark.once
 @pytest.mark.parametrize("altered", ["event", "garbage", "dropped", "row"])
 def test_a_duel_whose_stored_journal_was_altered_is_not_published(ada, altered):
     ada.finish(verify=False)

@@ -254,8 +254,11 @@ class TwoServers:
                 )
                 assert shown == self.named(ranked(self.facts.night_points(contest))), contest
                 continue
-            for server in (None, *SERVERS):
-                rows = get(f"/daily/{contest.day}?server={server or ''}").context["board"].rows
+            rows = get(f"/api/v1/leaderboards/daily?day={contest.day}").json()["rows"]
+            shown = Counter((row["rank"], row["name"], row["score"]) for row in rows)
+            assert shown == self.named(self.facts.board(contest, None)), contest
+            for server in SERVERS:
+                rows = get(f"/daily/{contest.day}?server={server}").context["board"].rows
                 shown = Counter((row.rank, row.finish.name, row.finish.score) for row in rows)
                 assert shown == self.named(self.facts.board(contest, server)), (contest, server)
         for server in SERVERS:
