@@ -14,7 +14,7 @@ from tests.standins.discord import MANAGE_EVENTS, holding
 NAMES = {"Tile", "Arcade", "Jev", "Discord", "TypeSafe", "UTC"}
 # Addresses, commands, hashes, a guest's random tag, and versions such as `2048-summit-v1`.
 NOT_WORDS = re.compile(
-    r"Blocks World|\S*/\S*|\b[0-9a-f-]{8,}\b|\b[A-F]{4}\b|\S+-v\d\S*|jev-[\d.]+|stand-in-\d+"
+    r"Blocks World|\S*/\S*|\b[0-9a-f-]{8,}\b|Güéstøø [A-F]{4}\b|\S+-v\d\S*|jev-[\d.]+|stand-in-\d+"
 )
 PLAIN_WORD = re.compile(r"(?<!\w)[A-Za-z]{2,}(?!\w)")
 ZOE = {"id": "1234567890123456701", "username": "Zoë"}

@@ -78,9 +78,7 @@ def queries_of(changelist):
         if "query_string" in choice
     ]
     columns = range(len(changelist.list_display))
-    orders = [f"o={way}{column}" for column in columns for way in ("", "-")]
-    counted = [f"{query}&_facets=True" for query in (*filters, "all=")]
-    return {*filters, *orders, *counted, "all="}
+    return {*filters, *(f"o={way}{column}" for column in columns for way in ("", "-")), "all="}
 
 
 def run_action(client, address, action, keys):
@@ -112,6 +110,7 @@ def test_every_list_opens_with_every_filter_count_search_order_and_action(admin_
 
         for query in queries_of(changelist):
             open_page(admin_client, f"{address}?{query}")
+            open_page(admin_client, f"{address}?{query}&_facets=True")
         for words in SEARCHES if changelist.search_fields else []:
             searched = admin_client.get(address, {"q": words, "_facets": "True"})
             assert searched.status_code == 200, (address, words)
