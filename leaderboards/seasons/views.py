@@ -45,7 +45,7 @@ def season_page(request: HttpRequest, discord_id: str) -> HttpResponse:
         "is_over": month < this_month,
         "page": page,
         "champions": finals.champions(server, month),
-        "had_final": partial(table.final, server, month),
+        "had_final": partial(table.final, server, month),  # Read only if there is a champion.
         "final": finals.awaited(server, month),
         "own": next((line for line in lines if viewer and line.key == viewer.pk), None),
         "past": [

@@ -17,7 +17,7 @@ const POLL_MS = 3000; // Only for what the socket does not bring.
 const AWAKE_WITHIN_MS = 3_600_000;
 const BOARD_DUE_MS = 2500; // Before the start. Pages ask at random until then, to spread a crowd.
 
-/** Whether a socket's table is other than the one shown. @type {(said: Scene, shown: Scene) => boolean} */
+/** Whether the socket's standings differ from those shown. @type {(said: Scene, shown: Scene) => boolean} */
 const differs = (said, shown) =>
   said.player_count !== shown.player_count ||
   said.players.some(({ id, name, points }) => {
@@ -79,7 +79,7 @@ export class NightView {
     const isOver = said.phase === "over";
     const isRecounted = isOver && differs(said, this.night);
     if (said.own !== you.id || isOver !== (phase === "over") || isRecounted) {
-      // If they still differ, the socket is older than a sign-in in another tab.
+      // If the two ids still differ, the socket is older than a sign-in in another tab.
       this.#refresh().then(
         (did) => did && said.own !== this.night.you.id && this.socket.reconnect(),
       );

@@ -10,7 +10,7 @@ from django.core.management import CommandError, call_command
 from tests.site import Site, free_port, wait_for
 from tests.standins.proxy import ProxyStandIn
 
-# Its site is embedded on both set-ups. `test_going_live.py` has the checks run on PostgreSQL.
+# Its site is embedded on both set-ups. `test_going_live.py` runs `doctor` on PostgreSQL.
 pytestmark = [pytest.mark.django_db, pytest.mark.once]
 
 

@@ -67,7 +67,8 @@ class Finish(models.Model):
     lost_below = models.PositiveSmallIntegerField(default=0)
     held_for = models.CharField(max_length=6, choices=Doubt, blank=True)
     copy_of = models.ForeignKey("self", models.SET_NULL, null=True, related_name="+")
-    exclusions = models.ManyToManyField(Exclusion, "finishes")  # Those of its erased player.
+    # The exclusions that its player was under when they were erased, which still keep it out.
+    exclusions = models.ManyToManyField(Exclusion, "finishes")
     allowed = models.BooleanField(default=False, help_text="It takes its place though it is held.")
     struck_because = models.CharField(
         max_length=200, blank=True, help_text="Give a reason to strike it. Clear it to restore it."
