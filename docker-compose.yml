@@ -52,8 +52,9 @@ services:
     restart: unless-stopped
     environment:
       ARCADE_ORIGIN: ${ARCADE_ORIGIN:-}
-      ARCADE_UPSTREAM: web:8787
-    ports: ["80:80", "443:443"]
+      ARCADE_UPSTREAM: ${ARCADE_LISTEN:-127.0.0.1:8787}
+    # Through a published port, Docker would give all IPv6 visitors one address, and so one limit.
+    network_mode: host
     volumes:
       - ./deploy/Caddyfile:/etc/caddy/Caddyfile:ro
       - certificates:/data
@@ -65,6 +66,7 @@ services:
     working_dir: /site
     volumes:
       - ./.env:/site/.env
+      - keys:/data # Where it allows a new site to begin.
     entrypoint: tile-arcade setup --settings-only
 
   postgres:

@@ -3,7 +3,6 @@
 import argparse
 import gc
 import os
-import secrets
 import sys
 from importlib.metadata import version
 
@@ -11,7 +10,7 @@ import django
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
 
-from arcade.base.environment import add_address_arguments
+from arcade.base import environment as env
 
 OFFLINE_COMMANDS = {"verify", "export", "bench", "train", "help", "--help", "-h"}
 COMMANDS_THAT_NEED_TABLES = {
@@ -22,17 +21,20 @@ COMMANDS_THAT_NEED_TABLES = {
 
 def check_storage(command: str) -> None:
     """Here, because Django's own commands need it too."""
+    django.setup()
     from arcade.operations import start_up
 
-    django.setup()
     start_up.check_data_folder()
     if command in COMMANDS_THAT_NEED_TABLES:
-        start_up.check_database()
-        if not start_up.is_migrated():
-            raise ImproperlyConfigured(
-                f"The database is not set up for this version. Check ARCADE_DATA_DIR and "
-                f"DATABASE_URL, or run `tile-arcade migrate`, and then `{command}` again."
-            )
+        start_up.check_tables()
+    elif command == "migrate":  # The one way to begin again on purpose.
+        start_up.check_database(may_be_empty=True)
+
+
+def do_without_keys() -> None:
+    """So that none is made, and none that is damaged stops the command."""
+    for name in env.KEYS.values():
+        os.environ[name] = env.as_typed(name) or env.UNUSED_KEY
 
 
 def ask_for_settings() -> None:
@@ -54,30 +56,36 @@ def main() -> None:
     # At Python's own thresholds, collecting takes a sixth of a start and a fifth of a migration.
     gc.set_threshold(10_000, 10, 50)
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "arcade.settings")
-    command = sys.argv[1] if len(sys.argv) > 1 else "help"
+    try:
+        run(sys.argv[1] if len(sys.argv) > 1 else "help")
+    except ImproperlyConfigured as error:
+        sys.exit(f"Cannot start: {error}")
+    except (KeyboardInterrupt, EOFError):
+        sys.exit("\nStopped. You can run this again.")
+
+
+def run(command: str) -> None:
     if command in ("version", "--version"):  # Django would give its own.
         print(version("tile-arcade"))
         return
     if command in OFFLINE_COMMANDS:
-        # These sign and decrypt nothing, and must not leave a data folder wherever they are run.
-        os.environ.setdefault("ARCADE_SECRET_KEY", secrets.token_urlsafe(48))
-        os.environ.setdefault("ARCADE_SEED_KEY", secrets.token_urlsafe(48))
+        do_without_keys()  # These must not leave a data folder wherever they are run.
         if command != "bench":  # Which may play Jev. The others use no setting.
             os.environ["PYTHON_DOTENV_DISABLED"] = "1"
+    elif command == "restore":
+        env.load_env_file()
+        do_without_keys()
+    elif command == "setup":
+        ask_for_settings()
     elif command == "serve":
         parser = argparse.ArgumentParser(prog="tile-arcade serve", add_help=False)
-        add_address_arguments(parser)
+        env.add_address_arguments(parser)
         address, _ = parser.parse_known_args()
         host = f"[{address.host}]" if ":" in address.host else address.host
         os.environ["ARCADE_SERVED_AT"] = f"{host}:{address.port}"
 
-    try:
-        if command == "setup":
-            ask_for_settings()
-        # Django would hide a bad setting behind "unknown command".
-        __import__(os.environ["DJANGO_SETTINGS_MODULE"])
-        if command not in {*OFFLINE_COMMANDS, "restore"} and not {"--help", "-h"} & {*sys.argv}:
-            check_storage(command)
-        execute_from_command_line(["tile-arcade", *sys.argv[1:]])
-    except ImproperlyConfigured as error:
-        sys.exit(f"Cannot start: {error}")
+    # Django would hide a bad setting behind "unknown command".
+    __import__(os.environ["DJANGO_SETTINGS_MODULE"])
+    if command not in {*OFFLINE_COMMANDS, "restore"} and not {"--help", "-h"} & {*sys.argv}:
+        check_storage(command)
+    execute_from_command_line(["tile-arcade", *sys.argv[1:]])

@@ -22,9 +22,10 @@ ASSETS_DIR = PACKAGE_DIR / "bundled" if (PACKAGE_DIR / "bundled").exists() else 
 # The site
 
 DEBUG = env.switch("ARCADE_DEBUG", False)
-ARCADE_DATA_DIR = Path(env.text("ARCADE_DATA_DIR", ".data")).expanduser().resolve()
-SECRET_KEY = env.key("ARCADE_SECRET_KEY", ARCADE_DATA_DIR / "secret.key")
-ARCADE_SEED_KEY = env.key("ARCADE_SEED_KEY", ARCADE_DATA_DIR / "seed.key")
+ARCADE_DATA_DIR = env.data_folder()
+ARCADE_SET_UP = env.switch("ARCADE_SET_UP", False)
+SECRET_KEY = env.key("secret.key")
+ARCADE_SEED_KEY = env.key("seed.key")
 _served_at = env.text("ARCADE_SERVED_AT", "127.0.0.1:8787")  # `serve` sets this.
 _default_origin = "http://" + re.sub(r"^(0\.0\.0\.0|\[::\]):", "127.0.0.1:", _served_at)
 ARCADE_ORIGIN = env.origin("ARCADE_ORIGIN", _default_origin)
@@ -98,10 +99,7 @@ else:
                 # SQLite has no row locks: taking the write lock at BEGIN stands in for them.
                 "transaction_mode": "IMMEDIATE",
                 "timeout": 30,
-                "init_command": (
-                    "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; "
-                    "PRAGMA wal_autocheckpoint=4000"  # Every move waits for a checkpoint.
-                ),
+                "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
             },
         }
     }

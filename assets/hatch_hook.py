@@ -15,7 +15,7 @@ class BundleAssets(BuildHookInterface):
             return
         npm = shutil.which("npm")
         if npm is None:
-            raise RuntimeError("Building Tile Arcade needs Node.js 20 or newer, with npm.")
+            raise RuntimeError("Building Tile Arcade needs Node.js 18 or newer, with npm.")
         subprocess.run([npm, "ci", "--include=dev", "--no-audit"], cwd=self.root, check=True)
         subprocess.run([npm, "run", "build"], cwd=self.root, check=True)
         locale = f"{self.root}/arcade/locale"

@@ -2,19 +2,86 @@
 # Keeps this clone's site running, behind Caddy, on Debian or Ubuntu. `make live` runs it as root.
 set -eu
 cd "$(dirname "$0")/.."
-origin=$(.venv/bin/python -B -c 'from arcade.base import environment as env
+APT_TRIES=60
+
+stop() {
+  echo "$1" >&2
+  exit 1
+}
+
+evaluate() {
+  .venv/bin/python -B -c "import sys; from arcade.base import environment as env
 env.load_env_file()
-print(env.origin("ARCADE_ORIGIN", ""))')
+print($1)"
+}
 
-command -v caddy >/dev/null || { apt-get update -qq && apt-get install -y -qq caddy; }
-sed "s|@USER@|$(stat -c %U .env)|; s|@FOLDER@|$PWD|" deploy/tile-arcade.service \
-  >/etc/systemd/system/tile-arcade.service
-# Beside whatever else this Caddy serves.
-sed "s|{\$ARCADE_ORIGIN}|$origin|" deploy/Caddyfile >/etc/caddy/tile-arcade.caddy
-grep -qx 'import tile-arcade.caddy' /etc/caddy/Caddyfile ||
-  printf '\nimport tile-arcade.caddy\n' >>/etc/caddy/Caddyfile
+fill_in() {
+  sed "s|@FOLDER@|$PWD|g; s|@DATA@|$data|g; s|@PYTHON@|$python|g; s|{\$ARCADE_ORIGIN}|$origin|" "$1"
+}
 
+is_taken() {
+  .venv/bin/python -c "import socket; socket.create_connection(('127.0.0.1', $1), 2)" 2>/dev/null
+}
+
+# A new server's own updater holds apt's locks for some minutes.
+apt_get() {
+  for try in $(seq $APT_TRIES); do
+    said=$(LC_ALL=C DEBIAN_FRONTEND=noninteractive apt-get -qq --yes "$@" 2>&1) && return
+    case $said in *"Could not get lock"*) ;; *) break ;; esac
+    [ "$try" != 1 ] || echo "Waiting for another program to finish with apt."
+    sleep 10
+  done
+  echo "$said" | tail -n 5 >&2
+  stop "Caddy could not be installed. Mend what apt reports above, and run \`make live\` again."
+}
+
+[ -d /run/systemd/system ] && command -v apt-get >/dev/null ||
+  stop "\`make live\` needs Debian or Ubuntu, with systemd. For other ways, see docs/hosting.md."
+origin=$(evaluate 'env.origin("ARCADE_ORIGIN", "")')
+data=$(evaluate 'env.data_folder()')
+python=$(evaluate 'sys.base_prefix')
+case $PWD$data in *[\|\&\\\"\'%\$:]*)
+  stop "The paths of this folder and of the data folder may hold none of | & \\ \" ' % \$ :" ;;
+esac
+# The site's user is about to be given all that is in it.
+case $PWD/ in "${data%/}"/*) is_shared=yes ;; *) is_shared= ;; esac
+if [ "$is_shared" ] || [ -e "$data/.ssh" ] || [ -e "$data/.profile" ]; then
+  stop "$data holds more than the site's data. Set ARCADE_DATA_DIR to a folder of its own."
+fi
+
+has_own_proxy=
+if ! systemctl --quiet is-active caddy && { is_taken 80 || is_taken 443; }; then
+  has_own_proxy=yes
+  echo "Another web server has port 80 or 443, so Caddy is left out. Either have that server pass"
+  echo "$origin to 127.0.0.1:8787, as docs/hosting.md shows, or remove it and run this again."
+elif ! command -v caddy >/dev/null; then
+  echo "Installing Caddy, which gives the site HTTPS."
+  apt_get update
+  apt_get install caddy
+fi
+
+id tile-arcade >/dev/null 2>&1 ||
+  useradd --system --user-group --home-dir /nonexistent --shell /usr/sbin/nologin tile-arcade
+chmod o+rx . # The site reads its code from here, whatever the host's umask.
+chmod -R o+rX .venv arcade blocks duels leaderboards static templates
+fill_in deploy/tile-arcade >/usr/local/bin/tile-arcade
+chmod 755 /usr/local/bin/tile-arcade
+fill_in deploy/tile-arcade.service >/etc/systemd/system/tile-arcade.service
+chmod 644 /etc/systemd/system/tile-arcade.service
 systemctl daemon-reload
-systemctl enable tile-arcade caddy
-systemctl restart tile-arcade
-systemctl reload-or-restart caddy
+systemctl --quiet enable tile-arcade
+systemctl stop tile-arcade
+! is_taken 8787 ||
+  stop "Another program has port 8787, as \`make run\` would. Stop it, and run \`make live\` again."
+systemctl start tile-arcade
+
+if [ -z "$has_own_proxy" ]; then
+  # Beside whatever else this Caddy serves.
+  fill_in deploy/Caddyfile >/etc/caddy/tile-arcade.caddy
+  chmod 644 /etc/caddy/tile-arcade.caddy
+  grep -qx 'import tile-arcade.caddy' /etc/caddy/Caddyfile ||
+    printf '\nimport tile-arcade.caddy\n' >>/etc/caddy/Caddyfile
+  systemctl --quiet enable caddy
+  systemctl reload-or-restart caddy ||
+    stop "Caddy did not take the site's address. \`${SUDO_USER:+sudo }journalctl -eu caddy\` says why."
+fi

@@ -27,7 +27,7 @@ def seal(seed: bytes) -> str:
     return b64encode(nonce + _cipher(settings.ARCADE_SEED_KEY).encrypt(nonce, seed, None)).decode()
 
 
-def unseal(sealed: str) -> bytes:
-    """Raises `cryptography.exceptions.InvalidTag` under any other key."""
-    raw = b64decode(sealed)
-    return _cipher(settings.ARCADE_SEED_KEY).decrypt(raw[:NONCE_BYTES], raw[NONCE_BYTES:], None)
+def unseal(sealed: str, key: str = "") -> bytes:
+    """By the site's key, unless one is given. A wrong key raises cryptography's `InvalidTag`."""
+    raw, cipher = b64decode(sealed), _cipher(key or settings.ARCADE_SEED_KEY)
+    return cipher.decrypt(raw[:NONCE_BYTES], raw[NONCE_BYTES:], None)

@@ -13,15 +13,26 @@ import environ
 from django.core.exceptions import ImproperlyConfigured
 from dotenv import load_dotenv
 
+KEYS = {"secret.key": "ARCADE_SECRET_KEY", "seed.key": "ARCADE_SEED_KEY"}  # Files, and settings.
 MIN_KEY_LENGTH = 32
+UNUSED_KEY = secrets.token_urlsafe(48)  # For a command that signs and decrypts nothing.
+MAY_BEGIN = "may-begin"  # A file that `setup` leaves in the data folder, and `serve` takes.
 LAST_PORT = 65535
 SWITCH_WORDS = dict.fromkeys(["on", "true", "yes", "1"], True) | dict.fromkeys(
     ["off", "false", "no", "0"], False
 )
 
 
+def env_file() -> Path:
+    return Path(text("ARCADE_ENV_FILE", ".env")).resolve()
+
+
+def data_folder() -> Path:
+    return Path(text("ARCADE_DATA_DIR", ".data")).expanduser().resolve()
+
+
 def load_env_file() -> None:
-    path = Path(".env").resolve()
+    path = env_file()
     try:
         load_dotenv(path, encoding="utf-8-sig", interpolate=False)
     except ValueError:
@@ -154,8 +165,9 @@ def broker_url(redis_url: str) -> str:
     return f"redis+socket://{parts.netloc}{parts.path}?virtual_host={number}"
 
 
-def key(name: str, path: Path) -> str:
-    """The key in the environment, else the one in `path`, which is made on first use."""
+def key(file: str) -> str:
+    """The key in the environment, else the one in the data folder, which is made on first use."""
+    name, path = KEYS[file], data_folder() / file
     try:
         value = as_typed(name) or _stored_key(path)  # With any quotes: they have sealed seeds.
     except OSError as error:
@@ -163,8 +175,12 @@ def key(name: str, path: Path) -> str:
     except UnicodeError:
         raise ImproperlyConfigured(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
     if len(value) < MIN_KEY_LENGTH:
-        source = name if as_typed(name) else path
-        raise ImproperlyConfigured(f"{source} must have at least {MIN_KEY_LENGTH} characters.")
+        if as_typed(name):
+            raise ImproperlyConfigured(f"{name} must have at least {MIN_KEY_LENGTH} characters.")
+        raise ImproperlyConfigured(
+            f"{path} is damaged: a key has at least {MIN_KEY_LENGTH} characters. Copy that file "
+            "from a backup, or run `tile-arcade restore`."
+        )
     return value
 
 
@@ -174,6 +190,7 @@ def _stored_key(path: Path) -> str:
         # Linking a finished file is atomic, so processes that start together agree on one key.
         with tempfile.NamedTemporaryFile("w", dir=path.parent) as draft:
             print(secrets.token_urlsafe(48), file=draft, flush=True)
+            os.fsync(draft)
             with contextlib.suppress(FileExistsError):
                 os.link(draft.name, path)
     return path.read_text(encoding="utf-8-sig").strip()
@@ -181,9 +198,18 @@ def _stored_key(path: Path) -> str:
 
 def unusable_data_folder(path: Path, cause: str | None) -> ImproperlyConfigured:
     return ImproperlyConfigured(
-        f"{path} cannot be used: {cause}. Run as the data folder's owner, or set ARCADE_DATA_DIR "
-        "to a folder that this user may write to."
+        f"{path} cannot be used: {cause}. Run this with sudo, or as the data folder's owner. Or "
+        "set ARCADE_DATA_DIR to a folder that this user may write to."
     )
+
+
+def give_to_folders_owner(path: Path) -> None:
+    """With all that is in it. What root makes in someone's folder would else be closed to them."""
+    if os.geteuid() == 0:
+        folder = path.parent.stat()
+        for each in (path, *path.rglob("*")):
+            with contextlib.suppress(PermissionError):  # Some disks have no owners.
+                os.chown(each, folder.st_uid, folder.st_gid, follow_symlinks=False)
 
 
 def port_number(text: str) -> int:

@@ -11,6 +11,7 @@ API_VERSION = 10
 MOST_ATTEMPTS = 3
 LONGEST_WAIT_SECONDS = 60
 TIMEOUT_SECONDS = 10
+TRIAL_GRANT = {"grant_type": "client_credentials", "scope": "identify"}  # Tests a client secret.
 
 
 class DiscordError(Exception):
@@ -22,28 +23,32 @@ class DiscordError(Exception):
         self.may_have_arrived: bool = details.get("may_have_arrived", (status or 0) >= 500)
 
 
-def url(path: str) -> str:
-    return f"{settings.DISCORD_BASE_URL}/api/v{API_VERSION}{path}"
+def url(path: str, base: str = "") -> str:
+    return f"{base or settings.DISCORD_BASE_URL}/api/v{API_VERSION}{path}"
 
 
-def user_agent() -> dict[str, str]:
+def user_agent(origin: str = "") -> dict[str, str]:
     """Discord may block a call that lacks one in this form."""
-    return {"User-Agent": f"DiscordBot ({settings.ARCADE_ORIGIN}, {version('tile-arcade')})"}
+    origin = origin or settings.ARCADE_ORIGIN
+    return {"User-Agent": f"DiscordBot ({origin}, {version('tile-arcade')})"}
 
 
-def call(
+def call(method: str, path: str, headers: dict[str, str] | None = None, **content: Any) -> Any:
+    return request(method, url(path), user_agent() | (headers or {}), **content)
+
+
+def request(
     method: str,
-    path: str,
-    headers: dict[str, str] | None = None,
+    address: str,
+    headers: dict[str, str],
     attempts: int = MOST_ATTEMPTS,
     **content: Any,
 ) -> Any:
-    """The reply's JSON, after waiting out a short rate limit."""
-    headers = user_agent() | (headers or {})
+    """The reply's JSON, after waiting out a short rate limit. It needs no settings."""
     for attempts_left in reversed(range(attempts)):
         try:
             reply = httpx.request(
-                method, url(path), headers=headers, timeout=TIMEOUT_SECONDS, **content
+                method, address, headers=headers, timeout=TIMEOUT_SECONDS, **content
             )
         except (httpx.HTTPError, httpx.InvalidURL) as error:
             raise DiscordError(

@@ -8,9 +8,10 @@ class OperationsConfig(AppConfig):
     verbose_name = "Operations"
 
     def ready(self) -> None:
-        from arcade.operations import moderators
+        from arcade.operations import moderators, releases
 
         autodiscover_modules("receivers", "personal")
         # This is the last app, so by its turn every permission exists.
         post_migrate.connect(moderators.make_group, sender=self)
+        post_migrate.connect(releases.note, sender=self)
         pre_save.connect(moderators.make_way_for_a_dump, sender="auth.Group")

@@ -1,14 +1,13 @@
 """A backup is a folder with the database and both keys. The site makes one each night."""
 
+import hashlib
 import logging
 import os
 import shutil
-import sqlite3
 import subprocess
-from contextlib import closing
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
-from tempfile import NamedTemporaryFile, TemporaryDirectory
+from tempfile import TemporaryDirectory
 
 from django.conf import settings
 from django.db import DatabaseError, connection
@@ -16,7 +15,7 @@ from django.utils import timezone
 from django.utils.timesince import timesince
 from psycopg.conninfo import make_conninfo
 
-from arcade.operations import start_up
+from arcade.base.environment import give_to_folders_owner
 from duels.models import Uptime
 
 logger = logging.getLogger(__name__)
@@ -24,7 +23,7 @@ logger = logging.getLogger(__name__)
 NIGHTLY_HOUR = 4  # In UTC, after retention.
 OVERDUE_AFTER = timedelta(hours=36)
 FILES = {"sqlite": "arcade.sqlite3", "postgresql": "arcade.dump"}
-KEYS = {"secret.key": "SECRET_KEY", "seed.key": "ARCADE_SEED_KEY"}
+CHECKSUMS = "SHA256SUMS"  # As `sha256sum` writes and checks them.
 
 
 class Failed(Exception):
@@ -82,18 +81,26 @@ def back_up_if_due() -> None:
         shutil.rmtree(old)
 
 
-def make(target: Path) -> None:
-    """While the site runs."""
+def make(target: Path, keys: dict[str, bytes] | None = None) -> None:
+    """While the site runs. The keys are its own, unless others are given."""
+    own = {"secret.key": settings.SECRET_KEY, "seed.key": settings.ARCADE_SEED_KEY}
+    keys = {name: key_file(key) for name, key in own.items()} if keys is None else keys
     try:
         if target.exists():
             raise Failed(f"{target} exists already. Name a new folder.")
-        target.parent.mkdir(parents=True, exist_ok=True)
+        if not target.parent.exists():
+            target.parent.mkdir(parents=True, exist_ok=True)
+            give_to_folders_owner(target.parent)
         # It gets its name only when whole, so that nobody restores half a backup.
         with TemporaryDirectory(prefix=".unfinished-", dir=target.parent) as scratch:
             (draft := Path(scratch, "data")).mkdir(mode=0o700)
             _dump(draft / FILES[connection.vendor])
-            _write_keys(draft, {name: getattr(settings, key) for name, key in KEYS.items()})
+            write_privately(draft, keys)
+            sums = "".join(f"{checksum(file)}  {file.name}\n" for file in sorted(draft.iterdir()))
+            write_privately(draft, {CHECKSUMS: sums.encode()})
+            save_to_disk(draft)
             draft.rename(target)
+        give_to_folders_owner(target)
     except (OSError, DatabaseError) as error:
         cause = error.strerror if isinstance(error, OSError) else error
         raise Failed(
@@ -101,73 +108,43 @@ def make(target: Path) -> None:
         ) from None
 
 
-def restore(source: Path) -> Path:
-    """In place of the stopped site's data. Gives the folder in which that was kept."""
-    dump = source / FILES[connection.vendor]
-    if missing := [each.name for each in (dump, *map(source.joinpath, KEYS)) if not each.is_file()]:
-        raise Failed(f"{source} is no backup of this kind of site: it lacks {missing[0]}.")
-    keys = {name: (source / name).read_text(encoding="utf-8-sig").strip() for name in KEYS}
-    for name, setting in (("secret.key", "ARCADE_SECRET_KEY"), ("seed.key", "ARCADE_SEED_KEY")):
-        if os.environ.get(setting, "").strip() not in ("", keys[name]):
-            raise Failed(f"{setting} differs from the backup's {name}. Empty it, and try again.")
-    kept = folder() / f"before-restore-{timezone.now():%Y-%m-%d-%H%M%S}"
-    with start_up.sole_server():
-        (_restore_sqlite if connection.vendor == "sqlite" else _restore_postgres)(dump, kept)
-        _write_keys(settings.ARCADE_DATA_DIR, keys)
-    return kept
+def make_anew(target: Path) -> None:
+    """In place of an earlier one of the same data, so that repeats fill no disk."""
+    shutil.rmtree(target, ignore_errors=True)
+    make(target)
 
 
 def _dump(file: Path) -> None:
     if connection.vendor == "postgresql":
-        _run("pg_dump", "--format=custom", f"--file={file}", _database())
+        run_client("pg_dump", "--format=custom", f"--file={file}", database_argument())
         return
     with connection.cursor() as cursor:
         cursor.execute("VACUUM INTO %s", [str(file)])
 
 
-def _restore_sqlite(dump: Path, kept: Path) -> None:
-    """The old files are moved as they are, since they may be too damaged to read."""
-    database = Path(connection.settings_dict["NAME"])
-    (draft := database.with_suffix(".unfinished")).unlink(missing_ok=True)
-    try:
-        # Not by copying the file, which may have a write-ahead log beside it.
-        with closing(sqlite3.connect(f"{dump.resolve().as_uri()}?mode=ro", uri=True)) as backup:
-            backup.execute("SELECT count(*) FROM django_migrations").fetchall()
-            backup.execute("VACUUM INTO ?", [str(draft)])
-    except sqlite3.Error as error:
-        draft.unlink(missing_ok=True)
-        raise Failed(f"{dump} could not be restored: {error}. Nothing was changed.") from None
-    connection.close()
-    kept.mkdir(mode=0o700, parents=True)
-    _write_keys(kept, {name: getattr(settings, key) for name, key in KEYS.items()})
-    for file in (Path(f"{database}{suffix}") for suffix in ("", "-wal", "-shm")):
-        if file.exists():
-            file.rename(kept / file.name)
-    draft.rename(database)
+def key_file(key: str) -> bytes:
+    return f"{key}\n".encode()
 
 
-def _restore_postgres(dump: Path, kept: Path) -> None:
-    """In one transaction. The schema goes first, since a newer release's has more tables."""
-    others = "SELECT count(*) FROM pg_stat_activity WHERE datname = current_database()"
-    others += " AND backend_type = 'client backend' AND pid <> pg_backend_pid()"
-    with start_up.connect_to_postgres() as database:
-        if database.execute(others).fetchone() != (0,):
-            raise Failed("The database is in use. Stop the site, its worker and beat first.")
-    with NamedTemporaryFile(dir=settings.ARCADE_DATA_DIR) as script:
-        _run("pg_restore", "--no-owner", "--no-privileges", f"--file={script.name}", str(dump))
-        make(kept)
-        emptying = "--command=DROP SCHEMA public CASCADE; CREATE SCHEMA public"
-        strictly = ("--no-psqlrc", "--single-transaction", "--set=ON_ERROR_STOP=1")
-        _run("psql", *strictly, emptying, f"--file={script.name}", _database())
+def checksum(file: Path) -> str:
+    with file.open("rb") as content:
+        return hashlib.file_digest(content, "sha256").hexdigest()
 
 
-def _write_keys(target: Path, keys: dict[str, str]) -> None:
-    for name, key in keys.items():
+def write_privately(target: Path, files: dict[str, bytes]) -> None:
+    for name, content in files.items():
         (target / name).touch(mode=0o600)
-        (target / name).write_text(f"{key}\n", encoding="utf-8")
+        (target / name).write_bytes(content)
 
 
-def _database() -> str:
+def save_to_disk(draft: Path) -> None:
+    """Or a power cut could leave its files named, but empty."""
+    for file in draft.iterdir():
+        with file.open("rb") as content:
+            os.fsync(content)
+
+
+def database_argument() -> str:
     """Less the password, which any user of this machine could read among a command's arguments."""
     known = connection.get_connection_params().items()
     plain = {
@@ -178,7 +155,7 @@ def _database() -> str:
     return f"--dbname={make_conninfo(**plain)}"
 
 
-def _run(*command: str) -> None:
+def run_client(*command: str) -> None:
     password = connection.settings_dict["PASSWORD"]
     environment = os.environ | ({"PGPASSWORD": password} if password else {})
     try:

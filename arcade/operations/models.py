@@ -85,6 +85,15 @@ class RetentionPolicy(SingletonModel):
         return tonight + timedelta(days=1) if is_spent else tonight
 
 
+class Release(models.Model):
+    """The one that last migrated this database. Older ones read it, so it never changes shape."""
+
+    name = models.CharField(max_length=40)
+
+    def __str__(self) -> str:
+        return self.name
+
+
 class RetentionRun(models.Model):
     """One application of the policy, or one erasure. It is both the log and the to-do list."""
 

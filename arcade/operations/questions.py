@@ -5,41 +5,19 @@ import os
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from getpass import getpass
-from importlib.metadata import version
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import httpx
 from django.core.exceptions import ImproperlyConfigured
 from dotenv import set_key
 
 from arcade.base import environment as env
+from arcade.operations import answers
 
-ENV_FILE = Path(".env")
-LONGEST_CONTACT = 200
-
-
-def _https_origin(name: str) -> str:
-    if "://" not in env.text(name):
-        os.environ[name] = f"https://{env.text(name)}"
-    if not (origin := env.origin(name, "")).startswith("https://"):
-        raise ImproperlyConfigured("Discord takes only an https address.")
-    return origin
-
-
-def _bot_token(name: str) -> str:
-    os.environ[name] = env.text(name).removeprefix("Bot ")
-    _application(env.token(name))
-    return env.token(name)
-
-
-def _contact(name: str) -> str:
-    contact = env.text(name)
-    if len(contact) > LONGEST_CONTACT or not ("@" in contact or contact.startswith("https://")):
-        raise ImproperlyConfigured("Give an email address, or a link that starts with https://.")
-    return env.token(name)
+NONE = "none"  # Typed to empty an optional answer, since Enter keeps it.
 
 
 @dataclass(frozen=True)
@@ -47,31 +25,46 @@ class Question:
     flag: str
     setting: str
     words: str
-    read: Callable[[str], str]  # From the environment, as the site will.
+    test: Callable[[str], str]
     is_secret: bool = False
     is_optional: bool = False
 
 
 QUESTIONS = [
     Question(
-        "origin", "ARCADE_ORIGIN", "The site's address, like tiles.example.org", _https_origin
+        "origin", "ARCADE_ORIGIN", "The site's address, like tiles.example.org", answers.origin
     ),
     Question(
-        "bot_token", "DISCORD_BOT_TOKEN", "The bot token (Bot, Reset Token)", _bot_token, True
+        "bot-token",
+        "DISCORD_BOT_TOKEN",
+        "The bot token, from the portal's Bot page",
+        answers.bot_token,
+        is_secret=True,
     ),
     Question(
-        "client_secret", "DISCORD_CLIENT_SECRET", "The client secret (OAuth2)", env.token, True
+        "client-secret",
+        "DISCORD_CLIENT_SECRET",
+        "The client secret, from its OAuth2 page",
+        answers.client_secret,
+        is_secret=True,
     ),
-    Question("contact", "ARCADE_CONTACT", "An email address, for the privacy page", _contact),
     Question(
-        "typesafe_key", "TYPESAFE_API_KEY", "A TypeSafe key for Jev, if any", env.token, True, True
+        "contact", "ARCADE_CONTACT", "An email address, for the privacy page", answers.contact
+    ),
+    Question(
+        "typesafe-key",
+        "TYPESAFE_API_KEY",
+        "A TypeSafe key, for duels against Jev",
+        answers.typesafe_key,
+        is_secret=True,
+        is_optional=True,
     ),
 ]
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     for question in QUESTIONS:
-        parser.add_argument(f"--{question.flag.replace('_', '-')}", help=question.words)
+        parser.add_argument(f"--{question.flag}", help=question.words)
     parser.add_argument("--admin", help="the first admin's name. See DJANGO_SUPERUSER_PASSWORD")
     parser.add_argument("--start", metavar="COMMAND", help="starts the site, or starts it again")
     parser.add_argument("--wait", type=int, default=120, help="seconds to wait for the site")
@@ -84,76 +77,108 @@ def may_ask(no_input: bool) -> bool:
 
 
 def ask_and_write(options: Namespace) -> None:
+    outside = {name for name, value in os.environ.items() if value}  # These win over the file.
+    has_file = "DISCORD_BOT_TOKEN" not in outside  # Not so in a container, as under Compose.
     env.load_env_file()
     before = dict(os.environ)
-    is_first_time = not env.text("DISCORD_BOT_TOKEN")
-    answers = {each.setting: _answer(each, options, is_first_time) for each in QUESTIONS}
-    application = _application(answers["DISCORD_BOT_TOKEN"])
-    owner = (application.get("team") or {}).get("owner_user_id") or application["owner"]["id"]
-    answers |= {
-        "DISCORD_CLIENT_ID": application["id"],
-        "DISCORD_PUBLIC_KEY": application["verify_key"],
-        "DISCORD_OWNER_ID": owner,
-    }
+    asks = may_ask(options.no_input)
+    if asks and has_file:
+        print("Each answer is tested. Secrets do not show as you paste them.")
+    found = {}
+    for each in QUESTIONS:
+        flag = getattr(options, each.flag.replace("-", "_"))
+        is_fixed = each.setting in outside or (each.is_optional and not has_file)
+        found[each.setting] = _answer(each, flag, asks and flag is None and not is_fixed)
+        os.environ[each.setting] = found[each.setting]
+    is_new = False
+    with suppress(answers.Untested):  # Then the token is the stored one, and so is all of this.
+        application = answers.application(found["DISCORD_BOT_TOKEN"])
+        found |= _told_by(application)
+        # Discord's memory outlasts even the loss of the whole server.
+        known_at = application.get("interactions_endpoint_url") or ""
+        is_new = not known_at.startswith(found["ARCADE_ORIGIN"] + "/")
     if options.settings_only:  # As under Compose, where this is what starts Caddy.
-        answers["COMPOSE_PROFILES"] = before.get("COMPOSE_PROFILES", "https")
-    os.environ.update(answers)
-    if changed := {name: new for name, new in answers.items() if new != before.get(name, "")}:
+        found["COMPOSE_PROFILES"] = before.get("COMPOSE_PROFILES", "https")
+    if has_file and not env.text("ARCADE_SET_UP"):
+        found["ARCADE_SET_UP"] = "on"
+        if is_new:
+            _allow_to_begin()
+    os.environ.update(found)
+    if changed := {name: new for name, new in found.items() if new != before.get(name, "")}:
         _write(changed)
-        print(f"Wrote {', '.join(changed)} to {ENV_FILE.resolve()}")
+        print(f"Wrote {', '.join(changed)} to {env.env_file()}")
 
 
-def _answer(question: Question, options: Namespace, is_first_time: bool) -> str:
-    """A flag's, or the one that is there, or else a new one."""
-    name, flag = question.setting, getattr(options, question.flag)
-    given = env.text(name) if flag is None else flag.strip()
-    asks = may_ask(options.no_input) and flag is None
-    if question.is_optional and not (given or (asks and is_first_time)):
-        return ""
+def _answer(question: Question, flag: str | None, asks: bool) -> str:
+    """The flag's, or the one that is typed, or else the stored one."""
+    stored = env.text(question.setting)
+    given = stored if flag is None else flag.strip()
     while True:
-        if not given and asks:
-            given = (getpass if question.is_secret else input)(f"{question.words}: ").strip()
-        if not given and question.is_optional:
+        given = _ask(question, given) if asks else given
+        if question.is_optional and given.lower() in ("", NONE):
             return ""
         try:
             if not given:
-                raise ImproperlyConfigured(f"Give --{question.flag.replace('_', '-')}.")
-            os.environ[name] = given
-            return question.read(name)
+                raise ImproperlyConfigured(
+                    "That is needed." if asks else f"Give --{question.flag}."
+                )
+            os.environ[question.setting] = given
+            return question.test(question.setting)
         except ImproperlyConfigured as fault:
+            is_untested = isinstance(fault, answers.Untested)
+            if is_untested and given == stored and env.text("DISCORD_CLIENT_ID"):
+                return stored  # An upgrade need not wait for Discord.
             if not asks:
                 raise ImproperlyConfigured(
                     f"{question.words}. {fault} Nothing was written."
                 ) from None
-            print(fault if given else "That is needed.")
-            given = ""
+            print(fault)
+            if question.is_secret and not is_untested:
+                given = ""
 
 
-def _application(token: str) -> dict:
-    url = env.base_url("DISCORD_BASE_URL", "https://discord.com") + "/api/v10/applications/@me"
-    agent = f"DiscordBot ({env.text('ARCADE_ORIGIN')}, {version('tile-arcade')})"
+def _ask(question: Question, default: str) -> str:
+    hint = "Enter skips it" if question.is_optional else ""
+    if default:
+        hint = f"Enter keeps {'the one that you gave' if question.is_secret else default}"
+        hint += f", and {NONE} removes it" if question.is_optional else ""
+    words = f"{question.words} [{hint}]: " if hint else f"{question.words}: "
+    return (getpass if question.is_secret else input)(words).strip() or default
+
+
+def _told_by(application: dict) -> dict[str, str]:
+    owner = (application.get("team") or {}).get("owner_user_id") or application["owner"]["id"]
+    is_same = application["id"] == env.text("DISCORD_CLIENT_ID")
+    return {
+        "DISCORD_CLIENT_ID": application["id"],
+        "DISCORD_PUBLIC_KEY": application["verify_key"],
+        "DISCORD_OWNER_ID": env.text("DISCORD_OWNER_ID", owner) if is_same else owner,
+    }
+
+
+def _allow_to_begin() -> None:
+    """Once. See `start_up.check_database`."""
+    folder = env.data_folder()
     try:
-        reply = httpx.get(url, headers={"Authorization": f"Bot {token}", "User-Agent": agent})
-        if reply.status_code == 401:
-            raise ImproperlyConfigured("Discord did not accept that token. Reset it, and copy it.")
-        return reply.raise_for_status().json()
-    except (httpx.HTTPError, ValueError) as error:
-        cause = type(error).__name__
-        raise ImproperlyConfigured(f"Discord did not answer ({cause}). Try again.") from None
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        (folder / env.MAY_BEGIN).touch()
+    except OSError as error:
+        raise env.unusable_data_folder(folder, error.strerror) from None
 
 
 def _write(values: dict[str, str]) -> None:
     """In place, so that the file keeps its owner when a container writes it."""
+    file = env.env_file()
     try:
-        ENV_FILE.touch(mode=0o600)
-        ENV_FILE.chmod(0o600)
+        if not file.exists():
+            file.touch(mode=0o600)
+            env.give_to_folders_owner(file)
+        file.chmod(0o600)
         with TemporaryDirectory() as folder:
             draft = Path(folder, "draft")
-            draft.write_text(ENV_FILE.read_text(encoding="utf-8-sig"), encoding="utf-8")
+            draft.write_text(file.read_text(encoding="utf-8-sig"), encoding="utf-8")
             for name, value in values.items():
                 set_key(draft, name, value, quote_mode="never")
-            ENV_FILE.write_bytes(draft.read_bytes())
+            file.write_bytes(draft.read_bytes())
     except OSError as error:
-        raise ImproperlyConfigured(
-            f"{ENV_FILE.resolve()} cannot be written: {error.strerror}."
-        ) from None
+        raise ImproperlyConfigured(f"{file} cannot be written: {error.strerror}.") from None

@@ -1,11 +1,12 @@
 """What a process makes sure of before it serves or works."""
 
+import fcntl
 import logging
 import os
-import sqlite3
+import resource
 import time
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 
 import psycopg
@@ -13,17 +14,18 @@ from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.db import DatabaseError, connection
 from django.db.migrations.executor import MigrationExecutor
-from django.db.migrations.recorder import MigrationRecorder
 from kombu.exceptions import OperationalError
 from redis import RedisError
 
 from arcade.base import redis_link
 from arcade.base.background import app
-from arcade.base.environment import unusable_data_folder
+from arcade.base.environment import MAY_BEGIN, unusable_data_folder
+from arcade.operations import backups, releases
 
 logger = logging.getLogger(__name__)
 
 MIGRATION_LOCK = 2048
+OPEN_FILES = 65_536  # Each socket is one. systemd allows 1,024, which a full night nearly uses.
 
 
 def connect_to_postgres() -> psycopg.Connection:
@@ -54,19 +56,56 @@ def check_data_folder() -> None:
         )
 
 
-def check_database() -> None:
+def check_postgres() -> None:
     try:
-        if connection.vendor == "postgresql":
-            connect_to_postgres().close()
-        else:
-            connection.introspection.table_names()
+        connect_to_postgres().close()
     except psycopg.Error as error:
         raise ImproperlyConfigured(f"DATABASE_URL does not work. {_in_one_line(error)}") from None
+
+
+def check_database(*, may_be_empty: bool = False) -> None:
+    """That it answers, has not been lost, and is one that this release can read."""
+    is_postgres, name = connection.vendor == "postgresql", connection.settings_dict["NAME"]
+    # First, since a `serve` that is starting takes this file away once it has migrated.
+    may_be_empty |= not settings.ARCADE_SET_UP or _leave_to_begin().exists()
+    if is_postgres:
+        check_postgres()
+    try:
+        applied = releases.applied_migrations() if is_postgres or name.exists() else ()
+        release = releases.noted() if applied else None
     except DatabaseError as error:
         raise ImproperlyConfigured(
-            f"{connection.settings_dict['NAME']} cannot be opened: {error}. If its disk is not "
-            "full, restore it from a backup."
+            f"{name} cannot be opened: {error}. If its disk is not full, restore it from a backup."
         ) from None
+    which = "The database at DATABASE_URL" if is_postgres else str(name)
+    if not (applied or may_be_empty):
+        # An empty site would give each guest a new cookie, in place of the only key to their games.
+        raise ImproperlyConfigured(
+            f"{which} is {'empty' if is_postgres else 'missing'}, though this site has been set "
+            "up. Put a backup in its place by `tile-arcade restore FOLDER`. To begin again with "
+            "nothing instead, run `tile-arcade migrate`."
+        )
+    if fault := releases.why_unusable(applied, release):
+        raise ImproperlyConfigured(f"{which} {fault}")
+
+
+def check_tables() -> None:
+    check_database()
+    if not is_migrated():
+        raise ImproperlyConfigured(
+            "The database is not set up for this version. Run this in the site's own folder, and "
+            "check ARCADE_DATA_DIR and DATABASE_URL. If they are right, restart the site or run "
+            "`tile-arcade migrate`."
+        )
+
+
+def _leave_to_begin() -> Path:
+    return settings.ARCADE_DATA_DIR / MAY_BEGIN
+
+
+def note_begun() -> None:
+    with suppress(OSError):  # On PostgreSQL, with keys in the settings, there may be no folder.
+        _leave_to_begin().unlink()
 
 
 def check_redis() -> None:
@@ -92,25 +131,44 @@ def _in_one_line(error: Exception) -> str:
     return " ".join(str(error).split())
 
 
-@contextmanager
-def sole_server() -> Iterator[None]:
-    """Without Redis, a second `serve` would share neither sockets, queues nor limits.
+def allow_many_sockets() -> None:
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    with suppress(ValueError):  # macOS has a lower ceiling than it reports.
+        resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, min(hard, OPEN_FILES)), hard))
 
-    The lock is an empty database's, which works on any system and goes when its process does.
-    """
-    if connection.vendor != "sqlite" or settings.REDIS_URL:
+
+@contextmanager
+def holding_data(*, alone: bool, or_else: Exception) -> Iterator[None]:
+    """A lock on a SQLite site's data, which goes when its process does."""
+    if connection.vendor != "sqlite":
         yield
         return
-    with closing(sqlite3.connect(f"{connection.settings_dict['NAME']}.lock", timeout=0)) as lock:
+    with Path(f"{connection.settings_dict['NAME']}.lock").open("a+") as lock:
         try:
-            lock.execute("PRAGMA journal_mode=OFF")
-            lock.execute("BEGIN EXCLUSIVE")
-        except sqlite3.OperationalError:
-            raise ImproperlyConfigured(
-                f"Another `serve` is using {settings.ARCADE_DATA_DIR}. Stop it, or give this one "
-                "an ARCADE_DATA_DIR of its own."
-            ) from None
+            fcntl.lockf(lock, (fcntl.LOCK_EX if alone else fcntl.LOCK_SH) | fcntl.LOCK_NB)
+        except OSError:
+            raise or_else from None
         yield
+
+
+def using_data() -> AbstractContextManager[None]:
+    """Without Redis, a second `serve` would share neither sockets, queues nor limits."""
+    taken = ImproperlyConfigured(
+        f"Another `serve`, or a restore, is using {settings.ARCADE_DATA_DIR}. Stop it, or give "
+        "this one an ARCADE_DATA_DIR of its own."
+    )
+    return holding_data(alone=not settings.REDIS_URL, or_else=taken)
+
+
+def stop_if_database_goes() -> None:
+    """For a thread. SQLite would go on saving moves to a file that has been deleted."""
+    database = Path(connection.settings_dict["NAME"])
+    with suppress(FileNotFoundError):
+        opened = database.stat()
+        while os.path.samestat(opened, database.stat()):
+            time.sleep(1)
+    logger.error("%s has been deleted or replaced, so the site is stopping.", database)
+    os._exit(1)
 
 
 @contextmanager
@@ -129,31 +187,18 @@ def is_migrated() -> bool:
     return not executor.migration_plan(executor.loader.graph.leaf_nodes())
 
 
-def back_up_before_migrating() -> Path | None:
-    """Copy a SQLite database that is about to change, since migrations cannot be undone.
-
-    The name comes from the schema, so a start that fails again and again fills no disk.
-    """
-    if connection.vendor != "sqlite" or is_migrated():
+def back_up_before_upgrading() -> Path | None:
+    """Copy a SQLite database that is about to change, since an upgrade cannot be undone."""
+    if connection.vendor != "sqlite" or not (applied := releases.applied_migrations()):
         return None
-    if not (applied := MigrationRecorder(connection).applied_migrations()):
+    if is_migrated() and releases.noted() == releases.THIS:
         return None
-    folder = settings.ARCADE_DATA_DIR / "backups"
-    backup, draft = folder / f"schema-{len(applied)}.sqlite3", folder / ".unfinished"
+    backup = backups.folder() / f"before-upgrade-{len(applied)}"  # A start may fail repeatedly.
     try:
-        folder.mkdir(mode=0o700, exist_ok=True)
-        draft.unlink(missing_ok=True)
-        with connection.cursor() as cursor:
-            cursor.execute("VACUUM INTO %s", [str(draft)])
-        return draft.replace(backup)
-    except (OSError, DatabaseError) as error:
-        with suppress(OSError):
-            draft.unlink()
-        cause = error.strerror if isinstance(error, OSError) else error
-        raise ImproperlyConfigured(
-            f"The database was not upgraded, as it could not be backed up first: {cause}. Check "
-            f"that {folder} can be a folder of yours, with room for a copy."
-        ) from None
+        backups.make_anew(backup)
+    except backups.Failed as error:
+        raise ImproperlyConfigured(f"The database was not upgraded. {error}") from None
+    return backup
 
 
 def wait_for_migrations() -> None:

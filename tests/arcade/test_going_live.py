@@ -16,14 +16,12 @@ from django.core.exceptions import ImproperlyConfigured
 from playwright.sync_api import expect
 
 from arcade.operations import questions
-from tests.conftest import PHONE
+from tests.hosts.first_night import PASSWORD, InDiscord, open_admin
 from tests.leaderboards.servers import said
-from tests.leaderboards.test_night_page import give_up
 from tests.site import ROOT, Site, free_port, wait_for
-from tests.standins.discord import ADA, BO, HOST, MANAGE_SERVER, buttons_in, holding, link_in
+from tests.standins.discord import ADA, HOST, MANAGE_SERVER, holding
 
 SECOND = {"guild_id": "55", "channel_id": "56"}
-PASSWORD = "a long enough password"
 # Its certificate comes from an authority of its own, which only this test trusts.
 LOCAL_CADDY = """{
     admin off
@@ -90,25 +88,11 @@ def test_from_an_empty_folder_to_a_second_servers_night(tmp_path, discord, new_d
 
 
 def play_in_a_second_server(site, discord, new_page):
-    def send(interaction):
-        answer = discord.interact(site, interaction)
-        late = discord.late.get(interaction["token"])
-        if late:  # On a busy machine.
-            wait_for(lambda: len(late[-1].get("content", "")) > len("Done."))
-        return {"data": late[-1]} if late else answer
-
-    def approve(member, **place):
-        offer = send(discord.command(member=member, **place))
-        return send(discord.press(buttons_in(offer)[0], member=member, **place))
-
-    assert "is approved" in said(approve(holding(0, HOST)))
+    server = InDiscord(discord, site)
+    assert "is approved" in said(server.approve(holding(0, HOST)))
     manager = holding(MANAGE_SERVER, ADA)
-    assert "Ask the site's host" in said(send(discord.command(member=manager, **SECOND)))
-    host = new_page(ignore_https_errors=True)
-    host.goto(f"{site.url}/admin/")
-    host.get_by_label("Username").fill("host")
-    host.get_by_label("Password", exact=False).first.fill(PASSWORD)
-    host.keyboard.press("Enter")
+    assert "Ask the site's host" in said(server.send(discord.command(member=manager, **SECOND)))
+    host = open_admin(site, new_page)
     expect(host.locator("#to-do")).to_contain_text("Nothing is being deleted")
     host.goto(f"{site.url}/admin/accounts/siteoptions/")
     host.locator("[name=open_to_servers]").check()
@@ -119,23 +103,8 @@ def play_in_a_second_server(site, discord, new_page):
         "href", re.compile("=42&")
     )
 
-    assert "is approved" in said(approve(manager, **SECOND))
-    invitation = send(discord.command("2048-night", options={"when": "now", "heats": 1}, **SECOND))
-    pages = []
-    for discord.user in (ADA, BO):
-        pages.append(new_page(ignore_https_errors=True, **PHONE))
-        pages[-1].goto(
-            link_in(send(discord.press(buttons_in(invitation)[0], discord.user, **SECOND)))
-        )
-    for page in pages:
-        page.wait_for_url("**/duels/*")
-        expect(page.locator("#heat-countdown")).to_be_hidden()
-        for key in ("ArrowUp", "ArrowLeft", "ArrowDown"):
-            page.keyboard.press(key)
-        expect(page.locator("#moves-left")).to_have_text(re.compile("^[1-3] of 256 moves"))
-        give_up(page)
-    pages[0].locator("#result-night").click()
-    expect(pages[0].locator("#podium bdi")).to_have_count(2)
+    assert "is approved" in said(server.approve(manager, **SECOND))
+    pages = server.play_a_night(new_page, **SECOND)
     pages[0].goto(f"{site.url}/servers/55")
     expect(pages[0].locator("#board tbody tr")).to_have_count(2)
 

@@ -37,6 +37,11 @@ class Wire:
 
 
 def start(page, site, button="Play the engine", *choices):
+    choose(page, site, button, *choices)
+    return opened_duel(page)
+
+
+def choose(page, site, button="Play the engine", *choices):
     """Classic, unless a goal is among the choices. A level is given as "Easy" is."""
     opponents = {"Play Jev": "jev", "Challenge a friend": "friend", "Play anyone": "anyone"}
     page.goto(f"{site.url}/play#{opponents.get(button, 'engine')}")
@@ -47,7 +52,6 @@ def start(page, site, button="Play the engine", *choices):
         else:
             form.get_by_label(choice, exact=choice != "Sprint").check()
     form.get_by_role("button", name=button).click()
-    return opened_duel(page)
 
 
 def opened_duel(page):

@@ -88,6 +88,15 @@ class _Handler(BaseHTTPRequestHandler):
         with suppress(ConnectionError):  # Clients give up, and get killed, on purpose.
             super().handle()
 
+    def do_GET(self):
+        stand_in = self.server.stand_in
+        if self.path != "/v1/models":
+            return self._send(404, {"detail": "Not found"})
+        if self.headers["Authorization"] != f"Bearer {stand_in.key}":
+            return self._send(401, {"detail": "Invalid API key"})
+        about = {"description": "A stand-in", "release_date": "2026-01-01"}
+        return self._send(200, {"models": [{"name": name, **about} for name in stand_in.models]})
+
     def do_POST(self):
         stand_in = self.server.stand_in
         body = self.rfile.read(int(self.headers["Content-Length"]))

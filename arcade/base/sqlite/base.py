@@ -4,12 +4,15 @@ SQLite has a thread that finds the write lock taken sleep and look again, for up
 On a busy site a move could lose that race again and again.
 """
 
+import sqlite3
 from collections.abc import Callable
 from threading import Condition, Lock
 from typing import Any
 
 from django.db import connection
 from django.db.backends.sqlite3 import base
+
+from arcade.base.sqlite import checkpoints
 
 
 class Turn:
@@ -52,6 +55,9 @@ class DatabaseWrapper(base.DatabaseWrapper):
         super().__init__(*args, **kwargs)
         self.releases: list[Callable[[], None]] = []
 
+    def get_new_connection(self, conn_params: dict[str, Any]) -> sqlite3.Connection:
+        return checkpoints.take_over(super().get_new_connection(conn_params))
+
     def _start_transaction_under_autocommit(self) -> None:
         timeout = self.settings_dict["OPTIONS"]["timeout"]
         if not self.goes_first and _next_in_line.acquire(timeout=timeout):
@@ -66,6 +72,7 @@ class DatabaseWrapper(base.DatabaseWrapper):
 
     def _commit(self) -> None:
         super()._commit()  # type: ignore[misc]
+        checkpoints.make_if_due(self.settings_dict["NAME"])  # Still in our turn.
         self._end_turn()  # After a failure, Django rolls back.
 
     def _rollback(self) -> None:

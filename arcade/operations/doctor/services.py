@@ -54,15 +54,14 @@ def typesafe() -> str:
 def discord_sign_in() -> str:
     _need("DISCORD_CLIENT_SECRET", "DISCORD_CLIENT_ID")
     client = (settings.DISCORD_CLIENT_ID, settings.DISCORD_CLIENT_SECRET)
-    grant = {"grant_type": "client_credentials", "scope": "identify"}
     try:
-        rest.call("POST", "/oauth2/token", data=grant, auth=client)
+        rest.call("POST", "/oauth2/token", data=rest.TRIAL_GRANT, auth=client)
     except rest.DiscordError as error:
         if error.status not in (400, 401):
             raise
         raise Fault(
-            "Discord did not accept DISCORD_CLIENT_ID with DISCORD_CLIENT_SECRET. Copy both from "
-            "the application's OAuth2 page."
+            "Discord did not accept DISCORD_CLIENT_ID with DISCORD_CLIENT_SECRET. Run "
+            "`tile-arcade setup`, and give it the secret from the application's OAuth2 page."
         ) from None
     accepted = "Discord accepts the client secret"
     redirects = _application().get("redirect_uris") if settings.DISCORD_BOT_TOKEN else None

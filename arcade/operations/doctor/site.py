@@ -10,16 +10,18 @@ from django.urls import reverse
 from websockets.exceptions import WebSocketException
 from websockets.sync.client import connect
 
-from arcade.operations import backups, health, start_up
+from arcade.operations import backups, health, start_up, systemd
 from arcade.operations.doctor import Fault, NotSetUp
 
 TIMEOUT_SECONDS = 10
+NOTHING_BEHIND = (502, 503, 504)
 CLAIMED_ADDRESS = "192.0.2.1"  # Set aside for examples, so no real proxy has it.
 
 
 def storage() -> str:
     try:
-        start_up.check_services()
+        start_up.check_tables()
+        start_up.check_redis()
     except ImproperlyConfigured as error:
         raise Fault(error) from None
     return "The database and Redis answer." if settings.REDIS_URL else "The database answers."
@@ -40,11 +42,23 @@ def ask(method: str, path: str, expected: str, **options: Any) -> dict[str, Any]
         reply = httpx.request(method, url, timeout=TIMEOUT_SECONDS, **options)
     except httpx.HTTPError as error:
         raise Fault(
-            f"{url} cannot be reached from here ({error}). Start the site and its proxy, and "
-            "check ARCADE_ORIGIN, its DNS and its certificate."
+            f"{url} cannot be reached from here ({error}). Check that ARCADE_ORIGIN is right and "
+            "leads to this server, that every firewall lets ports 80 and 443 through, and that "
+            "the site and its proxy run. If the proxy has no certificate, "
+            f"{systemd.log_of('caddy')} says why."
         ) from None
     if reply.headers.get("Content-Type") == "application/json" and expected in reply.json():
         return reply.json()
+    if reply.status_code in NOTHING_BEHIND:
+        raise Fault(
+            f"The proxy at {settings.ARCADE_ORIGIN} works, but the site behind it is down. Please "
+            f"{systemd.to('start')}. If it does not stay up, {systemd.log_of()} says why."
+        )
+    if reply.status_code == 403 and "Authorization" in options.get("headers", {}):
+        raise Fault(
+            f"The site at {settings.ARCADE_ORIGIN} does not have the keys in "
+            f"{settings.ARCADE_DATA_DIR}. Go to its folder, for its own settings and keys."
+        )
     if reply.has_redirect_location:
         raise Fault(
             f"{url} redirects to {reply.headers['Location']}. Set ARCADE_ORIGIN to where the site "
@@ -52,8 +66,7 @@ def ask(method: str, path: str, expected: str, **options: Any) -> dict[str, Any]
         )
     raise Fault(
         f"{url} answered {reply.status_code}, and not as this site would. Have the proxy pass "
-        "every path to `serve` with its Host header, and no login or bot check in between. Run "
-        "this with the site's own settings and keys."
+        "every path to `serve` with its Host header, and no login or bot check in between."
     )
 
 
@@ -63,7 +76,7 @@ def health_report() -> str:
         "database": "The database takes no writes. Check that it runs, and that its disk has room.",
         "cache": "The site cannot reach Redis. Check that it runs, and REDIS_URL.",
         "background": "No sweep has run lately. With Redis, start `tile-arcade worker` and "
-        "`tile-arcade worker beat`. Without it, restart `serve`.",
+        f"`tile-arcade worker beat`. Without it, {systemd.to('restart')}.",
     }
     for part, cure in cures.items():
         if not report[part]:
@@ -86,12 +99,16 @@ def websockets() -> str:
     return "A socket opens and answers."
 
 
-def client_addresses() -> str:
+def caller() -> dict[str, Any]:
+    """What the site makes of a request that claims to come from elsewhere."""
     headers = {"Authorization": f"Bearer {health.doctors_pass()}"}
-    # Whatever stands beside the claim when it arrives, the proxies wrote.
-    seen = ask(
+    return ask(
         "GET", reverse("caller"), "hops", headers=headers | {"X-Forwarded-For": CLAIMED_ADDRESS}
     )
+
+
+def client_addresses() -> str:
+    seen = caller()  # Whatever stands beside the claim when it arrives, the proxies wrote.
     written, believed = (
         len([hop for hop in seen["hops"] if hop != CLAIMED_ADDRESS]),
         seen["proxies"],

@@ -8,6 +8,11 @@ const SHUT_OUT_POLL_MS = 5000;
 const PASSING = ["busy", "server_error"];
 const FAILURES_BEFORE_TELLING = 2;
 
+function isBehind({ you, opponent, head, seat }, known) {
+  const isAnotherBoard = seat !== null && you.round > 0 && you.round === known.you.round && `${you.cells}` !== `${known.you.cells}`;
+  return you.round < known.you.round || opponent?.round < known.opponent?.round || Boolean(known.head && !head) || isAnotherBoard;
+}
+
 export class Connection {
   #socketSnapshots = 0;
   #socketFailures = 0;
@@ -15,8 +20,8 @@ export class Connection {
   #nextPollAt = 0;
 
   /** `onState` hears "live", "http", "offline" or "gone" (the duel is no longer ours to see). */
-  constructor(snapshot, { onSnapshot, onOpen, onField, onRefusal, onState }) {
-    Object.assign(this, { latest: snapshot, onSnapshot, onField, onRefusal, onState });
+  constructor(snapshot, { onSnapshot, onOpen, onField, onRefusal, onState, onRewound }) {
+    Object.assign(this, { latest: snapshot, onSnapshot, onField, onRefusal, onState, onRewound });
     this.path = `/api/v1/duels/${snapshot.id}`;
     this.socket = new LiveSocket(`/ws/duels/${snapshot.id}`, {
       onMessage: (message) => this.#hear(message),
@@ -48,13 +53,15 @@ export class Connection {
   }
 
   async #call(request) {
-    const heardBefore = this.#socketSnapshots;
+    const [heardBefore, known] = [this.#socketSnapshots, this.latest];
     let snapshot;
     try {
       snapshot = await request();
     } catch (error) {
       return this.#fail(error);
     }
+    // Only a restored backup makes the site forget what it had said before we asked.
+    if (snapshot.seat === known.seat && isBehind(snapshot, known)) return this.onRewound();
     // What the socket said meanwhile may be newer than this answer.
     if (heardBefore === this.#socketSnapshots || snapshot.you.round > this.latest.you.round) {
       this.#accept(snapshot);
@@ -81,14 +88,13 @@ export class Connection {
     if (message.type === "field") this.onField(message);
     if (message.type !== "snapshot") return;
     this.#socketSnapshots++;
+    if (isBehind(message, this.latest)) this.refresh(); // Is it only late, or has the duel gone back?
     this.#accept(message);
   }
 
   #accept(snapshot) {
-    const { you, opponent, head, seat } = this.latest;
-    if (snapshot.seat !== seat) return host.reload(); // Another tab has signed in or out.
-    const isBehind = snapshot.you.round < you.round || snapshot.opponent?.round < opponent?.round;
-    if (isBehind || (head && !snapshot.head)) return;
+    if (snapshot.seat !== this.latest.seat) return host.reload(); // Another tab has signed in or out.
+    if (isBehind(snapshot, this.latest)) return;
     this.latest = snapshot;
     this.onSnapshot(snapshot);
   }

@@ -3,6 +3,7 @@ import { explain, post } from "../../arcade/api.js";
 import { openDialog } from "../../arcade/dialog.js";
 import { byId, copyField, pageData, write } from "../../arcade/dom.js";
 import { gettext } from "../../arcade/language.js";
+import { tabMemory } from "../../arcade/storage.js";
 import { knowTime, msUntil } from "../../arcade/time.js";
 import { host, later, mayTakeFocus, pause, repeat } from "../../arcade/visit.js";
 import { BoardView } from "../board.js";
@@ -31,9 +32,10 @@ const TICK_MS = 1000;
 const CONNECTION_NOTES = {
   offline: gettext("Connection lost. Your moves are saved; reconnecting…"),
   unsaved: gettext("Connection lost. Your last move is not saved yet, so keep this page open."),
-  gone: gettext("This duel is private now. If it is yours, sign in again; if it is shared again, it carries on here."),
+  gone: gettext("This duel is private now, or the site no longer has it. If it is yours, try signing in again."),
 };
 const HTTP_NOTE = gettext("Websockets are blocked on the way here, so play goes on over HTTP.");
+const REWOUND_NOTE = gettext("The site went back to a backup, so the latest moves of this duel were lost.");
 
 let snapshot = pageData("snapshot");
 let connectionState = "live";
@@ -44,6 +46,8 @@ let achievements = null;
 let knowsTime = false;
 let hasLesson = false;
 let isSeen = false;
+let wasRewound = tabMemory.get("rewound") === snapshot.id; // Until their next move.
+tabMemory.set("rewound", null);
 const since = { you: Date.now(), opponent: Date.now() }; // Their last move, or its falling due.
 
 const isPlayer = words.isPlayer(snapshot);
@@ -73,6 +77,7 @@ const near = isPlayer
       },
       onSlid: cueSlide,
       onMoved(before, after) {
+        wasRewound = false;
         timing.moveAnswered(before.round);
         say(words.move(before, after, nearView.turn));
       },
@@ -89,6 +94,10 @@ const connection = new Connection(snapshot, {
     if (isPlayer) near.takeBack();
     if (error.code !== "wrong_round") tell(error.message); // That one is only a second tab.
     connection.refresh();
+  },
+  onRewound() {
+    if (isPlayer) tabMemory.set("rewound", snapshot.id);
+    host.reload();
   },
   onState(state) {
     if (state === "gone" && isPlayer) near.takeBack();
@@ -141,7 +150,7 @@ function shown() {
 function render() {
   const duel = shown();
   const state = connectionState === "offline" && near.hasUnsavedMove ? "unsaved" : connectionState;
-  display(duel, refusal || CONNECTION_NOTES[state]);
+  display(duel, refusal || CONNECTION_NOTES[state] || (wasRewound ? REWOUND_NOTE : undefined));
   if (connectionState === "http" && !byId("note-text").textContent) write("note-text", HTTP_NOTE);
   // Unless somebody is looking, the result should still wait on their home page.
   if (isPlayer && !isSeen && !field?.isBusy && !document.hidden && words.isSettled(duel) && (words.isOver(duel) || !words.isPlaying(duel.you))) {

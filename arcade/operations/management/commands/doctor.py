@@ -17,7 +17,7 @@ CHECKS = {
     "Discord policies": services.discord_policies,
     "Discord Activity": services.discord_activity,
 }
-NEED_THE_SITE = (site.websockets, site.client_addresses)
+NEEDS = {"Websockets": "Site", "Client addresses": "Site", "Backups": "Storage"}
 
 
 class Command(BaseCommand):
@@ -30,8 +30,8 @@ class Command(BaseCommand):
         failed = []
         for name, check in CHECKS.items():
             try:
-                if check in NEED_THE_SITE and "Site" in failed:
-                    raise NotSetUp("Mend the site first.")
+                if NEEDS.get(name) in failed:
+                    raise NotSetUp(f"Mend the {NEEDS[name].lower()} first.")
                 verdict, words = self.style.SUCCESS("ok  "), check()
             except NotSetUp as reason:
                 verdict, words = "skip", str(reason)

@@ -2,9 +2,10 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
+from django.conf import settings
 from django.core.management import BaseCommand, CommandError
 
-from arcade.operations import backups
+from arcade.operations import backups, restoring, systemd
 
 
 class Command(BaseCommand):
@@ -16,9 +17,16 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, folder: Path | None, **options: Any) -> None:
         if not (source := folder or next(reversed(backups.nightly()), None)):
-            raise CommandError(f"There is no nightly backup in {backups.folder()}. Name a folder.")
+            raise CommandError(
+                f"There is no nightly backup in {backups.folder()}. Name the folder of a copy."
+            )
         try:
-            kept = backups.restore(source)
+            kept = restoring.restore(source)
         except (backups.Failed, OSError) as error:
             raise CommandError(error) from None
-        self.stdout.write(f"Restored {source}. Start the site. What it had is in {kept}")
+        self.stdout.write(
+            f"Restored {source} to the site whose data is in {settings.ARCADE_DATA_DIR}"
+        )
+        if kept:
+            self.stdout.write(f"To undo that, restore {kept}")
+        self.stdout.write(f"Now {systemd.to('start')}.")

@@ -24,13 +24,15 @@ class Command(BaseCommand):
         add_address_arguments(parser)
 
     def handle(self, *args: Any, host: str, port: int, **options: Any) -> None:
+        start_up.allow_many_sockets()
         start_up.check_services()
-        with start_up.sole_server():
+        with start_up.using_data():
             with start_up.migration_lock():
-                if backup := start_up.back_up_before_migrating():
+                if backup := start_up.back_up_before_upgrading():
                     self.stdout.write(f"Upgrading the database. It is backed up as {backup}")
                     self.stdout.flush()
                 call_command("migrate", verbosity=0, interactive=False)
+                start_up.note_begun()
                 check_seed_key()
                 call_command("make_island")
             connection.close()
@@ -55,6 +57,8 @@ class Command(BaseCommand):
                 workers.start_worker(queue)
             workers.start_schedule()
         Thread(target=outages.keep_pulse, name="pulse", daemon=True).start()
+        if connection.vendor == "sqlite":
+            Thread(target=start_up.stop_if_database_goes, name="watch", daemon=True).start()
         self.stdout.write("\n".join(summary()))  # Which loads the views, too.
         # Under a full night's load, a full collection stopped every move for 150 to 200 ms, every
         # other second. With this and `cli`'s thresholds it takes under 30 ms, and a batch's objects

@@ -1,10 +1,14 @@
+import os
 import shlex
 import subprocess
 import time
 from argparse import ArgumentParser
+from contextlib import suppress
 from typing import Any
 
 from django.conf import settings
+from django.contrib.auth.password_validation import validate_password
+from django.core.exceptions import ValidationError
 from django.core.management import BaseCommand, CommandError, call_command
 from django.urls import reverse
 
@@ -12,7 +16,7 @@ from arcade.accounts.models import Player
 from arcade.discord import registering, rest
 from arcade.discord.activity import UNTIL_VERIFIED
 from arcade.discord.settings_command import bot_invitation
-from arcade.operations import questions
+from arcade.operations import questions, start_up, systemd
 from arcade.operations.doctor import Fault, services, site
 
 
@@ -26,17 +30,17 @@ class Command(BaseCommand):
         asks = questions.may_ask(options["no_input"])
         if start:
             self.start(start)
-        self.wait_for_site(wait)
+        start_up.check_database()
         try:
+            self.wait_for_site(wait)
+            site.caller()  # Only this folder's own site answers that.
+            start_up.check_tables()
             self.tell_discord()
             left = services.left_for_the_portal()
         except (rest.DiscordError, Fault) as error:
             raise CommandError(f"{error} Then run this again.") from None
-        if not Player.objects.filter(is_superuser=True).exists() and (asks or admin):
-            self.stdout.write(
-                f"Now the first admin, who signs in at {settings.ARCADE_ORIGIN}/admin/"
-            )
-            call_command("createsuperuser", interactive=asks, username=admin, stdout=self.stdout)
+        if asks or admin:
+            self.make_admin(admin, asks)
         if left:
             self.stdout.write("\nOnly you can do these, in Discord's developer portal:")
             self.stdout.write("\n".join(f"  {step}" for step in left))
@@ -52,23 +56,45 @@ class Command(BaseCommand):
 
     def start(self, command: str) -> None:
         try:
-            subprocess.run(shlex.split(command), check=True)
-        except (OSError, ValueError, subprocess.CalledProcessError) as error:
+            has_failed = subprocess.run(shlex.split(command)).returncode
+        except (OSError, ValueError) as error:
             raise CommandError(f"The site could not be started: {error}") from None
+        if has_failed:
+            raise CommandError("The site was not started.")
 
     def wait_for_site(self, seconds: int) -> None:
-        self.stdout.write(f"Waiting for {settings.ARCADE_ORIGIN} to answer.")
+        self.stdout.write(f"Waiting up to {seconds} s for {settings.ARCADE_ORIGIN} to answer.")
         self.stdout.flush()
         deadline = time.monotonic() + seconds
-        while True:
-            try:
+        while time.monotonic() < deadline:
+            with suppress(Fault):
                 site.health_report()
-            except Fault as fault:
-                if time.monotonic() > deadline:
-                    raise CommandError(f"{fault} Then run this again.") from None
-                time.sleep(1)
-            else:
                 return
+            time.sleep(1)
+        site.health_report()
+
+    def make_admin(self, name: str | None, asks: bool) -> None:
+        """Unless there is one who can sign in. Release 0.3.0 could leave one with no password."""
+        admins = list(Player.objects.filter(is_superuser=True))
+        if any(each.has_usable_password() for each in admins):
+            return
+        self.stdout.write(f"Now the first admin, who signs in at {settings.ARCADE_ORIGIN}/admin/")
+        password = os.environ.get("DJANGO_SUPERUSER_PASSWORD", "")
+        try:
+            if not asks:
+                validate_password(password)
+        except ValidationError as error:
+            raise CommandError(
+                "The site is up, but has no admin. Set DJANGO_SUPERUSER_PASSWORD, or leave out "
+                f"--no-input. {' '.join(error.messages) if password else ''}"
+            ) from None
+        if not admins:
+            call_command("createsuperuser", interactive=asks, username=name, stdout=self.stdout)
+        elif asks:
+            call_command("changepassword", admins[0].username, stdout=self.stdout)
+        else:
+            admins[0].set_password(password)
+            admins[0].save(update_fields=["password"])
 
     def tell_discord(self) -> None:
         registering.register_commands()
@@ -79,7 +105,7 @@ class Command(BaseCommand):
             if error.status != 400:
                 raise
             raise Fault(
-                f"Discord tried {url}, and refused it. Restart the site, so that it has the new "
-                "settings, and check that the internet can reach it."
+                f"Discord tried {url}, and refused it. Check that ports 80 and 443 are open to the "
+                f"internet, and {systemd.to('restart')}, so that it has the new settings."
             ) from None
         self.stdout.write("Discord has the commands and the interactions URL.")

@@ -10,8 +10,7 @@ from django.core.management import BaseCommand, CommandError
 from django.db import connection
 
 from arcade.base import redis_link
-from arcade.operations import workers
-from arcade.operations.start_up import check_services, wait_for_migrations
+from arcade.operations import start_up, workers
 from duels.heats.keys import check_seed_key
 
 NICENESS = 5  # Machines have moves in hand, so on shared cores a player's move goes first.
@@ -37,13 +36,16 @@ class Command(BaseCommand):
         if unknown := set(roles) - {*workers.ROLES, "beat"}:
             raise CommandError(f"No such role: {', '.join(sorted(unknown))}.")
         signal.signal(signal.SIGINT, signal.SIG_DFL)  # It can be killed at any time, so just go.
-        check_services()
-        wait_for_migrations()
-        check_seed_key()
-        connection.close()
+        start_up.allow_many_sockets()
+        start_up.check_services()
+        with start_up.using_data():
+            start_up.wait_for_migrations()
+            check_seed_key()
+            connection.close()
+            self.work(roles or list(workers.ROLES), alive_file)
 
+    def work(self, roles: list[str], alive_file: Path | None) -> None:
         os.nice(NICENESS)
-        roles = roles or list(workers.ROLES)
         queues = [queue for role in roles for queue in workers.ROLES.get(role, [])]
         threads = [workers.start_worker(queue) for queue in queues]
         if "beat" in roles:

@@ -1,0 +1,20 @@
+"""Words for a host about the site's service. After `make live` they name the command to run."""
+
+import os
+from pathlib import Path
+
+UNIT = Path("/etc/systemd/system/tile-arcade.service")
+
+
+def to(verb: str) -> str:
+    """As in "stop the site"."""
+    return f"{verb} the site{_by(f'systemctl {verb} tile-arcade')}"
+
+
+def log_of(unit: str = "tile-arcade") -> str:
+    return f"its log{_by(f'journalctl -eu {unit}')}"
+
+
+def _by(command: str) -> str:
+    is_root = os.geteuid() == 0 and "SUDO_USER" not in os.environ  # Who may have no sudo.
+    return f" (`{'' if is_root else 'sudo '}{command}`)" if UNIT.exists() else ""
