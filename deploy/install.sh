@@ -2,6 +2,7 @@
 # Keeps this clone's site running, behind Caddy, on Debian or Ubuntu. `make live` runs it as root.
 set -eu
 cd "$(dirname "$0")/.."
+umask 022
 APT_TRIES=60
 
 stop() {
@@ -65,9 +66,10 @@ id tile-arcade >/dev/null 2>&1 ||
 chmod o+rx . # The site reads its code from here, whatever the host's umask.
 chmod -R o+rX .venv arcade blocks duels leaderboards static templates
 fill_in deploy/tile-arcade >/usr/local/bin/tile-arcade
-chmod 755 /usr/local/bin/tile-arcade
-fill_in deploy/tile-arcade.service >/etc/systemd/system/tile-arcade.service
-chmod 644 /etc/systemd/system/tile-arcade.service
+chmod +x /usr/local/bin/tile-arcade
+for unit in tile-arcade.service tile-arcade-files.service; do
+  fill_in deploy/$unit >/etc/systemd/system/$unit
+done
 systemctl daemon-reload
 systemctl --quiet enable tile-arcade
 systemctl stop tile-arcade
@@ -78,7 +80,6 @@ systemctl start tile-arcade
 if [ -z "$has_own_proxy" ]; then
   # Beside whatever else this Caddy serves.
   fill_in deploy/Caddyfile >/etc/caddy/tile-arcade.caddy
-  chmod 644 /etc/caddy/tile-arcade.caddy
   grep -qx 'import tile-arcade.caddy' /etc/caddy/Caddyfile ||
     printf '\nimport tile-arcade.caddy\n' >>/etc/caddy/Caddyfile
   systemctl --quiet enable caddy

@@ -54,8 +54,9 @@ def _guest_duels(cutoffs: Cutoffs) -> Rows:
 
 
 def _practice_duels(cutoffs: Cutoffs) -> Rows:
-    old = Duel.objects.deletable().filter(ended_at__lt=cutoffs["practice_duels"])
-    return old.filter(has_seat(NO_GUEST))
+    # A preview must also count those of the nights that the same run deletes first.
+    spare = Duel.objects.deletable(without_nights_before=cutoffs.get("nights"))
+    return spare.filter(has_seat(NO_GUEST), ended_at__lt=cutoffs["practice_duels"])
 
 
 def _erased_duels(cutoffs: Cutoffs) -> Rows:

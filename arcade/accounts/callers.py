@@ -63,7 +63,7 @@ def caller_of(request: HttpRequest) -> Player | None:
 def _holder_of_pass(request: HttpRequest) -> Player:
     if "holder" not in vars(request):
         held = passes.read(request.headers)
-        holder = held and Player.objects.filter(pk=held.player_id, is_active=True).first()
+        holder = held and Player.objects.filter(discord_id=held.discord_id, is_active=True).first()
         if not holder:
             raise StalePass
         vars(request)["holder"] = holder

@@ -18,7 +18,7 @@ CDN_HEADERS = ("cf-connecting-ip", "true-client-ip", "fastly-client-ip")
 def caller(headers: Mapping[str, str], peer: str) -> str:
     """The address that limits go by. `headers` must answer to names in lower case."""
     if held := passes.read(headers):  # Discord's proxy hides theirs.
-        return f"player {held.player_id}"
+        return f"player {held.discord_id}"
     if fault := proxy_fault(headers, peer):
         _warn_once(fault)
     return forwarded(headers, peer) or peer

@@ -19,7 +19,7 @@ LIFETIME = timedelta(hours=12)
 
 
 class Pass(NamedTuple):
-    player_id: int
+    discord_id: str  # Not the player's number, which a restored backup may give to someone else.
     channel_id: str
 
     def signed(self) -> str:

@@ -97,7 +97,7 @@ def admit(claim: Claim) -> Admission:
     opens = cache.get(key := _key_for(user.id), "/")
     cache.delete(key)
     return Admission(
-        token=Pass(player.pk, channel.id).signed(),
+        token=Pass(user.id, channel.id).signed(),
         access_token=access_token,
         opens=opens,
         language=nearest(user.locale),

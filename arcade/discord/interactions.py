@@ -72,6 +72,7 @@ class Interaction(BaseModel):
     channel_id: Snowflake | None = None
     channel: Place | None = None
     member: Member | None = None
+    app_permissions: int = 0  # What the bot may do there.
     message: Message = Message()  # That holds the button or the menu.
     locale: str = ""  # The sender's.
     guild_locale: Annotated[str, Field(max_length=20)] = ""

@@ -3,7 +3,7 @@ from zoneinfo import ZoneInfo
 
 from django.conf import settings
 from django.utils import timezone
-from django.utils.translation import get_language, pgettext_lazy
+from django.utils.translation import get_language, gettext_lazy, pgettext_lazy
 from django.utils.translation import gettext as _
 
 from arcade.base import zones
@@ -14,11 +14,17 @@ from arcade.base.text import joined
 from arcade.base.types import Json
 from arcade.discord import admission
 from arcade.discord.commands import SWITCH, TEXT, Call, command, completes, on_press, option
+from arcade.discord.interactions import ADMINISTRATOR
 from arcade.discord.messages import escape, in_place, link, menu, private
 from arcade.discord.models import Server
 from arcade.discord.people import printable
 
-VIEW_AND_SEND = 1 << 10 | 1 << 11 | 1 << 38  # The last is for threads, and a forum's posts.
+VIEW, SEND, SEND_IN_THREADS = 1 << 10, 1 << 11, 1 << 38  # A forum's posts are threads too.
+PERMISSIONS = {  # By Discord's own names.
+    VIEW: gettext_lazy("View Channel"),
+    SEND: gettext_lazy("Send Messages"),
+    SEND_IN_THREADS: gettext_lazy("Send Messages in Threads"),
+}
 OF_THE_SERVER = [
     option(
         SWITCH, "posts", pgettext_lazy("command", "Post results and reminders here (Manage Server)")
@@ -53,7 +59,7 @@ OF_THE_SERVER = [
 def bot_invitation() -> str:
     return (
         f"{settings.DISCORD_BASE_URL}/oauth2/authorize?client_id={settings.DISCORD_CLIENT_ID}"
-        f"&scope=bot+applications.commands&permissions={VIEW_AND_SEND}"
+        f"&scope=bot+applications.commands&permissions={sum(PERMISSIONS)}"
     )
 
 
@@ -68,7 +74,14 @@ def change_settings(call: Call) -> Json:
     server, player, options = call.channel.server, call.player, call.options
     if options.get("delete"):
         return admission.ask_before_deleting(server, call.member.is_administrator)
-    if changes := _changes(call):
+    changes = _changes(call)
+    if options.get("posts") and (lacking := _lacked_by_the_bot(call)):
+        words = _(
+            "Nothing was changed, because the bot may not post here. It lacks: %(permissions)s. "
+            "Add the bot, or allow that in this channel's permissions, and then try again."
+        ) % {"permissions": ", ".join(f"**{name}**" for name in lacking)}
+        return private(words, link(_("Add the bot"), bot_invitation()))
+    if changes:
         Server.objects.filter(pk=server.pk).update(**changes)
         server.refresh_from_db()
     if "name_me" in options:
@@ -80,9 +93,7 @@ def change_settings(call: Call) -> Json:
         posts = joined(posts, escape(retold(server.posts_stopped_by)))
     if server.posts_to_id:
         place = server.posts_to_thread or server.posts_to_id
-        posts = _("Posts go to %(channel)s, where the bot must be able to send messages.") % {
-            "channel": f"<#{place}>"
-        }
+        posts = _("Posts go to %(channel)s.") % {"channel": f"<#{place}>"}
     lines = [
         posts,
         _("The site calls this server %(name)s.") % {"name": escape(str(server))},
@@ -96,11 +107,17 @@ def change_settings(call: Call) -> Json:
         else _("Only moderators may make game nights."),
         _("Messages may name you.") if player.named_in_posts else _("Messages do not name you."),
     ]
-    invitation = [link(_("Add the bot"), bot_invitation())] if options.get("posts") else []
     if "time_zone" not in options or "time_zone" in changes:
-        return private("\n".join(lines), *invitation)
+        return private("\n".join(lines))
     lines.append(_("**Which time zone do you mean?** If it is not here, give a large city in it."))
-    return private("\n".join(lines), *invitation, menus=[_zone_menu(str(options["time_zone"]))])
+    return private("\n".join(lines), menus=[_zone_menu(str(options["time_zone"]))])
+
+
+def _lacked_by_the_bot(call: Call) -> list[str]:
+    if call.bots_permissions & ADMINISTRATOR:
+        return []
+    needed = (VIEW, SEND_IN_THREADS if call.thread else SEND)
+    return [str(PERMISSIONS[each]) for each in needed if not call.bots_permissions & each]
 
 
 @on_press("zone:")

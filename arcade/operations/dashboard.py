@@ -10,6 +10,7 @@ from arcade.operations import backups, figures, health, retention, storage
 from arcade.operations.models import RetentionRun
 from duels.heats.models import Finish
 from duels.models import Duel
+from duels.personal import OF_ERASED
 
 MOST_PAUSES_LISTED = 20
 
@@ -43,6 +44,8 @@ def _left_to_do() -> list[tuple[str, str]]:
     has_channel = (
         settings.DISCORD_ALLOWED_CHANNELS or Channel.objects.filter(approved=True).exists()
     )
+    policy = retention.current_policy()
+    applied = RetentionRun.objects.exclude(days__has_key=OF_ERASED)  # Which are erasures.
     steps = [
         (has_discord and settings.ARCADE_CONTACT, "Connect Discord: run tile-arcade setup.", ""),
         (
@@ -51,7 +54,7 @@ def _left_to_do() -> list[tuple[str, str]]:
             bot_invitation(),
         ),
         (
-            RetentionRun.objects.exists() or retention.current_policy().nightly,
+            policy.nightly or not retention.days_of(policy) or applied.exists(),
             "Choose how long to keep old duels and guests. Nothing is being deleted.",
             reverse("admin:operations_retentionpolicy_change"),
         ),

@@ -25,8 +25,9 @@ from duels.personal import OF_ERASED
 ROW_BYTES = 100  # A guess at a row's own share of a table, beside its text.
 REST_SECONDS = 0.05  # Between batches, so that on SQLite a waiting move gets the write lock.
 STRETCH = 500
-# In the order in which a run works.
 LABELS = {name: capfirst(label) for name, label in RetentionPolicy.kinds().items()}
+# Each kind goes before any that it would keep: a night keeps its duels, and a duel its guests.
+ORDER = list(dict.fromkeys(["nights", *LABELS, OF_ERASED]))
 
 
 @dataclass(frozen=True)
@@ -92,7 +93,7 @@ def work(run_id: int, seconds: float = float("inf")) -> bool:
     deadline, run = time.monotonic() + seconds, RetentionRun.objects.get(pk=run_id)
     cutoffs = _cutoffs(run.days, run.started_at)
     running = RetentionRun.objects.filter(pk=run_id, status=RetentionRun.Status.RUNNING)
-    for name in (name for name in [*LABELS, OF_ERASED] if name in cutoffs):
+    for name in (name for name in ORDER if name in cutoffs):
         while (found := find(run, name, cutoffs)) is not None:
             if (count := _delete_batch(running, name, cutoffs, found, run.reached)) is None:
                 return False

@@ -81,12 +81,15 @@ class DuelQuerySet(models.QuerySet["Duel"]):
         is_being_raced = Exists(Duel.objects.unfinished().filter(tiles=OuterRef("tiles")))
         return fair.exclude(has_seat(withheld("player"))).exclude(is_being_raced)
 
-    def deletable(self) -> Self:
+    def deletable(self, without_nights_before: datetime | None = None) -> Self:
         """All that retention or staff may delete. A duel yet to be verified may yet be published,
         and today's daily attempt is the proof that a player has had it."""
         spare = self.past_embargo().filter(verified__isnull=False, keep=False, published=False)
         # A place in a daily or at a night is published too. A guest's duels are not kept for it.
-        return spare.exclude(finish__player__kind__in=[Player.Kind.PERSON, Player.Kind.STAFF])
+        is_free = ~Q(finish__player__kind__in=[Player.Kind.PERSON, Player.Kind.STAFF])
+        if without_nights_before:
+            is_free |= Q(finish__member__night__ended_at__lt=without_nights_before)
+        return spare.filter(is_free)
 
     def crowd_the_verifier(self) -> bool:
         """Then packing and coaching stand aside, since results wait for it alone."""

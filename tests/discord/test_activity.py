@@ -118,7 +118,7 @@ def test_a_pass_ends_with_time_a_ban_or_the_setting_and_cannot_be_altered(
 ):
     ada = inside(discord.launch())
     signature = ada.defaults["HTTP_AUTHORIZATION"].partition(".")[2]
-    for_bo = passes.Pass(person("Bo").pk, CHANNEL).signed().partition(".")[0]
+    for_bo = passes.Pass(person("Bo").discord_id, CHANNEL).signed().partition(".")[0]
     altered = Client(headers={"Authorization": f"Bearer {for_bo}.{signature}"})
 
     def works(client=ada):
@@ -151,11 +151,17 @@ def test_only_its_own_empty_page_may_be_framed_and_only_when_on(client, discord,
     assert (framers("/?frame_id=1"), sign_in(discord.launch()).status_code) == (nobody, 404)
 
 
+def test_a_pass_is_no_key_to_whoever_has_its_players_number_after_a_restore(discord):
+    ada = inside(discord.launch())
+    Player.objects.update(discord_id=BO["id"], name="Bo")
+    assert ada.get("/api/v1/me").json()["error"] == "stale_pass"
+
+
 def test_limits_go_by_player_behind_discords_one_address():
     def counted_as(**headers):
         return addresses.caller(headers, "198.51.100.7")
 
-    ada, bo = (passes.Pass(number, CHANNEL).signed() for number in (1, 2))
+    ada, bo = (passes.Pass(number, CHANNEL).signed() for number in "12")
     over_socket = counted_as(**{"sec-websocket-protocol": f"bearer, {ada}"})
     assert over_socket == counted_as(authorization=f"Bearer {ada}") != counted_as()
     assert counted_as(authorization=f"Bearer {bo}") not in (over_socket, counted_as())

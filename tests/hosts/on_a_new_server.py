@@ -19,6 +19,7 @@ from tests.duels.pages import cells, choose, play
 from tests.hosts.first_night import PASSWORD, InDiscord, open_admin
 from tests.hosts.server import REPOSITORY, Server
 from tests.leaderboards.servers import said
+from tests.leaderboards.test_night_page import give_up
 from tests.site import wait_for
 from tests.standins.discord import HOST, holding
 
@@ -123,14 +124,21 @@ def assert_the_site_is_confined(host):
     assert plain.headers["Location"] == f"{SITE.url}/watch"
 
 
-def assert_a_killed_child_is_replaced(host, player):
-    serve, picture = host.process(), f"{player.url}/picture.png"
-    assert player.request.get(picture).ok
+def assert_a_killed_child_is_replaced(host, page):
+    def have_a_duel_verified():
+        choose(page, SITE)
+        make_a_move(page)
+        give_up(page)
+        duel = page.url.replace("/duels/", "/api/v1/duels/")
+        wait_for(lambda: page.request.get(duel).json()["verified"])
+
+    serve = host.process()
+    have_a_duel_verified()
     children = [each for each in serve.children() if "LokyProcess" in " ".join(each.cmdline())]
     assert children
     for child in children:
         child.kill()
-    assert player.request.get(picture).ok
+    have_a_duel_verified()
     assert (host.process(), host.service("OOMPolicy")) == (serve, "continue")
 
 
@@ -170,7 +178,7 @@ def test_a_host_follows_the_manual(debian, user, first_installed, tmp_path, disc
 
         in_discord = InDiscord(discord, SITE)
         assert "is approved" in said(in_discord.approve(holding(0, HOST)))
-        player, rival = in_discord.play_a_night(new_page)
+        player, _ = in_discord.play_a_night(new_page)
         expect(open_admin(SITE, new_page).locator("#to-do")).to_be_visible()
         guest = new_page(ignore_https_errors=True)
         choose(guest, SITE)
@@ -183,7 +191,7 @@ def test_a_host_follows_the_manual(debian, user, first_installed, tmp_path, disc
         server.reboot()
         assert_nothing_is_lost(host, player, guest)
         assert_the_site_is_confined(host)
-        assert_a_killed_child_is_replaced(host, rival)
+        assert_a_killed_child_is_replaced(host, new_page(ignore_https_errors=True))
         lose_the_data_and_restore(host, guest)
         assert_nothing_is_lost(host, player, guest)
         assert "Traceback" not in server.as_root("journalctl --no-pager -u tile-arcade")

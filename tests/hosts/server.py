@@ -55,7 +55,10 @@ class Server:
         options = (
             "--boot --quiet --register=no --keep-unit --console=passive --resolv-conf=copy-host"
         )
-        self.nspawn = psutil.Popen(["systemd-nspawn", "--directory", self.root, *options.split()])
+        self.nspawn = psutil.Popen(
+            ["systemd-nspawn", "--directory", self.root, *options.split()],
+            stdout=subprocess.DEVNULL,
+        )
         [init] = wait_for(lambda: [p for p in self.nspawn.children() if p.name() == "systemd"])
         self.enter = ["nsenter", "--target", str(init.pid), "--all"]
         is_up = [*self.enter, "systemctl", "is-active", "--quiet", "multi-user.target"]
@@ -109,7 +112,7 @@ class Server:
             self.type(command, replies)
 
     def type(self, command, replies=None, fails=False):
-        """At the host's terminal. `replies` has what to type, or to call, on seeing each pattern."""
+        """At the host's terminal. `replies` has what to type, or to call, at each pattern."""
         if command.startswith("cd "):
             self.folder += f"/{command.removeprefix('cd ')}"
             return ""

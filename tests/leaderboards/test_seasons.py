@@ -1,5 +1,6 @@
 """A server's season across midnights and a month's end, and what its channel hears."""
 
+import re
 from datetime import date
 
 import pytest
@@ -19,7 +20,16 @@ from tests.discord.flows import send
 from tests.duels.players import Browser, person
 from tests.leaderboards.evening import Evening
 from tests.site import free_port
-from tests.standins.discord import ADA, BO, GUILD
+from tests.standins.discord import (
+    ADA,
+    ADMINISTRATOR,
+    BO,
+    CHANNEL,
+    GUILD,
+    SEND_IN_THREADS,
+    SEND_MESSAGES,
+    VIEW_CHANNEL,
+)
 
 pytestmark = pytest.mark.django_db
 
@@ -160,6 +170,28 @@ def test_posts_are_off_until_a_manager_turns_them_on(club, discord):
     )
     club.play_daily(club.ada)
     assert (club.next_day(), club.points()) == ([], [("Ada", 10)])
+
+
+@pytest.mark.parametrize(
+    ("permissions", "in_thread", "lacking"),
+    [
+        (0, False, ["View Channel", "Send Messages"]),  # As when only the commands were added.
+        (VIEW_CHANNEL | SEND_IN_THREADS, False, ["Send Messages"]),
+        (VIEW_CHANNEL | SEND_MESSAGES, True, ["Send Messages in Threads"]),
+        (VIEW_CHANNEL | SEND_IN_THREADS, True, []),
+        (ADMINISTRATOR, False, []),
+    ],
+)
+def test_posts_are_turned_on_only_where_the_bot_may_post(discord, permissions, in_thread, lacking):
+    order = discord.as_manager(posts=True, server_name="Ours")
+    order["app_permissions"] = str(permissions)
+    if in_thread:
+        order |= {"channel_id": "7", "channel": {"type": 11, "parent_id": CHANNEL}}
+    answer = send(discord, order).json()["data"]
+    assert re.findall(r"\*\*(.*?)\*\*", answer["content"]) == lacking
+    assert ("/oauth2/authorize" in str(answer)) == bool(lacking)
+    changed = Server.objects.values_list("posts_to", "name").get()
+    assert changed == ((None, "") if lacking else (CHANNEL, "Ours"))
 
 
 def test_a_post_names_nobody_who_has_opted_out_or_been_hidden_since(club, discord):

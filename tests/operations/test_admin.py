@@ -144,3 +144,29 @@ def test_the_erase_page_counts_what_an_agent_played_and_wrote(admin_client):
     agent.post("/games/blocks-world/api/commands", {"command": "say hello"})
     erase = f"/admin/accounts/player/{Player.objects.get(kind='agent').pk}/erase/"
     assert "solo games: 1, reviews: 1, chat lines: 1" in admin_client.get(erase).text
+
+
+def test_an_agents_page_leads_to_what_it_made_as_far_as_staff_may_see(admin_client):
+    for name in ("rude", "polite"):
+        agent = Agent(name)
+        agent.post("/games/blocks-world/api/commands", {"commands": [f"say I am {name}"]})
+        agent.post("/games/2048/api/new")
+    address = reverse("admin:accounts_player_change", args=[Player.objects.get(name="rude").pk])
+
+    def links_for(client):
+        panel = client.get(address).text.partition("What this agent made")[2]
+        found = re.findall(r'href="(.*?)">(.*?)<', panel.partition("</section>")[0])
+        return {words: client.get(link) for link, words in found}
+
+    pages = links_for(admin_client)
+    assert [page.status_code for page in pages.values()] == [200] * 5
+    assert [line.text for line in pages["Their chat"].context["cl"].result_list] == ["I am rude"]
+    assert pages["Their solo games and reviews"].context["cl"].result_count == 1
+    assert "Roll back rude’s changes" in pages["Roll back their changes to the island"].text
+
+    helper = Player.objects.create(username="helper", is_staff=True)
+    helper.user_permissions.set(
+        Permission.objects.filter(codename__in=["view_player", "view_sign"])
+    )
+    (client := Client()).force_login(helper, "django.contrib.auth.backends.ModelBackend")
+    assert list(links_for(client)) == ["Their signs"]

@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from arcade.accounts.models import Player
 from arcade.flows import organising
-from arcade.operations import retention, tasks
+from arcade.operations import erasure, retention, tasks
 from arcade.operations.models import RetentionPolicy, RetentionRun
 from blocks import storage
 from blocks.models import Builder, Change, ChatLine
@@ -236,6 +236,36 @@ def test_the_replay_of_a_place_stays_unless_it_is_a_guests(pass_days):
     apply_policy()
     assert (found["Guest duels"], found["Practice duels"]) == (1, 1)
     assert remaining() == {at_night, daily}
+
+
+def test_a_night_and_its_duels_go_in_one_run_as_previewed(pass_days):
+    night, ada = Evening(pass_days, "Guest", heats=1), Browser(person())
+    night.players.append(night.join("", ada))
+    night.begin()
+    night.play_heat(20, 5)
+    ada.start(daily="today")
+    daily = ada.finish()["id"]
+    pass_days(400)
+    RetentionPolicy.objects.update_or_create(pk=1, defaults={"nights": 500})
+    assert "Practice duels" not in {
+        each.label for each in retention.preview(policy_days()) if each.count
+    }
+
+    RetentionPolicy.objects.update(nights=30)
+    found = [
+        f"{each.label}: {each.count}" for each in retention.preview(policy_days()) if each.count
+    ]
+    assert {"Game nights: 1", "Practice duels: 1"} < {*found}
+    assert ", ".join(found) in maintenance("--apply")
+    assert remaining() == {daily}
+    assert "Nothing" in maintenance("--apply")
+
+
+def test_the_reminder_to_choose_a_policy_outlasts_an_erasure(admin_client):
+    erasure.erase(ada := person(), ada.discord_id, by="its owner")
+    assert "Choose how long" in admin_client.get("/admin/").text
+    apply_policy()
+    assert "Choose how long" not in admin_client.get("/admin/").text
 
 
 def test_a_guest_who_makes_or_joins_a_night_is_not_idle(pass_days):

@@ -15,6 +15,7 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 GUILD, CHANNEL = "900000000000000001", "900000000000000002"
 ADMINISTRATOR, MANAGE_SERVER, MANAGE_EVENTS = 1 << 3, 1 << 5, 1 << 33
+VIEW_CHANNEL, SEND_MESSAGES, SEND_IN_THREADS = 1 << 10, 1 << 11, 1 << 38
 BUTTON, MENU = 2, 3
 HOST = {"id": "1234567890123456700", "username": "host"}
 ADA = {"id": "1234567890123456789", "username": "ada", "global_name": "Ada", "avatar": None}
@@ -89,6 +90,7 @@ class DiscordStandIn:
             "channel_id": CHANNEL,
             "channel": {"id": CHANNEL, "type": 0, "name": "games"},
             "member": {"user": user},
+            "app_permissions": str(VIEW_CHANNEL | SEND_MESSAGES | SEND_IN_THREADS),
             "data": data,
             **overrides,
         }

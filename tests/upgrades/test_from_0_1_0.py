@@ -113,7 +113,7 @@ def test_serve_backs_sqlite_up_only_before_it_migrates(old_site, tmp_path):
     for _ in range(2):
         with old_site:
             [backup] = (tmp_path / "backups").iterdir()
-    assert contents_of(backup) == before
+    assert contents_of(backup / "arcade.sqlite3") == before
     assert old_site.log().count(str(backup)) == 1
 
 

@@ -5,10 +5,12 @@ from dataclasses import dataclass
 from typing import Any
 
 from django import forms
+from django.urls import reverse
 from unfold.widgets import UnfoldAdminTextInputWidget
 
 from arcade.accounts.admin_parts import admin_link
 from arcade.accounts.models import Player
+from blocks.models import Builder
 from duels.models import Duel
 from leaderboards.models import Rating
 
@@ -90,6 +92,26 @@ def record_of(player: Player) -> dict[str, Any]:
         "duels": [_row(duel, duel.own_seat(player)) for duel in duels],
         "members": player.nights.select_related("night").order_by("-joined_at")[:MOST_LISTED],
     }
+
+
+def made_by(agent: Player, staff: Player) -> list[tuple[str, str]]:
+    """Links to what an agent has written and built, as far as this member of staff may see it."""
+    lists = {"Their solo games and reviews": ("solo2048", "game", f"agent={agent.pk}")}
+    if builder := Builder.objects.filter(player=agent).first():
+        lists |= {
+            "Their chat": ("blocks", "chatline", f"author={builder.pk}"),
+            "Their signs": ("blocks", "sign", f"author={builder.pk}"),
+            "Their reviews of the island": ("blocks", "statusupdate", f"author={builder.pk}"),
+        }
+    links = [
+        (words, reverse(f"admin:{app}_{model}_changelist") + f"?{query}")
+        for words, (app, model, query) in lists.items()
+        if staff.has_perm(f"{app}.view_{model}")
+    ]
+    if builder and staff.has_perm("blocks.change_builder"):
+        rollback = reverse("admin:blocks_builder_roll_back", args=[builder.pk])
+        links.append(("Roll back their changes to the island", rollback))
+    return links
 
 
 def _row(duel: Duel, seat: int) -> dict[str, Any]:

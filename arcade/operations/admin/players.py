@@ -19,7 +19,7 @@ from arcade.accounts.admin_parts import admin_link, apply_to_each
 from arcade.accounts.models import HiddenPlayer, Player, SiteOptions
 from arcade.base.errors import Refusal
 from arcade.operations import erasure
-from arcade.operations.admin.player_page import MEASURES, Measure, record_of
+from arcade.operations.admin.player_page import MEASURES, Measure, made_by, record_of
 from duels.heats.models import Member
 
 
@@ -97,6 +97,7 @@ class PlayerAdmin(UserAdmin, ModelAdmin):
             may_save = not self.get_readonly_fields(request, player)
             context |= record_of(player) | {
                 "measures": self.measures_for(request, player),
+                "made": made_by(player, request.user) if player.kind == Player.Kind.AGENT else [],
                 "show_save": may_save,
                 "show_save_and_continue": False,
                 "show_save_and_add_another": False,
