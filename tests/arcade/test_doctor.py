@@ -7,6 +7,7 @@ import httpx
 import pytest
 from django.core.management import CommandError, call_command
 
+from arcade.accounts.models import Player
 from tests.site import Site, free_port, wait_for
 from tests.standins.proxy import ProxyStandIn
 
@@ -78,6 +79,33 @@ def test_the_command_passes_a_sound_site_and_fails_another(site, jev, discord, m
 def test_a_proxys_fault_gets_its_cure(site, change, cure):
     vars(site.proxy).update(change)
     assert cure in faults()
+
+
+def test_a_site_that_is_down_behind_a_working_proxy_is_not_blamed_on_the_proxy(site, monkeypatch):
+    monkeypatch.setattr(site.proxy, "upstream_port", free_port())
+    found = faults()
+    assert ("the site behind it is down" in found, "Have the proxy" in found) == (True, False)
+
+
+def test_setup_makes_no_admin_who_cannot_sign_in_and_mends_one(monkeypatch):
+    def set_up(password):
+        monkeypatch.setenv("DJANGO_SUPERUSER_PASSWORD", password)
+        call_command("setup", admin="host", no_input=True, stdout=StringIO())
+
+    for password in ("", "short"):
+        with pytest.raises(CommandError, match="DJANGO_SUPERUSER_PASSWORD"):
+            set_up(password)
+    assert not Player.objects.exists()
+    Player.objects.create_superuser("host")  # As release 0.3.0 did.
+    set_up("a long enough password")
+    assert Player.objects.get().check_password("a long enough password")
+
+
+def test_setup_goes_no_further_with_a_site_that_is_not_this_folders(settings, discord):
+    settings.SECRET_KEY, discord.registered[:] = "hush" * 10, []
+    with pytest.raises(CommandError, match="Go to its folder"):
+        call_command("setup", no_input=True, stdout=StringIO())
+    assert not discord.registered
 
 
 def test_a_proxy_that_replaces_the_header_and_adds_a_port_is_sound(site):

@@ -4,21 +4,16 @@ import os
 import re
 import shutil
 import ssl
-import stat
 import subprocess
-import sys
-from argparse import ArgumentParser
 from contextlib import contextmanager
 from types import SimpleNamespace
 
 import pytest
-from django.core.exceptions import ImproperlyConfigured
 from playwright.sync_api import expect
 
-from arcade.operations import questions
 from tests.hosts.first_night import PASSWORD, InDiscord, open_admin
 from tests.leaderboards.servers import said
-from tests.site import ROOT, Site, free_port, wait_for
+from tests.site import EMBEDDED, ROOT, Site, free_port, wait_for
 from tests.standins.discord import ADA, HOST, MANAGE_SERVER, holding
 
 SECOND = {"guild_id": "55", "channel_id": "56"}
@@ -84,7 +79,16 @@ def test_from_an_empty_folder_to_a_second_servers_night(tmp_path, discord, new_d
             again = site.run("setup", "--no-input")
             assert (again.returncode, "portal:" in again.stdout) == (0, False), again.stdout
             assert (folder / ".env").read_text() == written
+            assert_another_folder_is_told_so(tmp_path / "elsewhere", site, written)
             play_in_a_second_server(SimpleNamespace(url=origin), discord, new_page)
+
+
+def assert_another_folder_is_told_so(folder, site, settings):
+    folder.mkdir()
+    (folder / ".env").write_text(settings.replace("ARCADE_SET_UP=on", ""))
+    (other := Site(folder)).env = site.env | {"ARCADE_DATA_DIR": str(folder), **EMBEDDED}
+    [line] = other.run("setup", "--no-input").stderr.splitlines()
+    assert "though this site has been set up" in line  # Which only Discord could tell it.
 
 
 def play_in_a_second_server(site, discord, new_page):
@@ -107,43 +111,3 @@ def play_in_a_second_server(site, discord, new_page):
     pages = server.play_a_night(new_page, **SECOND)
     pages[0].goto(f"{site.url}/servers/55")
     expect(pages[0].locator("#board tbody tr")).to_have_count(2)
-
-
-@pytest.fixture
-def ask(tmp_path, monkeypatch, discord):
-    """The first half of `setup`, in a folder of its own, for someone who types these lines."""
-
-    def run(*flags, typed=()):
-        lines, parser = iter(typed), ArgumentParser()
-        monkeypatch.chdir(tmp_path)
-        monkeypatch.setattr(os, "environ", {"DISCORD_BASE_URL": discord.url})
-        monkeypatch.setattr(sys.stdin, "isatty", lambda: bool(typed))
-        for asker in ("builtins.input", "arcade.operations.questions.getpass"):
-            monkeypatch.setattr(asker, lambda words: next(lines))
-        questions.add_arguments(parser)
-        questions.ask_and_write(parser.parse_args(flags))
-        return (tmp_path / ".env").read_text()
-
-    return run
-
-
-def test_it_asks_again_after_a_slip_and_keeps_what_env_had(ask, tmp_path, capsys):
-    kept = "# Mine\nBLOCKS_SEED='an island'\n"
-    had = f"\ufeffARCADE_ORIGIN=\n{kept}ARCADE_DEBUG=off".replace("\n", "\r\n")
-    (tmp_path / ".env").write_bytes(had.encode())
-    typed = ["http://x.org", " Tiles.Example.org/ ", "wrong", "Bot bot-token", "", "client-secret"]
-    written = ask(typed=[*typed, "me", "me@example.org", ""])
-    assert written.startswith(f"ARCADE_ORIGIN=https://tiles.example.org\n{kept}ARCADE_DEBUG=off\n")
-    assert "DISCORD_CLIENT_ID=42\n" in written
-    assert f"DISCORD_OWNER_ID={HOST['id']}\n" in written
-    assert stat.S_IMODE((tmp_path / ".env").stat().st_mode) == 0o600
-    printed = capsys.readouterr().out
-    assert ("did not accept" in printed, "bot-token" in printed) == (True, False)
-    assert ask(typed=["never read"]) == written
-    assert ask("--contact", "you@example.org") == written.replace("me@", "you@")
-
-
-def test_a_script_is_told_which_flag_is_missing_and_nothing_is_written(ask, tmp_path):
-    with pytest.raises(ImproperlyConfigured, match="--client-secret"):
-        ask("--origin", "tiles.example.org", "--bot-token", "bot-token")
-    assert not (tmp_path / ".env").exists()

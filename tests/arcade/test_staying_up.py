@@ -19,6 +19,7 @@ from websockets.frames import Frame, Opcode
 from websockets.sync.client import connect
 
 from arcade.accounts.agents.actions import FAILED_LOGINS
+from arcade.operations import start_up
 from tests.duels.remote import Remote, hear
 from tests.site import Site, wait_for
 
@@ -31,7 +32,8 @@ PING = '{"type": "ping"}'
 
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
-    site = Site(tmp_path_factory.mktemp("site"), **EMBEDDED, ARCADE_PROXIES=1)
+    as_under_systemd = ["prlimit", "--nofile=1024:"]
+    site = Site(tmp_path_factory.mktemp("site"), as_under_systemd, **EMBEDDED, ARCADE_PROXIES=1)
     site.stop_clock(1_800_000_000)  # So that a flood is one, however slowly this machine sends it.
     with site:
         yield site
@@ -123,6 +125,14 @@ def test_an_address_has_only_so_many_sockets(site, settings):
                 return stack.enter_context(open_socket(site, "192.0.2.2"))
 
         wait_for(reopens)
+
+
+def test_a_crowd_may_have_more_connections_than_systemd_allows_open_files(site):
+    start_up.allow_many_sockets()  # For this end of them.
+    with contextlib.ExitStack() as crowd:
+        for _ in range(1100):
+            crowd.enter_context(socket.create_connection(("127.0.0.1", site.port)))
+        assert Remote(site).start()["status"] == "active"
 
 
 def test_every_socket_turns_away_another_origin_without_a_traceback(site):

@@ -1,9 +1,12 @@
 """A page acts on what it showed, and says what happened."""
 
 import re
+import sqlite3
+from contextlib import closing
 from datetime import timedelta
 
 import pytest
+from django.db import connection
 from playwright.sync_api import expect
 
 from duels.actions.challenges import join
@@ -81,6 +84,28 @@ def test_offline_nothing_looks_done_that_is_not(site, new_page):
     expect(page.locator("#note")).to_contain_text("private now")
     assert cells(page) == stored_board(duel).cells
     assert page.evaluate("sessionStorage.length") == 0
+
+
+@pytest.mark.skipif(connection.vendor != "sqlite", reason="It takes its backup in memory.")
+def test_pages_that_were_open_across_a_restore_go_back_and_play_on(site, new_page):
+    player, spectator = new_page(**PHONE), new_page()
+    duel = start(player, site)
+    share(duel.id, duel.player_in(0), Visibility.LINK)
+    play(player, 2)
+    with closing(sqlite3.connect(":memory:")) as backup:
+        connection.connection.backup(backup)
+        saved = cells(player)
+        play(player, 3)
+        spectator.goto(player.url)
+        site.kill("web")
+        backup.backup(connection.connection)
+    site.start("web")
+    expect(player.locator("#note")).to_contain_text("went back to a backup")
+    expect(spectator.locator("#moves-left")).to_have_text("2,046 moves left")
+    assert cells(player) == saved
+    play(player, 1)
+    expect(player.locator("#note")).not_to_contain_text("backup")
+    assert cells(player) == stored_board(duel).cells
 
 
 def test_a_spectator_who_was_shut_out_is_let_back_in(site, new_page):

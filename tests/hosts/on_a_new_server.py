@@ -8,10 +8,10 @@ import fcntl
 import re
 import ssl
 from contextlib import ExitStack, suppress
+from pathlib import Path
 from types import SimpleNamespace
 
 import httpx
-import psutil
 import pytest
 from playwright.sync_api import expect
 
@@ -67,9 +67,8 @@ class Host:
 
     def trust_caddy(self):
         authority = self.server.path(CADDYS_AUTHORITY)
-        self.server.path(TRUSTED).write_text(
-            wait_for(lambda: authority.exists() and authority.read_text())
-        )
+        with self.server.path(TRUSTED).open("a") as trusted:
+            trusted.write(wait_for(lambda: authority.exists() and authority.read_text()))
         self.discord.trust = ssl.create_default_context(cafile=authority)
 
     def fill_in_portal(self):
@@ -112,7 +111,8 @@ def assert_nothing_is_lost(host, player, guest):
 def assert_the_site_is_confined(host):
     server, serve = host.server, host.process()
     assert serve.uids().real == int(server.as_root("id -u tile-arcade")) != 0
-    assert serve.rlimit(psutil.RLIMIT_NOFILE)[0] > 1024
+    limits = Path(f"/proc/{serve.pid}/limits").read_text()
+    assert int(re.search(r"open files +(\d+)", limits)[1]) > 1024
     server.type("touch ~/diary && chmod a+rw ~/diary")
     as_site = f"nsenter -m -t {host.service('MainPID')} setpriv --reuid tile-arcade --clear-groups"
     clone = f"{server.home}/tile-arcade"
@@ -194,4 +194,5 @@ def test_a_host_follows_the_manual(debian, user, first_installed, tmp_path, disc
         assert_a_killed_child_is_replaced(host, new_page(ignore_https_errors=True))
         lose_the_data_and_restore(host, guest)
         assert_nothing_is_lost(host, player, guest)
-        assert "Traceback" not in server.as_root("journalctl --no-pager -u tile-arcade")
+        log = server.as_root("journalctl --no-pager -u tile-arcade -u caddy")
+        assert not re.findall("Traceback|remote_ip", log)

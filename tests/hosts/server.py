@@ -47,7 +47,7 @@ class Server:
 
     def __exit__(self, failure, *details):
         if failure:
-            print(self.as_root("journalctl --no-pager --lines 80 -u tile-arcade -u caddy"))
+            print(self.as_root("journalctl --no-pager --lines 60 -u tile-arcade"))
         self.shut_down()
         shutil.rmtree(self.root)
 

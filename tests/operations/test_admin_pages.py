@@ -43,6 +43,8 @@ def test_a_host_sets_a_policy_previews_applies_and_erases(site, page, admin_user
     assert str(Duel.objects.get().pk) == unfinished["id"]
 
     page.goto(f"{site.url}/admin/accounts/player/{ada.pk}/change/")
+    expect(page.locator(".selector-chosen")).to_be_visible()
+    assert page.evaluate("document.documentElement.scrollWidth") == page.viewport_size["width"]
     page.get_by_role("link", name="Erase…").click()
     for typed, outcome in [("1", "nothing was erased"), (ada.discord_id, "The account is erased")]:
         page.get_by_label("Type the id again").fill(typed)
