@@ -87,7 +87,9 @@ def test_a_site_that_is_down_behind_a_working_proxy_is_not_blamed_on_the_proxy(s
     assert ("the site behind it is down" in found, "Have the proxy" in found) == (True, False)
 
 
-def test_setup_makes_no_admin_who_cannot_sign_in_and_mends_one(monkeypatch):
+def test_setup_makes_no_admin_who_cannot_sign_in_and_mends_one(monkeypatch, discord):
+    discord.accepts_endpoint = lambda url: True  # This site does not have its public key.
+
     def set_up(password):
         monkeypatch.setenv("DJANGO_SUPERUSER_PASSWORD", password)
         call_command("setup", admin="host", no_input=True, stdout=StringIO())

@@ -77,7 +77,8 @@ def test_it_asks_again_after_each_slip_and_keeps_what_env_had(ask, tmp_path, jev
 def test_stored_answers_are_offered_and_tested_again(ask, tmp_path, jev, capsys):
     written = ask(typed=[*RIGHT[:-1], jev.key])
     assert ask(typed=[""] * 5) == written
-    assert ask("--contact", "you@example.org") == (written := written.replace("me@", "you@"))
+    written = written.replace("me@", "you@")
+    assert ask("--contact", "you@example.org") == written
 
     (tmp_path / ".env").write_text(written.replace("client-secret", "reset-since"))
     mended = ask(typed=["other.example.org", "", "", "client-secret", "", "None"])

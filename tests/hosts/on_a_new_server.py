@@ -105,7 +105,7 @@ def assert_nothing_is_lost(host, player, guest):
     expect(player.locator("#podium bdi")).to_have_count(2)
     guest.reload()
     make_a_move(guest)
-    assert "FAIL" not in host.server.type("cd / && tile-arcade doctor")
+    assert "FAIL" not in host.server.type("(cd / && tile-arcade doctor)")
 
 
 def assert_the_site_is_confined(host):

@@ -41,10 +41,12 @@ class _Handler(socketserver.StreamRequestHandler):
         hops = filter(None, [headers.get("X-Forwarded-For"), *proxy.hops])
         headers |= {"X-Forwarded-For": ", ".join(hops), **proxy.headers}
         head = [request_line, *(f"{name}: {value}" for name, value in headers.items()), "", ""]
-        with (
-            socket.create_connection(("127.0.0.1", proxy.upstream_port)) as site,
-            suppress(OSError),
-        ):
+        try:
+            site = socket.create_connection(("127.0.0.1", proxy.upstream_port))
+        except ConnectionRefusedError:
+            self.wfile.write(b"HTTP/1.1 502 Bad Gateway\r\nContent-Length: 0\r\n\r\n")
+            return
+        with site, suppress(OSError):
             site.sendall("\r\n".join(head).encode())
             other = {site: self.connection, self.connection: site}
             while data := (source := select.select(list(other), [], [])[0][0]).recv(65536):
