@@ -127,8 +127,8 @@ def _answer(interaction: Interaction) -> Json:
     thread = (interaction.channel_id or "") if interaction.is_in_thread else ""
     options = {each.name: each.value for each in data.options}
     given = options, data.resolved.users, "".join(data.values[:1]), interaction.message.content
-    powers = interaction.moderates, interaction.app_permissions
-    call = Call(member, *powers, player, channel, thread, *given)
+    moderates, bots_permissions = interaction.moderates, interaction.app_permissions
+    call = Call(member, moderates, bots_permissions, player, channel, thread, *given)
     if prefix:
         return BUTTONS[prefix](call, pressed.removeprefix(prefix))
     return COMMANDS[data.name].handler(call)

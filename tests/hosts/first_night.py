@@ -10,6 +10,7 @@ from tests.site import wait_for
 from tests.standins.discord import ADA, BO, buttons_in, link_in
 
 PASSWORD = "a long enough password"
+A_FEW_MOVES = re.compile("^[1-3] (of 256 moves|moves? made)")  # The second are 0.3.0's words.
 
 
 def open_admin(site, new_page):
@@ -49,7 +50,7 @@ class InDiscord:
             expect(page.locator("#heat-countdown")).to_be_hidden()
             for key in ("ArrowUp", "ArrowLeft", "ArrowDown"):
                 page.keyboard.press(key)
-            expect(page.locator("#moves-left")).to_have_text(re.compile("^[1-3] of 256 moves"))
+            expect(page.locator("#moves-left")).to_have_text(A_FEW_MOVES)
             give_up(page)
         pages[0].locator("#result-night").click()
         expect(pages[0].locator("#podium bdi")).to_have_count(2)

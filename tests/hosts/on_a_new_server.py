@@ -17,7 +17,7 @@ from playwright.sync_api import expect
 
 from tests.duels.pages import cells, choose, play
 from tests.hosts.first_night import PASSWORD, InDiscord, open_admin
-from tests.hosts.server import REPOSITORY, Server
+from tests.hosts.server import AUTHORITIES, REPOSITORY, Server
 from tests.leaderboards.servers import said
 from tests.leaderboards.test_night_page import give_up
 from tests.site import wait_for
@@ -26,6 +26,7 @@ from tests.standins.discord import HOST, holding
 SITE = SimpleNamespace(url="https://localhost")
 CADDYS_AUTHORITY = "/var/lib/caddy/.local/share/caddy/pki/authorities/local/root.crt"
 TRUSTED = "/etc/trusted.crt"
+KEEP_ANSWERS = {r"\[Enter .*\]: ": ""}
 PORTAL = {
     "Redirects": "redirect_uris",
     "Privacy": "privacy_policy_url",
@@ -38,13 +39,15 @@ class Host:
         self.server, self.discord, self.updater = server, discord, ExitStack()
 
     def go_live(self, has_slips):
-        """The README's step 3, with the last command apart, so that `.env` can come before it."""
-        server, commands = self.server, self.server.commands("README.md", "Go live")
-        for command in commands[:-1]:
-            server.type(command.replace("ADDRESS", REPOSITORY))
-        server.path(TRUSTED).write_text(
-            server.path("/etc/ssl/certs/ca-certificates.crt").read_text()
-        )
+        """The README's commands."""
+        *before, self.last_command = self.server.commands("README.md", "Go live")
+        for command in before:
+            self.server.type(command.replace("ADDRESS", REPOSITORY))
+        self.server.as_root(f"cp {AUTHORITIES} {TRUSTED}")
+        return self.answer_from_the_start(has_slips)
+
+    def answer_from_the_start(self, has_slips=False, fails=False):
+        server = self.server
         server.type(f"echo DISCORD_BASE_URL={self.discord.url} >> .env")
         server.type(f"echo SSL_CERT_FILE={TRUSTED} >> .env")
         secrets = iter(["wrong-secret", "client-secret"][not has_slips :])
@@ -63,7 +66,7 @@ class Host:
             r"Password.*: ": PASSWORD,
             r"Press Enter once": self.fill_in_portal,
         }
-        return server.type(commands[-1], replies)
+        return server.type(self.last_command, replies, fails)
 
     def trust_caddy(self):
         authority = self.server.path(CADDYS_AUTHORITY)
@@ -148,7 +151,6 @@ def lose_the_data_and_restore(host, guest):
     server.follow("Backup and restore")
     server.type("cp -r ~/tiles-backup /tmp/fetched")  # As `scp` would read it.
     make_a_move(guest)
-    cookies = guest.context.cookies()
 
     server.type("sudo rm -r .data")
     refusal = "though this site has been set up"
@@ -160,7 +162,16 @@ def lose_the_data_and_restore(host, guest):
     server.follow("Backup and restore", 1)
     host.wait_for_site()
     expect(guest.locator("#note-text")).to_contain_text("went back")
-    assert (cells(guest), guest.context.cookies()) == (saved, cookies)
+    assert cells(guest) == saved
+
+
+def lose_the_settings_too_and_restore(host):
+    """As on a new server, where only Discord remembers the site."""
+    host.server.type("sudo rm -r .data .env")
+    assert "though this site has been set up" in host.answer_from_the_start(fails=True)
+    assert host.status_of("/") == 502
+    host.server.follow("Backup and restore", 1)
+    host.server.type(host.last_command, KEEP_ANSWERS)
 
 
 @pytest.mark.timeout(1800)
@@ -186,13 +197,15 @@ def test_a_host_follows_the_manual(debian, user, first_installed, tmp_path, disc
 
         if first_installed != "HEAD":
             server.publish("HEAD")
-            server.follow("Upgrades", replies={r"\[Enter .*\]: ": ""})
+            server.follow("Upgrades", replies=KEEP_ANSWERS)
             assert_nothing_is_lost(host, player, guest)
         server.reboot()
         assert_nothing_is_lost(host, player, guest)
         assert_the_site_is_confined(host)
         assert_a_killed_child_is_replaced(host, new_page(ignore_https_errors=True))
         lose_the_data_and_restore(host, guest)
+        assert_nothing_is_lost(host, player, guest)
+        lose_the_settings_too_and_restore(host)
         assert_nothing_is_lost(host, player, guest)
         log = server.as_root("journalctl --no-pager -u tile-arcade -u caddy")
         assert not re.findall("Traceback|remote_ip", log)

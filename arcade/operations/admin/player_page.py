@@ -94,8 +94,8 @@ def record_of(player: Player) -> dict[str, Any]:
     }
 
 
-def made_by(agent: Player, staff: Player) -> list[tuple[str, str]]:
-    """Links to what an agent has written and built, as far as this member of staff may see it."""
+def made_by(agent: Player, may: Callable[[str], bool]) -> list[tuple[str, str]]:
+    """Links to what an agent has written and built, as far as these permissions allow."""
     lists = {"Their solo games and reviews": ("solo2048", "game", f"agent={agent.pk}")}
     if builder := Builder.objects.filter(player=agent).first():
         lists |= {
@@ -106,9 +106,9 @@ def made_by(agent: Player, staff: Player) -> list[tuple[str, str]]:
     links = [
         (words, reverse(f"admin:{app}_{model}_changelist") + f"?{query}")
         for words, (app, model, query) in lists.items()
-        if staff.has_perm(f"{app}.view_{model}")
+        if may(f"{app}.view_{model}")
     ]
-    if builder and staff.has_perm("blocks.change_builder"):
+    if builder and may("blocks.change_builder"):
         rollback = reverse("admin:blocks_builder_roll_back", args=[builder.pk])
         links.append(("Roll back their changes to the island", rollback))
     return links

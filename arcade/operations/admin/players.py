@@ -95,9 +95,10 @@ class PlayerAdmin(UserAdmin, ModelAdmin):
     ) -> HttpResponse:
         if player := context["original"]:
             may_save = not self.get_readonly_fields(request, player)
+            is_agent = player.kind == Player.Kind.AGENT
             context |= record_of(player) | {
                 "measures": self.measures_for(request, player),
-                "made": made_by(player, request.user) if player.kind == Player.Kind.AGENT else [],
+                "made": made_by(player, request.user.has_perm) if is_agent else [],
                 "show_save": may_save,
                 "show_save_and_continue": False,
                 "show_save_and_add_another": False,
