@@ -1,6 +1,7 @@
 """The site as a visitor meets it: at ARCADE_ORIGIN, and so through any proxy."""
 
 import json
+import time
 from typing import Any
 
 import httpx
@@ -14,6 +15,7 @@ from arcade.operations import backups, health, start_up, systemd
 from arcade.operations.doctor import Fault, NotSetUp
 
 TIMEOUT_SECONDS = 10
+FIRST_SWEEP_SECONDS = 10  # A site that has just started has yet to run one.
 NOTHING_BEHIND = (502, 503, 504)
 CLAIMED_ADDRESS = "192.0.2.1"  # Set aside for examples, so no real proxy has it.
 
@@ -51,8 +53,9 @@ def ask(method: str, path: str, expected: str, **options: Any) -> dict[str, Any]
         return reply.json()
     if reply.status_code in NOTHING_BEHIND:
         raise Fault(
-            f"The proxy at {settings.ARCADE_ORIGIN} works, but the site behind it is down. Please "
-            f"{systemd.to('start')}. If it does not stay up, {systemd.log_of()} says why."
+            f"The proxy at {settings.ARCADE_ORIGIN} works, but the site behind it is down. Unless "
+            f"it is just starting, {systemd.to('start')}. If it does not stay up, "
+            f"{systemd.log_of()} says why."
         )
     if reply.status_code == 403 and "Authorization" in options.get("headers", {}):
         raise Fault(
@@ -71,12 +74,17 @@ def ask(method: str, path: str, expected: str, **options: Any) -> dict[str, Any]
 
 
 def health_report() -> str:
-    report = ask("GET", "/healthz", "background")
+    deadline = time.monotonic() + FIRST_SWEEP_SECONDS
+    while not (report := ask("GET", "/healthz", "background"))["background"]:
+        if time.monotonic() > deadline:
+            break
+        time.sleep(0.5)
+    workers = "start `tile-arcade worker` and `tile-arcade worker beat`"
     cures = {
         "database": "The database takes no writes. Check that it runs, and that its disk has room.",
         "cache": "The site cannot reach Redis. Check that it runs, and REDIS_URL.",
-        "background": "No sweep has run lately. With Redis, start `tile-arcade worker` and "
-        f"`tile-arcade worker beat`. Without it, {systemd.to('restart')}.",
+        "background": "The site's background work has stopped. Please "
+        f"{workers if settings.REDIS_URL else systemd.to('restart')}.",
     }
     for part, cure in cures.items():
         if not report[part]:
