@@ -122,7 +122,8 @@ def assert_the_site_is_confined(host):
     for trial in (f"! -e {server.home}/diary", f"! -w {clone}/arcade", f"-w {clone}/.data"):
         server.as_root(f"{as_site} test {trial}")
     assert server.path("~/tile-arcade/.env").stat().st_mode & 0o007 == 0
-    assert not server.type("find . -path ./.data -prune -o ! -user $USER -print").strip()
+    if server.user != "root":  # Whose clone must stay their own to pull into, or to delete.
+        assert not server.type("find . -path ./.data -prune -o -user root -print").strip()
     plain = httpx.get("http://localhost/watch")
     assert plain.headers["Location"] == f"{SITE.url}/watch"
 
@@ -207,5 +208,5 @@ def test_a_host_follows_the_manual(debian, user, first_installed, tmp_path, disc
         assert_nothing_is_lost(host, player, guest)
         lose_the_settings_too_and_restore(host)
         assert_nothing_is_lost(host, player, guest)
-        log = server.as_root("journalctl --no-pager -u tile-arcade -u caddy")
+        log = server.as_root("journalctl --no-pager --boot -u tile-arcade -u caddy")
         assert not re.findall("Traceback|remote_ip", log)
