@@ -4,6 +4,8 @@ import argparse
 import gc
 import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from importlib.metadata import version
 
 import django
@@ -19,7 +21,8 @@ COMMANDS_THAT_NEED_TABLES = {
 }
 
 
-def check_storage(command: str) -> None:
+@contextmanager
+def checked_storage(command: str) -> Iterator[None]:
     """Here, because Django's own commands need it too."""
     django.setup()
     from arcade.operations import start_up
@@ -29,6 +32,8 @@ def check_storage(command: str) -> None:
         start_up.check_tables()
     elif command == "migrate":  # The one way to begin again on purpose.
         start_up.check_database(may_be_empty=True)
+    with start_up.migration_lock() if command == "migrate" else nullcontext():
+        yield
 
 
 def do_without_keys() -> None:
@@ -86,6 +91,6 @@ def run(command: str) -> None:
 
     # Django would hide a bad setting behind "unknown command".
     __import__(os.environ["DJANGO_SETTINGS_MODULE"])
-    if command not in {*OFFLINE_COMMANDS, "restore"} and not {"--help", "-h"} & {*sys.argv}:
-        check_storage(command)
-    execute_from_command_line(["tile-arcade", *sys.argv[1:]])
+    is_unchecked = command in {*OFFLINE_COMMANDS, "restore"} or {"--help", "-h"} & {*sys.argv}
+    with nullcontext() if is_unchecked else checked_storage(command):
+        execute_from_command_line(["tile-arcade", *sys.argv[1:]])

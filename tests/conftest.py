@@ -1,6 +1,7 @@
 import contextlib
 import gc
 import os
+import shutil
 import time
 import uuid
 from datetime import date
@@ -33,6 +34,7 @@ hypothesis_settings.load_profile("seeded")
 expect.set_options(timeout=20_000)
 
 PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
+MIGRATED = django_settings.ARCADE_DATA_DIR / "migrated.sqlite3"
 LONGEST_TEST_SECONDS = 180
 DATABASE_FIXTURES = {"db", "transactional_db", "new_database"}
 LIVE_FIXTURES = {"site", "start_site", "new_database"}
@@ -103,6 +105,25 @@ def django_db_modify_db_settings(request):
     """SQLite's file is in this process's own data folder, where a live site looks for it."""
     if connection.vendor != "sqlite":
         request.getfixturevalue("django_db_modify_db_settings_parallel_suffix")
+
+
+@pytest.fixture(scope="session")
+def django_db_setup(django_db_setup, django_db_blocker):
+    if connection.vendor == "sqlite":  # For `migrated`, before any test has touched it.
+        with django_db_blocker.unblock(), connection.cursor() as cursor:
+            cursor.execute("VACUUM INTO %s", [str(MIGRATED)])
+
+
+@pytest.fixture(scope="session")
+def migrated(django_db_setup):
+    """Spares a new SQLite site in this folder the seconds that its migrations would take."""
+
+    def fill(folder):
+        if MIGRATED.exists():
+            shutil.copy(MIGRATED, folder / "arcade.sqlite3")
+        return folder
+
+    return fill
 
 
 @pytest.fixture

@@ -88,9 +88,7 @@ def make(target: Path, keys: dict[str, bytes] | None = None) -> None:
     try:
         if target.exists():
             raise Failed(f"{target} exists already. Name a new folder.")
-        if not target.parent.exists():
-            target.parent.mkdir(parents=True, exist_ok=True)
-            give_to_folders_owner(target.parent)
+        make_parent(target)
         # It gets its name only when whole, so that nobody restores half a backup.
         with TemporaryDirectory(prefix=".unfinished-", dir=target.parent) as scratch:
             (draft := Path(scratch, "data")).mkdir(mode=0o700)
@@ -112,6 +110,12 @@ def make_anew(target: Path) -> None:
     """In place of an earlier one of the same data, so that repeats fill no disk."""
     shutil.rmtree(target, ignore_errors=True)
     make(target)
+
+
+def make_parent(target: Path) -> None:
+    if not target.parent.exists():
+        target.parent.mkdir(parents=True, exist_ok=True)
+        give_to_folders_owner(target.parent)
 
 
 def _dump(file: Path) -> None:

@@ -103,6 +103,8 @@ def ask_and_write(options: Namespace) -> None:
         found["ARCADE_SET_UP"] = "on"
         if is_new:
             _allow_to_begin()
+        elif not env.data_folder().exists() or options.settings_only:
+            print("Discord already knows this address, so the site will not begin empty.")
     os.environ.update(found)
     if changed := {name: new for name, new in found.items() if new != before.get(name, "")}:
         _write(changed)

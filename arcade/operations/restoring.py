@@ -104,8 +104,8 @@ def _present_keys() -> dict[str, bytes]:
     for name in env.KEYS:
         if key := _set_by_host(name):
             keys[name] = backups.key_file(key)
-        elif (file := settings.ARCADE_DATA_DIR / name).exists():
-            keys[name] = file.read_bytes()
+        elif (file := settings.ARCADE_DATA_DIR / name).exists() and not file.is_symlink():
+            keys[name] = file.read_bytes()  # Root must not copy for the site what a link names.
     return keys
 
 
@@ -148,11 +148,12 @@ def _replace_sqlite(draft: Path, kept: Path) -> None:
     old = [Path(f"{database}{suffix}") for suffix in ("", "-wal", "-shm")]
     connection.close()
     if old := list(filter(Path.exists, old)):
-        kept.mkdir(mode=0o700, parents=True)
+        backups.make_parent(kept)
+        kept.mkdir(mode=0o700)
         backups.write_privately(kept, _present_keys())
         for file in old:
             shutil.move(file, kept)
-        env.give_to_folders_owner(kept.parent)
+        env.give_to_folders_owner(kept)
     env.give_to_folders_owner((draft / database.name).rename(database))
 
 

@@ -6,7 +6,7 @@ import os
 import resource
 import time
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from pathlib import Path
 
 import psycopg
@@ -173,12 +173,14 @@ def stop_if_database_goes() -> None:
 
 @contextmanager
 def migration_lock() -> Iterator[None]:
-    """Web processes that start together migrate one after another."""
-    if connection.vendor != "postgresql":
-        yield
-        return
-    with connect_to_postgres() as holder:
-        holder.execute("SELECT pg_advisory_lock(%s)", [MIGRATION_LOCK])
+    """Web processes that start together, and a host's own `migrate`, go one after another."""
+    with ExitStack() as held:
+        if connection.vendor == "postgresql":
+            holder = held.enter_context(connect_to_postgres())
+            holder.execute("SELECT pg_advisory_lock(%s)", [MIGRATION_LOCK])
+        else:
+            held.callback(os.close, folder := os.open(settings.ARCADE_DATA_DIR, os.O_RDONLY))
+            fcntl.flock(folder, fcntl.LOCK_EX)
         yield
 
 

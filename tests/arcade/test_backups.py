@@ -18,11 +18,11 @@ from tests.duels.remote import Remote
 from tests.site import Site
 
 
-def test_a_restore_is_one_command_and_loses_nothing(tmp_path, new_database):
+def test_a_restore_is_one_command_and_loses_nothing(tmp_path, new_database, migrated):
     """Onto the same site after more play, and onto a new machine that will not begin empty."""
     (here := tmp_path / "here").mkdir()
     (there := tmp_path / "there").mkdir()
-    with Site(here, **new_database()) as site:
+    with Site(migrated(here), **new_database()) as site:
         player = Remote(site)
         before = player.start()
         nightly = "from arcade.operations import backups; backups.back_up_if_due()"

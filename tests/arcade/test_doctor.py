@@ -16,10 +16,10 @@ pytestmark = [pytest.mark.django_db, pytest.mark.once]
 
 
 @pytest.fixture(scope="module")
-def site(tmp_path_factory):
+def site(tmp_path_factory, migrated):
     with ProxyStandIn() as proxy:
         env = {"DATABASE_URL": "", "REDIS_URL": "", "ARCADE_ORIGIN": proxy.url, "ARCADE_PROXIES": 1}
-        with Site(tmp_path_factory.mktemp("site"), **env) as site:
+        with Site(migrated(tmp_path_factory.mktemp("site")), **env) as site:
             site.proxy, proxy.upstream_port = proxy, site.port
             wait_for(lambda: httpx.get(f"{site.url}/healthz").json()["background"])
             yield site

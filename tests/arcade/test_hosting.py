@@ -95,9 +95,11 @@ def test_the_move_from_sqlite(tmp_path, new_database):
 
 
 @pytest.mark.once
-def test_a_wrong_or_missing_seed_key_stops_start_up_with_the_cause(tmp_path, new_database):
+def test_a_wrong_or_missing_seed_key_stops_start_up_with_the_cause(
+    tmp_path, new_database, migrated
+):
     database = new_database()
-    with Site(tmp_path, **database) as site:
+    with Site(migrated(tmp_path), **database) as site:
         ada, ended, *_ = live_a_little(site)
     assert "nothing to abandon" in site.run("abandon_seed_key", "--apply").stderr
 

@@ -4,6 +4,7 @@ import os
 import re
 import runpy
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
 from unittest import mock
 
 import pytest
@@ -147,7 +148,8 @@ def test_createsuperuser_before_the_first_serve(tmp_path):
     site = Site(tmp_path, **EMBEDDED, DJANGO_SUPERUSER_PASSWORD="a long password")
     create = ("createsuperuser", "--noinput", "--username", "host")
     assert "`tile-arcade migrate`" in stops_with(site.run(*create))
-    site.run("migrate")
+    with ThreadPoolExecutor() as both:  # As a host's own may meet that of a starting site.
+        assert [done.stderr for done in both.map(site.run, ["migrate"] * 2)] == ["", ""]
     assert "created" in site.run(*create).stdout
 
 

@@ -31,9 +31,10 @@ PING = '{"type": "ping"}'
 
 
 @pytest.fixture(scope="module")
-def site(tmp_path_factory):
+def site(tmp_path_factory, migrated):
     as_under_systemd = ["prlimit", "--nofile=1024:"]
-    site = Site(tmp_path_factory.mktemp("site"), as_under_systemd, **EMBEDDED, ARCADE_PROXIES=1)
+    folder = migrated(tmp_path_factory.mktemp("site"))
+    site = Site(folder, as_under_systemd, **EMBEDDED, ARCADE_PROXIES=1)
     site.stop_clock(1_800_000_000)  # So that a flood is one, however slowly this machine sends it.
     with site:
         yield site
@@ -261,8 +262,8 @@ def test_a_backup_onto_a_full_disk_leaves_nothing(site, tmp_path):
     assert not list(tmp_path.iterdir())
 
 
-def test_without_rate_limits_sizes_hold_and_a_full_disk_fails_health(tmp_path, settings):
-    with Site(tmp_path, **EMBEDDED, ARCADE_RATE_LIMITS="off") as site:
+def test_without_rate_limits_sizes_hold_and_a_full_disk_fails_health(tmp_path, migrated, settings):
+    with Site(migrated(tmp_path), **EMBEDDED, ARCADE_RATE_LIMITS="off") as site:
         with contextlib.ExitStack() as stack:
             for _ in range(settings.MAX_SOCKETS_AN_ADDRESS + 1):
                 stack.enter_context(open_socket(site))
@@ -295,7 +296,7 @@ def assert_a_client_that_reads_nothing_is_dropped(site):
             raw.sendall(pings)
 
 
-def test_sigterm_under_load_ends_quietly(tmp_path):
+def test_sigterm_under_load_ends_quietly(tmp_path, migrated):
     moved = threading.Event()
 
     def play():
@@ -307,7 +308,7 @@ def test_sigterm_under_load_ends_quietly(tmp_path):
                 moved.set()
                 ada.post("resign")
 
-    with Site(tmp_path, **EMBEDDED) as site, ThreadPoolExecutor() as players:
+    with Site(migrated(tmp_path), **EMBEDDED) as site, ThreadPoolExecutor() as players:
         for _ in range(4):
             players.submit(play)
         was_busy = moved.wait(60)
@@ -335,7 +336,9 @@ def redis_server(tmp_path_factory):
         server.wait()
 
 
-def test_play_goes_on_while_redis_is_frozen_or_dead_and_all_resumes(tmp_path, redis_server):
+def test_play_goes_on_while_redis_is_frozen_or_dead_and_all_resumes(
+    tmp_path, migrated, redis_server
+):
     def health():
         return httpx.get(f"{site.url}/healthz").json()
 
@@ -368,7 +371,7 @@ def test_play_goes_on_while_redis_is_frozen_or_dead_and_all_resumes(tmp_path, re
         assert 429 in attempts
 
     redis = redis_server()
-    with Site(tmp_path, DATABASE_URL="", REDIS_URL=redis_server.url) as site:
+    with Site(migrated(tmp_path), DATABASE_URL="", REDIS_URL=redis_server.url) as site:
         site.may_raise = True  # Celery logs a lost connection with its traceback.
         wait_for(lambda: health()["background"])
         assert_the_engine_is_heard()

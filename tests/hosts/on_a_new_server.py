@@ -197,8 +197,12 @@ def test_a_host_follows_the_manual(debian, user, first_installed, tmp_path, disc
         make_a_move(guest)
 
         if first_installed != "HEAD":
+            server.type(".venv/bin/tile-arcade backup ~/old-backup")
             server.publish("HEAD")
             server.follow("Upgrades", replies=KEEP_ANSWERS)
+            assert_nothing_is_lost(host, player, guest)
+            for command in server.commands("docs/hosting.md", "Backup and restore", 1):
+                server.type(command.replace("tiles-backup", "old-backup"))
             assert_nothing_is_lost(host, player, guest)
         server.reboot()
         assert_nothing_is_lost(host, player, guest)

@@ -3,7 +3,9 @@
 import json
 import lzma
 import os
+import shutil
 import sqlite3
+import subprocess
 from contextlib import closing, contextmanager
 from copy import deepcopy
 from pathlib import Path
@@ -14,6 +16,7 @@ import psycopg
 from websockets.sync.client import connect
 
 from arcade.base.background import app
+from arcade.base.environment import KEYS
 from duels.game.record import verifier
 from tests.duels.players import is_playing
 from tests.duels.remote import hear, send
@@ -96,6 +99,21 @@ def assert_same_answers(callers, as_changed_on_purpose):
         assert as_far_as(old, new) == old, (who, path)
 
 
+def restore_as_a_nightly_backup(site):
+    """In the form that 0.3.0 gave them: the database and two keys, with no checksums."""
+    (backup := site.data_dir / "backups/nightly-2025-04-01").mkdir(parents=True)
+    for name, setting in KEYS.items():
+        (backup / name).write_text(site.env.pop(setting) + "\n")
+    if url := site.env["DATABASE_URL"]:
+        subprocess.run(["pg_dump", "-Fc", "-f", backup / "arcade.dump", url], check=True)
+        with psycopg.connect(url) as database:
+            database.execute("DROP SCHEMA public CASCADE; CREATE SCHEMA public")
+    else:
+        shutil.move(site.data_dir / "arcade.sqlite3", backup)
+    done = site.run("restore")
+    assert done.returncode == 0, done.stderr
+
+
 @contextmanager
 def upgraded(release, folder, env, discord=None):
     """Gives the site and its `Callers`. If the release's clock had stopped, the site's has too."""
@@ -109,6 +127,8 @@ def upgraded(release, folder, env, discord=None):
                 app.send_task(name, arguments, queue=queue)
 
     site = Site(folder, **env | old["settings"])
+    if release == "0.3.0":
+        restore_as_a_nightly_backup(site)
     if "now" in old:
         site.stop_clock(old["now"])
     with site, httpx.Client(base_url=site.url, timeout=30) as http:
