@@ -16,6 +16,7 @@ run: setup
 # The site may not write to its code, and root must not, so it is compiled here.
 live: setup
 	@$(BIN)/python -m compileall -q arcade blocks duels leaderboards
+	@$(SUDO) deploy/install.sh --check
 	@$(SUDO) $(BIN)/python -B manage.py setup --start deploy/install.sh $(ARGS)
 
 test: setup .venv/installed-dev

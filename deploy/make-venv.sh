@@ -17,8 +17,9 @@ command -v node >/dev/null && command -v npm >/dev/null ||
 node -e 'process.exit(parseInt(process.versions.node) < 18 ? 1 : 0)' ||
   stop "Node.js 18 or newer, as in Debian 12 or Ubuntu 24.04, but this is $(node --version)"
 
-# A system's upgrade to another Python leaves .venv without its libraries, pip among them.
-if has=$(version_of .venv/bin/python) && .venv/bin/python -c 'import pip' 2>/dev/null; then
+# A .venv breaks if the clone is moved, and loses its libraries if the system gets another Python.
+if has=$(version_of .venv/bin/python) && grep -qsF "$(pwd -P)/.venv/" .venv/bin/pip &&
+  .venv/bin/python -c 'import pip' 2>/dev/null; then
   if [ -z "$1" ] || [ "$has" = "$(version_of "$1")" ]; then exit 0; fi
 fi
 

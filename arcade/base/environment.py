@@ -2,6 +2,7 @@
 
 import argparse
 import contextlib
+import logging
 import os
 import re
 import secrets
@@ -12,6 +13,8 @@ from urllib.parse import parse_qs, urlsplit
 import environ
 from django.core.exceptions import ImproperlyConfigured
 from dotenv import load_dotenv
+
+from arcade.base import systemd
 
 KEYS = {"secret.key": "ARCADE_SECRET_KEY", "seed.key": "ARCADE_SEED_KEY"}  # Files, and settings.
 MIN_KEY_LENGTH = 32
@@ -33,12 +36,18 @@ def data_folder() -> Path:
 
 def load_env_file() -> None:
     path = env_file()
+    logging.getLogger("dotenv.main").addFilter(_name_the_file)
     try:
         load_dotenv(path, encoding="utf-8-sig", interpolate=False)
     except ValueError:
         raise ImproperlyConfigured(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
     except OSError as error:
         raise ImproperlyConfigured(f"{path} cannot be read: {error.strerror}.") from None
+
+
+def _name_the_file(warning: logging.LogRecord) -> bool:
+    warning.msg = f"In .env, {warning.msg}. Write each setting as NAME=value."
+    return True
 
 
 def as_typed(name: str) -> str:
@@ -197,19 +206,25 @@ def _stored_key(path: Path) -> str:
 
 
 def unusable_data_folder(path: Path, cause: str | None) -> ImproperlyConfigured:
-    return ImproperlyConfigured(
-        f"{path} cannot be used: {cause}. Run this with sudo, or as the data folder's owner. Or "
-        "set ARCADE_DATA_DIR to a folder that this user may write to."
+    cure = (
+        "Run as the data folder's owner, or set ARCADE_DATA_DIR to a folder that this user may "
+        "write to."
     )
+    if systemd.UNIT.exists() and os.geteuid() and str(data_folder()) in systemd.UNIT.read_text():
+        cure = "It is the live site's, whose command is plain `tile-arcade`, with no path."
+    return ImproperlyConfigured(f"{path} cannot be used: {cause}. {cure}")
 
 
 def give_to_folders_owner(path: Path) -> None:
-    """With all that is in it. What root makes in someone's folder would else be closed to them."""
+    """With all that is in it. What root makes in someone's folder would else be closed to them.
+    In a folder of root's, such as /tmp, it goes to whoever called sudo."""
     if os.geteuid() == 0:
         folder = path.parent.stat()
+        caller = (int(os.environ.get(name, 0)) for name in ("SUDO_UID", "SUDO_GID"))
+        user, group = (folder.st_uid, folder.st_gid) if folder.st_uid else caller
         for each in (path, *path.rglob("*")):
             with contextlib.suppress(PermissionError):  # Some disks have no owners.
-                os.chown(each, folder.st_uid, folder.st_gid, follow_symlinks=False)
+                os.chown(each, user, group, follow_symlinks=False)
 
 
 def port_number(text: str) -> int:

@@ -19,14 +19,22 @@ from arcade.discord import rest
 LONGEST_CONTACT = 200
 
 
-class Untested(ImproperlyConfigured):
+class WorthRetrying(ImproperlyConfigured):
+    """The same answer may pass in a while."""
+
+
+class Untested(WorthRetrying):
     """A service gave no verdict, so the answer may well be right."""
 
 
 def origin(name: str) -> str:
     if "://" not in env.text(name):
         os.environ[name] = f"https://{env.text(name)}"
-    if not (address := env.origin(name, "")).startswith("https://"):
+    try:
+        address = env.origin(name, "")
+    except ImproperlyConfigured:
+        raise ImproperlyConfigured("Give the name alone, with no space or path.") from None
+    if not address.startswith("https://"):
         raise ImproperlyConfigured("Discord takes only an https address.")
     host = urlsplit(address).hostname or ""
     with suppress(ValueError):
@@ -35,7 +43,7 @@ def origin(name: str) -> str:
     try:
         found = socket.getaddrinfo(host, 0, type=socket.SOCK_STREAM)
     except (OSError, UnicodeError):
-        raise ImproperlyConfigured(
+        raise WorthRetrying(
             f"{host} leads nowhere. Check its spelling, and that its DNS has an A record with this "
             "server's IP address. A new record can take some minutes."
         ) from None

@@ -114,7 +114,8 @@ def make_anew(target: Path) -> None:
 
 def make_parent(target: Path) -> None:
     if not target.parent.exists():
-        target.parent.mkdir(parents=True, exist_ok=True)
+        make_parent(target.parent)
+        target.parent.mkdir(exist_ok=True)
         give_to_folders_owner(target.parent)
 
 

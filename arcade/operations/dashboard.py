@@ -55,7 +55,8 @@ def _left_to_do() -> list[tuple[str, str]]:
         ),
         (
             policy.nightly or not retention.days_of(policy) or applied.exists(),
-            "Choose how long to keep old duels and guests. Nothing is being deleted.",
+            "Choose how long to keep old duels and guests, and apply or schedule that. Nothing is "
+            "being deleted.",
             reverse("admin:operations_retentionpolicy_change"),
         ),
     ]

@@ -135,8 +135,8 @@ def _answer(question: Question, flag: str | None, asks: bool) -> str:
                     f"{question.words}. {fault} Nothing was written."
                 ) from None
             print(fault)
-            if question.is_secret and not is_untested:
-                given = ""
+            if not isinstance(fault, answers.WorthRetrying):
+                given = "" if given == stored else stored
 
 
 def _ask(question: Question, default: str) -> str:

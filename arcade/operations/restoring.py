@@ -19,7 +19,8 @@ from django.db import connection
 from django.utils import timezone
 
 from arcade.base import environment as env
-from arcade.operations import backups, releases, start_up, systemd
+from arcade.base import systemd
+from arcade.operations import backups, releases, start_up
 from arcade.operations.backups import Failed
 from duels import seeds
 

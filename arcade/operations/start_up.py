@@ -78,12 +78,14 @@ def check_database(*, may_be_empty: bool = False) -> None:
             f"{name} cannot be opened: {error}. If its disk is not full, restore it from a backup."
         ) from None
     which = "The database at DATABASE_URL" if is_postgres else str(name)
+    setting = "DATABASE_URL" if is_postgres else "ARCADE_DATA_DIR"
     if not (applied or may_be_empty):
         # An empty site would give each guest a new cookie, in place of the only key to their games.
         raise ImproperlyConfigured(
             f"{which} is {'empty' if is_postgres else 'missing'}, though this site has been set "
-            "up. Put a backup in its place by `tile-arcade restore FOLDER`. To begin again with "
-            "nothing instead, run `tile-arcade migrate`."
+            f"up. If its data is elsewhere, correct {setting}. If it is lost, put a backup in its "
+            "place by `tile-arcade restore FOLDER`. To begin again with nothing, run "
+            "`tile-arcade migrate`."
         )
     if fault := releases.why_unusable(applied, release):
         raise ImproperlyConfigured(f"{which} {fault}")

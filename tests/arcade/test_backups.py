@@ -46,7 +46,7 @@ def test_a_restore_is_one_command_and_loses_nothing(tmp_path, new_database, migr
             assert back.post("moves", round=0, directions=["up", "left"])["you"]["round"]
 
     [undoing] = (here / "backups").glob("before-restore-*")
-    site.run("restore", undoing, check=True)
+    site.run("restore", undoing.name, check=True)
     with site:
         assert player.http.get(f"/api/v1/duels/{after['id']}").status_code == 200
         if connection.vendor == "sqlite":  # It would save moves to a file that is not there.

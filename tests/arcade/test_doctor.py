@@ -1,6 +1,7 @@
 """`doctor`, against a live site behind a proxy, and the stand-ins for TypeSafe and Discord."""
 
 import contextlib
+import re
 from io import StringIO
 
 import httpx
@@ -43,12 +44,13 @@ def faults():
     with contextlib.suppress(CommandError):
         call_command("doctor", stdout=output)
     assert "hush" not in output.getvalue()
-    return "\n".join(line for line in output.getvalue().splitlines() if line.startswith("FAIL"))
+    return "\n".join(re.findall(r"^FAIL.*(?:\n  .*)*", output.getvalue(), re.M))
 
 
 def test_the_command_passes_a_sound_site_and_fails_another(site, jev, discord, monkeypatch):
     done = site.run("doctor")
-    assert (done.returncode, done.stdout.count("skip  ")) == (0, 5)
+    assert (done.returncode, done.stdout.count("skip  ")) == (0, 6)
+    assert "Nobody can sign in to the admin" in done.stdout
 
     monkeypatch.setattr(
         site, "env", site.env | discord.env | {k: str(v) for k, v in jev.env.items()}

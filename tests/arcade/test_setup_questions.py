@@ -1,6 +1,7 @@
 """The first half of `setup`, which asks, tests each answer and writes `.env`."""
 
 import os
+import re
 import socket
 import stat
 import sys
@@ -71,6 +72,7 @@ def test_it_asks_again_after_each_slip_and_keeps_what_env_had(ask, tmp_path, jev
     printed = capsys.readouterr().out
     for cause in ("not an IP address", "leads nowhere", "that token", "that secret", "that key"):
         assert cause in printed
+    assert re.findall(r"Enter keeps (.*)]", printed) == ["tiels.example.org"], "which may yet pass"
     assert not jev.requests, "none was paid for"
 
 

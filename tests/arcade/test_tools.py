@@ -21,7 +21,7 @@ def make_venv(tmp_path):
 
     def run(python="", **tools):
         real = {"python3": sys.executable} | {
-            name: shutil.which(name) for name in ("node", "npm", "basename")
+            name: shutil.which(name) for name in ("node", "npm", "basename", "grep")
         }
         for name, script in ({name: f'exec {real[name]} "$@"' for name in real} | tools).items():
             if script:
@@ -62,3 +62,6 @@ def test_an_old_pythons_venv_is_replaced_and_a_sound_one_kept(make_venv, tmp_pat
 
     (library := tmp_path / ".venv/installed").touch()
     assert (make_venv(python3=OLD_PYTHON).returncode, library.exists()) == (0, True)
+
+    (tmp_path / ".venv/bin/pip").write_text("#!/where/the/clone/was/.venv/bin/python")
+    assert (make_venv().returncode, library.exists()) == (0, False)

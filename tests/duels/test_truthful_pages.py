@@ -82,6 +82,7 @@ def test_offline_nothing_looks_done_that_is_not(site, new_page):
     page.context.clear_cookies(name="sessionid")
     page.context.set_offline(False)
     expect(page.locator("#note")).to_contain_text("private now")
+    expect(button(page, "Resign")).to_be_hidden()
     assert cells(page) == stored_board(duel).cells
     assert page.evaluate("sessionStorage.length") == 0
 

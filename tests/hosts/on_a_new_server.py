@@ -166,6 +166,17 @@ def lose_the_data_and_restore(host, guest):
     assert cells(guest) == saved
 
 
+def move_the_data_after_two_slips(host):
+    server, serve = host.server, host.process()
+    server.type("mkdir ~/papers && touch ~/papers/diary && echo 'ARCADE_DATA_DIR=~/papers' >> .env")
+    assert "such as diary" in server.type("make live", fails=True)
+    server.type("sed -i s/papers/tiles/ .env")
+    assert "move that folder first" in server.type("make live", fails=True)
+    assert (server.type("ls ~/papers").split(), host.process()) == (["diary"], serve)
+    for command in ("sudo systemctl stop tile-arcade", "sudo mv .data ~/tiles", "make live"):
+        server.type(command, KEEP_ANSWERS)
+
+
 def lose_the_settings_too_and_restore(host):
     """As on a new server, where only Discord remembers the site."""
     host.server.type("sudo rm -r .data .env")
@@ -211,6 +222,8 @@ def test_a_host_follows_the_manual(debian, user, first_installed, tmp_path, disc
         lose_the_data_and_restore(host, guest)
         assert_nothing_is_lost(host, player, guest)
         lose_the_settings_too_and_restore(host)
+        assert_nothing_is_lost(host, player, guest)
+        move_the_data_after_two_slips(host)
         assert_nothing_is_lost(host, player, guest)
         log = server.as_root("journalctl --no-pager --boot -u tile-arcade -u caddy")
         assert not re.findall("Traceback|remote_ip", log)

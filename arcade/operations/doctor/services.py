@@ -93,7 +93,7 @@ def discord_commands() -> str:
 def discord_policies() -> str:
     _need("DISCORD_BOT_TOKEN")
     if left := _policy_steps(_application()):
-        raise Fault(" ".join(left))
+        raise Fault("\n      ".join(["In Discord's portal:", *left]))
     if not settings.ARCADE_CONTACT:
         raise Fault("The privacy page names no contact. Set ARCADE_CONTACT to an email address.")
     return "The portal links the privacy policy and the terms."

@@ -11,7 +11,9 @@ from django.urls import reverse
 from websockets.exceptions import WebSocketException
 from websockets.sync.client import connect
 
-from arcade.operations import backups, health, start_up, systemd
+from arcade.accounts.models import Player
+from arcade.base import systemd
+from arcade.operations import backups, health, start_up
 from arcade.operations.doctor import Fault, NotSetUp
 
 TIMEOUT_SECONDS = 10
@@ -29,6 +31,12 @@ def storage() -> str:
     return "The database and Redis answer." if settings.REDIS_URL else "The database answers."
 
 
+def admin() -> str:
+    if not any(each.has_usable_password() for each in Player.objects.filter(is_superuser=True)):
+        raise NotSetUp("Nobody can sign in to the admin. Run `tile-arcade createsuperuser`.")
+    return f"It is at {settings.ARCADE_ORIGIN}/admin/"
+
+
 def nightly_backups() -> str:
     if not settings.ARCADE_BACKUPS:
         raise NotSetUp("ARCADE_BACKUPS is 0.")
@@ -43,6 +51,11 @@ def ask(method: str, path: str, expected: str, **options: Any) -> dict[str, Any]
     try:
         reply = httpx.request(method, url, timeout=TIMEOUT_SECONDS, **options)
     except httpx.HTTPError as error:
+        if systemd.lacks_caddy():
+            raise Fault(
+                f"{url} cannot be reached, and Caddy is not running. Run `make live`, which starts "
+                "it, or says if another web server is in its way."
+            ) from None
         raise Fault(
             f"{url} cannot be reached from here ({error}). Check that ARCADE_ORIGIN is right and "
             "leads to this server, that every firewall lets ports 80 and 443 through, and that "

@@ -38,9 +38,10 @@ export function display(duel, alert) {
   showIf("to-night", isPlayer && isDone && duel.counts_on === "night");
   showIf("show-result", words.hasResult(duel) || (isPlayer && isDone));
   write("show-result", words.hasResult(duel) ? gettext("Result") : gettext("Lesson"));
-  for (const button of byId("pad").children) button.disabled = isDone || duel.status !== "active";
+  for (const button of byId("pad").children) button.disabled = isDone || duel.status !== "active" || duel.isGone;
   showIf("open-share", !words.wasNeverPlayed(duel) && (isOver || !duel.pairing));
   write("again", words.rematch(duel));
+  if (duel.isGone) for (const id of ["resign", "stop", "hint", "retry", "switch", "again", "open-share"]) showIf(id, false);
   if (isOver || isDone) displayResult(duel);
 }
 

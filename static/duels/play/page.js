@@ -32,7 +32,7 @@ const TICK_MS = 1000;
 const CONNECTION_NOTES = {
   offline: gettext("Connection lost. Your moves are saved; reconnecting…"),
   unsaved: gettext("Connection lost. Your last move is not saved yet, so keep this page open."),
-  gone: gettext("This duel is private now, or the site no longer has it. If it is yours, try signing in again."),
+  gone: gettext("This duel is private now, or the site no longer has it. If you have been signed out, sign in again."),
 };
 const HTTP_NOTE = gettext("Websockets are blocked on the way here, so play goes on over HTTP.");
 const REWOUND_NOTE = gettext("The site went back to a backup, so the latest moves of this duel were lost.");
@@ -103,6 +103,7 @@ const connection = new Connection(snapshot, {
     if (state === "gone" && isPlayer) near.takeBack();
     if (state === connectionState) return;
     connectionState = state;
+    if (state === "gone") for (const id in clocks) clocks[id].set(null);
     render();
   },
 });
@@ -144,7 +145,7 @@ function shown() {
   const still = (id) => ({ stillMs: Date.now() - since[id], isOutOfTime: clocks[id].leftMs === 0 });
   const [you, opponent] = [{ ...near.side, ...still("you") }, far && { ...far.side, ...still("opponent") }];
   const msLeft = knowsTime && snapshot.deadline ? msUntil(snapshot.deadline) : Infinity;
-  return { ...snapshot, you, opponent, msLeft, ...(isCatchingUp && { head: null, verdict: null, can_stop: false }) };
+  return { ...snapshot, you, opponent, msLeft, isGone: connectionState === "gone", ...(isCatchingUp && { head: null, verdict: null, can_stop: false }) };
 }
 
 function render() {

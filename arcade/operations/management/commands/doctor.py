@@ -11,13 +11,14 @@ CHECKS = {
     "Websockets": site.websockets,
     "Client addresses": site.client_addresses,
     "Backups": site.nightly_backups,
+    "Admin": site.admin,
     "TypeSafe": services.typesafe,
     "Discord sign-in": services.discord_sign_in,
     "Discord commands": services.discord_commands,
     "Discord policies": services.discord_policies,
     "Discord Activity": services.discord_activity,
 }
-NEEDS = {"Websockets": "Site", "Client addresses": "Site", "Backups": "Storage"}
+NEEDS = {"Websockets": "Site", "Client addresses": "Site", "Backups": "Storage", "Admin": "Storage"}
 
 
 class Command(BaseCommand):

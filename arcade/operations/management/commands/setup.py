@@ -13,10 +13,11 @@ from django.core.management import BaseCommand, CommandError, call_command
 from django.urls import reverse
 
 from arcade.accounts.models import Player
+from arcade.base import systemd
 from arcade.discord import registering, rest
 from arcade.discord.activity import UNTIL_VERIFIED
 from arcade.discord.settings_command import bot_invitation
-from arcade.operations import questions, start_up, systemd
+from arcade.operations import questions, start_up
 from arcade.operations.doctor import Fault, services, site
 
 

@@ -1,6 +1,7 @@
 """Words for a host about the site's service. After `make live` they name the command to run."""
 
 import os
+import subprocess
 from pathlib import Path
 
 UNIT = Path("/etc/systemd/system/tile-arcade.service")
@@ -13,6 +14,11 @@ def to(verb: str) -> str:
 
 def log_of(unit: str = "tile-arcade") -> str:
     return f"its log{_by(f'journalctl -eu {unit}')}"
+
+
+def lacks_caddy() -> bool:
+    is_active = ["systemctl", "--quiet", "is-active", "caddy"]
+    return UNIT.exists() and subprocess.run(is_active).returncode != 0
 
 
 def _by(command: str) -> str:
