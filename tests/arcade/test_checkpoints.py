@@ -15,6 +15,11 @@ pytestmark = pytest.mark.once
 MEGABYTE = 1024 * 1024
 
 
+@pytest.fixture(autouse=True)
+def look_at_every_commit(monkeypatch):
+    monkeypatch.setattr(checkpoints, "LOOK_EVERY_SECONDS", 0)
+
+
 @pytest.fixture
 def writer(tmp_path):
     with closing(sqlite3.connect(tmp_path / "db", isolation_level=None)) as writer:

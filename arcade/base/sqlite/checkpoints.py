@@ -8,28 +8,38 @@ exclusive lock on the database.
 """
 
 import sqlite3
+import time
 from contextlib import closing, suppress
 from pathlib import Path
 
 LOG_BYTES = 16 * 1024 * 1024  # Not less, since every move waits for a checkpoint.
+LOOK_EVERY_SECONDS = 0.25  # Looking lets go of the GIL, which a busy site is slow to hand back.
 WAIT_SECONDS = 1
+
+_looked_at = 0.0
 
 
 def take_over(connection: sqlite3.Connection) -> sqlite3.Connection:
-    connection.execute("PRAGMA wal_autocheckpoint=0")
-    # SQLite cuts the file back to this as it begins the log anew, so a larger one is due.
-    connection.execute(f"PRAGMA journal_size_limit={LOG_BYTES}")
+    # SQLite cuts the file back to that size as it begins the log anew, so a larger one is due.
+    connection.executescript(f"PRAGMA wal_autocheckpoint=0; PRAGMA journal_size_limit={LOG_BYTES}")
     return connection
 
 
 def make_if_due(database: Path) -> None:
-    """A failure loses nothing, and the next commit tries again."""
+    """A failure loses nothing, and a later commit tries again."""
+    global _looked_at
+    if time.monotonic() - _looked_at < LOOK_EVERY_SECONDS:
+        return
     with suppress(OSError, sqlite3.OperationalError):
-        if Path(f"{database}-wal").stat().st_size <= LOG_BYTES:
-            return
-        with (
-            closing(sqlite3.connect(database, timeout=WAIT_SECONDS)) as holder,
-            closing(sqlite3.connect(database)) as copier,  # None can in its own transaction.
-        ):
-            holder.execute("BEGIN IMMEDIATE")
-            copier.execute("PRAGMA wal_checkpoint(PASSIVE)")
+        if Path(f"{database}-wal").stat().st_size > LOG_BYTES:
+            _make(database)
+    _looked_at = time.monotonic()
+
+
+def _make(database: Path) -> None:
+    with (
+        closing(sqlite3.connect(database, timeout=WAIT_SECONDS)) as holder,
+        closing(sqlite3.connect(database)) as copier,  # None can in its own transaction.
+    ):
+        holder.execute("BEGIN IMMEDIATE")
+        copier.execute("PRAGMA wal_checkpoint(PASSIVE)")
