@@ -226,4 +226,5 @@ def test_a_host_follows_the_manual(debian, user, first_installed, tmp_path, disc
         assert_nothing_is_lost(host, player, guest)
         move_the_data_after_two_slips(host)
         assert_nothing_is_lost(host, player, guest)
-        assert "remote_ip" not in server.as_root("journalctl --no-pager --boot -u caddy")
+        caddys_log = server.as_root("journalctl --no-pager --boot -u caddy")
+        assert '"request":' not in caddys_log, "it names a visitor's address and link"
