@@ -189,7 +189,7 @@ def lose_the_settings_too_and_restore(host):
 @pytest.mark.timeout(1800)
 @pytest.mark.parametrize("first_installed", ["HEAD", "7dc2dac"])
 @pytest.mark.parametrize("user", ["root", "ada"])
-@pytest.mark.parametrize("debian", ["bookworm", "trixie"])
+@pytest.mark.parametrize("debian", ["trixie", "bookworm"])
 def test_a_host_follows_the_manual(debian, user, first_installed, tmp_path, discord, new_page):
     with Server(tmp_path / "server", debian, user) as server:
         server.hand_over()
