@@ -2,10 +2,12 @@
 
 import os
 import re
+import signal
 import socket
 import stat
 import sys
 from argparse import ArgumentParser
+from functools import partial
 
 import pexpect
 import pytest
@@ -134,7 +136,11 @@ def test_ctrl_c_while_it_waits_for_the_site_ends_quietly(tmp_path, discord):
     site = Site(tmp_path, **discord.env, DATABASE_URL="", REDIS_URL="")
     flags = ["--origin", f"localhost:{site.port}", "--contact", "me@example.org"]
     program, *arguments = site.command("setup", *flags)
-    setup = pexpect.spawn(program, arguments, env=site.env, cwd=tmp_path, encoding="utf-8")
+    # Tests that run in the background ignore Ctrl-C, and would pass that on.
+    hear_it = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    setup = pexpect.spawn(
+        program, arguments, env=site.env, cwd=tmp_path, encoding="utf-8", preexec_fn=hear_it
+    )
     setup.expect("to answer.")
     setup.sendintr()
     assert setup.read().split("\n", 2)[2].strip() == "Stopped. You can run this again."
