@@ -53,7 +53,7 @@ ARCADE_PROXIES = env.whole_number("ARCADE_PROXIES", 1 if _is_https else 0, minim
 # Jev
 
 TYPESAFE_API_KEY = env.token("TYPESAFE_API_KEY")
-TYPESAFE_BASE_URL = env.base_url("TYPESAFE_BASE_URL", "https://api.typesafe.ai")
+TYPESAFE_BASE_URL = env.typesafe_url()
 JEV_MODEL = env.pinned_model("JEV_MODEL", "jev-1.13.0")
 JEV_TIMEOUT_MS = env.whole_number("JEV_TIMEOUT_MS", 10_000)
 JEV_REQUESTS_PER_MINUTE = env.whole_number("JEV_REQUESTS_PER_MINUTE", 1000)
@@ -70,7 +70,7 @@ DISCORD_CLIENT_SECRET = env.token("DISCORD_CLIENT_SECRET")
 DISCORD_PUBLIC_KEY = env.public_key("DISCORD_PUBLIC_KEY")
 DISCORD_BOT_TOKEN = env.token("DISCORD_BOT_TOKEN")
 DISCORD_OWNER_ID = env.text("DISCORD_OWNER_ID")
-DISCORD_BASE_URL = env.base_url("DISCORD_BASE_URL", "https://discord.com")
+DISCORD_BASE_URL = env.discord_url()
 DISCORD_ALLOWED_CHANNELS = env.channel_pairs("DISCORD_ALLOWED_CHANNELS")
 DISCORD_ACTIVITY = env.switch("DISCORD_ACTIVITY", False)
 DISCORD_ACTIVITY_ORIGIN = f"https://{DISCORD_CLIENT_ID}.discordsays.com"  # Discord's proxy.

@@ -19,7 +19,7 @@ from arcade.base import systemd
 KEYS = {"secret.key": "ARCADE_SECRET_KEY", "seed.key": "ARCADE_SEED_KEY"}  # Files, and settings.
 MIN_KEY_LENGTH = 32
 UNUSED_KEY = secrets.token_urlsafe(48)  # For a command that signs and decrypts nothing.
-MAY_BEGIN = "may-begin"  # A file that `setup` leaves in the data folder, and `serve` takes.
+MAY_BEGIN = "may-begin"  # A file that `setup` leaves in the data folder, and `serve` deletes.
 LAST_PORT = 65535
 SWITCH_WORDS = dict.fromkeys(["on", "true", "yes", "1"], True) | dict.fromkeys(
     ["off", "false", "no", "0"], False
@@ -109,6 +109,14 @@ def base_url(name: str, default: str) -> str:
     if not re.fullmatch(r"(?i)https?://\S+", text(name, default)):
         raise ImproperlyConfigured(f"{name} must look like {default}, or be left empty.")
     return text(name, default).rstrip("/")
+
+
+def discord_url() -> str:
+    return base_url("DISCORD_BASE_URL", "https://discord.com")
+
+
+def typesafe_url() -> str:
+    return base_url("TYPESAFE_BASE_URL", "https://api.typesafe.ai")
 
 
 def pinned_model(name: str, default: str) -> str:
@@ -216,8 +224,8 @@ def unusable_data_folder(path: Path, cause: str | None) -> ImproperlyConfigured:
 
 
 def give_to_folders_owner(path: Path) -> None:
-    """With all that is in it. What root makes in someone's folder would else be closed to them.
-    In a folder of root's, such as /tmp, it goes to whoever called sudo."""
+    """Give what root has made, and all that is in it, to the owner of the folder that holds it.
+    If root owns that folder too, as with /tmp, give it to whoever called sudo."""
     if os.geteuid() == 0:
         folder = path.parent.stat()
         caller = (int(os.environ.get(name, 0)) for name in ("SUDO_UID", "SUDO_GID"))

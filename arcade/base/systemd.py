@@ -22,5 +22,5 @@ def lacks_caddy() -> bool:
 
 
 def _by(command: str) -> str:
-    is_root = os.geteuid() == 0 and "SUDO_USER" not in os.environ  # Who may have no sudo.
+    is_root = os.geteuid() == 0 and "SUDO_USER" not in os.environ  # Then sudo may be missing.
     return f" (`{'' if is_root else 'sudo '}{command}`)" if UNIT.exists() else ""

@@ -86,7 +86,7 @@ def client_secret(name: str) -> str:
 def _ask_discord(
     method: str, path: str, headers: dict[str, str], refusal: str, **content: Any
 ) -> Any:
-    url = rest.url(path, env.base_url("DISCORD_BASE_URL", "https://discord.com"))
+    url = rest.url(path, env.discord_url())
     agent = rest.user_agent(env.text("ARCADE_ORIGIN"))
     try:
         return rest.request(method, url, agent | headers, **content)
@@ -105,7 +105,7 @@ def contact(name: str) -> str:
 
 def typesafe_key(name: str) -> str:
     """By asking for the list of models, which costs nothing. `doctor` goes on to try a move."""
-    url = env.base_url("TYPESAFE_BASE_URL", "https://api.typesafe.ai") + "/v1/models"
+    url = env.typesafe_url() + "/v1/models"
     with suppress(httpx.HTTPError):
         reply = httpx.get(url, headers={"Authorization": f"Bearer {env.token(name)}"})
         if reply.status_code == httpx.codes.UNAUTHORIZED:

@@ -45,7 +45,7 @@ def _left_to_do() -> list[tuple[str, str]]:
         settings.DISCORD_ALLOWED_CHANNELS or Channel.objects.filter(approved=True).exists()
     )
     policy = retention.current_policy()
-    applied = RetentionRun.objects.exclude(days__has_key=OF_ERASED)  # Which are erasures.
+    applied = RetentionRun.objects.exclude(days__has_key=OF_ERASED)  # Erasures are runs too.
     steps = [
         (has_discord and settings.ARCADE_CONTACT, "Connect Discord: run tile-arcade setup.", ""),
         (

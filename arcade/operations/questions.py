@@ -91,7 +91,7 @@ def ask_and_write(options: Namespace) -> None:
         found[each.setting] = _answer(each, flag, asks and flag is None and not is_fixed)
         os.environ[each.setting] = found[each.setting]
     is_new = False
-    with suppress(answers.Untested):  # Then the token is the stored one, and so is all of this.
+    with suppress(answers.Untested):  # If Discord is away, the stored values stay.
         application = answers.application(found["DISCORD_BOT_TOKEN"])
         found |= _told_by(application)
         # Discord's memory outlasts even the loss of the whole server.
@@ -159,7 +159,7 @@ def _told_by(application: dict) -> dict[str, str]:
 
 
 def _allow_to_begin() -> None:
-    """Once. See `start_up.check_database`."""
+    """Let the next `serve` make a new database. See `start_up.check_database`."""
     folder = env.data_folder()
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)

@@ -75,7 +75,7 @@ def _read(source: Path) -> tuple[Path, dict[str, str]]:
         if len(key) < env.MIN_KEY_LENGTH:
             raise Unusable(f"is damaged: its {name} is {'cut short' if key else 'empty'}.")
         if _set_by_host(name) not in (None, key):
-            raise Unusable(f"has another {name} than {env.KEYS[name]}. Empty that setting first.")
+            raise Unusable(f"has a {name} that differs from {env.KEYS[name]}. Empty that setting.")
     if (sums := source / backups.CHECKSUMS).exists():  # Releases up to 0.3.0 wrote none.
         found = {name: sha256(backups.key_file(key)).hexdigest() for name, key in keys.items()}
         listed = _text_of(sums)
@@ -105,8 +105,9 @@ def _present_keys() -> dict[str, bytes]:
     for name in env.KEYS:
         if key := _set_by_host(name):
             keys[name] = backups.key_file(key)
+        # Through a link, the site's user could have root copy any file for it.
         elif (file := settings.ARCADE_DATA_DIR / name).exists() and not file.is_symlink():
-            keys[name] = file.read_bytes()  # Root must not copy for the site what a link names.
+            keys[name] = file.read_bytes()
     return keys
 
 

@@ -66,8 +66,8 @@ def check_postgres() -> None:
 def check_database(*, may_be_empty: bool = False) -> None:
     """That it answers, has not been lost, and is one that this release can read."""
     is_postgres, name = connection.vendor == "postgresql", connection.settings_dict["NAME"]
-    # First, since a `serve` that is starting takes this file away once it has migrated.
-    may_be_empty |= not settings.ARCADE_SET_UP or _leave_to_begin().exists()
+    # Look for the file before the tables: a starting `serve` makes them, and then deletes it.
+    may_be_empty |= not settings.ARCADE_SET_UP or _may_begin_file().exists()
     if is_postgres:
         check_postgres()
     try:
@@ -101,13 +101,13 @@ def check_tables() -> None:
         )
 
 
-def _leave_to_begin() -> Path:
+def _may_begin_file() -> Path:
     return settings.ARCADE_DATA_DIR / MAY_BEGIN
 
 
 def note_begun() -> None:
     with suppress(OSError):  # On PostgreSQL, with keys in the settings, there may be no folder.
-        _leave_to_begin().unlink()
+        _may_begin_file().unlink()
 
 
 def check_redis() -> None:

@@ -39,7 +39,8 @@ def make_if_due(database: Path) -> None:
 def _make(database: Path) -> None:
     with (
         closing(sqlite3.connect(database, timeout=WAIT_SECONDS)) as holder,
-        closing(sqlite3.connect(database)) as copier,  # None can in its own transaction.
+        # A second, since a connection cannot make a checkpoint inside its own transaction.
+        closing(sqlite3.connect(database)) as copier,
     ):
         holder.execute("BEGIN IMMEDIATE")
         copier.execute("PRAGMA wal_checkpoint(PASSIVE)")

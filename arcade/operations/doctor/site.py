@@ -31,8 +31,13 @@ def storage() -> str:
     return "The database and Redis answer." if settings.REDIS_URL else "The database answers."
 
 
+def has_admin() -> bool:
+    """One who can sign in. Release 0.3.0 could leave one with no password."""
+    return any(each.has_usable_password() for each in Player.objects.filter(is_superuser=True))
+
+
 def admin() -> str:
-    if not any(each.has_usable_password() for each in Player.objects.filter(is_superuser=True)):
+    if not has_admin():
         raise NotSetUp("Nobody can sign in to the admin. Run `tile-arcade createsuperuser`.")
     return f"It is at {settings.ARCADE_ORIGIN}/admin/"
 

@@ -40,7 +40,7 @@ class Command(BaseCommand):
             left = services.left_for_the_portal()
         except (rest.DiscordError, Fault) as error:
             raise CommandError(f"{error} Then run this again.") from None
-        if asks or admin:
+        if (asks or admin) and not site.has_admin():
             self.make_admin(admin, asks)
         if left:
             self.stdout.write("\nOnly you can do these, in Discord's developer portal:")
@@ -75,10 +75,6 @@ class Command(BaseCommand):
         site.health_report()
 
     def make_admin(self, name: str | None, asks: bool) -> None:
-        """Unless there is one who can sign in. Release 0.3.0 could leave one with no password."""
-        admins = list(Player.objects.filter(is_superuser=True))
-        if any(each.has_usable_password() for each in admins):
-            return
         self.stdout.write(f"Now the first admin, who signs in at {settings.ARCADE_ORIGIN}/admin/")
         password = os.environ.get("DJANGO_SUPERUSER_PASSWORD", "")
         try:
@@ -89,13 +85,13 @@ class Command(BaseCommand):
                 "The site is up, but has no admin. Set DJANGO_SUPERUSER_PASSWORD, or leave out "
                 f"--no-input. {' '.join(error.messages) if password else ''}"
             ) from None
-        if not admins:
+        if not (passwordless := Player.objects.filter(is_superuser=True).first()):
             call_command("createsuperuser", interactive=asks, username=name, stdout=self.stdout)
         elif asks:
-            call_command("changepassword", admins[0].username, stdout=self.stdout)
+            call_command("changepassword", passwordless.username, stdout=self.stdout)
         else:
-            admins[0].set_password(password)
-            admins[0].save(update_fields=["password"])
+            passwordless.set_password(password)
+            passwordless.save(update_fields=["password"])
 
     def tell_discord(self) -> None:
         registering.register_commands()
