@@ -13,7 +13,7 @@ from arcade.base.limits import Limit, client_address
 from arcade.base.types import Json
 from arcade.flows import publishing, replies, starting
 from duels.actions import challenges, playing
-from duels.game.rules.formats import FULL_LENGTH
+from duels.game.rules.formats import MOST_MOVES
 from duels.models import Duel
 from duels.schemas import (
     HeatField,
@@ -75,7 +75,7 @@ def read_moves(
     request: HttpRequest,
     duel_id: UUID,
     seat: int = Query(0, ge=0, le=1),
-    after: int = Query(0, ge=0, le=FULL_LENGTH),
+    after: int = Query(0, ge=0, le=MOST_MOVES),
 ) -> list[Json]:
     """Where a seat's moves led, from move `after + 1` to the last that you may see."""
     return sight(request, duel_id).positions(seat, after)

@@ -36,14 +36,16 @@ def _read_digits(sent: Any) -> Any:
 Tidy = BeforeValidator(_tidy)
 Digits = BeforeValidator(_read_digits)
 Way = Annotated[Direction, BeforeValidator(_spell_out)]
-FormatName = Literal["classic", "summit"]
+FormatName = Literal["classic", "summit", "endless"]
 Goal = Annotated[Literal[1024, 2048, 4096, 8192], Digits]
 
 
 class NewDuel(Terms):
     opponent: Annotated[Opponent, Tidy] = Opponent.ENGINE
     level: Annotated[str | None, Tidy] = Field(default=None, description="`normal` if left out.")
-    format: Annotated[FormatName, Tidy] = "classic"
+    format: Annotated[FormatName, Tidy] = Field(
+        default="classic", description="`endless` is ordinary 2048, alone, and takes nothing else."
+    )
     goal: Goal | None = Field(
         default=None, description="The tile that ends a Summit, by default 8192."
     )
@@ -58,6 +60,17 @@ class NewDuel(Terms):
 
     seed: Seed = None
     challenge: str | None = Field(default=None, description="Another agent's username.")
+
+    @model_validator(mode="after")
+    def endless_has_no_terms(self) -> Self:
+        terms = ("opponent", "level", "moves", "goal", "guide", "seed", "daily", "challenge")
+        given = self.model_dump(include=set(terms), exclude_unset=True, exclude_none=True)
+        extra = [f"`{name}`" for name, value in given.items() if value is not False]
+        if self.format == "endless" and extra:
+            raise ValueError(
+                f"an endless game is played alone, on fresh tiles: leave out {', '.join(extra)}"
+            )
+        return self
 
     @model_validator(mode="after")
     def suits_its_opponent(self) -> Self:
@@ -219,7 +232,7 @@ class Snapshot(Advice):
     status: Status
     ranked: bool = Field(description="Against Jev, for the high scores. For ratings see `rated`.")
     rated: bool = Field(description="Whether it moves the rating of `you`.")
-    outcome: Literal["win", "loss", "draw"] | None = Field(description="Null in a heat.")
+    outcome: Literal["win", "loss", "draw"] | None = Field(description="Null with no `opponent`.")
     verdict: DuelVerdict
     headline: str | None = Field(description="The result in a few words, once there is one.")
     decided: bool = Field(description="As far as you may see, only leaving could change who wins.")
@@ -234,7 +247,7 @@ class Snapshot(Advice):
         description="Against anyone: someone's earlier run, or the engine."
     )
     you: Side
-    opponent: OpposingSide | None = Field(description="Null in a heat.")
+    opponent: OpposingSide | None = Field(description="Null in a heat or an endless game.")
     daily: str | None
     embargoed: bool
     counts_on: str | None = Field(description="`ratings` if it is `rated`, or its score board.")

@@ -11,7 +11,7 @@ from arcade.base.errors import Forbidden, InvalidChoice, NotFound
 from arcade.discord import launches
 from arcade.discord.models import Channel
 from duels.actions.challenges import offer_or_accept
-from duels.actions.starting import start_duel
+from duels.actions.starting import start_duel, start_endless
 from duels.errors import StillPlaying
 from duels.game.record.manifest import Opponent
 from duels.heats.daily import start_daily
@@ -23,6 +23,8 @@ PLAYED_ONCE = gettext_lazy("A night's heat is played once. The night's page lead
 
 
 def start(player: Player, terms: NewDuel) -> Duel:
+    if terms.format == "endless":
+        return start_endless(player)
     if terms.daily:
         day = today() if terms.daily == "today" else terms.daily
         return start_daily(player, day, terms.moves)
@@ -62,6 +64,8 @@ def rematch(
             return offer_or_accept(duel_id, player, seen_offer)
         case DuelKind.DAILY:
             return start_daily(player, duel.day or today(), duel.move_cap)
+        case DuelKind.ENDLESS:
+            return start_endless(player)
         case DuelKind.NIGHT:
             raise InvalidChoice(PLAYED_ONCE)
 

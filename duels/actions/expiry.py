@@ -21,7 +21,7 @@ def expire(duel_id: UUID) -> None:
     turns = [(due, seat) for seat, due in enumerate(duel.deadlines) if duel.match.is_playing(seat)]
     overdue = [(due, seat) for due, seat in turns if due and due <= now]
     for _, seat in sorted(overdue):  # Whoever ran out first loses.
-        if turn <= outages.END_OF_A_TURN and outages.was_down_between(now - turn, now):
+        if turn and turn <= outages.END_OF_A_TURN and outages.was_down_between(now - turn, now):
             restart_turn(duel, seat)  # A restart could take the whole of so short a turn.
         elif duel.may_stop(seat):  # They were told that they could not be caught.
             duel.scribe.stop(seat)

@@ -71,7 +71,7 @@ def conclude(duel: Duel, *, only_moves: bool = False) -> None:
 def restart_turn(duel: Duel, seat: int) -> None:
     """Give a player their time for their next move. A pause has a longer clock of its own."""
     deadline = None
-    if not duel.pause:
+    if duel.kind.turn_time and not duel.pause:
         deadline = max(timezone.now(), duel.started_at) + duel.kind.turn_time
         if duel.day == duel.started_at.date():
             deadline = min(deadline, end_of(duel.started_at.date()))

@@ -1,4 +1,4 @@
-"""Begins a duel: against a machine that its player chose, or as a challenge."""
+"""Begins a duel against a machine that its player chose, a challenge, or a counted game."""
 
 import secrets
 from typing import Any
@@ -11,7 +11,7 @@ from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import ngettext
 
-from arcade.accounts import blocking
+from arcade.accounts import blocking, sanctions
 from arcade.accounts.models import Player
 from arcade.base.english import english
 from arcade.base.errors import InvalidChoice
@@ -28,7 +28,7 @@ from duels.game.record import chain, manifest
 from duels.game.record.manifest import Opponent, levels_of
 from duels.game.record.scribe import Scribe
 from duels.game.rules import spawns
-from duels.game.rules.formats import CLASSIC, FORMATS, Format
+from duels.game.rules.formats import CLASSIC, ENDLESS, FORMATS, MOST_MOVES, Format
 from duels.game.rules.match import Source
 from duels.models import Duel, DuelKind, Ladder, Seat, Visibility
 
@@ -93,12 +93,23 @@ def start_duel(
     )
 
 
+@transaction.atomic
+def start_endless(player: Player) -> Duel:
+    """A player has one counted game at a time, so asking again gives the one that is on."""
+    sanctions.lock(player)
+    if under_way := Duel.objects.unfinished_of(player).filter(kind=DuelKind.ENDLESS).first():
+        return under_way
+    _count_start(player)
+    terms = manifest.build(None, "", MOST_MOVES, rules=ENDLESS)
+    ladder = Ladder.ENDLESS if player.is_person else ""
+    return begin(player, terms, seeds.new_seed(), kind=DuelKind.ENDLESS, ladder=ladder)
+
+
 def make_room_for(player: Player) -> None:
-    # The update takes the player's row lock, so their requests are counted one at a time.
-    Player.objects.filter(pk=player.pk).update(last_played_at=timezone.now())
+    sanctions.lock(player)  # So that their requests are counted one at a time.
     # A duel that waits only for a friend to finish is beyond the player's power to end.
     theirs_to_end = Q(ending="") | Q(duel__machine__gt="")
-    count = Duel.objects.unfinished_of(player, theirs_to_end).count()
+    count = Duel.objects.unfinished_of(player, theirs_to_end).exclude(kind=DuelKind.ENDLESS).count()
     if count >= MOST_UNFINISHED:
         raise TooManyDuels(
             ngettext(
@@ -108,7 +119,11 @@ def make_room_for(player: Player) -> None:
             )
             % {"count": count}
         )
-    # Last, so that a refused start costs nothing.
+    _count_start(player)  # Last, so that a refused start costs nothing.
+
+
+def _count_start(player: Player) -> None:
+    Player.objects.filter(pk=player.pk).update(last_played_at=timezone.now())
     DAYS_DUELS.check(player.pk)
     NEW_DUELS.spend(player.pk)
     DAYS_DUELS.spend(player.pk)

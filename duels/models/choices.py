@@ -16,6 +16,7 @@ class Ladder(models.TextChoices):
     PRACTICE = "practice"
     DAILY = "daily"
     NIGHT = "night"
+    ENDLESS = "endless"
 
 
 class DuelKind(StrEnum):
@@ -27,12 +28,13 @@ class DuelKind(StrEnum):
     PAIRED = "paired", 2, "ratings", A_DAY  # By Play anyone.
     DAILY = "daily", 1, "heat", A_DAY
     NIGHT = "night", 1, "heat", A_MINUTE  # Or one who has walked away would hold the others up.
+    ENDLESS = "endless", 1, "scores", None  # The counted game, which waits for ever.
 
     seats: int
     counts_on: CountsOn
-    turn_time: timedelta
+    turn_time: timedelta | None
 
-    def __new__(cls, name: str, seats: int, counts_on: CountsOn, turn: timedelta) -> Self:
+    def __new__(cls, name: str, seats: int, counts_on: CountsOn, turn: timedelta | None) -> Self:
         kind = str.__new__(cls, name)
         kind._value_, kind.seats, kind.counts_on, kind.turn_time = name, seats, counts_on, turn
         return kind

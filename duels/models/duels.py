@@ -121,7 +121,7 @@ class Duel(models.Model):
     tiles = models.UUIDField(null=True, blank=True)
     guided = models.BooleanField(default=False)
     switched = models.BooleanField(default=False)
-    move_cap = models.PositiveSmallIntegerField()
+    move_cap = models.PositiveIntegerField()
     day = models.DateField(null=True, blank=True)  # Of the daily duel whose seed this plays.
     heat = models.ForeignKey("Heat", models.SET_NULL, null=True, blank=True, related_name="duels")
     embargoed_until = models.DateTimeField(null=True, blank=True)  # Its heat's `ends_at`.
@@ -250,6 +250,10 @@ class Duel(models.Model):
         return self.kind == DuelKind.INVITED and any(map(self.is_erased, (0, 1)))
 
     @property
+    def is_endless(self) -> bool:
+        return self.kind == DuelKind.ENDLESS
+
+    @property
     def is_sprint(self) -> bool:
         return (self.rules, self.move_cap) == (formats.CLASSIC, formats.SPRINT_LENGTH)
 
@@ -294,7 +298,8 @@ class Duel(models.Model):
         """Whether its result, once verified, will list it."""
         if self.verified is not None or self.listing_declined:
             return False
-        if self.ladder == Ladder.DAILY and self.format.goal:  # It counts however it is left.
+        is_daily_peak = self.ladder == Ladder.DAILY and self.format.goal
+        if is_daily_peak or self.ladder == Ladder.ENDLESS:  # It counts however it is left.
             return not self.is_over or self.match.seats[0].board.round > 0
         may_finish = self.status in (Status.ACTIVE, Status.FINISHED)
         return may_finish and self.counts_on in (Ladder.PRACTICE, Ladder.DAILY)
@@ -390,7 +395,7 @@ class Seat(models.Model):
 
     ending = models.CharField(max_length=12, blank=True)
     score = models.PositiveIntegerField(null=True)
-    moves = models.PositiveSmallIntegerField(null=True)
+    moves = models.PositiveIntegerField(null=True)
     top_tile = models.PositiveIntegerField(null=True)
     outcome = models.CharField(max_length=4, blank=True)
     interrupted = models.BooleanField(default=False)  # The site was down on this seat's time.

@@ -19,7 +19,7 @@ class Event(models.Model):
     line = models.TextField()
 
     seat = models.PositiveSmallIntegerField(null=True)
-    round = models.PositiveSmallIntegerField(null=True)
+    round = models.PositiveIntegerField(null=True)
     position = models.JSONField(null=True)  # After a move: its direction, the cells, the score.
 
     class Meta:

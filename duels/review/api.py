@@ -17,7 +17,7 @@ from arcade.base.limits import Limit, client_address
 from arcade.base.types import Json
 from duels.api import sight
 from duels.game.rules.board import Direction
-from duels.game.rules.formats import FULL_LENGTH
+from duels.game.rules.formats import MOST_MOVES
 from duels.game.study import analysis, lab
 from duels.models import Duel
 from duels.review import advice, archive, deck, imports, jobs
@@ -45,7 +45,7 @@ router = Router(auth=ANYONE)
 
 
 class Sample(Schema):
-    round: int = Field(ge=0, lt=FULL_LENGTH)
+    round: int = Field(ge=0, lt=MOST_MOVES)
     think_ms: Milliseconds
     reply_ms: Milliseconds
 
@@ -113,7 +113,7 @@ def read_decision(
     request: HttpRequest,
     kind: Kind,
     id: UUID,
-    round: int = Query(..., ge=0, lt=FULL_LENGTH),
+    round: int = Query(..., ge=0, lt=MOST_MOVES),
     seat: int | None = Query(None, ge=0, le=1),
 ) -> Json:
     """The candidates of one round, counted from 0, with Jev's requests and answers if any. The

@@ -75,7 +75,7 @@ class Timing(models.Model):
 
     duel = models.ForeignKey(Duel, models.CASCADE, related_name="+", db_index=False)
     seat = models.PositiveSmallIntegerField()
-    round = models.PositiveSmallIntegerField()
+    round = models.PositiveIntegerField()
     think_ms = models.PositiveIntegerField()
     reply_ms = models.PositiveIntegerField()
     received_at = models.DateTimeField(default=timezone.now, db_index=True)

@@ -203,6 +203,8 @@ def _alone(sight: Sight, seen: Match, own: End) -> Verdict:
     made = outcomes.sentence([own], seen.format.goal, None)
     if seen.format.goal and own.ending == BoardStatus.MOVE_CAP:
         made = joined(made, _("The board ran out of moves."))
+    if duel.is_endless:
+        return _of_a_counted_game(duel, own, made)
     if not duel.ladder:
         return Verdict(Kind.UNPLACED, joined(made, _("It was for fun, and takes no place.")))
     if not own.moves and own.is_reader:
@@ -227,3 +229,12 @@ def _alone(sight: Sight, seen: Match, own: End) -> Verdict:
     return Verdict(
         Kind.PLACED, joined(made, say(came, place=rank, players=intcomma(place.players)))
     )
+
+
+def _of_a_counted_game(duel: Duel, own: End, made: str) -> Verdict:
+    """However it ended, it keeps its score."""
+    if own.ending == BoardStatus.MOVE_CAP:
+        made = joined(made, _("The board ran out of moves."))
+    if duel.ladder and own.moves and duel.verified is None:
+        return Verdict(Kind.WAITING, joined(made, _("Its place is on the way.")))
+    return Verdict(Kind.PLACED if duel.published else Kind.UNPLACED, made)

@@ -146,6 +146,11 @@ class Browser:
         assert response.status_code == 201, response.json()
         return self.duel
 
+    def start_counted(self):
+        response = self.send("/api/v1/duels", format="endless")
+        assert response.status_code == 201, response.json()
+        return self.duel
+
     def post(self, action, **body):
         return self.send(f"{self.path}/{action}", **body)
 
@@ -176,7 +181,7 @@ class Browser:
 
     def slide(self, directions):
         """Where fair play watches, no faster than a hand."""
-        is_watched = self.duel["counts_on"] in ("daily", "night") and not self.is_hasty
+        is_watched = self.duel["counts_on"] in ("daily", "night", "endless") and not self.is_hasty
         size = MOVES_A_MESSAGE if is_watched else len(directions)
         for first in range(0, len(directions), size):
             round_, batch = self.duel["you"]["round"], directions[first : first + size]

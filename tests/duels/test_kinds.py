@@ -17,6 +17,7 @@ def test_each_way_of_starting_gives_its_kind_and_seats(pass_days):
         DuelKind.PAIRED: ada.start("anyone"),
         DuelKind.DAILY: ada.start(daily="today"),
         DuelKind.NIGHT: night.players[0].duel,
+        DuelKind.ENDLESS: ada.start_counted(),
     }
     assert list(started) == list(DuelKind)
     for kind, shown in started.items():

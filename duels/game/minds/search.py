@@ -1,8 +1,8 @@
 """Expectimax, compiled by Numba. Import it only to search: loading it takes about a second.
 
 A position is one signed 64-bit integer, four bits a cell, each holding its tile's rank. That
-covers tiles to 32,768, far beyond what a duel's move cap allows. Directions are numbered in
-`Direction`'s order, and *depth* counts the spawns looked through.
+covers tiles to 32,768: see `engine.can_search`. Directions are numbered in `Direction`'s order,
+and *depth* counts the spawns looked through.
 """
 
 from functools import cache
@@ -12,10 +12,10 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
+from duels.game.minds.engine import LARGEST_TILE
 from duels.game.minds.features import rank
 from duels.game.rules.board import Cells, Direction, slide
 
-LARGEST_TILE = 2**15
 UNLIKELY = 0.001  # A line of play with a smaller chance is valued where it stands.
 DASH = 3  # In this many last moves, a play-out goes for points alone.
 SPAWNS = ((1, 0.9), (2, 0.1))  # Rank and chance.

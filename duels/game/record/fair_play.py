@@ -36,10 +36,11 @@ class Signs:
     opening: tuple[str, datetime] | None  # A hash of its first long line, and when that ended.
 
 
-def signs_of(moves: Sequence[Move]) -> Signs:
+def signs_of(moves: Sequence[Move], *, shares_tiles: bool = True) -> Signs:
+    """Only on tiles that others play too could an opening be copied."""
     times = [(move.at - moves[0].at).total_seconds() for move in moves]
     opening = None
-    for number, count in enumerate(free_choices(moves), start=1):
+    for number, count in enumerate(free_choices(moves if shares_tiles else ()), start=1):
         if count >= FREE_CHOICES:
             line = " ".join(move.direction for move in moves[:number])
             opening = sha256(line.encode()).hexdigest(), moves[number - 1].at

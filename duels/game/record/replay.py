@@ -107,6 +107,7 @@ class Replay:
     def _check_manifest(self) -> None:
         manifest = self.manifest
         opponent = None if self.match.is_alone else Opponent(manifest["opponent"])
+        require(not (self._is_endless and opponent), "an endless game is played alone.")
         level, levels = manifest["level"], opponent and levels_of(opponent, manifest["rules"])
         require(level in levels if levels else level is None, "the opponent has no such level.")
         if opponent == Opponent.JEV:
@@ -128,6 +129,10 @@ class Replay:
     @property
     def _is_classic(self) -> bool:
         return self.match.format.rules == formats.CLASSIC
+
+    @property
+    def _is_endless(self) -> bool:
+        return self.match.format.rules == formats.ENDLESS
 
     @property
     def _is_mid_recording(self) -> bool:
@@ -297,7 +302,8 @@ class Replay:
 
     def on_duel_published(self, event: Json, data: Json) -> None:
         require(self.verified and not self.published, "a duel is published once, when verified.")
-        require(self.match.status == Status.FINISHED, "only a finished duel is published.")
+        keeps_its_score = self.match.status == Status.FINISHED or self._is_endless
+        require(keeps_its_score, "only a finished duel is published.")
         require("chosenSeed" not in self.manifest, "a chosen seed counts on no board.")
         against_engine = self.manifest["opponent"] == Opponent.ENGINE
         allowed = {
@@ -305,9 +311,11 @@ class Replay:
             "daily": against_engine and self.manifest["daily"],
             "practice": against_engine and not self.manifest["daily"],
         }
-        require(
-            self._is_classic and allowed[data["ladder"]], "the duel cannot count on that board."
-        )
+        if data["ladder"] == "endless":
+            may_count = self._is_endless and self.match.seats[0].source == Source.PERSON
+        else:
+            may_count = self._is_classic and allowed[data["ladder"]]
+        require(may_count, "the duel cannot count on that board.")
         self.published = True
 
     @staticmethod

@@ -13,6 +13,7 @@ from duels.game.record import fair_play, packing, verifier
 from duels.game.record.bundle import Invalid
 from duels.game.record.replay import Move
 from duels.game.rules.board import Direction
+from duels.game.rules.formats import ENDLESS
 from duels.game.rules.match import Match
 
 
@@ -77,7 +78,7 @@ class Findings:
     median_move_ms: list[int]  # By seat.
     free_cells: list[int]  # On the first seat's board, after each of its moves.
     directions: list[Direction]  # The first seat's.
-    signs: fair_play.Signs | None  # The first seat's, on a peak.
+    signs: fair_play.Signs | None  # The first seat's, on a peak or in a counted game.
 
 
 def findings(stored: Stored) -> Findings:
@@ -85,7 +86,9 @@ def findings(stored: Stored) -> Findings:
     medians = list(map(_median_move_ms, replay.moves))
     free = [move.after.cells.count(0) for move in replay.moves[0]]
     ways = [move.direction for move in replay.moves[0]]
-    signs = fair_play.signs_of(replay.moves[0]) if replay.match.format.goal else None
+    format_, signs = replay.match.format, None
+    if format_.goal or format_.rules == ENDLESS:
+        signs = fair_play.signs_of(replay.moves[0], shares_tiles=bool(format_.goal))
     return Findings(
         replay.duel_id, replay.manifest, replay.match, replay.ranked, medians, free, ways, signs
     )

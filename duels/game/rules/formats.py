@@ -11,6 +11,7 @@ from duels.game.rules.board import EMPTY, Board, Cells, is_blocked
 
 FULL_LENGTH = 2048
 SPRINT_LENGTH = 256
+MOST_MOVES = 100_000  # Of a counted game. The best players' run to about 41,000.
 
 
 class BoardStatus(StrEnum):
@@ -81,6 +82,7 @@ def _peak(rules: str, goal: int, above: int = 0) -> Format:
 
 
 CLASSIC = "2048-duel-v1"
+ENDLESS = "2048-endless-v1"  # The counted game: ordinary 2048, alone.
 SUMMIT = "2048-summit-v1"  # The highest peak, and the only one that is rated.
 HIGHEST = 8192
 PEAKS = {
@@ -90,6 +92,7 @@ PEAKS = {
 """Summit's formats by their goals, lowest first."""
 FORMATS = {
     CLASSIC: Format("classic", CLASSIC, FULL_LENGTH),
+    ENDLESS: Format("endless", ENDLESS, MOST_MOVES),
     **{peak.rules: peak for peak in PEAKS.values()},
 }
 

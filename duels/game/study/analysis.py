@@ -60,7 +60,9 @@ def complete(summary: Json, opinion: Json | None, price_per_million: float) -> J
 
 
 def format_of(summary: Json) -> formats.Format:
-    rules = formats.PEAKS[summary["goal"]].rules if summary["goal"] else formats.CLASSIC
+    rules = formats.ENDLESS if summary["format"] == "endless" else formats.CLASSIC
+    if summary["goal"]:
+        rules = formats.PEAKS[summary["goal"]].rules
     return formats.named(rules, summary["move_cap"], summary["guided"])
 
 

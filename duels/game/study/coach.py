@@ -12,7 +12,7 @@ from functools import partial
 
 from arcade.base.types import Json
 from duels.game.minds import engine
-from duels.game.record.replay import Replay
+from duels.game.record.replay import Move, Replay
 from duels.game.rules import formats
 from duels.game.rules.board import Board, Cells, Direction, Spawn, legal_moves, slide, with_tile
 from duels.game.rules.formats import Format
@@ -39,7 +39,7 @@ def opinion_so_far(replay: Replay, earlier: Json | None = None) -> Json:
 
     `coach` has a review for each seat that was not a machine's. `engine_directions` has the
     master level's choice for each move, but for those that the engine made itself. A Summit has
-    `odds` for each seat.
+    `odds` for each seat. The review of a long game says which were its `only_rounds`.
     """
     format_ = replay.match.format
     reviews: list[Json | None] = []
@@ -53,13 +53,14 @@ def opinion_so_far(replay: Replay, earlier: Json | None = None) -> Json:
         elif is_done:
             valued = [
                 (move.before, move.direction, engine.evaluate(move.before, "master", format_.rules))
-                for move in moves
-                if move.source != Source.ENGINE  # If it has any, they are the seat's last.
+                for move in _to_review(moves)
             ]
-            choices.append([_best(values, played).value for _, played, values in valued])
-            choices[-1] += [None] * (len(moves) - len(valued))
+            best = {board.round: _best(values, played).value for board, played, values in valued}
+            choices.append([best.get(round_) for round_ in range(len(moves))])
             is_coached = seat.source and not seat.is_machine
             reviews.append(_review(valued, format_, seat.board) if is_coached else None)
+            if (part := reviews[-1]) and 0 < len(valued) < len(moves):
+                part["only_rounds"] = [min(best), max(best)]
         else:
             reviews.append(None)
             choices.append([])
@@ -76,6 +77,12 @@ def opinion_so_far(replay: Replay, earlier: Json | None = None) -> Json:
         "jev_agreement": analysis.mean(agreed),
     }
     return said | ({"odds": {"assumes": odds.ASSUMES, "curves": curves}} if format_.goal else {})
+
+
+def _to_review(moves: list[Move]) -> list[Move]:
+    """Of an endless game, no more than a duel has: the last that the search can hold."""
+    own = [move for move in moves if move.source != Source.ENGINE]
+    return [move for move in own if engine.can_search(move.before)][-formats.FULL_LENGTH :]
 
 
 def _best(values: Values, played: Direction) -> Direction:

@@ -54,7 +54,7 @@ def decision(story: Json, manifest: Json, seat: int, round_: int, asked: list[At
             source = Source.JEV if asked else Source.FORCED
     level = None
     # Not before the end: a player's board may be the very one that is valued here.
-    if summary["ended"] and source not in (Source.JEV, Source.FORCED):
+    if summary["ended"] and source not in (Source.JEV, Source.FORCED) and engine.can_search(board):
         format_ = analysis.format_of(summary)
         plays_at_level = (
             source == Source.ENGINE and summary["level"] in engine.LADDERS[format_.rules]
