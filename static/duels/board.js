@@ -8,18 +8,22 @@ const SLIDE_MS = 100;
 const POP_MS = 130;
 const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 
-const offset = (cell) => `translate(${(cell % 4) * 100}%, ${Math.floor(cell / 4) * 100}%)`;
-
 export class BoardView {
-  cells = Array(16).fill(0);
   #tiles = new Map();
   #swallowed = [];
   #animations = [];
   #slideEndsAt = 0;
 
   /** `root` is an element with the class "board". Cells and directions are the game's, whatever the `turn`. */
-  constructor(root, label = gettext("Board"), turn = UNTURNED) {
-    Object.assign(this, { root, label, turn });
+  constructor(root, label = gettext("Board"), turn = UNTURNED, { rows, columns } = { rows: 4, columns: 4 }) {
+    this.root = root;
+    this.label = label;
+    this.turn = turn;
+    this.rows = rows;
+    this.columns = columns;
+    this.cells = Array(rows * columns).fill(0);
+    root.style.setProperty("--down", rows);
+    root.style.setProperty("--across", columns);
     root.setAttribute("role", "img");
     root.replaceChildren(...this.cells.map(() => element("i", { className: "cell" })));
     this.#describe();
@@ -32,7 +36,7 @@ export class BoardView {
   turnTo(turn) {
     this.#finishAnimations();
     this.turn = turn;
-    for (const [cell, tile] of this.#tiles) tile.dataset.cell = turn.cell(cell);
+    for (const [cell, tile] of this.#tiles) this.#place(tile, cell);
     this.#describe();
   }
 
@@ -46,14 +50,14 @@ export class BoardView {
       this.#tiles.delete(cell);
       if (cells[cell]) this.#add(cell, cells[cell]);
     }
-    if (isSpawn) this.#pop(changed[0], [{ scale: 0 }, { scale: 1 }]);
+    if (isSpawn) this.#pop(changed[0], [{ scale: 0 }, { scale: 0.4, offset: 0.001 }, { scale: 1 }]);
     this.cells = [...cells];
     this.#describe();
   }
 
   /** Slide the tiles. Gives what `slide` in rules.js gives. */
   slide(direction) {
-    const slid = slide(this.cells, direction);
+    const slid = slide(this.cells, direction, this.columns);
     if (!slid) return null;
     this.#finishAnimations();
     this.#slideEndsAt = performance.now() + SLIDE_MS;
@@ -61,9 +65,9 @@ export class BoardView {
     this.#tiles = new Map();
     for (const { from, to, merges } of slid.paths) {
       const tile = before.get(from);
-      tile.dataset.cell = this.turn.cell(to);
+      this.#place(tile, to);
       if (from !== to) {
-        const path = [from, to].map((cell) => ({ transform: offset(this.turn.cell(cell)) }));
+        const path = [from, to].map((cell) => ({ transform: this.#offset(cell) }));
         this.#animate(tile, path, { duration: SLIDE_MS, easing: "ease-out" });
       }
       if (merges) this.#merge(tile, to, slid.cells[to]);
@@ -98,9 +102,20 @@ export class BoardView {
     this.#animate(this.root, { translate: ["0 0", lean, "0 0"] }, POP_MS);
   }
 
+  #offset(cell) {
+    const drawn = this.turn.cell(cell);
+    return `translate(${(drawn % this.columns) * 100}%, ${Math.floor(drawn / this.columns) * 100}%)`;
+  }
+
+  #place(tile, cell) {
+    tile.dataset.cell = this.turn.cell(cell);
+    tile.style.transform = this.#offset(cell);
+  }
+
   #add(cell, value) {
     const tile = element("div", { className: "tile" }, element("span", {}, element("b", {}, value)));
-    Object.assign(tile.dataset, { cell: this.turn.cell(cell), value });
+    tile.dataset.value = value;
+    this.#place(tile, cell);
     this.#tiles.set(cell, tile);
     this.root.append(tile);
   }
@@ -135,6 +150,6 @@ export class BoardView {
   }
 
   #describe() {
-    this.root.setAttribute("aria-label", `${this.label}. ${describeBoard(this.drawnCells)}`);
+    this.root.setAttribute("aria-label", `${this.label}. ${describeBoard(this.drawnCells, this.columns)}`);
   }
 }

@@ -56,7 +56,7 @@ export class ReplayPlayer extends EventTarget {
     const positions = this.positions[seat];
     for (const [direction, cell, value] of moves) {
       const before = positions.at(-1);
-      const { cells, gain } = slide(before.cells, direction);
+      const { cells, gain } = slide(before.cells, direction, this.boards[seat].columns);
       cells[cell] = value;
       positions.push({ cells, score: before.score + gain, direction, gain });
     }

@@ -9,9 +9,9 @@ export const DIRECTION_KEYS = {
 const SWIPE_PIXELS = 22;
 
 /** `readers` maps a key, as `boundTo` names it, to what it does. */
-export function listenForKeys(move, readers = {}) {
+export function listenForKeys(move, readers = {}, isListening = () => true) {
   listen(document, "keydown", (event) => {
-    if (event.target.closest("dialog[open], input, select, textarea")) return;
+    if (!isListening() || event.target.closest("dialog[open], input, select, textarea")) return;
     const [direction, read] = [boundTo(event, DIRECTION_KEYS), boundTo(event, readers)];
     if (!direction && !read) return;
     event.preventDefault();

@@ -8,7 +8,7 @@ import { knowTime, msUntil } from "../../arcade/time.js";
 import { host, later, mayTakeFocus, pause, repeat } from "../../arcade/visit.js";
 import { BoardView } from "../board.js";
 import { Guide } from "../guide.js";
-import { describeBoard, describeRow } from "../rules.js";
+import { describeBoard } from "../rules.js";
 import { ShareDialog } from "../share.js";
 import { turnFor } from "../turn.js";
 import { showAchievements } from "./achievements.js";
@@ -22,6 +22,7 @@ import { Follower } from "./follower.js";
 import { listenForButtons, listenForKeys, listenForSwipes } from "./input.js";
 import { showLesson } from "./lesson.js";
 import { Mover } from "./mover.js";
+import { readingKeys, say, sayMove, sayStuck } from "./speech.js";
 import { Timing } from "./timing.js";
 import * as words from "./words.js";
 
@@ -79,9 +80,10 @@ const near = isPlayer
       onMoved(before, after) {
         wasRewound = false;
         timing.moveAnswered(before.round);
-        say(words.move(before, after, nearView.turn));
+        if (after.round === before.round + 1) sayMove(nearView, before.cells, after.last_move);
+        else say(gettext("The board has moved on."));
       },
-      onStuck: (direction) => say(words.stuck(nearView.turn.shown(direction))),
+      onStuck: (direction) => sayStuck(nearView.turn.shown(direction)),
       onDropped: () => tell(gettext("Your last keys were not played: the board was still waiting for the site.")),
     })
   : follower(nearView, snapshot.you, 0);
@@ -172,11 +174,6 @@ function render() {
   }
 }
 
-function say(text) {
-  // A screen reader repeats nothing, so the same words twice must differ by a space.
-  byId("spoken").textContent = byId("spoken").textContent === text ? `${text}\u00a0` : text;
-}
-
 function tell(message) {
   refusal = message;
   render();
@@ -204,18 +201,10 @@ async function begin({ currentTarget: button }, terms) {
 
 const rematch = (event) => begin(event, { offer: snapshot.rematch });
 const move = (direction) => isPlayer && connectionState !== "gone" && !field?.isWaiting && clocks.you.leftMs > 0 && near.request(nearView.turn.meant(direction));
-const rowReaders = [0, 1, 2, 3].map((row) => [`Digit${row + 1}`, () => say(describeRow(nearView.drawnCells, row))]);
 listenForButtons(byId("pad"), move);
 listenForSwipes(document.querySelector("main"), move);
-const readOurs = () => say(describeBoard(nearView.drawnCells));
-const readTheirs = () => say(farView ? describeBoard(farView.drawnCells) : (byId("field")?.innerText ?? ""));
-const readScore = () => say(words.score(shown(), byId("you-clock").textContent));
-// The help names the digits, since only they are in the same place on every layout.
-listenForKeys(move, {
-  ...Object.fromEntries(rowReaders),
-  Digit5: readOurs, Digit6: readTheirs, Digit7: readScore,
-  KeyB: readOurs, KeyO: readTheirs, KeyI: readScore,
-});
+const theirBoard = () => (farView ? describeBoard(farView.drawnCells) : (byId("field")?.innerText ?? ""));
+listenForKeys(move, readingKeys(() => nearView, () => words.score(shown(), byId("you-clock").textContent), theirBoard));
 
 const clicks = {
   retry: () => act("retry", gettext("The site did not answer, so Jev is still paused. Try again.")),

@@ -1,8 +1,7 @@
 // What the page says of a duel. `duel` is a snapshot whose sides are as the boards show them.
 import { byId, formatNumber, pageData } from "../../arcade/dom.js";
 import { gettext, locale, ngettext, pgettext } from "../../arcade/language.js";
-import { directionName, levelName } from "../names.js";
-import { slide } from "../rules.js";
+import { levelName } from "../names.js";
 
 const MILESTONE = 2048;
 const PEAK = 8192;
@@ -203,21 +202,6 @@ export function ending(side, duel) {
   };
   return [formatNumber(side.score), details[fate(side, duel)] ?? details.playing];
 }
-
-/** For a screen reader: what a move of the player's own did. */
-export function move(before, after, turn) {
-  if (after.round !== before.round + 1) return gettext("The board has moved on.");
-  const slid = slide(before.cells, after.last_move);
-  const cell = after.cells.findIndex((value, index) => value !== slid.cells[index]);
-  const merged = slid.paths.filter((path) => path.merges).map(({ to }) => slid.cells[to]);
-  // Translators: The tiles that a move's merges made, as in "Made 8 and 16."
-  const merges = merged.length ? [gettext("Made %(tiles)s.", { tiles: new Intl.ListFormat(locale).format(merged.map(String)) })] : [];
-  const spawn = { tile: after.cells[cell], row: Math.floor(turn.cell(cell) / 4) + 1, column: (turn.cell(cell) % 4) + 1 };
-  return [`${directionName(turn.shown(after.last_move))}.`, ...merges, gettext("New %(tile)s in row %(row)s, column %(column)s.", spawn)].join(" ");
-}
-
-export const stuck = (shown) =>
-  ({ up: gettext("Nothing moves up."), right: gettext("Nothing moves right."), down: gettext("Nothing moves down."), left: gettext("Nothing moves left.") })[shown];
 
 export function score(duel, clock) {
   // Translators: Two scores, as in "120 to 96".
