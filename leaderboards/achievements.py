@@ -103,6 +103,8 @@ def _best(duel: Duel, seat: Seat) -> Best | None:
     best_of: Aggregate
     if duel.format.goal:
         unit, alike, best_of = "moves", alike.filter(ending=BoardStatus.SUMMIT), Min("moves")
+    elif duel.is_endless:  # Resigning keeps the score.
+        unit, alike, best_of = "points", alike.filter(moves__gt=0), Max("score")
     else:
         played_out = alike.exclude(
             ending__in=[Status.RESIGNED, Status.EXPIRED, BoardStatus.PLAYING]
@@ -132,6 +134,8 @@ def _climbed(duel: Duel, seat: Seat) -> Climbed | None:
 
 
 def _rank_by_score(duel: Duel, player: Player) -> Rank | None:
+    if duel.is_endless and not Finish.objects.standing().filter(duel=duel).exists():
+        return None
     result = standings.visible_results().filter(duel=duel, player=player).first()
     page = reading.read_page(result.partition if result else None, viewer=player, size=0)
     url = reverse("board-of-duel", args=[duel.id])

@@ -9,6 +9,7 @@ from django.utils import timezone
 from django.utils.html import format_html
 
 from arcade.accounts.admin_parts import RecordAdmin, admin_link
+from duels.models import Ladder
 from leaderboards.models import RatedDuel, Result, Rivalry
 from leaderboards.scores import standings
 
@@ -18,7 +19,8 @@ FEWEST_MEETINGS = 5
 
 @admin.register(Result)
 class ResultAdmin(RecordAdmin):
-    """A result can be hidden, and nothing else about it changed."""
+    """A result can be hidden, and nothing else about it changed. A counted game is struck among
+    the finishes instead."""
 
     staff_may = ["change"]
     list_display = ["score", "account", "partition", "pace", "achieved_at", "hidden_because"]
@@ -30,6 +32,9 @@ class ResultAdmin(RecordAdmin):
         *("achieved_at", "replay"),
     ]
     fields = ["hidden_because", *readonly_fields]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Result]:
+        return super().get_queryset(request).exclude(partition__ladder=Ladder.ENDLESS)
 
     @admin.display(description="Median pace", ordering="median_move_ms")
     def pace(self, result: Result) -> str:

@@ -12,13 +12,13 @@ from arcade.accounts.agents.actions import claims_of
 from arcade.accounts.agents.fields import Claims
 from arcade.accounts.callers import ANYONE, caller_of
 from arcade.accounts.models import Player
-from arcade.base.ranking import ranked_page
+from arcade.base.ranking import Leaderboard, ranked_page
 from blocks.models import Builder
 from duels.game.rules.formats import FULL_LENGTH
 from duels.models import Duel, Ladder
 from duels.solo.models import Game
 from leaderboards import achievements
-from leaderboards.choices import Choice, RatingsChoice
+from leaderboards.choices import Choice, EndlessChoice, RatingsChoice
 from leaderboards.ratings import boards as rating_boards
 from leaderboards.scores import reading
 
@@ -37,7 +37,7 @@ class BoardRow(BaseModel):
     score: int
     duel: UUID
     top_tile: int
-    outcome: str
+    outcome: str | None = Field(description="Null for an endless game.")
     date: datetime
 
     @classmethod
@@ -59,6 +59,16 @@ class BoardPage(BaseModel):
     rows: list[BoardRow]
     you: BoardRow | None
     next: str | None
+
+    @classmethod
+    def of(cls, page: Leaderboard[reading.Row], level: str | None = None) -> "BoardPage":
+        return cls(
+            level=level,
+            players=page.players,
+            rows=[BoardRow.of(row) for row in page.rows],
+            you=BoardRow.of(page.own) if page.own else None,
+            next=None if page.later is None else str(page.later),  # Too large for JavaScript.
+        )
 
 
 class RatingRow(BaseModel):
@@ -133,6 +143,12 @@ def practice(request: HttpRequest, choice: Query[Choice]) -> BoardPage:
     return read(request, "world", choice, Ladder.PRACTICE)
 
 
+@router.get("/endless", response=BoardPage)
+def endless(request: HttpRequest, choice: Query[EndlessChoice]) -> BoardPage:
+    """People's best scores in ordinary 2048. A server's is for its members."""
+    return BoardPage.of(choice.read(caller_of(request)))
+
+
 def read_scores(board: str, number: int) -> ScoresPage:
     best_first = Game.objects.best_scores() if board == "solo" else Builder.objects.ranked()
     page, ranked = ranked_page(best_first, number)
@@ -183,13 +199,7 @@ def read(
     choice.moves = choice.moves or FULL_LENGTH  # A reply does not say which length it is of.
     partition = choice.resolve(ladder, scope)
     page = reading.read_page(partition, scope, choice.period, viewer=viewer, start=choice.start)
-    return BoardPage(
-        level=choice.level,
-        players=page.players,
-        rows=[BoardRow.of(row) for row in page.rows],
-        you=BoardRow.of(page.own) if page.own else None,
-        next=None if page.later is None else str(page.later),  # Too large for a JavaScript number.
-    )
+    return BoardPage.of(page, choice.level)
 
 
 @duel_router.get("/{uuid:duel_id}/achievements", response=achievements.Achievements)

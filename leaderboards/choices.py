@@ -10,6 +10,7 @@ from pydantic import ValidationError
 
 from arcade.accounts.models import Player
 from arcade.base.errors import InvalidChoice, NotFound
+from arcade.base.ranking import Leaderboard
 from duels.actions.starting import DEFAULT_LEVEL
 from duels.game.record.manifest import LEVELS
 from duels.game.rules.formats import FULL_LENGTH, SPRINT_LENGTH
@@ -21,17 +22,26 @@ from leaderboards.scores import reading
 
 LARGEST_KEY = 2**62
 
+Period = Annotated[
+    str,
+    Field(
+        pattern=r"^(all|month|week|[0-9]{4}-(0[1-9]|1[0-2]|[wW][0-5][0-9]))$",
+        description="`all`, `month`, `week`, or a past one: `2026-12`, `2026-W53`.",
+    ),
+    Tidy,
+]
+Start = Annotated[
+    int | None, Field(ge=-LARGEST_KEY, le=LARGEST_KEY, description="A page's `next`.")
+]
+WorldOrServer = Annotated[str, Field(pattern=r"^(world|server/[0-9]{1,20})$")]
+
 
 class Choice(Schema):
     level: Annotated[str | None, Tidy] = Field(None, description="By default, the last played.")
     moves: int = Field(0, description="256 for sprints. By default, 2048.")
-    period: Annotated[str, Tidy] = Field(
-        "all",
-        pattern=r"^(all|month|week|[0-9]{4}-(0[1-9]|1[0-2]|[wW][0-5][0-9]))$",
-        description="`all`, `month`, `week`, or a past one: `2026-12`, `2026-W53`.",
-    )
+    period: Period = "all"
     partition: int | None = Field(None, ge=1, le=LARGEST_KEY, description="An older partition.")
-    start: int | None = Field(None, ge=-LARGEST_KEY, le=LARGEST_KEY, description="A page's `next`.")
+    start: Start = None
 
     def resolve(self, ladder: Ladder, scope: str) -> Partition | None:
         """Find the partition, and fill in the level and length that it stands for."""
@@ -67,17 +77,31 @@ class Choice(Schema):
         return urlencode({name: value for name, value in terms.items() if value})
 
 
+class EndlessChoice(Schema):
+    scope: WorldOrServer = "world"
+    period: Period = "all"
+    start: Start = None
+
+    def read(self, viewer: Player | None) -> Leaderboard[reading.Row]:
+        """A server's is for its members, as its ratings are. It takes no launch."""
+        reading.check_scope(self.scope, viewer, rating_boards.scopes_for(viewer))
+        partition = reading.current_partition(Ladder.ENDLESS)
+        return reading.read_page(
+            partition, self.scope, self.period, viewer=viewer, start=self.start
+        )
+
+
 class RatingsChoice(Schema):
     pool: Annotated[Literal["people", "agents"], Tidy] = "people"
-    scope: str = Field("world", pattern=r"^(world|server/[0-9]{1,20})$")
-    start: int | None = Field(None, ge=-LARGEST_KEY, le=LARGEST_KEY, description="A page's `next`.")
+    scope: WorldOrServer = "world"
+    start: Start = None
 
     def read(self, viewer: Player | None) -> rating_boards.Page:
         reading.check_scope(self.scope, viewer, rating_boards.scopes_for(viewer))
         return rating_boards.read_page(self.pool, self.scope, viewer=viewer, start=self.start)
 
 
-Chosen = TypeVar("Chosen", Choice, RatingsChoice)
+Chosen = TypeVar("Chosen", Choice, EndlessChoice, RatingsChoice)
 
 
 def read_choice(request: HttpRequest, kind: type[Chosen]) -> Chosen:

@@ -22,7 +22,7 @@ class Partition(models.Model):
 
     ladder = models.CharField(max_length=8, choices=Ladder)
     level = models.CharField(max_length=6)
-    move_cap = models.PositiveSmallIntegerField()
+    move_cap = models.PositiveIntegerField()
     rules = models.CharField(max_length=40)
     spawns = models.CharField(max_length=40)
     policy = models.CharField(max_length=40)
@@ -41,15 +41,22 @@ class Partition(models.Model):
         ]
 
     def __str__(self) -> str:
+        if self.is_endless:
+            return "2048"
         host = self.provider_host
         via = _("via %(host)s") % {"host": host} if host not in ("", TYPESAFE_HOST) else ""
         length = _("sprint") if self.move_cap == SPRINT_LENGTH else _("full length")
         terms = [level_name(self.level), length, self.model, via, self.policy, self.rules]
         return " · ".join(filter(None, terms))
 
+    @property
+    def is_endless(self) -> bool:
+        return self.ladder == Ladder.ENDLESS
+
 
 class Result(models.Model):
-    """A published seat, as the verifier replayed it."""
+    """A published seat, as the verifier replayed it. A counted game's is moderated through its
+    `Finish`, and is never hidden here."""
 
     # RESTRICT: a replay outlives everything but the erasure of its player.
     duel = models.ForeignKey(Duel, models.RESTRICT, related_name="results", db_index=False)
@@ -58,8 +65,8 @@ class Result(models.Model):
     channel = models.ForeignKey(Channel, models.PROTECT, null=True, blank=True, related_name="+")
     score = models.PositiveIntegerField()
     top_tile = models.PositiveIntegerField()
-    rival_score = models.PositiveIntegerField()
-    moves = models.PositiveSmallIntegerField()
+    rival_score = models.PositiveIntegerField(null=True)  # A counted game has no rival.
+    moves = models.PositiveIntegerField()
     median_move_ms = models.PositiveIntegerField("median time between moves (ms)")
     achieved_at = models.DateTimeField()
     hidden_because = models.CharField(
@@ -73,7 +80,9 @@ class Result(models.Model):
         return f"{self.score:,} by {self.player}"
 
     @property
-    def outcome(self) -> str:
+    def outcome(self) -> str | None:
+        if self.rival_score is None:
+            return None
         if self.score == self.rival_score:
             return "draw"
         return "win" if self.score > self.rival_score else "loss"
@@ -115,8 +124,8 @@ class Standing(models.Model):
 
 
 class Tally(models.Model):
-    """How many players stand at one score. There are only about 12,000 scores, so a rank is a
-    bounded sum however many players there are."""
+    """How many players stand at one score. A duel has only about 12,000 scores, so a rank is a
+    bounded sum however many players there are. A counted game has more, though few are common."""
 
     board = models.ForeignKey(ScoreBoard, models.CASCADE, related_name="tallies", db_index=False)
     score = models.PositiveIntegerField()

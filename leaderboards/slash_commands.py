@@ -17,7 +17,7 @@ from duels.game.record.manifest import LEVELS, Opponent
 from duels.game.rules.formats import FULL_LENGTH, SPRINT_LENGTH
 from duels.models import Ladder, today
 from leaderboards.choices import Choice
-from leaderboards.models import Pool
+from leaderboards.models import Partition, Pool
 from leaderboards.ratings import boards as rating_boards
 from leaderboards.scores import reading
 from leaderboards.seasons import posts
@@ -53,26 +53,44 @@ def ratings_top(call: Call, most: int) -> Top:
     return Top(_("Ratings"), lines, reverse("ratings", query={"scope": scope}))
 
 
+def endless_top(call: Call, most: int) -> Top:
+    scope = f"server/{call.channel.server_id}"
+    lines = _score_lines(reading.current_partition(Ladder.ENDLESS), scope, most)
+    return Top(_("2048 high scores"), lines, f"/leaderboards?ladder=endless&scope={scope}")
+
+
 def jev_top(call: Call, most: int) -> Top:
     scope = f"channel/{call.channel.id}"
     moves = {True: SPRINT_LENGTH, False: FULL_LENGTH, None: 0}[call.options.get("sprint")]
     choice = Choice.model_validate({"level": call.options.get("level"), "moves": moves})
-    rows = reading.read_page(choice.resolve(Ladder.RANKED, scope), scope, size=most).rows
+    lines = _score_lines(choice.resolve(Ladder.RANKED, scope), scope, most)
     return Top(
         _("This channel against Jev (%(level)s, %(moves)s moves)")
         % {"level": names.level_name(choice.level or ""), "moves": intcomma(choice.moves)},
-        [line(row.rank, name_of(row.player), intcomma(row.result.score)) for row in rows],
+        lines,
         f"/leaderboards?ladder=ranked&scope={scope}&level={choice.level}&moves={choice.moves}",
     )
 
 
-BOARDS = {"daily": daily_top, "season": season_top, "ratings": ratings_top, "jev": jev_top}
+def _score_lines(partition: Partition | None, scope: str, most: int) -> list[str]:
+    rows = reading.read_page(partition, scope, size=most).rows
+    return [line(row.rank, name_of(row.player), intcomma(row.result.score)) for row in rows]
+
+
+BOARDS = {
+    "daily": daily_top,
+    "season": season_top,
+    "ratings": ratings_top,
+    "endless": endless_top,
+    "jev": jev_top,
+}
 
 
 BOARD_NAMES = {
     "daily": pgettext_lazy("command", "daily"),
     "season": pgettext_lazy("command", "season"),
     "ratings": pgettext_lazy("command", "ratings"),
+    "endless": "2048",
 }
 
 

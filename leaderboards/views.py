@@ -19,18 +19,20 @@ from blocks.models import Builder
 from duels.game.record.manifest import LEVELS
 from duels.models import Heat, Ladder, today
 from duels.solo.models import Game
-from leaderboards.choices import Choice, RatingsChoice, read_choice
+from leaderboards.choices import Choice, EndlessChoice, RatingsChoice, read_choice
 from leaderboards.models import Partition, Pool, Rating, Result
 from leaderboards.ratings import boards as rating_boards
 from leaderboards.scores import reading
 
 
 def boards(request: HttpRequest) -> HttpResponse:
-    viewer, choice = caller_of(request), read_choice(request, Choice)
-    scope, scopes = request.GET.get("scope", "world"), reading.scopes_open_to(viewer)
+    viewer, scope = caller_of(request), request.GET.get("scope", "world")
     if not request.GET and (elsewhere := _first_board_with_rows(viewer)):
         return redirect(elsewhere)
-    name = request.GET.get("ladder", reading.main_ladder() if scope == "world" else Ladder.RANKED)
+    name = request.GET.get("ladder") or _implied_ladder(request, scope)
+    if name == Ladder.ENDLESS:
+        return _endless_board(request, viewer)
+    choice, scopes = read_choice(request, Choice), reading.scopes_open_to(viewer)
     if name not in reading.OPPONENTS or not re.fullmatch(r"world|[a-z]+/[0-9]+", scope):
         raise NotFound(_("There is no such board."))
     reading.check_scope(scope, viewer, scopes)
@@ -38,7 +40,6 @@ def boards(request: HttpRequest) -> HttpResponse:
     partition = choice.resolve(ladder, scope)
     alike = Partition.objects.filter(ladder=ladder, level=choice.level, move_cap=choice.moves)
     has_communities = ladder == Ladder.RANKED  # No other duel counts for a channel.
-    past = reading.past_periods(partition, scope)
     context = {
         "tab": ladder.value,
         **community(viewer, scope),
@@ -47,10 +48,7 @@ def boards(request: HttpRequest) -> HttpResponse:
             other.value: choice.query(other, scope if other == Ladder.RANKED else "world")
             for other in reading.OPPONENTS
         },
-        "past_periods": past,
-        "period_title": {"month": _("this month"), "week": _("this week"), **past}.get(
-            choice.period
-        ),
+        **_periods(partition, scope, choice.period),
         "choice": choice,
         "levels": LEVELS[reading.OPPONENTS[ladder]],
         "partition": partition,
@@ -63,6 +61,40 @@ def boards(request: HttpRequest) -> HttpResponse:
     return render(request, "leaderboards/boards.html", context)
 
 
+def _implied_ladder(request: HttpRequest, scope: str) -> Ladder:
+    """For an address that names none. Only duels have a level, a length or a channel."""
+    is_of_duels = request.GET.keys() & {"level", "moves", "partition"}
+    if scope == "world":
+        return reading.main_duel_ladder() if is_of_duels else reading.main_ladder()
+    is_server = re.fullmatch(r"server/[0-9]+", scope)
+    has_games = is_server and not is_of_duels and reading.liveliest(Ladder.ENDLESS, scope)
+    return Ladder.ENDLESS if has_games else Ladder.RANKED
+
+
+def _endless_board(request: HttpRequest, viewer: Player | None) -> HttpResponse:
+    choice = read_choice(request, EndlessChoice)
+    board, terms = choice.read(viewer), {"ladder": Ladder.ENDLESS.value, "period": choice.period}
+    context = {
+        "tab": Ladder.ENDLESS.value,
+        **community(viewer, choice.scope),
+        "communities": _world_and_servers(viewer, terms),
+        **_periods(reading.current_partition(Ladder.ENDLESS), choice.scope, choice.period),
+        "choice": choice,
+        "board": board,
+    }
+    games = viewer.finishes.filter(heat=None) if viewer and choice.period == "all" else None
+    if games is not None and (best := games.order_by("-merit", "pk").first()):
+        context["best"] = best  # Its player is told if it is missing here, and why.
+        context["struck"] = best.rulings.filter(server=context["server_id"], stands=False).first()
+    return render(request, "leaderboards/endless.html", context)
+
+
+def _periods(partition: Partition | None, scope: str, period: str) -> dict[str, Any]:
+    past = reading.past_periods(partition, scope)
+    titles = {"month": _("this month"), "week": _("this week"), **past}
+    return {"past_periods": past, "period_title": titles.get(period)}
+
+
 def _first_board_with_rows(viewer: Player | None) -> str | None:
     """Of the viewer's own servers first. None for the World's high scores."""
     heat, launched = Heat.objects.filter(day=today()).first(), reading.scopes_open_to(viewer)
@@ -70,7 +102,8 @@ def _first_board_with_rows(viewer: Player | None) -> str | None:
         scope = f"server/{server_id}" if server_id else "world"
         if rating_boards.read_page(Pool.Name.PEOPLE, scope, size=0).players:
             return reverse("ratings", query={"scope": scope})
-        if server_id and scope in launched and reading.liveliest(Ladder.RANKED, scope):
+        ladders = [Ladder.ENDLESS, Ladder.RANKED] if scope in launched else [Ladder.ENDLESS]
+        if server_id and any(reading.liveliest(ladder, scope) for ladder in ladders):
             return reverse("leaderboards", query={"scope": scope})
         if not server_id and reading.liveliest(reading.main_ladder()):
             return None
@@ -117,16 +150,18 @@ def _communities(
     ]
 
 
+def _world_and_servers(viewer: Player | None, terms: dict[str, str]) -> list[tuple[str, str, str]]:
+    scopes = rating_boards.scopes_for(viewer)
+    return [(scope, title, urlencode(terms | {"scope": scope})) for scope, title in scopes.items()]
+
+
 @ensure_csrf_cookie
 def ratings_board(request: HttpRequest) -> HttpResponse:
     viewer, choice = caller_of(request), read_choice(request, RatingsChoice)
     context = {
         "tab": choice.pool,
         **community(viewer, choice.scope),
-        "communities": [
-            (scope, title, urlencode({"pool": choice.pool, "scope": scope}))
-            for scope, title in rating_boards.scopes_for(viewer).items()
-        ],
+        "communities": _world_and_servers(viewer, {"pool": choice.pool}),
         "board": choice.read(viewer),
         "own_rating": viewer and Rating.objects.of(viewer),
     }

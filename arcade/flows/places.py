@@ -18,10 +18,9 @@ from leaderboards.seasons import counting, posts
 @transaction.atomic
 def judge(finish: Finish, **measures: str | bool) -> None:
     """As the host, who sets or clears `struck_because` and `allowed`."""
-    row = Finish.objects.filter(pk=finish.pk)
-    row.update(**measures)
+    Finish.objects.filter(pk=finish.pk).update(**measures)
     finish.reports.update(host_has_looked=True)
-    counting.recount(row)
+    _follow_finish(finish)
 
 
 @transaction.atomic
@@ -37,7 +36,7 @@ def rule(server: Server, finish: Finish, by: Player, stands: bool | None) -> Non
         finish.rulings.update_or_create(server=server, defaults={"stands": stands})
     kind = {True: Act.Kind.ALLOW, False: Act.Kind.STRIKE, None: Act.Kind.UNRULE}[stands]
     server.acts.create(by=by, kind=kind, player=finish.player, finish=finish)
-    counting.recount(Finish.objects.filter(pk=finish.pk))
+    _follow_finish(finish)
 
 
 def exclude(server: Server, player: Player, by: Player) -> None:
@@ -64,6 +63,13 @@ def lift(exclusion: Exclusion, by: Player) -> None:
         exclusion.server.acts.create(by=by, kind=Act.Kind.INCLUDE, player=player)
     if player:
         _follow(player)
+
+
+def _follow_finish(finish: Finish) -> None:
+    if finish.heat_id:
+        counting.recount(Finish.objects.filter(pk=finish.pk))
+    elif finish.player:
+        standings.refresh(finish.player)
 
 
 def _follow(player: Player) -> None:

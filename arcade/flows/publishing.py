@@ -13,6 +13,7 @@ from duels.game.record import stored
 from duels.game.record.bundle import Invalid
 from duels.game.record.chain import EventType
 from duels.heats import results
+from duels.heats.models import Finish
 from duels.learn import progress
 from duels.models import Duel, Ladder, Visibility
 from duels.review import coaching
@@ -53,19 +54,19 @@ def verify(duel_id: UUID) -> None:
 
 
 def _publish(duel: Duel, replay: stored.Findings) -> None:
+    if finish := results.record(duel, replay):  # First: a counted game's standings follow it.
+        seasons.enter(finish)
+        if duel.day and CountedDay.objects.filter(day=duel.day).exists():  # It was verified late.
+            counting.recount(Finish.objects.filter(heat=finish.heat_id))
     if standings.publish(duel, replay):
-        duel.published, duel.visibility = True, Visibility.LISTED
+        duel.published = True
         duel.scribe.note(EventType.DUEL_PUBLISHED, {"ladder": duel.ladder})
     elif duel.ladder == Ladder.PRACTICE and not duel.counts_on:
         duel.ladder = ""  # This was its one chance, so no later choice may promise it a place.
+    if (duel.published or (finish and duel.day)) and not duel.listing_declined:
+        duel.visibility = Visibility.LISTED  # A daily, from the end of its day.
     ledger.rate(duel)
     pairing.offer(duel, replay)
-    if finish := results.record(duel, replay):
-        seasons.enter(finish)
-        if duel.day and not duel.listing_declined:
-            duel.visibility = Visibility.LISTED  # From the end of its day.
-        if duel.day and CountedDay.objects.filter(day=duel.day).exists():  # It was verified late.
-            counting.recount(finish.heat.finishes.all())
     progress.record(duel)
 
 

@@ -34,7 +34,7 @@ def summary(player: Player) -> str:
     games = Game.objects.filter(agent=player)
     by_builder = {"builder__player": player}
     counts = {
-        "results": player.results.count() + player.finishes.count(),
+        "results": player.results.count() + player.finishes.exclude(heat=None).count(),
         "rated duels": player.rated_duels.count(),
         "game nights": player.nights.count(),
         "duels of their own": own,

@@ -35,6 +35,7 @@ from arcade.discord.models import Membership, Server
 from arcade.flows import organising, places
 from duels.heats import running
 from duels.heats.models import Finish, Member, Night, Report, Ruling
+from leaderboards.models import Standing
 
 MINUTES = MODERATOR_LIFETIME // timedelta(minutes=1)
 MOST_LISTED = 20
@@ -142,14 +143,18 @@ def _people(server: Server) -> QuerySet[Player]:
 
 
 def _results(server: Server) -> QuerySet[Finish]:
-    """Those of its nights, and its members' dailies."""
-    in_daily = Exists(server.awards.filter(finish=OuterRef("pk")))
-    results = Finish.objects.filter(in_daily | Q(member__night__channel__server=server))
+    """Those of its nights, and its members' dailies and counted games."""
+    is_entered = Exists(server.awards.filter(finish=OuterRef("pk")))
+    results = Finish.objects.filter(is_entered | Q(member__night__channel__server=server))
     return results.filter(struck_because="").exclude(withheld("player"))
 
 
+def _is_ruled(server: Server) -> Exists:
+    return Exists(Ruling.objects.filter(finish=OuterRef("pk"), server=server))
+
+
 def _reports(server: Server) -> QuerySet[Report]:
-    """A daily's are heard only from this server's members."""
+    """But for a night's, they are heard only from this server's members."""
     is_ours = Exists(_members(server).filter(player=OuterRef("reporter")))
     reports = Report.objects.filter(is_ours | Q(finish__member__isnull=False))
     return reports.exclude(withheld("reporter")).exclude(reporter__exclusions__server=server)
@@ -171,13 +176,12 @@ def _overview(server: Server, request: HttpRequest) -> dict[str, Any]:
     now, search = timezone.now(), one_line(request.GET.get("name", ""))
     nights = _nights(server).filter(Q(ended_at=None) | Q(planned_at__gt=now - timedelta(days=1)))
     nights = nights.annotate(joined=Count("members", filter=Q(members__left=False)))
-    held = Finish.objects.filter(held_for__gt="", allowed=False, heat__ends_at__gt=now - LOOKS_BACK)
+    is_recent = Q(heat__ends_at__gt=now - LOOKS_BACK) | Q(duel__ended_at__gt=now - LOOKS_BACK)
+    held = Finish.objects.filter(is_recent, held_for__gt="", allowed=False)
     reported = _reports(server).filter(made_at__gt=now - LOOKS_BACK)
     keys = {*held.values_list("pk", flat=True), *reported.values_list("finish", flat=True)}
-    is_ruled = Exists(Ruling.objects.filter(finish=OuterRef("pk"), server=server))
-    doubted = (
-        _results(server).filter(~is_ruled, pk__in=keys).exclude(player__exclusions__server=server)
-    )
+    doubted = _results(server).filter(~_is_ruled(server), pk__in=keys)
+    doubted = doubted.exclude(player__exclusions__server=server)
     people = _people(server).filter(name__icontains=search).order_by("name")
     if not search:
         latest = _members(server).values("player").annotate(at=Max("seen_at")).order_by("-at")
@@ -203,10 +207,17 @@ def _overview(server: Server, request: HttpRequest) -> dict[str, Any]:
 
 
 def _about(server: Server, person: Player) -> dict[str, Any]:
-    results = _described(server, _results(server).filter(player=person))
+    """Counted games may be thousands, so only those that are placed, held or ruled on are listed.
+    The best of them are, however old."""
+    standings = Standing.objects.filter(player=person, board__scope=f"server/{server.pk}")
+    is_placed = Q(duel__in=standings.values("result__duel"))
+    matters = Q(heat__isnull=False) | is_placed | Q(held_for__gt="") | _is_ruled(server)
+    keys = _results(server).filter(matters, player=person).values_list("pk", flat=True)
+    latest = keys.order_by("-pk")[: 3 * MOST_LISTED]
+    best = keys.filter(heat=None).order_by("-merit")[:MOST_LISTED]
     return {
         "server": server,
         "person": person,
         "exclusion": server.exclusions.filter(player=person).first(),
-        "results": results[: 3 * MOST_LISTED],
+        "results": _described(server, Finish.objects.filter(pk__in=[*latest, *best])),
     }

@@ -79,8 +79,9 @@ class MemberAdmin(MadeByPlay):
 class ResultFilter(admin.SimpleListFilter):
     title = parameter_name = "kind"
     kinds = {
-        "daily": Q(member=None),
+        "daily": Q(heat__day__isnull=False),
         "night": Q(member__isnull=False),
+        "counted game": Q(heat=None),
         "struck": Q(struck_because__gt=""),
         "held or reported": Q(pk__in=Finish.objects.awaiting_host()),
     }
@@ -113,6 +114,8 @@ class FinishAdmin(MadeByPlay):
         return str(finish)
 
     def played_in(self, finish: Finish) -> str:
+        if not finish.heat:
+            return link_to_list("finish", "A counted game", kind="counted game")
         if not finish.member:
             return link_to_list("finish", f"Daily of {finish.heat.day}", heat=finish.heat_id)
         heat, name = finish.heat.nightheat, finish.member.guest_name

@@ -51,7 +51,7 @@ def still_playing(heat: Heat, server_id: str | None) -> list[Seat]:
 
 def streak_of(player: Player) -> int:
     """Days in a row with a daily result. Today's, if still to play, breaks nothing."""
-    dailies = player.finishes.filter(struck_because="", member=None)
+    dailies = player.finishes.filter(struck_because="", heat__day__isnull=False)
     played = set(dailies.values_list("heat__day", flat=True))
     day = today() if today() in played else today() - timedelta(days=1)
     streak = 0
@@ -62,7 +62,7 @@ def streak_of(player: Player) -> int:
 
 def share_text(finish: Finish) -> str | None:
     """Nothing in it tells a later player where a tile falls."""
-    if finish.struck_because or finish.is_held or not finish.heat.goal:
+    if finish.struck_because or finish.is_held or not (finish.heat and finish.heat.goal):
         return None
     day = finish.heat.day
     assert day

@@ -1,4 +1,5 @@
-"""Erasure moves nobody: a result keeps its place without a name, or stays out if it was out."""
+"""Erasure moves nobody in a heat: a result keeps its place without a name, or stays out if it was
+out. A counted game's goes, as every high score does."""
 
 from django.db.models import Exists, OuterRef
 
@@ -30,6 +31,7 @@ def _forget_the_withheld(players: Rows) -> None:
 
 def _unname_finishes(player: Player) -> None:
     daily.remember_before_erasure(player)
+    player.finishes.filter(heat=None).delete()
     _forget_the_withheld(Player.objects.filter(pk=player.pk))
     for exclusion in player.exclusions.all():
         exclusion.finishes.add(*player.finishes.values_list("pk", flat=True))

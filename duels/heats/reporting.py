@@ -1,4 +1,4 @@
-"""A player reports a result of the daily or of a night, for moderators and the host to look at."""
+"""A player reports a result, for moderators and the host to look at."""
 
 from django.contrib import messages
 from django.db.models import Q, QuerySet
@@ -20,7 +20,7 @@ REPORTS = Limit(english("reports"), 10, 3600)
 
 
 def open_to_report(player: Player) -> QuerySet[Finish]:
-    """A daily's, for anyone signed in. A night's, for those who were at it or are in its server."""
+    """A night's, for those who were at it or are in its server. Others, for anyone signed in."""
     theirs = Q(member__night__in=player.nights.values("night"))
     if player.is_person:
         theirs |= Q(member=None) | Q(member__night__channel__server__in=Server.objects.of(player))
@@ -31,14 +31,12 @@ def report_page(request: HttpRequest, finish_id: int) -> HttpResponse:
     if not (player := caller_of(request)):
         raise Forbidden(_("Sign in to report a result."))
     finish = get_object_or_404(open_to_report(player), pk=finish_id)
-    back = finish.member.night.get_absolute_url() if finish.member else f"/daily/{finish.heat.day}"
     reason = one_line(request.POST.get("reason", ""))
     if 0 < len(reason) <= LONGEST_REASON:
         REPORTS.spend(player.pk)
         finish.reports.update_or_create(reporter=player, defaults={"reason": reason})
         messages.success(request, _("Thank you. It keeps its place unless it is struck."))
-        return redirect(back)
+        return redirect(finish.board_url)
     is_wrong = request.method == "POST"
-    context = {"finish": finish, "back": back, "reason": reason, "is_wrong": is_wrong}
-    context["longest"] = LONGEST_REASON
+    context = {"finish": finish, "reason": reason, "is_wrong": is_wrong, "longest": LONGEST_REASON}
     return render(request, "heats/report.html", context, status=400 if is_wrong else 200)

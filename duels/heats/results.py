@@ -13,8 +13,10 @@ ROOMY, TIGHT = 4, 2.5  # Free cells, on average over a stage.
 
 
 def record(duel: Duel, replay: Findings) -> Finish | None:
-    """Called once, under the duel's lock. On a peak a board counts however it was left."""
-    if not (duel.heat_id and (duel.format.goal or duel.status == Status.FINISHED)):
+    """Called once, under the duel's lock. On a peak, or in a counted game, a board counts however
+    it was left."""
+    counts_in_heat = duel.heat_id and (duel.format.goal or duel.status == Status.FINISHED)
+    if not (counts_in_heat or duel.is_endless):
         return None
     finish = _finish(duel, replay)
     if replay.signs and (finish or duel.is_embargoed):  # A try for fun could be copied too.
@@ -26,7 +28,8 @@ def _finish(duel: Duel, replay: Findings) -> Finish | None:
     player, end = duel.player_in(0), replay.match.result_of(0)
     if not (duel.ladder and player and end):
         return None
-    member = Member.objects.filter(night__heats=duel.heat_id, player=player).first()
+    members = Member.objects.filter(night__heats=duel.heat_id, player=player)
+    member = members.first() if duel.heat_id else None
     if not end["moves"] or (duel.kind == DuelKind.NIGHT and not member):
         return None
     reached, speed, score = duel.format.merit(replay.match.seats[0].board)
@@ -38,15 +41,17 @@ def _finish(duel: Duel, replay: Findings) -> Finish | None:
         "seconds": replay.signs and replay.signs.seconds,
         **{name: end[name] for name in ("ending", "moves", "score")},
     }
+    if not duel.heat_id:
+        return Finish.objects.create(player=player, **finish)
     return Finish.objects.get_or_create(heat_id=duel.heat_id, player=player, defaults=finish)[0]
 
 
-def hold_if_unfair(heat_id: int, finish: Finish | None, signs: Signs) -> None:
+def hold_if_unfair(heat_id: int | None, finish: Finish | None, signs: Signs) -> None:
     """Of two runs with one opening, the copy is the one that played it later, whichever of them
     ended first."""
     if signs.is_too_fast:
         _hold(finish, Finish.Doubt.FAST)
-    if not signs.opening:
+    if not (heat_id and signs.opening):
         return
     mark, played_at = signs.opening
     first, is_new = Opening.objects.select_for_update().get_or_create(

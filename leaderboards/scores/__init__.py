@@ -1,1 +1,1 @@
-"""Boards of best scores in classic duels."""
+"""Boards of best scores in classic duels and counted games."""

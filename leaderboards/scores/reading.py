@@ -18,9 +18,9 @@ from arcade.discord.models import Channel
 from duels.actions.starting import provider_host
 from duels.game.record import manifest
 from duels.game.record.manifest import Opponent
-from duels.game.rules.formats import FULL_LENGTH
-from duels.models import Ladder
-from leaderboards.models import Partition, Result, ScoreBoard, Tally
+from duels.game.rules.formats import ENDLESS, FULL_LENGTH, MOST_MOVES
+from duels.models import Ladder, Visibility
+from leaderboards.models import Partition, Result, ScoreBoard, Standing, Tally
 from leaderboards.scores.standings import periods_at, terms_of, visible_results
 
 OPPONENTS = {Ladder.RANKED: Opponent.JEV, Ladder.PRACTICE: Opponent.ENGINE}
@@ -34,7 +34,14 @@ class Row:
 
 
 def main_ladder() -> Ladder:
-    """The ladder to show first: Jev's where it is on, unless only the other has scores."""
+    """The World's ladder to show first: the counted game's, unless only a duel's has scores."""
+    if liveliest(Ladder.ENDLESS) or not liveliest(of_duels := main_duel_ladder()):
+        return Ladder.ENDLESS
+    return of_duels
+
+
+def main_duel_ladder() -> Ladder:
+    """Jev's where it is on, unless only the other has scores."""
     ladders = [Ladder.RANKED, Ladder.PRACTICE][:: 1 if settings.TYPESAFE_API_KEY else -1]
     return next(filter(liveliest, ladders), ladders[0])
 
@@ -63,12 +70,16 @@ def _boards_with_scores() -> QuerySet[ScoreBoard]:
     )
 
 
-def current_partition(ladder: Ladder, level: str, move_cap: int = FULL_LENGTH) -> Partition | None:
+def current_partition(
+    ladder: Ladder, level: str = "", move_cap: int = FULL_LENGTH
+) -> Partition | None:
     """Where a duel would count if it started now."""
     return Partition.objects.filter(**_current_terms(ladder, level, move_cap)).first()
 
 
 def _current_terms(ladder: Ladder, level: str, move_cap: int) -> Json:
+    if ladder == Ladder.ENDLESS:
+        return terms_of(ladder, manifest.build(None, "", MOST_MOVES, rules=ENDLESS))
     terms = manifest.build(
         OPPONENTS[ladder], level, move_cap, model=settings.JEV_MODEL, provider_host=provider_host()
     )
@@ -132,6 +143,8 @@ def read_page(
     if board is None:
         return Leaderboard()
     standings = board.standings.select_related("player", "result__partition").order_by("place")
+    if board.partition.is_endless:  # For a row's links to its replay and to report it.
+        standings = standings.select_related("result__duel__finish")
     shown, earlier, following = stretch(standings, start, size)
     own = standings.filter(player=viewer).first() if viewer else None
 
@@ -155,4 +168,9 @@ def revision() -> int:
 
 
 def recent_results(count: int) -> list[Result]:
-    return list(visible_results().select_related("player", "partition").order_by("-pk")[:count])
+    """A counted game may be one move long, so it shows only if it is listed and holds a place."""
+    is_placed = Exists(Standing.objects.filter(result=OuterRef("pk"), board__scope="world"))
+    results = visible_results().filter(
+        ~Q(partition__ladder=Ladder.ENDLESS) | Q(is_placed, duel__visibility=Visibility.LISTED)
+    )
+    return list(results.select_related("player", "partition").order_by("-pk")[:count])

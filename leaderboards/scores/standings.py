@@ -1,7 +1,9 @@
 """Publishes results, and keeps each player's standings true to the results that may be shown."""
 
+from collections import defaultdict
 from datetime import datetime
 from itertools import product
+from uuid import UUID
 
 from django.db import transaction
 from django.db.models import F, Q, QuerySet
@@ -13,6 +15,7 @@ from arcade.base.types import Json
 from duels.game.record.stored import Findings
 from duels.game.rules.formats import CLASSIC
 from duels.game.rules.match import Status
+from duels.heats.models import Finish
 from duels.models import Duel, Ladder
 from leaderboards.models import Partition, Result, Standing, Tally
 
@@ -23,11 +26,11 @@ RESULT_ID_BITS = 40
 def terms_of(ladder: str, manifest: Json) -> Json:
     return {
         "ladder": ladder,
-        "level": manifest["level"],
+        "level": manifest["level"] or "",
         "move_cap": manifest["moveCap"],
         "rules": manifest["rules"],
         "spawns": manifest["spawns"],
-        "policy": manifest["policy"],
+        "policy": manifest["policy"] or "",
         "model": manifest["model"] or "",
         "provider_host": manifest["providerHost"] or "",
     }
@@ -54,33 +57,39 @@ def visible_results() -> QuerySet[Result]:
 
 def publish(duel: Duel, replay: Findings) -> bool:
     """Called once, under the duel's lock, with figures from the verifier rather than the row."""
-    if duel.day or duel.rules != CLASSIC or replay.match.status != Status.FINISHED:
-        return False
     players = {seat: seat.player for seat in duel.seating if seat.player}
-    if not players or duel.listing_declined or not duel.counts_on:
+    if not (players and _takes_a_place(duel, replay)):
         return False
     partition, _ = Partition.objects.select_for_update(no_key=True).get_or_create(
         **terms_of(duel.ladder, replay.manifest)
     )
     assert duel.ended_at is not None
     for seat, player in players.items():
-        ours, theirs = (replay.match.seats[side].board for side in (seat.number, 1 - seat.number))
-        Result.objects.create(
+        ours = replay.match.seats[seat.number].board
+        rivals = None if duel.is_endless else replay.match.seats[1 - seat.number].board.score
+        result = Result.objects.create(
             duel=duel,
             player=player,
             partition=partition,
             channel=duel.channel,
             score=ours.score,
             top_tile=max(ours.cells),
-            rival_score=theirs.score,
+            rival_score=rivals,
             moves=ours.round,
             median_move_ms=replay.median_move_ms[seat.number],
             achieved_at=duel.ended_at,
         )
-        _restand(player, partition)
+        _restand(player, partition, new=result)
     partition.last_result_at = duel.ended_at
     partition.save(update_fields=["last_result_at"])
     return True
+
+
+def _takes_a_place(duel: Duel, replay: Findings) -> bool:
+    if duel.is_endless:
+        return Finish.objects.filter(duel=duel).exists()
+    is_played_out = duel.rules == CLASSIC and replay.match.status == Status.FINISHED
+    return is_played_out and bool(duel.counts_on) and not (duel.day or duel.listing_declined)
 
 
 @transaction.atomic
@@ -109,21 +118,24 @@ def _lock_partitions_of(player: Player) -> list[Partition]:
 
 
 def uncount(standing: Standing) -> None:
-    Tally.objects.filter(board=standing.board_id, score=standing.score).update(
-        players=F("players") - 1
-    )
+    tally = Tally.objects.filter(board=standing.board_id, score=standing.score)
+    if not tally.filter(players__gt=1).update(players=F("players") - 1):
+        tally.delete()  # Or each best that was beaten would leave a row for every rank to add up.
 
 
-def _restand(player: Player, partition: Partition) -> None:
-    """The caller holds the partition's lock."""
-    best: dict[tuple[str, str], Result] = {}
+def _restand(player: Player, partition: Partition, new: Result | None = None) -> None:
+    """The caller holds the partition's lock. If all that has changed is one `new` result, it has
+    only those that stand to beat."""
+    held = Standing.objects.filter(player=player, board__partition=partition)
     results = visible_results().filter(player=player, partition=partition)
-    shut_out = set(player.exclusions.values_list("server", flat=True))
-    for result in results.select_related("channel").order_by("-score", "pk"):
-        for key in _boards_for(result, shut_out):
+    if new:
+        results = results.filter(pk__in={new.pk, *held.values_list("result", flat=True)})
+    scopes = _scopes_of_games(results) if partition.is_endless else _scopes_of(results, player)
+    best: dict[tuple[str, str], Result] = {}
+    for result in results.order_by("-score", "pk"):
+        for key in product(scopes[result.duel_id], periods_at(result.achieved_at).values()):
             best.setdefault(key, result)
 
-    held = Standing.objects.filter(player=player, board__partition=partition)
     for standing in held.select_related("board"):
         key = (standing.board.scope, standing.board.period)
         if key in best and best[key].pk == standing.result_id:
@@ -139,8 +151,21 @@ def _restand(player: Player, partition: Partition) -> None:
     _note_change(partition)
 
 
-def _boards_for(result: Result, shut_out: set[str]) -> list[tuple[str, str]]:
-    scopes = ["world"]
-    if result.channel and result.channel.server_id not in shut_out:
-        scopes += [f"server/{result.channel.server_id}", f"channel/{result.channel_id}"]
-    return list(product(scopes, periods_at(result.achieved_at).values()))
+def _scopes_of(results: QuerySet[Result], player: Player) -> dict[UUID, list[str]]:
+    """By duel: the World, and the channel that it was launched from."""
+    shut_out, scopes = set(player.exclusions.values_list("server", flat=True)), defaultdict(list)
+    for duel, channel, server in results.values_list("duel", "channel", "channel__server"):
+        scopes[duel].append("world")
+        if channel and server not in shut_out:
+            scopes[duel] += [f"server/{server}", f"channel/{channel}"]
+    return scopes
+
+
+def _scopes_of_games(results: QuerySet[Result]) -> dict[UUID, list[str]]:
+    """By duel: wherever a counted game's finish stands."""
+    finishes, scopes = Finish.objects.filter(duel__in=results.values("duel")), defaultdict(list)
+    entered = finishes.filter(awards__server__is_leaving=False)
+    for server in [None, *entered.values_list("awards__server", flat=True).distinct()]:
+        for duel in finishes.standing(server).values_list("duel", flat=True):
+            scopes[duel].append(f"server/{server}" if server else "world")
+    return scopes

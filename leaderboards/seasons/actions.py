@@ -25,13 +25,19 @@ def enter(finish: Finish) -> None:
     """In each server that its player belongs to, even as one who is excluded. Days from before
     Summit are in no season."""
     joined = Membership.objects.recent().filter(player=finish.player)
-    award: dict[str, object] = {"finish": finish, "kind": Award.Kind.DAILY, "day": finish.heat.day}
-    if member := finish.member:
+    award: dict[str, object]
+    if not finish.heat:
+        award = {"finish": finish, "kind": Award.Kind.GAME, "day": today()}
+    elif not finish.heat.goal:
+        return
+    elif member := finish.member:
         night = member.night
         joined = joined.filter(channel__server=night.server)
         kind = Award.Kind.FINAL if night.final_of else Award.Kind.NIGHT
         award = {"member": member, "kind": kind, "day": night.starts_at.date()}
-    servers = set(joined.values_list("channel__server", flat=True)) if finish.heat.goal else ()
+    else:
+        award = {"finish": finish, "kind": Award.Kind.DAILY, "day": finish.heat.day}
+    servers = set(joined.values_list("channel__server", flat=True))
     awards = (Award(server_id=key, player_id=finish.player_id, **award) for key in servers)
     Award.objects.bulk_create(awards, ignore_conflicts=True)
 

@@ -36,7 +36,7 @@ def count_daily(server_id: str, day: date) -> None:
     heat = Heat.objects.select_for_update(no_key=True).filter(day=day).first()
     if heat and heat.is_over:
         merits = dict(heat.finishes.standing(server_id).values_list("awards", "merit"))
-        awards = Award.objects.filter(server=server_id, day=day, finish__isnull=False)
+        awards = Award.objects.filter(server=server_id, day=day, finish__heat=heat)
         _store(awards, _by_place(awards, merits))
         posts.revise_since(server_id, day)
 
@@ -97,7 +97,8 @@ def _store(rows: QuerySet[Any], points: Points, otherwise: int | None = 0) -> No
 def recount(finishes: QuerySet[Finish]) -> None:
     """Call it in the transaction that changes whether they stand. The latest contests are counted
     as that commits, and a sweep does the rest."""
-    places = finishes.order_by("heat").values_list("member__night", "awards__server", "heat__day")
+    in_heats = finishes.exclude(heat=None).order_by("heat")
+    places = in_heats.values_list("member__night", "awards__server", "heat__day")
     contests = [
         str(night or f"{server} {day}")
         for night, server, day in dict.fromkeys(places)

@@ -7,12 +7,14 @@ from duels.heats.models import Finish, Member
 
 class Award(models.Model):
     """Says that an entrant of a daily or a night belonged to a server, and keeps the points that
-    `counting` last gave them there. If its night is deleted, it keeps those for good."""
+    `counting` last gave them there. If its night is deleted, it keeps those for good. A counted
+    game's only says which server's high scores it is on."""
 
     class Kind(models.TextChoices):
         DAILY = "daily"
         NIGHT = "night"
         FINAL = "final"  # Its points are those of the night. They name the champion, and no more.
+        GAME = "game"
 
     server = models.ForeignKey(Server, models.CASCADE, related_name="awards", db_index=False)
     day = models.DateField()

@@ -18,8 +18,9 @@ def _unname(player: Player) -> None:
 
 
 def _ended_seasons(cutoffs: Cutoffs) -> Rows:
-    """Whole months, since a part of one would name another champion."""
-    return Award.objects.filter(day__lt=cutoffs["seasons"].date().replace(day=1))
+    """Whole months, since a part of one would name another champion. High scores are kept."""
+    ended = Award.objects.filter(day__lt=cutoffs["seasons"].date().replace(day=1))
+    return ended.exclude(kind=Award.Kind.GAME)
 
 
 Personal(

@@ -45,20 +45,23 @@ class FinishQuerySet(models.QuerySet["Finish"]):
 
 
 class Finish(models.Model):
-    """Where an entrant's board ended, as the verifier replayed it. It outlives the duel and,
-    without a name, its player's account."""
+    """Where an entrant's board ended, as the verifier replayed it. A heat's outlives the duel and,
+    without a name, its player's account. One with no heat is a counted game's, and goes with both.
+    """
 
     class Doubt(models.TextChoices):
         COPIED = "copied", "its moves repeat those of an earlier entry"
         FAST = "fast", "its moves came faster than a hand can play"
 
-    heat = models.ForeignKey(Heat, models.CASCADE, related_name="finishes", db_index=False)
+    heat = models.ForeignKey(
+        Heat, models.CASCADE, null=True, related_name="finishes", db_index=False
+    )
     player = models.ForeignKey(Player, models.SET_NULL, null=True, related_name="finishes")
     member = models.ForeignKey(Member, models.CASCADE, null=True, related_name="finishes")
     duel = models.OneToOneField(Duel, models.SET_NULL, null=True, related_name="finish")
     merit = models.BigIntegerField()  # The format's order, as one number: the greater wins.
     ending = models.CharField(max_length=12)
-    moves = models.PositiveSmallIntegerField()
+    moves = models.PositiveIntegerField()
     score = models.PositiveIntegerField()
     seconds = models.FloatField(null=True)  # From its first move to its last.
     climb = models.CharField(max_length=20)  # See `results.climb_of`.
@@ -77,7 +80,7 @@ class Finish(models.Model):
     objects = FinishQuerySet.as_manager()
 
     class Meta:
-        verbose_name = "daily or heat result"
+        verbose_name = "daily, heat or counted result"
         constraints = [models.UniqueConstraint("heat", "player", name="one_finish_a_heat")]
         indexes = [
             models.Index("heat", models.F("merit").desc(), name="finishes_in_order"),
@@ -85,7 +88,7 @@ class Finish(models.Model):
         ]
 
     def __str__(self) -> str:
-        return feat(self.ending, self.moves, self.score, self.heat.goal)
+        return feat(self.ending, self.moves, self.score, self.heat.goal if self.heat else None)
 
     @property
     def entrant(self) -> Player:
@@ -113,8 +116,14 @@ class Finish(models.Model):
         return f"/duels/{self.duel_id}/replay" if self.duel and self.duel.is_public else ""
 
     @property
+    def board_url(self) -> str:
+        if self.member:
+            return self.member.night.get_absolute_url()
+        return f"/daily/{self.heat.day}" if self.heat else "/leaderboards?ladder=endless"
+
+    @property
     def why_unplaced(self) -> str:
-        """For its own player, when its heat's leaderboard does not show it."""
+        """For its own player, when its leaderboard does not show it."""
         member, rulings = self.member, self.rulings.values_list("stands", flat=True)
         if self.struck_because:
             return _("This site's hosts have struck it.")

@@ -25,7 +25,7 @@ def next_night_of(user: Player | AnonymousUser | str | None) -> Night | None:
 
 @register.simple_tag
 def result_to_report(user: Player | AnonymousUser, duel: Duel | str) -> Finish | None:
-    if isinstance(user, Player) and isinstance(duel, Duel) and duel.kind.counts_on == "heat":
+    if isinstance(user, Player) and isinstance(duel, Duel) and duel.kind.seats == 1:
         return open_to_report(user).filter(duel=duel).first()
     return None
 
