@@ -7,6 +7,7 @@ urlpatterns = [
     path("", include("arcade.site.urls")),
     path("", include("duels.urls")),
     path("", include("duels.solo.urls")),
+    path("", include("duels.casual.urls")),
     path("", include("blocks.urls")),
     path("", include("leaderboards.urls")),
     path("", include("duels.heats.urls")),

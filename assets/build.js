@@ -18,6 +18,7 @@ await build({
 const shipped = [
   ...["three", "uplot", "@fontsource-variable/inter", "@fontsource/vt323"],
   ...["@discord/embedded-app-sdk", "big-integer", "decimal.js-light", "eventemitter3", "lodash.transform", "uuid", "zod"],
+  "workbox-core",
 ];
 const licenseOf = (folder) => `${folder}/${readdirSync(folder).find((file) => /^licen[cs]e/i.test(file))}`;
 const notice = (name) => `${name}\n\n${readFileSync(licenseOf(`node_modules/${name}`), "utf8")}`;

@@ -221,7 +221,8 @@ def browser():
 
 @pytest.fixture
 def new_page(browser):
-    """Open a page with cookies of its own. A script error or a policy violation fails the test."""
+    """Open a page with cookies of its own. A script error or a policy violation fails the test.
+    A service worker would hide requests from Playwright's routes, so a test must ask for it."""
     contexts, problems = [], []
 
     def note_violation(message):
@@ -229,7 +230,7 @@ def new_page(browser):
             problems.append(message.text)
 
     def open_page(**options):
-        contexts.append(browser.new_context(**options))
+        contexts.append(browser.new_context(**{"service_workers": "block"} | options))
         contexts[-1].on("weberror", lambda error: problems.append(error.error))
         contexts[-1].on("console", note_violation)
         return contexts[-1].new_page()

@@ -12,6 +12,7 @@ from arcade.discord.settings_command import bot_invitation
 from arcade.discord.views import redirect_from_alias
 from arcade.site import watch
 from arcade.site.today import today_for
+from duels.casual.views import GAME
 from leaderboards.scores import reading
 
 
@@ -31,7 +32,7 @@ def home(request: HttpRequest) -> HttpResponseBase:
         "featured": featured[0] if featured else None,
         "invitation": bot_invitation() if is_open else None,
     }
-    return render(request, "site/home.html", context | today_for(viewer) | _lists())
+    return render(request, "site/home.html", context | GAME | today_for(viewer) | _lists())
 
 
 def _lists() -> dict[str, Any]:

@@ -24,6 +24,7 @@ from arcade.base.ranking import uncounted_page
 from arcade.discord.models import Membership, share_a_server
 from arcade.site.charts import Bar, bar_chart
 from arcade.site.lines import Line
+from arcade.site.progress_card import progress_card
 from arcade.site.rating_card import rating_card
 from blocks.models import Builder
 from duels.actions import challenges, sharing
@@ -83,6 +84,7 @@ def profile(request: HttpRequest, player_id: int | None = None) -> HttpResponse:
         player.name = chosen.guest_name if chosen else player.name
     if is_own:
         context |= {
+            "games": progress_card(player, request.GET),
             "trend": trend(player),
             "blocks": player.blocks.select_related("blocked"),
             "cards": player.cards.count(),

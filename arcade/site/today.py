@@ -25,7 +25,7 @@ MOST_DUELS = 20
 
 
 def today_for(viewer: Player | None) -> dict[str, Any]:
-    step = path.next_of(path.steps_of(viewer))
+    step = path.next_of(steps := path.steps_of(viewer))
     if viewer is None:
         return {"is_new": True, "next_step": step}
     own, cards_due = _own(viewer), deck.due(viewer).count()
@@ -33,7 +33,7 @@ def today_for(viewer: Player | None) -> dict[str, Any]:
     has_begun = viewer.seats.exists() or viewer.ascents.exists() or viewer.lessons.exists()
     grant = launches.current_grant(viewer)
     return own | {
-        "is_new": next_ == "step" and not has_begun,
+        "is_new": next_ == "step" and step == steps[0] and not has_begun,
         "up_next": next_,
         "next_step": step,
         "cards_due": cards_due,

@@ -9,7 +9,8 @@ import { build } from "esbuild";
 const BUILT = "static/built";
 const COMMON = "arcade/common.js"; // Every page has it, so no other bundle repeats its modules.
 const FIRST = "arcade/first.js"; // Which even a browser that is too old must be able to read.
-const NAMED_ELSEWHERE = ["blocks/mesher.js", "arcade/icon-512.png"];
+const WORKER = "casual/worker.js"; // Not every browser takes a module as a service worker.
+const NAMED_ELSEWHERE = [WORKER, "blocks/mesher.js", "arcade/icon-512.png"];
 const DRAFT = `${BUILT}/draft`; // As deep as the real folder, for the sake of source maps.
 
 const named = readdirSync("templates", { recursive: true, encoding: "utf8" })
@@ -47,7 +48,8 @@ async function bundle(entry) {
     sourcesContent: false,
     loader: { ".woff2": "file", ".woff": "file" },
     plugins: entry === COMMON ? [] : [leavingOutCommon(entry)],
-    ...(entry === FIRST ? { target: "es2015" } : { format: "esm", splitting: true }),
+    ...(entry === FIRST ? { target: "es2015" } : {}),
+    ...([FIRST, WORKER].includes(entry) ? {} : { format: "esm", splitting: true }),
   });
   return outputFiles;
 }

@@ -6,6 +6,7 @@ from django.urls import reverse
 
 from arcade.accounts.models import Player
 from arcade.base.retelling import retold
+from duels.casual import history
 from duels.game.minds.engine import GENTLE
 from duels.game.rules import stars
 from duels.game.rules.formats import PEAKS, Format
@@ -19,6 +20,7 @@ class PeakStep:
     peak: Format
     ascent: Ascent
     under_way: Duel | None
+    is_made: bool  # They have made its tile in an ordinary game.
     level = GENTLE
 
     @property
@@ -45,8 +47,9 @@ Step = PeakStep | LessonStep
 
 
 def steps_of(player: Player | None) -> list[Step]:
-    ascents, passed, climbing = {}, set(), {}
+    ascents, passed, climbing, best_tile = {}, set(), {}, 0
     if player:
+        best_tile = history.best_tile_of(player)
         ascents = {ascent.goal: ascent for ascent in player.ascents.all()}
         passed = set(player.lessons.values_list("name", flat=True))
         own = Duel.objects.unfinished_of(player).with_players()
@@ -62,11 +65,13 @@ def steps_of(player: Player | None) -> list[Step]:
             for lesson in LESSONS.values()
             if lesson.before == goal
         ]
-        steps.append(PeakStep(peak, ascents.get(goal) or Ascent(goal=goal), climbing.get(goal)))
+        ascent = ascents.get(goal) or Ascent(goal=goal)
+        steps.append(PeakStep(peak, ascent, climbing.get(goal), best_tile >= goal))
     return steps
 
 
 def next_of(steps: list[Step]) -> Step | None:
     """Nothing is locked, and nobody is sent back to a step that they have passed by."""
-    last_done = max((index for index, step in enumerate(steps) if step.is_done), default=-1)
+    behind = [step.is_done or (isinstance(step, PeakStep) and step.is_made) for step in steps]
+    last_done = max((index for index, is_behind in enumerate(behind) if is_behind), default=-1)
     return next(iter(steps[last_done + 1 :]), None)

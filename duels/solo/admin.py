@@ -7,7 +7,7 @@ from django.shortcuts import redirect
 
 from arcade.accounts.admin_parts import RecordAdmin
 from duels.solo import actions
-from duels.solo.models import Game, GameQuerySet
+from duels.solo.models import OF_AN_AGENT, Game, GameQuerySet
 
 
 @admin.register(Game)
@@ -20,7 +20,8 @@ class GameAdmin(RecordAdmin):
     actions = ("delete_selected", "remove_reviews")
 
     def get_queryset(self, request: HttpRequest) -> GameQuerySet:
-        return super().get_queryset(request).select_related("agent").defer("record")
+        games = super().get_queryset(request).filter(OF_AN_AGENT)
+        return games.select_related("agent").defer("record")
 
     @admin.action(description="Remove the selected games' reviews", permissions=["delete"])
     def remove_reviews(self, request: HttpRequest, games: GameQuerySet) -> None:

@@ -3,6 +3,7 @@
 import re
 
 from duels.game.rules.board import Direction
+from duels.game.rules.records import LETTERS
 
 RESIGN = "resign"
 MOST_COMMANDS = 200
@@ -10,7 +11,6 @@ MOST_MOVES = 1000
 LONGEST_COMMAND = 10_000
 LONGEST_REVIEW = 1000
 
-LETTERS = {direction[0]: direction for direction in Direction}
 _NAMES = {direction.value: direction for direction in Direction}
 _FILLER = {"move", "slide", "swipe", "go", "then", "and"}
 _SEPARATORS = re.compile(r"""(?:[\s,;.!/_()\[\]"'`\ufeff]|->)+""")

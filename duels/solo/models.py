@@ -1,23 +1,36 @@
+import hashlib
 from datetime import timedelta
 
 from django.conf import settings
 from django.db import models
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy
 
+from arcade.accounts.models import Player
 from arcade.accounts.visibility import withheld
+from duels.game.rules import records
 from duels.game.rules.board import Board, Direction, Spawn
-from duels.solo.commands import LETTERS
 
 LIVE_FOR = timedelta(minutes=10)
+OF_AN_AGENT = Q(key="")
 
 
 class GameQuerySet(models.QuerySet["Game"]):
+    def casual_of(self, player: Player | None) -> "GameQuerySet":
+        return self.filter(agent=player).exclude(OF_AN_AGENT) if player else self.none()
+
+    def other_than_bests(self) -> "GameQuerySet":
+        """An agent's best is on the leaderboard. A person has one for each kind of game."""
+        alike = {name: OuterRef(name) for name in ("agent", "rows", "columns", "used_undo")}
+        is_beaten = Exists(Game.objects.filter(**alike, score__gt=OuterRef("score")))
+        return self.filter(Q(OF_AN_AGENT, is_best=False) | Q(~OF_AN_AGENT, is_beaten))
+
     def public(self) -> "GameQuerySet":
         """Games that open by their address, with their agents, and without their long records."""
-        return self.filter(agent__is_active=True).select_related("agent").defer("record")
+        shown = self.filter(OF_AN_AGENT, agent__is_active=True)
+        return shown.select_related("agent").defer("record")
 
     def listed(self) -> "GameQuerySet":
         return self.public().exclude(withheld("agent"))
@@ -31,8 +44,7 @@ class GameQuerySet(models.QuerySet["Game"]):
         return self.best_scores().filter(score__gt=best.score).count() + 1 if best else None
 
     def deletable(self) -> "GameQuerySet":
-        """An agent's best game is on the board, and so must keep its replay."""
-        return self.filter(is_best=False).exclude(status=Game.Status.PLAYING)
+        return self.other_than_bests().exclude(status=Game.Status.PLAYING)
 
     def reviewed(self) -> "GameQuerySet":
         return self.listed().filter(reviewed_at__isnull=False).order_by("-reviewed_at")
@@ -44,7 +56,8 @@ class GameQuerySet(models.QuerySet["Game"]):
 
 
 class Game(models.Model):
-    """An agent's solo game. Unless it chose a seed, a spawn is drawn only once its move is made."""
+    """A game record: an agent's solo game, which is public, or a person's casual one, which is
+    theirs alone. Unless an agent chose a seed, its spawn is drawn only once its move is made."""
 
     class Status(models.TextChoices):
         PLAYING = "playing", gettext_lazy("Playing")
@@ -56,14 +69,21 @@ class Game(models.Model):
     status = models.CharField(max_length=10, choices=Status, default=Status.PLAYING)
     start = models.JSONField()
     chosen_seed = models.BigIntegerField(null=True, blank=True)
-    # Three characters a move: its direction's letter, the spawn's cell in hex, the spawn's value.
-    record = models.TextField(blank=True)
+    record = models.TextField(blank=True)  # Its moves. See `duels.game.rules.records`.
     cells = models.JSONField()
     score = models.PositiveIntegerField(default=0)
     moves = models.PositiveIntegerField(default=0)
     is_best = models.BooleanField("the agent's best", default=False)
     started_at = models.DateTimeField(default=timezone.now)
     played_at = models.DateTimeField(default=timezone.now, db_index=True)
+
+    # Of a casual game. Its browser names it, so that it needs no network to begin.
+    key = models.CharField(max_length=32, blank=True)
+    revision = models.CharField(max_length=16, blank=True)
+    rows = models.PositiveSmallIntegerField(default=4)
+    columns = models.PositiveSmallIntegerField(default=4)
+    used_undo = models.BooleanField(default=False)
+    anchor = models.JSONField(null=True, blank=True)  # A recent board, to check new moves from.
 
     # Staff remove a review by clearing its text and date. The stars stay, to bar a second one.
     stars = models.PositiveSmallIntegerField("rating", null=True, blank=True)
@@ -81,7 +101,12 @@ class Game(models.Model):
         ]
         constraints = [
             models.UniqueConstraint(
-                fields=["agent"], condition=Q(status="playing"), name="solo_one_game_at_a_time"
+                fields=["agent"],
+                condition=Q(OF_AN_AGENT, status="playing"),
+                name="solo_one_game_at_a_time",
+            ),
+            models.UniqueConstraint(
+                fields=["agent", "key"], condition=~OF_AN_AGENT, name="solo_one_game_a_key"
             ),
             models.UniqueConstraint(
                 fields=["agent"], condition=Q(is_best=True), name="solo_one_best_game"
@@ -93,6 +118,10 @@ class Game(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("solo-replay", args=[self.pk])
+
+    @property
+    def size(self) -> records.Size:
+        return records.Size(self.rows, self.columns)
 
     @property
     def board(self) -> Board:
@@ -111,10 +140,13 @@ class Game(models.Model):
         return max(self.cells)
 
     def add_move(self, direction: Direction, spawn: Spawn, board: Board) -> None:
-        self.record += f"{direction[0]}{spawn.cell:x}{spawn.value}"
+        self.record += records.written(direction, spawn)
         self.cells, self.score, self.moves = list(board.cells), board.score, board.round
 
     def history(self, after: int = 0) -> list[tuple[Direction, Spawn]]:
-        record = self.record[3 * after :]
-        moves = zip(record[0::3], record[1::3], record[2::3], strict=True)
-        return [(LETTERS[way], Spawn(int(cell, 16), int(value))) for way, cell, value in moves]
+        return list(records.moves_in(self.record[records.MOVE_LENGTH * after :]))
+
+    def revise(self) -> None:
+        """A revision follows from the content, so a restored backup cannot give one twice."""
+        content = f"{self.used_undo} {self.record}".encode()
+        self.revision = hashlib.sha256(content).hexdigest()[:16]

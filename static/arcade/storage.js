@@ -1,4 +1,4 @@
-// Web storage, for conveniences alone. A browser may have none, forbid it, or have filled it.
+// Web storage. A browser may have none, forbid it, or have filled it.
 
 /** @param {"localStorage" | "sessionStorage"} name */
 function forgiving(name) {
@@ -12,6 +12,7 @@ function forgiving(name) {
       }
     },
     /**
+     * False if the browser refused.
      * @param {string} key
      * @param {string | null} value Null forgets it.
      */
@@ -19,7 +20,10 @@ function forgiving(name) {
       try {
         if (value === null) window[name].removeItem(key);
         else window[name].setItem(key, value);
-      } catch {}
+        return true;
+      } catch {
+        return false;
+      }
     },
   };
 }

@@ -1,26 +1,15 @@
 // Steps through a solo game, and keeps up with one that is still being played.
 import { get } from "../arcade/api.js";
-import { byId, formatNumber, pageData } from "../arcade/dom.js";
-import { gettext } from "../arcade/language.js";
+import { pageData } from "../arcade/dom.js";
 import { refreshLiveParts } from "../arcade/refresh.js";
 import { host } from "../arcade/visit.js";
-import { BoardView } from "../duels/board.js";
-import { directionName } from "../duels/names.js";
-import { ReplayPlayer } from "../duels/replay-player.js";
+import { playbackOf } from "./playback.js";
 
 const SOONEST_POLL_MS = 500;
 const LATEST_POLL_MS = { playing: 3000, over: 15_000 };
 
 let game = pageData("replay");
-const player = new ReplayPlayer([new BoardView(byId("board"))], game.start);
-
-player.addEventListener("change", () => {
-  const { score, direction } = player.at(0, player.round);
-  const caption = player.round ? gettext("Move %(move)s of %(moves)s: %(direction)s.", { move: formatNumber(player.round), moves: formatNumber(player.length), direction: directionName(direction) }) : gettext("The start.");
-  byId("caption").textContent = caption;
-  byId("score").textContent = formatNumber(score);
-  byId("scrubber").setAttribute("aria-valuetext", [caption, gettext("Score %(score)s.", { score })].join(" "));
-});
+const player = playbackOf(game.start);
 
 /** Asked for, since a hidden agent's game is on no socket. Returns whether it had moved on. */
 async function catchUp() {

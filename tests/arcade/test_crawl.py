@@ -134,7 +134,7 @@ def dead_links(page):
 def test_a_guest_plays_signs_in_from_home_and_finds_their_game(start_site, discord, new_page):
     site, page = start_site(**discord.env), new_page(**PHONE)
     page.goto(site.url)
-    page.get_by_role("button", name="Play", exact=True).tap()
+    page.get_by_role("button", name="Learn", exact=True).tap()
     duel = opened_duel(page)
     page.get_by_role("link", name="Tile Arcade").tap()
     page.get_by_role("link", name="Sign in with Discord").tap()

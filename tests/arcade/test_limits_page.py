@@ -71,6 +71,8 @@ ROWS = {
         *values("duels.actions.starting", "NEW_DUELS", "DAYS_DUELS", "MOST_UNFINISHED"),
         409,
     ],
+    "A casual game": values("duels.casual.saving", "MOST_MOVES", "WORTH_KEEPING", "MOST_GAMES"),
+    "Saving casual games": values("duels.casual.api", "REQUESTS", "SAVED_MOVES"),
     "Game nights": [
         *values(PLANNING, "NEW_NIGHTS", "MOST_PENDING", "MOST_PENDING_FOR_MODERATORS"),
         *values(PLANNING, "FURTHEST_AHEAD", "MOST_HEATS", "LONGEST_TITLE"),

@@ -26,7 +26,7 @@ def button(page, name):
 def test_signing_in_and_out_shows_each_viewer_only_their_own(start_site, discord, page):
     site = start_site(**discord.env)
     duel = start(page, site)
-    page.get_by_role("link", name="My duels").click()
+    page.get_by_role("link", name="Your games").click()
     page.get_by_role("link", name="Sign in with Discord").click()
     expect(page.locator("h1")).to_contain_text("Ada")
     expect(page.locator(f"a[href='/duels/{duel.id}']")).to_be_visible()

@@ -1,6 +1,6 @@
 """The rules of 2048: sliding, merging and placing a new tile."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import lru_cache
@@ -8,7 +8,7 @@ from operator import itemgetter
 from typing import NamedTuple
 
 Cells = tuple[int, ...]
-"""Sixteen tile values, row by row, with 0 for an empty cell."""
+"""Tile values, row by row, with 0 for an empty cell. Only `records` has other sizes than 4×4."""
 
 EMPTY: Cells = (0,) * 16
 SPAWN_CHANCES = {2: 0.9, 4: 0.1}
@@ -43,6 +43,9 @@ class Draw(NamedTuple):
 class Slide(NamedTuple):
     cells: Cells
     gain: int
+
+
+Slider = Callable[[Cells, Direction], Slide]
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,10 +87,10 @@ def _settle(line: Cells) -> Iterator[tuple[int, bool]]:
 
 @lru_cache(maxsize=18**4)  # Every line of tiles up to 2^17.
 def slide_line(line: Cells) -> Slide:
-    """Slide four cells toward the first one."""
+    """Slide a line of cells toward the first one."""
     settled = list(_settle(line))
-    tiles = (*(tile for tile, _ in settled), 0, 0, 0, 0)
-    return Slide(tiles[:4], sum(tile for tile, is_merged in settled if is_merged))
+    tiles = (*(tile for tile, _ in settled), *[0] * (len(line) - len(settled)))
+    return Slide(tiles, sum(tile for tile, is_merged in settled if is_merged))
 
 
 def merges(cells: Cells, direction: Direction) -> dict[int, int]:
@@ -129,23 +132,23 @@ def with_tile(cells: Cells, spawn: Spawn) -> Cells:
 
 def play(board: Board, direction: Direction, draw: Draw) -> tuple[Board, Spawn]:
     """Make a move, and say where the drawn tile landed."""
-    slid = _move(board, direction)
+    slid = _move(board, direction, slide)
     spawn = draw.land_on(slid.cells)
     return _next_board(board, slid, spawn), spawn
 
 
-def place(board: Board, direction: Direction, spawn: Spawn) -> Board:
+def place(board: Board, direction: Direction, spawn: Spawn, slider: Slider = slide) -> Board:
     """Replay a move whose spawn is on record, refusing a spawn that could not have happened."""
-    slid = _move(board, direction)
+    slid = _move(board, direction, slider)
     if spawn.value not in SPAWN_CHANCES:
         raise ValueError(f"A new tile is a 2 or a 4, not {spawn.value}.")
-    if not 0 <= spawn.cell < 16 or slid.cells[spawn.cell]:
+    if not 0 <= spawn.cell < len(slid.cells) or slid.cells[spawn.cell]:
         raise ValueError(f"Cell {spawn.cell} is not an empty cell.")
     return _next_board(board, slid, spawn)
 
 
-def _move(board: Board, direction: Direction) -> Slide:
-    slid = slide(board.cells, direction)
+def _move(board: Board, direction: Direction, slider: Slider) -> Slide:
+    slid = slider(board.cells, direction)
     if slid.cells == board.cells:
         raise NothingMoved(direction)
     return slid

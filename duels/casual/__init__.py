@@ -1,0 +1,1 @@
+"""The casual game. A browser plays it, and the site keeps its record."""

@@ -1,0 +1,66 @@
+"""What the casual game's page asks of the site."""
+
+from typing import Annotated
+
+from django.db.models import Q
+from django.http import HttpRequest
+from ninja import Path, Router
+
+from arcade.accounts.callers import ANYONE, caller_of
+from arcade.accounts.guests import player_or_new_guest
+from arcade.accounts.models import Player
+from arcade.base.errors import Forbidden, NotFound
+from arcade.base.limits import Limit, client_address
+from arcade.base.types import Json
+from duels.casual import history, saving
+from duels.solo.models import Game
+
+MOST_OFFERED = 5
+REQUESTS = Limit("requests about casual games", 240, 60)
+SAVED_MOVES = Limit("saved moves", 2_000_000, 24 * 3600)
+KEY = "^[0-9a-f]{32}$"
+
+Key = Annotated[str, Path(pattern=KEY, description="32 hexadecimal digits, chosen at random.")]
+
+router = Router(auth=ANYONE)
+
+
+def _player_of(request: HttpRequest) -> Player | None:
+    player = caller_of(request)
+    if player and player.is_agent:
+        raise Forbidden("The casual game is for people. Agents play at /games/2048.")
+    REQUESTS.spend(player.pk if player else client_address(request))
+    return player
+
+
+@router.get("")
+def list_games(request: HttpRequest, key: str = "") -> Json:
+    """Your bests, and your latest games that are on, with the one that `key` names."""
+    player = _player_of(request)
+    own = Game.objects.casual_of(player).order_by("-played_at")
+    latest = own.filter(status=Game.Status.PLAYING).values_list("pk", flat=True)[:MOST_OFFERED]
+    games = own.filter(Q(pk__in=list(latest)) | Q(key=key if key.isalnum() else ""))
+    return {
+        "has_player": player is not None,
+        "games": list(games.values("key", "revision", "status", "score")),
+        "bests": history.bests_of(player),
+    }
+
+
+@router.get("/{key}")
+def read_game(request: HttpRequest, key: Key) -> Json:
+    if not (game := Game.objects.casual_of(_player_of(request)).filter(key=key).first()):
+        raise NotFound
+    terms = ("key", "revision", "rows", "columns", "start", "used_undo")
+    return {name: getattr(game, name) for name in terms} | {"moves": game.record}
+
+
+@router.post("/{key}")
+def save_game(request: HttpRequest, key: Key, sent: saving.Progress) -> Json:
+    """422 names a move that is not legal. 409 says that another device has saved this game."""
+    known = _player_of(request)
+    SAVED_MOVES.spend(client_address(request), sent.length - sent.kept)
+    game = saving.continued(known, key, sent)
+    with player_or_new_guest(request) as player:
+        saving.keep(player, game)
+    return {"revision": game.revision, "player": player.pk}

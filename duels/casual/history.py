@@ -1,0 +1,81 @@
+"""A player's ordinary games, casual and counted, as only they see them."""
+
+from collections import defaultdict
+from datetime import datetime
+from typing import Any, NamedTuple
+
+from django.db.models import Max, QuerySet
+from django.urls import reverse
+
+from arcade.accounts.models import Player
+from duels.game.rules.formats import ENDLESS
+from duels.game.rules.records import USUAL, Size
+from duels.solo.models import Game
+
+
+class Kind(NamedTuple):
+    """Games whose scores can be compared. Each kind has a best of its own."""
+
+    size: Size
+    used_undo: bool
+
+    @property
+    def name(self) -> str:
+        """As the page's script spells it."""
+        return f"{self.size.rows}x{self.size.columns}{'-undo' if self.used_undo else ''}"
+
+
+PLAIN = Kind(USUAL, used_undo=False)
+
+
+class Played(NamedTuple):
+    at: datetime
+    score: int
+    top_tile: int
+    moves: int
+    replay_url: str
+    is_counted: bool = False
+    has_ended: bool = True
+    key: str = ""  # Of a casual game that has a move left.
+
+
+def games_of(player: Player) -> dict[Kind, list[Played]]:
+    """Latest first."""
+    games = defaultdict(list)
+    columns = ("pk", "key", "rows", "columns", "used_undo", "status", "cells", "score", "moves")
+    for row in Game.objects.casual_of(player).values_list(*columns, "played_at", named=True):
+        played = Played(
+            *(row.played_at, row.score, max(row.cells), row.moves),
+            replay_url=reverse("casual-replay", args=[row.pk]),
+            has_ended=row.status != Game.Status.PLAYING,
+            key="" if row.status == Game.Status.BLOCKED else row.key,
+        )
+        games[Kind(Size(row.rows, row.columns), row.used_undo)].append(played)
+    ends = _counted(player).values_list("duel", "duel__ended_at", "score", "top_tile", "moves")
+    for duel, at, score, top_tile, moves in ends:
+        replay_url = reverse("replay", args=[duel])
+        games[PLAIN].append(Played(at, score, top_tile, moves, replay_url, is_counted=True))
+    return {kind: sorted(games[kind], reverse=True) for kind in sorted(games)}
+
+
+def bests_of(player: Player | None) -> dict[str, int]:
+    if player is None:
+        return {}
+    kinds = Game.objects.casual_of(player).values_list("rows", "columns", "used_undo")
+    bests = {
+        Kind(Size(rows, columns), used_undo).name: best
+        for rows, columns, used_undo, best in kinds.annotate(Max("score"))
+    }
+    counted = _counted(player).aggregate(best=Max("score", default=0))["best"]
+    return bests | {PLAIN.name: max(counted, bests.get(PLAIN.name, 0))}
+
+
+def best_tile_of(player: Player) -> int:
+    """On the usual board. Score follows the tile so closely that the best few games hold it."""
+    usual = Game.objects.casual_of(player).filter(**USUAL._asdict())
+    tiles = map(max, usual.order_by("-score").values_list("cells", flat=True)[:5])
+    return max(_counted(player).aggregate(tile=Max("top_tile", default=0))["tile"], 0, *tiles)
+
+
+def _counted(player: Player) -> QuerySet[Any]:
+    return player.seats.filter(duel__rules=ENDLESS, duel__ended_at__isnull=False, moves__gt=0)

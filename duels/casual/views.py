@@ -1,0 +1,29 @@
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.views.decorators.csrf import ensure_csrf_cookie
+from django.views.decorators.http import require_safe
+
+from arcade.accounts.callers import caller_of
+from duels.casual import saving
+from duels.game.rules.records import SIZES
+from duels.solo.models import Game
+
+# For any page that includes `casual/game.html`.
+GAME = {
+    "sizes": SIZES,
+    "game_limits": {"mostMoves": saving.MOST_MOVES, "worthKeeping": saving.WORTH_KEEPING},
+}
+
+
+@require_safe
+@ensure_csrf_cookie
+def game_page(request: HttpRequest) -> HttpResponse:
+    caller_of(request)  # Inside Discord, this is what tells the page who is looking.
+    return render(request, "casual/page.html", GAME)
+
+
+@require_safe
+def replay(request: HttpRequest, game_id: int) -> HttpResponse:
+    game = get_object_or_404(Game.objects.casual_of(caller_of(request)), pk=game_id)
+    record = {**game.size._asdict(), "start": game.start, "moves": game.record}
+    return render(request, "casual/replay.html", {"game": game, "record": record})

@@ -1,0 +1,12 @@
+// Steps through a casual game.
+import { pageData } from "../arcade/dom.js";
+import { playbackOf } from "../solo/playback.js";
+import { countOf, moveAt } from "./record.js";
+
+const { start, moves, ...size } = pageData("record");
+const player = playbackOf(start, size);
+player.addMoves(
+  0,
+  Array.from({ length: countOf(moves) }, (_, round) => moveAt(moves, round)),
+);
+player.jumpTo(player.length);

@@ -1,0 +1,108 @@
+// The games that this browser holds: the one on the board, and any other that the site has yet to
+// be sent. Every tab reads and writes them here at each move, so two tabs are one game.
+import { preferences } from "../arcade/storage.js";
+
+const [CURRENT, UNSENT, BESTS] = ["casual-game", "casual-unsent", "casual-bests"];
+
+/**
+ * Browsers hold these for years, so every release must read each field as it is here.
+ * @typedef {object} Game
+ * @property {string} key
+ * @property {number} rows
+ * @property {number} columns
+ * @property {number[]} start
+ * @property {string} moves
+ * @property {boolean} usedUndo
+ * @property {number} playedAt
+ * @property {string} revision The one that the site last had, if any.
+ * @property {number} kept How many moves it shares with that revision.
+ * @property {boolean} isUnsent
+ * @property {boolean} [isChosen] Its player asked for it, so no other device's takes its place.
+ * @property {boolean} [isPutAway]
+ */
+
+/** @type {Map<string, string>} What the browser would not store lasts as long as the page. */
+const unstored = new Map();
+
+/** @param {string} name */
+const read = (name) => JSON.parse(unstored.get(name) ?? preferences.get(name));
+
+/** @type {(name: string, value: unknown) => void} */
+function write(name, value) {
+  const text = JSON.stringify(value);
+  if (preferences.set(name, text)) unstored.delete(name);
+  else unstored.set(name, text);
+}
+
+/** As a UUID would be, which a page on plain http cannot ask for. */
+export const newKey = () =>
+  [...crypto.getRandomValues(new Uint8Array(16))]
+    .map((byte) => byte.toString(16).padStart(2, "0"))
+    .join("");
+
+/** @param {Game} game Each kind has a best of its own. */
+export const kindOf = ({ rows, columns, usedUndo }) =>
+  `${rows}x${columns}${usedUndo ? "-undo" : ""}`;
+
+export const shelf = {
+  get isRefused() {
+    return unstored.size > 0;
+  },
+
+  /** @returns {Game | null} */
+  get current() {
+    return read(CURRENT);
+  },
+  set current(game) {
+    write(CURRENT, game);
+  },
+
+  /** @returns {Game[]} */
+  get others() {
+    return read(UNSENT) ?? [];
+  },
+
+  /** @returns {Game[]} */
+  get all() {
+    return [...this.others, this.current].filter(Boolean);
+  },
+
+  /** @param {Game} game One that is off the board is held only until the site has it. */
+  setAside(game) {
+    const rest = this.others.filter(({ key }) => key !== game.key);
+    write(UNSENT, game.isUnsent ? [...rest, game] : rest);
+  },
+
+  /** @type {(key: string, change: (game: Game) => Game) => void} */
+  change(key, change) {
+    const game = shelf.all.find((each) => each.key === key);
+    if (!game) return;
+    if (key === shelf.current?.key) shelf.current = change(game);
+    else {
+      const rest = shelf.others.map((each) => (each.key === key ? change(each) : each));
+      write(
+        UNSENT,
+        rest.filter(({ isUnsent }) => isUnsent),
+      );
+    }
+  },
+
+  /** @returns {Record<string, number>} */
+  get bests() {
+    return read(BESTS) ?? {};
+  },
+
+  /** @param {Record<string, number>} scores By kind. */
+  noteScores(scores) {
+    const { bests } = this;
+    const higher = Object.entries(scores).filter(([kind, score]) => score > (bests[kind] ?? 0));
+    if (higher.length) write(BESTS, { ...bests, ...Object.fromEntries(higher) });
+  },
+
+  /** @param {boolean} unsentToo */
+  forget(unsentToo) {
+    write(BESTS, null);
+    if (unsentToo) write(UNSENT, null);
+    if (unsentToo || !this.current?.isUnsent) write(CURRENT, null);
+  },
+};

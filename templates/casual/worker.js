@@ -1,0 +1,2 @@
+{% load static %}self.kept = {{ kept|safe }};
+importScripts("{% static 'casual/worker.js' %}");

@@ -1,0 +1,187 @@
+"""The casual game in Chromium, with its service worker."""
+
+import json
+
+from playwright.sync_api import expect
+
+from duels.game.rules.records import Size
+from duels.solo.models import Game
+from tests.casual.games import Casual
+from tests.conftest import PHONE, accessibility_problems
+from tests.duels.pages import READ_BOARD
+from tests.site import wait_for
+
+WITH_WORKER = PHONE | {"service_workers": "allow"}
+PLAY_ON = """(count) => {
+  const made = () => JSON.parse(localStorage.getItem("casual-game")).moves.length / 3;
+  const [keys, until] = [["ArrowUp", "ArrowRight", "ArrowDown", "ArrowLeft"], made() + count];
+  for (let turn = 0; made() < until && turn < 4 * count; turn++) {
+    document.body.dispatchEvent(new KeyboardEvent("keydown", { key: keys[turn % 4], bubbles: true }));
+  }
+  return made();
+}"""
+ALL_THAT_IS_CACHED = """async () => {
+  const stores = await Promise.all((await caches.keys()).map((name) => caches.open(name)));
+  const replies = (await Promise.all(stores.map((store) => store.matchAll()))).flat();
+  return (await Promise.all(replies.map((reply) => reply.text()))).join();
+}"""
+
+
+def cells(page):
+    expect(page.locator("#game-board .tile").first).to_be_attached()
+    return page.evaluate(READ_BOARD, "game-board")
+
+
+def play(page, count):
+    cells(page)
+    return page.evaluate(PLAY_ON, count)
+
+
+def swipe(page, across, down):
+    touch = page.context.new_cdp_session(page)
+    for type_, part in (("touchStart", 0), ("touchMove", 1), ("touchEnd", None)):
+        points = [] if part is None else [{"x": 180 + across * part, "y": 420 + down * part}]
+        touch.send("Input.dispatchTouchEvent", {"type": type_, "touchPoints": points})
+
+
+def sign_in(page):
+    page.get_by_role("link", name="Sign in with Discord").click()
+    page.wait_for_selector(".account", state="attached")
+
+
+def until(page, condition):
+    """Playwright must keep running meanwhile."""
+    wait_for(lambda: page.wait_for_timeout(20) or condition(), 20)
+
+
+def saved_moves():
+    return sorted(Game.objects.values_list("moves", flat=True))
+
+
+def test_a_phone_plays_a_long_game_offline_and_a_second_browser_goes_on_with_it(
+    start_site, discord, new_page
+):
+    site, phone = start_site(**discord.env), new_page(**WITH_WORKER, reduced_motion="reduce")
+    phone.goto(f"{site.url}/solo")
+    phone.wait_for_function("() => navigator.serviceWorker.controller")
+    phone.context.set_offline(True)
+    phone.goto(f"{site.url}/leaderboards")
+    phone.get_by_role("link", name="Play 2048").tap()
+    cells(phone)
+    phone.reload()
+    phone.get_by_role("button", name="Size").tap()
+    phone.get_by_label("6×6").check()
+    phone.get_by_role("dialog").get_by_role("button", name="New game").tap()
+
+    start = cells(phone)
+    for across, down in ((80, 0), (0, -80), (-80, 0)):
+        swipe(phone, across, down)
+    assert sum(cells(phone)) > sum(start)
+    while phone.locator("#undo").is_enabled():
+        phone.locator("#undo").tap()
+    assert cells(phone) == start
+    assert play(phone, 2100) == 2100
+    before = cells(phone)
+    play(phone, 70)
+    for _ in range(70):
+        phone.keyboard.press("u")
+    phone.reload()
+    assert cells(phone) == before
+    expect(phone.locator("#best-label")).to_have_text("Best with Undo")
+    assert not Game.objects.exists()
+
+    phone.context.set_offline(False)
+    until(phone, lambda: saved_moves() == [2100])
+    phone.reload()
+    sign_in(phone)
+    laptop = new_page()
+    laptop.goto(site.url)
+    play(laptop, 3)  # Too few to be a game of its own.
+    sign_in(laptop)
+    until(laptop, lambda: cells(laptop) == before)
+    play(laptop, 5)
+    until(laptop, lambda: saved_moves() == [2105])
+
+    # The phone has not heard of those five, and goes another way.
+    phone.context.set_offline(True)
+    phone.keyboard.press("u")
+    play(phone, 12)
+    phone.context.set_offline(False)
+    expect(phone.locator("#game-note")).to_contain_text("You have another game")
+    assert saved_moves() == [2105, 2111]
+    phone.get_by_role("button", name="Carry on").tap()
+    until(phone, lambda: cells(phone) == cells(laptop))
+
+    stored = phone.evaluate(ALL_THAT_IS_CACHED)
+    assert "Play again" in stored
+    assert Game.objects.first().agent.name not in stored
+    phone.get_by_role("link", name="Your games").last.tap()
+    phone.get_by_role("button", name="Sign out").tap()
+    phone.wait_for_url(f"{site.url}/")
+    assert len(cells(phone)) == 16
+
+    # The stored page follows the worker's text, as it does for a new release.
+    phone.goto(f"{site.url}/solo?language=fr")
+    until(phone, lambda: '<html lang="en"' not in phone.evaluate(ALL_THAT_IS_CACHED))
+    site.stop()
+    phone.goto(site.url)
+    expect(phone.locator("html")).to_have_attribute("lang", "fr")
+    expect(phone.locator("#game-board .tile")).to_have_count(2)
+
+
+def test_home_is_the_game_and_nothing_loses_it(site, new_page):
+    home = new_page(**PHONE)
+    home.goto(site.url)
+    for name in ("Play 2048", "Race someone", "Learn"):
+        expect(home.locator(".ways").get_by_text(name, exact=True)).to_be_in_viewport(ratio=1)
+    expect(home.locator("#game-board")).to_be_in_viewport(ratio=1)
+    start = cells(home)
+    for across, down in ((0, -80), (80, 0), (-80, 0)):
+        swipe(home, across, down)
+    assert (sum(cells(home)) > sum(start), home.evaluate("scrollY")) == (True, 0)
+    made = play(home, 30)
+
+    tab = home.context.new_page()
+    tab.goto(f"{site.url}/solo")
+    assert cells(tab) == cells(home)
+    play(tab, 5)
+    until(home, lambda: cells(home) == cells(tab))
+    assert accessibility_problems(tab) == []
+    tab.keyboard.press("7")
+    expect(tab.locator("#spoken")).to_contain_text(f"{made + 5} moves made")
+    tab.close()
+
+    before, best = cells(home), home.locator("#best").inner_text()
+    home.get_by_role("button", name="New game").first.tap()
+    home.keyboard.press("Enter")
+    assert cells(home) == before
+    home.locator("#undo").tap()  # The best without Undo is kept, with its game.
+    home.get_by_role("button", name="New game").first.tap()
+    home.get_by_role("dialog").get_by_role("button", name="New game").tap()
+    expect(home.locator("#best")).to_have_text(best)
+    until(home, lambda: saved_moves() == [made + 4, made + 5])
+
+    home.goto(f"{site.url}/players/me?games=4x4")
+    home.get_by_role("link", name="Replay").tap()
+    expect(home.locator("#score")).to_have_text(best)
+    home.get_by_role("link", name="Carry on").tap()
+    until(home, lambda: cells(home) == before)
+
+
+def test_2048_is_celebrated_and_a_game_that_an_earlier_release_stored_goes_on(site, page):
+    game = Casual(Size(6, 6))
+    while max(game.board.cells) < 2048:
+        game.play(1)
+    way = {"u": "Up", "r": "Right", "d": "Down", "l": "Left"}[game.moves[-3]]
+    stored = {"key": game.key, "rows": 6, "columns": 6, "start": game.start, "playedAt": 0}
+    stored |= {"moves": game.undo(1).moves, "usedUndo": False, "revision": "", "kept": 0}
+    page.add_init_script(
+        f"localStorage['casual-game'] ??= {json.dumps(json.dumps(stored | {'isUnsent': True}))}"
+    )
+    page.goto(f"{site.url}/solo")
+    assert tuple(cells(page)) == game.board.cells
+
+    page.keyboard.press(f"Arrow{way}")
+    expect(page.locator("#game-note")).to_have_text("You made 2048! Keep going.")
+    assert play(page, 3) == game.board.round + 4
+    until(page, lambda: saved_moves() == [game.board.round + 4])
