@@ -1,8 +1,13 @@
 // The games that this browser holds: the one on the board, and any other that the site has yet to
 // be sent. Every tab reads and writes them here at each move, so two tabs are one game.
 import { preferences } from "../arcade/storage.js";
+import { MOVE_LENGTH, sharedBy } from "./record.js";
 
 const [CURRENT, UNSENT, BESTS] = ["casual-game", "casual-unsent", "casual-bests"];
+// So that a move writes little, the current game holds only its latest moves, and in `earlier` how
+// many characters of this come before them.
+const EARLIER = "casual-earlier-moves";
+const LONGEST_TAIL = 500 * MOVE_LENGTH;
 
 /**
  * Browsers hold these for years, so every release must read each field as it is here.
@@ -24,14 +29,42 @@ const [CURRENT, UNSENT, BESTS] = ["casual-game", "casual-unsent", "casual-bests"
 /** @type {Map<string, string>} What the browser would not store lasts as long as the page. */
 const unstored = new Map();
 
+/** @type {{text: string | null, game: Game | null, earlier: number}} The current game, as last seen. */
+let seen = { text: null, game: null, earlier: 0 };
+
 /** @param {string} name */
-const read = (name) => JSON.parse(unstored.get(name) ?? preferences.get(name));
+const textOf = (name) => unstored.get(name) ?? preferences.get(name);
+
+/** @param {string} name */
+const read = (name) => JSON.parse(textOf(name));
 
 /** @type {(name: string, value: unknown) => void} */
 function write(name, value) {
   const text = JSON.stringify(value);
   if (preferences.set(name, text)) unstored.delete(name);
   else unstored.set(name, text);
+}
+
+function readCurrent() {
+  const text = textOf(CURRENT);
+  if (text !== seen.text) {
+    const { earlier = 0, ...game } = JSON.parse(text) ?? {};
+    if (earlier) game.moves = preferences.get(EARLIER).slice(0, earlier) + game.moves;
+    seen = { text, game: game.key ? game : null, earlier };
+  }
+  return seen.game;
+}
+
+/** @param {Game | null} game */
+function writeCurrent(game) {
+  const moves = game?.moves ?? "";
+  const shared = MOVE_LENGTH * sharedBy(readCurrent()?.moves ?? "", moves);
+  let earlier = Math.min(seen.earlier, shared);
+  if (!game || moves.length - earlier > LONGEST_TAIL) {
+    if (preferences.set(EARLIER, moves)) earlier = moves.length;
+  }
+  write(CURRENT, game && { ...game, earlier, moves: moves.slice(earlier) });
+  seen = { text: textOf(CURRENT), game, earlier };
 }
 
 /** As a UUID would be, which a page on plain http cannot ask for. */
@@ -51,10 +84,10 @@ export const shelf = {
 
   /** @returns {Game | null} */
   get current() {
-    return read(CURRENT);
+    return readCurrent();
   },
   set current(game) {
-    write(CURRENT, game);
+    writeCurrent(game);
   },
 
   /** @returns {Game[]} */
@@ -103,6 +136,6 @@ export const shelf = {
   forget(unsentToo) {
     write(BESTS, null);
     if (unsentToo) write(UNSENT, null);
-    if (unsentToo || !this.current?.isUnsent) write(CURRENT, null);
+    if (unsentToo || !this.current?.isUnsent) writeCurrent(null);
   },
 };

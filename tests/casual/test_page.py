@@ -13,7 +13,8 @@ from tests.site import wait_for
 
 WITH_WORKER = PHONE | {"service_workers": "allow"}
 PLAY_ON = """(count) => {
-  const made = () => JSON.parse(localStorage.getItem("casual-game")).moves.length / 3;
+  const made = ({ earlier = 0, moves } = JSON.parse(localStorage["casual-game"])) =>
+    (earlier + moves.length) / 3;
   const [keys, until] = [["ArrowUp", "ArrowRight", "ArrowDown", "ArrowLeft"], made() + count];
   for (let turn = 0; made() < until && turn < 4 * count; turn++) {
     document.body.dispatchEvent(new KeyboardEvent("keydown", { key: keys[turn % 4], bubbles: true }));
