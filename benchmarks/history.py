@@ -91,6 +91,7 @@ def pages(club: Community) -> Iterator[tuple[str, Work]]:
         "agent_id": [agent.player.pk],
         "builder_id": [agent.builder.pk],
         **dict.fromkeys(["duel_id", "id", "study_id", "job_id"], (duel,)),
+        "key": ["0" * 32],
         **dict.fromkeys(["card_id", "game_id", "x", "y", "z"], (1,)),
         **{"name": ["corner"], "goal": [2048], "moves": [70]},
         "kind": ["duels", "server", "channel"],

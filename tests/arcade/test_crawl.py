@@ -66,7 +66,7 @@ def check(crawl, secrets, *reached):
 
 
 def main_button(browser):
-    main = browser.client.get("/").text.split("<main")[1]
+    main = browser.client.get("/").text.split('class="ways"')[1]
     return re.search(r'class="button[^"]*primary[^>]*>([^<]+)<', main)[1]
 
 

@@ -26,6 +26,7 @@ from leaderboards.models import Result
 from leaderboards.scores import standings
 from tests.blocks.conftest import meadow  # noqa: F401
 from tests.blocks.playing import Agent
+from tests.casual.games import Casual
 from tests.discord.flows import launch_link
 from tests.duels.players import Browser, person
 from tests.leaderboards.evening import Evening
@@ -50,6 +51,7 @@ CLOSED = {
     "/accounts/language": 302,
     "/accounts/logout/": 302,
     "/api/v1/activity/night": 401,
+    "/api/v1/casual/<key>": 404,
     "/api/v1/duels": 401,
     "/api/v1/duels/<uuidstr:duel_id>/achievements": 403,
     "/api/v1/duels/<uuidstr:duel_id>/field": 403,
@@ -72,6 +74,7 @@ CLOSED = {
     "/players/me/delete": 403,
     "/replays/<uuid:study_id>": 404,
     "/servers/<discord_id>": 404,
+    "/solo/games/<int:game_id>": 404,
 }
 
 
@@ -220,12 +223,15 @@ def test_nothing_private_linked_hidden_or_banned_is_found_signed_out(discord, se
     organising.remove_as_staff(Member.objects.get(guest_name="RemovedGuest"))
     cache.delete(f"scene:{night_id}")  # Its scene is kept for a moment, which a crawl can beat.
     secrets += ["HiddenGuest", "BannedGuest", "RemovedGuest"]
+    (casual := Casual().play(40)).save(Browser(ada))
+    secrets += [casual.moves, casual.key]
 
     arguments = {
         "player_id": [ada.pk, agent.pk, shy.pk],
         "agent_id": [agent.pk],
         "builder_id": [agent.builder.pk],
-        "game_id": [Game.objects.filter(agent=agent).first().pk],
+        "game_id": [Game.objects.filter(agent=agent).first().pk, Game.objects.get(agent=ada).pk],
+        "key": [casual.key],
         **{name: [shown[1]] for name in ("duel_id", "id", "study_id", "job_id")},
         "card_id": [1],
         **{"name": ["corner"], "goal": [2048], "moves": [70]},

@@ -7,35 +7,15 @@ from playwright.sync_api import expect
 from duels.game.rules.records import Size
 from duels.solo.models import Game
 from tests.casual.games import Casual
+from tests.casual.pages import cells, play, until
 from tests.conftest import PHONE, accessibility_problems
-from tests.duels.pages import READ_BOARD
-from tests.site import wait_for
 
 WITH_WORKER = PHONE | {"service_workers": "allow"}
-PLAY_ON = """(count) => {
-  const made = ({ earlier = 0, moves } = JSON.parse(localStorage["casual-game"])) =>
-    (earlier + moves.length) / 3;
-  const [keys, until] = [["ArrowUp", "ArrowRight", "ArrowDown", "ArrowLeft"], made() + count];
-  for (let turn = 0; made() < until && turn < 4 * count; turn++) {
-    document.body.dispatchEvent(new KeyboardEvent("keydown", { key: keys[turn % 4], bubbles: true }));
-  }
-  return made();
-}"""
 ALL_THAT_IS_CACHED = """async () => {
   const stores = await Promise.all((await caches.keys()).map((name) => caches.open(name)));
   const replies = (await Promise.all(stores.map((store) => store.matchAll()))).flat();
   return (await Promise.all(replies.map((reply) => reply.text()))).join();
 }"""
-
-
-def cells(page):
-    expect(page.locator("#game-board .tile").first).to_be_attached()
-    return page.evaluate(READ_BOARD, "game-board")
-
-
-def play(page, count):
-    cells(page)
-    return page.evaluate(PLAY_ON, count)
 
 
 def swipe(page, across, down):
@@ -48,11 +28,6 @@ def swipe(page, across, down):
 def sign_in(page):
     page.get_by_role("link", name="Sign in with Discord").click()
     page.wait_for_selector(".account", state="attached")
-
-
-def until(page, condition):
-    """Playwright must keep running meanwhile."""
-    wait_for(lambda: page.wait_for_timeout(20) or condition(), 20)
 
 
 def saved_moves():

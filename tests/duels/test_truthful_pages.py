@@ -49,7 +49,7 @@ def test_signing_in_and_out_shows_each_viewer_only_their_own(start_site, discord
 
     page.get_by_role("link", name="Ada").click()
     button(page, "Sign out").click()
-    expect(page.locator("h1")).to_contain_text("head to head")
+    expect(page.get_by_role("link", name="Sign in with Discord")).to_be_visible()
     page.evaluate("history.back()")
     expect(page.locator("body")).to_contain_text("Only listed duels show here")
     expect(page.locator("body")).not_to_contain_text("Your account")

@@ -52,6 +52,7 @@ def test_a_newcomers_pages(walk):
         walk.first_climb(page),
         walk.careless_duel(page, format="summit", seed=34),
         walk.stopped_by_the_guide(page),
+        walk.casual_game(page),
         walk.challenge(page, friend),
         walk.visit(page, "/deck", "/players/me", "/players/me/delete", "/play", "/daily"),
         walk.visit(page, "/replays/open", "/privacy", "/terms", "/nowhere", "/nights", "/agents"),

@@ -8,6 +8,8 @@ from duels.game.study import guide
 from duels.game.study.lessons import LESSONS
 from duels.heats.models import Finish, NightHeat
 from duels.models import Duel
+from duels.solo.models import Game
+from tests.casual import pages as casual
 from tests.conftest import PHONE
 from tests.duels.pages import opened_duel, press, stored_board, way_to_the_summit
 from tests.duels.players import Browser
@@ -33,7 +35,7 @@ class Walk:
 
     def first_climb(self, page):
         yield from self.visit(page, "/")
-        page.locator("form[data-starts] .primary").first.tap()
+        page.locator(".ways form button").tap()
         duel = opened_duel(page)
         yield "the first climb", page
         for direction in way_to_the_summit(duel):
@@ -47,6 +49,23 @@ class Walk:
         press(page, LESSONS["corner"].positions[0].wrong_moves[0])
         expect(page.locator("#lesson-board .marked")).to_be_visible()
         yield "a wrong answer", page
+
+    def casual_game(self, page):
+        page.goto(f"{self.site.url}/solo")
+        page.locator("#choose-size").tap()
+        yield "the sizes", page
+        page.locator("[value='3x4']").check()
+        page.locator("#confirm-new").tap()
+        casual.play(page, 1000)
+        page.locator("#undo").tap()
+        yield "a game with Undo", page
+        casual.play(page, 1000)
+        expect(page.locator("#play-again")).to_be_visible()
+        yield "a game that is over", page
+        casual.until(page, lambda: Game.objects.filter(used_undo=True).exists())
+        yield from self.visit(
+            page, "/players/me", f"/solo/games/{Game.objects.last().pk}", "/offline"
+        )
 
     def stopped_by_the_guide(self, page):
         duel = self.start(page, goal=8192, guide=True, seed=34)

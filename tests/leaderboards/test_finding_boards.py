@@ -89,11 +89,11 @@ def test_past_months_and_weeks_stay_browsable(client):
 
 
 def test_a_newcomer_gets_the_pitch_and_a_returning_player_what_is_waiting():
-    assert "Jev</a>, an AI model" in Client().get("/").text
+    assert "TypeSafe's AI model" in Client().get("/").text
     ada = Browser(person())
     night = planning.make(ada.player, planning.Plan(heats=3))
     home = ada.client.get("/").text
-    assert "head to head" not in home
+    assert "Your game night is waiting" in home
     assert home.index(str(night.id)) < home.index("Open the daily") < home.index("Play anyone")
 
     ada.start(daily="today")

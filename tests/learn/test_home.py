@@ -16,14 +16,14 @@ pytestmark = pytest.mark.django_db
 
 
 def main_buttons(client):
-    main = client.get("/").text.split("<main")[1].split("</main>")[0]
+    main = client.get("/").text.split('class="ways"')[1].split("</main>")[0]
     return re.findall(r'class="button[^"]*primary[^>]*>([^<]+)<', main)
 
 
 def test_a_newcomer_gets_one_button_and_no_empty_list_or_link_for_experts():
-    assert main_buttons(Client()) == main_buttons(Browser(person()).client) == ["Play"]
+    assert main_buttons(Client()) == main_buttons(Browser(person()).client) == ["Play 2048"]
     page = Client().get("/").text
-    assert all(link in page for link in ("/play#friend", "/play#jev", 'href="/learn"'))
+    assert all(link in page for link in ('href="/solo"', 'href="/play"', "/play#friend"))
     assert not re.search("High scores|Recent results|llms|openapi|bundle|[Rr]anked", page)
 
 
@@ -66,4 +66,4 @@ def test_a_launch_offers_jev_and_says_what_that_is(jev):
     Channel.objects.update(approved=True)
     page = ada.client.get("/").text
     assert page.index("TypeSafe's AI model") < page.index("Play Jev") < page.index('id="daily"')
-    assert main_buttons(ada.client) == ["Play"]
+    assert main_buttons(ada.client) == ["Play 2048"]

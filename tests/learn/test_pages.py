@@ -67,13 +67,7 @@ def test_from_a_first_visit_to_a_star_on_1024_and_on_2048(site, new_page):
     held = []  # The first tap comes before the script that answers it, as on a slow line.
     page.route("**/arcade/common.js", lambda route: held.append(route), times=1)
     page.goto(site.url, wait_until="commit")
-    for first in (
-        button(page, "Play"),
-        button(page, "a friend", "link"),
-        button(page, "Jev", "link"),
-    ):
-        expect(first).to_be_in_viewport(ratio=1)
-    button(page, "Play").tap()
+    button(page, "Learn").tap()
     held[0].continue_()
     thumb.climb()
     expect(page.locator("#result-title")).to_have_text("You made 1024!")
