@@ -44,10 +44,7 @@ def boards(request: HttpRequest) -> HttpResponse:
         "tab": ladder.value,
         **community(viewer, scope),
         "communities": _communities(viewer, choice, scope, scopes) if has_communities else [],
-        "query_for": {
-            other.value: choice.query(other, scope if other == Ladder.RANKED else "world")
-            for other in reading.OPPONENTS
-        },
+        "query_for": _duel_queries(choice, scope),
         **_periods(partition, scope, choice.period),
         "choice": choice,
         "levels": LEVELS[reading.OPPONENTS[ladder]],
@@ -74,10 +71,13 @@ def _implied_ladder(request: HttpRequest, scope: str) -> Ladder:
 def _endless_board(request: HttpRequest, viewer: Player | None) -> HttpResponse:
     choice = read_choice(request, EndlessChoice)
     board, terms = choice.read(viewer), {"ladder": Ladder.ENDLESS.value, "period": choice.period}
+    same_period = Choice.model_validate({"period": choice.period})
+    is_launched = choice.scope in reading.scopes_open_to(viewer)
     context = {
         "tab": Ladder.ENDLESS.value,
         **community(viewer, choice.scope),
         "communities": _world_and_servers(viewer, terms),
+        "query_for": _duel_queries(same_period, choice.scope if is_launched else "world"),
         **_periods(reading.current_partition(Ladder.ENDLESS), choice.scope, choice.period),
         "choice": choice,
         "board": board,
@@ -87,6 +87,13 @@ def _endless_board(request: HttpRequest, viewer: Player | None) -> HttpResponse:
         context["best"] = best  # Its player is told if it is missing here, and why.
         context["struck"] = best.rulings.filter(server=context["server_id"], stands=False).first()
     return render(request, "leaderboards/endless.html", context)
+
+
+def _duel_queries(choice: Choice, scope: str) -> dict[str, str]:
+    return {
+        ladder.value: choice.query(ladder, scope if ladder == Ladder.RANKED else "world")
+        for ladder in reading.OPPONENTS
+    }
 
 
 def _periods(partition: Partition | None, scope: str, period: str) -> dict[str, Any]:
@@ -130,7 +137,6 @@ def _server_of(scope: str) -> str | None:
 def community(viewer: Player | None, scope: str) -> dict[str, Any]:
     return {
         "scope": scope,
-        "scores_scope": scope if scope in reading.scopes_open_to(viewer) else "world",
         "own_server_id": next(iter(_servers_of(viewer)), None),
         "server_id": _server_of(scope),
     }

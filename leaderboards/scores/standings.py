@@ -130,7 +130,7 @@ def _restand(player: Player, partition: Partition, new: Result | None = None) ->
     results = visible_results().filter(player=player, partition=partition)
     if new:
         results = results.filter(pk__in={new.pk, *held.values_list("result", flat=True)})
-    scopes = _scopes_of_games(results) if partition.is_endless else _scopes_of(results, player)
+    scopes = (_scopes_of_games if partition.is_endless else _scopes_of_duels)(results, player)
     best: dict[tuple[str, str], Result] = {}
     for result in results.order_by("-score", "pk"):
         for key in product(scopes[result.duel_id], periods_at(result.achieved_at).values()):
@@ -151,7 +151,7 @@ def _restand(player: Player, partition: Partition, new: Result | None = None) ->
     _note_change(partition)
 
 
-def _scopes_of(results: QuerySet[Result], player: Player) -> dict[UUID, list[str]]:
+def _scopes_of_duels(results: QuerySet[Result], player: Player) -> dict[UUID, list[str]]:
     """By duel: the World, and the channel that it was launched from."""
     shut_out, scopes = set(player.exclusions.values_list("server", flat=True)), defaultdict(list)
     for duel, channel, server in results.values_list("duel", "channel", "channel__server"):
@@ -161,9 +161,9 @@ def _scopes_of(results: QuerySet[Result], player: Player) -> dict[UUID, list[str
     return scopes
 
 
-def _scopes_of_games(results: QuerySet[Result]) -> dict[UUID, list[str]]:
+def _scopes_of_games(results: QuerySet[Result], player: Player) -> dict[UUID, list[str]]:
     """By duel: wherever a counted game's finish stands."""
-    finishes, scopes = Finish.objects.filter(duel__in=results.values("duel")), defaultdict(list)
+    finishes, scopes = player.finishes.filter(duel__in=results.values("duel")), defaultdict(list)
     entered = finishes.filter(awards__server__is_leaving=False)
     for server in [None, *entered.values_list("awards__server", flat=True).distinct()]:
         for duel in finishes.standing(server).values_list("duel", flat=True):

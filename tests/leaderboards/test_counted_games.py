@@ -260,7 +260,10 @@ def test_it_comes_first_among_the_high_scores_once_it_has_people(club):
     add_result(club.bo.player, 500)
     assert opens(club.ada) == ("ranked", "world")
     assert f'href="{BOARD}"' in club.ada.client.get("/leaderboards").text
-    assert 'class="button primary" href="/solo"' in club.ada.client.get(BOARD).text
+    empty = club.ada.client.get(f"{BOARD}&scope={SERVER}")
+    assert 'class="button primary" href="/solo"' in empty.text
+    # She has launched nothing there, so that server's board against Jev would refuse her.
+    assert "scope=world" in empty.context["query_for"]["ranked"]
 
     score = play(club.ada, MIDDLING).score
     assert (opens(Browser()), opens(club.bo)) == (("endless", "world"), ("endless", SERVER))
