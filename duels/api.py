@@ -77,7 +77,8 @@ def read_moves(
     seat: int = Query(0, ge=0, le=1),
     after: int = Query(0, ge=0, le=MOST_MOVES),
 ) -> list[Json]:
-    """Where a seat's moves led, from move `after + 1` to the last that you may see."""
+    """Where a seat's moves led, from move `after + 1` to the last that you may see, and 2,048 at
+    most."""
     return sight(request, duel_id).positions(seat, after)
 
 

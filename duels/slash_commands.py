@@ -80,13 +80,13 @@ def _announcement(duel: Duel, maker: Player, rival_id: str | None) -> Json:
         news = _("%(maker)s accepts the challenge of %(rival)s to %(terms)s.")
     elif rival_id:
         news = _(
-            "%(maker)s challenges %(rival)s to %(terms)s. Only those two can play, starting in "
-            "the next 24 hours."
+            "%(maker)s challenges %(rival)s to %(terms)s. Only those two can play. The challenge "
+            "lasts a week."
         )
     else:
         news = _(
-            "%(maker)s challenges anyone to %(terms)s. The first to accept plays, starting in the "
-            "next 24 hours."
+            "%(maker)s challenges anyone to %(terms)s. The first to accept plays. The challenge "
+            "lasts a week."
         )
     news %= {"maker": mention_of(maker), "rival": f"<@{rival_id}>", "terms": terms}
     return public(

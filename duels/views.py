@@ -1,5 +1,6 @@
 from uuid import UUID
 
+from django.db.models import Max
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils import timezone
@@ -7,11 +8,12 @@ from django.views.decorators.csrf import ensure_csrf_cookie
 from django.views.decorators.http import require_safe
 
 from arcade.accounts.callers import caller_of
+from arcade.accounts.models import Player
 from duels.actions import challenges, eligibility, starting
 from duels.game.minds import engine
 from duels.game.record.manifest import Opponent, levels_of
 from duels.game.rules.match import Status
-from duels.models import Duel, DuelKind
+from duels.models import Duel, DuelKind, Seat
 from duels.schemas import MOST_DIRECTIONS
 from duels.viewing.field import field_of
 from duels.viewing.snapshots import snapshot
@@ -21,6 +23,8 @@ from duels.viewing.snapshots import snapshot
 def duel_page(request: HttpRequest, duel_id: UUID) -> HttpResponse:
     viewer = caller_of(request)
     duel = Duel.objects.with_players().find(duel_id)
+    if duel.is_endless:
+        return _counted_page(request, duel, viewer)
     invite = request.GET.get("invite", "")
     has_invite = duel.seat_of(viewer) is None and challenges.is_invited(duel, viewer, invite)
     # Its two players may come to a named challenge signed out, as its spectators do.
@@ -45,6 +49,15 @@ def duel_page(request: HttpRequest, duel_id: UUID) -> HttpResponse:
         "levels": {machine.value: levels_of(machine, duel.rules) for machine in machines},
     }
     return render(request, "duels/duel.html", context)
+
+
+def _counted_page(request: HttpRequest, duel: Duel, viewer: Player | None) -> HttpResponse:
+    shown = snapshot(duel, viewer)
+    is_player = shown["seat"] is not None
+    games = Seat.objects.filter(player=viewer, duel__kind=DuelKind.ENDLESS)
+    best = games.aggregate(best=Max("score", default=0))["best"] if is_player else None
+    context = {"duel": duel, "snapshot": shown, "is_player": is_player, "best": best}
+    return render(request, "duels/counted.html", context)
 
 
 @require_safe

@@ -7,7 +7,7 @@ from arcade.base.limits import Limit
 from arcade.base.types import Json
 from duels.actions import moving
 from duels.game.rules.board import legal_moves
-from duels.game.rules.match import Status
+from duels.game.rules.match import UNFINISHED, Status
 from duels.models import Duel, DuelKind
 from duels.storage import journal
 from duels.viewing import presence
@@ -91,19 +91,22 @@ def _shortened(shown: Json) -> Json:
 
 def _advice(shown: Json, agent: Player, brief: bool) -> Json:
     you, url = shown["you"], f"{settings.ARCADE_ORIGIN}/api/v1/duels/{shown['id']}"
-    if shown["status"] == Status.WAITING:
-        return {"legal_moves": [], "next_actions": [f"GET {url} until `status` is active"]}
-    if shown["status"] == Status.ACTIVE and you["status"] == "playing" and not you["left"]:
+    if shown["status"] in UNFINISHED and you["status"] == "playing" and not you["left"]:
         legal = legal_moves(tuple(you["cells"]))
         move = f'POST {url}/moves with {{"round": {you["round"]}, "directions": ["{legal[0]}"]}}'
         cost = ", which leaves no recording" if shown["pairing"] == "engine" else ""
         stop = [f"POST {url}/stop to take the win{cost}"] if shown["can_stop"] else []
         return {"legal_moves": legal} | ({} if brief else {"next_actions": [move, *stop]})
+    if shown["status"] == Status.WAITING:
+        return {"legal_moves": [], "next_actions": [f"GET {url} until it has an `outcome`"]}
 
+    coach = f"GET {url}/coach for your costliest moves"
+    if shown["format"] == "endless":
+        return {"legal_moves": [], "next_actions": [coach, f"POST {url}/rematch for a new game"]}
     standing = rating_as_json(agent)
     aim = "settle your rating and get a rank" if standing["rating"]["provisional"] else "play on"
     steps = [f'POST {settings.ARCADE_ORIGIN}/api/v1/duels with {{"opponent": "anyone"}} to {aim}']
-    steps.insert(0, f"GET {url}/coach for your costliest moves")
+    steps.insert(0, coach)
     if shown["verified"] is None:
         steps.insert(0, f"GET {url} until it is `verified`, which settles any rating")
     return {"legal_moves": [], "next_actions": steps} | standing

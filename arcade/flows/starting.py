@@ -51,7 +51,7 @@ def rematch(
     seat = duel.own_seat(player)
     if level and duel.kind != DuelKind.PICKED:
         raise InvalidChoice("`level` goes only with a rematch of a machine that you chose.")
-    is_on = not duel.is_over and (duel.match.is_playing(seat) or duel.match.has_two_players)
+    is_on = not duel.is_over and (duel.match.is_playing(seat) or duel.kind == DuelKind.INVITED)
     match duel.kind:
         case DuelKind.PAIRED:
             return play_anyone(player)

@@ -9,7 +9,7 @@ from django.utils import timezone
 from duels.game.record.manifest import Opponent
 from duels.game.rules.match import Status
 from duels.machines import lease
-from duels.models import Duel, JevUsage, today
+from duels.models import Duel, DuelKind, JevUsage, today
 from duels.viewing.in_play import is_live
 
 
@@ -39,7 +39,9 @@ def now() -> Figures:
     moment = timezone.now()
     queued = lease.is_free(moment) & Q(machine_due_at__lt=moment)
     queues = (Opponent.ENGINE.value, Opponent.JEV.value)
-    unfinished = Duel.objects.unfinished().aggregate(
+    # A counted game that was put aside waits for nothing, and may do so for years.
+    awaited = Duel.objects.unfinished().filter(~Q(kind=DuelKind.ENDLESS) | is_live())
+    unfinished = awaited.aggregate(
         active=Count("pk", filter=Q(status=Status.ACTIVE)),
         live=Count("pk", filter=is_live()),
         waiting=Count("pk", filter=Q(status=Status.WAITING)),

@@ -4,6 +4,7 @@ from contextlib import suppress
 from uuid import UUID
 
 from django.db import transaction
+from django.utils import timezone
 from django.utils.crypto import constant_time_compare
 from django.utils.translation import gettext as _
 
@@ -11,7 +12,7 @@ from arcade.accounts import blocking, sanctions
 from arcade.accounts.models import Player
 from arcade.base.errors import Forbidden, NotFound
 from duels.actions.seating import seat_player
-from duels.actions.settling import restart_turn, settle
+from duels.actions.settling import CHALLENGE_LIFETIME, settle
 from duels.actions.starting import start_duel
 from duels.errors import CannotJoin, SeatTaken
 from duels.game.record.manifest import Opponent
@@ -68,7 +69,8 @@ def join(duel_id: UUID, player: Player, invite: str) -> Duel:
     check_seat_is_free(duel)
     if duel.by_name and duel.invited_id != player.pk:
         raise Forbidden(_("This challenge is for someone else."))
-    restart_turn(duel, 0)
+    # They may have sent the link days ago, and cannot know to come back within a turn.
+    duel.deadlines[0] = timezone.now() + CHALLENGE_LIFETIME
     return seat_player(duel, player)
 
 

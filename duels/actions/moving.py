@@ -12,7 +12,6 @@ from arcade.base.errors import NotFound, Refusal
 from duels.actions.settling import conclude, restart_turn
 from duels.errors import IllegalMove, NotPlaying, WrongRound
 from duels.game.rules.board import Direction, NothingMoved, slide
-from duels.game.rules.match import Status
 from duels.models import Duel, DuelKind, Seat
 from duels.storage import journal
 from duels.storage.saving import save_duels
@@ -77,8 +76,6 @@ def _obey(duel: Duel, order: Order) -> bool:
     if directions is not None and order.round < first_round:
         if not (directions and duel.accepts_moves_from(number)):
             return False
-    elif duel.status == Status.WAITING:
-        raise NotPlaying(gettext_lazy("The duel starts when someone accepts your challenge."))
     elif duel.kind == DuelKind.NIGHT and timezone.now() < duel.started_at:
         raise NotPlaying(gettext_lazy("The heat has not started yet."))
     elif not duel.accepts_moves_from(number):

@@ -19,7 +19,7 @@ from duels.storage.saving import lock_duel
 
 @transaction.atomic
 def resign(duel_id: UUID, player: Player | None) -> Duel:
-    """Give up the duel, or withdraw a challenge that nobody has accepted."""
+    """Give up the duel, withdraw a challenge that nobody has accepted, or end a counted game."""
     duel = lock_duel(duel_id)
     seat = duel.own_seat(player)
     if duel.match.seats[seat].left == Status.RESIGNED:
@@ -42,6 +42,8 @@ def stop(duel_id: UUID, player: Player | None) -> Duel:
         raise NotPlaying
     if duel.kind.counts_on == "heat":
         raise Undecided(_("In a heat you play the whole field, and your place is still open."))
+    if duel.is_endless:
+        raise Undecided("An endless game has no rival. Resigning ends it, and keeps its score.")
     if not duel.may_stop(seat):
         raise Undecided
     duel.scribe.stop(seat)

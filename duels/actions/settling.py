@@ -13,7 +13,7 @@ from duels.game.rules.match import Match, Source, Status
 from duels.models import Duel, end_of
 from duels.storage.saving import save_duels
 
-PAUSE_LIFETIME = timedelta(days=7)
+PAUSE_LIFETIME = CHALLENGE_LIFETIME = timedelta(days=7)
 SOONEST_RETRY, LATEST_RETRY = timedelta(minutes=10), timedelta(hours=3)
 SHORTEST_RUN_AHEAD = 16  # And Jev's only one, since each of its moves is paid for.
 LONGEST_RUN_AHEAD = 128
@@ -55,7 +55,7 @@ def conclude(duel: Duel, *, only_moves: bool = False) -> None:
 
     _record_results(duel)
     playing = [number for number in match.numbers if match.is_playing(number) and not duel.is_over]
-    duel.deadlines = [duel.deadlines[each] if each in playing else None for each in match.numbers]
+    duel.deadlines = [due if duel.is_awaited(n) else None for n, due in enumerate(duel.deadlines)]
     deadlines = [due and due.isoformat() for due in duel.deadlines]
     duel.state = match.as_json() | {"deadlines": deadlines}
     flags = [match.seats[number].flag_at for number in playing]
@@ -69,9 +69,12 @@ def conclude(duel: Duel, *, only_moves: bool = False) -> None:
 
 
 def restart_turn(duel: Duel, seat: int) -> None:
-    """Give a player their time for their next move. A pause has a longer clock of its own."""
+    """Give a player their time for their next move. A pause has a clock of its own, and no move
+    makes a challenge's link last longer."""
     deadline = None
-    if duel.kind.turn_time and not duel.pause:
+    if duel.match.status == Status.WAITING:
+        deadline = duel.started_at + CHALLENGE_LIFETIME
+    elif duel.kind.turn_time and not duel.pause:
         deadline = max(timezone.now(), duel.started_at) + duel.kind.turn_time
         if duel.day == duel.started_at.date():
             deadline = min(deadline, end_of(duel.started_at.date()))

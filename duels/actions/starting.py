@@ -1,6 +1,7 @@
 """Begins a duel against a machine that its player chose, a challenge, or a counted game."""
 
 import secrets
+from datetime import timedelta
 from typing import Any
 from urllib.parse import urlsplit
 from uuid import uuid4
@@ -29,10 +30,11 @@ from duels.game.record.manifest import Opponent, levels_of
 from duels.game.record.scribe import Scribe
 from duels.game.rules import spawns
 from duels.game.rules.formats import CLASSIC, ENDLESS, FORMATS, MOST_MOVES, Format
-from duels.game.rules.match import Source
+from duels.game.rules.match import Source, Status
 from duels.models import Duel, DuelKind, Ladder, Seat, Visibility
 
 MOST_UNFINISHED = 5
+PUT_ASIDE_AFTER = timedelta(days=1)
 DEFAULT_LEVEL = "normal"
 NEW_DUELS = Limit(english("new duels"), 120, 600)
 DAYS_DUELS = Limit(english("new duels in a day"), 500, 86_400)
@@ -108,8 +110,10 @@ def start_endless(player: Player) -> Duel:
 def make_room_for(player: Player) -> None:
     sanctions.lock(player)  # So that their requests are counted one at a time.
     # A duel that waits only for a friend to finish is beyond the player's power to end.
-    theirs_to_end = Q(ending="") | Q(duel__machine__gt="")
-    count = Duel.objects.unfinished_of(player, theirs_to_end).exclude(kind=DuelKind.ENDLESS).count()
+    theirs_to_end = Q(ending="") | Q(duel__machine__gt="") | Q(duel__status=Status.WAITING)
+    own = Duel.objects.unfinished_of(player, theirs_to_end).exclude(kind=DuelKind.ENDLESS)
+    # Or five that were put aside would keep a player from any other for up to a month.
+    count = own.filter(played_at__gt=timezone.now() - PUT_ASIDE_AFTER).count()
     if count >= MOST_UNFINISHED:
         raise TooManyDuels(
             ngettext(

@@ -23,7 +23,7 @@ class DuelKind(StrEnum):
     """Its seats, what it may count on, and how long a turn may take. `Duel.ladder` says whether one
     duel does count. An older release's heat may have the engine in one more seat, unseen."""
 
-    PICKED = "picked", 2, "scores", A_DAY  # Against a machine, at a level that its player chose.
+    PICKED = "picked", 2, "scores", 30 * A_DAY  # Against a machine that its player chose.
     INVITED = "invited", 2, "", A_DAY
     PAIRED = "paired", 2, "ratings", A_DAY  # By Play anyone.
     DAILY = "daily", 1, "heat", A_DAY

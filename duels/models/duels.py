@@ -282,8 +282,9 @@ class Duel(models.Model):
 
     @property
     def is_on_board(self) -> bool:
-        """A score on a board must show its replay, so such a duel is always listed."""
-        return self.ranked or (self.published and bool(self.counts_on))
+        """A score on a board must show its replay, so such a duel is always listed. A counted game
+        keeps its place whatever its player chooses, as a daily does."""
+        return self.ranked or (self.published and bool(self.counts_on) and not self.is_endless)
 
     @property
     def counts_on(self) -> str:
@@ -306,8 +307,8 @@ class Duel(models.Model):
 
     @property
     def was_never_played(self) -> bool:
-        """A challenge that was cancelled, or that nobody accepted in time."""
-        return self.is_over and self.match.has_free_seat
+        """A challenge that was cancelled, or that nobody accepted in time, with no move made."""
+        return self.is_over and self.match.has_free_seat and not self.match.seats[0].board.round
 
     def seat_of(self, player: Player | None) -> int | None:
         held = (seat.number for seat in self.seating if player and seat.player_id == player.pk)
@@ -366,10 +367,15 @@ class Duel(models.Model):
             return player.get_absolute_url()
         return None
 
+    def is_awaited(self, seat: int) -> bool:
+        """Whether the seat's deadline runs. A challenger's is the link's, and runs on."""
+        is_waiting = self.match.status == Status.WAITING
+        return self.match.status in UNFINISHED and (is_waiting or self.match.is_playing(seat))
+
     def accepts_moves_from(self, seat: int) -> bool:
         deadline = self.deadlines[seat]
         in_time = deadline is None or timezone.now() < deadline
-        return self.status == Status.ACTIVE and self.match.is_playing(seat) and in_time
+        return not self.is_over and self.match.is_playing(seat) and in_time
 
 
 class SeatQuerySet(models.QuerySet["Seat"]):

@@ -61,13 +61,15 @@ def for_agent(sight: Sight, brief: bool) -> Json:
 
 def _differences(duel: Duel, seat: int) -> list[habits.Difference]:
     choices = (duel.study.opinion or duel.study.early_opinion)["engine_directions"][seat]
-    moves = journal.positions(duel, seat, 0, len(choices) - 1)
-    start = duel.format.starting_board(duel.seed).cells
-    boards = [start, *(tuple(move["cells"]) for move in moves)]
+    if not (rounds := [round_ for round_, choice in enumerate(choices) if choice]):
+        return []
+    first = max(rounds[0] - 1, 0)  # Of a long game, the coach has looked at only a part.
+    moves = dict(enumerate(journal.positions(duel, seat, first, rounds[-1]), first))
+    moves[-1] = {"cells": duel.format.starting_board(duel.seed).cells}
     return [
-        (round_, cells, Direction(move["direction"]), Direction(choice))
-        for round_, (cells, move, choice) in enumerate(zip(boards, moves, choices, strict=False))
-        if choice not in (None, move["direction"])
+        (n, tuple(moves[n - 1]["cells"]), Direction(moves[n]["direction"]), Direction(choices[n]))
+        for n in rounds
+        if choices[n] != moves[n]["direction"]
     ]
 
 

@@ -14,10 +14,11 @@ from arcade.accounts.guests import note_activity
 from arcade.base.english import english
 from arcade.base.errors import NotFound
 from arcade.base.limits import Limit, client_address
+from arcade.base.pools import READING
 from arcade.base.types import Json
 from duels.api import sight
 from duels.game.rules.board import Direction
-from duels.game.rules.formats import MOST_MOVES
+from duels.game.rules.formats import FULL_LENGTH, MOST_MOVES
 from duels.game.study import analysis, lab
 from duels.models import Duel
 from duels.review import advice, archive, deck, imports, jobs
@@ -125,7 +126,9 @@ def read_decision(
     asked = record.attempts(round) if seat == 1 and story["summary"]["jev"] else []
     if seat >= len(seats) or (round >= seats[seat]["moves"] and not asked):
         raise NotFound(_("That seat has no move in that round, or none that you may see yet."))
-    return lab.decision(story, record.manifest() if asked else {}, seat, round, asked)
+    given = story, record.manifest() if asked else {}, seat, round, asked
+    # It plays the game up to that round, which in a long one would hold up the web process.
+    return READING.run(lab.decision, *given) if round >= FULL_LENGTH else lab.decision(*given)
 
 
 @router.get("/{kind}/{uuid:id}/coach")

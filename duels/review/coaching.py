@@ -20,6 +20,7 @@ from duels.review import climbs, computing, deck
 from duels.review.models import Study
 from duels.review.records import ImportRecord, without_moves
 from duels.storage import journal
+from duels.viewing.in_play import is_live
 
 logger = logging.getLogger(__name__)
 
@@ -54,7 +55,7 @@ def coach_waiting() -> None:
 
 def get_ready() -> None:
     """A cold start would keep a site's first player waiting 2 s. An idle site is spared it."""
-    if Duel.objects.unfinished().exists():
+    if Duel.objects.filter(is_live()).exists():
         _warm_up()
 
 

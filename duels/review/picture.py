@@ -20,9 +20,10 @@ MAGENTA = "#e551ba"
 FACES = {  # As in board.css's dark theme.
     **{2: "#4a464d", 4: "#424f6e", 8: "#3a629f", 16: "#2470e0", 32: "#5f47dd", 64: "#9028c4"},
     **{128: "#cb2090", 256: "#f85c7f", 512: "#ff7d45", 1024: "#ffa826", 2048: "#ffd23f"},
-    **{4096: "#fff27d", 8192: PAPER},
+    **{4096: "#fff27d", 8192: PAPER},  # And every larger tile.
 }
 LARGEST_DARK_FACE = 128
+FONT_SIZES = {1: 48, 2: 48, 3: 39, 4: 31, 5: 26, 6: 22}  # By a tile's digits.
 TILE, GAP, TOP = 98, 10, 122
 BOARD = 4 * TILE + 5 * GAP
 LEFTS = {1: [(SIZE[0] - BOARD) // 2], 2: [90, SIZE[0] - 90 - BOARD]}  # By number of boards.
@@ -69,11 +70,12 @@ def _draw_board(pen: ImageDraw.ImageDraw, board: Board, left: int, format_: Form
     for cell, value in enumerate(board.cells):
         row, column = divmod(cell, 4)
         x, y = left + GAP + column * (TILE + GAP), TOP + GAP + row * (TILE + GAP)
-        pen.rounded_rectangle((x, y, x + TILE, y + TILE), 11, FACES.get(value, HOLLOW))
+        face = FACES.get(min(value, max(FACES)), HOLLOW)
+        pen.rounded_rectangle((x, y, x + TILE, y + TILE), 11, face)
         if value:
             if value == format_.goal:
                 pen.rounded_rectangle((x, y, x + TILE, y + TILE), 11, None, MAGENTA, 7)
-            font = inter(48 if value < 100 else 39 if value < 1000 else 31)
+            font = inter(FONT_SIZES[len(str(value))])
             digits = PAPER if value <= LARGEST_DARK_FACE else INK
             pen.text((x + TILE / 2, y + TILE / 2), str(value), digits, font, anchor="mm")
 

@@ -18,6 +18,7 @@ from duels.game.record.attempts import Attempt
 from duels.game.record.bundle import Invalid
 from duels.game.record.chain import EventType
 from duels.game.record.stored import Gzipped, Stored
+from duels.game.rules.formats import FULL_LENGTH
 from duels.game.study import analysis
 from duels.models import PackedPart
 from duels.review import computing
@@ -90,8 +91,13 @@ class DuelRecord(Record):
 
     def story(self) -> Json:
         kept = self.study and self.study.story
+        if self._is_long:
+            kept = kept or analysis.outline(journal.opening(self.duel), self.duel.match)
         if kept and (packed := PackedPart.objects.find(self.duel)):
-            return kept | {"timeline": analysis.timeline_with(kept, packed)}
+            return kept | {"timeline": analysis.timeline_with(kept, packed.moves())}
+        if kept and self._is_long:
+            moves = READING.run(self.stored().moves)
+            return kept | {"timeline": analysis.timeline_with(kept, moves)}
         # A prefix of a journal never changes, and whoever may see it may see all of it.
         key = f"story:{self.duel.id}:{self.sight.last_seq()}"
         if (story := cache.get(key)) is None:
@@ -99,6 +105,14 @@ class DuelRecord(Record):
             if self.study and not kept:
                 Study.objects.filter(pk=self.study.pk).update(story=without_moves(story))
         return story
+
+    @property
+    def _is_long(self) -> bool:
+        """Replaying it would take seconds, so only the coach does, once it is over. It has one
+        board, of which every viewer sees all."""
+        return (
+            self.duel.match.seats[0].board.round > FULL_LENGTH and self.duel.verified is not False
+        )
 
     def events_of_jev(self, round_: int) -> Iterable[Json]:
         return journal.attempts_of_jev(self.duel, round_, self.sight.last_seq())

@@ -20,7 +20,9 @@ from duels.game.rules.board import Board, Direction, Spawn, place
 from duels.models import Duel, PackedPart
 
 ROWS_A_PAGE = 500
-UNPACKED_A_PAGE = 1500  # Each page must be unpacked up to.
+UNPACKED_A_PAGE = 1500
+MOST_UNPACKINGS = 8  # Each page must be unpacked up to, so a long journal has larger ones.
+MOVES_A_STAGE = 256
 
 
 def positions(duel: Duel, seat: int, first_round: int, last_round: int) -> list[Json]:
@@ -32,18 +34,32 @@ def positions(duel: Duel, seat: int, first_round: int, last_round: int) -> list[
     was_played = first_round <= min(last_round, duel.match.seats[seat].board.round - 1)
     if found or not was_played:
         return cast(list[Json], found)
-    path = _path_of(PackedPart.objects.journal_of(duel), seat)[first_round : last_round + 1]
+    path = _path_of(PackedPart.objects.journal_of(duel), seat).between(first_round, last_round)
     return [{"direction": way, "cells": list(at.cells), "score": at.score} for way, at in path]
 
 
-@lru_cache(maxsize=32)  # A repeated move asks under the duel's lock, and may ask often.
-def _path_of(packed: Packed, seat: int) -> list[tuple[str, Board]]:
-    [opening] = packed.events(EventType.DUEL_STARTED, None)
-    board, path = Board(tuple(opening["data"]["cells"])), []
-    for direction, cell, value, *_ in zip(*packed.moves()[seat], strict=True):
-        board = place(board, Direction(direction), Spawn(cell, value))
-        path.append((direction, board))
-    return path
+class _Path:
+    """A seat's moves. It keeps a board for each stage that it has passed, since one for each move
+    of a long game would take tens of megabytes."""
+
+    def __init__(self, packed: Packed, seat: int) -> None:
+        [first] = packed.events(EventType.DUEL_STARTED, None)
+        self.columns = packed.moves()[seat][:3]
+        self.stages = {0: Board(tuple(first["data"]["cells"]))}
+
+    def between(self, first_round: int, last_round: int) -> Iterator[tuple[str, Board]]:
+        board = self.stages[min(first_round // MOVES_A_STAGE, len(self.stages) - 1)]
+        columns = (column[board.round : last_round + 1] for column in self.columns)
+        for direction, cell, value in zip(*columns, strict=True):
+            board = place(board, Direction(direction), Spawn(cell, value))
+            if board.round % MOVES_A_STAGE == 0:
+                self.stages[board.round // MOVES_A_STAGE] = board
+            if board.round > first_round:
+                yield direction, board
+
+
+# A repeated move asks under the duel's lock, and may ask often.
+_path_of = lru_cache(maxsize=32)(_Path)
 
 
 def stored(duel: Duel, last_seq: int, cover: Json) -> Stored:
@@ -68,12 +84,17 @@ def pages(duel: Duel, last_seq: int) -> Iterator[list[str]]:
         found = list(rows.filter(seq__gt=seq).values_list("seq", "line")[:ROWS_A_PAGE])
         is_next = found and found[0][0] == seq + 1
         if not is_next and (packed := PackedPart.objects.find(duel)):
-            page = READING.run(packed.page, seq, head, min(UNPACKED_A_PAGE, last_seq - seq))
+            size = max(UNPACKED_A_PAGE, last_seq // MOST_UNPACKINGS + 1)
+            page = READING.run(packed.page, seq, head, min(size, last_seq - seq))
             found = list(enumerate(page, start=seq + 1))
         if not found:
             raise NotFound  # Deleted meanwhile. To end quietly would pass a part for the whole.
         seq, head = found[-1][0], hash_in(found[-1][1])
         yield [line for _, line in found]
+
+
+def opening(duel: Duel) -> Json:
+    return json.loads(next(pages(duel, 1))[0])
 
 
 def head_at(duel: Duel, seq: int) -> str:

@@ -31,6 +31,8 @@ def countdown(moment: datetime) -> SafeString:
 @register.filter
 def matchup(duel: Duel) -> str:
     """The title of a link's preview."""
+    if duel.is_endless:
+        return _("%(player)s plays 2048") % {"player": duel.name_of(0)}
     if duel.kind.seats == 1:
         is_night = duel.kind == DuelKind.NIGHT
         where = _("%(player)s at a game night") if is_night else _("%(player)s in the daily")

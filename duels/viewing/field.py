@@ -28,6 +28,12 @@ def place_of(duel: Duel) -> Place | None:
     return Place(rank_among(field, finish, "merit"), field.count()) if finish else None
 
 
+def is_standing(duel: Duel) -> bool:
+    """Whether it has a result that no measure keeps off the World's leaderboard."""
+    finish = getattr(duel, "finish", None)
+    return finish is not None and type(finish).objects.standing().filter(pk=finish.pk).exists()
+
+
 def field_of(heat: Heat) -> Json:
     """The same for every viewer, and of one size however many play."""
     finishes = heat.finishes.standing()

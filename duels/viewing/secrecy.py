@@ -12,7 +12,7 @@ from arcade.base.errors import NotFound
 from arcade.base.types import Json
 from duels.errors import HeatNotOver
 from duels.game.rules.board import Board, Direction
-from duels.game.rules.formats import BoardStatus
+from duels.game.rules.formats import FULL_LENGTH, BoardStatus
 from duels.game.rules.match import Match, SeatState
 from duels.models import Duel
 from duels.storage import journal
@@ -57,7 +57,8 @@ class Sight:
         return [seat.board for seat in self.match().seats]
 
     def positions(self, seat: int, after: int = 0) -> list[Json]:
-        return journal.positions(self.duel, seat, after, self.horizon - 1)
+        """No more at once than a duel has, so a long game takes several askings."""
+        return journal.positions(self.duel, seat, after, min(self.horizon, after + FULL_LENGTH) - 1)
 
     def last_seq(self) -> int:
         """Where the longest prefix of the journal that leaks nothing ends."""

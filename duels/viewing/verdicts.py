@@ -14,7 +14,7 @@ from duels.game.rules.formats import BoardStatus
 from duels.game.rules.match import Match, Source, Status
 from duels.models import Duel, DuelKind, Pause
 from duels.outcomes import End, say
-from duels.viewing.field import place_of
+from duels.viewing.field import is_standing, place_of
 from duels.viewing.secrecy import Sight
 
 END_BY_THEMSELVES = (Pause.BUSY, Pause.SITE_CAP, Pause.PLAYER_CAP)  # As their own words say.
@@ -64,7 +64,7 @@ def verdict_of(sight: Sight, seen: Match | None = None) -> Verdict:
 def headline_of(sight: Sight, seen: Match, verdict: Verdict) -> str | None:
     """The verdict in a few words, for a result's title. None while there is no result to show."""
     duel, near = sight.duel, sight.seat or 0
-    if not verdict.is_settled and (seen.is_playing(near) or seen.has_free_seat):
+    if not verdict.is_settled and seen.is_playing(near):
         return None
     own, goal = _end(sight, seen, near), seen.format.goal
     if duel.kind.seats == 1 and own.is_summit:
@@ -137,6 +137,8 @@ def _end(sight: Sight, seen: Match, number: int) -> End:
 def _of_a_challenge(duel: Duel, maker: End, invited: End) -> Verdict:
     if not duel.is_over:
         kind, text = Kind.WAITING, _("Waiting for %(invited)s to accept.")
+        if maker.is_reader and maker.moves and maker.ending == BoardStatus.PLAYING:
+            return Verdict(Kind.YOUR_MOVE, joined(_("Your move."), say(text, invited=invited)))
     elif duel.declined:
         kind, text = Kind.DECLINED, _("%(invited)s declined the challenge.")
     elif duel.status == Status.RESIGNED:
@@ -153,12 +155,14 @@ def _of_a_challenge(duel: Duel, maker: End, invited: End) -> Verdict:
 
 
 def _was_called_off(duel: Duel) -> bool:
-    return duel.was_never_played and duel.is_erased(1)
+    return duel.is_over and duel.match.has_free_seat and duel.is_erased(1)
 
 
 def _result(sight: Sight, ends: list[End]) -> Verdict:
     match = sight.duel.match
     winner, is_forfeit = match.winner, match.first_to_leave is not None
+    if match.is_void:
+        return Verdict(Kind.EXPIRED, _("No result: it was left for 30 days."))
     if winner is None and is_forfeit:
         return Verdict(Kind.EXPIRED, _("No result: Jev's pause was never mended."))
     text = outcomes.sentence(ends, match.format.goal, winner, is_forfeit=is_forfeit)
@@ -201,10 +205,10 @@ def _alone(sight: Sight, seen: Match, own: End) -> Verdict:
             return Verdict(Kind.WAITING, say(_("%(player)s is still playing."), player=own))
         return Verdict(Kind.YOUR_MOVE, _("Your move."))
     made = outcomes.sentence([own], seen.format.goal, None)
-    if seen.format.goal and own.ending == BoardStatus.MOVE_CAP:
+    if (seen.format.goal or duel.is_endless) and own.ending == BoardStatus.MOVE_CAP:
         made = joined(made, _("The board ran out of moves."))
-    if duel.is_endless:
-        return _of_a_counted_game(duel, own, made)
+    if duel.is_endless and not (duel.ladder and own.moves):
+        return Verdict(Kind.UNPLACED, made)
     if not duel.ladder:
         return Verdict(Kind.UNPLACED, joined(made, _("It was for fun, and takes no place.")))
     if not own.moves and own.is_reader:
@@ -214,6 +218,8 @@ def _alone(sight: Sight, seen: Match, own: End) -> Verdict:
         return Verdict(Kind.UNPLACED, say(idle, player=own))
     if duel.verified is None:
         return Verdict(Kind.WAITING, joined(made, _("Its place is on the way.")))
+    if duel.is_endless and is_standing(duel):
+        return Verdict(Kind.PLACED, joined(made, _("It counts on the high scores.")))
     if not (place := place_of(duel)):
         finish = getattr(duel, "finish", None) if sight.seat is not None else None
         why = finish and finish.why_unplaced
@@ -229,12 +235,3 @@ def _alone(sight: Sight, seen: Match, own: End) -> Verdict:
     return Verdict(
         Kind.PLACED, joined(made, say(came, place=rank, players=intcomma(place.players)))
     )
-
-
-def _of_a_counted_game(duel: Duel, own: End, made: str) -> Verdict:
-    """However it ended, it keeps its score."""
-    if own.ending == BoardStatus.MOVE_CAP:
-        made = joined(made, _("The board ran out of moves."))
-    if duel.ladder and own.moves and duel.verified is None:
-        return Verdict(Kind.WAITING, joined(made, _("Its place is on the way.")))
-    return Verdict(Kind.PLACED if duel.published else Kind.UNPLACED, made)

@@ -7,6 +7,7 @@ import { gettext } from "../arcade/language.js";
  * What sharing needs of a snapshot.
  * @typedef {object} Duel
  * @property {string} id
+ * @property {string} format
  * @property {number | null} seat
  * @property {"private" | "link" | "listed"} visibility
  * @property {boolean} will_be_listed
@@ -37,6 +38,7 @@ const choiceOf = (duel) =>
 
 /** @param {Duel} duel */
 function describeSharing(duel) {
+  if (duel.format === "endless") return describeCounted(duel);
   if (duel.seat === null) return gettext("Anyone with the link can see this duel.");
   if (duel.you.source === "recording")
     return gettext("Only whoever raced your recording can share this duel.");
@@ -50,6 +52,16 @@ function describeSharing(duel) {
   const sentences = [describeChoice(duel)];
   if (isEngines) sentences.push(gettext("It counts on no score board."));
   return sentences.join(" ");
+}
+
+/** @param {Duel} duel */
+function describeCounted(duel) {
+  const isYetToBeListed = duel.will_be_listed && !duel.public;
+  const state = isYetToBeListed
+    ? gettext("It is private while you play, and listed once it is over.")
+    : describeChoice(duel);
+  const counts = duel.seat !== null && duel.counts_on;
+  return counts ? [state, gettext("Your result shows either way.")].join(" ") : state;
 }
 
 /** @param {Duel} duel */
@@ -126,7 +138,8 @@ export class ShareDialog {
     }
     this.#choices.hidden = !mayChoose(duel);
     byId("share-link").hidden = byId("copy").hidden = !(duel.public || duel.invite);
-    byId("list-now").hidden = !isPractice(duel) || duel.public;
+    const willBeListed = duel.format === "endless" ? duel.will_be_listed : isPractice(duel);
+    byId("list-now").hidden = !willBeListed || duel.public;
     this.#offerLink(duel.invite);
     this.#say(this.#failure || describeSharing(duel));
   }

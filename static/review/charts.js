@@ -6,7 +6,7 @@ import uPlot from "../vendor/uplot.js";
 import { box, count, duration, note, span } from "./parts.js";
 
 const HEIGHT = 150;
-const WHOLE_STEPS = [1, 2, 4, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000, 10_000, 20_000, 50_000];
+const WHOLE_STEPS = [1, 2, 4, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000, 10_000, 20_000, 50_000, 100_000, 200_000, 500_000, 1_000_000, 2_000_000];
 const ROUND_TIMES = [1, 10, 100, 1000, 10_000, 60_000, 600_000, 3_600_000, 36_000_000];
 const timeTicks = (plot, axis, least, most) => ROUND_TIMES.filter((ms) => least <= ms && ms <= most);
 const short = new Intl.NumberFormat(locale, { notation: "compact", maximumFractionDigits: 1 }).format;
@@ -99,7 +99,7 @@ export class Charts {
         cursor: { show: false },
         scales: { x: { time: false }, y: { range, distr: isLog ? 3 : 1 } },
         axes: [
-          { ...axis, size: 22, grid: { show: false }, incrs: [1, 2, 5, 10, 20, 50, 100, 200, 500, 1000] },
+          { ...axis, size: 22, grid: { show: false }, incrs: [1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000, 10_000, 20_000, 50_000], values: (_, ticks) => ticks.map((round) => (round < 10_000 ? formatNumber(round) : short(round))) },
           {
             ...axis,
             size: 46,

@@ -37,7 +37,9 @@ export class Coach {
     this.who = seat === this.page.seat ? null : this.page.names[seat];
     byId("accuracy-box").hidden = accuracy === null;
     byId("accuracy").textContent = accuracy === null ? "" : formatDecimal(accuracy, 1);
-    const estimate = ngettext("The engine's estimate, from %(count)s move with a choice.", "The engine's estimate, from %(count)s moves with a choice.", judged);
+    const [from, to] = review.only_rounds?.map((round) => formatNumber(round + 1)) ?? [];
+    const part = from ? [gettext("In a game this long, it looks only at moves %(from)s to %(to)s.", { from, to })] : [];
+    const estimate = [ngettext("The engine's estimate, from %(count)s move with a choice.", "The engine's estimate, from %(count)s moves with a choice.", judged), ...part].join(" ");
     const several = ngettext("The %(count)s move that cost the most", "The %(count)s moves that cost the most", mistakes.length);
     if (mistakes.length) this.say(mistakes.length > 1 ? several : gettext("The move that cost the most"), estimate);
     else this.say(judged ? gettext("No move stands out as costly") : gettext("There is no move to judge"), judged ? estimate : "");

@@ -23,7 +23,10 @@ function start(data) {
   const playback = new Playback(data, page.names);
   const charts = new Charts(byId("charts-panel"), playback, data, page.names);
   const lab = new Lab(byId("lab-panel"), playback, data, page);
-  const stats = () => showStats(byId("stats-panel"), data, page.names, playback.turn);
+  const stats = () =>
+    data.summary.outline
+      ? byId("stats-panel").replaceChildren(element("p", { className: "card empty" }, gettext("A game this long has its stats a moment after it ends.")))
+      : showStats(byId("stats-panel"), data, page.names, playback.turn);
   const coach = new Coach(playback, page, (mistakes) => {
     charts.mark(mistakes);
     markScrubber(mistakes, playback.length);
@@ -39,8 +42,8 @@ function start(data) {
 
   const own = page.duel && page.seat !== null ? page.duel.you : null;
   const isDone = own && (own.left || own.status !== "playing");
-  if (!data.summary.ended && !isDone) return coach.say(gettext("The coach waits for the end"), gettext("It speaks once the duel is over, and to a player once their own board is done."));
-  awaitOpinion(page.api, (error) => coach.say(gettext("The coach cannot be reached"), explain(error))).then((opinion) => {
+  if (!data.summary.ended && !isDone) return coach.say(gettext("The coach waits for the end"), page.names.length > 1 ? gettext("It speaks once the duel is over, and to a player once their own board is done.") : "");
+  awaitOpinion(page.api, (error) => coach.say(gettext("The coach cannot be reached"), explain(error))).then(async (opinion) => {
     if (!opinion) return;
     coach.show(opinion.seats);
     const onMark = (seat, round) => {
@@ -51,12 +54,14 @@ function start(data) {
     byId("odds").hidden = !opinion.odds;
     if (opinion.odds) drawOdds(byId("odds"), opinion, { ...page, onMark });
     if (data.summary.jev) data.summary.jev.engine_agreement = opinion.jev_agreement;
+    if (data.summary.outline) data.summary = (await read(`${page.api}/replay`).catch(() => data)).summary;
     if (!byId("stats-panel").hidden) stats();
   });
 }
 
-function showTerms({ opponent, level, goal, guided, move_cap: cap, started_at: startedAt }) {
+function showTerms({ format, opponent, level, goal, guided, move_cap: cap, started_at: startedAt }) {
   const day = new Date(startedAt).toLocaleDateString(locale, { dateStyle: "medium" });
+  if (format === "endless") return byId("terms").replaceChildren([gettext("Counted game"), day].join(" · "));
   const values = { level: levelName(level), goal };
   const anyone = level ? gettext("Play anyone: engine, level %(level)s", values) : gettext("Play anyone");
   const heat = page.duel ? (page.duel.daily ? gettext("Daily") : gettext("Game night")) : gettext("One board");

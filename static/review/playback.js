@@ -21,6 +21,7 @@ export class Playback extends ReplayPlayer {
     super(names.map((name, seat) => new BoardView(byId(`board-${seat}`), name, turn)), timeline.start);
     this.turn = turn;
     this.seats = summary.seats;
+    this.endings = summary.format === "endless" ? { ...ENDINGS, resigned: ENDINGS.move_cap } : ENDINGS;
     timeline.moves.forEach((moves, seat) => this.addMoves(seat, moves));
     this.addEventListener("change", () => this.#describe(this.round));
     byId("transport").inert = false;
@@ -42,7 +43,7 @@ export class Playback extends ReplayPlayer {
   #lastMove(seat) {
     const { moves, status } = this.seats[seat];
     if (this.round >= moves && status === "summit") return ngettext("%(count)s move", "%(count)s moves", moves);
-    if (this.round >= moves && ENDINGS[status]) return ENDINGS[status];
+    if (this.round >= moves && this.endings[status]) return this.endings[status];
     const { direction, gain } = this.positions[seat][this.round] ?? {};
     return direction ? `${ARROWS[this.turn.shown(direction)]}${gain ? ` +${formatNumber(gain)}` : ""}` : "";
   }

@@ -26,6 +26,7 @@ from duels.game.record.chain import EventType
 from duels.game.record.fair_play import MOVES_A_MESSAGE, MOVES_A_SECOND
 from duels.game.rules import spawns
 from duels.game.rules.board import legal_moves, play
+from duels.game.rules.match import UNFINISHED
 from duels.models import Duel
 from duels.storage.saving import lock_duel
 from tests.clocks import let_pass
@@ -54,7 +55,7 @@ def on_known_tiles():
 
 def is_playing(snapshot):
     you = snapshot["you"]
-    return snapshot["status"] == "active" and you["status"] == "playing" and not you["left"]
+    return snapshot["status"] in UNFINISHED and you["status"] == "playing" and not you["left"]
 
 
 def short_lived_move(snapshot):

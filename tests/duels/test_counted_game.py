@@ -1,15 +1,28 @@
 """The counted game: ordinary 2048, as a duel of one seat."""
 
-import pytest
+import re
+from io import BytesIO
 
+import pytest
+from PIL import Image, ImageColor
+from playwright.sync_api import expect
+
+from arcade.accounts.models import Player
+from arcade.flows.signing_in import merge_guest
+from arcade.operations import figures
+from benchmarks import long_game
 from duels import tasks
 from duels.actions.starting import MOST_UNFINISHED
+from duels.game.minds import engine
 from duels.game.record import stored, verifier
-from duels.game.rules.formats import MOST_MOVES
+from duels.game.rules.board import Board
+from duels.game.rules.formats import ENDLESS, FORMATS, FULL_LENGTH, MOST_MOVES
 from duels.models import Duel, Event, Seat
-from duels.review import coaching
+from duels.review import coaching, picture
 from duels.review.models import Timing
 from duels.storage import journal
+from tests.conftest import PHONE, accessibility_problems
+from tests.duels import pages
 from tests.duels.players import Browser, agent, person
 
 pytestmark = pytest.mark.django_db
@@ -103,3 +116,116 @@ def test_its_last_move_is_stored_and_ends_it_with_its_score():
     sample = {"round": MOST_MOVES - 1, "think_ms": 1, "reply_ms": 1}
     ada.client.post(f"{ada.path}/telemetry", {"samples": [sample]}, "application/json")
     assert Timing.objects.get().round == MOST_MOVES - 1
+
+
+@pytest.mark.once
+def test_its_verdict_says_whether_it_stands_and_no_page_takes_it_for_a_heat():
+    ada, bo = Browser(person()), Browser(person("Bo"))
+    bo.is_hasty = True
+    for player in ada, bo:
+        player.start_counted()
+    ada.move(10)
+    ada.post("resign")
+    tasks.verify_duel(ada.duel["id"])
+    assert ada.look()["verdict"]["text"].endswith("It counts on the high scores.")
+    assert "It is held, since its moves came faster" in bo.finish()["verdict"]["text"]
+    assert (ada.duel["verdict"]["kind"], bo.duel["verdict"]["kind"]) == ("placed", "unplaced")
+
+    page = f"/duels/{ada.duel['id']}"
+    for path in page, f"{page}/replay", ada.player.get_absolute_url():
+        html = ada.client.get(path).text
+        assert not re.search("the field|<strong>Game night|at a game night|in the daily", html)
+    assert 'content="Ada plays 2048"' in Browser().client.get(page).text
+    assert ada.post("share", visibility="private").json()["public"] is False
+
+
+@pytest.mark.once
+def test_left_for_a_year_it_goes_on_and_keeps_nothing_busy(pass_days):
+    guest = Browser()
+    guest.start_counted()
+    assert figures.now().active_duels == 1
+    pass_days(365)
+    tasks.sweep()
+    assert figures.now().active_duels == 0
+    assert Duel.objects.get().accepts_moves_from(0)
+
+
+@pytest.mark.once
+def test_signing_in_leaves_one_unfinished():
+    guest, ada = Browser(), Browser(person())
+    guest.start_counted()
+    own = ada.start_counted()
+    merge_guest(Player.objects.get(kind="guest"), ada.player)
+    assert Duel.objects.of(ada.player).count() == 2
+    assert str(Duel.objects.unfinished().get().id) == own["id"]
+
+
+@pytest.mark.once
+def test_a_game_longer_than_a_duel_is_replayed_at_once_and_coached_in_part(monkeypatch):
+    seed, directions = long_game.game()
+    monkeypatch.setattr("duels.seeds.new_seed", lambda: seed)
+    bot, moves = agent(), FULL_LENGTH + 40
+    bot.start_counted()
+    for first in range(0, moves, 256):
+        bot.post("moves", round=first, directions=directions[first:moves][:256])
+
+    def read(part):
+        return bot.client.get(f"{bot.path}/{part}").json()
+
+    outline, positions = read("replay"), read("moves") + read(f"moves?after={FULL_LENGTH}")
+    assert [each["direction"] for each in positions] == directions[:moves]
+    assert [move[0] for move in outline["timeline"]["moves"][0]] == directions[:moves]
+    assert outline["summary"]["outline"]
+    assert read(f"lab?round={moves - 1}")["cells"] == positions[-2]["cells"]
+
+    bot.post("resign")
+    tasks.verify_duel(bot.duel["id"])
+    tasks.pack_verified()
+    assert read("replay")["timeline"] == outline["timeline"]
+    assert read(f"moves?after={moves - 1}") == positions[-1:]
+    assert read("moves?after=300") == positions[300:]
+    coaching.coach_next()
+    whole = read("replay")
+    assert (whole["timeline"], "outline" in whole["summary"]) == (outline["timeline"], False)
+    assert whole["summary"]["seats"][0]["merges"] > 0
+    assert read("coach")["seats"][0]["only_rounds"] == [40, moves - 1]
+
+
+@pytest.mark.once
+def test_tiles_beyond_the_search_are_drawn_and_left_unjudged():
+    board = Board((131072, 65536, 32768, 32768, *[0] * 11, 2))
+    assert not engine.can_search(board)
+    drawn = Image.open(BytesIO(picture.draw((("Ada", board),), "Over", None, FORMATS[ENDLESS])))
+    corner = picture.LEFTS[1][0] + picture.GAP + 12, picture.TOP + picture.GAP + 12
+    assert drawn.getpixel(corner) == ImageColor.getrgb(picture.PAPER)
+
+
+def test_its_page_plays_waits_for_the_network_and_starts_anew(site, new_page):
+    page = new_page(**PHONE)
+    page.goto(site.url)
+    cookies = {cookie["name"]: cookie["value"] for cookie in page.context.cookies()}
+    started = page.request.post(
+        f"{site.url}/api/v1/duels",
+        data={"format": "endless"},
+        headers={"X-CSRFToken": cookies["csrftoken"]},
+    )
+    page.goto(f"{site.url}/duels/{started.json()['id']}")
+    first = pages.opened_duel(page)
+    pages.play(page, 12)
+    score = str(pages.stored_board(first).score)
+    expect(page.locator("#score")).to_have_text(score)
+    assert not re.search(r"(?i)\b(seed|heat|field|duel|journal)|100,000", page.inner_text("main"))
+    assert not accessibility_problems(page)
+
+    page.context.set_offline(True)
+    expect(page.get_by_role("link", name="Play a casual game")).to_have_attribute("href", "/solo")
+    page.context.set_offline(False)
+    expect(page.locator("#to-casual")).to_be_hidden()
+
+    page.click("#new-game")
+    expect(page.locator("#new-dialog")).to_contain_text("its score is kept")
+    page.click("#confirm-new")
+    expect(page.locator("#score")).to_have_text("0")
+    expect(page.locator("#best")).to_have_text(score)
+    pages.play(page)
+    expect(page.get_by_role("heading", name="Game over")).to_be_visible()

@@ -38,7 +38,6 @@ def test_opening_the_link_takes_nothing_and_the_first_to_accept_is_seated():
     challenge = ada.start("friend")
     assert "Accept the challenge" in cy.client.get(link_of(challenge)).text
     assert ada.look()["status"] == "waiting"
-    assert ada.post("moves", round=0, direction="up").status_code == 409
     assert ada.join(challenge).status_code == 409
     assert bo.join(challenge | {"invite": "guess"}).status_code == 404
 

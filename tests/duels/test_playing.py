@@ -158,17 +158,21 @@ def test_a_sixth_unfinished_duel_is_refused(guest):
     assert guest.send("/api/v1/duels").status_code == 201
 
 
-def test_a_turn_left_for_a_day_expires(guest):
+def test_a_duel_against_a_machine_left_for_30_days_has_no_winner(guest):
     deadline = Duel.objects.get().deadlines[0]
-    assert abs(deadline - timezone.now() - timedelta(hours=24)) < timedelta(minutes=1)
+    assert abs(deadline - timezone.now() - timedelta(days=30)) < timedelta(minutes=1)
     tasks.sweep()
     assert guest.look()["status"] == "active"
 
     run_out_of_time(seat=0)
     assert guest.post("moves", round=0, direction=short_lived_move(guest.duel)).status_code == 409
     tasks.sweep()
-    assert (guest.look()["status"], guest.duel["outcome"]) == ("expired", "loss")
-    assert verifier.verify(guest.bundle()).ended
+    assert (guest.look()["status"], guest.duel["outcome"]) == ("expired", None)
+    assert guest.duel["verdict"] == {
+        "kind": "expired",
+        "text": "No result: it was left for 30 days.",
+    }
+    assert verifier.verify(guest.bundle()).match.winner is None
 
 
 def test_a_rematch_has_the_same_terms_and_a_new_seed():

@@ -155,7 +155,7 @@ def test_a_slow_jev_offers_the_switch_and_an_idle_player_is_told_the_deadline(
     button(page, "Yes, switch").click()
     wait_for(lambda: stored_board(duel, 1).round > 1, what="the engine to get ahead")
     page.clock.fast_forward(61_000)
-    expect(page.locator("#note")).to_contain_text("or it is a loss")
+    expect(page.locator("#note")).to_contain_text("This duel is kept until")
 
     button(page, "Resign").click()
     button(page, "Yes, resign").click()

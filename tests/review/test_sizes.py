@@ -27,7 +27,7 @@ def swollen(megabytes):
     yield "one event", b'{"events": [[' + b"[]," * (size // 3), "in one event or field"
     wide = b'"%s%s",' % (emoji, b"x" * (MB // 8))
     yield "wide strings", b'{"events": [' + wide * (8 * megabytes), "million values"
-    yield "many events", b'{"events": [' + b"[]," * (size // 3), "100,000 events"
+    yield "many events", b'{"events": [' + b"[]," * (size // 3), "110,000 events"
 
 
 def cap(pid, megabytes, seconds):

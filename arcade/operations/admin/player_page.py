@@ -117,7 +117,8 @@ def made_by(agent: Player, may: Callable[[str], bool]) -> list[tuple[str, str]]:
 def _row(duel: Duel, seat: int) -> dict[str, Any]:
     """No score, which could be ahead of what a spectator may see."""
     rival = duel.player_in(1 - seat)
-    name = duel.name_of(1 - seat, rival) if duel.opponent else "The field"
+    alone = "Nobody" if duel.is_endless else "The field"
+    name = duel.name_of(1 - seat, rival) if duel.opponent else alone
     kind = "rated" if duel.kind.counts_on == "ratings" else duel.counts_on or duel.format.name
     return {
         "duel": duel,

@@ -224,7 +224,8 @@ def solo_finish(agent: Player, sent: solo.Verdict) -> Json:
 
 @tool("adds")
 def duel_start(agent: Player, sent: DuelTerms) -> Json:
-    """Start a 2048 duel. A Summit is a race to its `goal`. `anyone` is a rated one, to 8192."""
+    """Start a 2048 duel. A Summit is a race to its `goal`. `anyone` is a rated one, to 8192.
+    `endless` is played alone."""
     return duels.reply(start(agent, sent), agent, sent.brief)
 
 

@@ -24,7 +24,8 @@ MB = 1024 * 1024
 FORMAT_VERSION = 1
 LARGEST_BYTES = 128 * MB
 LARGEST_PART = 2 * MB  # The text of one event or field, however it is indented.
-MOST_EVENTS = 100_000
+MOST_EVENTS = 110_000  # An endless game has up to 100,000 moves.
+VALUES_A_MOVE = 40  # Which go uncounted, since a replay keeps none of a move's event.
 DEEPEST = 24  # A bundle of our own nests 8 deep.
 CHARACTERS_A_VALUE = 16  # As much text as takes a value's memory.
 VALUES_A_CONTAINER = 3  # What a list or an object takes, even when empty.
@@ -206,7 +207,10 @@ class _Parser:
 
     def _events(self) -> Iterator[Any]:
         for token in iter(self.tokens.__next__, END_OF_LIST):
-            yield self._value(token, 2)
+            before, event = self.values, self._value(token, 2)
+            if isinstance(event, dict) and event.get("type") == "move_made":
+                self.values = max(before, self.values - VALUES_A_MOVE)
+            yield event
             self.events_read += 1
             self._end_part()
 

@@ -8,7 +8,7 @@ import json
 import lzma
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from io import BytesIO
@@ -33,6 +33,7 @@ WHOLE_NUMBER = re.compile(r"0|-?[1-9][0-9]{0,17}")
 FIRST_PICK = 35  # After the quotation mark, which JSON would escape.
 MOST_PICKED = 50_000  # Short of the surrogates.
 TIME, SHAPE, VERBATIM = "@time", "@shape", "@verbatim"
+MOVE_KEYS = ("direction", "cell", "value", "source", TIME)
 
 Kind = tuple[str, int | None]  # An event's type and seat.
 
@@ -45,6 +46,17 @@ class Moves(NamedTuple):
     values: list[int]
     sources: list[str]
     times_ms: list[int]
+
+
+def moves_in(lines: Iterable[str]) -> list[Moves]:
+    """By seat, taking the lines at their word."""
+    seats = [Moves([], [], [], [], []) for _ in range(2)]
+    for event in (e for e in map(json.loads, lines) if e["type"] == "move_made"):
+        data = event["data"] | event["data"]["spawn"]
+        data[TIME] = _milliseconds(event["occurredAt"])
+        for key, column in zip(MOVE_KEYS, seats[data["seat"]], strict=True):
+            column.append(data[key])
+    return seats
 
 
 def pack(lines: list[str]) -> bytes:
@@ -112,18 +124,13 @@ class Packed:
 
     def moves(self) -> list[Moves]:
         """By seat, for a journal that verifies. A replay opens on these, so they come quickly."""
-        reader, keys = _Reader(self.content), ("direction", "cell", "value", "source", TIME)
-        seats = [Moves([], [], [], [], []) for _ in range(2)]
+        reader = _Reader(self.content)
         if reader.has_verbatim:
-            for event in (e for e in map(json.loads, self) if e["type"] == "move_made"):
-                data = event["data"] | event["data"]["spawn"]
-                data[TIME] = _milliseconds(event["occurredAt"])
-                for key, column in zip(keys, seats[data["seat"]], strict=True):
-                    column.append(data[key])
-            return seats
+            return moves_in(self)
+        seats = moves_in([])
         for seat in (0, 1):
             if (kind := ("move_made", seat)) in reader.kinds:
-                seats[seat] = Moves._make(map(reader.group(kind).values, keys))
+                seats[seat] = Moves._make(map(reader.group(kind).values, MOVE_KEYS))
         return seats
 
     def _lines(self, after: int, head: str) -> Iterator[str]:

@@ -206,8 +206,7 @@ class Replay:
     def _check_turn(self, data: Json) -> None:
         number = data["seat"]
         round_ = self.match.seats[number].board.round
-        has_begun = not self.match.has_free_seat or (self.match.paired and number == 0)
-        require(has_begun, "the second seat was still free.")
+        require(self.match.seats[number].source, "the second seat was still free.")
         require(self.match.is_playing(number), f"seat {number} had no move left.")
         require(not (self.paused and number == 1), "the seat was paused.")
         require(data["round"] == round_, f"seat {number} was in round {round_}.")
@@ -269,12 +268,16 @@ class Replay:
     def on_seat_expired(self, event: Json, data: Json) -> None:
         machine = self.match.seats[data["seat"]].is_machine
         require(self.paused or not machine, "a machine's seat expires only when paused.")
-        self._leave(data["seat"], Status.EXPIRED)
+        if is_void := "void" in data:  # Without it, as in older journals, the player loses.
+            is_picked = self.manifest["opponent"] in (Opponent.ENGINE, Opponent.JEV)
+            require(is_picked, "only a duel against a chosen machine ends with no winner.")
+            self._compare(data, {"seat": 0, "void": True})
+        self._leave(data["seat"], Status.EXPIRED, is_void=is_void)
 
-    def _leave(self, number: int, how: Status) -> None:
+    def _leave(self, number: int, how: Status, *, is_void: bool = False) -> None:
         is_taken = self.match.seats[number].source
         require(is_taken and self.match.may_leave(number), f"seat {number} was not playing.")
-        self.match.leave(number, how)
+        self.match.leave(number, how, is_void=is_void)
 
     def on_seat_frozen(self, event: Json, data: Json) -> None:
         number = data["seat"]

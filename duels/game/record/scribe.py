@@ -120,10 +120,10 @@ class Scribe:
         self.note(EventType.SEAT_FROZEN, {"seat": number, "status": status.value}, at)
         self._end_if_over()
 
-    def leave(self, number: int, how: Status) -> None:
+    def leave(self, number: int, how: Status, *, is_void: bool = False) -> None:
         event = EventType.SEAT_RESIGNED if how == Status.RESIGNED else EventType.SEAT_EXPIRED
-        self.note(event, {"seat": number})
-        self.match.leave(number, how)
+        self.note(event, {"seat": number} | ({"void": True} if is_void else {}))
+        self.match.leave(number, how, is_void=is_void)
         self._end_if_over()
 
     def _end_if_over(self) -> None:

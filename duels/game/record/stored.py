@@ -26,6 +26,9 @@ class Stored:
     def lines(self) -> Iterator[str]:
         return islice(chain(*self.parts), self.count)
 
+    def moves(self) -> list[packing.Moves]:
+        return packing.moves_in(self.lines())
+
     def bundle(self) -> Json:
         """Its events are read as they are needed, and once."""
         events = self._events()

@@ -74,6 +74,7 @@ class Match:
     paired: bool = False
     """Leaving only freezes a board. In older journals the first seat plays before the second is
     taken."""
+    is_void: bool = False  # A duel against a machine was left for so long that nobody wins it.
 
     @classmethod
     def begin(
@@ -124,8 +125,9 @@ class Match:
         """One whose board is done may still give up waiting for a machine of their choice."""
         return self.is_playing(number) or not (self.has_two_players or self.paired)
 
-    def leave(self, number: int, how: Status) -> None:
+    def leave(self, number: int, how: Status, *, is_void: bool = False) -> None:
         self.seats[number].left = how
+        self.is_void |= is_void
         if self.first_to_leave is None and not self.paired:
             self.first_to_leave = number
 
@@ -164,7 +166,7 @@ class Match:
 
     @property
     def winner(self) -> int | None:
-        if self.is_alone:
+        if self.is_alone or self.is_void:
             return None
         if self.first_to_leave is not None:
             # Nobody wins a challenge that was never taken, or a pause that was never mended.
@@ -224,8 +226,9 @@ class Match:
             | ({"recorded_at": seat.recorded_at.isoformat()} if seat.recorded_at else {})
             for seat in self.seats
         ]
-        paired = {"paired": True} if self.paired else {}
-        return {"seats": seats, "first_to_leave": self.first_to_leave, **paired}
+        flags = {"paired": self.paired, "void": self.is_void}
+        raised = {name: True for name, is_raised in flags.items() if is_raised}
+        return {"seats": seats, "first_to_leave": self.first_to_leave, **raised}
 
     @classmethod
     def from_json(cls, format_: Format, stored: Json) -> "Match":
@@ -242,7 +245,7 @@ class Match:
             )
             for seat in stored["seats"]
         )
-        return cls(format_, seats, stored["first_to_leave"], "paired" in stored)
+        return cls(format_, seats, stored["first_to_leave"], "paired" in stored, "void" in stored)
 
 
 def _moment(stored: str | None) -> datetime | None:

@@ -14,11 +14,11 @@ from arcade.base.types import Json
 from duels.game.minds import features
 from duels.game.record.attempts import Attempt, model_of
 from duels.game.record.manifest import Opponent
-from duels.game.record.packing import Packed
+from duels.game.record.packing import Moves
 from duels.game.record.replay import PLAYERS, Move, Replay
 from duels.game.rules import formats
 from duels.game.rules.board import Cells, Direction, merges
-from duels.game.rules.match import Source
+from duels.game.rules.match import UNFINISHED, Match, Source
 
 SMALLEST_MILESTONE = 64
 MILLISECOND = timedelta(milliseconds=1)
@@ -26,6 +26,23 @@ MILLISECOND = timedelta(milliseconds=1)
 
 def summary(replay: Replay) -> Json:
     """All that follows from the journal alone. `complete` adds the rest."""
+    seats = [_seat(replay, number) for number in replay.match.numbers]
+    against_jev = replay.manifest["opponent"] == Opponent.JEV
+    return _terms_and_result(replay) | {
+        "seats": seats,
+        "jev": _jev(replay) if against_jev else None,
+    }
+
+
+def outline(opening: Json, match: Match) -> Json:
+    """A lone board's story without its moves, or the measures that would take replaying them."""
+    replay = Replay(opening, None)
+    replay.match, replay.ended = match, match.status not in UNFINISHED
+    rest = {"seats": [_standing(match, 0)], "jev": None, "outline": True}
+    return {"summary": _terms_and_result(replay) | rest, "timeline": timeline(replay)}
+
+
+def _terms_and_result(replay: Replay) -> Json:
     manifest = replay.manifest
     against_jev = manifest["opponent"] == Opponent.JEV
     return {
@@ -40,8 +57,6 @@ def summary(replay: Replay) -> Json:
         "switched": against_jev and replay.match.seats[1].source == Source.ENGINE,
         "ended": replay.ended,
         **replay.match.ending(),
-        "seats": [_seat(replay, number) for number in replay.match.numbers],
-        "jev": _jev(replay) if against_jev else None,
     }
 
 
@@ -79,9 +94,9 @@ def timeline(replay: Replay) -> Json:
     }
 
 
-def timeline_with(story: Json, packed: Packed) -> Json:
+def timeline_with(story: Json, journaled: list[Moves]) -> Json:
     """A `timeline` again, from a story that lacks its moves, and the journal that has those."""
-    rest, seats = story["timeline"], packed.moves()[: len(story["summary"]["seats"])]
+    rest, seats = story["timeline"], journaled[: len(story["summary"]["seats"])]
     return {
         "start": rest["start"],
         "moves": [list(zip(*moves[:3], strict=True)) for moves in seats],
@@ -118,19 +133,25 @@ def mean(values: Sequence[float]) -> float | None:
     return round(fmean(values), 4) if values else None
 
 
+def _standing(match: Match, number: int) -> Json:
+    seat = match.seats[number]
+    return {
+        "source": seat.source,
+        "recorded_at": seat.recorded_at and seat.recorded_at.isoformat(),
+        "status": seat.left or match.status_of(number),
+        "moves": seat.board.round,
+        "score": seat.board.score,
+        "largest_tile": max(seat.board.cells),
+    }
+
+
 def _seat(replay: Replay, number: int) -> Json:
-    seat, moves = replay.match.seats[number], replay.moves[number]
+    moves = replay.moves[number]
     boards = [move.after.cells for move in moves]
     merged = [merges(move.before.cells, move.direction) for move in moves]
     played = [move.direction for move in moves]
     turns = Counter(pairwise(played))
-    return {
-        "source": seat.source,
-        "recorded_at": seat.recorded_at and seat.recorded_at.isoformat(),
-        "status": seat.left or replay.match.status_of(number),
-        "moves": len(moves),
-        "score": seat.board.score,
-        "largest_tile": max(seat.board.cells),
+    return _standing(replay.match, number) | {
         "merges": sum(map(len, merged)),
         "milestones": _milestones(merged),
         "directions": {direction: played.count(direction) for direction in Direction},

@@ -9,7 +9,7 @@ from typing import Any
 import rfc8785
 
 from arcade.base.types import Json
-from duels.game.record import verifier
+from duels.game.record import chain, verifier
 from duels.game.record.replay import Replay
 from duels.game.study import analysis, tables
 
@@ -38,7 +38,7 @@ def write(
     summary = analysis.complete(analysis.summary(replay), opinion, price_per_million)
     _write_json(folder / "summary.json", summary | {"coach": opinion and opinion["coach"]})
     with (folder / "journal.jsonl").open("wb") as journal:
-        journal.writelines(rfc8785.dumps(event) + b"\n" for event in events)
+        journal.writelines(chain.canonical(event) + b"\n" for event in events)
     for done, table in enumerate(tables.tables(replay, opinion, timings)):
         on_progress(done / len(tables.COLUMNS))
         _write_table(folder, table, parquet)

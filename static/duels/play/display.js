@@ -25,6 +25,7 @@ export function display(duel, alert) {
   byId("note").classList.toggle("urgent", Boolean(alert || isPaused));
   write("standing", words.standing(duel));
   writeOrHide("watching", duel.watching ? ngettext("%(count)s watching", "%(count)s watching", duel.watching) : "");
+  byId("duel").classList.toggle("unanswered", duel.status === "waiting");
   showIf("waiting", duel.status === "waiting");
   showIf("retry", isPlayer && isPaused);
   showIf("switch", isPlayer && (isPaused || words.jevIsSlow(duel)));
@@ -38,7 +39,7 @@ export function display(duel, alert) {
   showIf("to-night", isPlayer && isDone && duel.counts_on === "night");
   showIf("show-result", words.hasResult(duel) || (isPlayer && isDone));
   write("show-result", words.hasResult(duel) ? gettext("Result") : gettext("Lesson"));
-  for (const button of byId("pad").children) button.disabled = isDone || duel.status !== "active" || duel.isGone;
+  for (const button of byId("pad").children) button.disabled = isDone || isOver || duel.isGone;
   showIf("open-share", !words.wasNeverPlayed(duel) && (isOver || !duel.pairing));
   write("again", words.rematch(duel));
   if (duel.isGone) for (const id of ["resign", "stop", "hint", "retry", "switch", "again", "open-share"]) showIf(id, false);
@@ -114,6 +115,6 @@ function displayResult(duel) {
   const wasPlayed = !words.wasNeverPlayed(duel);
   showIf("result-review", wasPlayed && isOpen && !isAtNight); // It would come late, and lead away.
   showIf("result-home", !wasPlayed || !words.hasResult(duel));
-  showIf("result-scores", wasPlayed && !words.isInHeat(duel));
+  showIf("result-scores", !words.wasNeverAccepted(duel) && !words.isInHeat(duel));
   showIf("result-record", wasPlayed && isOpen && !words.isLearning(duel));
 }

@@ -36,7 +36,7 @@ export class Mover {
   update({ you, status, guide }) {
     const before = this.side;
     this.side = you;
-    this.canMove = status === "active" && you.status === "playing" && !you.left;
+    this.canMove = ["waiting", "active"].includes(status) && you.status === "playing" && !you.left;
     if (you.round === before.round) {
       if (!this.canMove) this.takeBack();
       return;

@@ -206,10 +206,12 @@ listenForSwipes(document.querySelector("main"), move);
 const theirBoard = () => (farView ? describeBoard(farView.drawnCells) : (byId("field")?.innerText ?? ""));
 listenForKeys(move, readingKeys(() => nearView, () => words.score(shown(), byId("you-clock").textContent), theirBoard));
 
+const cancel = () => act("cancel", gettext("The site did not answer, so the challenge still stands. Try again."));
 const clicks = {
   retry: () => act("retry", gettext("The site did not answer, so Jev is still paused. Try again.")),
   "confirm-stop": () => act("stop", gettext("The site did not answer, so the duel is still on. Try again.")),
-  cancel: () => act("cancel", gettext("The site did not answer, so the challenge still stands. Try again.")),
+  cancel: () => (snapshot.you.round ? openDialog(byId("cancel-dialog")) : cancel()),
+  "confirm-cancel": cancel,
   "confirm-resign": () => act("resign", gettext("The site did not answer, so you have not resigned. Try again.")),
   "confirm-switch": () => act("switch-to-practice", gettext("The site did not answer, so Jev still has the seat. Try again.")),
   hint: () => say(guide.hint()),

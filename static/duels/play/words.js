@@ -24,7 +24,8 @@ export const hasPeak = (side, duel) => Math.max(...side.cells) >= (duel.goal ?? 
 export const isLearning = (duel) => isPlayer(duel) && pageData("on-the-path");
 export const milestone = (side, duel) => (duel.goal ? 0 : [PEAK, MILESTONE].find((tile) => Math.max(...side.cells) >= tile));
 export const isAtSummit = (side) => side.status === "summit";
-export const wasNeverPlayed = (duel) => isOver(duel) && duel.opponent?.source === null;
+export const wasNeverAccepted = (duel) => isOver(duel) && duel.opponent?.source === null;
+export const wasNeverPlayed = (duel) => wasNeverAccepted(duel) && duel.you.round === 0;
 export const awaitsJev = ({ you, opponent, status }) =>
   status === "active" && opponent?.kind === "jev" && !opponent.paused && isPlaying(opponent) && (opponent.round < you.round || !isPlaying(you));
 export const jevIsSlow = (duel) => awaitsJev(duel) && duel.opponent.stillMs > SLOW_JEV_MS;
@@ -70,7 +71,7 @@ export function tag(side, duel) {
 const loserOf = (duel) => ({ win: duel.opponent, loss: duel.you })[duel.outcome];
 
 function fate(side, duel) {
-  if (wasNeverPlayed(duel)) return null;
+  if (wasNeverAccepted(duel)) return null;
   // A winner who stops early, once their friend has left, has not given up.
   if (side.left && isInHeat(duel)) return "left";
   if (side.left && (side === loserOf(duel) || !duel.outcome || duel.pairing)) return side.left;
@@ -106,7 +107,7 @@ export function standing(duel) {
 
 export function situation(duel) {
   const { you, opponent, verdict } = duel;
-  if (!verdict || duel.status === "waiting") return "";
+  if (!verdict || (duel.status === "waiting" && !isPlayer(duel))) return "";
   if (isSettled(duel)) return isPlayer(duel) && isPlaying(you) && !isOver(duel) ? [verdict.text, gettext("Play on if you like.")].join(" ") : verdict.text;
   if (opponent?.paused) return verdict.text;
   if (!isPlayer(duel)) return opponent ? gettext("You are watching, as of the slower player's move.") : verdict.text;
@@ -116,8 +117,9 @@ export function situation(duel) {
   if (duel.counts_on === "night" && you.stillMs > IDLE_MS / 2) return gettext("Keep moving: a minute without a move freezes your board.");
   const left = duel.moves - you.round;
   if (duel.goal && left <= LAST_MOVES) return ngettext("Your board stops after %(count)s more move.", "Your board stops after %(count)s more moves.", left);
-  if (you.stillMs > IDLE_MS && opponent && !duel.can_stop && duel.deadline && !you.clock?.running && !duel.pairing && !duel.guided) {
-    const due = new Date(duel.deadline).toLocaleString(locale, { weekday: "long", hour: "numeric", minute: "2-digit" });
+  if (you.stillMs > IDLE_MS && opponent?.source && !duel.can_stop && duel.deadline && !you.clock?.running && !duel.pairing && !duel.guided) {
+    const due = new Date(duel.deadline).toLocaleString(locale, { weekday: "long", day: "numeric", month: "short", hour: "numeric", minute: "2-digit" });
+    if (opponent.kind !== "friend") return gettext("You can leave and come back. This duel is kept until %(due)s.", { due });
     return gettext("You can leave and come back. Move by %(due)s, or it is a loss.", { due });
   }
   if (isLearning(duel) && !isPlaying(opponent)) {
@@ -130,7 +132,7 @@ export function situation(duel) {
     return gettext("This attempt ends at midnight UTC, in %(minutes)s min.", { minutes: Math.max(1, Math.ceil(duel.msLeft / 60_000)) });
   }
   if (duel.pairing && you.round < 10) return pairing(duel);
-  if (you.round - opponent?.round > 3) return behind(opponent, you.round - opponent.round);
+  if (opponent?.source && you.round - opponent.round > 3) return behind(opponent, you.round - opponent.round);
   if (milestone(you, duel)) return gettext("You made %(tile)s! The duel goes on.", { tile: milestone(you, duel) });
   if (opponent?.switched) return gettext("The engine took over from Jev. This is practice now.");
   if (you.round < 3 && isForFun(duel)) return gettext("The tiles of %(day)s, for fun. This run counts on no board.", { day: dayOf(duel) });
@@ -162,7 +164,7 @@ export function rematch(duel) {
   if (duel.pairing) return gettext("Play anyone");
   if (isLearning(duel)) return gettext("Climb again");
   if (duel.rematch) return gettext("Join the rematch");
-  if (wasNeverPlayed(duel)) return gettext("Challenge again");
+  if (wasNeverAccepted(duel)) return gettext("Challenge again");
   if (duel.opponent?.switched) return gettext("Rematch the engine");
   return duel.daily ? gettext("Play this day again") : gettext("Rematch");
 }

@@ -79,7 +79,9 @@ def test_the_quick_ways_in_agree_with_the_lines(lines):
         assert packed.page(after, hash_in(lines[after - 1]), 5) == lines[after : after + 5]
     replay = verifier.verify(DUEL)
     story = {"summary": analysis.summary(replay), "timeline": analysis.timeline(replay)}
-    assert json.dumps(analysis.timeline_with(story, packed)) == json.dumps(story["timeline"])
+    assert json.dumps(analysis.timeline_with(story, packed.moves())) == json.dumps(
+        story["timeline"]
+    )
     asked = [e for e in DUEL["events"] if e["type"] == "jev_attempt" and e["data"]["round"] == 1]
     found = packed.events("jev_attempt", 1, 1)
     assert [(e["seq"], e["data"]) for e in found] == [(e["seq"], e["data"]) for e in asked] != []
