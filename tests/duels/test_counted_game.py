@@ -1,9 +1,12 @@
 """The counted game: ordinary 2048, as a duel of one seat."""
 
 import re
+from concurrent.futures import ThreadPoolExecutor
 from io import BytesIO
+from threading import Barrier
 
 import pytest
+from django.db import connection
 from PIL import Image, ImageColor
 from playwright.sync_api import expect
 
@@ -72,6 +75,20 @@ def test_a_player_has_one_at_a_time_beside_their_duels():
     ada.post("resign")
     assert ada.post("rematch").json()["id"] != first["id"]
     assert (ada.duel["format"], ada.duel["status"]) == ("endless", "active")
+
+
+@pytest.mark.django_db(transaction=True)
+def test_two_tabs_that_ask_at_once_get_one_game():
+    ada, together = person(), Barrier(2)
+
+    def start(tab):
+        together.wait()
+        duel_id = tab.start_counted()["id"]
+        connection.close()
+        return duel_id
+
+    with ThreadPoolExecutor(2) as pool:
+        assert len(set(pool.map(start, [Browser(ada), Browser(ada)]))) == 1
 
 
 def test_ending_it_keeps_the_score_and_is_no_loss():
@@ -220,7 +237,7 @@ def test_its_page_plays_waits_for_the_network_and_starts_anew(site, new_page):
     page.context.set_offline(True)
     expect(page.get_by_role("link", name="Play a casual game")).to_have_attribute("href", "/solo")
     page.context.set_offline(False)
-    expect(page.locator("#to-casual")).to_be_hidden()
+    expect(page.locator("#trouble")).to_be_hidden()
 
     page.click("#new-game")
     expect(page.locator("#new-dialog")).to_contain_text("its score is kept")

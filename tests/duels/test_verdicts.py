@@ -159,7 +159,7 @@ engine easy falls | lost The engine won on points, 724 to 540: {NO_SUMMIT}
 engine easy stops | won You won on points, * to 724: {NO_SUMMIT}
 engine easy resigns | lost The engine won: you resigned.
 engine easy is_flagged | lost The engine won on points, 724 to *: {NO_SUMMIT}
-engine easy walks_away | lost The engine won: you did not move in time.
+engine easy walks_away | expired No result: it was left for 30 days.
 engine easy plays_on | your_move Your move.
 engine harder climbs | won You won by 3 moves: {SUMMIT}, against 132.
 engine expert climbs | won You won on points, 17,672 to 17,656: both made {SUMMIT}.

@@ -71,7 +71,7 @@ function onMoved(before, after) {
   const tile = Math.max(...after.cells);
   if (tile < FIRST_CELEBRATED || tile === Math.max(...before.cells)) return;
   celebrate(view.root.parentElement);
-  tell(gettext("You made %(tile)s! Play on.", { tile }));
+  tell(gettext("You made %(tile)s! Keep going.", { tile }));
 }
 
 /** @param {typeof snapshot} latest */
@@ -96,19 +96,20 @@ function render() {
   const isOver = Boolean(snapshot.head) && round === snapshot.you.round;
   const isGone = connectionState === "gone";
   const trouble = describeTrouble(isOver);
-  const note = trouble || news || (isOver ? "" : hint(round));
+  const note = news || (isOver ? "" : hint(round));
   write("score", formatNumber(score));
   if (isPlayer) write("best", formatNumber(Math.max(score, pageData("earlier-best"))));
   else write("moves", formatNumber(round));
-  write("note-text", note);
+  write("game-note", note);
+  if (trouble && trouble !== byId("trouble-text").textContent) say(trouble);
+  write("trouble-text", trouble);
   write("verdict", isOver ? snapshot.verdict.text : "");
   write("watching", ngettext("%(count)s watching", "%(count)s watching", snapshot.watching));
-  byId("note").classList.toggle("urgent", Boolean(trouble || news));
   const shown = {
-    over: isOver,
+    over: isOver && !trouble,
     watching: snapshot.watching,
     terms: !note && !isOver,
-    "to-casual": isPlayer && trouble,
+    trouble,
     "open-share": !isGone,
   };
   for (const [id, isShown] of Object.entries(shown)) byId(id)?.toggleAttribute("hidden", !isShown);
@@ -193,7 +194,7 @@ const clicks = {
 for (const [id, handler] of Object.entries(clicks)) byId(id)?.addEventListener("click", handler);
 
 /** @param {string} direction */
-const move = (direction) => mover && connectionState !== "gone" && mover.request(direction);
+const move = (direction) => mover && byId("trouble").hidden && mover.request(direction);
 const points = () => ngettext("%(count)s point", "%(count)s points", snapshot.you.score);
 listenForButtons(byId("pad"), move);
 listenForSwipes(document.querySelector("main"), move);
