@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.db import migrations, models
 
 LADDERS = [(name, name.title()) for name in ("ranked", "practice", "daily", "night", "endless")]
@@ -6,9 +8,9 @@ LADDERS = [(name, name.title()) for name in ("ranked", "practice", "daily", "nig
 class Widen(migrations.AlterField):
     """SQLite's whole numbers have no width, and it would copy each table to alter it."""
 
-    def database_forwards(self, app_label, schema_editor, from_state, to_state):
+    def database_forwards(self, app_label: str, schema_editor: Any, *states: Any) -> None:  # type: ignore[override]
         if schema_editor.connection.vendor != "sqlite":
-            super().database_forwards(app_label, schema_editor, from_state, to_state)
+            super().database_forwards(app_label, schema_editor, *states)
 
 
 class Migration(migrations.Migration):

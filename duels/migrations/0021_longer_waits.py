@@ -1,4 +1,5 @@
 from datetime import datetime, timedelta
+from typing import Any
 
 from django.db import migrations
 from django.db.models import Q
@@ -6,7 +7,7 @@ from django.db.models import Q
 MORE = {"picked": timedelta(days=29), "invited": timedelta(days=6)}  # Each had one day.
 
 
-def wait_longer(apps, schema_editor):
+def wait_longer(apps: Any, schema_editor: Any) -> None:
     """For a player's next move against a machine, and for a challenge's answer."""
     unfinished = apps.get_model("duels", "Duel").objects.filter(ended_at=None)
     for duel in unfinished.filter(Q(kind="picked") | Q(kind="invited", status="waiting")):
