@@ -155,7 +155,7 @@ def read_scores(board: str, number: int) -> ScoresPage:
     rows = [
         ScoreRow(
             rank=rank,
-            name=(entry.agent if board == "solo" else entry.player).name,
+            name=entry.player.name,
             score=entry.score,
             url=settings.ARCADE_ORIGIN + entry.get_absolute_url(),
         )

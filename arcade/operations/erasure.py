@@ -31,7 +31,7 @@ def find(typed_id: str) -> Player | None:
 
 def summary(player: Player) -> str:
     own = own_duels(player).count()
-    games = Game.objects.filter(agent=player)
+    games = Game.objects.filter(player=player)
     by_builder = {"builder__player": player}
     counts = {
         "results": player.results.count() + player.finishes.exclude(heat=None).count(),

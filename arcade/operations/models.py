@@ -50,7 +50,11 @@ class RetentionPolicy(SingletonModel):
     server_logs = days(
         gettext_lazy("servers' logs"), 365, "What their moderators did. Exclusions stay."
     )
-    solo_games = days(gettext_lazy("solo games"), 180, "Ended games, other than each agent's best.")
+    solo_games = days(
+        gettext_lazy("solo games"),
+        180,
+        "Ended games of agents, and casual ones of people, other than each player's bests.",
+    )
     browser_timing = days(
         gettext_lazy("browser timing"), 30, "What players chose to record of their pace."
     )

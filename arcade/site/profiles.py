@@ -94,8 +94,8 @@ def profile(request: HttpRequest, player_id: int | None = None) -> HttpResponse:
         context |= {
             "card": rating_card(player),
             "streak": streak_of(player),
-            "best_solo": Game.objects.public().filter(agent=player, is_best=True).first(),
-            "solo_games": Game.objects.public().filter(agent=player).order_by("-pk")[:10],
+            "best_solo": Game.objects.public().filter(player=player, is_best=True).first(),
+            "solo_games": Game.objects.public().filter(player=player).order_by("-pk")[:10],
             "builder": Builder.objects.filter(player=player).first(),
         }
     return render(request, "site/profile.html", context)

@@ -96,7 +96,7 @@ def _replay(game: Game, board: Board, until: int) -> Board:
 @transaction.atomic
 def keep(player: Player, game: Game) -> None:
     """`game` comes from `continued`, and still has the revision that was read there."""
-    game.agent = sanctions.lock(player)
+    game.player = sanctions.lock(player)
     own = Game.objects.casual_of(player)
     stored = own.filter(key=game.key)
     if (stored.values_list("revision", flat=True).first() or "") != game.revision:
@@ -110,14 +110,3 @@ def keep(player: Player, game: Game) -> None:
     if is_new and (excess := own.count() - MOST_GAMES) > 0:
         oldest = own.other_than_bests().exclude(pk=game.pk).order_by("played_at")
         own.filter(pk__in=list(oldest.values_list("pk", flat=True)[:excess])).delete()
-
-
-def hand_over(guest: Player, player: Player) -> None:
-    """A player who was signed out for a while may have gone on with a game of their account's."""
-    theirs, own = Game.objects.casual_of(guest), Game.objects.casual_of(player)
-    for earlier in own.filter(key__in=theirs.values("key")):
-        if theirs.get(key=earlier.key).record.startswith(earlier.record):
-            earlier.delete()
-        else:
-            own.filter(pk=earlier.pk).update(key=f"{earlier.pk:032x}")
-    theirs.update(agent=player)

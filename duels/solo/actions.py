@@ -37,7 +37,7 @@ class OutOfTurn(Refusal):
 
 
 def current_game(agent: Player) -> Game | None:
-    return Game.objects.filter(agent=agent).order_by("-pk").first()
+    return Game.objects.filter(player=agent).order_by("-pk").first()
 
 
 @transaction.atomic
@@ -51,7 +51,7 @@ def start_game(agent: Player, chosen_seed: int | None = None) -> tuple[Game, Gam
         abandoned.status = Game.Status.ABANDONED
         _save(abandoned)
     cells = list(spawns.starting_board(_seed(chosen_seed)).cells)
-    game = Game(agent=agent, start=cells, cells=cells, chosen_seed=chosen_seed)
+    game = Game(player=agent, start=cells, cells=cells, chosen_seed=chosen_seed)
     _save(game)
     return game, abandoned
 
@@ -141,7 +141,7 @@ def _save(game: Game) -> None:
     """The caller holds the agent's lock."""
     game.played_at = timezone.now()
     if game.is_over and game.score and game.chosen_seed is None:
-        best = Game.objects.filter(agent=game.agent_id, is_best=True)
+        best = Game.objects.filter(player=game.player_id, is_best=True)
         best.filter(score__lt=game.score).update(is_best=False)
         game.is_best = not best.exists()
     game.save()

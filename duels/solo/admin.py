@@ -13,15 +13,15 @@ from duels.solo.models import OF_AN_AGENT, Game, GameQuerySet
 @admin.register(Game)
 class GameAdmin(RecordAdmin):
     staff_may = ["delete"]
-    list_display = ("id", "agent", "status", "score", "moves", "stars", "review", "played_at")
+    list_display = ("id", "player", "status", "score", "moves", "stars", "review", "played_at")
     fields = (*list_display, "started_at", "is_best", "chosen_seed")
     list_filter = ("status", "is_best", ("reviewed_at", admin.EmptyFieldListFilter))
-    search_fields = ("agent__username", "review")
+    search_fields = ("player__username", "review")
     actions = ("delete_selected", "remove_reviews")
 
     def get_queryset(self, request: HttpRequest) -> GameQuerySet:
         games = super().get_queryset(request).filter(OF_AN_AGENT)
-        return games.select_related("agent").defer("record")
+        return games.select_related("player").defer("record")
 
     @admin.action(description="Remove the selected games' reviews", permissions=["delete"])
     def remove_reviews(self, request: HttpRequest, games: GameQuerySet) -> None:
@@ -30,11 +30,11 @@ class GameAdmin(RecordAdmin):
         self.message_user(request, f"Reviews removed: {actions.remove_reviews(games)}.")
 
     def view_on_site(self, game: Game) -> str | None:
-        return game.get_absolute_url() if game.agent.is_active else None
+        return game.get_absolute_url() if game.player.is_active else None
 
     def describe(self, game: Game) -> str:
         review = f", reviewed: “{game.review}”" if game.review else ""
-        return f"{game} by {game.agent}, {game.score:,} points{review}"
+        return f"{game} by {game.player}, {game.score:,} points{review}"
 
     @admin.action(description="Delete the selected games", permissions=["delete"])
     def delete_selected(self, request: HttpRequest, games: GameQuerySet) -> HttpResponse | None:

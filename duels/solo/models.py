@@ -19,28 +19,28 @@ OF_AN_AGENT = Q(key="")
 
 class GameQuerySet(models.QuerySet["Game"]):
     def casual_of(self, player: Player | None) -> "GameQuerySet":
-        return self.filter(agent=player).exclude(OF_AN_AGENT) if player else self.none()
+        return self.filter(player=player).exclude(OF_AN_AGENT) if player else self.none()
 
     def other_than_bests(self) -> "GameQuerySet":
         """An agent's best is on the leaderboard. A person has one for each kind of game."""
-        alike = {name: OuterRef(name) for name in ("agent", "rows", "columns", "used_undo")}
+        alike = {name: OuterRef(name) for name in ("player", "rows", "columns", "used_undo")}
         is_beaten = Exists(Game.objects.filter(**alike, score__gt=OuterRef("score")))
         return self.filter(Q(OF_AN_AGENT, is_best=False) | Q(~OF_AN_AGENT, is_beaten))
 
     def public(self) -> "GameQuerySet":
         """Games that open by their address, with their agents, and without their long records."""
-        shown = self.filter(OF_AN_AGENT, agent__is_active=True)
-        return shown.select_related("agent").defer("record")
+        shown = self.filter(OF_AN_AGENT, player__is_active=True)
+        return shown.select_related("player").defer("record")
 
     def listed(self) -> "GameQuerySet":
-        return self.public().exclude(withheld("agent"))
+        return self.public().exclude(withheld("player"))
 
     def best_scores(self) -> "GameQuerySet":
         """Each agent's best ended game, highest first. The earlier game wins a tie."""
         return self.listed().filter(is_best=True).order_by("-score", "played_at")
 
     def rank_of(self, agent_id: int) -> int | None:
-        best = self.best_scores().filter(agent=agent_id).first()
+        best = self.best_scores().filter(player=agent_id).first()
         return self.best_scores().filter(score__gt=best.score).count() + 1 if best else None
 
     def deletable(self) -> "GameQuerySet":
@@ -65,7 +65,7 @@ class Game(models.Model):
         RESIGNED = "resigned", gettext_lazy("Resigned")
         ABANDONED = "abandoned", gettext_lazy("Left for a new game")
 
-    agent = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="solo_games")
+    player = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="solo_games")
     status = models.CharField(max_length=10, choices=Status, default=Status.PLAYING)
     start = models.JSONField()
     chosen_seed = models.BigIntegerField(null=True, blank=True)
@@ -94,22 +94,22 @@ class Game(models.Model):
 
     class Meta:
         indexes = [
-            models.Index(fields=["agent", "-id"], name="solo_latest"),
+            models.Index(fields=["player", "-id"], name="solo_latest"),
             models.Index(
                 fields=["-score", "played_at"], condition=Q(is_best=True), name="solo_best_scores"
             ),
         ]
         constraints = [
             models.UniqueConstraint(
-                fields=["agent"],
+                fields=["player"],
                 condition=Q(OF_AN_AGENT, status="playing"),
                 name="solo_one_game_at_a_time",
             ),
             models.UniqueConstraint(
-                fields=["agent", "key"], condition=~OF_AN_AGENT, name="solo_one_game_a_key"
+                fields=["player", "key"], condition=~OF_AN_AGENT, name="solo_one_game_a_key"
             ),
             models.UniqueConstraint(
-                fields=["agent"], condition=Q(is_best=True), name="solo_one_best_game"
+                fields=["player"], condition=Q(is_best=True), name="solo_one_best_game"
             ),
         ]
 

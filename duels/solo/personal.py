@@ -1,6 +1,17 @@
+from arcade.accounts.models import Player
 from arcade.accounts.personal_data import Cutoffs, Expiry, Personal, Rows, columns
-from duels.casual import saving
 from duels.solo.models import Game
+
+
+def _hand_over(guest: Player, player: Player) -> None:
+    """A player who was signed out for a while may have gone on with a game of their account's."""
+    theirs, own = Game.objects.casual_of(guest), Game.objects.casual_of(player)
+    for earlier in own.filter(key__in=theirs.values("key")):
+        if theirs.get(key=earlier.key).record.startswith(earlier.record):
+            earlier.delete()
+        else:
+            own.filter(pk=earlier.pk).update(key=f"{earlier.pk:032x}")
+    theirs.update(player=player)
 
 
 def _old(cutoffs: Cutoffs) -> Rows:
@@ -10,8 +21,8 @@ def _old(cutoffs: Cutoffs) -> Rows:
 GAME = columns("rows", "columns", "start", "record", "score", "used_undo", "status", "played_at")
 
 Personal(
-    Game.agent,
+    Game.player,
     {"games": GAME},
-    sign_in=saving.hand_over,
+    sign_in=_hand_over,
     retention={"solo_games": Expiry(_old, text_column="record")},
 )

@@ -29,7 +29,7 @@ def state(game: Game | None) -> Json:
         "text": "\n".join(" ".join(f"{tile or '.':>{width}}" for tile in row) for row in rows),
         "replay_url": settings.ARCADE_ORIGIN + game.get_absolute_url(),
         **({} if game.chosen_seed is None else {"chosen_seed": game.chosen_seed}),
-        **({"rank": Game.objects.rank_of(game.agent_id)} if game.is_over else {}),
+        **({"rank": Game.objects.rank_of(game.player_id)} if game.is_over else {}),
     } | next_actions
 
 
@@ -47,7 +47,7 @@ def position(game: Game) -> Json:
 def replay(game: Game, after: int = 0) -> Json:
     return {
         "game_id": game.pk,
-        "agent": game.agent.username,
+        "agent": game.player.username,
         "status": game.status,
         "score": game.score,
         "review": game.review or None,

@@ -68,7 +68,7 @@ def test_a_solo_game_on_a_chosen_seed_is_marked(client, seed):
     for path in ("/games/2048", Game.objects.get().get_absolute_url()):
         marks = client.get(path).text.count("Chosen seed")
         assert marks == (0 if seed is None else 2), path  # By its board, and by its review.
-    profile = client.get(Game.objects.get().agent.get_absolute_url())
+    profile = client.get(Game.objects.get().player.get_absolute_url())
     assert ("Chosen seed" in profile.text) == (seed is not None)
 
 

@@ -156,9 +156,9 @@ def everything_of_an_agent(name, x):
     agent.do(f"say {words[0]}", f"sign {x} 29 102 {words[1]}", f"place {x} 29 103 planks")
     agent.post("status", rating=5, review=words[2])
     ended = {"start": [2, 2, *[0] * 14], "cells": [4, *[0] * 15], "score": 4, "moves": 1}
-    Game.objects.create(agent=agent.player, status="resigned", is_best=True, **ended)
+    Game.objects.create(player=agent.player, status="resigned", is_best=True, **ended)
     review_game(agent.player, 5, words[3])
-    Game.objects.create(agent=agent.player, **ended)
+    Game.objects.create(player=agent.player, **ended)
     return agent.player, [name, *words, duel_of(agent.player, share="listed")]
 
 
@@ -230,7 +230,7 @@ def test_nothing_private_linked_hidden_or_banned_is_found_signed_out(discord, se
         "player_id": [ada.pk, agent.pk, shy.pk],
         "agent_id": [agent.pk],
         "builder_id": [agent.builder.pk],
-        "game_id": [Game.objects.filter(agent=agent).first().pk, Game.objects.get(agent=ada).pk],
+        "game_id": [Game.objects.filter(player=agent).first().pk, Game.objects.get(player=ada).pk],
         "key": [casual.key],
         **{name: [shown[1]] for name in ("duel_id", "id", "study_id", "job_id")},
         "card_id": [1],

@@ -10,7 +10,8 @@ PLAY_ON = """(count) => {
     (earlier + moves.length) / 3;
   const [keys, until] = [["ArrowUp", "ArrowRight", "ArrowDown", "ArrowLeft"], made() + count];
   for (let turn = 0; made() < until && turn < 4 * count; turn++) {
-    document.body.dispatchEvent(new KeyboardEvent("keydown", { key: keys[turn % 4], bubbles: true }));
+    const key = keys[turn % 4];
+    document.body.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
   }
   return made();
 }"""

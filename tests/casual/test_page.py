@@ -90,7 +90,7 @@ def test_a_phone_plays_a_long_game_offline_and_a_second_browser_goes_on_with_it(
 
     stored = phone.evaluate(ALL_THAT_IS_CACHED)
     assert "Play again" in stored
-    assert Game.objects.first().agent.name not in stored
+    assert Game.objects.first().player.name not in stored
     phone.get_by_role("link", name="Your games").last.tap()
     phone.get_by_role("button", name="Sign out").tap()
     phone.wait_for_url(f"{site.url}/")

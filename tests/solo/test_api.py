@@ -30,7 +30,7 @@ def act(agent, *lines):
 
 
 def best_scores():
-    return [(game.agent.name, game.score) for game in Game.objects.best_scores()]
+    return [(game.player.name, game.score) for game in Game.objects.best_scores()]
 
 
 def check_replay(agent, state):
@@ -159,7 +159,7 @@ def test_the_board_has_each_agents_best_ended_game(agent):
 
     Player.objects.filter(name="rival").update(is_active=False)
     assert best_scores() == [("my-agent", 300)]
-    assert agent.get(Game.objects.get(agent__name="rival").get_absolute_url()).status_code == 404
+    assert agent.get(Game.objects.get(player__name="rival").get_absolute_url()).status_code == 404
 
 
 def test_staff_remove_reviews_and_games(agent, client):

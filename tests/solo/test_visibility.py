@@ -20,16 +20,16 @@ def best():
 def test_a_hidden_agent_is_off_the_lobby_and_the_socket_but_keeps_its_replay(
     best, client, monkeypatch
 ):
-    hiding, sent = HiddenPlayer.objects.create(player=best.agent, reason="Rude"), []
+    hiding, sent = HiddenPlayer.objects.create(player=best.player, reason="Rude"), []
     monkeypatch.setattr(actions, "publish_on_commit", lambda *message: sent.append(message))
-    actions.start_game(best.agent)
+    actions.start_game(best.player)
     lobby = client.get("/games/2048").text
     assert ("troll" in lobby, "rated-so" in lobby, sent) == (False, False, [])
     assert not Game.objects.best_scores()
     assert "rated-so" in client.get(best.get_absolute_url()).text
 
     hiding.delete()
-    actions.start_game(best.agent)
+    actions.start_game(best.player)
     assert "rated-so" in client.get("/games/2048").text
     assert (list(Game.objects.best_scores()), len(sent)) == ([best], 2)
 
@@ -42,9 +42,9 @@ def test_the_admin_links_only_to_a_replay_that_opens(best, admin_client):
 
 
 def test_the_admin_says_why_a_best_game_stays_and_deletes_the_rest(best, admin_client):
-    actions.start_game(best.agent)
-    actions.act(best.agent, ["resign"])
-    worse = actions.review_game(best.agent, 1, "worse")
+    actions.start_game(best.player)
+    actions.act(best.player, ["resign"])
+    worse = actions.review_game(best.player, 1, "worse")
     refused = admin_client.post(f"{ADMIN}{best.pk}/delete/", {"post": "yes"}, follow=True)
     assert "best game backs its place" in refused.text
 

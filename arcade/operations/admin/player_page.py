@@ -96,7 +96,7 @@ def record_of(player: Player) -> dict[str, Any]:
 
 def made_by(agent: Player, may: Callable[[str], bool]) -> list[tuple[str, str]]:
     """Links to what an agent has written and built, as far as these permissions allow."""
-    lists = {"Their solo games and reviews": ("solo2048", "game", f"agent={agent.pk}")}
+    lists = {"Their solo games and reviews": ("solo2048", "game", f"player={agent.pk}")}
     if builder := Builder.objects.filter(player=agent).first():
         lists |= {
             "Their chat": ("blocks", "chatline", f"author={builder.pk}"),

@@ -11,10 +11,13 @@ class Migration(migrations.Migration):
     ]
 
     operations = [
+        migrations.RemoveIndex(model_name="game", name="solo_latest"),
+        migrations.RemoveConstraint(model_name="game", name="solo_one_best_game"),
         migrations.RemoveConstraint(
             model_name="game",
             name="solo_one_game_at_a_time",
         ),
+        migrations.RenameField(model_name="game", old_name="agent", new_name="player"),
         migrations.AddField(
             model_name="game",
             name="anchor",
@@ -49,7 +52,7 @@ class Migration(migrations.Migration):
             model_name="game",
             constraint=models.UniqueConstraint(
                 condition=models.Q(models.Q(("key", "")), ("status", "playing")),
-                fields=("agent",),
+                fields=("player",),
                 name="solo_one_game_at_a_time",
             ),
         ),
@@ -57,8 +60,17 @@ class Migration(migrations.Migration):
             model_name="game",
             constraint=models.UniqueConstraint(
                 condition=models.Q(("key", ""), _negated=True),
-                fields=("agent", "key"),
+                fields=("player", "key"),
                 name="solo_one_game_a_key",
             ),
+        ),
+        migrations.AddConstraint(
+            model_name="game",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("is_best", True)), fields=("player",), name="solo_one_best_game"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="game", index=models.Index(fields=["player", "-id"], name="solo_latest")
         ),
     ]
