@@ -14,6 +14,7 @@ import { kindOf, newKey, shelf } from "./shelf.js";
 const FAMOUS_TILE = 2048;
 const HINTED_MOVES = 3;
 const CHEERED_MOVES = 20;
+const GAIN_MS = 600;
 
 /** @typedef {import("./shelf.js").Game} Game */
 
@@ -124,9 +125,17 @@ function move(direction) {
   if (isFeat) cheeredUntil = countOf(game.moves) + CHEERED_MOVES;
   play({ moves: game.moves + drawn });
   sayMove(view, before, direction);
+  if (gain) showGain(gain);
   if (isFeat) celebrate(byId("game-frame"));
   else if (isOver()) cue("end");
   else cueSlide(gain);
+}
+
+/** @param {number} gain */
+function showGain(gain) {
+  if (matchMedia("(prefers-reduced-motion: reduce)").matches) return;
+  write("gain", `+${formatNumber(gain)}`);
+  byId("gain").animate({ translate: ["0 -1em", "0 -2.4em"], opacity: [1, 0] }, GAIN_MS);
 }
 
 function putAway() {

@@ -136,6 +136,7 @@ def test_large_text_leaves_every_page_within_a_phone(start_site, discord, new_pa
 
     for path in (
         "/",
+        "/solo",
         "/play",
         "/learn",
         "/learn/row",
