@@ -8,7 +8,7 @@ LADDERS = [(name, name.title()) for name in ("ranked", "practice", "daily", "nig
 class Widen(migrations.AlterField):
     """SQLite's whole numbers have no width, and it would copy each table to alter it."""
 
-    def database_forwards(self, app_label: str, schema_editor: Any, *states: Any) -> None:  # type: ignore[override]
+    def database_forwards(self, app_label: str, schema_editor: Any, *states: Any) -> None:
         if schema_editor.connection.vendor != "sqlite":
             super().database_forwards(app_label, schema_editor, *states)
 

@@ -8,6 +8,7 @@ import sqlite3
 import subprocess
 from contextlib import closing, contextmanager
 from copy import deepcopy
+from datetime import datetime, timedelta
 from pathlib import Path
 from unittest.mock import ANY
 
@@ -94,9 +95,19 @@ def assert_same_answers(callers, as_changed_on_purpose):
                 old = old | {"counts_on": "ratings"}
             if old.get("daily") or old.get("counts_on") == "night":  # And a pacer.
                 old = old | {"opponent": None, "outcome": None, "can_stop": False, "decided": ANY}
+            if old.get("deadline"):
+                old = old | {"deadline": as_put_off(old)}
         response = callers.get(who, path)
         new = gist(path, response.status_code, response.content)
         assert as_far_as(old, new) == old, (who, path)
+
+
+def as_put_off(duel):
+    """Up to 0.3.0, a challenge and a machine each waited for a day."""
+    days = 6 if duel["status"] == "waiting" else 0
+    if (duel["opponent"] or {}).get("kind") in ("engine", "jev"):
+        days = 29
+    return (datetime.fromisoformat(duel["deadline"]) + timedelta(days)).isoformat()
 
 
 def restore_as_a_nightly_backup(site):
