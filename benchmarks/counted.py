@@ -119,6 +119,8 @@ def time_reading(player: Remote) -> None:
         assert http.get(f"{path}/verification").json()["ok"]
     with timing("Its tables, as a zip"):
         http.get(f"{path}/export").raise_for_status()
+    with timing("Its player's download of their data"):
+        http.get("/players/me/data").raise_for_status()
     with timing("Its bundle"):
         bundle = http.get(f"{path}/bundle").content
     assert len(json.loads(bundle)["events"]) > MOVES
