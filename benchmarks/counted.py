@@ -164,6 +164,7 @@ def main() -> None:
         for _ in range(TRIALS):
             trial(site, browser)
         print(f"The web process held at most {site.memory():.0f} MB.")
+        connection.close()  # Under Playwright it is another, which would outlast the database.
     targets, medians = Targets(), {what: median(each) for what, each in figures.items()}
     targets.ratio(f"Move {MOVES:,}, and move 50", medians.pop("late"), medians.pop("early"), 1.2)
     for when in OPENINGS:
