@@ -6,12 +6,13 @@ from uuid import UUID
 from django.db import transaction
 
 from arcade.accounts.models import Player
-from arcade.base.pools import VERIFYING
+from arcade.base.pools import READING, VERIFYING
 from duels.actions import sharing
 from duels.actions.settling import settle
 from duels.game.record import stored
 from duels.game.record.bundle import Invalid
 from duels.game.record.chain import EventType
+from duels.game.rules.formats import FULL_LENGTH
 from duels.heats import results
 from duels.heats.models import Finish
 from duels.learn import progress
@@ -81,7 +82,9 @@ def share(duel_id: UUID, player: Player | None, wanted: Visibility) -> Duel:
 
 
 def _replay_stored(duel: Duel) -> stored.Findings:
-    replay = VERIFYING.run(stored.findings, journal.whole(duel))
+    # A long game takes seconds, for which no other result should wait.
+    pool = READING if duel.match.seats[0].board.round > FULL_LENGTH else VERIFYING
+    replay = pool.run(stored.findings, journal.whole(duel))
     as_stored = (str(duel.id), duel.match.ending(), duel.ranked)
     if (replay.duel_id, replay.match.ending(), replay.ranked) != as_stored:
         raise Invalid("Its journal tells of another result than its row.")

@@ -1,7 +1,7 @@
 """Erasure moves nobody in a heat: a result keeps its place without a name, or stays out if it was
 out. A counted game's goes, as every high score does."""
 
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, OuterRef, Q
 
 from arcade.accounts.models import Player
 from arcade.accounts.personal_data import (
@@ -17,9 +17,10 @@ from arcade.accounts.visibility import is_withheld, withheld
 from duels.heats import daily
 from duels.heats.models import Act, Finish, Member, Night, Report, Ruling
 from duels.heats.models.finishes import NO_REASON
-from duels.models import Duel
+from duels.models import Duel, DuelKind
 
 ACT = columns("server", "kind", "at", "night", "finish")  # Less who did it, and to whom.
+NEVER_ENDS = Q(kind=DuelKind.ENDLESS, ended_at=None)  # By itself, so it goes with its account.
 
 
 def _forget_the_withheld(players: Rows) -> None:
@@ -63,7 +64,7 @@ def _hand_over(guest: Player, player: Player) -> None:
 
 def _idle_guests(cutoffs: Cutoffs) -> Rows:
     # A preview must also count the guests whose last duels the same run is about to delete.
-    staying = Duel.objects.all()
+    staying = Duel.objects.exclude(NEVER_ENDS, played_at__lt=cutoffs["idle_guests"])
     for name in {"guest_duels", "practice_duels"} & cutoffs.keys():
         staying = staying.exclude(Exists(EXPIRIES[name].rows(cutoffs).filter(pk=OuterRef("pk"))))
     to_come = Night.objects.filter(ended_at=None)
@@ -76,6 +77,11 @@ def _idle_guests(cutoffs: Cutoffs) -> Rows:
     )
 
 
+def _part_with_guests(guests: Rows) -> None:
+    _forget_the_withheld(guests)
+    Duel.objects.filter(NEVER_ENDS, seats__player__in=guests).delete()
+
+
 def _rulings_on(finishes: Rows) -> object:
     return list(Ruling.objects.filter(finish__in=finishes).values("finish", "server", "stands"))
 
@@ -86,7 +92,7 @@ Personal(
     {"nights": columns()},
     erasure=lambda player: player.nights.update(guest_name="", left=True),
     sign_in=_hand_over,
-    retention={"idle_guests": Expiry(_idle_guests, 100, before_deleting=_forget_the_withheld)},
+    retention={"idle_guests": Expiry(_idle_guests, 100, before_deleting=_part_with_guests)},
 )
 Personal(
     Night.maker,

@@ -285,3 +285,14 @@ def test_a_guest_who_makes_or_joins_a_night_is_not_idle(pass_days):
         pass_days(days)
         apply_policy()
         assert Player.objects.count() == guests
+
+
+def test_an_unfinished_counted_game_goes_with_its_idle_guest(pass_days):
+    idle, playing, ada = Browser(), Browser(), Browser(person())
+    for player in idle, playing, ada:
+        player.start_counted()
+    pass_days(1000)
+    Duel.objects.filter(pk=playing.duel["id"]).update(played_at=timezone.now())
+    apply_policy()
+    assert remaining() == {playing.duel["id"], ada.duel["id"]}
+    assert Player.objects.count() == 2
