@@ -1,7 +1,8 @@
 """The casual game on a slow phone: a move, an Undo, opening it, and saving it.
 
-Run `python -m benchmarks.casual_game`. Chromium's processor is throttled 4 times. A move is timed
-from its key to the end of the frame that draws it, less any wait for that frame to begin.
+Run `python -m benchmarks.casual_game`. Chromium's processor is throttled 4 times. A move's time is
+that of the longest of its first five frames, from the key or the frame's start to its paint. The
+moves are the last 40 of a real game, a quarter of a second apart, with sound and animation on.
 """
 
 import json
@@ -16,7 +17,7 @@ from benchmarks import long_game
 from benchmarks.site import throwaway_site
 from benchmarks.targets import Targets
 from duels.game.rules import records, spawns
-from duels.game.rules.board import play
+from duels.game.rules.board import Board, place, play, slide
 from tests import chromium
 from tests.conftest import PHONE
 
@@ -28,15 +29,20 @@ PRESS = """async (keys) => {
   const times = [];
   for (const code of keys) {
     await new Promise((resolve) => setTimeout(resolve, 250));
-    await new Promise(requestAnimationFrame);
-    const began = performance.now();
-    document.body.dispatchEvent(new KeyboardEvent("keydown", { key: code, code, bubbles: true }));
-    const drawn = new MessageChannel(); // A message waits for this frame's layout and paint.
+    const frames = [];
     await new Promise((resolve) => {
-      drawn.port1.onmessage = resolve;
-      drawn.port2.postMessage(null);
+      const draw = (number) => {
+        const [began, drawn] = [performance.now(), new MessageChannel()];
+        if (number < 4) requestAnimationFrame(() => draw(number + 1));
+        const press = { key: code, code, bubbles: true };
+        if (!number) document.body.dispatchEvent(new KeyboardEvent("keydown", press));
+        // A message waits for this frame's layout and paint.
+        drawn.port1.onmessage = () => frames.push(performance.now() - began) > 4 && resolve();
+        drawn.port2.postMessage(null);
+      };
+      requestAnimationFrame(() => draw(0));
     });
-    times.push(performance.now() - began);
+    times.push(Math.max(...frames));
   }
   return times;
 }"""
@@ -52,25 +58,39 @@ def long_record() -> tuple[list[int], str]:
     return list(start.cells), "".join(moves)
 
 
+def keys_and_dice(start: list[int], moves: str) -> tuple[list[str], list[float]]:
+    """For the last moves: their keys, and what `Math.random` must give for their new tiles."""
+    cut = len(moves) - records.MOVE_LENGTH * TIMED_MOVES
+    board, keys, dice = records.replay(records.USUAL, Board(tuple(start)), moves[:cut]), [], []
+    for direction, spawn in records.moves_in(moves[cut:]):
+        free = [cell for cell, tile in enumerate(slide(board.cells, direction).cells) if not tile]
+        keys.append(f"Arrow{direction.capitalize()}")
+        dice += [(free.index(spawn.cell) + 0.5) / len(free), spawn.value == 2]
+        board = place(board, direction, spawn)
+    return keys, list(map(float, dice))
+
+
 def in_browser(browser: Browser, url: str, start: list[int], moves: str) -> dict[str, float]:
-    """Each move is undone, so that it is always played from the record's own last board."""
-    page = browser.new_page(**PHONE)
-    moves, way = moves[: -records.MOVE_LENGTH], records.LETTERS[moves[-records.MOVE_LENGTH]]
-    game = {"key": secrets.token_hex(16), "rows": 4, "columns": 4, "start": start, "moves": moves}
-    game |= {"usedUndo": True, "playedAt": 0, "revision": "", "kept": 0, "isUnsent": True}
+    page, (keys, dice) = browser.new_page(**PHONE), keys_and_dice(start, moves)
+    game = {"key": secrets.token_hex(16), "rows": 4, "columns": 4, "start": start}
+    game |= {"moves": moves[: -records.MOVE_LENGTH * TIMED_MOVES], "usedUndo": True}
+    game |= {"playedAt": 0, "revision": "", "kept": 0, "isUnsent": True}
     page.add_init_script(f"localStorage['casual-game'] ??= {json.dumps(json.dumps(game))}")
     page.goto(f"{url}/solo")
     page.wait_for_function("() => navigator.serviceWorker.controller")
-    page.wait_for_function("() => !JSON.parse(localStorage['casual-game']).isUnsent")
+    page.wait_for_load_state("networkidle")
     page.context.new_cdp_session(page).send("Emulation.setCPUThrottlingRate", {"rate": THROTTLING})
     page.reload()
     opened = page.evaluate("performance.getEntriesByType('navigation')[0].domContentLoadedEventEnd")
-    times = page.evaluate(PRESS, [f"Arrow{way.capitalize()}", "KeyU"] * TIMED_MOVES)
+    page.evaluate("(dice) => { Math.random = () => dice.shift(); }", dice)
+    times = page.evaluate(PRESS, keys)
+    assert page.evaluate("localStorage['casual-game']").count(moves[-30:]), "It went another way."
+    undone = page.evaluate(PRESS, ["KeyU"] * TIMED_MOVES)
     page.context.close()
     return {
-        "a move": median(times[0::2]),
-        "a move, p90": quantiles(times[0::2], n=10)[-1],
-        "an Undo": median(times[1::2]),
+        "a move": median(times),
+        "a move, p90": quantiles(times, n=10)[-1],
+        "an Undo": median(undone),
         "opening it": opened,
     }
 

@@ -9,7 +9,7 @@ from duels.actions.playing import resign
 from duels.actions.settling import settle
 from duels.errors import NotPlaying
 from duels.game.rules.match import Status
-from duels.models import VACATED, Duel, DuelKind, Seat, Visibility, has_seat
+from duels.models import VACATED, Duel, DuelKind, Ladder, Seat, Visibility, has_seat
 
 NO_GUEST = Q(player__kind__in=[kind for kind in Player.Kind if kind != Player.Kind.GUEST])
 OF_ERASED = "erased_duels"
@@ -39,7 +39,7 @@ def _call_off_challenges(player: Player) -> None:
 
 
 def hand_over(guest: Player, player: Player) -> None:
-    """None of their duels gains a place on a leaderboard."""
+    """Only a counted game that is still on gains a place on a leaderboard."""
     # They agreed to be listed as a guest, and not under their name.
     theirs = Duel.objects.of(guest).exclude(visibility=Visibility.PRIVATE)
     theirs.update(visibility=Visibility.LINK)
@@ -47,6 +47,7 @@ def hand_over(guest: Player, player: Player) -> None:
     if counted.unfinished_of(player).exists():  # One at a time: the guest's keeps its score.
         for duel in counted.unfinished_of(guest):
             resign(duel.id, guest)
+    counted.unfinished_of(guest).update(ladder=Ladder.ENDLESS)
     # A duel between the two stays the guest's: one player cannot hold both seats.
     guest.seats.exclude(duel__seats__player=player).update(player=player, wants_listing=False)
     Duel.objects.filter(invited=guest).update(invited=player)

@@ -10,6 +10,8 @@ const ENGLISH = {
   get_format: (name) => (name === "DECIMAL_SEPARATOR" ? "." : ","),
 };
 
+const PLAIN_NUMBERS = new Intl.NumberFormat("en"); // Each move writes several.
+
 let catalogue = ENGLISH;
 export let language = "en";
 /** For `Intl`'s dates and lists: the reader's own kind of the page's language, if they have one. */
@@ -45,11 +47,10 @@ export const ngettext = (one, many, count, values = {}) =>
  * @type {(number: number, options?: Intl.NumberFormatOptions) => string}
  */
 export const formatNumber = (number, options) =>
-  number
-    .toLocaleString("en", options)
-    .replace(/[,.]/g, (mark) =>
-      catalogue.get_format(mark === "." ? "DECIMAL_SEPARATOR" : "THOUSAND_SEPARATOR"),
-    );
+  (options ? number.toLocaleString("en", options) : PLAIN_NUMBERS.format(number)).replace(
+    /[,.]/g,
+    (mark) => catalogue.get_format(mark === "." ? "DECIMAL_SEPARATOR" : "THOUSAND_SEPARATOR"),
+  );
 
 /** @type {(number: number, places: number) => string} */
 export const formatDecimal = (number, places) =>

@@ -3,7 +3,7 @@ import { openDialog } from "../arcade/dialog.js";
 import { byId, formatNumber, pageData, write } from "../arcade/dom.js";
 import { gettext, language, ngettext, pgettext } from "../arcade/language.js";
 import { host, listen, mayTakeFocus } from "../arcade/visit.js";
-import { BoardView } from "../duels/board.js";
+import { afterFrames, BoardView } from "../duels/board.js";
 import { celebrate, cue, cueSlide } from "../duels/play/effects.js";
 import { listenForButtons, listenForKeys, listenForSwipes } from "../duels/play/input.js";
 import { readingKeys, say, sayMove, sayStuck } from "../duels/play/speech.js";
@@ -14,6 +14,7 @@ import { kindOf, newKey, shelf } from "./shelf.js";
 const FAMOUS_TILE = 2048;
 const HINTED_MOVES = 3;
 const CHEERED_MOVES = 20;
+const BUSY_FRAMES = 2; // On a slow phone, a move's first frames have time only for tiles.
 const GAIN_MS = 600;
 
 /** @typedef {import("./shelf.js").Game} Game */
@@ -21,6 +22,7 @@ const GAIN_MS = 600;
 /** @type {{mostMoves: number, worthKeeping: number}} */
 const { mostMoves, worthKeeping } = pageData("game-limits");
 const isWholePage = document.body.classList.contains("game-page");
+const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 const saving = new Saving(worthKeeping, () => show(fromShelf()));
 const sizes = /** @type {HTMLFormElement} */ (byId("new-form")).size;
 /** @type {Game} */
@@ -56,16 +58,16 @@ function show(latest) {
   game = latest;
   line.follow(game.moves);
   view.show(line.position.cells);
-  shelf.noteScores({ [kindOf(game)]: line.position.score });
+  const best = shelf.noteScores({ [kindOf(game)]: line.position.score })[kindOf(game)] ?? 0;
   write("score", formatNumber(line.position.score));
-  write("best", formatNumber(shelf.bests[kindOf(game)] ?? 0));
-  const best = pgettext("column: best result", "Best");
-  write("best-label", game.usedUndo ? gettext("Best with Undo") : best);
+  write("best", formatNumber(best));
+  const plainly = pgettext("column: best result", "Best");
+  write("best-label", game.usedUndo ? gettext("Best with Undo") : plainly);
   write("size", `${game.rows}×${game.columns}`);
   write("game-note", note());
   byId("undo").toggleAttribute("disabled", !game.moves);
-  byId("game-over").hidden = !isOver();
-  byId("other-game").hidden = !saving.other;
+  byId("game-over").toggleAttribute("hidden", !isOver());
+  byId("other-game").toggleAttribute("hidden", !saving.other);
   if (saving.hasPlayer) byId("your-games")?.removeAttribute("hidden");
 }
 
@@ -124,16 +126,18 @@ function move(direction) {
   const isFeat = Math.max(...cells) > Math.max(tileBefore, FAMOUS_TILE - 1);
   if (isFeat) cheeredUntil = countOf(game.moves) + CHEERED_MOVES;
   play({ moves: game.moves + drawn });
-  sayMove(view, before, direction);
-  if (gain) showGain(gain);
-  if (isFeat) celebrate(byId("game-frame"));
-  else if (isOver()) cue("end");
-  else cueSlide(gain);
+  const after = { cells: view.cells, columns: view.columns, turn: view.turn };
+  afterFrames(BUSY_FRAMES, () => {
+    sayMove(after, before, direction);
+    if (gain && !reducedMotion.matches) showGain(gain);
+    if (isFeat) celebrate(byId("game-frame"));
+    else if (isOver()) cue("end");
+    else cueSlide(gain);
+  });
 }
 
 /** @param {number} gain */
 function showGain(gain) {
-  if (matchMedia("(prefers-reduced-motion: reduce)").matches) return;
   write("gain", `+${formatNumber(gain)}`);
   byId("gain").animate({ translate: ["0 -1em", "0 -2.4em"], opacity: [1, 0] }, GAIN_MS);
 }

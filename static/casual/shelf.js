@@ -125,11 +125,12 @@ export const shelf = {
     return read(BESTS) ?? {};
   },
 
-  /** @param {Record<string, number>} scores By kind. */
+  /** @param {Record<string, number>} scores By kind. Gives the bests. */
   noteScores(scores) {
     const { bests } = this;
     const higher = Object.entries(scores).filter(([kind, score]) => score > (bests[kind] ?? 0));
-    if (higher.length) write(BESTS, { ...bests, ...Object.fromEntries(higher) });
+    if (higher.length) write(BESTS, Object.assign(bests, Object.fromEntries(higher)));
+    return bests;
   },
 
   /** @param {boolean} unsentToo */

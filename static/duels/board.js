@@ -6,13 +6,20 @@ import { UNTURNED } from "./turn.js";
 
 const SLIDE_MS = 100;
 const POP_MS = 130;
+const SPROUT = [{ scale: 0 }, { scale: 0.4, offset: 0.001 }, { scale: 1 }];
+const SWELL = [{ opacity: 0, scale: 0.9 }, { opacity: 1, scale: 1, offset: 0.001 }, { scale: 1.14 }, { scale: 1 }];
 const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
+
+export function afterFrames(count, act) {
+  requestAnimationFrame(count ? () => afterFrames(count - 1, act) : () => act());
+}
 
 export class BoardView {
   #tiles = new Map();
   #swallowed = [];
   #animations = [];
-  #slideEndsAt = 0;
+  #sliding = null;
+  #arrivals = [];
 
   /** `root` is an element with the class "board". Cells and directions are the game's, whatever the `turn`. */
   constructor(root, label = gettext("Board"), turn = UNTURNED, { rows, columns } = { rows: 4, columns: 4 }) {
@@ -48,9 +55,8 @@ export class BoardView {
     for (const cell of changed) {
       this.#tiles.get(cell)?.remove();
       this.#tiles.delete(cell);
-      if (cells[cell]) this.#add(cell, cells[cell]);
+      if (cells[cell]) this.#add(cell, cells[cell], isSpawn && SPROUT);
     }
-    if (isSpawn) this.#pop(changed[0], [{ scale: 0 }, { scale: 0.4, offset: 0.001 }, { scale: 1 }]);
     this.cells = [...cells];
     this.#describe();
   }
@@ -60,15 +66,14 @@ export class BoardView {
     const slid = slide(this.cells, direction, this.columns);
     if (!slid) return null;
     this.#finishAnimations();
-    this.#slideEndsAt = performance.now() + SLIDE_MS;
     const before = this.#tiles;
     this.#tiles = new Map();
     for (const { from, to, merges } of slid.paths) {
       const tile = before.get(from);
-      this.#place(tile, to);
       if (from !== to) {
+        this.#place(tile, to);
         const path = [from, to].map((cell) => ({ transform: this.#offset(cell) }));
-        this.#animate(tile, path, { duration: SLIDE_MS, easing: "ease-out" });
+        this.#sliding = this.#animate(tile, path, { duration: SLIDE_MS, easing: "ease-out" });
       }
       if (merges) this.#merge(tile, to, slid.cells[to]);
       else this.#tiles.set(to, tile);
@@ -86,8 +91,10 @@ export class BoardView {
 
   /** Ring these cells, and no others. */
   mark(cells) {
+    this.#letArrive();
     for (const marked of this.root.querySelectorAll(".marked")) marked.classList.remove("marked");
     for (const cell of cells) (this.#tiles.get(cell)?.firstChild ?? this.root.children[this.turn.cell(cell)]).classList.add("marked");
+    this.#noteMarks();
   }
 
   /** Draw an arrow across the board, or with no direction take it away. */
@@ -112,29 +119,39 @@ export class BoardView {
     tile.style.transform = this.#offset(cell);
   }
 
-  #add(cell, value) {
-    const tile = element("div", { className: "tile" }, element("span", {}, element("b", {}, value)));
-    tile.dataset.value = value;
-    this.#place(tile, cell);
+  // A tile that pops is unseen until the slide ends, so it stays out of the slide's busy first frame.
+  #add(cell, value, frames, onPopped = null) {
+    const tile = element("div", { className: "tile" });
     this.#tiles.set(cell, tile);
-    this.root.append(tile);
+    this.#arrivals.push(() => {
+      tile.append(element("span", {}, element("b", {}, value)));
+      tile.dataset.value = value;
+      this.#place(tile, cell);
+      this.root.append(tile);
+      const animation = frames && this.#pop(tile, frames);
+      if (animation) animation.onfinish = onPopped;
+      else onPopped?.();
+    });
+    if (frames && this.#sliding?.pending) afterFrames(1, () => this.#letArrive());
+    else this.#letArrive();
+  }
+
+  #letArrive() {
+    for (const arrive of this.#arrivals.splice(0)) arrive();
   }
 
   #merge(arriving, cell, value) {
     const pair = [arriving, this.#tiles.get(cell)];
     this.#swallowed.push(...pair);
-    this.#add(cell, value);
-    const swell = [{ opacity: 0, scale: 0.9 }, { opacity: 1, scale: 1, offset: 0.01 }, { scale: 1.14 }, { scale: 1 }];
-    const animation = this.#pop(cell, swell);
-    const removePair = () => pair.forEach((tile) => tile.remove());
-    if (animation) animation.onfinish = removePair;
-    else removePair();
+    this.#add(cell, value, SWELL, () => pair.forEach((tile) => tile.remove()));
   }
 
-  #pop(cell, frames) {
-    const delay = Math.max(0, this.#slideEndsAt - performance.now());
-    const timing = { duration: POP_MS, delay, fill: "backwards", easing: "ease-out" };
-    return this.#animate(this.#tiles.get(cell).firstChild, frames, timing);
+  // On the slide's own clock, so that it shows in the very frame where the slide ends.
+  #pop(tile, frames) {
+    const slide = this.#sliding?.playState === "running" ? this.#sliding : null;
+    const animation = this.#animate(tile.firstChild, frames, { duration: POP_MS, delay: slide ? SLIDE_MS : 0, fill: "backwards", easing: "ease-out" });
+    if (animation && slide && !slide.pending) animation.startTime = slide.startTime;
+    return animation;
   }
 
   #animate(target, frames, timing) {
@@ -145,11 +162,18 @@ export class BoardView {
   }
 
   #finishAnimations() {
+    this.#letArrive();
     for (const animation of this.#animations.splice(0)) animation.finish();
     for (const tile of this.#swallowed.splice(0)) tile.remove();
   }
 
+  // Not left to `:has`, which would restyle every tile whenever one is added.
+  #noteMarks() {
+    this.root.classList.toggle("has-marks", Boolean(this.root.querySelector(".marked")));
+  }
+
   #describe() {
+    this.#noteMarks();
     this.root.setAttribute("aria-label", `${this.label}. ${describeBoard(this.drawnCells, this.columns)}`);
   }
 }

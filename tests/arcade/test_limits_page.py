@@ -69,8 +69,10 @@ ROWS = {
     "New guests": values("arcade.accounts.guests", "NEW_GUESTS"),
     "New duels": [
         *values("duels.actions.starting", "NEW_DUELS", "DAYS_DUELS", "MOST_UNFINISHED"),
+        value("duels.actions.starting", "PUT_ASIDE_AFTER"),
         409,
     ],
+    "A counted game": values("duels.game.rules.formats", "MOST_MOVES", "FULL_LENGTH"),
     "A casual game": values("duels.casual.saving", "MOST_MOVES", "WORTH_KEEPING", "MOST_GAMES"),
     "Saving casual games": values("duels.casual.api", "REQUESTS", "SAVED_MOVES"),
     "Game nights": [
@@ -118,6 +120,7 @@ ROWS = {
             "LARGEST_BYTES",
             "WHOLE.values",
             "CHARACTERS_A_VALUE",
+            "VALUES_A_MOVE",
             "MOST_EVENTS",
             "LARGEST_PART",
             "DEEPEST",

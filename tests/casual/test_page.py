@@ -2,6 +2,7 @@
 
 import json
 
+import pytest
 from playwright.sync_api import expect
 
 from duels.game.rules.records import Size
@@ -11,6 +12,20 @@ from tests.casual.pages import cells, play, until
 from tests.conftest import PHONE, accessibility_problems
 
 WITH_WORKER = PHONE | {"service_workers": "allow"}
+TIMES_OF_A_MOVE = """async (key) => {
+  const [made, { animate }] = [[], Element.prototype];
+  Element.prototype.animate = function (...terms) {
+    const animation = animate.apply(this, terms);
+    if (this.closest(".tile")) made.push([this.matches(".tile"), animation]);
+    return animation;
+  };
+  document.body.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
+  await made[0][1].finished;
+  await new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve)));
+  const pops = made.filter(([slides]) => !slides).map(([, pop]) => pop);
+  const at = (animation, part) => animation.startTime + animation.effect.getTiming()[part];
+  return [at(made[0][1], "duration"), ...pops.map((pop) => at(pop, "delay"))];
+}"""
 ALL_THAT_IS_CACHED = """async () => {
   const stores = await Promise.all((await caches.keys()).map((name) => caches.open(name)));
   const replies = (await Promise.all(stores.map((store) => store.matchAll()))).flat();
@@ -157,7 +172,9 @@ def test_2048_is_celebrated_and_a_game_that_an_earlier_release_stored_goes_on(si
     page.goto(f"{site.url}/solo")
     assert tuple(cells(page)) == game.board.cells
 
-    page.keyboard.press(f"Arrow{way}")
+    slide_ends, *pops_begin = page.evaluate(TIMES_OF_A_MOVE, f"Arrow{way}")
+    assert len(pops_begin) > 1  # The merged tile's, and the new one's.
+    assert pops_begin == [pytest.approx(slide_ends, abs=1)] * len(pops_begin)
     expect(page.locator("#game-note")).to_have_text("You made 2048! Keep going.")
     assert play(page, 3) == game.board.round + 4
     until(page, lambda: saved_moves() == [game.board.round + 4])

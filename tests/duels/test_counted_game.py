@@ -168,6 +168,16 @@ def test_left_for_a_year_it_goes_on_and_keeps_nothing_busy(pass_days):
 
 
 @pytest.mark.once
+def test_a_guests_game_takes_a_place_if_they_sign_in_before_it_ends():
+    guest, ada = Browser(), Browser(person())
+    guest.start_counted()
+    guest.move()
+    merge_guest(Player.objects.get(kind="guest"), ada.player)
+    assert ada.start_counted()["id"] == guest.duel["id"]
+    score = ada.finish()["you"]["score"]
+    assert ada.client.get("/api/v1/leaderboards/endless").json()["you"]["score"] == score
+
+
 def test_signing_in_leaves_one_unfinished():
     guest, ada = Browser(), Browser(person())
     guest.start_counted()

@@ -13,8 +13,8 @@ export function say(text) {
 }
 
 /**
- * Says what a move did to the cells `before` it. The view already shows where it led.
- * @param {BoardView} view
+ * Says what a move did to the cells `before` it.
+ * @param {Pick<BoardView, "cells" | "columns" | "turn">} view Where it led.
  * @param {number[]} before
  * @param {string} direction
  */
