@@ -65,6 +65,7 @@ function show(latest) {
   write("best-label", game.usedUndo ? gettext("Best with Undo") : plainly);
   write("size", `${game.rows}×${game.columns}`);
   write("game-note", note());
+  byId("game-note").classList.toggle("cheer", countOf(game.moves) < cheeredUntil && !isOver());
   byId("undo").toggleAttribute("disabled", !game.moves);
   byId("game-over").toggleAttribute("hidden", !isOver());
   byId("other-game").toggleAttribute("hidden", !saving.other);
