@@ -43,11 +43,7 @@ def hand_over(guest: Player, player: Player) -> None:
     # They agreed to be listed as a guest, and not under their name.
     theirs = Duel.objects.of(guest).exclude(visibility=Visibility.PRIVATE)
     theirs.update(visibility=Visibility.LINK)
-    counted = Duel.objects.filter(kind=DuelKind.ENDLESS)
-    if counted.unfinished_of(player).exists():  # One at a time: the guest's keeps its score.
-        for duel in counted.unfinished_of(guest):
-            resign(duel.id, guest)
-    counted.unfinished_of(guest).update(ladder=Ladder.ENDLESS)
+    Duel.objects.unfinished_of(guest).filter(kind=DuelKind.ENDLESS).update(ladder=Ladder.ENDLESS)
     # A duel between the two stays the guest's: one player cannot hold both seats.
     guest.seats.exclude(duel__seats__player=player).update(player=player, wants_listing=False)
     Duel.objects.filter(invited=guest).update(invited=player)

@@ -15,7 +15,7 @@ from duels.heats.daily_board import streak_of
 from duels.heats.models import Night
 from duels.heats.planning import TIME_TO_GATHER
 from duels.learn import path
-from duels.models import Duel, DuelQuerySet, Seat, end_of, today
+from duels.models import Duel, DuelKind, DuelQuerySet, Seat, end_of, today
 from duels.review import deck
 from duels.viewing.verdicts import Kind
 from leaderboards.models import Rating
@@ -35,10 +35,22 @@ def today_for(viewer: Player | None) -> dict[str, Any]:
     return own | {
         "is_new": next_ == "step" and step == steps[0] and not has_begun,
         "up_next": next_,
+        "awaited_in": _awaited_in(own),
         "next_step": step,
         "cards_due": cards_due,
         "grant": grant if grant and not eligibility.why_jev_is_closed(viewer) else None,
     }
+
+
+def _is_due(line: Line) -> bool:
+    """A counted game waits for ever, so it is never the next thing."""
+    return line.verdict.kind == Kind.YOUR_MOVE and not line.duel.is_endless
+
+
+def _awaited_in(own: dict[str, Any]) -> Line | None:
+    """A game that they would lose by leaving. A machine waits for a month."""
+    due = filter(_is_due, filter(None, [own["daily"]["today"], *own["under_way"]]))
+    return next((line for line in due if line.duel.kind != DuelKind.PICKED), None)
 
 
 def _next_for(own: dict[str, Any], step: path.Step | None, cards_due: int) -> str:
@@ -47,7 +59,7 @@ def _next_for(own: dict[str, Any], step: path.Step | None, cards_due: int) -> st
     in_order = {
         "night": night and night.starts_at - timezone.now() < TIME_TO_GATHER,
         "daily": daily and daily.verdict.kind == Kind.YOUR_MOVE,
-        "duel": any(line.verdict.kind == Kind.YOUR_MOVE for line in own["under_way"]),
+        "duel": any(map(_is_due, own["under_way"])),
         "challenge": own["challenges"],
         "step": step,
         "deck": cards_due,
@@ -82,7 +94,7 @@ def _own(viewer: Player) -> dict[str, Any]:
         "challenges": list(Duel.objects.challenging(viewer).with_players()[:MOST_CHALLENGES]),
         "under_way": sorted(
             (line for line in others if not line.verdict.is_settled),
-            key=lambda line: line.verdict.kind != Kind.YOUR_MOVE,
+            key=lambda line: not _is_due(line),
         ),
         "results": [line for line in others if line.verdict.is_settled],
         "refunds": viewer.rated_duels.filter(seen=False)[:MOST_DUELS],

@@ -97,9 +97,11 @@ def start_duel(
 
 @transaction.atomic
 def start_endless(player: Player) -> Duel:
-    """A player has one counted game at a time, so asking again gives the one that is on."""
+    """A player has one counted game at a time, so asking again gives the one that is on. Signing
+    in can bring them another."""
     sanctions.lock(player)
-    if under_way := Duel.objects.unfinished_of(player).filter(kind=DuelKind.ENDLESS).first():
+    own = Duel.objects.unfinished_of(player).filter(kind=DuelKind.ENDLESS)
+    if under_way := own.order_by("-played_at").first():
         return under_way
     _count_start(player)
     terms = manifest.build(None, "", MOST_MOVES, rules=ENDLESS)

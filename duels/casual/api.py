@@ -4,7 +4,7 @@ from typing import Annotated
 
 from django.db.models import Q
 from django.http import HttpRequest
-from ninja import Path, Router
+from ninja import Path, Query, Router
 
 from arcade.accounts.callers import ANYONE, caller_of
 from arcade.accounts.guests import player_or_new_guest
@@ -18,9 +18,10 @@ from duels.solo.models import Game
 MOST_OFFERED = 5
 REQUESTS = Limit("requests about casual games", 240, 60)
 SAVED_MOVES = Limit("saved moves", 2_000_000, 24 * 3600)
-KEY = "^[0-9a-f]{32}$"
 
-Key = Annotated[str, Path(pattern=KEY, description="32 hexadecimal digits, chosen at random.")]
+Key = Annotated[
+    str, Path(pattern="^[0-9a-f]{32}$", description="32 hexadecimal digits, chosen at random.")
+]
 
 router = Router(auth=ANYONE)
 
@@ -34,16 +35,16 @@ def _player_of(request: HttpRequest) -> Player | None:
 
 
 @router.get("")
-def list_games(request: HttpRequest, key: str = "") -> Json:
+def list_games(request: HttpRequest, key: str = Query("", pattern="^[0-9a-f]{0,32}$")) -> Json:
     """Your bests, and your latest games that are on, with the one that `key` names."""
     player = _player_of(request)
     own = Game.objects.casual_of(player).order_by("-played_at")
     latest = own.filter(status=Game.Status.PLAYING).values_list("pk", flat=True)[:MOST_OFFERED]
-    games = own.filter(Q(pk__in=list(latest)) | Q(key=key if key.isalnum() else ""))
+    games = own.filter(Q(pk__in=list(latest)) | Q(key=key))
     return {
         "has_player": player is not None,
         "games": list(games.values("key", "revision", "status", "score")),
-        "bests": history.bests_of(player),
+        "bests": history.bests_of(player, key),
     }
 
 

@@ -10,6 +10,7 @@ from django.urls import reverse
 from arcade.accounts.models import Player
 from duels.game.rules.formats import ENDLESS
 from duels.game.rules.records import USUAL, Size
+from duels.models import Duel
 from duels.solo.models import Game
 
 
@@ -36,7 +37,7 @@ class Played(NamedTuple):
     replay_url: str
     is_counted: bool = False
     has_ended: bool = True
-    key: str = ""  # Of a casual game that has a move left.
+    play_url: str = ""  # If it can go on.
 
 
 def games_of(player: Player) -> dict[Kind, list[Played]]:
@@ -48,20 +49,27 @@ def games_of(player: Player) -> dict[Kind, list[Played]]:
             *(row.played_at, row.score, max(row.cells), row.moves),
             replay_url=reverse("casual-replay", args=[row.pk]),
             has_ended=row.status != Game.Status.PLAYING,
-            key="" if row.status == Game.Status.BLOCKED else row.key,
+            play_url="" if row.status == Game.Status.BLOCKED else f"/solo?game={row.key}",
         )
         games[Kind(Size(row.rows, row.columns), row.used_undo)].append(played)
     ends = _counted(player).values_list("duel", "duel__ended_at", "score", "top_tile", "moves")
     for duel, at, score, top_tile, moves in ends:
         replay_url = reverse("replay", args=[duel])
         games[PLAIN].append(Played(at, score, top_tile, moves, replay_url, is_counted=True))
+    for on in Duel.objects.unfinished_of(player).filter(rules=ENDLESS):
+        if (board := on.match.seats[0].board).round:
+            figures = on.played_at, board.score, max(board.cells), board.round
+            replay_url = reverse("replay", args=[on.pk])
+            games[PLAIN].append(Played(*figures, replay_url, True, False, on.get_absolute_url()))
     return {kind: sorted(games[kind], reverse=True) for kind in sorted(games)}
 
 
-def bests_of(player: Player | None) -> dict[str, int]:
+def bests_of(player: Player | None, on_the_board: str = "") -> dict[str, int]:
+    """The game on a browser's board is left out if it has used Undo, since its score may fall."""
     if player is None:
         return {}
-    kinds = Game.objects.casual_of(player).values_list("rows", "columns", "used_undo")
+    settled = Game.objects.casual_of(player).exclude(key=on_the_board, used_undo=True)
+    kinds = settled.values_list("rows", "columns", "used_undo")
     bests = {
         Kind(Size(rows, columns), used_undo).name: best
         for rows, columns, used_undo, best in kinds.annotate(Max("score"))

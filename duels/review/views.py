@@ -58,7 +58,7 @@ def duel_replay(request: HttpRequest, duel_id: UUID) -> HttpResponse:
         "duel": duel,
         "format": duel.format,
         "page": page | CONSTANTS,
-        "heading": shown["verdict"]["text"],
+        "heading": (duel.is_endless and shown["headline"]) or shown["verdict"]["text"],
         "seats": [(name, shown[side]["profile"]) for name, side in zip(names, sides, strict=False)],
         "recorded_at": duel.match.seats[-1].recorded_at,
         "leads_to_night": duel.kind == DuelKind.NIGHT and duel.heat_id and sight.seat is not None,

@@ -36,8 +36,9 @@ async function call(path, options, tries = 4) {
 
 export const get = (path) => call(path, { cache: "no-cache" });
 
-export const post = (path, body = {}) =>
+export const post = (path, body = {}, options = {}) =>
   call(path, {
+    ...options,
     method: "POST",
     headers: { "Content-Type": "application/json" },
     body: JSON.stringify(body),

@@ -2,7 +2,7 @@
 import { openDialog } from "../arcade/dialog.js";
 import { byId, formatNumber, pageData, write } from "../arcade/dom.js";
 import { gettext, language, ngettext, pgettext } from "../arcade/language.js";
-import { host, listen, mayTakeFocus } from "../arcade/visit.js";
+import { host, listen, mayTakeFocus, onLeaving } from "../arcade/visit.js";
 import { afterFrames, BoardView } from "../duels/board.js";
 import { celebrate, cue, cueSlide } from "../duels/play/effects.js";
 import { listenForButtons, listenForKeys, listenForSwipes } from "../duels/play/input.js";
@@ -13,6 +13,7 @@ import { kindOf, newKey, shelf } from "./shelf.js";
 
 const FAMOUS_TILE = 2048;
 const HINTED_MOVES = 3;
+const OFFERED_MOVES = 10;
 const CHEERED_MOVES = 20;
 const BUSY_FRAMES = 2; // On a slow phone, a move's first frames have time only for tiles.
 const GAIN_MS = 600;
@@ -32,8 +33,10 @@ let line;
 /** @type {BoardView} */
 let view;
 let cheeredUntil = 0;
+let movesWhileOffered = 0;
 
 const topTile = () => Math.max(...line.position.cells);
+const isBest = () => line.position.score >= (shelf.bests[kindOf(game)] ?? 0);
 const isOver = () => line.isBlocked || countOf(game.moves) >= mostMoves;
 
 /** @type {(size: import("./record.js").Size) => Game} */
@@ -58,8 +61,11 @@ function show(latest) {
   game = latest;
   line.follow(game.moves);
   view.show(line.position.cells);
-  const best = shelf.noteScores({ [kindOf(game)]: line.position.score })[kindOf(game)] ?? 0;
-  write("score", formatNumber(line.position.score));
+  // Undo can take a score back, so such a game sets a best only once it is put away.
+  const { score } = line.position;
+  const bests = shelf.noteScores(game.usedUndo ? {} : { [kindOf(game)]: score });
+  const best = Math.max(score, bests[kindOf(game)] ?? 0);
+  write("score", formatNumber(score));
   write("best", formatNumber(best));
   const plainly = pgettext("column: best result", "Best");
   write("best-label", game.usedUndo ? gettext("Best with Undo") : plainly);
@@ -73,7 +79,7 @@ function show(latest) {
 }
 
 function note() {
-  const [count, { score }] = [countOf(game.moves), line.position];
+  const count = countOf(game.moves);
   const isUnsaved = saving.isFailing && game.isUnsent;
   if (shelf.isRefused && isUnsaved)
     return gettext("This game is not saved yet, so keep this page open.");
@@ -86,7 +92,7 @@ function note() {
   }
   if (count >= mostMoves) return gettext("This is as long as a game can be.");
   if (isOver()) {
-    const feat = score >= shelf.bests[kindOf(game)] ? [gettext("Personal best!")] : [];
+    const feat = isBest() ? [gettext("Personal best!")] : [];
     return [gettext("No move is left."), ...feat].join(" ");
   }
   if (count < cheeredUntil) return gettext("You made %(tile)s! Keep going.", { tile: topTile() });
@@ -100,10 +106,12 @@ function play(changes) {
   const changed = { ...game, isPutAway: false, ...changes, playedAt: Date.now(), isUnsent: true };
   changed.kept = Math.min(changed.kept, countOf(changed.moves));
   shelf.current = changed;
-  saving.other = undefined;
+  if (saving.other && ++movesWhileOffered % OFFERED_MOVES === 0) saving.passOver();
   show(changed);
   // A visitor becomes a guest at once, and not later, when they may be on their way to sign in.
-  saving.sendSoon(countOf(game.moves) === worthKeeping || isOver() ? 0 : undefined);
+  saving.sendSoon(
+    countOf(game.moves) === (shelf.isRefused ? 1 : worthKeeping) || isOver() ? 0 : undefined,
+  );
 }
 
 /** False if another tab has moved on. A key was then meant for a board that has gone. */
@@ -144,6 +152,7 @@ function showGain(gain) {
 }
 
 function putAway() {
+  shelf.noteScores({ [kindOf(game)]: line.position.score });
   const isKept = game.revision || saving.isWorthKeeping(game) || isOver();
   if (isKept) shelf.setAside({ ...game, isPutAway: true, isUnsent: true });
 }
@@ -151,9 +160,8 @@ function putAway() {
 function undo() {
   if (!isUpToDate() || !game.moves) return;
   const changes = { moves: game.moves.slice(0, -MOVE_LENGTH), usedUndo: true };
-  const isBest = line.position.score >= shelf.bests[kindOf(game)];
   // What was done without Undo stays as a game of its own, if it is a result or a best.
-  if (!game.usedUndo && saving.isWorthKeeping(game) && (isBest || isOver())) {
+  if (!game.usedUndo && saving.isWorthKeeping(game) && (isBest() || isOver())) {
     putAway();
     Object.assign(changes, { key: newKey(), revision: "", kept: 0 });
   }
@@ -167,7 +175,7 @@ function begin(size) {
   if (!isUpToDate()) return;
   putAway();
   shelf.current = { ...newGame(size), isChosen: true };
-  saving.other = undefined;
+  saving.passOver();
   show(shelf.current);
   saving.send();
   byId("game").focus({ preventScroll: true, focusVisible: false });
@@ -213,8 +221,8 @@ listenForButtons(byId("pad"), move);
 listenForSwipes(isWholePage ? document.querySelector("main") : byId("game-space"), move);
 listen(window, "storage", () => show(fromShelf()));
 listen(window, "online", () => saving.catchUp());
-const sendIfKnown = () => saving.hasPlayer && saving.send();
-listen(document, "visibilitychange", () => (document.hidden ? sendIfKnown() : saving.catchUp()));
+onLeaving(() => saving.flush());
+listen(document, "visibilitychange", () => (document.hidden ? saving.flush() : saving.catchUp()));
 if (isWholePage && mayTakeFocus()) byId("game").focus({ preventScroll: true, focusVisible: false });
 
 const address = new URL(location.href);

@@ -1,5 +1,6 @@
 // Keeps the shelf and the site in step, whenever there is a network. No move waits for it.
 import { get, post } from "../arcade/api.js";
+import { preferences } from "../arcade/storage.js";
 import { later } from "../arcade/visit.js";
 import { countOf, MOVE_LENGTH, sharedBy } from "./record.js";
 import { newKey, shelf } from "./shelf.js";
@@ -10,6 +11,8 @@ const AT_LEAST_EVERY_MS = 15_000;
 const FIRST_RETRY_MS = 1000; // A phone says that it is online before it is.
 const LONGEST_IDLE_SECONDS = 10 * 365 * 24 * 3600;
 const MOST_TRIES = 3;
+const LONGEST_KEPT_ALIVE = 30_000; // A request that is this small may outlast its page.
+const PASSED_OVER = "casual-passed-over";
 
 /** @typedef {import("./shelf.js").Game} Game */
 /** @typedef {{key: string, revision: string, status: string, score: number}} Listed */
@@ -33,8 +36,9 @@ const asNew = (game) => ({ ...game, revision: "", kept: 0, isUnsent: true });
  * What becomes of our game, now that the site turns out to have another revision, or none.
  * @type {(ours: Game, theirs: Game | null) => Game}
  */
-export function reconciled(ours, theirs) {
+function reconciled(ours, theirs) {
   if (!theirs) return asNew(ours);
+  if (ours.revision === theirs.revision) return ours; // Our own earlier save had overtaken this one.
   const shared = sharedBy(ours.moves, theirs.moves);
   if (shared === theirs.kept) return { ...ours, revision: theirs.revision, kept: shared };
   if (shared === countOf(ours.moves)) return theirs;
@@ -82,6 +86,18 @@ export class Saving {
     });
   }
 
+  /** For a page that is going, or that has no board. It waits for no turn, and tries only once. */
+  async flush() {
+    if (this.hasPlayer) await this.#sendAll().catch(() => {});
+  }
+
+  /** Its player has gone on with this board, so the other game is not offered here again. */
+  passOver() {
+    const earlier = preferences.get(PASSED_OVER)?.split(" ").slice(0, 10) ?? [];
+    if (this.other) preferences.set(PASSED_OVER, [this.other.revision, ...earlier].join(" "));
+    this.other = undefined;
+  }
+
   /** Also takes up what was played elsewhere, unless that would move a board that is in use. */
   catchUp() {
     return this.#inTurn(async () => {
@@ -126,7 +142,7 @@ export class Saving {
   }
 
   /** True if another device had saved one of them meanwhile. */
-  async #sendAll(fewestMoves = this.hasPlayer ? 1 : this.worthKeeping) {
+  async #sendAll(fewestMoves = this.hasPlayer || shelf.isRefused ? 1 : this.worthKeeping) {
     /** @param {Game} game */
     const isDue = (game) =>
       game.isUnsent && (game.revision || game.isPutAway || countOf(game.moves) >= fewestMoves);
@@ -145,13 +161,15 @@ export class Saving {
     const { key, rows, columns, start, kept } = sent;
     const idle = Math.round((Date.now() - sent.playedAt) / 1000);
     try {
-      const { revision, player } = await post(`${PATH}/${key}`, {
+      const body = {
         ...{ rows, columns, start, kept, revision: sent.revision },
         moves: sent.moves.slice(MOVE_LENGTH * kept),
         used_undo: sent.usedUndo,
         is_put_away: Boolean(sent.isPutAway),
         idle_seconds: Math.min(Math.max(idle, 0), LONGEST_IDLE_SECONDS),
-      });
+      };
+      const keepalive = body.moves.length < LONGEST_KEPT_ALIVE;
+      const { revision, player } = await post(`${PATH}/${key}`, body, { keepalive });
       shelf.change(key, (game) => ({
         ...game,
         revision,
@@ -195,6 +213,8 @@ export class Saving {
       if (game && shelf.current.playedAt === ours.playedAt) shelf.current = game;
     }
     const { key } = shelf.current;
-    this.other = games.find((game) => game.status === "playing" && game.key !== key);
+    const passed = preferences.get(PASSED_OVER) ?? "";
+    const others = games.filter((game) => game.status === "playing" && game.key !== key);
+    this.other = others.find(({ revision }) => !passed.includes(revision));
   }
 }

@@ -106,7 +106,10 @@ def test_a_phone_plays_a_long_game_offline_and_a_second_browser_goes_on_with_it(
     stored = phone.evaluate(ALL_THAT_IS_CACHED)
     assert "Play again" in stored
     assert Game.objects.first().player.name not in stored
+    phone.evaluate("() => { window.fetch = () => new Promise(() => {}); }")
+    play(phone, 3)  # This page fails to send them, and they must not go to the next account.
     phone.get_by_role("link", name="Your games").last.tap()
+    expect(phone.locator("#games")).to_contain_text("2,108 moves")
     phone.get_by_role("button", name="Sign out").tap()
     phone.wait_for_url(f"{site.url}/")
     assert len(cells(phone)) == 16

@@ -98,6 +98,7 @@ def test_each_size_has_a_best_and_undo_has_its_own(ada):
     listed = ada.client.get(API).json()
     scores = [game.board.score for game in (plain, undone, small)]
     assert listed["bests"] == dict(zip(("4x4", "4x4-undo", "2x4"), scores, strict=True))
+    assert "4x4-undo" not in ada.client.get(API, {"key": undone.key}).json()["bests"]
     assert [game["key"] for game in listed["games"]] == [undone.key, plain.key]
 
 
@@ -151,6 +152,8 @@ def test_a_players_page_shows_how_their_casual_and_counted_games_have_gone(ada):
     ada.start_counted()
     counted = ada.finish()["you"]
     Casual().play(21).save(ada)
+    ada.start_counted()
+    ada.move()
 
     page = ada.client.get("/players/me")
     card, tops = page.context["games"], [max(game.cells) for game in Game.objects.all()]
@@ -159,7 +162,8 @@ def test_a_players_page_shows_how_their_casual_and_counted_games_have_gone(ada):
     )
     assert card["best_tile"] == max(*tops, *counted["cells"])
     assert (card["span"], dict(card["tiles"])[64]) == (3, [100, 0, 50])
-    assert len(card["page"]) == 7
+    assert len(card["page"]) == 8
+    assert not page.context["duels"]
     for game in card["page"]:
         assert game.replay_url in page.text
         assert ada.client.get(game.replay_url).status_code == 200

@@ -178,13 +178,13 @@ def test_a_guests_game_takes_a_place_if_they_sign_in_before_it_ends():
     assert ada.client.get("/api/v1/leaderboards/endless").json()["you"]["score"] == score
 
 
-def test_signing_in_leaves_one_unfinished():
+def test_signing_in_ends_neither_the_guests_game_nor_the_accounts():
     guest, ada = Browser(), Browser(person())
+    ada.start_counted()
     guest.start_counted()
-    own = ada.start_counted()
     merge_guest(Player.objects.get(kind="guest"), ada.player)
-    assert Duel.objects.of(ada.player).count() == 2
-    assert str(Duel.objects.unfinished().get().id) == own["id"]
+    assert Duel.objects.unfinished_of(ada.player).filter(ladder="endless").count() == 2
+    assert ada.start_counted()["id"] == guest.duel["id"]
 
 
 @pytest.mark.once

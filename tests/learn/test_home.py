@@ -67,3 +67,19 @@ def test_a_launch_offers_jev_and_says_what_that_is(jev):
     page = ada.client.get("/").text
     assert page.index("TypeSafe's AI model") < page.index("Play Jev") < page.index('id="daily"')
     assert main_buttons(ada.client) == ["Play 2048"]
+
+
+def test_the_line_above_the_board_names_only_what_cannot_wait():
+    def urgent():
+        return ada.client.get("/").text.split('id="urgent"')[1].split("</div>")[0]
+
+    ada, bo = Browser(person()), Browser(person("Bo"))
+    ada.start_counted()
+    ada.move()
+    assert main_buttons(ada.client) == ["Climb to 1024"]
+    ada.start()
+    assert "<a " not in urgent()
+    bo.join(ada.start("friend"))
+    assert f'href="/duels/{ada.duel["id"]}">It is your move in a race' in urgent()
+    ada.post("resign")
+    assert "You have a new result" in urgent()

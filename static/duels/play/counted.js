@@ -101,7 +101,7 @@ function render() {
   if (isPlayer) write("best", formatNumber(Math.max(score, pageData("earlier-best"))));
   else write("moves", formatNumber(round));
   write("game-note", note);
-  if (trouble && trouble !== byId("trouble-text").textContent) say(trouble);
+  if (trouble !== byId("trouble-text").textContent) say(trouble);
   write("trouble-text", trouble);
   write("verdict", isOver ? snapshot.verdict.text : "");
   write("watching", ngettext("%(count)s watching", "%(count)s watching", snapshot.watching));
