@@ -5,6 +5,7 @@ from typing import Annotated
 from django.db.models import Q
 from django.http import HttpRequest
 from ninja import Path, Query, Router
+from pydantic import BaseModel, Field
 
 from arcade.accounts.callers import ANYONE, caller_of
 from arcade.accounts.guests import player_or_new_guest
@@ -26,6 +27,39 @@ Key = Annotated[
 router = Router(auth=ANYONE)
 
 
+class CasualSummary(BaseModel):
+    key: str
+    revision: str
+    status: str
+    score: int
+
+
+class CasualBest(BaseModel):
+    kind: str = Field(description="Such as `4x4`, or `4x4-undo`.")
+    score: int
+
+
+class CasualGames(BaseModel):
+    has_player: bool
+    games: list[CasualSummary]
+    bests: list[CasualBest]
+
+
+class CasualGame(BaseModel):
+    key: str
+    revision: str
+    rows: int
+    columns: int
+    start: list[int]
+    moves: str
+    used_undo: bool
+
+
+class CasualReceipt(BaseModel):
+    revision: str
+    player: int = Field(description="Whose it is. A visitor has just become a guest.")
+
+
 def _player_of(request: HttpRequest) -> Player | None:
     player = caller_of(request)
     if player and player.is_agent:
@@ -34,21 +68,22 @@ def _player_of(request: HttpRequest) -> Player | None:
     return player
 
 
-@router.get("")
+@router.get("", response=CasualGames)
 def list_games(request: HttpRequest, key: str = Query("", pattern="^[0-9a-f]{0,32}$")) -> Json:
     """Your bests, and your latest games that are on, with the one that `key` names."""
     player = _player_of(request)
     own = Game.objects.casual_of(player).order_by("-played_at")
     latest = own.filter(status=Game.Status.PLAYING).values_list("pk", flat=True)[:MOST_OFFERED]
     games = own.filter(Q(pk__in=list(latest)) | Q(key=key))
+    bests = history.bests_of(player, key)
     return {
         "has_player": player is not None,
         "games": list(games.values("key", "revision", "status", "score")),
-        "bests": history.bests_of(player, key),
+        "bests": [{"kind": kind, "score": score} for kind, score in bests.items()],
     }
 
 
-@router.get("/{key}")
+@router.get("/{key}", response=CasualGame)
 def read_game(request: HttpRequest, key: Key) -> Json:
     if not (game := Game.objects.casual_of(_player_of(request)).filter(key=key).first()):
         raise NotFound
@@ -56,8 +91,8 @@ def read_game(request: HttpRequest, key: Key) -> Json:
     return {name: getattr(game, name) for name in terms} | {"moves": game.record}
 
 
-@router.post("/{key}")
-def save_game(request: HttpRequest, key: Key, sent: saving.Progress) -> Json:
+@router.post("/{key}", response=CasualReceipt)
+def save_game(request: HttpRequest, key: Key, sent: saving.CasualSave) -> Json:
     """422 names a move that is not legal. 409 says that another device has saved this game."""
     known = _player_of(request)
     SAVED_MOVES.spend(client_address(request), sent.length - sent.kept)

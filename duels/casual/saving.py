@@ -31,7 +31,7 @@ class OutOfDate(Refusal):
     message = "The site has another revision of this game. Read it, and send what follows from it."
 
 
-class Progress(BaseModel):
+class CasualSave(BaseModel):
     rows: int
     columns: int
     start: list[int] = Field(max_length=36, description="Row by row, with 0 for an empty cell.")
@@ -59,7 +59,7 @@ class Progress(BaseModel):
         return self
 
 
-def continued(player: Player | None, key: str, sent: Progress) -> Game:
+def continued(player: Player | None, key: str, sent: CasualSave) -> Game:
     """The game as `sent` would leave it, not yet saved. This may be slow, so hold no lock."""
     game = Game.objects.casual_of(player).filter(key=key).first() or Game(
         key=key, rows=sent.rows, columns=sent.columns, start=sent.start

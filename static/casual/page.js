@@ -147,7 +147,7 @@ function move(direction) {
 
 /** @param {number} gain */
 function showGain(gain) {
-  write("gain", `+${formatNumber(gain)}`);
+  byId("gain").dataset.points = `+${formatNumber(gain)}`;
   byId("gain").animate({ translate: ["0 -1em", "0 -2.4em"], opacity: [1, 0] }, GAIN_MS);
 }
 

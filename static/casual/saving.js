@@ -197,10 +197,10 @@ export class Saving {
   /** @param {boolean} mayReplace */
   async #look(mayReplace) {
     const ours = shelf.current;
-    /** @type {{has_player: boolean, games: Listed[], bests: Record<string, number>}} */
+    /** @type {{has_player: boolean, games: Listed[], bests: {kind: string, score: number}[]}} */
     const { has_player, games, bests } = await get(`${PATH}?key=${ours.key}`);
     this.hasPlayer = has_player;
-    shelf.noteScores(bests);
+    shelf.noteScores(Object.fromEntries(bests.map(({ kind, score }) => [kind, score])));
     const latest = games.find(({ status }) => status !== "abandoned");
     if (has_player && ours.revision && !games.some(({ key }) => key === ours.key)) {
       shelf.change(ours.key, asNew); // As after a restored backup, or a lost cookie.

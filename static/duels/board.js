@@ -150,7 +150,7 @@ export class BoardView {
   #pop(tile, frames) {
     const slide = this.#sliding?.playState === "running" ? this.#sliding : null;
     const animation = this.#animate(tile.firstChild, frames, { duration: POP_MS, delay: slide ? SLIDE_MS : 0, fill: "backwards", easing: "ease-out" });
-    if (animation && slide && !slide.pending) animation.startTime = slide.startTime;
+    slide?.ready.then(() => animation?.playState === "running" && (animation.startTime = slide.startTime));
     return animation;
   }
 

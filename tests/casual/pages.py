@@ -23,7 +23,7 @@ def cells(page):
 
 
 def play(page, count):
-    cells(page)
+    expect(page.locator("#game-board .tile").first).to_be_attached()
     return page.evaluate(PLAY_ON, count)
 
 

@@ -97,8 +97,10 @@ def test_each_size_has_a_best_and_undo_has_its_own(ada):
 
     listed = ada.client.get(API).json()
     scores = [game.board.score for game in (plain, undone, small)]
-    assert listed["bests"] == dict(zip(("4x4", "4x4-undo", "2x4"), scores, strict=True))
-    assert "4x4-undo" not in ada.client.get(API, {"key": undone.key}).json()["bests"]
+    assert {best["kind"]: best["score"] for best in listed["bests"]} == dict(
+        zip(("4x4", "4x4-undo", "2x4"), scores, strict=True)
+    )
+    assert "4x4-undo" not in ada.client.get(API, {"key": undone.key}).text
     assert [game["key"] for game in listed["games"]] == [undone.key, plain.key]
 
 

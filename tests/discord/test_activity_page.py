@@ -235,7 +235,7 @@ def test_it_speaks_the_players_language_in_discord_until_settings_says_otherwise
     sockets = []
     page.on("websocket", lambda socket: sockets.append(socket.url))
     frame = framed(page, proxy.address(discord.launch(ADA | {"locale": "pt-BR"})))
-    click(frame, in_language("pt-br", "Play"))
+    click(frame, in_language("pt-br", "Learn"))
     expect_language("pt-br")
 
     # A script translates a hint's words as it loads.
