@@ -26,27 +26,19 @@ const LONGEST_TAIL = 500 * MOVE_LENGTH;
  * @property {boolean} [isPutAway]
  */
 
-/** @type {Map<string, string>} What the browser would not store lasts as long as the page. */
-const unstored = new Map();
-
 /** @type {{text: string | null, game: Game | null, earlier: number}} The current game, as last seen. */
 let seen = { text: null, game: null, earlier: 0 };
 
 /** @param {string} name */
-const textOf = (name) => unstored.get(name) ?? preferences.get(name);
-
-/** @param {string} name */
-const read = (name) => JSON.parse(textOf(name));
+const read = (name) => JSON.parse(preferences.get(name));
 
 /** @type {(name: string, value: unknown) => void} */
 function write(name, value) {
-  const text = JSON.stringify(value);
-  if (preferences.set(name, text)) unstored.delete(name);
-  else unstored.set(name, text);
+  if (!preferences.set(name, JSON.stringify(value))) shelf.isRefused = true;
 }
 
 function readCurrent() {
-  const text = textOf(CURRENT);
+  const text = preferences.get(CURRENT);
   if (text !== seen.text) {
     const { earlier = 0, ...game } = JSON.parse(text) ?? {};
     if (earlier) game.moves = preferences.get(EARLIER).slice(0, earlier) + game.moves;
@@ -64,7 +56,7 @@ function writeCurrent(game) {
     if (preferences.set(EARLIER, moves)) earlier = moves.length;
   }
   write(CURRENT, game && { ...game, earlier, moves: moves.slice(earlier) });
-  seen = { text: textOf(CURRENT), game, earlier };
+  seen = { text: preferences.get(CURRENT), game, earlier };
 }
 
 /** As a UUID would be, which a page on plain http cannot ask for. */
@@ -78,9 +70,7 @@ export const kindOf = ({ rows, columns, usedUndo }) =>
   `${rows}x${columns}${usedUndo ? "-undo" : ""}`;
 
 export const shelf = {
-  get isRefused() {
-    return unstored.size > 0;
-  },
+  isRefused: false, // The browser would not store something.
 
   /** @returns {Game | null} */
   get current() {

@@ -14,7 +14,9 @@ from arcade.flows import organising
 from duels.game.rules.board import legal_moves
 from duels.heats.models import Night, NightHeat
 from duels.models import Duel
+from duels.solo.models import Game
 from tests import chromium
+from tests.casual import pages as casual
 from tests.conftest import PHONE
 from tests.duels.pages import cells, press, wait_for_spawn
 from tests.duels.players import person
@@ -216,6 +218,32 @@ def test_what_cannot_go_on_says_why_and_never_leaves_the_frame(site, discord, pr
     page.wait_for_function("handshakes === 2")
     page.clock.fast_forward(10_000)
     expect(frame.locator("#trouble")).to_contain_text("not answering. Close the Activity")
+
+
+def test_the_ordinary_game_plays_inside_with_no_service_worker(site, discord, proxy, new_page):
+    """This browser gives the frame no storage."""
+    page, asked = new_page(service_workers="allow"), []
+    page.add_init_script("ServiceWorkerContainer.prototype.register = (url) => fetch(url);")
+    page.on("request", lambda request: asked.append(request.url))
+    frame = framed(page, proxy.address(discord.launch(ADA)))
+    start = casual.cells(frame)
+    frame.locator("#game").focus()
+    for direction in ("up", "right", "down", "left") * 2:
+        press(frame.page, direction)
+    assert (before := casual.cells(frame)) != start
+    click(frame, "Play 2048", "link")
+    expect(frame.locator(".game-switch")).to_be_visible()
+    casual.until(frame, lambda: casual.cells(frame) == before)
+    casual.until(frame, lambda: [game.cells for game in Game.objects.all()] == [before])
+    assert not [request for request in asked if "worker.js" in request]
+
+    click(frame, "Counted")
+    expect(frame.locator("#you-board .tile")).to_have_count(2)
+    frame.locator("#game").focus()
+    press(frame.page, legal_moves(start := cells(frame))[0])
+    wait_for_spawn(frame, start)
+    click(frame, "Casual", "link")
+    casual.until(frame, lambda: casual.cells(frame) == before)
 
 
 def test_it_speaks_the_players_language_in_discord_until_settings_says_otherwise(

@@ -16,8 +16,9 @@ test("a preference is kept and forgotten", () => {
   assert.equal(preferences.get("level"), null);
 });
 
-test("without storage, nothing is remembered and nothing throws", () => {
+test("without storage, nothing throws, and a value lasts as long as the document", () => {
   Object.assign(globalThis, { window: { localStorage: null } });
-  preferences.set("level", "hard");
   assert.equal(preferences.get("level"), null);
+  assert.equal(preferences.set("level", "hard"), false);
+  assert.equal(preferences.get("level"), "hard");
 });
