@@ -230,7 +230,8 @@ def test_the_ordinary_game_plays_inside_with_no_service_worker(site, discord, pr
     frame.locator("#game").focus()
     for direction in ("up", "right", "down", "left") * 2:
         press(frame.page, direction)
-    assert (before := casual.cells(frame)) != start
+    before = casual.cells(frame)
+    assert before != start
     click(frame, "Play 2048", "link")
     expect(frame.locator(".game-switch")).to_be_visible()
     casual.until(frame, lambda: casual.cells(frame) == before)
