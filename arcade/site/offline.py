@@ -46,6 +46,7 @@ def _kept(language: str) -> Json:
     pages = {name: reverse(f"kept-{name}", query={"language": language}) for name in TEMPLATES}
     text = "".join(map(_drawn, pages))
     folder = static("arcade/site.css").removesuffix("/site.css")
+    # Only the style sheet names the fonts. These are the plain Latin ones, of Inter and of VT323.
     fonts = (settings.ASSETS_DIR / folder.lstrip("/")).glob("*-latin-[w4]*.woff2")
     files = {*map(html.unescape, NAMED_FILES.findall(text)), *(f"{folder}/{f.name}" for f in fonts)}
     revision = hashlib.sha256(text.encode()).hexdigest()[:12]

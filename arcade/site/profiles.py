@@ -111,7 +111,7 @@ def _shown_seats(player: Player, viewer: Player | None) -> Iterator[list[Any]]:
         rows = player.seats.order_by("-pk").values_list("pk", "duel")[first : first + RECORD_DUELS]
         stretch = dict(rows)
         seats = Seat.objects.filter(is_shown, pk__in=stretch).order_by("-pk")
-        if player == viewer and not player.is_agent:  # Those are among their ordinary games.
+        if player == viewer and not player.is_agent:  # "Your games" lists their counted games.
             seats = seats.exclude(duel__kind=DuelKind.ENDLESS)
         elif player != viewer:
             duels = Duel.objects.filter(pk__in=stretch.values())

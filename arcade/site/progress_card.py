@@ -10,13 +10,13 @@ from arcade.accounts.models import Player
 from arcade.site.charts import Bar, bar_chart
 from duels.casual import history
 from duels.casual.history import Played
+from leaderboards.achievements import FIRST_FAMOUS_TILE
 
 GAMES_A_PAGE = 10
 CHART_GAMES = 50
 LONGEST_SPAN = 20
 SHORTEST_SPAN = 3
 TILES_SHOWN = 5
-FAMOUS_TILE = 2048
 
 
 def progress_card(player: Player, query: QueryDict) -> dict[str, Any] | None:
@@ -31,7 +31,9 @@ def progress_card(player: Player, query: QueryDict) -> dict[str, Any] | None:
     stretches = [ended[:span], ended[span : 2 * span], ended] if span >= SHORTEST_SPAN else [ended]
     best_tile = max(game.top_tile for game in games)
     tiles = [tile for step in range(TILES_SHOWN) if (tile := best_tile >> step) > 4]
-    bars = [Bar(game.score, game.at, game.top_tile >= FAMOUS_TILE) for game in ended[:CHART_GAMES]]
+    bars = [
+        Bar(game.score, game.at, game.top_tile >= FIRST_FAMOUS_TILE) for game in ended[:CHART_GAMES]
+    ]
     return {
         "kind": kind,
         "kinds": list(by_kind),

@@ -58,9 +58,14 @@ def games_of(player: Player) -> dict[Kind, list[Played]]:
         games[PLAIN].append(Played(at, score, top_tile, moves, replay_url, is_counted=True))
     for on in Duel.objects.unfinished_of(player).filter(rules=ENDLESS):
         if (board := on.match.seats[0].board).round:
-            figures = on.played_at, board.score, max(board.cells), board.round
-            replay_url = reverse("replay", args=[on.pk])
-            games[PLAIN].append(Played(*figures, replay_url, True, False, on.get_absolute_url()))
+            played = Played(
+                *(on.played_at, board.score, max(board.cells), board.round),
+                replay_url=reverse("replay", args=[on.pk]),
+                is_counted=True,
+                has_ended=False,
+                play_url=on.get_absolute_url(),
+            )
+            games[PLAIN].append(played)
     return {kind: sorted(games[kind], reverse=True) for kind in sorted(games)}
 
 

@@ -1,6 +1,7 @@
 """Keeps a browser's game. It sends only the moves that the site lacks, and names the revision
 that they follow, so one device can never write over another's."""
 
+from dataclasses import asdict
 from datetime import timedelta
 from typing import Annotated, Self
 
@@ -76,7 +77,7 @@ def continued(player: Player | None, key: str, sent: CasualSave) -> Game:
         end = _replay(game, anchor, sent.length)
     except records.Illegal as error:
         raise InvalidChoice(str(error)) from None
-    game.anchor = {"cells": anchor.cells, "score": anchor.score, "round": anchor.round}
+    game.anchor = asdict(anchor)
     game.cells, game.score, game.moves = list(end.cells), end.score, end.round
     game.used_undo = sent.used_undo
     game.status = Game.Status.ABANDONED if sent.is_put_away else Game.Status.PLAYING

@@ -3,15 +3,14 @@ import { openDialog } from "../arcade/dialog.js";
 import { byId, formatNumber, pageData, write } from "../arcade/dom.js";
 import { gettext, language, ngettext, pgettext } from "../arcade/language.js";
 import { host, listen, mayTakeFocus, onLeaving } from "../arcade/visit.js";
-import { afterFrames, BoardView } from "../duels/board.js";
-import { celebrate, cue, cueSlide } from "../duels/play/effects.js";
+import { afterFrames, BoardView, reducedMotion } from "../duels/board.js";
+import { celebrate, cue, cueSlide, isFeat } from "../duels/play/effects.js";
 import { listenForButtons, listenForKeys, listenForSwipes } from "../duels/play/input.js";
 import { readingKeys, say, sayMove, sayStuck } from "../duels/play/speech.js";
 import { countOf, drawStart, Line, MOVE_LENGTH } from "./record.js";
 import { Saving } from "./saving.js";
 import { kindOf, newKey, shelf } from "./shelf.js";
 
-const FAMOUS_TILE = 2048;
 const HINTED_MOVES = 3;
 const OFFERED_MOVES = 10;
 const CHEERED_MOVES = 20;
@@ -23,7 +22,6 @@ const GAIN_MS = 600;
 /** @type {{mostMoves: number, worthKeeping: number}} */
 const { mostMoves, worthKeeping } = pageData("game-limits");
 const isWholePage = document.body.classList.contains("game-page");
-const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 const saving = new Saving(worthKeeping, () => show(fromShelf()));
 const sizes = /** @type {HTMLFormElement} */ (byId("new-form")).size;
 /** @type {Game} */
@@ -126,20 +124,20 @@ function isUpToDate() {
 /** @param {string} direction */
 function move(direction) {
   if (!isUpToDate() || isOver()) return;
-  const [drawn, before, tileBefore] = [line.draw(direction), line.position.cells, topTile()];
+  const [drawn, before] = [line.draw(direction), line.position.cells];
   if (!drawn) {
     view.bump(direction);
     return sayStuck(direction);
   }
   const { cells, gain } = view.slide(direction);
-  const isFeat = Math.max(...cells) > Math.max(tileBefore, FAMOUS_TILE - 1);
-  if (isFeat) cheeredUntil = countOf(game.moves) + CHEERED_MOVES;
+  const isCheered = isFeat(before, cells);
+  if (isCheered) cheeredUntil = countOf(game.moves) + CHEERED_MOVES;
   play({ moves: game.moves + drawn });
   const after = { cells: view.cells, columns: view.columns, turn: view.turn };
   afterFrames(BUSY_FRAMES, () => {
     sayMove(after, before, direction);
     if (gain && !reducedMotion.matches) showGain(gain);
-    if (isFeat) celebrate(byId("game-frame"));
+    if (isCheered) celebrate(byId("game-frame"));
     else if (isOver()) cue("end");
     else cueSlide(gain);
   });

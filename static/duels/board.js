@@ -8,7 +8,7 @@ const SLIDE_MS = 100;
 const POP_MS = 130;
 const SPROUT = [{ scale: 0 }, { scale: 0.4, offset: 0.001 }, { scale: 1 }];
 const SWELL = [{ opacity: 0, scale: 0.9 }, { opacity: 1, scale: 1, offset: 0.001 }, { scale: 1.14 }, { scale: 1 }];
-const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
+export const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 
 export function afterFrames(count, act) {
   requestAnimationFrame(count ? () => afterFrames(count - 1, act) : () => act());

@@ -7,15 +7,14 @@ import { host, later, listen, mayTakeFocus } from "../../arcade/visit.js";
 import { BoardView } from "../board.js";
 import { ShareDialog } from "../share.js";
 import { Connection } from "./connection.js";
-import { celebrate, cue, cueSlide } from "./effects.js";
+import { celebrate, cue, cueSlide, isFeat } from "./effects.js";
 import { Follower } from "./follower.js";
 import { listenForButtons, listenForKeys, listenForSwipes } from "./input.js";
 import { Mover } from "./mover.js";
-import { readingKeys, say, sayMove, sayStuck } from "./speech.js";
+import { readingKeys, say, sayMoves, sayStuck } from "./speech.js";
 
 /** @typedef {{round: number, cells: number[], last_move: string}} Side */
 
-const FIRST_CELEBRATED = 2048;
 const NEAR_THE_LIMIT = 2000; // Moves.
 const TELLING_MS = 5000;
 
@@ -66,12 +65,10 @@ const connection = new Connection(snapshot, {
  * @param {Side} after
  */
 function onMoved(before, after) {
-  if (after.round === before.round + 1) sayMove(view, before.cells, after.last_move);
-  else say(gettext("The board has moved on."));
-  const tile = Math.max(...after.cells);
-  if (tile < FIRST_CELEBRATED || tile === Math.max(...before.cells)) return;
+  sayMoves(view, before, after);
+  if (!isFeat(before.cells, after.cells)) return;
   celebrate(view.root.parentElement);
-  tell(gettext("You made %(tile)s! Keep going.", { tile }));
+  tell(gettext("You made %(tile)s! Keep going.", { tile: Math.max(...after.cells) }));
 }
 
 /** @param {typeof snapshot} latest */

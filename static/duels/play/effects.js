@@ -1,10 +1,12 @@
 // What a player hears and feels, and the burst that greets a summit. The sounds are made here.
 import { element } from "../../arcade/dom.js";
 import { isOn } from "../../arcade/settings.js";
+import { reducedMotion } from "../board.js";
 
 const VOLUME = 0.05;
 const NOTE_SECONDS = 0.11;
 const PENTATONIC = [0, 2, 4, 7, 9];
+const FIRST_CELEBRATED = 2048;
 const SPARKS = 36;
 const SPARK_COLOURS = ["#fff27d", "#ffa826", "#f85c7f", "#e551ba", "#709cf2"];
 
@@ -57,10 +59,17 @@ export function cueSlide(gain) {
   play({ notes: [note], buzz: gain >= 32 ? [12] : [] });
 }
 
+/**
+ * Whether a move of an ordinary game made a new largest tile that is worth a celebration.
+ * @type {(before: number[], after: number[]) => boolean}
+ */
+export const isFeat = (before, after) =>
+  Math.max(...after) > Math.max(...before, FIRST_CELEBRATED - 1);
+
 /** @param {HTMLElement} frame Of the board that has made the tile. */
 export function celebrate(frame) {
   cue("summit");
-  if (matchMedia("(prefers-reduced-motion: reduce)").matches) return;
+  if (reducedMotion.matches) return;
   for (let index = 0; index < SPARKS; index++) {
     const spark = frame.appendChild(element("i", { className: "spark" }));
     spark.style.background = SPARK_COLOURS[index % SPARK_COLOURS.length];

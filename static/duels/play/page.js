@@ -22,7 +22,7 @@ import { Follower } from "./follower.js";
 import { listenForButtons, listenForKeys, listenForSwipes } from "./input.js";
 import { showLesson } from "./lesson.js";
 import { Mover } from "./mover.js";
-import { readingKeys, say, sayMove, sayStuck } from "./speech.js";
+import { readingKeys, say, sayMoves, sayStuck } from "./speech.js";
 import { Timing } from "./timing.js";
 import * as words from "./words.js";
 
@@ -80,8 +80,7 @@ const near = isPlayer
       onMoved(before, after) {
         wasRewound = false;
         timing.moveAnswered(before.round);
-        if (after.round === before.round + 1) sayMove(nearView, before.cells, after.last_move);
-        else say(gettext("The board has moved on."));
+        sayMoves(nearView, before, after);
       },
       onStuck: (direction) => sayStuck(nearView.turn.shown(direction)),
       onDropped: () => tell(gettext("Your last keys were not played: the board was still waiting for the site.")),

@@ -33,6 +33,17 @@ export function sayMove({ cells, columns, turn }, before, direction) {
   say([`${directionName(turn.shown(direction))}.`, ...merges, spawn].join(" "));
 }
 
+/**
+ * For a board that the site moves, which may have gone on by several moves at once.
+ * @param {BoardView} view
+ * @param {{round: number, cells: number[]}} before
+ * @param {{round: number, last_move: string}} after
+ */
+export function sayMoves(view, before, after) {
+  if (after.round === before.round + 1) sayMove(view, before.cells, after.last_move);
+  else say(gettext("The board has moved on."));
+}
+
 /** @param {string} shown The direction, as it is on the screen. */
 export function sayStuck(shown) {
   const words = {
