@@ -5,6 +5,7 @@ import shutil
 import time
 import uuid
 from datetime import date
+from random import Random
 from urllib.parse import urlsplit
 
 import psycopg
@@ -19,6 +20,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from arcade.accounts.models import SiteOptions
 from blocks.models import Island
+from duels.game.rules.spawns import SEED_BYTES
 from duels.review import jobs
 from tests import chromium
 from tests.blocks.islands import make_usual_island
@@ -92,6 +94,14 @@ def no_language():
 def worker(monkeypatch):
     """This process has no worker, so it does each job as soon as it has queued it."""
     monkeypatch.setattr(jobs, "enqueue_on_commit", lambda task, job_id: jobs.do(uuid.UUID(job_id)))
+
+
+@pytest.fixture(autouse=True)
+def same_tiles_every_run(request, monkeypatch):
+    """For games that begin in this process, so that no test fails by chance. A test should pass on
+    any tiles, and each value of TEST_TILES deals others."""
+    dice = Random(request.node.nodeid + os.environ.get("TEST_TILES", ""))
+    monkeypatch.setattr("duels.seeds.new_seed", lambda: dice.randbytes(SEED_BYTES))
 
 
 @pytest.fixture

@@ -1,4 +1,3 @@
-import secrets
 from dataclasses import dataclass
 
 from django.db import transaction
@@ -8,6 +7,7 @@ from arcade.accounts.models import Player
 from arcade.base.errors import Refusal
 from arcade.base.limits import Limit
 from arcade.base.sockets.topics import publish_on_commit
+from duels import seeds
 from duels.game.rules import spawns
 from duels.game.rules.board import Direction, NothingMoved, is_blocked, legal_moves, play
 from duels.solo import commands, replies
@@ -99,7 +99,7 @@ def _lock_current_game(agent: Player) -> Game | None:
 
 
 def _seed(chosen: int | None) -> bytes:
-    return secrets.token_bytes(spawns.SEED_BYTES) if chosen is None else spawns.chosen_seed(chosen)
+    return seeds.new_seed() if chosen is None else spawns.chosen_seed(chosen)
 
 
 def _run(game: Game, command: str, last_move: int) -> tuple[bool, str]:

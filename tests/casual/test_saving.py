@@ -14,7 +14,7 @@ from duels.casual import saving
 from duels.game.rules.records import Size
 from duels.solo.models import Game
 from tests.casual.games import API, Casual
-from tests.duels.players import Browser, agent, body_of, person
+from tests.duels.players import Browser, agent, body_of, on_known_tiles, person
 
 pytestmark = pytest.mark.django_db
 LARGE = Size(6, 6)
@@ -151,7 +151,8 @@ def test_games_are_in_the_download_and_go_with_the_account(ada):
 def test_a_players_page_shows_how_their_casual_and_counted_games_have_gone(ada):
     for age, count in enumerate([90, 90, 25, 25, 25]):
         Casual(seed=age).play(count).save(ada, is_put_away=True, idle_seconds=60 * (age + 1))
-    ada.start_counted()
+    with on_known_tiles():  # On which this game makes 64.
+        ada.start_counted()
     counted = ada.finish()["you"]
     Casual().play(21).save(ada)
     ada.start_counted()
