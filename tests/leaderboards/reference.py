@@ -11,6 +11,11 @@ class Contest:
     server: str | None = None  # A night has one, and a daily none.
     id: str = ""
 
+    @property
+    def is_counted_game(self):
+        """Each is a contest of its own, which is over as soon as it is entered."""
+        return bool(self.id) and not self.server
+
 
 @dataclass(frozen=True)
 class Entry:
@@ -56,6 +61,13 @@ class Facts:
     def board(self, daily, server=None):
         scores = {entry.player: entry.score for entry in self.standing(daily, server)}
         return ranked(self.among_members(scores, daily, server) if server else scores)
+
+    def high_scores(self, server, month):
+        bests = Counter()
+        for game in {each.contest for each in self.entries if each.contest.is_counted_game}:
+            if month in (None, game.day.month):
+                bests |= {name: score for name, (_, score) in self.board(game, server).items()}
+        return ranked(bests)
 
     def night_points(self, night):
         points, entries = Counter(), self.standing(night)

@@ -54,6 +54,8 @@ def plays(world):
         for entrant, moves in product(entrants, (FEW, SOME, MANY, TOO_FAST))
         if world.may_enter(*entrant)
     ]
+    players = [name for name in NAMES if world.can_play(name)]
+    yield list(product(["play_counted"], players, (SOME, MANY, TOO_FAST)))
     if not night:
         yield [("midnight",)]
         able = {each: [name for name in NAMES if world.can_play(name, each)] for each in SERVERS}
@@ -92,6 +94,8 @@ def measures(world):
 
 def test_every_place_follows_from_the_entries_and_the_measures_in_force(world):
     play_daily(world, Ada=MANY, Bo=SOME, Cy=SOME, Di=TOO_FAST)
+    for name, moves in ("Ada", MANY), ("Bo", MANY), ("Bo", TOO_FAST), ("Cy", MANY), ("Cy", SOME):
+        world.do("play_counted", name, moves)
     world.do("begin_night", NORTH, NAMES[:4], 1)
     play_heat(world, Ada=FEW, Bo=TOO_FAST, Cy=MANY, Di=SOME)
     for verb in ("end_heat", "midnight"):

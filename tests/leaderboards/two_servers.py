@@ -5,6 +5,7 @@ from collections import Counter
 from contextlib import contextmanager
 from copy import deepcopy
 from datetime import date
+from itertools import product
 
 from django.core.cache import cache
 from django.db import transaction
@@ -151,6 +152,17 @@ class TwoServers:
         self.facts.entries.append(Entry(key, name, contest, heat, score, moves == TOO_FAST))
         self.note_members()
 
+    def play_counted(self, name, moves):
+        browser = Browser(self.player(name))
+        browser.is_hasty = True
+        game = Contest(today(), id=browser.start_counted()["id"])
+        score = browser.climb(moves, "easy")["you"]["score"]
+        browser.post("resign")
+        tasks.verify_duel(game.id)
+        key = Finish.objects.get(duel=game.id).pk
+        self.facts.entries.append(Entry(key, name, game, 0, score, moves == TOO_FAST))
+        self.facts.belonged |= {(member, game, server) for member, server in self.members}
+
     def begin_night(self, server, names, heats=2):
         self.type(server, "2048-night", heats=heats, summit=True)
         made = Night.objects.get(ended_at=None).id
@@ -185,6 +197,11 @@ class TwoServers:
     def erase(self, name):
         erasure.erase(self.player(name), USERS[name]["id"], by="a test")
         self.erased.add(name)
+        self.facts.entries = [
+            each
+            for each in self.facts.entries
+            if not (each.player == name and each.contest.is_counted_game)
+        ]
 
     # Each of these takes its measure or, if that is in force, undoes it.
 
@@ -246,6 +263,9 @@ class TwoServers:
         self.sweep("recount")
         cache.clear()
         get, contests = self.mod.client.get, {entry.contest for entry in self.facts.entries}
+        if counted := {contest for contest in contests if contest.is_counted_game}:
+            self.check_high_scores()
+        contests -= counted
         for contest in contests:
             if contest.server:
                 rows = get(f"/api/v1/nights/{contest.id}?away=true").json()["players"]
@@ -269,6 +289,15 @@ class TwoServers:
                 shown = Counter((row["rank"], row["name"], row["points"]) for row in rows)
                 assert shown == self.named(self.facts.season(server, month.month)), (server, month)
         self.check_posts({contest.id: contest for contest in contests})
+
+    def check_high_scores(self):
+        for server, month in product((None, *SERVERS), (None, today().month)):
+            scope, period = f"server/{server}" if server else "world", "month" if month else "all"
+            page = self.mod.client.get(
+                f"/api/v1/leaderboards/endless?scope={scope}&period={period}"
+            )
+            shown = Counter((row["rank"], row["name"], row["score"]) for row in page.json()["rows"])
+            assert shown == self.named(self.facts.high_scores(server, month)), (scope, period)
 
     def check_posts(self, nights):
         while Post.objects.filter(due_at__lte=timezone.now()).exists():
