@@ -80,6 +80,17 @@ def test_an_agent_races_to_any_peak_and_its_bundle_and_review_say_which(goal):
     assert (climbed(bot), Ascent.objects.count()) == (None, 0)
 
 
+@pytest.mark.once
+def test_a_challenge_that_nobody_accepts_earns_what_its_own_board_did(ada):
+    for moves, stars in (0, {}), (256, {1024: 3}):
+        ada.start("friend", goal=1024)
+        if moves:
+            ada.climb(moves)
+        ada.post("cancel")
+        assert ada.finish()["verdict"]["kind"] == "withdrawn"
+        assert stars_of(ada.player) == stars
+
+
 def test_jev_and_a_friend_play_a_lower_peak_and_a_rematch_keeps_it(ada, jev):
     assert ada.start("jev", goal="1024")["goal"] == 1024
     assert ada.finish()["verified"]
