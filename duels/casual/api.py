@@ -17,6 +17,7 @@ from duels.casual import history, saving
 from duels.solo.models import Game
 
 MOST_OFFERED = 5
+KEEPS_GAMES_OF = "keeps_games_of"  # In a session: the account whose games its browser holds.
 REQUESTS = Limit("requests about casual games", 240, 60)
 SAVED_MOVES = Limit("saved moves", 2_000_000, 24 * 3600)
 
@@ -41,6 +42,7 @@ class CasualBest(BaseModel):
 
 class CasualGames(BaseModel):
     has_player: bool
+    was_erased: bool = Field(description="This browser's account is gone. It is told only once.")
     games: list[CasualSummary]
     bests: list[CasualBest]
 
@@ -68,6 +70,17 @@ def _player_of(request: HttpRequest) -> Player | None:
     return player
 
 
+def _was_erased(request: HttpRequest) -> bool:
+    """Only the session can tell an erased account from a lost cookie or a restored backup, after
+    which a browser's copy must stay. So must an idle guest's, whom retention deletes."""
+    if request.user.is_authenticated:
+        if request.user.is_person:
+            request.session.setdefault(KEEPS_GAMES_OF, request.user.pk)
+        return False
+    account = request.session.pop(KEEPS_GAMES_OF, None)
+    return account is not None and not Player.objects.filter(pk=account).exists()
+
+
 @router.get("", response=CasualGames)
 def list_games(request: HttpRequest, key: str = Query("", pattern="^[0-9a-f]{0,32}$")) -> Json:
     """Your bests, and your latest games that are on, with the one that `key` names."""
@@ -78,6 +91,7 @@ def list_games(request: HttpRequest, key: str = Query("", pattern="^[0-9a-f]{0,3
     bests = history.bests_of(player, key)
     return {
         "has_player": player is not None,
+        "was_erased": _was_erased(request),
         "games": list(games.values("key", "revision", "status", "score")),
         "bests": [{"kind": kind, "score": score} for kind, score in bests.items()],
     }

@@ -16,6 +16,13 @@ const PASSED_OVER = "casual-passed-over";
 
 /** @typedef {import("./shelf.js").Game} Game */
 /** @typedef {{key: string, revision: string, status: string, score: number}} Listed */
+/**
+ * @typedef {object} Listing
+ * @property {boolean} has_player
+ * @property {boolean} was_erased
+ * @property {Listed[]} games
+ * @property {{kind: string, score: number}[]} bests
+ */
 
 /** @type {(key: string) => Promise<Game | null>} */
 async function fetchGame(key) {
@@ -197,9 +204,13 @@ export class Saving {
   /** @param {boolean} mayReplace */
   async #look(mayReplace) {
     const ours = shelf.current;
-    /** @type {{has_player: boolean, games: Listed[], bests: {kind: string, score: number}[]}} */
-    const { has_player, games, bests } = await get(`${PATH}?key=${ours.key}`);
+    /** @type {Listing} */
+    const { has_player, was_erased, games, bests } = await get(`${PATH}?key=${ours.key}`);
     this.hasPlayer = has_player;
+    if (was_erased) {
+      this.other = undefined;
+      return shelf.forget(false);
+    }
     shelf.noteScores(Object.fromEntries(bests.map(({ kind, score }) => [kind, score])));
     const latest = games.find(({ status }) => status !== "abandoned");
     if (has_player && ours.revision && !games.some(({ key }) => key === ours.key)) {

@@ -5,6 +5,7 @@ import json
 import pytest
 from playwright.sync_api import expect
 
+from arcade.operations import erasure
 from duels.game.rules.records import Size
 from duels.solo.models import Game
 from tests.casual.games import Casual
@@ -113,6 +114,14 @@ def test_a_phone_plays_a_long_game_offline_and_a_second_browser_goes_on_with_it(
     phone.get_by_role("button", name="Sign out").tap()
     phone.wait_for_url(f"{site.url}/")
     assert len(cells(phone)) == 16
+
+    # An account's erasure reaches a browser that was still signed in.
+    player = Game.objects.first().player
+    erasure.erase(player, player.account_id, by="a test")
+    laptop.reload()
+    expect(laptop.locator("#game-board .tile")).to_have_count(2)
+    expect(laptop.locator("#best")).to_have_text("0")
+    assert not Game.objects.exists()
 
     # The stored page follows the worker's text, as it does for a new release.
     phone.goto(f"{site.url}/solo?language=fr")

@@ -6,6 +6,7 @@ from zipfile import ZipFile
 
 import pytest
 
+from arcade.accounts import sanctions
 from arcade.accounts.models import Player
 from arcade.flows.signing_in import merge_guest
 from arcade.operations import erasure, retention
@@ -146,6 +147,22 @@ def test_games_are_in_the_download_and_go_with_the_account(ada):
     assert [each["record"] for each in json.loads(zipped.read("games.json"))] == [game.moves]
     erasure.erase(ada.player, ada.player.account_id, by="the account's owner")
     assert not Game.objects.exists()
+
+
+@pytest.mark.once
+def test_a_browser_is_told_once_of_its_accounts_erasure_and_of_no_other_loss(ada):
+    banned, guest = Browser(person("Bo")), Browser()
+    browsers = ada, banned, guest
+
+    def told():
+        return [each.client.get(API).json()["was_erased"] for each in browsers]
+
+    Casual().play(30).save(guest)
+    assert told() == [False, False, False]
+    erasure.erase(ada.player, ada.player.account_id, by="the account's owner")
+    sanctions.ban(banned.player)
+    Player.objects.get(kind="guest").delete()  # As retention would.
+    assert (told(), told()) == ([True, False, False], [False, False, False])
 
 
 def test_a_players_page_shows_how_their_casual_and_counted_games_have_gone(ada):
