@@ -110,7 +110,8 @@ function render() {
     "open-share": !isGone,
   };
   for (const [id, isShown] of Object.entries(shown)) byId(id)?.toggleAttribute("hidden", !isShown);
-  for (const button of byId("pad").children) button.toggleAttribute("disabled", isOver || isGone);
+  for (const button of document.querySelectorAll("#pad button, #end-game"))
+    button.toggleAttribute("disabled", isOver || isGone);
 }
 
 /** @param {boolean} isOver */
@@ -168,25 +169,15 @@ async function showRank() {
   }
 }
 
-/** @param {{startsAnother: boolean}} options */
-async function end({ startsAnother }) {
-  try {
-    if (!snapshot.head) update(await post(`${connection.path}/resign`));
-    if (startsAnother) host.go(`/duels/${(await post(`${connection.path}/rematch`)).id}`);
-  } catch (error) {
-    tell(explain(error));
-  }
-}
+/** @param {unknown} error */
+const tellWhy = (error) => tell(explain(error));
 
 const clicks = {
   "open-share": () => openDialog(byId("share-dialog")),
-  "new-game": () =>
-    snapshot.head || !snapshot.you.round
-      ? end({ startsAnother: true })
-      : openDialog(byId("new-dialog")),
-  again: () => end({ startsAnother: true }),
-  "confirm-new": () => end({ startsAnother: true }),
-  "confirm-end": () => end({ startsAnother: false }),
+  "end-game": () => openDialog(byId("end-dialog")),
+  "confirm-end": () => post(`${connection.path}/resign`).then(update, tellWhy),
+  again: () =>
+    post(`${connection.path}/rematch`).then(({ id }) => host.go(`/duels/${id}`), tellWhy),
 };
 for (const [id, handler] of Object.entries(clicks)) byId(id)?.addEventListener("click", handler);
 
