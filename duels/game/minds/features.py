@@ -1,5 +1,6 @@
 """Exact measures of a position. Tiles are compared by rank: a 2 is 1, a 4 is 2, and so on."""
 
+from functools import cache
 from itertools import pairwise
 from typing import Any
 
@@ -18,19 +19,14 @@ def largest_in_corner(cells: Cells) -> bool:
 
 def monotonicity(cells: Cells) -> float:
     """The share of rank steps that follow their line's main slope: 1 when no line zigzags."""
-    along = total = 0
-    for line in _lines(cells):
-        steps = _steps(line)
-        rise = sum(step for step in steps if step > 0)
-        fall = rise - sum(steps)
-        along += max(rise, fall)
-        total += rise + fall
+    slopes = list(map(_rise_and_fall, _lines(cells)))
+    along, total = sum(map(max, slopes)), sum(map(sum, slopes))
     return along / total if total else 1.0
 
 
 def roughness(cells: Cells) -> int:
     """The sum of rank differences between tiles that are next in line, gaps aside."""
-    return sum(abs(step) for line in _lines(cells) for step in _steps(line))
+    return sum(sum(_rise_and_fall(line)) for line in _lines(cells))
 
 
 def equal_neighbours(cells: Cells) -> int:
@@ -66,5 +62,9 @@ def _lines(cells: Cells) -> list[Cells]:
     return [cells[i * 4 : i * 4 + 4] for i in range(4)] + [cells[i::4] for i in range(4)]
 
 
-def _steps(line: Cells) -> list[int]:
-    return [after - before for before, after in pairwise(rank(tile) for tile in line if tile)]
+@cache
+def _rise_and_fall(line: Cells) -> tuple[int, int]:
+    """How many ranks it goes up along the line, and how many down."""
+    steps = [after - before for before, after in pairwise(rank(tile) for tile in line if tile)]
+    rise = sum(step for step in steps if step > 0)
+    return rise, rise - sum(steps)
