@@ -116,7 +116,7 @@ def test_a_move_beyond_the_horizon_changes_nothing_that_a_viewer_can_fetch(
 
     for seat in viewers:
         everything(seat)  # A player's first visit marks them as present.
-    hidden_steps = 0
+    hidden_steps, after = 0, {}
     for mover in [1, *chance.choices([0, 1], k=9)]:
         rounds_before = rounds()
         behind = [
@@ -124,7 +124,7 @@ def test_a_move_beyond_the_horizon_changes_nothing_that_a_viewer_can_fetch(
             for seat in viewers
             if seat != mover and allowed_rounds(duel_id, seat) <= rounds_before[mover]
         ]
-        before = {seat: everything(seat) for seat in behind}
+        before, after = {seat: after.get(seat) or everything(seat) for seat in behind}, {}
         steps[mover]()
         for seat, client in viewers.items():
             horizon = allowed_rounds(duel_id, seat)
@@ -135,7 +135,8 @@ def test_a_move_beyond_the_horizon_changes_nothing_that_a_viewer_can_fetch(
             assert bundle["seed"] is seen["head"] is None
             if seat in behind and horizon == before[seat][0] and rounds() != rounds_before:
                 hidden_steps += 1
-                assert everything(seat) == before[seat]
+                after[seat] = everything(seat)
+                assert after[seat] == before[seat]
     assert hidden_steps
 
 

@@ -7,6 +7,7 @@ from itertools import product
 from random import Random
 
 import pytest
+from django.db import connection
 from hypothesis import HealthCheck, Phase, note, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import (
@@ -22,7 +23,7 @@ from tests.duels.players import on_known_tiles
 from tests.leaderboards.reference import Contest
 from tests.leaderboards.two_servers import NAMES, NORTH, SERVERS, SOUTH, TOO_FAST, TwoServers
 
-RUNS, STEPS = int(os.environ.get("PLACES_RUNS", "4")), 30
+RUNS, STEPS = int(os.environ.get("PLACES_RUNS", "2")), 30
 FEW, SOME, MANY = 2, 5, 9  # Moves, each worth more points than the last. None can be a copy.
 
 
@@ -113,8 +114,9 @@ def test_every_place_follows_from_the_entries_and_the_measures_in_force(world):
 
         @initialize(seed=st.integers())
         def shuffle(self, seed):
-            """Hypothesis begins with plain choices, which so few runs would never get past."""
-            self.dice = Random(seed)
+            """Hypothesis begins with plain choices, which so few runs would never get past. Each
+            database takes other steps, so that CI does not spend its time on the same ones."""
+            self.dice = Random(f"{connection.vendor} {seed}")
 
         @rule()
         def step(self):
