@@ -23,6 +23,7 @@ class ResultAdmin(RecordAdmin):
     the finishes instead."""
 
     staff_may = ["change"]
+    list_before_template = "leaderboards/admin_results.html"
     list_display = ["score", "account", "partition", "pace", "achieved_at", "hidden_because"]
     list_filter = ["partition__ladder", ("hidden_because", admin.EmptyFieldListFilter)]
     list_select_related = ["player", "partition"]

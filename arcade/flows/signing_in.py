@@ -17,6 +17,7 @@ from arcade.accounts.personal_data import DECLARED
 from arcade.base.errors import Forbidden
 from arcade.discord.people import DiscordUser, player_for
 from arcade.discord.sign_in import Accounts, return_path
+from duels.casual import erased
 from duels.heats.models import Night
 from duels.models import Duel
 
@@ -28,6 +29,7 @@ class SignIn(Accounts):
             raise Forbidden(_("The hosts of this site have banned this account."))
         if request.user.is_authenticated and request.user.is_guest:
             merge_guest(request.user, player)
+        erased.note(request)
         login(request, player, SESSION_BACKEND)
         # Not `redirect`, which takes some text for the name of a view.
         back = HttpResponseRedirect(return_path(sociallogin.get_redirect_url(request)))

@@ -13,11 +13,10 @@ from arcade.accounts.models import Player
 from arcade.base.errors import Forbidden, NotFound
 from arcade.base.limits import Limit, client_address
 from arcade.base.types import Json
-from duels.casual import history, saving
+from duels.casual import erased, history, saving
 from duels.solo.models import Game
 
 MOST_OFFERED = 5
-KEEPS_GAMES_OF = "keeps_games_of"  # In a session: the account whose games its browser holds.
 REQUESTS = Limit("requests about casual games", 240, 60)
 SAVED_MOVES = Limit("saved moves", 2_000_000, 24 * 3600)
 
@@ -42,7 +41,6 @@ class CasualBest(BaseModel):
 
 class CasualGames(BaseModel):
     has_player: bool
-    was_erased: bool = Field(description="This browser's account is gone. It is told only once.")
     games: list[CasualSummary]
     bests: list[CasualBest]
 
@@ -70,28 +68,17 @@ def _player_of(request: HttpRequest) -> Player | None:
     return player
 
 
-def _was_erased(request: HttpRequest) -> bool:
-    """Only the session can tell an erased account from a lost cookie or a restored backup, after
-    which a browser's copy must stay. So must an idle guest's, whom retention deletes."""
-    if request.user.is_authenticated:
-        if request.user.is_person:
-            request.session.setdefault(KEEPS_GAMES_OF, request.user.pk)
-        return False
-    account = request.session.pop(KEEPS_GAMES_OF, None)
-    return account is not None and not Player.objects.filter(pk=account).exists()
-
-
 @router.get("", response=CasualGames)
 def list_games(request: HttpRequest, key: str = Query("", pattern="^[0-9a-f]{0,32}$")) -> Json:
     """Your bests, and your latest games that are on, with the one that `key` names."""
     player = _player_of(request)
+    erased.tell(request)
     own = Game.objects.casual_of(player).order_by("-played_at")
     latest = own.filter(status=Game.Status.PLAYING).values_list("pk", flat=True)[:MOST_OFFERED]
     games = own.filter(Q(pk__in=list(latest)) | Q(key=key))
     bests = history.bests_of(player, key)
     return {
         "has_player": player is not None,
-        "was_erased": _was_erased(request),
         "games": list(games.values("key", "revision", "status", "score")),
         "bests": [{"kind": kind, "score": score} for kind, score in bests.items()],
     }
@@ -99,7 +86,9 @@ def list_games(request: HttpRequest, key: str = Query("", pattern="^[0-9a-f]{0,3
 
 @router.get("/{key}", response=CasualGame)
 def read_game(request: HttpRequest, key: Key) -> Json:
-    if not (game := Game.objects.casual_of(_player_of(request)).filter(key=key).first()):
+    player = _player_of(request)
+    erased.tell(request)
+    if not (game := Game.objects.casual_of(player).filter(key=key).first()):
         raise NotFound
     terms = ("key", "revision", "rows", "columns", "start", "used_undo")
     return {name: getattr(game, name) for name in terms} | {"moves": game.record}
@@ -109,6 +98,7 @@ def read_game(request: HttpRequest, key: Key) -> Json:
 def save_game(request: HttpRequest, key: Key, sent: saving.CasualSave) -> Json:
     """422 names a move that is not legal. 409 says that another device has saved this game."""
     known = _player_of(request)
+    erased.note(request)  # It is told when it reads, since a save may outlast its page.
     SAVED_MOVES.spend(client_address(request), sent.length - sent.kept)
     game = saving.continued(known, key, sent)
     with player_or_new_guest(request) as player:

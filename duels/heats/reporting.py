@@ -2,8 +2,8 @@
 
 from django.contrib import messages
 from django.db.models import Q, QuerySet
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.shortcuts import get_object_or_404, render
 from django.utils.translation import gettext as _
 
 from arcade.accounts.callers import caller_of
@@ -13,6 +13,7 @@ from arcade.base.errors import Forbidden
 from arcade.base.limits import Limit
 from arcade.base.text import one_line
 from arcade.discord.models import Server
+from arcade.discord.sign_in import return_path
 from duels.heats.models import Finish
 
 LONGEST_REASON = 200
@@ -31,12 +32,14 @@ def report_page(request: HttpRequest, finish_id: int) -> HttpResponse:
     if not (player := caller_of(request)):
         raise Forbidden(_("Sign in to report a result."))
     finish = get_object_or_404(open_to_report(player), pk=finish_id)
+    back = return_path(request.GET.get("next") or finish.board_url)
     reason = one_line(request.POST.get("reason", ""))
     if 0 < len(reason) <= LONGEST_REASON:
         REPORTS.spend(player.pk)
         finish.reports.update_or_create(reporter=player, defaults={"reason": reason})
         messages.success(request, _("Thank you. It keeps its place unless it is struck."))
-        return redirect(finish.board_url)
+        return HttpResponseRedirect(back)
     is_wrong = request.method == "POST"
-    context = {"finish": finish, "reason": reason, "is_wrong": is_wrong, "longest": LONGEST_REASON}
+    context = {"finish": finish, "reason": reason, "is_wrong": is_wrong, "back": back}
+    context["longest"] = LONGEST_REASON
     return render(request, "heats/report.html", context, status=400 if is_wrong else 200)

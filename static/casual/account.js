@@ -17,7 +17,7 @@ for (const form of document.querySelectorAll("form")) {
     event.preventDefault();
     form.inert = true;
     await sent.then(() => saving.flush()); // Another tab may have played since.
-    shelf.forget(form.dataset.forgets === "all");
+    shelf.forget(({ isUnsent }) => isUnsent && form.dataset.forgets === "saved");
     later(() => form.requestSubmit(), 0); // A form ignores this during its own event.
   };
   form.addEventListener("submit", tidyFirst, { once: true });

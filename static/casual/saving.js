@@ -1,7 +1,7 @@
 // Keeps the shelf and the site in step, whenever there is a network. No move waits for it.
 import { get, post } from "../arcade/api.js";
 import { preferences } from "../arcade/storage.js";
-import { later } from "../arcade/visit.js";
+import { host, later } from "../arcade/visit.js";
 import { countOf, MOVE_LENGTH, sharedBy } from "./record.js";
 import { newKey, shelf } from "./shelf.js";
 
@@ -16,18 +16,21 @@ const PASSED_OVER = "casual-passed-over";
 
 /** @typedef {import("./shelf.js").Game} Game */
 /** @typedef {{key: string, revision: string, status: string, score: number}} Listed */
-/**
- * @typedef {object} Listing
- * @property {boolean} has_player
- * @property {boolean} was_erased
- * @property {Listed[]} games
- * @property {{kind: string, score: number}[]} bests
- */
+
+/** @param {string} path If the account has been erased, whatever the site had of it goes. */
+const read = (path) =>
+  get(path).catch((error) => {
+    if (error.code === "erased") {
+      shelf.forget(({ revision }) => !revision);
+      host.reload();
+    }
+    throw error;
+  });
 
 /** @type {(key: string) => Promise<Game | null>} */
 async function fetchGame(key) {
   try {
-    const { used_undo, ...game } = await get(`${PATH}/${key}`);
+    const { used_undo, ...game } = await read(`${PATH}/${key}`);
     const kept = countOf(game.moves);
     return { ...game, usedUndo: used_undo, kept, isUnsent: false, playedAt: Date.now() };
   } catch (error) {
@@ -204,13 +207,9 @@ export class Saving {
   /** @param {boolean} mayReplace */
   async #look(mayReplace) {
     const ours = shelf.current;
-    /** @type {Listing} */
-    const { has_player, was_erased, games, bests } = await get(`${PATH}?key=${ours.key}`);
+    /** @type {{has_player: boolean, games: Listed[], bests: {kind: string, score: number}[]}} */
+    const { has_player, games, bests } = await read(`${PATH}?key=${ours.key}`);
     this.hasPlayer = has_player;
-    if (was_erased) {
-      this.other = undefined;
-      return shelf.forget(false);
-    }
     shelf.noteScores(Object.fromEntries(bests.map(({ kind, score }) => [kind, score])));
     const latest = games.find(({ status }) => status !== "abandoned");
     if (has_player && ours.revision && !games.some(({ key }) => key === ours.key)) {

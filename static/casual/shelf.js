@@ -123,10 +123,10 @@ export const shelf = {
     return bests;
   },
 
-  /** @param {boolean} unsentToo */
-  forget(unsentToo) {
-    write(BESTS, null);
-    if (unsentToo) write(UNSENT, null);
-    if (unsentToo || !this.current?.isUnsent) writeCurrent(null);
+  /** @param {(game: Game) => boolean} isKept */
+  forget(isKept) {
+    if (this.current && !isKept(this.current)) writeCurrent(null);
+    write(UNSENT, this.others.filter(isKept));
+    write(BESTS, null); // Last, or another tab would take a best from the game that is going.
   },
 };

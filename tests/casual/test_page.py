@@ -111,14 +111,19 @@ def test_a_phone_plays_a_long_game_offline_and_a_second_browser_goes_on_with_it(
     play(phone, 3)  # This page fails to send them, and they must not go to the next account.
     phone.get_by_role("link", name="Your games").last.tap()
     expect(phone.locator("#games")).to_contain_text("2,108 moves")
+    tab = phone.context.new_page()
+    tab.goto(f"{site.url}/solo", wait_until="networkidle")
     phone.get_by_role("button", name="Sign out").tap()
     phone.wait_for_url(f"{site.url}/")
     assert len(cells(phone)) == 16
+    assert phone.evaluate("localStorage['casual-bests']") == "null"
+    tab.close()
 
     # An account's erasure reaches a browser that was still signed in.
     player = Game.objects.first().player
     erasure.erase(player, player.account_id, by="a test")
-    laptop.reload()
+    play(laptop, 2)
+    expect(laptop.get_by_text("has been deleted, with its games")).to_be_visible()
     expect(laptop.locator("#game-board .tile")).to_have_count(2)
     expect(laptop.locator("#best")).to_have_text("0")
     assert not Game.objects.exists()

@@ -15,6 +15,7 @@ from duels.casual import saving
 from duels.game.rules.records import Size
 from duels.solo.models import Game
 from tests.casual.games import API, Casual
+from tests.discord.flows import sign_in
 from tests.duels.players import Browser, agent, body_of, on_known_tiles, person
 
 pytestmark = pytest.mark.django_db
@@ -150,19 +151,25 @@ def test_games_are_in_the_download_and_go_with_the_account(ada):
 
 
 @pytest.mark.once
-def test_a_browser_is_told_once_of_its_accounts_erasure_and_of_no_other_loss(ada):
-    banned, guest = Browser(person("Bo")), Browser()
-    browsers = ada, banned, guest
+def test_a_browser_is_told_once_of_its_accounts_erasure_and_of_no_other_loss(ada, discord):
+    plays_on, begins_anew, signs_in = (Browser(ada.player) for _ in range(3))
+    banned, guest, game = Browser(person("Bo")), Browser(), Casual().play(30)
+    browsers = ada, plays_on, begins_anew, signs_in, banned, guest
 
-    def told():
-        return [each.client.get(API).json()["was_erased"] for each in browsers]
+    def answers():
+        return [each.client.get(API).status_code for each in browsers]
 
+    game.save(plays_on)
     Casual().play(30).save(guest)
-    assert told() == [False, False, False]
+    assert answers() == [200] * 6
     erasure.erase(ada.player, ada.player.account_id, by="the account's owner")
     sanctions.ban(banned.player)
     Player.objects.get(kind="guest").delete()  # As retention would.
-    assert (told(), told()) == ([True, False, False], [False, False, False])
+
+    assert game.play(2).save(plays_on).status_code == 409
+    assert Casual().play(30).save(begins_anew).status_code == 200
+    assert sign_in(signs_in.client).wsgi_request.user.is_person
+    assert (answers(), answers()) == ([410] * 4 + [200] * 2, [200] * 6)
 
 
 def test_a_players_page_shows_how_their_casual_and_counted_games_have_gone(ada):

@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 import zipfile
 from itertools import permutations
 
@@ -143,7 +144,10 @@ def test_a_reported_best_is_struck_and_the_next_best_stands(club, admin_client):
     report = f"/results/{finish.pk}/report"
     for path in (BOARD, finish.replay_url):
         assert [report in each.client.get(path).text for each in (ada, cy)] == [True, False]
-    assert ada.client.post(report, {"reason": "A script"}).url == BOARD
+    in_server = f"{BOARD}&scope={SERVER}"
+    [link] = set(re.findall(f'href="({report}[^"]*)', ada.client.get(in_server).text))
+    for address, back in (report, BOARD), (link, in_server), (f"{report}?next=//elsewhere", "/"):
+        assert ada.client.post(address, {"reason": "A script"}).url == back
     club.type("2048-mod", MOD)
     assert "A script" in club.mod.client.get(PAGE).text
 
@@ -225,6 +229,8 @@ def test_a_game_that_is_kept_private_has_its_place_and_no_link(club):
     assert board(club.bo) == [("Ada", SHORT)]
     for path in (BOARD, "/"):
         assert club.ada.duel["id"] not in club.bo.client.get(path).text
+    club.type("2048-mod", MOD)
+    assert "replay is private" in club.mod.client.get(f"{PAGE}?player={club.ada.player.pk}").text
 
 
 @pytest.mark.once

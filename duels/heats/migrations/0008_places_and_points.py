@@ -10,7 +10,7 @@ class Migration(migrations.Migration):
             model_name="finish",
             name="allowed",
             field=models.BooleanField(
-                default=False, help_text="It takes its place though it is held."
+                default=False, help_text="It takes its place though it was held or reported."
             ),
         ),
         migrations.AddField(

@@ -72,7 +72,9 @@ class Finish(models.Model):
     copy_of = models.ForeignKey("self", models.SET_NULL, null=True, related_name="+")
     # The exclusions that its player was under when they were erased, which still keep it out.
     exclusions = models.ManyToManyField(Exclusion, "finishes")
-    allowed = models.BooleanField(default=False, help_text="It takes its place though it is held.")
+    allowed = models.BooleanField(
+        default=False, help_text="It takes its place though it was held or reported."
+    )
     struck_because = models.CharField(
         max_length=200, blank=True, help_text="Give a reason to strike it. Clear it to restore it."
     )

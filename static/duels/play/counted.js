@@ -75,6 +75,10 @@ function onMoved(before, after) {
 function update(latest) {
   const hasJustEnded = latest.head && !snapshot.head;
   snapshot = latest;
+  if (hasJustEnded) {
+    news = "";
+    /** @type {HTMLDialogElement | null} */ (byId("end-dialog"))?.close();
+  }
   sharing.show(latest);
   if (mover) mover.update(latest);
   else follower.follow(latest.you);
@@ -169,15 +173,28 @@ async function showRank() {
   }
 }
 
-/** @param {unknown} error */
-const tellWhy = (error) => tell(explain(error));
+async function end() {
+  try {
+    update(await post(`${connection.path}/resign`));
+  } catch (error) {
+    if (!snapshot.head) tell(explain(error)); // Or only the reply was lost.
+    connection.refresh();
+  }
+}
+
+async function playAgain() {
+  try {
+    host.go(`/duels/${(await post(`${connection.path}/rematch`)).id}`);
+  } catch (error) {
+    tell(explain(error));
+  }
+}
 
 const clicks = {
   "open-share": () => openDialog(byId("share-dialog")),
   "end-game": () => openDialog(byId("end-dialog")),
-  "confirm-end": () => post(`${connection.path}/resign`).then(update, tellWhy),
-  again: () =>
-    post(`${connection.path}/rematch`).then(({ id }) => host.go(`/duels/${id}`), tellWhy),
+  "confirm-end": end,
+  again: playAgain,
 };
 for (const [id, handler] of Object.entries(clicks)) byId(id)?.addEventListener("click", handler);
 

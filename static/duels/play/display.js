@@ -20,6 +20,7 @@ export function display(duel, alert) {
   for (const id of sidesOf(duel)) displaySide(id, duel[id], duel);
   displayRace(duel);
   if (isFriendly) document.title = `${words.matchup(duel)} · Tile Arcade`; // A friend comes later, and may go.
+  if (isFriendly) write("matchup", words.matchup(duel));
 
   write("note-text", alert || words.situation(duel));
   byId("note").classList.toggle("urgent", Boolean(alert || isPaused));
