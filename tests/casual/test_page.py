@@ -57,6 +57,7 @@ def test_a_phone_plays_a_long_game_offline_and_a_second_browser_goes_on_with_it(
     phone.goto(f"{site.url}/solo")
     phone.wait_for_function("() => navigator.serviceWorker.controller")
     phone.context.set_offline(True)
+    site.stop()  # Since a save that outlasts its page escapes Playwright's pretence.
     phone.goto(f"{site.url}/leaderboards")
     phone.get_by_role("link", name="Play 2048").tap()
     cells(phone)
@@ -80,8 +81,8 @@ def test_a_phone_plays_a_long_game_offline_and_a_second_browser_goes_on_with_it(
     phone.reload()
     assert cells(phone) == before
     expect(phone.locator("#best-label")).to_have_text("Best with Undo")
-    assert not Game.objects.exists()
 
+    site.start("web")
     phone.context.set_offline(False)
     until(phone, lambda: saved_moves() == [2100])
     phone.reload()
