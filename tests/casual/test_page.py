@@ -112,13 +112,9 @@ def test_a_phone_plays_a_long_game_offline_and_a_second_browser_goes_on_with_it(
     play(phone, 3)  # This page fails to send them, and they must not go to the next account.
     phone.get_by_role("link", name="Your games").last.tap()
     expect(phone.locator("#games")).to_contain_text("2,108 moves")
-    tab = phone.context.new_page()
-    tab.goto(f"{site.url}/solo", wait_until="networkidle")
     phone.get_by_role("button", name="Sign out").tap()
     phone.wait_for_url(f"{site.url}/")
     assert len(cells(phone)) == 16
-    assert phone.evaluate("localStorage['casual-bests']") == "null"
-    tab.close()
 
     # An account's erasure reaches a browser that was still signed in.
     player = Game.objects.first().player
@@ -175,6 +171,14 @@ def test_home_is_the_game_and_nothing_loses_it(site, new_page):
     expect(home.locator("#score")).to_have_text(best)
     home.get_by_role("link", name="Carry on").tap()
     until(home, lambda: cells(home) == before)
+
+    tab = home.context.new_page()  # Which must not bring the best back.
+    tab.goto(f"{site.url}/solo", wait_until="networkidle")
+    home.goto(f"{site.url}/players/me/delete")
+    home.get_by_label("Yes, delete").check()
+    home.get_by_role("button", name="Delete for good").tap()
+    expect(tab.locator("#game-board .tile")).to_have_count(2)
+    expect(tab.locator("#best")).to_have_text("0")
 
 
 def test_2048_is_celebrated_and_a_game_that_an_earlier_release_stored_goes_on(site, page):
