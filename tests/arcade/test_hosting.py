@@ -59,11 +59,10 @@ def copy_keys(source, folder):
         shutil.copy(key, folder)
 
 
-def test_backup_and_restore_with_the_keys(tmp_path, new_database):
+def test_backup_and_restore_with_the_keys(tmp_path, new_database, migrated):
     original, restored, backup = new_database(), new_database(), tmp_path / "backup"
-    with Site(tmp_path, **original) as site:
+    with Site(migrated(tmp_path), **original) as site:
         life = live_a_little(site)
-        assert not (tmp_path / "backups").exists()  # A new database has nothing to lose.
         if original["DATABASE_URL"]:
             dump = subprocess.check_output(["pg_dump", "-Fc", original["DATABASE_URL"]])
             copy_keys(tmp_path, backup)
@@ -84,6 +83,7 @@ def test_the_move_from_sqlite(tmp_path, new_database):
     ]
     with Site(tmp_path, **EMBEDDED) as site:
         life = live_a_little(site)
+        assert not (tmp_path / "backups").exists()  # A new database has nothing to lose.
     succeed(site, *dumpdata.split()[1:])
 
     copy_keys(tmp_path, tmp_path / "new")

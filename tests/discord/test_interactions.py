@@ -187,7 +187,7 @@ def test_nobody_challenges_themselves_or_a_bot(discord, opponent):
     assert not Duel.objects.exists()
 
 
-def test_top_gives_the_channels_board_with_names_as_text(discord, jev, ada):
+def test_top_gives_the_channels_board_with_names_as_text(discord, short_lived_jev, ada):
     assert "Nobody is on" in send(discord, discord.command("2048-top")).json()["data"]["content"]
     ada.client.get(launch_link(discord))
     renamed = ADA | {"global_name": "@everyone **[x](http://y.z)** <@1>"}

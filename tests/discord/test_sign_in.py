@@ -48,7 +48,7 @@ def test_people_are_known_by_id_and_their_names_refresh(client, discord):
     assert list(Player.objects.values_list("name", flat=True)) == ["bo", "bo"]
 
 
-def test_a_guest_keeps_their_duels_and_none_is_ranked(discord, jev):
+def test_a_guest_keeps_their_duels_and_none_is_ranked(discord, short_lived_jev):
     browser = Browser()
     browser.start("jev", moves=256)
     sign_in(browser.client)

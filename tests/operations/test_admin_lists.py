@@ -108,8 +108,7 @@ def test_every_list_opens_with_every_filter_count_search_order_and_action(admin_
         if not (changelist := page.context.get("cl")):  # A singleton shows its form.
             continue
 
-        for query in queries_of(changelist):
-            open_page(admin_client, f"{address}?{query}")
+        for query in queries_of(changelist):  # With counts, a page does all that it does without.
             open_page(admin_client, f"{address}?{query}&_facets=True")
         for words in SEARCHES if changelist.search_fields else []:
             searched = admin_client.get(address, {"q": words, "_facets": "True"})

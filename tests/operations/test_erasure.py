@@ -28,7 +28,7 @@ pytestmark = pytest.mark.django_db
 
 
 @pytest.fixture
-def ada(jev, discord):
+def ada(short_lived_jev, discord):
     """With a launch, a ranked result, a private duel and an unfinished one."""
     browser = Browser(person("Ada Lovelace", ADA["id"]))
     browser.client.get(launch_link(discord, user=ADA | {"global_name": "Ada Lovelace"}))
