@@ -54,7 +54,7 @@ def duel_page(request: HttpRequest, duel_id: UUID) -> HttpResponse:
 def _counted_page(request: HttpRequest, duel: Duel, viewer: Player | None) -> HttpResponse:
     shown = snapshot(duel, viewer)
     is_player = shown["seat"] is not None
-    games = Seat.objects.filter(player=viewer, duel__kind=DuelKind.ENDLESS)
+    games = Seat.objects.filter(player=viewer, in_counted_game=True)
     best = games.aggregate(best=Max("score", default=0))["best"] if is_player else None
     context = {"duel": duel, "snapshot": shown, "is_player": is_player, "best": best}
     return render(request, "duels/counted.html", context)

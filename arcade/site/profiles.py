@@ -112,7 +112,7 @@ def _shown_seats(player: Player, viewer: Player | None) -> Iterator[list[Any]]:
         stretch = dict(rows)
         seats = Seat.objects.filter(is_shown, pk__in=stretch).order_by("-pk")
         if player == viewer and not player.is_agent:  # "Your games" lists their counted games.
-            seats = seats.exclude(duel__kind=DuelKind.ENDLESS)
+            seats = seats.exclude(in_counted_game=True)
         elif player != viewer:
             duels = Duel.objects.filter(pk__in=stretch.values())
             shared = duels.filter(has_seat(Q(player=viewer))) if viewer else duels.none()

@@ -154,12 +154,10 @@ def begin(player: Player, terms: Json, seed: bytes, alias: str = "", **fields: A
     )
     duel.scribe, duel.match = scribe, scribe.match
     duel.deadlines = [None for _ in duel.match.seats]
-    attempt_day = duel.day if duel.ladder == Ladder.DAILY else None
-    duel.seating = [
-        Seat(
-            duel=duel, number=0, source=source, player=player, alias=alias, attempt_day=attempt_day
-        )
-    ]
+    own = Seat(duel=duel, number=0, source=source, player=player, alias=alias)
+    own.attempt_day = duel.day if duel.ladder == Ladder.DAILY else None
+    own.in_counted_game = duel.is_endless
+    duel.seating = [own]
     if duel.machine:
         duel.seating.append(Seat(duel=duel, number=1, source=duel.machine, level=terms["level"]))
     restart_turn(duel, 0)

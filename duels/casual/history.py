@@ -91,4 +91,4 @@ def best_tile_of(player: Player) -> int:
 
 
 def _counted(player: Player) -> QuerySet[Any]:
-    return player.seats.filter(duel__rules=ENDLESS, duel__ended_at__isnull=False, moves__gt=0)
+    return player.seats.filter(in_counted_game=True, duel__ended_at__isnull=False, moves__gt=0)

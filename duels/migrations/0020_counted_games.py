@@ -23,4 +23,9 @@ class Migration(migrations.Migration):
         Widen("duel", "move_cap", models.PositiveIntegerField()),
         Widen("seat", "moves", models.PositiveIntegerField(null=True)),
         Widen("event", "round", models.PositiveIntegerField(null=True)),
+        migrations.AddField("seat", "in_counted_game", models.BooleanField(default=False)),
+        migrations.AddIndex(
+            "seat",
+            models.Index("player", condition=models.Q(in_counted_game=True), name="seat_counted"),
+        ),
     ]

@@ -398,6 +398,8 @@ class Seat(models.Model):
     rating = models.SmallIntegerField(null=True)  # Of a recording's player, when it was raced.
     attempt_day = models.DateField(null=True)  # Set on the daily attempt that counts.
     wants_listing = models.BooleanField(default=False)
+    # Its duel's kind says so too, but finding these by that would read all of a player's duels.
+    in_counted_game = models.BooleanField(default=False)
 
     ending = models.CharField(max_length=12, blank=True)
     score = models.PositiveIntegerField(null=True)
@@ -414,6 +416,7 @@ class Seat(models.Model):
         indexes = [
             models.Index("player", condition=Q(seen=False), name="seat_unseen"),
             models.Index("player", "id", name="seat_by_player"),
+            models.Index("player", condition=Q(in_counted_game=True), name="seat_counted"),
             models.Index("duel", condition=VACATED, name="seat_vacated"),
         ]
         constraints = [
