@@ -98,7 +98,7 @@ def read_game(request: HttpRequest, key: Key) -> Json:
 def save_game(request: HttpRequest, key: Key, sent: saving.CasualSave) -> Json:
     """422 names a move that is not legal. 409 says that another device has saved this game."""
     known = _player_of(request)
-    erased.note(request)  # It is told when it reads, since a save may outlast its page.
+    erased.note(request)  # Only a read is refused, since a closed page misses a save's reply.
     SAVED_MOVES.spend(client_address(request), sent.length - sent.kept)
     game = saving.continued(known, key, sent)
     with player_or_new_guest(request) as player:

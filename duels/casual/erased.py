@@ -23,7 +23,8 @@ class Erased(Refusal):
 
 
 def note(request: HttpRequest) -> None:
-    """Call it before signing a browser in, which would otherwise empty such a session."""
+    """Records in the session whose games the browser holds, or that their account has gone. Call
+    it before a sign-in, since Django would empty a session that names another account."""
     session = request.session
     if request.user.is_authenticated:
         if request.user.is_person:
@@ -34,7 +35,7 @@ def note(request: HttpRequest) -> None:
 
 
 def tell(request: HttpRequest) -> None:
-    """Once. The page then reloads, and shows the message."""
+    """Refuses one request after the erasure. The page then reloads, and shows the message."""
     note(request)
     if request.session.pop(IS_ERASED, False):
         messages.info(request, Erased.message)

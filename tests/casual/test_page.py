@@ -57,7 +57,7 @@ def test_a_phone_plays_a_long_game_offline_and_a_second_browser_goes_on_with_it(
     phone.goto(f"{site.url}/solo")
     phone.wait_for_function("() => navigator.serviceWorker.controller")
     phone.context.set_offline(True)
-    site.stop()  # Since a save that outlasts its page escapes Playwright's pretence.
+    site.stop()  # Playwright's offline mode lets through a save that outlasts its page.
     phone.goto(f"{site.url}/leaderboards")
     phone.get_by_role("link", name="Play 2048").tap()
     cells(phone)
