@@ -41,5 +41,5 @@ class Guided:
         stops, stopped = guide.advice(board.cells, self.goal)["stops"], []
         while (way := choose(board, stopped)) in stops:
             stopped.append(way)
-            self.reasons.append(stops[way]["reason"])
+            self.reasons.append(stops[way]["reason"]["code"])
         return way

@@ -66,7 +66,9 @@ def figures(peak: Format, runs: Runs, guided: list[casual.Guided]) -> dict[str, 
         "Casual arrives": earning("casual", 1),
         "With the guide": earning("guided", 1),
         "Median stops": median(len(one.reasons) for one in guided),
-        "Stops with a rule of thumb": fmean("even good play" not in reason for reason in reasons),
+        "Stops with a rule of thumb": fmean(
+            code not in ("no_good_place", "bad_places") for code in reasons
+        ),
         **{f"Within par: {name}": earning(name, 3) for name in ("casual", "careful", "quick")},
         **{f"{a} beats {b}".capitalize(): bench.win_rate(runs[a], runs[b], peak) for a, b in PAIRS},
     }

@@ -5,8 +5,7 @@ from django.urls import reverse
 from pydantic import BaseModel, Field
 
 from arcade.accounts.models import Player
-from arcade.base.languages import in_query
-from arcade.base.retelling import retold
+from arcade.base.languages import in_query, translated
 from duels.errors import StillPlaying
 from duels.game.record.manifest import levels_of
 from duels.game.rules import stars
@@ -126,7 +125,7 @@ def _climbed(duel: Duel, seat: Seat) -> Climbed | None:
     return Climbed(
         progress=duel.format.progress(end),
         is_furthest=is_furthest,
-        stars=[retold(title) for title in stars.titles(goal)[:earned]],
+        stars=[translated(title) for title in stars.titles(goal)[:earned]],
         picture=reverse("summit-picture", args=[goal, end.round], query=in_query())
         if is_event
         else None,

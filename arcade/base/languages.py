@@ -6,6 +6,7 @@ from functools import cache
 from pathlib import Path
 
 from django.conf import settings
+from django.contrib.humanize.templatetags.humanize import intcomma
 from django.http import HttpRequest, HttpResponseBase
 from django.middleware.locale import LocaleMiddleware
 from django.urls import reverse
@@ -13,6 +14,7 @@ from django.utils import translation
 from django.views.decorators.gzip import gzip_page
 from django.views.i18n import JavaScriptCatalog
 
+from arcade.base.english import Message
 from arcade.base.static import KEPT_FOR_EVER
 
 # Many HTTP libraries send an Accept-Language of their own, so a program's says nothing. Hosts'
@@ -38,6 +40,15 @@ def in_query() -> dict[str, str]:
     """Asks for the reader's language, in an address that is English otherwise."""
     language = translation.get_language()
     return {} if language == settings.LANGUAGE_CODE else {"language": language}
+
+
+def translated(text: str) -> str:
+    """What `english` marked, in the reader's language. One with values must still be a Message."""
+    if not (isinstance(text, Message) and text.values):
+        return translation.gettext(text)
+    one, many, count = text.forms[0], text.forms[-1], text.values.get("count", 0)
+    form = translation.ngettext(one, many, count) if text.forms[1:] else translation.gettext(one)
+    return form % (text.values | {"count": intcomma(count)})
 
 
 class ChooseLanguage(LocaleMiddleware):

@@ -36,7 +36,7 @@ class ServerAdmin(PlaceAdmin):
     @admin.display(description="posts")
     def posting(self, server: Server) -> str:
         if server.posts_stopped_by:
-            return f"Stopped. {server.posts_stopped_by}"
+            return f"Stopped. {server.why_posts_stopped}"
         return f"To {server.posts_to}" if server.posts_to else "Off"
 
 

@@ -8,12 +8,19 @@ from django.db import models
 from django.db.models import Exists, OuterRef
 from django.utils import timezone
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from arcade.accounts.models import Player
 from arcade.base.errors import Forbidden, NotFound
 from arcade.base.languages import nearest
 
 MEMBERSHIP_LIFETIME = timedelta(days=90)
+STOPPED_BY = {
+    "barred": gettext_lazy("The bot may not post in %(channel)s."),
+    "barred_thread": gettext_lazy("The bot may not post in its thread in %(channel)s."),
+    "gone": gettext_lazy("The bot cannot find %(channel)s."),
+    "gone_thread": gettext_lazy("The bot cannot find its thread in %(channel)s."),
+}
 
 
 class ServerQuerySet(models.QuerySet["Server"]):
@@ -34,7 +41,8 @@ class Server(models.Model):
     name = models.CharField(max_length=100, blank=True, help_text="Discord tells only its bots.")
     posts_to = models.ForeignKey("Channel", models.SET_NULL, null=True, related_name="+")
     posts_to_thread = models.CharField(max_length=20, blank=True)  # Within that channel.
-    posts_stopped_by = models.CharField(max_length=200, blank=True)
+    posts_stopped_by = models.CharField(max_length=200, blank=True)  # A key of STOPPED_BY.
+    posts_stopped_in = models.CharField(max_length=100, blank=True)  # That channel's name.
     time_zone = models.CharField(max_length=40, blank=True)
     locale = models.CharField(max_length=20, blank=True)  # Discord's. Only a Community sets it.
     chosen_language = models.CharField(max_length=20, blank=True)
@@ -68,6 +76,12 @@ class Server(models.Model):
         if self.is_leaving:
             return _("This server's data is being deleted. That takes a few minutes.")
         return _("This site's host has suspended this server.") if self.suspended else ""
+
+    @property
+    def why_posts_stopped(self) -> str:
+        if words := STOPPED_BY.get(self.posts_stopped_by):
+            return words % {"channel": Channel(name=self.posts_stopped_in)}
+        return self.posts_stopped_by  # Empty, or an earlier release's own sentence.
 
     def excludes(self, player: Player) -> bool:
         return self.exclusions.filter(player=player).exists()

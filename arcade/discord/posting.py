@@ -19,7 +19,6 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import override
 
-from arcade.base.english import english
 from arcade.base.types import Json
 from arcade.discord import rest
 from arcade.discord.messages import leave_out_activity, public
@@ -36,12 +35,6 @@ STALE_AFTER = timedelta(hours=12)
 POSTS_KEPT_FOR = timedelta(days=30)  # And so for how long one can be put right.
 UNKNOWN_MESSAGE, TAKES_NO_MESSAGES = 10008, 50008
 THREAD_IS_SHUT = (50083, 160005)  # Archived, and locked.
-STOPPED_BY = {  # By whether the bot is barred, and whether from a thread.
-    (True, False): english("The bot may not post in %(verbatim)s."),
-    (True, True): english("The bot may not post in its thread in %(verbatim)s."),
-    (False, False): english("The bot cannot find %(verbatim)s."),
-    (False, True): english("The bot cannot find its thread in %(verbatim)s."),
-}
 
 Writer = Callable[[Server, str], Json | None]  # Gives None if there is nothing to say after all.
 WRITERS: dict[str, Writer] = {}
@@ -159,9 +152,9 @@ def _handle_failure(post: Post, error: rest.DiscordError) -> None:
         row.update(due_at=None)
         is_barred = error.status == 403 or error.code == TAKES_NO_MESSAGES
         if is_barred or (error.status == 404 and error.code != UNKNOWN_MESSAGE):
-            cause = STOPPED_BY[is_barred, bool(post.thread)] % {"verbatim": post.channel}
+            cause = ("barred" if is_barred else "gone") + ("_thread" if post.thread else "")
             here = Server.objects.filter(posts_to=post.channel, posts_to_thread=post.thread)
-            here.update(posts_to=None, posts_stopped_by=cause)
+            here.update(posts_to=None, posts_stopped_by=cause, posts_stopped_in=post.channel.name)
 
 
 def _learn_name(server: Server) -> None:

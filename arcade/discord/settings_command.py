@@ -9,7 +9,6 @@ from django.utils.translation import gettext as _
 from arcade.base import zones
 from arcade.base.errors import Forbidden, Refusal
 from arcade.base.languages import nearest
-from arcade.base.retelling import retold
 from arcade.base.text import joined
 from arcade.base.types import Json
 from arcade.discord import admission
@@ -90,7 +89,7 @@ def change_settings(call: Call) -> Json:
 
     posts = _("Posts are off.")
     if server.posts_stopped_by:
-        posts = joined(posts, escape(retold(server.posts_stopped_by)))
+        posts = joined(posts, escape(server.why_posts_stopped))
     if server.posts_to_id:
         place = server.posts_to_thread or server.posts_to_id
         posts = _("Posts go to %(channel)s.") % {"channel": f"<#{place}>"}

@@ -5,12 +5,14 @@ from collections.abc import Iterator
 from tempfile import TemporaryFile
 from zipfile import ZIP_DEFLATED, ZipFile
 
+from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import logout
 from django.core.serializers.json import DjangoJSONEncoder
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
+from django.utils.translation import override
 
 from arcade.accounts.agents.actions import claims_of
 from arcade.accounts.callers import caller_of
@@ -51,6 +53,7 @@ def download_data(request: HttpRequest) -> HttpResponseBase:
     return jobs.run(request, zip_data)
 
 
+@override(settings.LANGUAGE_CODE)  # As every export is.
 def zip_data(job: Job, progress: Progress) -> jobs.Zip:
     assert job.owner
     zipped = TemporaryFile()  # noqa: SIM115 (It is closed once it has been stored.)

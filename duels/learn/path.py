@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from django.urls import reverse
 
 from arcade.accounts.models import Player
-from arcade.base.retelling import retold
+from arcade.base.languages import translated
 from duels.casual import history
 from duels.game.minds.engine import GENTLE
 from duels.game.rules import stars
@@ -31,7 +31,9 @@ class PeakStep:
     def stars(self) -> list[tuple[str, bool]]:
         """Each one's title, and whether it has been earned."""
         titles = stars.titles(self.ascent.goal)
-        return [(retold(title), index < self.ascent.stars) for index, title in enumerate(titles)]
+        return [
+            (translated(title), index < self.ascent.stars) for index, title in enumerate(titles)
+        ]
 
 
 @dataclass(frozen=True)

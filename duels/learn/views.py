@@ -7,9 +7,10 @@ from django.views.decorators.csrf import ensure_csrf_cookie
 
 from arcade.accounts.callers import caller_of
 from arcade.base.errors import NotFound
+from arcade.base.languages import translated
 from arcade.base.limits import client_address
-from arcade.base.retelling import with_reasons_retold
 from duels.game.rules.formats import PEAKS
+from duels.game.study import reasons
 from duels.learn import path, picture, progress
 from duels.review import deck
 from duels.review.picture import in_letters_that_we_have
@@ -33,7 +34,7 @@ def learn_page(request: HttpRequest) -> HttpResponse:
 def lesson_page(request: HttpRequest, name: str) -> HttpResponse:
     lesson, steps = progress.lesson_named(name), path.steps_of(caller_of(request))
     place = [getattr(step, "lesson", None) for step in steps].index(lesson)
-    positions = with_reasons_retold(lesson.as_json())
+    positions = reasons.in_words(lesson.as_json(), translated)
     context = {"lesson": lesson, "positions": positions, "next_step": steps[place + 1]}
     return render(request, "learn/lesson.html", context)
 

@@ -6,11 +6,11 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from arcade.base.retelling import with_reasons_retold
+from arcade.base.languages import translated
 from arcade.base.types import Json
 from duels.errors import StillPlaying
 from duels.game.rules.board import Direction
-from duels.game.study import habits
+from duels.game.study import habits, reasons
 from duels.models import Duel
 from duels.review import coaching
 from duels.review.errors import BrokenJournal
@@ -56,7 +56,8 @@ def for_agent(sight: Sight, brief: bool) -> Json:
     if seat is None:
         return told
     differences = _differences(sight.duel, seat)
-    return told | {"differed": len(differences), "habits": habits.commonest(differences)}
+    commonest = reasons.in_words(habits.commonest(differences), translated)
+    return told | {"differed": len(differences), "habits": commonest}
 
 
 def _differences(duel: Duel, seat: int) -> list[habits.Difference]:
@@ -99,7 +100,7 @@ def _told(opinion: Json, seats: Container[int | None]) -> Json:
     agreement = opinion["jev_agreement"] if 1 in seats else None
     return {
         "ready": True,
-        "seats": with_reasons_retold(reviews),
+        "seats": reasons.in_words(reviews, translated),
         "odds": odds,
         "jev_agreement": agreement,
     }

@@ -4,6 +4,7 @@ from io import BytesIO
 
 from django.conf import settings
 
+from arcade.base.languages import translated
 from arcade.base.pools import READING
 from arcade.base.progress import Progress
 from duels.review import computing
@@ -16,7 +17,11 @@ from duels.viewing.secrecy import sight_of
 def verify(job: Job, progress: Progress) -> Answer:
     """`job.given` is a head that its owner trusts, if any."""
     stored, trusted = _record_of(job).stored(), bytes(job.given).decode() or None
-    return Answer(READING.run(computing.report, stored, trusted, progress=progress))
+    report = READING.run(computing.report, stored, trusted, progress=progress)
+    if not report["ok"]:
+        return Answer(report | {"error": translated(report["error"])})
+    lists = {name: list(map(translated, report[name])) for name in ("checked", "not_checked")}
+    return Answer(report | lists)
 
 
 def make_zip(job: Job, progress: Progress) -> Zip:

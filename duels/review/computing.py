@@ -42,7 +42,7 @@ def report(stored: Stored, trusted: str | None, progress: Progress) -> Json:
     try:
         return verifier.report(verifier.verify(_watched(stored, progress), trusted), trusted)
     except bundle.Invalid as error:
-        return {"ok": False, "error": str(error), "seq": error.seq}
+        return {"ok": False, "error": error.message, "seq": error.seq}
 
 
 def tables_zip(

@@ -4,10 +4,12 @@ from datetime import timedelta
 
 from django.db import transaction
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
-from arcade.base.english import english
+from arcade.base.languages import translated
 from arcade.base.pools import READING
 from arcade.base.progress import Progress
+from arcade.base.text import joined
 from duels.game.record import bundle
 from duels.review import coaching, computing
 from duels.review.errors import BadBundle, BundleTooLarge
@@ -25,10 +27,10 @@ def import_bundle(job: Job, progress: Progress) -> Answer:
     try:
         story, lines = READING.run(computing.read_import, bytes(job.given), room, progress=progress)
     except bundle.TooLarge as error:
-        advice = english("This site opens no more, but tile-arcade verify and export may.")
-        raise BundleTooLarge(f"{error} {advice}") from None
+        advice = _("This site opens no more, but tile-arcade verify and export may.")
+        raise BundleTooLarge(joined(translated(error.message), advice)) from None
     except bundle.Invalid as error:
-        raise BadBundle(str(error), seq=error.seq) from None
+        raise BadBundle(translated(error.message), seq=error.seq) from None
 
     due_at = timezone.now() if story["summary"]["ended"] else None
     with transaction.atomic():

@@ -14,12 +14,11 @@ from io import SEEK_END
 from typing import IO, Any, NamedTuple
 from uuid import UUID
 
-from django.conf import settings
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
 from django.utils import timezone
 from django.utils.module_loading import import_string
+from django.utils.translation import get_language, override
 from django.utils.translation import gettext as _
-from django.utils.translation import override
 
 from arcade.accounts.callers import caller_of
 from arcade.base.background import enqueue_on_commit
@@ -27,7 +26,6 @@ from arcade.base.english import english
 from arcade.base.errors import NotFound, Refusal, TooManyRequests
 from arcade.base.pages import ServerError
 from arcade.base.progress import Progress
-from arcade.base.retelling import retold
 from arcade.base.types import Json
 from arcade.base.waiting import release_database
 from duels.review.errors import JobGone, JobStalled
@@ -41,7 +39,6 @@ PATIENCE = timedelta(minutes=2)  # For a worker to take a job, and then between 
 LIFETIME = timedelta(minutes=10)  # Since it was last heard of.
 POLL_SECONDS = 0.1
 CHUNK_BYTES = 256 * 1024
-SENTENCES, REPORT_LISTS = ("message", "error"), ("checked", "not_checked")  # Of a reply.
 
 
 class Answer(NamedTuple):
@@ -58,7 +55,7 @@ Work = Callable[[Job, Progress], Answer | Zip]
 
 
 def run(request: HttpRequest, work: Work, **subject: Any) -> HttpResponseBase:
-    job = _queue(work, owner=caller_of(request), **subject)
+    job = _queue(work, owner=caller_of(request), language=get_language(), **subject)
     if "respond-async" in request.headers.get("Prefer", ""):
         return _progress(job)
     while not _is_settled(job := find(request, job.pk)):
@@ -81,7 +78,7 @@ def response_for(job: Job) -> HttpResponseBase:
     if job.status is None:
         raise JobStalled
     if not job.zip_name:
-        return JsonResponse(_for_reader(json.loads(job.reply)), status=job.status)
+        return JsonResponse(json.loads(job.reply), status=job.status)
     keys = list(job.chunks.order_by("pk").values_list("pk", flat=True))
     return downloads.attachment(_chunks(job, keys), job.zip_name, "application/zip")
 
@@ -90,7 +87,8 @@ def do(job_id: UUID) -> None:
     """Once, however often it is asked for, and not if its owner has been told that it stalled."""
     awaited = Job.objects.filter(pk=job_id, heard_at__gt=timezone.now() - PATIENCE)
     if awaited.filter(is_taken=False).update(is_taken=True) and (job := awaited.first()):
-        _do(job)
+        with override(job.language):
+            _do(job)
 
 
 def forget_old() -> None:
@@ -111,15 +109,9 @@ def _is_settled(job: Job) -> bool:
     return job.status is not None or timezone.now() - job.heard_at > PATIENCE
 
 
-def _for_reader(reply: Json) -> Json:
-    """A worker writes in English. Of a refusal, `error` is a code, which no catalogue has."""
-    lists = {name: list(map(retold, reply[name])) for name in REPORT_LISTS if name in reply}
-    return reply | lists | {name: retold(reply[name]) for name in SENTENCES if name in reply}
-
-
 def _progress(job: Job) -> HttpResponse:
     url = f"/api/v1/jobs/{job.pk}"
-    stage = retold(job.stage) if job.stage else _("Waiting for a worker")
+    stage = _(job.stage) if job.stage else _("Waiting for a worker")
     body = {"url": url, "stage": stage, "share": job.share}
     return JsonResponse(body, status=202, headers={"Location": url})
 
@@ -139,7 +131,6 @@ def _note_progress(job: Job, stage: str, share: float) -> None:
         raise JobGone
 
 
-@override(settings.LANGUAGE_CODE)
 def _do(job: Job) -> None:
     progress = Progress(partial(_note_progress, job))
     try:

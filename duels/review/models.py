@@ -96,10 +96,11 @@ class Job(models.Model):
     duel = models.ForeignKey(Duel, models.CASCADE, null=True, related_name="+")
     imported = models.ForeignKey(Study, models.CASCADE, null=True, related_name="+")
     given = models.BinaryField(default=b"")
+    language = models.CharField(max_length=20, default="en")  # The request's, and so the reply's.
 
     is_taken = models.BooleanField(default=False)
     heard_at = models.DateTimeField(default=timezone.now)
-    stage = models.CharField(max_length=40, blank=True)
+    stage = models.CharField(max_length=40, blank=True)  # Marked with `english`, with no values.
     share = models.FloatField(default=0)  # Of the stage.
 
     status = models.PositiveSmallIntegerField(null=True)  # The reply's, once there is one.

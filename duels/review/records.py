@@ -10,6 +10,7 @@ from django.core.cache import cache
 from django.utils.translation import gettext as _
 
 from arcade.base.errors import NotFound
+from arcade.base.languages import translated
 from arcade.base.pools import READING
 from arcade.base.text import joined
 from arcade.base.types import Json
@@ -38,7 +39,8 @@ def read_journal(work: Callable[..., T], *given: Any, **options: Any) -> T:
     try:
         return READING.run(work, *given, **options)
     except Invalid as error:
-        raise BrokenJournal(joined(_("This duel's journal does not verify."), str(error))) from None
+        cause = translated(error.message)
+        raise BrokenJournal(joined(_("This duel's journal does not verify."), cause)) from None
 
 
 def without_moves(story: Json) -> Json:

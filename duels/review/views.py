@@ -9,14 +9,14 @@ from django.views.decorators.csrf import ensure_csrf_cookie
 
 from arcade.accounts.callers import caller_of
 from arcade.base.english import english
+from arcade.base.languages import translated
 from arcade.base.limits import Limit, client_address
-from arcade.base.retelling import with_reasons_retold
 from arcade.base.types import Json
 from duels import outcomes
 from duels.errors import HeatNotOver
 from duels.game.minds import jev
 from duels.game.rules.match import Source, Status
-from duels.game.study import analysis
+from duels.game.study import analysis, reasons
 from duels.models import Duel, DuelKind
 from duels.review import deck, imports, picture
 from duels.review.records import ImportRecord
@@ -101,7 +101,7 @@ def _outcome(summary: Json, names: list[str]) -> str:
 def own_deck(request: HttpRequest) -> HttpResponse:
     player = caller_of(request)
     page = {"cards": deck.cards_of(player), "due": deck.due(player).count()} if player else {}
-    return render(request, "review/deck.html", {"page": with_reasons_retold(page)})
+    return render(request, "review/deck.html", {"page": reasons.in_words(page, translated)})
 
 
 @ensure_csrf_cookie

@@ -7,7 +7,7 @@ from django.utils.safestring import SafeString
 from django.utils.timesince import timeuntil
 from django.utils.translation import gettext as _
 
-from arcade.base.retelling import retold
+from arcade.base.languages import translated
 from duels.game.study import mistakes
 from duels.models import Duel, DuelKind
 from duels.names import direction_name, level_name
@@ -17,7 +17,7 @@ from duels.viewing.verdicts import verdict_of
 register = template.Library()
 register.filter(direction_name)
 register.filter(level_name)
-register.filter(retold)
+register.filter(translated)
 
 
 @register.filter

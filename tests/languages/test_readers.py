@@ -14,7 +14,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from playwright.sync_api import expect
 
-from arcade.base.retelling import retold
+from arcade.base.english import english_plural
+from arcade.base.languages import translated
 from duels.game.rules.board import legal_moves
 from duels.game.study import reasons
 from duels.review import coaching
@@ -150,6 +151,10 @@ def test_downloads_are_the_same_in_any_language(reviewed):
 
     for path in (f"{reviewed.path}/bundle", f"{reviewed.path}/export", "/players/me/data"):
         assert files(path, "fr") == files(path, "en")
+    reviews = json.loads(files(f"{reviewed.path}/export", "fr")["summary.json"])["coach"]
+    cards = json.loads(files("/players/me/data", "fr")["deck.json"])
+    shown = reviewed.client.get(f"{reviewed.path}/coach").json()["seats"][0]["mistakes"][0]
+    assert reviews[0]["mistakes"][0]["reason"] == cards[0]["mistake"]["reason"] == shown["reason"]
 
 
 def test_shared_lists_are_kept_by_language(reviewed):
@@ -159,17 +164,23 @@ def test_shared_lists_are_kept_by_language(reviewed):
         assert said("es", "Engine") not in pages["en"]
 
 
-def test_a_bad_bundle_is_refused_in_the_readers_language(db):
-    file = BytesIO(b"[1]")
-    refused = Browser().client.post("/api/v1/imports", {"file": file}, **asking("fr")).json()
-    assert refused["message"] == said("fr", "The file is JSON, but not a Tile Arcade bundle.")
+@pytest.mark.parametrize(
+    ("file", "words"),
+    [
+        (b"[1]", "The file is JSON, but not a Tile Arcade bundle."),
+        (b'{"formatVersion": 1}', "The bundle lacks its %(verbatim)s."),
+    ],
+)
+def test_a_bad_bundle_is_refused_in_the_readers_language(db, file, words):
+    refused = Browser().client.post("/api/v1/imports", {"file": BytesIO(file)}, **asking("fr"))
+    assert refused.json()["message"] == said("fr", words) % {"verbatim": "manifest"}
 
 
 TILES = st.sampled_from([0, 0, 2, 4, 8, 16, 64, 128, 1024, 2048])
 
 
 @given(st.tuples(*[TILES] * 16), st.dictionaries(st.integers(0, 15), st.floats(0, 1), min_size=1))
-def test_every_reason_is_retold_with_its_figures(cells, chances):
+def test_every_reason_is_translated_with_its_figures(cells, chances):
     ways = legal_moves(cells)
     told = [reasons.by_what_follows(chances)] + [
         explain(cells, played, better)
@@ -180,16 +191,19 @@ def test_every_reason_is_retold_with_its_figures(cells, chances):
     for english in {reason.text for reason in told if reason}:
         for language in OTHERS:
             with override(language):
-                assert retold(english) != english
-                figures = [sorted(re.findall(r"\d+", each)) for each in (english, retold(english))]
+                assert translated(english) != english
+                figures = [
+                    sorted(re.findall(r"\d+", each)) for each in (english, translated(english))
+                ]
                 assert figures[0] == figures[1]
 
 
 def test_numbers_follow_the_reader_and_tiles_do_not():
     with override("pt-br"):
-        assert "12.345" in retold("12,345 events form an unbroken hash chain.")
-        assert "2048" in retold("This pulls 2048 out of its corner.")
-        assert retold("Some sentence of no release.") == "Some sentence of no release."
+        assert translated(english_plural("%(count)s second", "%(count)s seconds", 12345)) == (
+            "12.345 segundos"
+        )
+        assert "2048" in translated(reasons.Reason("leaves_corner", [], tile=2048).text)
 
 
 def test_each_socket_of_one_duel_hears_its_own_language(site):

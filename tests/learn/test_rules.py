@@ -62,7 +62,7 @@ def test_the_guide_stops_only_what_the_coach_would_flag_and_always_says_why(goal
         for move, stop in advice["stops"].items():
             stops += 1
             assert odds.judge(board, Direction(move), peak)["reason"]
-            assert stop["reason"].endswith(".")
+            assert reasons.in_words(stop)["reason"].endswith(".")
             assert stop["marks"]
     assert stops > 10
 
@@ -93,7 +93,8 @@ def test_a_reason_marks_the_cells_that_it_speaks_of(cells, played, better, words
 
 
 def test_with_no_rule_of_thumb_it_tells_what_is_likely_to_follow():
-    assert reasons.by_what_follows({3: 0.9, 5: 0.2, 6: 0.4}) == (
+    said = reasons.by_what_follows({3: 0.9, 5: 0.2, 6: 0.4})
+    assert (said.text, said.marks) == (
         "Then 2 of the 3 places for the next tile would hurt: from there, even good play falls 7 "
         "times in 10.",
         [5, 6],

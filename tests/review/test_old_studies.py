@@ -1,9 +1,13 @@
+import re
 from importlib import import_module
 
 import pytest
 from django.apps import apps
+from django.utils import timezone
 
-from duels.review.models import Study
+from duels.game.study import reasons
+from duels.review.models import Card, Study
+from tests.duels.players import person
 
 pytestmark = pytest.mark.django_db
 
@@ -28,3 +32,35 @@ def test_a_new_study_and_an_empty_one_stay_as_they_are():
     new = {"summary": {"format": "summit"}}, {"coach": [review, None]}
     assert migrated(*new) == new
     assert migrated(None, None) == (None, None)
+
+
+CODING = import_module("duels.review.migrations.0012_reasons_as_codes")
+
+
+def test_stored_sentences_become_codes_and_any_other_is_still_shown(monkeypatch):
+    def opinion(*said):
+        listed = [{"round": 7, "reason": reason} for reason in said]
+        return {"coach": [None, {"mistakes": listed, "missed_points": listed[:1]}]}
+
+    monkeypatch.setattr(CODING, "BATCH", 2)
+    old = opinion("This leaves 1 free cell, where another move leaves 3.", "Why.", None)
+    new = opinion({"code": "cramped", "count": 1, "more": 3}, "Why.", None)
+    for stored in (old, old, None, new, old):
+        Study.objects.create(opinion=stored, early_opinion=stored)
+    mistake, now = {"reason": "This parts 256 from 512."}, timezone.now()
+    Card.objects.create(player=person(), mistake=mistake, made_at=now, due_at=now)
+
+    CODING.to_codes(apps, None)
+    studies = Study.objects.exclude(opinion=None).values_list("opinion", "early_opinion")
+    assert list(studies) == [(new, new)] * 4
+    link = {"code": "breaks_link", "smaller": 256, "larger": 512}
+    assert Card.objects.get().mistake == {"reason": link}
+    shown = [each["reason"] for each in reasons.in_words(new)["coach"][1]["mistakes"]]
+    assert shown == [reasons.Reason("cramped", [], count=1, more=3).text, "Why.", None]
+
+
+@pytest.mark.parametrize("code", CODING.SENTENCES)
+def test_every_code_that_was_ever_stored_has_words_for_its_values(code):
+    reason = CODING.coded(re.sub(r"{\w+}", "8", CODING.SENTENCES[code]).replace("?", ""))
+    assert reason["code"] == code
+    assert "%(" not in reasons.in_words({"reason": reason})["reason"]

@@ -5,6 +5,7 @@ import json
 import pytest
 from django.test import Client
 
+from duels.game.study import reasons
 from duels.models import Duel
 from duels.models.duels import MOST_UNVERIFIED
 from duels.review import coaching, tasks
@@ -95,7 +96,7 @@ def test_the_whole_review_agrees_with_the_early_one_and_deals_the_cards_once(for
     assert whole[0] == early
     assert whole[1]["choices"] > 0
     cards = first.player.cards.order_by("pk")
-    assert [card.mistake for card in cards] == early["mistakes"][:3] != []
+    assert [reasons.in_words(card.mistake) for card in cards] == early["mistakes"][:3] != []
 
 
 def test_a_duel_that_ends_while_one_board_is_reviewed_is_still_reviewed_whole(monkeypatch):

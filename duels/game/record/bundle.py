@@ -49,11 +49,10 @@ class Invalid(Exception):
     """A bundle that cannot be read or does not verify. `seq` is its first bad event, if any."""
 
     def __init__(self, reason: str, seq: int | None = None) -> None:
-        super().__init__(
-            reason
-            if seq is None
-            else english("Event %(number)s: %(verbatim)s", number=seq, verbatim=reason)
-        )
+        if seq is not None:
+            reason = english("Event %(number)s: %(verbatim)s", number=seq, verbatim=reason)
+        super().__init__(reason)
+        self.message = reason  # Unlike `str(self)`, it can be translated.
         self.seq = seq
 
 
@@ -176,8 +175,8 @@ class _Parser:
         except (ijson.JSONError, StopIteration):
             cause = english("The file is not JSON, or is cut short.")
             if self.events_read:
-                cut = english("The file is not JSON, or is cut short after event %(event)s.")
-                cause = cut % {"event": f"{self.events_read:,}"}
+                cut = english("The file is not JSON, or is cut short after event %(count)s.")
+                cause = cut.filled(count=self.events_read)
             raise Invalid(cause) from None
         if "prevHash" in fields:
             raise Invalid(JOURNAL_GIVEN)
@@ -223,9 +222,7 @@ class _Parser:
                 )
             )
         if self.events_read > MOST_EVENTS:
-            raise TooLarge(
-                english("The file holds more than %(most)s events.", most=f"{MOST_EVENTS:,}")
-            )
+            raise TooLarge(english("The file holds more than %(count)s events.", count=MOST_EVENTS))
         self.text.begin_part()
 
     def _value(self, token: tuple[str, Any], depth: int) -> Any:

@@ -11,7 +11,7 @@ import rfc8785
 from arcade.base.types import Json
 from duels.game.record import chain, verifier
 from duels.game.record.replay import Replay
-from duels.game.study import analysis, tables
+from duels.game.study import analysis, reasons, tables
 
 FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
 TABLE_FORMATS = ("csv", "jsonl", "parquet")
@@ -36,7 +36,8 @@ def write(
     _write_json(folder / "verification.json", verifier.report(replay))
     _write_json(folder / "manifest.json", replay.manifest)
     summary = analysis.complete(analysis.summary(replay), opinion, price_per_million)
-    _write_json(folder / "summary.json", summary | {"coach": opinion and opinion["coach"]})
+    reviews = reasons.in_words(opinion and opinion["coach"])
+    _write_json(folder / "summary.json", summary | {"coach": reviews})
     with (folder / "journal.jsonl").open("wb") as journal:
         journal.writelines(chain.canonical(event) + b"\n" for event in events)
     for done, table in enumerate(tables.tables(replay, opinion, timings)):

@@ -26,7 +26,7 @@ def advice(cells: Cells, goal: int) -> Json:
 
 def stops(goal: int, cells: Cells, moves: Iterable[Direction], better: Direction) -> Json:
     said = {move: explain(goal, cells, move, better) for move in moves}
-    return {move.value: {"reason": text, "marks": marks} for move, (text, marks) in said.items()}
+    return {move.value: {"reason": why.as_json(), "marks": why.marks} for move, why in said.items()}
 
 
 def explain(goal: int, cells: Cells, played: Direction, better: Direction) -> Reason:

@@ -1,6 +1,5 @@
 """What a player keeps doing that the engine would not, though no one such move is costly."""
 
-import re
 from collections import defaultdict
 from math import ceil
 
@@ -21,9 +20,9 @@ def commonest(differences: list[Difference]) -> list[Json]:
     kinds: dict[str, list[Json]] = defaultdict(list)
     for round_, cells, played, better in sample:
         reason = reasons.by_rule(cells, played, better)
-        text = reason.text if reason else UNEXPLAINED
+        code, said = (reason.code, reason.as_json()) if reason else (UNEXPLAINED, UNEXPLAINED)
         example = {"round": round_, "cells": list(cells), "played": played, "better": better}
-        kinds[re.sub(r"\d+", "", text)].append(example | {"reason": text})
+        kinds[code].append(example | {"reason": said})
     unexplained = kinds.pop(UNEXPLAINED, [])
     told = sorted(kinds.values(), key=len, reverse=True)[:MOST_TOLD] or [unexplained]
     return [kind[-1] | {"share": round(len(kind) / len(sample), 2)} for kind in told if kind]

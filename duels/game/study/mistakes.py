@@ -32,7 +32,7 @@ def describe(
         "better": better.value,
         "measure": measure,
         "cost": round(found[better] - found[played], 4),
-        "reason": reason.text,
+        "reason": reason.as_json(),
         "marks": reason.marks,
         "directions": {
             move.value: {"cells": list(slid.cells), "gain": slid.gain, measure: found[move]}

@@ -1,14 +1,17 @@
 """Why a move was worse than another: by a rule of thumb, or else by what is likely to follow.
 
-No reason names a direction or a side, since a player may have turned the board. Studies and cards
-store these sentences, so rewording one takes a migration, or the old ones are no longer translated.
+No reason names a direction or a side, since a player may have turned the board.
+
+Studies and cards store a reason's code and values. So its sentence may be reworded freely, but a
+code stays in `WORDS` for good, and its sentence may use only values that it has always had.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from statistics import fmean
-from typing import NamedTuple
+from typing import Any
 
-from arcade.base.english import english, english_plural
+from arcade.base.english import Message, english, english_plural
+from arcade.base.types import Json
 from duels.game.minds import features
 from duels.game.rules.board import Cells, Direction, Spawn, legal_moves, merges, slide, with_tile
 
@@ -18,6 +21,36 @@ SMALLEST_MERGE = 16
 CRAMPED = 3  # Free cells.
 WALL = 8  # A tile is walled in by neighbours that are all this many times its size.
 
+WORDS = {
+    "may_block": english("This leaves a %(percent)s%% chance that the next tile blocks the board."),
+    "leaves_corner": english("This pulls %(tile)s out of its corner."),
+    "misses_corner": english("This misses a chance to put %(tile)s in a corner."),
+    "may_lose_corner": english("The next tile could then force %(tile)s out of its corner."),
+    "gap_by_corner": english("This leaves a gap in the line that holds %(tile)s in its corner."),
+    "misses_merge": english("This passes up merging two %(tile)ss."),
+    "breaks_link": english("This parts %(smaller)s from %(larger)s."),
+    "misses_link": english("This misses a chance to bring %(smaller)s beside %(larger)s."),
+    "walls_in": english("This walls a small tile in among larger ones: the %(tile)s cannot merge."),
+    "cramped": english_plural(
+        "This leaves %(count)s free cell, where another move leaves %(more)s.",
+        "This leaves %(count)s free cells, where another move leaves %(more)s.",
+    ),
+    "pair_apart": english("This keeps the two %(tile)ss far apart."),
+    "no_good_place": english_plural(
+        "Then the next tile has no good place to land: from there, even good play falls "
+        "%(count)s time in 10.",
+        "Then the next tile has no good place to land: from there, even good play falls "
+        "%(count)s times in 10.",
+    ),
+    "bad_places": english_plural(
+        "Then %(bad)s of the %(places)s places for the next tile would hurt: from there, even "
+        "good play falls %(count)s time in 10.",
+        "Then %(bad)s of the %(places)s places for the next tile would hurt: from there, even "
+        "good play falls %(count)s times in 10.",
+    ),
+    "unmerged": english("This is likely to leave more tiles unmerged at the last move."),
+}
+
 
 def _distance(cell: int, other: int) -> int:
     return abs(other // 4 - cell // 4) + abs(other % 4 - cell % 4)
@@ -26,9 +59,33 @@ def _distance(cell: int, other: int) -> int:
 _NEIGHBOURS = [[other for other in range(16) if _distance(cell, other) == 1] for cell in range(16)]
 
 
-class Reason(NamedTuple):
-    text: str
-    marks: list[int]  # The cells that it speaks of, on the board that the move's slide leaves.
+class Reason:
+    """`marks` are the cells that it speaks of, on the board that the move's slide leaves."""
+
+    def __init__(self, code: str, marks: list[int], **values: int) -> None:
+        self.code, self.marks, self.values = code, marks, values
+
+    @property
+    def text(self) -> Message:
+        return WORDS[self.code].filled(**self.values)
+
+    def as_json(self) -> Json:
+        return {"code": self.code, **self.values}
+
+
+def in_words(told: Any, say: Callable[[Message], str] = str) -> Any:
+    """A copy of any JSON of the coach's or the guide's, with a sentence for each `reason`: in
+    English, or as `say` gives it. An old reason that is null, or a sentence already, stays so."""
+    if isinstance(told, list):
+        return [in_words(each, say) for each in told]
+    if not isinstance(told, dict):
+        return told
+    return {
+        name: say(Reason(marks=[], **part).text)
+        if name == "reason" and isinstance(part, dict)
+        else in_words(part, say)
+        for name, part in told.items()
+    }
 
 
 def by_rule(cells: Cells, played: Direction, better: Direction) -> Reason | None:
@@ -41,30 +98,13 @@ def by_what_follows(chances: dict[int, float]) -> Reason:
     bad = [cell for cell, chance in chances.items() if chance <= fmean(chances.values()) + 0.02]
     falls = max(1, round(10 - 10 * fmean(chances[cell] for cell in bad)))
     if len(bad) == len(chances):
-        text = english_plural(
-            "Then the next tile has no good place to land: from there, even good play falls "
-            "%(count)s time in 10.",
-            "Then the next tile has no good place to land: from there, even good play falls "
-            "%(count)s times in 10.",
-            falls,
-        )
-    else:
-        text = english_plural(
-            "Then %(bad)s of the %(places)s places for the next tile would hurt: from there, even "
-            "good play falls %(count)s time in 10.",
-            "Then %(bad)s of the %(places)s places for the next tile would hurt: from there, even "
-            "good play falls %(count)s times in 10.",
-            falls,
-            bad=len(bad),
-            places=len(chances),
-        )
-    return Reason(text, bad)
+        return Reason("no_good_place", bad, count=falls)
+    return Reason("bad_places", bad, count=falls, bad=len(bad), places=len(chances))
 
 
 def for_points(cells: Cells, played: Direction, better: Direction) -> Reason:
     """At the very end, a corner and room are worth nothing."""
-    unmerged = Reason(english("This is likely to leave more tiles unmerged at the last move."), [])
-    return next(_missed_merge(cells, played, better, smallest=4), unmerged)
+    return next(_missed_merge(cells, played, better, smallest=4), Reason("unmerged", []))
 
 
 def _reasons(cells: Cells, played: Direction, better: Direction) -> Iterator[Reason]:
@@ -72,54 +112,26 @@ def _reasons(cells: Cells, played: Direction, better: Direction) -> Iterator[Rea
     largest = max(cells)
     yield from _missed_merge(cells, played, better, smallest=max(2 * largest, LARGE))
     if (risk := features.block_probability(ours)) > features.block_probability(best):
-        text = english(
-            "This leaves a %(percent)s%% chance that the next tile blocks the board.",
-            percent=f"{100 * risk:.0f}",
-        )
-        yield Reason(text, _holding(ours, 0))
+        yield Reason("may_block", _holding(ours, 0), percent=round(100 * risk))
     if any(cells[at] == best[at] == largest > ours[at] for at in features.CORNERS):
-        yield Reason(
-            english("This pulls %(tile)s out of its corner.", tile=largest), _holding(ours, largest)
-        )
+        yield Reason("leaves_corner", _holding(ours, largest), tile=largest)
     if features.largest_in_corner(best) and not features.largest_in_corner(ours):
-        yield Reason(
-            english("This misses a chance to put %(tile)s in a corner.", tile=largest),
-            _holding(ours, largest),
-        )
+        yield Reason("misses_corner", _holding(ours, largest), tile=largest)
     yield from _broken_links(cells, ours, best, LARGE)
     if len(forcing := _forcing(ours)) > len(_forcing(best)):
-        yield Reason(
-            english("The next tile could then force %(tile)s out of its corner.", tile=largest),
-            forcing,
-        )
+        yield Reason("may_lose_corner", forcing, tile=largest)
     if (gaps := _gaps_beside_corner(ours)) and not _gaps_beside_corner(best):
-        yield Reason(
-            english(
-                "This leaves a gap in the line that holds %(tile)s in its corner.", tile=largest
-            ),
-            gaps,
-        )
+        yield Reason("gap_by_corner", gaps, tile=largest)
     yield from _missed_merge(cells, played, better, SMALLEST_MERGE)
     if len(walled := _walled_in(ours)) > max(len(_walled_in(best)), len(_walled_in(cells))):
         tile = min(ours[cell] for cell in walled)
-        text = english(
-            "This walls a small tile in among larger ones: the %(tile)s cannot merge.", tile=tile
-        )
-        yield Reason(text, [cell for cell in walled if ours[cell] == tile])
+        yield Reason("walls_in", [cell for cell in walled if ours[cell] == tile], tile=tile)
     if (room := ours.count(0)) <= CRAMPED and best.count(0) > room:
-        text = english_plural(
-            "This leaves %(count)s free cell, where another move leaves %(more)s.",
-            "This leaves %(count)s free cells, where another move leaves %(more)s.",
-            room,
-            more=best.count(0),
-        )
-        yield Reason(text, _holding(ours, 0))
+        yield Reason("cramped", _holding(ours, 0), count=room, more=best.count(0))
     yield from _broken_links(cells, ours, best, SMALLEST_LINKED)
     for tile in sorted({tile for tile in ours if tile >= SMALLEST_LINKED}, reverse=True):
         if ours.count(tile) == best.count(tile) == 2 and _apart(ours, tile) > _apart(best, tile):
-            yield Reason(
-                english("This keeps the two %(tile)ss far apart.", tile=tile), _holding(ours, tile)
-            )
+            yield Reason("pair_apart", _holding(ours, tile), tile=tile)
 
 
 def _apart(cells: Cells, twice: int) -> int:
@@ -136,7 +148,7 @@ def _missed_merge(
     made, missed = (max(merges(cells, way).values(), default=0) for way in (played, better))
     if missed > made and missed >= smallest:
         marks = _holding(slide(cells, played).cells, missed // 2)
-        yield Reason(english("This passes up merging two %(tile)ss.", tile=missed // 2), marks)
+        yield Reason("misses_merge", marks, tile=missed // 2)
 
 
 def _broken_links(cells: Cells, ours: Cells, best: Cells, least: int) -> Iterator[Reason]:
@@ -144,11 +156,8 @@ def _broken_links(cells: Cells, ours: Cells, best: Cells, least: int) -> Iterato
         if smaller in ours and larger in ours and (larger != smaller or ours.count(larger) > 1):
             marks, pair = _holding(ours, larger, smaller), {"larger": larger, "smaller": smaller}
             if (larger, smaller) in _links(cells, least):
-                yield Reason(english("This parts %(smaller)s from %(larger)s.", **pair), marks)
-            yield Reason(
-                english("This misses a chance to bring %(smaller)s beside %(larger)s.", **pair),
-                marks,
-            )
+                yield Reason("breaks_link", marks, **pair)
+            yield Reason("misses_link", marks, **pair)
 
 
 def _forcing(afterstate: Cells) -> list[int]:

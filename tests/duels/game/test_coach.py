@@ -57,7 +57,7 @@ def test_a_sprint_that_ends_with_a_merge_unmade_is_told_so():
     last = [(Board(cells, round=sprint - 1), Direction.DOWN)]
     review = coach.review(last, formats.named(formats.CLASSIC, sprint))
     [missed] = review["missed_points"]
-    assert (missed["cost"], missed["reason"]) == (512, "This passes up merging two 256s.")
+    assert (missed["cost"], missed["reason"]) == (512, {"code": "misses_merge", "tile": 256})
     assert review["mistakes"] == coach.review(last)["missed_points"] == []
 
 

@@ -83,7 +83,7 @@ def test_pulling_the_chain_apart_is_a_mistake_with_its_reason():
     board = Board(grid("2 . . 4   . 8 4 16   . 32 64 256   4096 2048 1024 512"), round=60)
     review = coach.review([(board, Direction.UP)], SUMMIT)
     [mistake] = review["mistakes"]
-    assert mistake["reason"] == "This pulls 4096 out of its corner."
+    assert mistake["reason"] == {"code": "leaves_corner", "tile": 4096}
     assert list(mistake["directions"]) == legal_moves(board.cells)
     assert mistake["directions"]["up"]["chance"] + mistake["cost"] == pytest.approx(
         max(odds.chances(board, SUMMIT).values())
