@@ -90,7 +90,7 @@ def pages(club: Community) -> Iterator[tuple[str, Work]]:
         "player_id": [club.mod.player.pk, club.bo.player.pk],
         "agent_id": [agent.player.pk],
         "builder_id": [agent.builder.pk],
-        **dict.fromkeys(["duel_id", "id", "study_id", "job_id"], (duel,)),
+        **dict.fromkeys(["duel_id", "id", "study_id", "job_id", "link"], (duel,)),
         "key": ["0" * 32],
         **dict.fromkeys(["card_id", "game_id", "x", "y", "z"], (1,)),
         **{"name": ["corner"], "goal": [2048], "moves": [70]},

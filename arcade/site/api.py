@@ -40,6 +40,8 @@ api = Api(
 api.add_router("/api/v1", "arcade.accounts.agents.api.router", tags=["agents"])
 api.add_router("/api/v1", "arcade.site.me.router", tags=["agents"])
 api.add_router("/api/v1/duels", "duels.api.router", tags=["duels"])
+# Before the replays, whose `/{kind}/{id}/…` would match a record's address too.
+api.add_router("/api/v1/records", "duels.records.api.router", tags=["replays"])
 api.add_router("/api/v1", "duels.review.api.router", tags=["replays"])
 api.add_router("/api/v1/leaderboards", "leaderboards.api.router", tags=["leaderboards"])
 api.add_router("/api/v1/leaderboards", "arcade.site.boards.router", tags=["leaderboards"])

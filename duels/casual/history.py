@@ -1,4 +1,4 @@
-"""A player's ordinary games, casual and counted, as only they see them."""
+"""A player's ordinary games, casual, counted and imported, as only they see them."""
 
 from collections import defaultdict
 from datetime import datetime
@@ -36,6 +36,7 @@ class Played(NamedTuple):
     moves: int
     replay_url: str
     is_counted: bool = False
+    is_imported: bool = False  # Anyone may have played it, so it is in no figure of theirs.
     has_ended: bool = True
     play_url: str = ""  # If it can go on.
 
@@ -43,8 +44,9 @@ class Played(NamedTuple):
 def games_of(player: Player) -> dict[Kind, list[Played]]:
     """Latest first."""
     games = defaultdict(list)
-    columns = ("pk", "key", "rows", "columns", "used_undo", "status", "cells", "score", "moves")
-    for row in Game.objects.casual_of(player).values_list(*columns, "played_at", named=True):
+    columns = ("rows", "columns", "cells", "score", "moves", "played_at")
+    casual = Game.objects.casual_of(player)
+    for row in casual.values_list(*columns, "pk", "key", "used_undo", "status", named=True):
         played = Played(
             *(row.played_at, row.score, max(row.cells), row.moves),
             replay_url=reverse("casual-replay", args=[row.pk]),
@@ -52,6 +54,13 @@ def games_of(player: Player) -> dict[Kind, list[Played]]:
             play_url="" if row.status == Game.Status.BLOCKED else f"/solo?game={row.key}",
         )
         games[Kind(Size(row.rows, row.columns), row.used_undo)].append(played)
+    for game in Game.objects.imports_of(player).only(*columns, "link"):
+        played = Played(
+            *(game.played_at, game.score, game.largest_tile, game.moves),
+            replay_url=game.get_absolute_url(),
+            is_imported=True,
+        )
+        games[Kind(game.size, used_undo=False)].append(played)
     ends = _counted(player).values_list("duel", "duel__ended_at", "score", "top_tile", "moves")
     for duel, at, score, top_tile, moves in ends:
         replay_url = reverse("replay", args=[duel])

@@ -25,5 +25,12 @@ def game_page(request: HttpRequest) -> HttpResponse:
 @require_safe
 def replay(request: HttpRequest, game_id: int) -> HttpResponse:
     game = get_object_or_404(Game.objects.casual_of(caller_of(request)), pk=game_id)
+    return replay_page(request, game)
+
+
+def replay_page(request: HttpRequest, game: Game) -> HttpResponse:
+    """Of a casual game or an import."""
+    viewer = caller_of(request)
     record = {**game.size._asdict(), "start": game.start, "moves": game.record}
-    return render(request, "casual/replay.html", {"game": game, "record": record})
+    context = {"game": game, "record": record, "is_own": viewer and viewer.pk == game.player_id}
+    return render(request, "casual/replay.html", context)

@@ -15,6 +15,7 @@ from arcade.base.types import Json
 from duels import outcomes
 from duels.errors import HeatNotOver
 from duels.game.minds import jev
+from duels.game.rules import verse
 from duels.game.rules.match import Source, Status
 from duels.game.study import analysis, reasons
 from duels.models import Duel, DuelKind
@@ -56,6 +57,7 @@ def duel_replay(request: HttpRequest, duel_id: UUID) -> HttpResponse:
     sides = ("opponent", "you") if sight.seat else ("you", "opponent")
     context = {
         "duel": duel,
+        "record_id": duel.id,
         "format": duel.format,
         "page": page | CONSTANTS,
         "heading": (duel.is_endless and shown["headline"]) or shown["verdict"]["text"],
@@ -78,6 +80,7 @@ def imported_replay(request: HttpRequest, study_id: UUID) -> HttpResponse:
         names[1] = _("Jev, then the engine")
     page = {"api": f"/api/v1/imports/{study_id}", "names": names, "seat": None}
     context = {
+        "record_id": study_id,
         "format": analysis.format_of(summary),
         "page": page | CONSTANTS,
         "heading": heading,
@@ -106,7 +109,8 @@ def own_deck(request: HttpRequest) -> HttpResponse:
 
 @ensure_csrf_cookie
 def open_bundle(request: HttpRequest) -> HttpResponse:
-    return render(request, "review/open.html", {"largest_bytes": imports.LARGEST_BYTES})
+    limits = {"largest_bytes": imports.LARGEST_BYTES, "largest_replay": verse.LARGEST_BYTES}
+    return render(request, "review/open.html", limits)
 
 
 def duel_picture(request: HttpRequest, duel_id: UUID) -> HttpResponse:

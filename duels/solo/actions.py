@@ -11,7 +11,7 @@ from duels import seeds
 from duels.game.rules import spawns
 from duels.game.rules.board import Direction, NothingMoved, is_blocked, legal_moves, play
 from duels.solo import commands, replies
-from duels.solo.models import Game, GameQuerySet
+from duels.solo.models import OF_AN_AGENT, Game, GameQuerySet
 
 NEW_GAMES = Limit("new games", 60, 60)
 GAMES_A_DAY = Limit("new games in a day", 1000, 24 * 3600)
@@ -37,7 +37,7 @@ class OutOfTurn(Refusal):
 
 
 def current_game(agent: Player) -> Game | None:
-    return Game.objects.filter(player=agent).order_by("-pk").first()
+    return Game.objects.filter(OF_AN_AGENT, player=agent).order_by("-pk").first()
 
 
 @transaction.atomic

@@ -15,17 +15,26 @@ from duels.game.rules.board import Board, Direction, Spawn
 
 LIVE_FOR = timedelta(minutes=10)
 OF_AN_AGENT = Q(key="")
+IMPORTED = Q(link__isnull=False)
+CASUAL = ~OF_AN_AGENT & ~IMPORTED
 
 
 class GameQuerySet(models.QuerySet["Game"]):
     def casual_of(self, player: Player | None) -> "GameQuerySet":
-        return self.filter(player=player).exclude(OF_AN_AGENT) if player else self.none()
+        return self.filter(CASUAL, player=player) if player else self.none()
+
+    def imports_of(self, player: Player | None) -> "GameQuerySet":
+        return self.filter(IMPORTED, player=player) if player else self.none()
+
+    def linked(self) -> "GameQuerySet":
+        """Imports that open for whoever has their link."""
+        return self.filter(IMPORTED, player__is_active=True)
 
     def other_than_bests(self) -> "GameQuerySet":
-        """An agent's best is on the leaderboard. A person has one for each kind of game."""
+        """An agent's best is on the leaderboard. A person has one for each kind of casual game."""
         alike = {name: OuterRef(name) for name in ("player", "rows", "columns", "used_undo")}
-        is_beaten = Exists(Game.objects.filter(**alike, score__gt=OuterRef("score")))
-        return self.filter(Q(OF_AN_AGENT, is_best=False) | Q(~OF_AN_AGENT, is_beaten))
+        is_beaten = Exists(Game.objects.filter(CASUAL, **alike, score__gt=OuterRef("score")))
+        return self.filter(Q(OF_AN_AGENT, is_best=False) | IMPORTED | Q(CASUAL, is_beaten))
 
     def public(self) -> "GameQuerySet":
         """Games that open by their address, with their agents, and without their long records."""
@@ -56,8 +65,9 @@ class GameQuerySet(models.QuerySet["Game"]):
 
 
 class Game(models.Model):
-    """A game record: an agent's solo game, which is public, or a person's casual one, which is
-    theirs alone. Unless an agent chose a seed, its spawn is drawn only once its move is made."""
+    """A game record: an agent's solo game, which is public, a person's casual one, which is
+    theirs alone, or an import, which opens by its link and counts for nothing. Unless an agent
+    chose a seed, its spawn is drawn only once its move is made."""
 
     class Status(models.TextChoices):
         PLAYING = "playing", gettext_lazy("Playing")
@@ -85,6 +95,10 @@ class Game(models.Model):
     used_undo = models.BooleanField(default=False)
     anchor = models.JSONField(null=True, blank=True)  # A recent board, to check new moves from.
 
+    # Of an import, whose `key` follows from its file.
+    link = models.UUIDField(null=True, blank=True)
+    verse_file = models.TextField(blank=True)  # In the current format. Only this has the times.
+
     # Staff remove a review by clearing its text and date. The stars stay, to bar a second one.
     stars = models.PositiveSmallIntegerField("rating", null=True, blank=True)
     review = models.TextField(blank=True)
@@ -111,17 +125,26 @@ class Game(models.Model):
             models.UniqueConstraint(
                 fields=["player"], condition=Q(is_best=True), name="solo_one_best_game"
             ),
+            models.UniqueConstraint(
+                fields=["link"], condition=IMPORTED, name="solo_one_game_a_link"
+            ),
         ]
 
     def __str__(self) -> str:
         return f"Game {self.pk}"
 
     def get_absolute_url(self) -> str:
-        return reverse("solo-replay", args=[self.pk])
+        if self.link:
+            return reverse("imported-game", args=[self.link])
+        return reverse("casual-replay" if self.key else "solo-replay", args=[self.pk])
 
     @property
     def size(self) -> records.Size:
         return records.Size(self.rows, self.columns)
+
+    @property
+    def game_record(self) -> records.GameRecord:
+        return records.GameRecord(self.size, tuple(self.start), self.record)
 
     @property
     def board(self) -> Board:

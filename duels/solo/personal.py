@@ -12,13 +12,21 @@ def _hand_over(guest: Player, player: Player) -> None:
         else:
             own.filter(pk=earlier.pk).update(key=f"{earlier.pk:032x}")
     theirs.update(player=player)
+    # A file that both have opened stays as two games, since either link may have been shared.
+    imports = Game.objects.imports_of(guest)
+    for earlier in Game.objects.imports_of(player).filter(key__in=imports.values("key")).only("pk"):
+        Game.objects.filter(pk=earlier.pk).update(key=f"i{earlier.pk}")
+    imports.update(player=player)
 
 
 def _old(cutoffs: Cutoffs) -> Rows:
     return Game.objects.deletable().filter(played_at__lt=cutoffs["solo_games"])
 
 
-GAME = columns("rows", "columns", "start", "record", "score", "used_undo", "status", "played_at")
+GAME = columns(
+    *("rows", "columns", "start", "record", "score", "used_undo", "status", "played_at"),
+    *("link", "verse_file"),
+)
 
 Personal(
     Game.player,

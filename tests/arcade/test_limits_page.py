@@ -75,6 +75,16 @@ ROWS = {
     "A counted game": values("duels.game.rules.formats", "MOST_MOVES", "FULL_LENGTH"),
     "A casual game": values("duels.casual.saving", "MOST_MOVES", "WORTH_KEEPING", "MOST_GAMES"),
     "Saving casual games": values("duels.casual.api", "REQUESTS", "SAVED_MOVES"),
+    "A 2048verse replay": [
+        *values("duels.game.rules.verse", "LARGEST_BYTES"),
+        shared(
+            *(value(m, "MOST_MOVES") for m in ("duels.game.rules.verse", "duels.casual.saving"))
+        ),
+        value("duels.records.importing", "MOST_KEPT"),
+    ],
+    "Opening and downloading them": values(
+        "duels.records.api", "OPENINGS", "OPENED_MOVES", "DOWNLOADS"
+    ),
     "Game nights": [
         *values(PLANNING, "NEW_NIGHTS", "MOST_PENDING", "MOST_PENDING_FOR_MODERATORS"),
         *values(PLANNING, "FURTHEST_AHEAD", "MOST_HEATS", "LONGEST_TITLE"),

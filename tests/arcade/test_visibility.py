@@ -30,6 +30,7 @@ from tests.casual.games import Casual
 from tests.discord.flows import launch_link
 from tests.duels.players import Browser, person
 from tests.leaderboards.evening import Evening
+from tests.records.files import file_of, upload
 from tests.replies import unpacked_body
 from tests.standins.discord import ADA, CHANNEL, GUILD
 
@@ -41,7 +42,7 @@ MOST_VISITS = 60  # To one page, whose filters combine in hundreds of ways.
 ACTIONS = {
     *("cancel", "join", "rematch", "resign", "retry", "share", "stop", "switch-to-practice"),
     *("telemetry", "challenge", "imports", "seen", "session", "login", "logout", "password"),
-    "decline",
+    *("decline", "records", "remove"),
 }
 # Routes that show this visitor nothing. Any other must open, or take only posts, since one that
 # broke would keep every secret.
@@ -72,6 +73,7 @@ CLOSED = {
     "/players/me": 404,
     "/players/me/data": 403,
     "/players/me/delete": 403,
+    "/records/<uuid:link>": 404,
     "/replays/<uuid:study_id>": 404,
     "/servers/<discord_id>": 404,
     "/solo/games/<int:game_id>": 404,
@@ -225,12 +227,21 @@ def test_nothing_private_linked_hidden_or_banned_is_found_signed_out(discord, se
     secrets += ["HiddenGuest", "BannedGuest", "RemovedGuest"]
     (casual := Casual().play(40)).save(Browser(ada))
     secrets += [casual.moves, casual.key]
+    opened = upload(Browser(ada).client, file_of(Casual(seed=1).play(40))).json()["id"]
+    banned = person("BannedOpener")
+    of_the_banned = upload(Browser(banned).client, file_of(casual)).json()["id"]
+    sanctions.ban(banned)
+    secrets.append(opened)
 
     arguments = {
         "player_id": [ada.pk, agent.pk, shy.pk],
         "agent_id": [agent.pk],
         "builder_id": [agent.builder.pk],
-        "game_id": [Game.objects.filter(player=agent).first().pk, Game.objects.get(player=ada).pk],
+        "game_id": [
+            Game.objects.filter(player=agent).first().pk,
+            *ada.solo_games.values_list("pk", flat=True),
+        ],
+        "link": [of_the_banned],
         "key": [casual.key],
         **{name: [shown[1]] for name in ("duel_id", "id", "study_id", "job_id")},
         "card_id": [1],

@@ -53,9 +53,10 @@ def test_a_newcomers_pages(walk):
         walk.careless_duel(page, format="summit", seed=34),
         walk.stopped_by_the_guide(page),
         walk.casual_game(page),
+        walk.opened_replay(page),
         walk.challenge(page, friend),
         walk.visit(page, "/deck", "/players/me", "/players/me/delete", "/play", "/daily"),
-        walk.visit(page, "/replays/open", "/privacy", "/terms", "/nowhere", "/nights", "/agents"),
+        walk.visit(page, "/privacy", "/terms", "/nowhere", "/nights", "/agents"),
         walk.visit(page, "/games/2048", "/games/2048/rules", "/games/blocks-world/rules"),
         walk.visit(page, "/games/blocks-world?build=9,9", "/leaderboards/builders"),
     )

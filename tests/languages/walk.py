@@ -10,9 +10,11 @@ from duels.heats.models import Finish, NightHeat
 from duels.models import Duel
 from duels.solo.models import Game
 from tests.casual import pages as casual
+from tests.casual.games import Casual
 from tests.conftest import PHONE
 from tests.duels.pages import opened_duel, press, stored_board, way_to_the_summit
 from tests.duels.players import Browser
+from tests.records.files import file_of
 from tests.site import wait_for
 from tests.standins.discord import GUILD
 
@@ -66,6 +68,19 @@ class Walk:
         yield from self.visit(
             page, "/players/me", f"/solo/games/{Game.objects.last().pk}", "/offline"
         )
+
+    def opened_replay(self, page):
+        text = file_of(Casual().play(30)).decode("latin_1")
+        page.goto(f"{self.site.url}/replays/open")
+        page.locator("#text").fill(text[:-1])
+        page.locator("#open-text").tap()
+        expect(page.locator("#problem")).to_contain_text("30")
+        expect(page.locator("#text")).to_have_value(text[:-1])
+        yield "a replay that is cut short", page
+        page.locator("#text").fill(text)
+        page.locator("#open-text").tap()
+        expect(page.locator("#caption")).to_contain_text("30")
+        yield "an opened replay", page
 
     def stopped_by_the_guide(self, page):
         duel = self.start(page, goal=8192, guide=True, seed=34)

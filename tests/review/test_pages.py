@@ -102,6 +102,8 @@ def test_friends_replay_verify_export_and_share(new_page, site):
     with page.expect_download() as download:
         page.get_by_role("button", name="Tables").click()
     assert len(ZipFile(download.value.path()).read("moves.jsonl").splitlines()) == 30
+    with page.expect_download() as for_verse:
+        page.locator("#record-panel").get_by_role("link", name=guest.duel["you"]["name"]).click()
 
     own_data = page.context.new_page()
     own_data.goto(f"{site.url}/players/me")
@@ -129,6 +131,8 @@ def test_friends_replay_verify_export_and_share(new_page, site):
     expect_cells(board, seen[30]["cells"])
     page.get_by_role("button", name="Link", exact=True).click()
     expect(page.locator("#link")).to_have_value(re.compile(f"^{site.url}/replays/."))
+    open_file(page, site, for_verse.value.path().read_bytes())
+    expect_cells(page.locator("#board"), seen[30]["cells"])
 
 
 def test_the_coach_hides_the_better_move_until_it_is_tried(new_page, site):

@@ -49,6 +49,12 @@ USUAL = Size(4, 4)
 SIZES = (Size(2, 4), Size(3, 3), Size(3, 4), USUAL, Size(5, 5), Size(6, 6))
 
 
+class GameRecord(NamedTuple):
+    size: Size
+    start: Cells
+    moves: str
+
+
 class Illegal(Exception):
     pass
 
