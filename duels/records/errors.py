@@ -5,6 +5,7 @@ from arcade.base.errors import Refusal
 from duels.game.rules.verse import Cause, Fault
 
 SENTENCES = {
+    Cause.EMPTY: gettext_lazy("There is nothing to open: it is empty."),
     Cause.NOT_A_REPLAY: gettext_lazy(
         "This is not a replay. One from 2048verse begins with its size, as in 4x4-1_, or with "
         "replay_."

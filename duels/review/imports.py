@@ -11,6 +11,7 @@ from arcade.base.pools import READING
 from arcade.base.progress import Progress
 from arcade.base.text import joined
 from duels.game.record import bundle
+from duels.game.rules import verse
 from duels.review import coaching, computing
 from duels.review.errors import BadBundle, BundleTooLarge
 from duels.review.jobs import Answer
@@ -23,6 +24,13 @@ MOST_KEPT = 100
 
 
 def import_bundle(job: Job, progress: Progress) -> Answer:
+    if verse.has_header(bytes(job.given)):
+        raise BadBundle(
+            _(
+                "This is a 2048verse replay, and not a bundle. Open it at /replays/open, or send "
+                "it to /api/v1/records."
+            )
+        )
     room = bundle.Room(LARGEST_BYTES, MOST_VALUES)
     try:
         story, lines = READING.run(computing.read_import, bytes(job.given), room, progress=progress)

@@ -189,7 +189,7 @@ def status_beside_a_race(path, who, run, race):
         return STATUSES.get(path, (200, 200, 200))[["rival", "stranger", "staff"].index(who)]
     if who != "rival" or str(run.id) in path or "/jobs/" in path:
         return 404
-    refused = dict.fromkeys(["achievements", "coach"], 409)
+    refused = dict.fromkeys(["achievements", "coach", "verse"], 409)
     refused |= dict.fromkeys(["board", "night", "field", "lab", "picture.png"], 404)
     return refused.get(path.rpartition("/")[2], 200)
 

@@ -96,7 +96,7 @@ def test_a_damaged_file_is_refused_or_is_a_legal_game(game, at, lost, added, is_
 @pytest.mark.parametrize(
     ("text", "cause", "values"),
     [
-        ("", Cause.NOT_A_REPLAY, {}),
+        ("\n", Cause.EMPTY, {}),
         ("12", Cause.NOT_A_REPLAY, {}),
         ("200031024543679b", Cause.NOT_A_REPLAY, {}),
         ('\ufeff {"formatVersion": 1}', Cause.BUNDLE, {}),

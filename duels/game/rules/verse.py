@@ -41,6 +41,7 @@ ADDRESS = re.compile(r"(?:https?://)?(?:www\.)?2048verse\.com/p/([^/?#]*)/?(?:[?
 
 
 class Cause(StrEnum):
+    EMPTY = auto()
     NOT_A_REPLAY = auto()
     BUNDLE = auto()
     TOO_LARGE = auto()
@@ -98,6 +99,8 @@ def read(file: bytes) -> Replay:
     """Either format, with every move checked. Raises `Fault` at the first thing that is wrong."""
     check_outside(file)
     text = _decoded(file)
+    if not text.strip():
+        raise Fault(Cause.EMPTY)
     if header := HEADER.match(text):
         return _read_current(_size_in(header, SIZES), "".join(text[header.end() :].split()))
     text = text.replace("\r", "").replace("\n", "")  # Here a space is a move.
