@@ -155,5 +155,5 @@ def test_a_guest_plays_signs_in_from_home_and_finds_their_game(start_site, disco
     page.get_by_role("link", name="Record").tap()
     expect(page.locator("#record-panel")).to_be_visible()
     assert dead_links(page) == []
-    page.get_by_role("link", name="open a bundle").tap()
-    expect(page.locator("h1")).to_have_text("Open a bundle")
+    page.get_by_role("link", name="open a replay").tap()
+    expect(page.locator("h1")).to_have_text("Open a replay")
