@@ -39,6 +39,7 @@ REPLIES: dict[str, dict[int, list[Content]]] = {
     f"{RECORD}/verification": {200: [replies.Verification], 202: [replies.Progress]},
     f"{RECORD}/export": {200: [ZIP], 202: [replies.Progress]},
     f"{V1}/records/{{id}}/verse": {200: ["text/plain"]},
+    f"{V1}/records/{{id}}/coach": {200: [replies.Coach]},
     f"{V1}/records/{{id}}/remove": {200: [replies.Done]},
     f"{V1}/deck/{{card_id}}/tries": {200: [replies.Mended]},
     **{f"{SOLO}/{call}": {200: [replies.Solo]} for call in ("state", "new", "act", "finish")},

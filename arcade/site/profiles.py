@@ -85,7 +85,8 @@ def profile(request: HttpRequest, player_id: int | None = None) -> HttpResponse:
     if is_own:
         context |= {
             "games": progress_card(player, request.GET),
-            "trend": trend(player),
+            "trend": trend(player, is_ordinary=False),
+            "ordinary_trend": trend(player, is_ordinary=True),
             "blocks": player.blocks.select_related("blocked"),
             "cards": player.cards.count(),
             "cards_due": deck.due(player).count(),
@@ -225,9 +226,10 @@ def progress(seats: QuerySet[Any]) -> dict[str, Any] | None:
     return bar_chart(bars[::-1])
 
 
-def trend(player: Player) -> dict[str, Any] | None:
-    """Of accuracy on the highest peak. Most are private, so only the player sees it."""
-    latest = player.climbs.order_by("-ended_at")[:CHART_DUELS]
+def trend(player: Player, *, is_ordinary: bool) -> dict[str, Any] | None:
+    """Of accuracy, in ordinary games or on the highest peak. Most of those are private, so only the
+    player sees it."""
+    latest = player.climbs.filter(is_ordinary=is_ordinary).order_by("-ended_at")[:CHART_DUELS]
     bars = [Bar(climb.accuracy, climb.ended_at, climb.reached_summit) for climb in latest]
     if not (chart := bar_chart(bars[::-1], top=100)):
         return None

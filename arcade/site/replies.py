@@ -176,7 +176,6 @@ class Decision(BaseModel):
     round: int
     cells: list[int]
     played: Direction | None
-    engine_level: str | None
     candidates: list[Object]
     attempts: list[Object]
 
@@ -185,11 +184,15 @@ class Review(BaseModel):
     accuracy: float | None
     choices: int
     mistakes: list[Object]
+    is_stronger: bool = Field(default=False, description="The game went beyond the engine's reach.")
 
 
 class Odds(BaseModel):
     assumes: str
     curves: list[list[float]]
+    goals: list[list[tuple[int, int]]] = Field(
+        default=[], description="From which round, what tile."
+    )
 
 
 class Coach(BaseModel):

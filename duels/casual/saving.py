@@ -16,6 +16,7 @@ from arcade.base.pools import READING
 from duels.game.rules import records
 from duels.game.rules.board import Board
 from duels.game.rules.records import MOVE_LENGTH, SIZES, Size
+from duels.review import coaching
 from duels.solo.models import Game
 
 MOST_MOVES = 250_000
@@ -108,6 +109,7 @@ def keep(player: Player, game: Game) -> None:
         stored.delete()
         return
     game.save()
+    coaching.queue_game(game)
     if is_new and (excess := own.count() - MOST_GAMES) > 0:
         oldest = own.other_than_bests().exclude(pk=game.pk).order_by("played_at")
         own.filter(pk__in=list(oldest.values_list("pk", flat=True)[:excess])).delete()

@@ -1,11 +1,12 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
+from django.utils.translation import gettext as _
 from django.views.decorators.csrf import ensure_csrf_cookie
 from django.views.decorators.http import require_safe
 
 from arcade.accounts.callers import caller_of
 from duels.casual import saving
-from duels.game.rules.records import SIZES
+from duels.game.rules.records import SIZES, USUAL
 from duels.solo.models import Game
 
 # For any page that includes `casual/game.html`.
@@ -31,6 +32,10 @@ def replay(request: HttpRequest, game_id: int) -> HttpResponse:
 def replay_page(request: HttpRequest, game: Game) -> HttpResponse:
     """Of a casual game or an import."""
     viewer = caller_of(request)
+    is_own = viewer and viewer.pk == game.player_id
     record = {**game.size._asdict(), "start": game.start, "moves": game.record}
-    context = {"game": game, "record": record, "is_own": viewer and viewer.pk == game.player_id}
+    context = {"game": game, "record": record, "is_own": is_own}
+    if game.size == USUAL:
+        api = f"/api/v1/records/{game.link or game.pk}"
+        context["page"] = {"api": api, "names": [_("The player")], "seat": 0 if is_own else None}
     return render(request, "casual/replay.html", context)

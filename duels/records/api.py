@@ -2,7 +2,9 @@ from uuid import UUID
 
 from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext_noop
+from django.views.decorators.gzip import gzip_page
 from ninja import File, Query, Router, Status, UploadedFile
+from ninja.decorators import decorate_view
 from pydantic import BaseModel, Field
 
 from arcade.accounts.callers import ANYONE, caller_of
@@ -13,7 +15,10 @@ from duels.casual import erased
 from duels.game.rules import verse
 from duels.records import importing
 from duels.records.errors import VerseRefusal
-from duels.records.finding import find_record
+from duels.records.finding import find_record, source_of
+from duels.review import advice
+from duels.review.api import LOOKS
+from duels.review.records import DuelRecord
 from duels.solo.models import Game
 
 OPENINGS = Limit(gettext_noop("opened replays"), 60, 600)
@@ -71,6 +76,21 @@ def download_record(
     name = f"tile-arcade_{record.size.rows}x{record.size.columns}_{score}.vrs"
     headers = {"Content-Disposition": f'attachment; filename="{name}"'}
     return HttpResponse(text, content_type="text/plain; charset=iso-8859-1", headers=headers)
+
+
+@router.get("/{id}/coach")
+@decorate_view(gzip_page)
+def read_coach(request: HttpRequest, id: str) -> Json:
+    """The review and the odds of a game, by the same `id`. Ask again while not `ready`. A board
+    that is not 4×4 has a null review."""
+    LOOKS.spend(client_address(request))
+    source = source_of(id, caller_of(request))
+    if isinstance(source, Game):
+        return advice.on_game(source)
+    if isinstance(source, DuelRecord):
+        return advice.on_duel(source.sight)
+    assert source.study
+    return advice.on_import(source.study)
 
 
 @router.post("/{uuid:id}/remove")

@@ -31,7 +31,7 @@ class Found(NamedTuple):
 def find_record(id: str, viewer: Player | None, seat: int | None = None) -> Found:
     """`id` is the last part of a replay's address, or a casual game's key. The `seat` of a duel
     is by default the viewer's own, or else the first. This may be slow, so hold no lock."""
-    source = _source(id, viewer)
+    source = source_of(id, viewer)
     if not isinstance(source, Game):
         return _of_seat(source, seat)
     if seat:
@@ -39,7 +39,8 @@ def find_record(id: str, viewer: Player | None, seat: int | None = None) -> Foun
     return Found(source.game_record, source.score, source)
 
 
-def _source(id: str, viewer: Player | None) -> Game | Record:
+def source_of(id: str, viewer: Player | None) -> Game | Record:
+    """What `find_record` would read."""
     own, found = Game.objects.casual_of(viewer), None
     if NUMBER.fullmatch(id):
         found = Game.objects.public().filter(pk=id).first() or own.filter(pk=id).first()
@@ -59,7 +60,7 @@ def _by_uuid(id: str, viewer: Player | None) -> Game | Record:
         raise NotFound from None
     if game := Game.objects.linked().filter(link=uuid).first():
         return game
-    if Study.objects.filter(pk=uuid, duel=None).exists():
+    if Study.objects.bundles().filter(pk=uuid).exists():
         return ImportRecord(uuid)
     duel = Duel.objects.with_players().select_related("study").find(uuid)
     return DuelRecord(sight_of(duel, viewer))

@@ -12,6 +12,7 @@ from arcade.base.errors import NotFound
 from arcade.base.pools import READING
 from duels.game.rules import verse
 from duels.records.errors import VerseRefusal
+from duels.review import coaching
 from duels.solo.models import Game
 
 MOST_KEPT = 200
@@ -50,6 +51,7 @@ def keep(player: Player, replay: verse.Replay) -> Game:
         moves=end.round,
         status=Game.Status.BLOCKED if size.is_blocked(end.cells) else Game.Status.ABANDONED,
     )
+    coaching.queue_game(game)
     beyond_the_cap = own.order_by("-played_at", "-pk").values_list("pk", flat=True)[MOST_KEPT:]
     own.filter(pk__in=list(beyond_the_cap)).delete()
     return game

@@ -10,11 +10,15 @@ from arcade.base.languages import translated
 from arcade.base.types import Json
 from duels.errors import StillPlaying
 from duels.game.rules.board import Direction
+from duels.game.rules.formats import FULL_LENGTH
+from duels.game.rules.records import USUAL
 from duels.game.study import habits, reasons
+from duels.game.study.coach import is_current
 from duels.models import Duel
 from duels.review import coaching
 from duels.review.errors import BrokenJournal
 from duels.review.models import Study
+from duels.solo.models import Game
 from duels.storage import journal
 from duels.viewing.secrecy import Sight
 
@@ -35,8 +39,11 @@ def on_duel(sight: Sight) -> Json:
         raise BrokenJournal(_("This duel's journal does not verify."))
 
     study = getattr(duel, "study", None) or _begin_study(duel)
-    if opinion := study.opinion or (None if is_open else study.early_opinion):
+    opinion = study.opinion or (None if is_open else study.early_opinion)
+    if is_current(opinion):
         return _told(opinion, range(duel.kind.seats) if is_open else (seat,))
+    if opinion:
+        coaching.queue_study(study)
     if seat is not None:
         own = Study.objects.filter(duel__seats__player=duel.seating[seat].player_id)
         coaching.hurry(study, own)
@@ -49,9 +56,8 @@ def for_agent(sight: Sight, brief: bool) -> Json:
     if not (told["ready"] and (own := told["seats"][seat or 0])):
         return told
     if brief:
-        kept = ("round", "cells", "played", "better", "measure", "cost", "reason")
-        costly = [*own["mistakes"], *own.get("missed_points", [])]
-        mistakes = [{name: one.get(name) for name in kept} for one in costly]
+        kept = ("round", "cells", "played", "better", "measure", "goal", "cost", "reason")
+        mistakes = [{name: one.get(name) for name in kept} for one in own["mistakes"]]
         told = {"ready": True, "accuracy": own["accuracy"], "mistakes": mistakes}
     if seat is None:
         return told
@@ -64,7 +70,8 @@ def _differences(duel: Duel, seat: int) -> list[habits.Difference]:
     choices = (duel.study.opinion or duel.study.early_opinion)["engine_directions"][seat]
     if not (rounds := [round_ for round_, choice in enumerate(choices) if choice]):
         return []
-    first = max(rounds[0] - 1, 0)  # Of a long game, the coach has looked at only a part.
+    rounds = rounds[-FULL_LENGTH:]  # A long game's habits show in its last part too.
+    first = max(rounds[0] - 1, 0)
     moves = dict(enumerate(journal.positions(duel, seat, first, rounds[-1]), first))
     moves[-1] = {"cells": duel.format.starting_board(duel.seed).cells}
     return [
@@ -75,11 +82,26 @@ def _differences(duel: Duel, seat: int) -> list[habits.Difference]:
 
 
 def on_import(study: Study) -> Json:
-    if study.opinion:
+    if is_current(study.opinion):
         return _told(study.opinion, (0, 1))
     if not (study.story and study.story["summary"]["ended"]):
         raise StillPlaying(TOO_SOON)
-    coaching.hurry(study, Study.objects.filter(duel=None))  # Nobody owns one, so all share a place.
+    coaching.queue_study(study)
+    coaching.hurry(study, Study.objects.bundles())  # Nobody owns one, so all share a place.
+    return NOT_READY
+
+
+def on_game(game: Game) -> Json:
+    """A game record, to whoever may see it."""
+    if game.size != USUAL:
+        return NOT_READY | {"ready": True, "seats": [None]}
+    if not (game.key or game.is_over):
+        raise StillPlaying(_("The coach speaks once an agent's game is over."))
+    study = Study.objects.get_or_create(game=game)[0]
+    if study.opinion and study.revision == game.revision:
+        return _told(study.opinion, (0,))
+    coaching.queue_study(study)
+    coaching.hurry(study, Study.objects.filter(game__player=game.player_id))
     return NOT_READY
 
 
@@ -92,11 +114,9 @@ def _begin_study(duel: Duel) -> Study:
 
 def _told(opinion: Json, seats: Container[int | None]) -> Json:
     reviews = [one if seat in seats else None for seat, one in enumerate(opinion["coach"])]
-    if odds := opinion.get("odds"):
-        curves: list[list[float]] = [
-            one if seat in seats else [] for seat, one in enumerate(odds["curves"])
-        ]
-        odds = odds | {"curves": curves}
+    odds = opinion["odds"].copy()
+    for name in odds.keys() & {"curves", "goals"}:  # A Summit's older review has no goals.
+        odds[name] = [one if seat in seats else [] for seat, one in enumerate(odds[name])]
     agreement = opinion["jev_agreement"] if 1 in seats else None
     return {
         "ready": True,

@@ -132,8 +132,9 @@ def read_decision(
 
 
 @router.get("/{kind}/{uuid:id}/coach")
+@decorate_view(gzip_page)
 def read_coach(request: HttpRequest, kind: Kind, id: UUID) -> Json:
-    """The engine's estimate of each player's costliest moves, and a Summit's `odds`. Ask again
+    """The engine's estimate of each player's costliest moves, and the `odds`. Ask again
     while not `ready`. Once your own board is done you get its part, whoever is still playing."""
     LOOKS.spend(client_address(request))
     if kind == "imports":

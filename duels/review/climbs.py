@@ -1,5 +1,5 @@
-"""What is kept of a person's unguided races to 8192: for their own trend, and for staff's view of
-aided play. The yardsticks hold on that peak alone."""
+"""What is kept of a person's ordinary games and unguided races to 8192, for their own trend in
+each. The races also serve staff's view of aided play, whose yardsticks hold on that peak alone."""
 
 from datetime import datetime, timedelta
 from typing import Any
@@ -13,8 +13,9 @@ from arcade.base.types import Json
 from duels.game.rules.formats import BoardStatus
 from duels.review.models import Climb
 
-MOST_KEPT = 200
-FEWEST_CHOICES = 10  # A Summit that was given up sooner says little.
+MOST_KEPT = 200  # Of each kind.
+FEWEST_CHOICES = 10  # A game that was given up sooner says little.
+WINNING_TILE = 2048
 
 RECENT = timedelta(days=30)
 FEWEST_CLOSE_CALLS = 200
@@ -31,19 +32,21 @@ FAST_MS = 200
 
 
 def add(player: Player, review: Json, seat: Json, at: datetime) -> None:
-    """`seat` is its part of the duel's summary."""
-    if review["choices"] < FEWEST_CHOICES:
-        return
-    Climb.objects.create(
-        player=player,
-        ended_at=at,
-        reached_summit=seat["status"] == BoardStatus.SUMMIT,
-        accuracy=review["accuracy"],
-        close_calls=review["close_calls"],
-        agreed=review["agreed"],
-        median_move_ms=seat["move_ms"]["p50"],
-    )
-    _trim(player)
+    """A race. `seat` is its part of the duel's summary."""
+    pace = seat["move_ms"] and seat["move_ms"]["p50"]
+    has_reached = seat["status"] == BoardStatus.SUMMIT
+    _add(player, review, ended_at=at, reached_summit=has_reached, median_move_ms=pace)
+
+
+def add_ordinary(player: Player, review: Json, largest_tile: int, at: datetime) -> None:
+    _add(player, review, ended_at=at, reached_summit=largest_tile >= WINNING_TILE, is_ordinary=True)
+
+
+def _add(player: Player, review: Json, **facts: object) -> None:
+    if review["choices"] >= FEWEST_CHOICES:
+        marks = {name: review[name] for name in ("accuracy", "close_calls", "agreed")}
+        Climb.objects.create(player=player, **marks, **facts)
+        _trim(player)
 
 
 def hand_over(guest: Player, player: Player) -> None:
@@ -53,7 +56,8 @@ def hand_over(guest: Player, player: Player) -> None:
 
 def like_master(players: QuerySet[Any]) -> QuerySet[Any]:
     """Those whose recent Summits are implausibly like `master`'s, with their figures."""
-    measured = players.filter(climbs__ended_at__gte=timezone.now() - RECENT).annotate(
+    since = timezone.now() - RECENT
+    measured = players.filter(climbs__ended_at__gte=since, climbs__is_ordinary=False).annotate(
         played=Count("climbs"),
         reached=Count("climbs", filter=Q(climbs__reached_summit=True)),
         close_calls=Sum("climbs__close_calls"),
@@ -67,5 +71,7 @@ def like_master(players: QuerySet[Any]) -> QuerySet[Any]:
 
 
 def _trim(player: Player) -> None:
-    keys = player.climbs.order_by("-ended_at").values_list("pk", flat=True)
-    player.climbs.filter(pk__in=list(keys[MOST_KEPT:])).delete()
+    for is_ordinary in (False, True):
+        alike = player.climbs.filter(is_ordinary=is_ordinary)
+        keys = alike.order_by("-ended_at").values_list("pk", flat=True)
+        alike.filter(pk__in=list(keys[MOST_KEPT:])).delete()

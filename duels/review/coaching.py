@@ -8,23 +8,28 @@ from django.db import transaction
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
+from arcade.accounts.models import Player
 from arcade.base.background import enqueue_on_commit
 from arcade.base.errors import NotFound
 from arcade.base.pools import COACHING
 from arcade.base.types import Json
 from duels.game.record.bundle import Invalid
-from duels.game.rules.formats import SUMMIT
+from duels.game.rules.formats import ENDLESS, FORMATS, SUMMIT
 from duels.game.rules.match import Source
+from duels.game.rules.records import USUAL
+from duels.game.study import coach
 from duels.models import Duel
 from duels.review import climbs, computing, deck
 from duels.review.models import Study
 from duels.review.records import ImportRecord, without_moves
+from duels.solo.models import Game
 from duels.storage import journal
 from duels.viewing.in_play import is_live
 
 logger = logging.getLogger(__name__)
 
 RETRY_AFTER = timedelta(minutes=2)
+NOT_NEEDED = ("imported", "story", "opinion", "early_opinion", "game__verse_file")
 
 
 def queue(duel: Duel) -> None:
@@ -36,6 +41,19 @@ def queue(duel: Duel) -> None:
         wake()
 
 
+def queue_study(study: Study) -> None:
+    if Study.objects.filter(pk=study.pk, coach_due_at=None).update(coach_due_at=timezone.now()):
+        wake()
+
+
+def queue_game(game: Game) -> None:
+    """A person's game record goes to their deck and their trend the first time that it ends."""
+    if game.size == USUAL and game.is_over:
+        study = Study.objects.only("is_dealt").get_or_create(game=game)[0]
+        if not study.is_dealt:
+            queue_study(study)
+
+
 def wake() -> None:
     enqueue_on_commit("duels.review.tasks.coach_waiting")
 
@@ -44,7 +62,9 @@ def hurry(study: Study, others_of_asker: QuerySet[Study]) -> None:
     """An asker holds one place, so that nobody can fill the front of the queue."""
     if study.awaited_since is None:
         others_of_asker.exclude(awaited_since=None).update(awaited_since=None)
-        Study.objects.filter(pk=study.pk, opinion=None).update(awaited_since=timezone.now())
+        Study.objects.filter(pk=study.pk).exclude(coach_due_at=None).update(
+            awaited_since=timezone.now()
+        )
 
 
 def coach_waiting() -> None:
@@ -71,8 +91,9 @@ def coach_next() -> bool:
     try:
         if study.duel:
             # Past all secrecy: `advice` decides who is told what.
-            given = journal.whole(study.duel), study.early_opinion
-            _keep(study, *COACHING.run(computing.story_and_opinion, *given))
+            _keep(study, *COACHING.run(computing.story_and_opinion, journal.whole(study.duel)))
+        elif game := study.game:
+            _keep_for_game(study, COACHING.run(coach.opinion_of_record, game.start, game.record))
         else:
             _, opinion = COACHING.run(computing.story_and_opinion, ImportRecord(study.pk).stored())
             _dismiss(study, opinion=opinion)
@@ -86,13 +107,13 @@ def coach_next() -> bool:
 
 
 def _claim() -> Study | None:
-    """The longest awaited first. Then duels before imports, and the newest first."""
+    """The longest awaited first. Then duels before other games, and the newest first."""
     now = timezone.now()
     waiting = Study.objects.filter(coach_due_at__lte=now)
-    in_order = waiting.alias(is_import=Q(duel=None)).order_by(
-        F("awaited_since").asc(nulls_last=True), "is_import", "-coach_due_at"
+    in_order = waiting.alias(is_other=Q(duel=None)).order_by(
+        F("awaited_since").asc(nulls_last=True), "is_other", "-coach_due_at"
     )
-    while study := in_order.select_related("duel").defer("imported", "story").first():
+    while study := in_order.select_related("duel", "game").defer(*NOT_NEEDED).first():
         if waiting.filter(pk=study.pk).update(coach_due_at=now + RETRY_AFTER):
             return study
     return None
@@ -113,7 +134,23 @@ def _keep(study: Study, story: Json, opinion: Json) -> None:
     _dismiss(study, story=without_moves(story), opinion=opinion, early_opinion=None)
 
 
-def _dismiss(study: Study, **found: Json | None) -> None:
+@transaction.atomic
+def _keep_for_game(study: Study, opinion: Json) -> None:
+    """`study.game` is as it was when the coach began."""
+    game, review = study.game, opinion["coach"][0]
+    assert game
+    # Its player now, since a guest may have signed in meanwhile.
+    player = Player.objects.select_for_update(of=["self"]).filter(solo_games=game).first()
+    undealt = Study.objects.filter(pk=study.pk, is_dealt=False)
+    if player and not player.is_agent and game.is_over and undealt.update(is_dealt=True):
+        deck.add(player, review, FORMATS[ENDLESS].name, game.played_at)
+        climbs.add_ordinary(player, review, game.largest_tile, game.played_at)
+    _dismiss(study, opinion=opinion, revision=game.revision)
+    if now := Game.objects.filter(pk=game.pk).exclude(revision=game.revision).first():
+        queue_game(now)
+
+
+def _dismiss(study: Study, **found: object) -> None:
     Study.objects.filter(pk=study.pk).update(coach_due_at=None, awaited_since=None, **found)
 
 
@@ -123,5 +160,10 @@ def _give_to_people(duel: Duel, summary: Json, opinion: Json) -> None:
         if seat.player and seat.source == Source.PERSON:
             review = opinion["coach"][seat.number]
             deck.add(seat.player, review, duel.format.name, duel.ended_at)
-            if duel.rules == SUMMIT and duel.chosen_seed is None and not duel.guided:
-                climbs.add(seat.player, review, summary["seats"][seat.number], duel.ended_at)
+            own = summary["seats"][seat.number]
+            if duel.chosen_seed is not None or duel.guided:
+                continue
+            if duel.rules == SUMMIT:
+                climbs.add(seat.player, review, own, duel.ended_at)
+            elif not duel.format.goal:
+                climbs.add_ordinary(seat.player, review, own["largest_tile"], duel.ended_at)

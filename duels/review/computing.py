@@ -18,7 +18,7 @@ from duels.game.minds import engine
 from duels.game.record import bundle, verifier
 from duels.game.record.replay import Replay
 from duels.game.record.stored import Stored
-from duels.game.study import analysis, coach, export
+from duels.game.study import analysis, coach, export, position
 
 LARGEST_EVENT = 256 * 1024
 REPLAYING = english("Replaying the journal")
@@ -27,15 +27,16 @@ REPLAYING = english("Replaying the journal")
 def warm_up() -> None:
     """Calling it also imports this module."""
     engine.warm_up()
+    position.warm_up()
 
 
 def story(stored: Stored) -> Json:
     return _story_of(verifier.verify(stored.bundle()))
 
 
-def story_and_opinion(stored: Stored, earlier: Json | None = None) -> tuple[Json, Json]:
+def story_and_opinion(stored: Stored) -> tuple[Json, Json]:
     replay = verifier.verify(stored.bundle())
-    return _story_of(replay), coach.opinion_so_far(replay, earlier)
+    return _story_of(replay), coach.opinion_so_far(replay)
 
 
 def report(stored: Stored, trusted: str | None, progress: Progress) -> Json:

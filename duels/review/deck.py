@@ -22,10 +22,9 @@ FIELDS = ("id", "format", "mistake", "made_at", "streak", "due_at")
 
 
 def add(player: Player, review: Json, format_: str, at: datetime) -> None:
-    costliest = [*review["mistakes"], *review.get("missed_points", [])][:MOST_FROM_A_DUEL]
     Card.objects.bulk_create(
         Card(player=player, format=format_, mistake=mistake, made_at=at, due_at=at)
-        for mistake in costliest
+        for mistake in review["mistakes"][:MOST_FROM_A_DUEL]
     )
     _trim(player)
 

@@ -49,7 +49,7 @@ def import_bundle(job: Job, progress: Progress) -> Answer:
 
 
 def forget_old_imports() -> None:
-    imports = Study.objects.filter(duel=None)
+    imports = Study.objects.bundles()
     imports.filter(created_at__lt=timezone.now() - LIFETIME).delete()
     beyond_the_cap = imports.order_by("-created_at").values_list("pk", flat=True)[MOST_KEPT:]
     imports.filter(pk__in=list(beyond_the_cap)).delete()

@@ -9,14 +9,20 @@ from duels.models import Duel
 from duels.review.fields import CompressedJSONField
 
 
-class Study(models.Model):
-    """What is worked out once from a journal: a duel's, or one opened from a file.
+class StudyQuerySet(models.QuerySet["Study"]):
+    def bundles(self) -> "StudyQuerySet":
+        return self.filter(duel=None, game=None)
 
-    An import has no duel, and nothing outside this app reads it, so it can reach no board.
+
+class Study(models.Model):
+    """What is worked out once from a game: a duel, a bundle opened from a file, or a game record.
+
+    A bundle has no duel, and nothing outside this app reads it, so it can reach no board.
     """
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     duel = models.OneToOneField(Duel, models.CASCADE, null=True, related_name="study")
+    game = models.OneToOneField("solo2048.Game", models.CASCADE, null=True, related_name="study")
     created_at = models.DateTimeField(default=timezone.now)
     story = CompressedJSONField(null=True)  # The summary, and the timeline less a duel's moves.
     opinion = CompressedJSONField(null=True)  # The engine's.
@@ -25,12 +31,20 @@ class Study(models.Model):
     awaited_since = models.DateTimeField(null=True)
     imported = models.BinaryField(null=True)  # Gzipped lines: the bundle's cover, then its events.
 
+    # Of a game record, which its player may take back and play on.
+    revision = models.CharField(max_length=16, blank=True)  # The one that `opinion` is of.
+    is_dealt = models.BooleanField(default=False)  # To its player's deck and trend.
+
+    objects = StudyQuerySet.as_manager()
+
     def __str__(self) -> str:
+        if self.game_id:
+            return f"Study of game {self.game_id}"
         return f"Study of duel {self.duel_id}" if self.duel_id else "Imported bundle"
 
 
 class Card(models.Model):
-    """One of a player's mistakes, to try again. It outlives its duel. See `deck`."""
+    """One of a player's mistakes, to try again. It outlives its game. See `deck`."""
 
     player = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.CASCADE, related_name="cards", db_index=False
@@ -49,17 +63,18 @@ class Card(models.Model):
 
 
 class Climb(models.Model):
-    """How well a person played one Summit. It outlives its duel. See `climbs`."""
+    """How well a person played one game. It outlives that game. See `climbs`."""
 
     player = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.CASCADE, related_name="climbs", db_index=False
     )
     ended_at = models.DateTimeField(db_index=True)
-    reached_summit = models.BooleanField()
+    is_ordinary = models.BooleanField(default=False)  # Or else it was a race to 8192.
+    reached_summit = models.BooleanField()  # In an ordinary game, 2048.
     accuracy = models.FloatField()
     close_calls = models.PositiveSmallIntegerField()
     agreed = models.PositiveSmallIntegerField()  # With `master`, of those.
-    median_move_ms = models.PositiveIntegerField()
+    median_move_ms = models.PositiveIntegerField(null=True)
 
     class Meta:
         indexes = [models.Index("player", "ended_at", name="climbs_of_a_player")]

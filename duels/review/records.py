@@ -20,7 +20,7 @@ from duels.game.record.bundle import Invalid
 from duels.game.record.chain import EventType
 from duels.game.record.stored import Gzipped, Stored
 from duels.game.rules.formats import FULL_LENGTH
-from duels.game.study import analysis
+from duels.game.study import analysis, coach
 from duels.models import PackedPart
 from duels.review import computing
 from duels.review.errors import BrokenJournal
@@ -70,7 +70,7 @@ class Record(ABC):
 
     @property
     def opinion(self) -> Json | None:
-        return self.study.opinion if self.study else None
+        return self.study.opinion if self.study and coach.is_current(self.study.opinion) else None
 
     def attempts(self, round_: int) -> list[Attempt]:
         return [Attempt.from_event(event) for event in self.events_of_jev(round_)]
@@ -131,7 +131,7 @@ class ImportRecord(Record):
     study: Study
 
     def __init__(self, study_id: UUID) -> None:
-        study = Study.objects.defer("imported").filter(pk=study_id, duel=None).first()
+        study = Study.objects.bundles().defer("imported").filter(pk=study_id).first()
         if study is None:
             raise NotFound(_("An imported bundle is kept for a day at most. Open its file again."))
         self.study = study

@@ -30,7 +30,9 @@ def lobby(request: HttpRequest) -> HttpResponse:
 @require_safe
 def replay(request: HttpRequest, game_id: int) -> HttpResponse:
     game = get_object_or_404(Game.objects.public(), pk=game_id)
-    return render(request, "solo/replay.html", {"game": game, "replay": replies.replay(game)})
+    page = {"api": f"/api/v1/records/{game.pk}", "names": [game.player.name], "seat": None}
+    context = {"game": game, "replay": replies.replay(game), "page": page}
+    return render(request, "solo/replay.html", context)
 
 
 @require_safe

@@ -1,5 +1,6 @@
 // Steps through a casual game.
 import { pageData } from "../arcade/dom.js";
+import { showCoach } from "../solo/coach.js";
 import { playbackOf } from "../solo/playback.js";
 import { countOf, moveAt } from "./record.js";
 
@@ -10,3 +11,4 @@ player.addMoves(
   Array.from({ length: countOf(moves) }, (_, round) => moveAt(moves, round)),
 );
 player.jumpTo(player.length);
+showCoach(player);

@@ -1,12 +1,9 @@
 // The moves that cost the most.
 import { byId, element, formatNumber } from "../arcade/dom.js";
 import { formatDecimal, gettext, ngettext } from "../arcade/language.js";
-import { costliestOf, Lesson, scaleOf } from "./lesson.js";
-import { sayUnlucky } from "./odds.js";
+import { Lesson, scaleOf } from "./lesson.js";
+import { STRONGER, sayUnlucky } from "./odds.js";
 import { choices } from "./parts.js";
-
-const MOST_SHOWN = 5;
-const listOf = (review) => costliestOf(review).slice(0, MOST_SHOWN);
 
 export class Coach {
   #mistake = null;
@@ -25,23 +22,22 @@ export class Coach {
   show(reviews, preferred = this.page.seat) {
     const seats = [0, 1].filter((seat) => reviews[seat]);
     const likeliest = seats.includes(preferred) ? [preferred, ...seats] : seats;
-    const first = likeliest.find((seat) => listOf(reviews[seat]).some(({ round }) => round === this.playback.round)) ?? likeliest[0];
+    const first = likeliest.find((seat) => reviews[seat].mistakes.some(({ round }) => round === this.playback.round)) ?? likeliest[0];
     const options = seats.map((seat) => [seat, element("bdi", {}, this.page.names[seat])]);
     choices(byId("coach-seats"), options, first, (seat) => this.#review(seat, reviews[seat])).hidden = seats.length < 2;
     this.#review(first, reviews[first]);
   }
 
   #review(seat, review) {
-    const { accuracy, choices: judged } = review;
-    const mistakes = listOf(review);
+    const { accuracy, choices: judged, mistakes } = review;
     this.who = seat === this.page.seat ? null : this.page.names[seat];
     byId("accuracy-box").hidden = accuracy === null;
     byId("accuracy").textContent = accuracy === null ? "" : formatDecimal(accuracy, 1);
-    const [from, to] = review.only_rounds?.map((round) => formatNumber(round + 1)) ?? [];
-    const part = from ? [gettext("In a game this long, it looks only at moves %(from)s to %(to)s.", { from, to })] : [];
+    const part = review.only_rounds ? [gettext("It stops at move %(move)s, since past 32768 the engine is no judge.", { move: formatNumber(review.only_rounds[1] + 1) })] : [];
     const estimate = [ngettext("The engine's estimate, from %(count)s move with a choice.", "The engine's estimate, from %(count)s moves with a choice.", judged), ...part].join(" ");
     const several = ngettext("The %(count)s move that cost the most", "The %(count)s moves that cost the most", mistakes.length);
-    if (mistakes.length) this.say(mistakes.length > 1 ? several : gettext("The move that cost the most"), estimate);
+    if (review.is_stronger) this.say(...STRONGER);
+    else if (mistakes.length) this.say(mistakes.length > 1 ? several : gettext("The move that cost the most"), estimate);
     else this.say(judged ? gettext("No move stands out as costly") : gettext("There is no move to judge"), judged ? estimate : "");
     sayUnlucky(byId("unlucky"), review);
 

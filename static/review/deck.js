@@ -22,7 +22,7 @@ function show() {
   const title =
     card.format === "summit"
       ? gettext("Move %(move)s of your Summit on %(day)s", values)
-      : gettext("Move %(move)s of your duel on %(day)s", values);
+      : gettext("Move %(move)s of your game on %(day)s", values);
   lesson.pose(card.mistake, turnFor(card.format), title);
   const aim =
     card.mistake.measure === "points"

@@ -57,9 +57,8 @@ export class Lab {
 }
 
 function describe(decision, turn) {
-  const { source, engine_level: level, candidates, attempts, played } = decision;
-  const valued = level && gettext("Valued by the engine's %(level)s level, in its own units. Values and lookahead are worked out now, and are not part of the record.", { level: levelName(level) });
-  const intro = !played ? gettext("Jev was asked, but no move came of it.") : (SOURCES[source] ?? valued ?? gettext("The engine's values appear once the duel is over."));
+  const { source, candidates, attempts, played } = decision;
+  const intro = !played ? gettext("Jev was asked, but no move came of it.") : (SOURCES[source] ?? gettext("Jev did not make this move."));
   return [
     box("lab-intro", stillBoard(decision.cells, gettext("Before the move"), turn), note(intro)),
     box("candidates", ...candidates.map((candidate) => candidateCard(candidate, decision, turn))),
@@ -69,7 +68,7 @@ function describe(decision, turn) {
 }
 
 function candidateCard(candidate, { played, criteria: rubrics }, turn) {
-  const { direction, features, lookahead, utility, engine_gap: gap } = candidate;
+  const { direction, features, lookahead, utility } = candidate;
   const rows = [
     [gettext("Points"), `+${count(candidate.gain)}`],
     [gettext("Empty cells"), count(features.emptyCells)],
@@ -82,10 +81,9 @@ function candidateCard(candidate, { played, criteria: rubrics }, turn) {
     ...("summit_chance" in candidate ? [[gettext("Summit chance"), percent(candidate.summit_chance)]] : []),
   ];
   const ahead = lookahead && gettext("Looking %(depth)s ahead: %(survival)s survival, +%(points)s points, %(cells)s empty cells.", { depth: count(lookahead.depth), survival: percent(lookahead.survival), points: count(lookahead.expectedGain), cells: count(lookahead.expectedEmptyCells) });
-  const standing = gap === undefined ? "" : gap ? gettext("%(gap)s below the best", { gap: formatNumber(Math.round(gap)) }) : gettext("valued best");
   return box(
     `card candidate stack${direction === played ? " chosen" : ""}`,
-    box("row", element("h3", {}, heading(turn.shown(direction))), direction === played ? span("pill accent", pgettext("a move", "played")) : "", span("worth", utility === null ? standing : formatDecimal(utility, 3))),
+    box("row", element("h3", {}, heading(turn.shown(direction))), direction === played ? span("pill accent", pgettext("a move", "played")) : "", span("worth", utility === null ? "" : formatDecimal(utility, 3))),
     box("candidate-facts", stillBoard(candidate.cells, afterMove(turn.shown(direction)), turn), table(null, rows)),
     ahead ? note(ahead) : "",
     utility === null ? "" : arithmetic(candidate, rubrics),

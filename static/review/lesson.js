@@ -9,21 +9,18 @@ import { Scratch } from "./scratch.js";
 /** @typedef {import("./opinion.js").Mistake} Mistake */
 /** @typedef {import("../duels/turn.js").Turn} Turn */
 
-/** @param {import("./opinion.js").Review} review */
-export const costliestOf = (review) => [...review.mistakes, ...(review.missed_points ?? [])];
-
 /**
  * How a mistake was measured, and how to say so.
  * @param {Mistake} mistake
  */
-export function scaleOf({ measure, horizon, directions, played, better }) {
+export function scaleOf({ measure, goal, horizon, directions, played, better }) {
   const isPoints = measure === "points";
   const smallestCost = pageData("smallest-costs")[isPoints ? "points" : "chance"];
   /** @param {string} way */
   const value = (way) => directions[way][measure];
   /** @param {string} way */
   const words = (way) => (isPoints ? formatNumber(Math.round(value(way))) : percent(value(way)));
-  const values = { better: words(better), played: words(played) };
+  const values = { better: words(better), played: words(played), tile: goal };
   const moves = horizon ?? 0;
   const [subject, fall] = {
     survival: [
@@ -39,10 +36,15 @@ export function scaleOf({ measure, horizon, directions, played, better }) {
         values,
       ),
     ],
-    chance: [
-      gettext("The chance of the summit:"),
-      gettext("The chance of the summit fell from %(better)s to %(played)s.", values),
-    ],
+    chance: goal
+      ? [
+          gettext("The chance of making %(tile)s:", values),
+          gettext("The chance of making %(tile)s fell from %(better)s to %(played)s.", values),
+        ]
+      : [
+          gettext("The chance of the summit:"),
+          gettext("The chance of the summit fell from %(better)s to %(played)s.", values),
+        ],
     points: [
       gettext("The points to expect by the last move:"),
       gettext("The points to expect by the last move fell from %(better)s to %(played)s.", values),

@@ -1,10 +1,17 @@
-// Each player's chance of the summit, with the mistakes marked. It needs odds.css and chart.css.
-import { element } from "../arcade/dom.js";
+// Each player's chance of the next big tile, with the mistakes marked. It needs odds.css and chart.css.
+import { element, formatNumber } from "../arcade/dom.js";
 import { gettext, ngettext, pgettext } from "../arcade/language.js";
 import { levelName } from "../duels/names.js";
 import { box, percent } from "./parts.js";
 
 const SVG = "http://www.w3.org/2000/svg";
+const MOST_STEPS = 400; // That a curve is drawn in. A long game's takes several moves to each.
+const TILE_WIDTH = 0.11; // Of the plot, that the label of a big tile needs.
+
+export const STRONGER = [
+  gettext("Stronger than the engine"),
+  gettext("This game made 65536, which the engine hardly ever does, so it judges no move of it."),
+];
 
 /** @param {...string} texts */
 const labels = (...texts) => texts.map((text) => element("span", {}, text));
@@ -20,12 +27,44 @@ function shape(tag, attributes) {
 }
 
 /**
+ * The rounds to draw: the first, the last, and of each step the highest and the lowest.
+ * @param {number[]} curve
+ * @param {number} step
+ */
+function thinned(curve, step) {
+  const rounds = [0, curve.length - 1];
+  for (let first = 0; first < curve.length; first += step) {
+    const part = curve.slice(first, first + step);
+    rounds.push(first + part.indexOf(Math.max(...part)), first + part.indexOf(Math.min(...part)));
+  }
+  return rounds;
+}
+
+/**
+ * Labels for the big tiles that were made, as far as there is room, the largest first.
+ * @param {[number, number][]} goals
+ * @param {number} length
+ */
+function tileLabels(goals, length) {
+  const made = goals.slice(1).map(([round, next]) => ({ share: round / length, tile: next / 2 }));
+  let room = 1;
+  return made.reverse().flatMap(({ share, tile }) => {
+    if (share > room || share < TILE_WIDTH) return [];
+    room = share - TILE_WIDTH;
+    const label = element("span", { className: "odds-tile", ariaHidden: "true" }, String(tile));
+    label.style.left = `${100 * share}%`;
+    return [label];
+  });
+}
+
+/**
  * @param {HTMLElement} place
  * @param {import("./opinion.js").Opinion} opinion
  * @param {{names: string[], seat: number | null, onMark: (seat: number, round: number) => void}} view
  */
 export function drawOdds(place, { odds, seats }, { names, seat: own, onMark }) {
-  const { curves, assumes } = odds;
+  const { curves, goals, assumes } = odds;
+  const isSummit = assumes !== "network";
   const length = Math.max(1, ...curves.map((curve) => curve.length - 1));
   const called = names.map((name, seat) => (seat === own ? gettext("You") : name));
   const backToFront = (own === 1 ? [0, 1] : [1, 0]).filter((seat) => curves[seat]?.length);
@@ -47,12 +86,19 @@ export function drawOdds(place, { odds, seats }, { names, seat: own, onMark }) {
     })
     .join(" ");
   for (const seat of backToFront) {
-    const points = curves[seat].flatMap((chance, round) => {
-      // Through the low of each mistake, which a lucky tile may have made up for at once.
-      const slip = seats[seat]?.mistakes.find((mistake) => mistake.round === round);
-      const low = slip ? [round + 0.5, 1 - slip.directions[slip.played].chance] : [];
-      return [round, 1 - chance, ...low];
-    });
+    const slips = seats[seat]?.mistakes ?? [];
+    const rounds = new Set([
+      ...thinned(curves[seat], Math.ceil(length / MOST_STEPS)),
+      ...slips.map(({ round }) => round),
+    ]);
+    const points = [...rounds]
+      .sort((one, other) => one - other)
+      .flatMap((round) => {
+        // Through the low of each mistake, which a lucky tile may have made up for at once.
+        const slip = slips.find((mistake) => mistake.round === round);
+        const low = slip ? [round + 0.5, 1 - slip.directions[slip.played].chance] : [];
+        return [round, 1 - curves[seat][round], ...low];
+      });
     svg.append(shape("polyline", { points: points.join(" "), class: `seat-${seat}` }));
     const fall = seats[seat]?.unlucky;
     if (!fall) continue;
@@ -64,7 +110,7 @@ export function drawOdds(place, { odds, seats }, { names, seat: own, onMark }) {
     (seats[seat]?.mistakes ?? []).map(({ round, played, better, directions }) => {
       const [before, after] = [better, played].map((way) => percent(directions[way].chance));
       const title = gettext("Move %(move)s, %(name)s: from %(before)s to %(after)s", {
-        move: round + 1,
+        move: formatNumber(round + 1),
         name: called[seat],
         before,
         after,
@@ -83,23 +129,28 @@ export function drawOdds(place, { odds, seats }, { names, seat: own, onMark }) {
 
   const keys = called.map((name, seat) => element("bdi", { className: `seat-${seat}` }, name));
   const caption = [
-    gettext("If the engine's %(level)s level played on from there.", { level: levelName(assumes) }),
+    isSummit
+      ? gettext("If the engine's %(level)s level played on from there.", {
+          level: levelName(assumes),
+        })
+      : gettext("Of doubling the largest tile, if the engine played on from there."),
   ];
   if (marks.length) caption.push(gettext("Dots mark the worst mistakes."));
+  const title = isSummit ? gettext("Chance of the summit") : gettext("Chance of the next big tile");
+  const tiles = tileLabels(goals?.[backToFront.at(-1)] ?? [], length);
   place.classList.add("odds");
   place.replaceChildren(
-    box(
-      "odds-head",
-      element("b", {}, gettext("Chance of the summit")),
-      ...(backToFront.length > 1 ? keys : []),
-    ),
+    box("odds-head", element("b", {}, title), ...(backToFront.length > 1 ? keys : [])),
     box(
       "axes",
       box("y-axis", ...labels(percent(1), percent(0.5), percent(0))),
-      box("plot-area", svg, ...marks),
+      box("plot-area", ...tiles, svg, ...marks),
       box(
         "x-axis",
-        ...labels(pgettext("of a game", "Start"), gettext("Move %(move)s", { move: length })),
+        ...labels(
+          pgettext("of a game", "Start"),
+          gettext("Move %(move)s", { move: formatNumber(length) }),
+        ),
       ),
     ),
     element("p", { className: "muted" }, caption.join(" ")),
@@ -122,7 +173,7 @@ export function sayUnlucky(place, { unlucky }) {
       "the %(tile)s that came after move %(move)s cut the chance from %(before)s to %(after)s. The risk was 1 in %(odds)s.",
       {
         tile,
-        move: round + 1,
+        move: formatNumber(round + 1),
         before: percent(before),
         after: percent(after),
         odds: Math.round(1 / risk),

@@ -1,4 +1,4 @@
-// The coach's opinion of a duel, which takes a moment to be ready.
+// The coach's opinion of a game, which takes a moment to be ready.
 import { Refusal } from "../arcade/api.js";
 import { pause } from "../arcade/visit.js";
 import { read } from "./requests.js";
@@ -10,7 +10,8 @@ import { read } from "./requests.js";
  * @property {number[]} cells
  * @property {string} played
  * @property {string} better
- * @property {Measure} measure
+ * @property {Measure} measure Only a deck's cards from before 0.4.0 have any but "chance".
+ * @property {number} [goal] The tile that the chance is of.
  * @property {string | null} reason
  * @property {number[]} [marks] The cells that the reason speaks of, after the slide that was played.
  * @property {number} [horizon]
@@ -20,12 +21,13 @@ import { read } from "./requests.js";
  * @property {number | null} accuracy
  * @property {number} choices
  * @property {Mistake[]} mistakes
- * @property {Mistake[]} [missed_points]
+ * @property {boolean} [is_stronger]
+ * @property {[number, number]} [only_rounds]
  * @property {{round: number, tile: number, before: number, after: number, risk: number} | null} [unlucky]
  *
  * @typedef {object} Opinion
  * @property {(Review | null)[]} seats
- * @property {{assumes: string, curves: number[][]} | null} odds
+ * @property {{assumes: string, curves: number[][], goals?: [round: number, tile: number][][]}} odds
  */
 
 const FIRST_POLL_MS = 300;
@@ -34,7 +36,7 @@ const LONGEST_POLL_MS = 5000;
 
 /**
  * Gives null if the site refuses.
- * @param {string} api The path of a duel or an import.
+ * @param {string} api The path of a duel, an import or a game record.
  * @param {(error: unknown) => void} [onError]
  * @returns {Promise<Opinion | null>}
  */

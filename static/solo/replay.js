@@ -3,6 +3,7 @@ import { get } from "../arcade/api.js";
 import { pageData } from "../arcade/dom.js";
 import { refreshLiveParts } from "../arcade/refresh.js";
 import { host } from "../arcade/visit.js";
+import { showCoach } from "./coach.js";
 import { playbackOf } from "./playback.js";
 
 const SOONEST_POLL_MS = 500;
@@ -15,6 +16,7 @@ const player = playbackOf(game.start);
 async function catchUp() {
   const latest = await get(`/games/2048/api/games/${game.game_id}?after=${player.length}`);
   if (latest.status !== game.status || latest.review !== game.review) refreshLiveParts();
+  if (game.status === "playing" && latest.status !== "playing") showCoach(player);
   game = latest;
   if (!latest.moves.length) return false;
   player.addMoves(0, latest.moves);
@@ -33,4 +35,5 @@ async function follow() {
 
 player.addMoves(0, game.moves);
 player.jumpTo(player.length);
+if (game.status !== "playing") showCoach(player);
 follow();

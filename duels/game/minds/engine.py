@@ -6,7 +6,6 @@ from random import Random
 from duels.game.rules import formats
 from duels.game.rules.board import Board, Direction
 
-LARGEST_TILE = 2**15  # That the search can hold. Only an endless game goes beyond it.
 CROWDED = 5  # With this few empty cells, one wrong move can end the game.
 
 
@@ -55,16 +54,11 @@ def _lower_ladder(goal: int) -> dict[str, Level]:
 
 LADDERS = {
     formats.CLASSIC: LEVELS,
-    formats.ENDLESS: LEVELS,  # For the coach and the lab.
+    formats.ENDLESS: LEVELS,  # For `bench`.
     **{formats.PEAKS[goal].rules: _lower_ladder(goal) for goal in BLUR_SHARES},
     formats.SUMMIT: SUMMIT_LEVELS,
 }
 """Each format's levels, weakest first."""
-
-
-def can_search(board: Board) -> bool:
-    """Whether its tiles, and the next, fit the search however they merge."""
-    return sum(board.cells) + 4 < 2 * LARGEST_TILE
 
 
 def evaluate(board: Board, level: str, rules: str = formats.CLASSIC) -> dict[Direction, float]:

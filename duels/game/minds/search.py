@@ -1,8 +1,8 @@
 """Expectimax, compiled by Numba. Import it only to search: loading it takes about a second.
 
 A position is one signed 64-bit integer, four bits a cell, each holding its tile's rank. That
-covers tiles to 32,768: see `engine.can_search`. Directions are numbered in `Direction`'s order,
-and *depth* counts the spawns looked through.
+covers tiles to 32,768: see `grandmaster.search.downgraded`. Directions are numbered in
+`Direction`'s order, and *depth* counts the spawns looked through.
 """
 
 from functools import cache
@@ -12,12 +12,11 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from duels.game.minds.engine import LARGEST_TILE
 from duels.game.minds.features import rank
 from duels.game.rules.board import Cells, Direction, slide
 
+LARGEST_TILE = 2**15
 UNLIKELY = 0.001  # A line of play with a smaller chance is valued where it stands.
-DASH = 3  # In this many last moves, a play-out goes for points alone.
 SPAWNS = ((1, 0.9), (2, 0.1))  # Rank and chance.
 
 
@@ -45,16 +44,6 @@ def look_ahead(afterstate: Cells, depth: int, budget: int) -> tuple[Outlook | No
     if left[0] < 0:
         return None, budget
     return Outlook(*outlook), budget - int(left[0])
-
-
-def survival(afterstate: Cells, moves: int, runs: int, seed: int) -> float:
-    """The share of `runs` games, at depth 1 on made-up spawns, that last `moves` more moves."""
-    return _count_survivors(pack(afterstate), moves, runs, seed) / runs
-
-
-def final_points(afterstate: Cells, moves: int, runs: int, seed: int) -> NDArray[np.int64]:
-    """The points that each of `runs` such games makes in its last `moves` moves."""
-    return _count_points(pack(afterstate), moves, runs, seed)
 
 
 def pack(cells: Cells) -> int:
@@ -124,7 +113,7 @@ def slide_packed(board: int, direction: int) -> int:
 
 
 @compiled
-def _gain(board: int, direction: int) -> int:
+def gain_of(board: int, direction: int) -> int:
     rows = transpose(board) if direction % 2 == 0 else board
     gain = 0
     for shift in range(0, 64, 16):
@@ -191,7 +180,7 @@ def _outlook(
                     continue
                 line = _outlook(slid, depth - 1, budget)
                 if line[0] > best[0]:
-                    best = (line[0], line[1], line[2] + _gain(board, direction), line[3])
+                    best = (line[0], line[1], line[2] + gain_of(board, direction), line[3])
             value += chance * best[0]
             alive += chance * best[1]
             gain += chance * best[2]
@@ -205,62 +194,3 @@ def spawn(afterstate: int) -> int:
     while afterstate >> shift & 15:
         shift = 4 * np.random.randint(16)
     return afterstate | (1 if np.random.randint(10) else 2) << shift
-
-
-@compiled
-def _lasts(afterstate: int, moves: int) -> bool:
-    for _ in range(moves):
-        board = spawn(afterstate)
-        best = -1.0
-        for direction in range(4):
-            slid = slide_packed(board, direction)
-            value = value_of(slid, 1, 1.0) if slid != board else -1.0
-            if value > best:
-                best, afterstate = value, slid
-        if best < 0:
-            return False
-    return True
-
-
-@compiled
-def _count_survivors(afterstate: int, moves: int, runs: int, seed: int) -> int:
-    np.random.seed(seed)  # Numba's generator is its own, and one to a thread.
-    survivors = 0
-    for _ in range(runs):
-        survivors += _lasts(afterstate, moves)
-    return survivors
-
-
-@njit("int64(int64, int64)", nogil=True, cache=True)
-def _most_points(board: int, moves: int) -> int:
-    """As if no tile came between the moves."""
-    most = 0
-    for direction in range(4 if moves else 0):
-        slid = slide_packed(board, direction)
-        if slid != board:
-            most = max(most, _gain(board, direction) + _most_points(slid, moves - 1))
-    return most
-
-
-@compiled
-def _count_points(start: int, moves: int, runs: int, seed: int) -> NDArray[np.int64]:
-    np.random.seed(seed)
-    points = np.zeros(runs, np.int64)
-    for run in range(runs):
-        afterstate = start
-        for left in range(moves, 0, -1):
-            board, best, won = spawn(afterstate), -1.0, 0
-            for direction in range(4):
-                slid, gain = slide_packed(board, direction), _gain(board, direction)
-                if slid == board:
-                    continue
-                if left > DASH:
-                    value = value_of(slid, 1, 1.0)
-                else:  # A merge that is put off may be spoilt by a new tile.
-                    value = gain + 0.75 * _most_points(slid, left - 1)
-                if value > best:
-                    best, afterstate, won = value, slid, gain
-            if best < 0:
-                break
-            points[run] += won
-    return points

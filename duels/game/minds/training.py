@@ -70,7 +70,7 @@ def _in_stages(
     advance: Callable[[int], object],
 ) -> None:
     peak = formats.PEAKS[goal]
-    _seed(seed)
+    seed_numba(seed)
     for played in range(0, games, BATCH):
         batch, divisor = min(BATCH, games - played), divisors[10 * played // games]
         work(weights, rank(goal), pack(peak.start), peak.move_cap, batch, divisor)
@@ -78,7 +78,7 @@ def _in_stages(
 
 
 @compiled
-def _seed(seed: int) -> None:
+def seed_numba(seed: int) -> None:
     np.random.seed(seed)  # Numba's generator is its own, and one to a thread.
 
 

@@ -1,32 +1,41 @@
-"""The engine's opinion of a finished game, in terms that a player can feel.
+"""The engine's opinion of a game, in one unit: the chance of the next big tile.
 
-The search shortlists doubtful moves. Every direction from each is then played forward many times,
-on spawns of the coach's own: a move is judged by what the player could know, not by what came.
-A Summit needs no play-outs, since the network knows its `odds`.
+A move is judged by what the player could know, and not by the tile that came.
 """
 
-import math
-import zlib
-from collections.abc import Iterable
-from functools import partial
+from collections.abc import Sequence
+from itertools import accumulate, groupby
+from typing import NamedTuple, TypeGuard
+
+import numpy as np
 
 from arcade.base.types import Json
-from duels.game.minds import engine
-from duels.game.record.replay import Move, Replay
-from duels.game.rules import formats
-from duels.game.rules.board import Board, Cells, Direction, Spawn, legal_moves, slide, with_tile
+from duels.game.record.replay import Replay
+from duels.game.rules import formats, records
+from duels.game.rules.board import Board, Direction, place
 from duels.game.rules.formats import Format
 from duels.game.rules.match import Source
-from duels.game.study import analysis, mistakes, odds, reasons
-from duels.game.study.mistakes import SMALLEST_COST, SMALLEST_POINTS, Valued, Values
-from duels.game.study.reasons import Reason
+from duels.game.study import analysis, judges, mistakes
+from duels.game.study.judges import BEYOND, DIRECTIONS, Judge, Scan, Summit
 
-VERSION = "coach-v3"
-SHORTLIST = 12
-HORIZON = 50  # Moves.
-RUNS = 400
-LAST_MOVES = 12  # Before the cap: those in which points can be lost for good.
-NOISE_MULTIPLE = 3  # Standard errors that a cost must exceed.
+VERSION = "coach-v4"
+SHORTLIST = 15  # The moves, and the tiles, that a quick scan puts up for a closer look.
+CLOSE_CALL = 0.2  # Of a blunder. With two moves this close to the best, the choice is a real one.
+LAST_MOVES = 12  # Before a classic duel's cap. Only points count there, so safety is no yardstick.
+
+
+class Verdict(NamedTuple):
+    review: Json
+    choices: list[str]  # The engine's move at each board that it judged.
+    curve: list[float]
+    goals: list[
+        tuple[int, int]
+    ]  # Each tile that the curve is the chance of, after its first round.
+
+
+def is_current(opinion: Json | None) -> TypeGuard[Json]:
+    """Before 0.4.0 a classic duel was judged in other units, and had no odds."""
+    return "odds" in (opinion or ())
 
 
 def opinion(replay: Replay) -> Json | None:
@@ -34,181 +43,128 @@ def opinion(replay: Replay) -> Json | None:
     return opinion_so_far(replay) if replay.ended else None
 
 
-def opinion_so_far(replay: Replay, earlier: Json | None = None) -> Json:
-    """Of the boards that are done, each from its own moves alone. `earlier` reviews are kept.
+def opinion_so_far(replay: Replay) -> Json:
+    """Of the boards that are done, each from its own moves alone.
 
     `coach` has a review for each seat that was not a machine's. `engine_directions` has the
-    master level's choice for each move, but for those that the engine made itself. A Summit has
-    `odds` for each seat. The review of a long game says which were its `only_rounds`.
+    engine's choice for each move that was judged, but for those that the engine made itself.
     """
-    format_ = replay.match.format
-    reviews: list[Json | None] = []
-    choices: list[list[str | None]] = []
-    curves, agreed = [], []
+    format_, verdicts, reviews, choices = replay.match.format, [], [], []
     for number, (seat, moves) in enumerate(zip(replay.match.seats, replay.moves, strict=True)):
         is_done = replay.ended or not replay.match.is_playing(number)
-        if earlier and earlier["coach"][number]:
-            reviews.append(earlier["coach"][number])
-            choices.append(earlier["engine_directions"][number])
-        elif is_done:
-            valued = [
-                (move.before, move.direction, engine.evaluate(move.before, "master", format_.rules))
-                for move in _to_review(moves)
-            ]
-            best = {board.round: _best(values, played).value for board, played, values in valued}
-            choices.append([best.get(round_) for round_ in range(len(moves))])
-            is_coached = seat.source and not seat.is_machine
-            reviews.append(_review(valued, format_, seat.board) if is_coached else None)
-            if (part := reviews[-1]) and 0 < len(valued) < len(moves):
-                part["only_rounds"] = [min(best), max(best)]
-        else:
-            reviews.append(None)
-            choices.append([])
         boards = [replay.start, *(move.after for move in moves)]
-        curves.append(odds.curve(boards, format_) if is_done and format_.goal else [])
-        agreed += [
-            move.direction == choice
-            for move, choice in zip(moves, choices[-1], strict=False)
-            if move.source == Source.JEV
-        ]
-    said: Json = {
+        verdict = consider(boards, [move.direction for move in moves], format_) if is_done else None
+        verdicts.append(verdict)
+        reviews.append(verdict.review if verdict and seat.source and not seat.is_machine else None)
+        judged = dict(enumerate(verdict.choices if verdict else []))
+        choices.append(
+            [
+                None if move.source == Source.ENGINE else judged.get(round_)
+                for round_, move in enumerate(moves if verdict else [])
+            ]
+        )
+    agreed = [
+        move.direction == choice
+        for moves, own in zip(replay.moves, choices, strict=True)
+        for move, choice in zip(moves, own, strict=False)
+        if move.source == Source.JEV
+    ]
+    return {
         "coach": reviews,
         "engine_directions": choices,
         "jev_agreement": analysis.mean(agreed),
+        "odds": _odds(verdicts, format_),
     }
-    return said | ({"odds": {"assumes": odds.ASSUMES, "curves": curves}} if format_.goal else {})
 
 
-def _to_review(moves: list[Move]) -> list[Move]:
-    """Of an endless game, no more than a duel has: the last that the search can hold."""
-    own = [move for move in moves if move.source != Source.ENGINE]
-    return [move for move in own if engine.can_search(move.before)][-formats.FULL_LENGTH :]
-
-
-def _best(values: Values, played: Direction) -> Direction:
-    best = max(values, key=values.__getitem__)
-    return played if math.isclose(values[played], values[best]) else best
-
-
-def review(
-    boards_and_moves: Iterable[tuple[Board, Direction]],
-    format_: Format = formats.FORMATS[formats.CLASSIC],
-) -> Json:
-    """Judge one player's game, given each board with the move made on it."""
-    valued = [
-        (board, played, engine.evaluate(board, "master", format_.rules))
-        for board, played in boards_and_moves
-    ]
-    return _review(valued, format_)
-
-
-def _review(valued: list[Valued], format_: Format, end: Board | None = None) -> Json:
-    if not format_.goal:
-        return {"version": VERSION, **_review_classic(valued, format_.move_cap)}
-    landings = [*(board for board, _, _ in valued[1:]), *([end] if end else [])]
-    falls = (
-        odds.unlucky_fall(board, played, landed, format_)
-        for (board, played, _), landed in zip(valued, landings, strict=False)
+def opinion_of_record(start: Sequence[int], moves: str) -> Json:
+    """Of a 4×4 game record, as of a duel with one seat."""
+    played, format_ = list(records.moves_in(moves)), formats.FORMATS[formats.ENDLESS]
+    boards = accumulate(
+        played, lambda board, move: place(board, *move), initial=Board(tuple(start))
     )
-    worst = max(filter(None, falls), key=lambda fall: fall["before"] - fall["after"], default=None)
-    return {"version": VERSION, **odds.review(valued, format_), "unlucky": worst}
+    verdict = consider(list(boards), [direction for direction, _ in played], format_)
+    return {"coach": [verdict.review], "jev_agreement": None, "odds": _odds([verdict], format_)}
 
 
-def _review_classic(valued: list[Valued], move_cap: int) -> Json:
-    """`accuracy` averages, over the moves with a choice, where the move stood between the search's
-    worst (0) and best (100); None if there was no choice."""
-    marks, doubts = [], []
-    for board, played, values in valued:
-        best, worst = max(values.values()), min(values.values())
-        if math.isclose(best, worst):
-            continue
-        marks.append((values[played] - worst) / (best - worst))
-        if values[played] < best:
-            doubts.append((best - values[played], board, played))
-    doubts.sort(key=lambda doubt: -doubt[0])
-    verdicts = (judge(board, played, move_cap) for _, board, played in doubts[:SHORTLIST])
-    reached_cap = bool(valued) and valued[-1][0].round + 1 == move_cap
-    last = valued[-LAST_MOVES:] if reached_cap else []
+def _odds(verdicts: list[Verdict | None], format_: Format) -> Json:
     return {
-        "accuracy": round(100 * sum(marks) / len(marks), 1) if marks else None,
+        "assumes": judges.judge_of(format_).assumes,
+        "curves": [verdict.curve if verdict else [] for verdict in verdicts],
+        "goals": [verdict.goals if verdict else [] for verdict in verdicts],
+    }
+
+
+def consider(boards: list[Board], played: list[Direction], format_: Format) -> Verdict:
+    """Judge one player's game. `boards` has the board before each move, and then the last."""
+    judge, largest, moves = judges.judge_of(format_), max(boards[-1].cells), len(played)
+    if largest >= BEYOND:
+        boards = [board for board in boards if max(board.cells) < BEYOND]
+        played = played[: len(boards)]
+    if isinstance(judge, Summit):
+        scan, curve = judge.scan(boards[: len(played)]), judge.curve(boards)
+    else:
+        whole = judge.scan(boards)  # One scan serves both, since a game may be long.
+        scan, curve = Scan(*(part[: len(played)] for part in whole)), judges.curve_of(whole)
+    ways = np.array([DIRECTIONS.index(direction) for direction in played], int)
+    is_stronger = largest > BEYOND
+    told = 0 if is_stronger else len(played)
+    if format_.rules == formats.CLASSIC:
+        told = min(told, max(format_.move_cap - LAST_MOVES - boards[0].round, 0))
+    review = {
+        "version": VERSION,
+        **_accuracy(scan.values[:told], ways[:told]),
+        **_worst(judge, boards, played, scan.chances[:told], ways[:told], curve),
+        "is_stronger": is_stronger,
+    }
+    if 0 < len(played) < moves:
+        review["only_rounds"] = [0, len(played) - 1]
+    values = np.nan_to_num(scan.values, nan=-np.inf)
+    is_as_good = values[np.arange(len(ways)), ways] == values.max(axis=1)
+    choices = [DIRECTIONS[way].value for way in np.where(is_as_good, ways, values.argmax(axis=1))]
+    goals = [(next(same).round, goal) for goal, same in groupby(boards, judge.goal)]
+    return Verdict(review, choices, curve, goals)
+
+
+def _accuracy(values: np.ndarray, ways: np.ndarray) -> Json:
+    """It is averaged over the moves with a choice, and is None if there was none."""
+    ours, ranked = values[np.arange(len(ways)), ways], -np.sort(-values)  # NaN goes last.
+    best, gaps = ranked[:, 0], ranked[:, :1] - ranked
+    marks = (1 - (best - ours)).clip(min=0)[(gaps > 0).any(axis=1)]
+    agreed = (ours == best)[(gaps[:, 1] > 0) & (gaps[:, 1] < CLOSE_CALL)]
+    return {
+        "accuracy": round(100 * float(marks.mean()), 1) if len(marks) else None,
         "choices": len(marks),
-        "mistakes": mistakes.costliest(verdicts),
-        "missed_points": mistakes.costliest(
-            judge_points(board, played, move_cap) for board, played, _ in last
-        ),
+        "close_calls": len(agreed),
+        "agreed": int(agreed.sum()),
     }
 
 
-def judge(board: Board, played: Direction, move_cap: int = 2048) -> Json | None:
-    """Describe a move as a mistake, unless its cost is small or could be sampling noise.
-
-    A direction's `survival` is its chance of lasting `horizon` more moves, and `cost` is how much
-    of that chance the move played gave up against the `better` one.
-    """
-    from duels.game.minds import search
-
-    horizon = min(HORIZON, move_cap - board.round - 1)
-    slides = {direction: slide(board.cells, direction) for direction in legal_moves(board.cells)}
-    seed = _seed_for(board)
-    lasted = search.survival(slides[played].cells, horizon, RUNS, seed)
-    if 1 - lasted < SMALLEST_COST:
-        return None  # No other move can be enough safer, so spare their play-outs.
-    survival = {
-        direction: lasted
-        if direction == played
-        else search.survival(slid.cells, horizon, RUNS, seed)
-        for direction, slid in slides.items()
-    }
-    better = max(survival, key=survival.__getitem__)
-    cost = survival[better] - survival[played]
-    noise = math.sqrt(
-        sum(survival[move] * (1 - survival[move]) for move in (better, played)) / RUNS
+def _worst(
+    judge: Judge,
+    boards: list[Board],
+    played: list[Direction],
+    chances: np.ndarray,
+    ways: np.ndarray,
+    curve: list[float],
+) -> Json:
+    ours = chances[np.arange(len(ways)), ways]
+    costs = np.nan_to_num(chances).max(axis=1) - ours
+    drops = [
+        before - after if judge.goal(board) == judge.goal(landed) else 0
+        for before, after, board, landed in zip(ours, curve[1:], boards, boards[1:], strict=False)
+    ]
+    doubts = (
+        mistakes.describe(judge, boards[at], played[at])
+        for at in _shortlist(costs, mistakes.SMALLEST_COST / 2)
     )
-    if cost < max(SMALLEST_COST, NOISE_MULTIPLE * noise):
-        return None
-    mistake = mistakes.describe(
-        board, played, "survival", survival, partial(_explain, horizon, seed)
+    falls = (
+        mistakes.unlucky_fall(judge, boards[at], played[at], boards[at + 1], float(ours[at]))
+        for at in _shortlist(np.array(drops), mistakes.FALL / 2)
     )
-    return mistake | {"horizon": horizon}
+    return {"mistakes": mistakes.costliest(doubts), "unlucky": next(filter(None, falls), None)}
 
 
-def _explain(horizon: int, seed: int, cells: Cells, played: Direction, better: Direction) -> Reason:
-    from duels.game.minds import search
-
-    if reason := reasons.by_rule(cells, played, better):
-        return reason
-    slid = slide(cells, played).cells
-    chances = {cell: 0.0 for cell, tile in enumerate(slid) if not tile}
-    for cell in chances:
-        landed = with_tile(slid, Spawn(cell, 2))
-        if values := search.evaluate_moves(landed, 1):
-            answered = slide(landed, max(values, key=values.__getitem__)).cells
-            chances[cell] = search.survival(answered, horizon - 1, RUNS // 4, seed)
-    return reasons.by_what_follows(chances)
-
-
-def judge_points(board: Board, played: Direction, move_cap: int) -> Json | None:
-    """Likewise for one of the last moves, by the `points` to expect from it on until the cap.
-
-    Boards that reach the cap hold the same sum, so the one that has merged more of it wins.
-    """
-    from duels.game.minds import search
-
-    horizon, seed = move_cap - board.round - 1, _seed_for(board)
-    slides = {direction: slide(board.cells, direction) for direction in legal_moves(board.cells)}
-    runs = {
-        direction: slid.gain + search.final_points(slid.cells, horizon, RUNS, seed)
-        for direction, slid in slides.items()
-    }
-    points = {direction: round(float(won.mean()), 1) for direction, won in runs.items()}
-    better = max(points, key=points.__getitem__)
-    noise = math.sqrt((runs[better].var() + runs[played].var()) / RUNS)
-    if points[better] - points[played] < max(SMALLEST_POINTS, NOISE_MULTIPLE * noise):
-        return None
-    mistake = mistakes.describe(board, played, "points", points, reasons.for_points)
-    return mistake | {"horizon": horizon}
-
-
-def _seed_for(board: Board) -> int:
-    """The same game always gets the same review."""
-    return zlib.crc32(repr(board.cells).encode())
+def _shortlist(losses: np.ndarray, least: float) -> list[int]:
+    """The largest first."""
+    return [at for at in (-losses).argsort(kind="stable")[:SHORTLIST] if losses[at] >= least]

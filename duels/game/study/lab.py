@@ -3,14 +3,16 @@
 import rfc8785
 
 from arcade.base.types import Json
-from duels.game.minds import engine, features, jev
+from duels.game.minds import features, jev
 from duels.game.record.attempts import Attempt, model_of
 from duels.game.rules.board import Board, Direction, Spawn, legal_moves, place, slide
 from duels.game.rules.formats import Format
 from duels.game.rules.match import Source
-from duels.game.study import analysis, odds
+from duels.game.study import analysis
+from duels.game.study.judges import Summit
 
 MOST_ATTEMPTS_SHOWN = 12
+MOST_SEARCHED = 65_530  # A larger sum of tiles could merge into one that the lookahead cannot hold.
 
 
 def candidates(board: Board, attempt: Attempt | None, rubrics: Json) -> list[Json]:
@@ -52,22 +54,15 @@ def decision(story: Json, manifest: Json, seat: int, round_: int, asked: list[At
         by_source = summary["jev"]["moves_by_source"]
         if round_ < by_source[Source.JEV] + by_source[Source.FORCED]:
             source = Source.JEV if asked else Source.FORCED
-    level = None
-    # Not before the end: a player's board may be the very one that is valued here.
-    if summary["ended"] and source not in (Source.JEV, Source.FORCED) and engine.can_search(board):
-        format_ = analysis.format_of(summary)
-        plays_at_level = (
-            source == Source.ENGINE and summary["level"] in engine.LADDERS[format_.rules]
-        )
-        level = summary["level"] if plays_at_level else "master"
-        _add_search(options, board, level, format_)
+    # Not before the end: a player's board may be the very one that is searched here.
+    if summary["ended"] and source not in (Source.JEV, Source.FORCED):
+        _add_search(options, board, analysis.format_of(summary))
     return {
         "seat": seat,
         "round": round_,
         "cells": list(board.cells),
         "played": played,
         "source": source,
-        "engine_level": level,
         "candidates": options,
         "criteria": {dimension: rubric["criteria"] for dimension, rubric in rubrics.items()},
         "requests": len(asked),
@@ -75,14 +70,14 @@ def decision(story: Json, manifest: Json, seat: int, round_: int, asked: list[At
     }
 
 
-def _add_search(options: list[Json], board: Board, level: str, format_: Format) -> None:
+def _add_search(options: list[Json], board: Board, format_: Format) -> None:
     """The journal keeps no search of the engine's, so this one is run afresh."""
-    values = engine.evaluate(board, level, format_.rules)
+    if sum(board.cells) > MOST_SEARCHED:
+        return
     outlooks = jev.build_state(board, "jev", format_.move_cap)["candidates"]
-    chances = odds.chances(board, format_) if format_.goal else {}
+    chances = Summit(format_).chances(board) if format_.goal else {}
     for option in options:
         option["lookahead"] = option["lookahead"] or outlooks[option["direction"]]["lookahead"]
-        option["engine_gap"] = round(max(values.values()) - values[option["direction"]], 1)
         if chances:
             option["summit_chance"] = chances[option["direction"]]
 

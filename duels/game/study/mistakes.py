@@ -1,44 +1,57 @@
-"""A mistake as the coach tells it, whatever it is measured in."""
+"""The moves and the tiles that cost a game the most of its chance."""
 
-from collections.abc import Callable, Iterable
+from collections import defaultdict
+from collections.abc import Iterable
 
 from arcade.base.types import Json
-from duels.game.rules.board import Board, Cells, Direction, slide
+from duels.game.rules.board import SPAWN_CHANCES, Board, Direction, Spawn, place, slide
+from duels.game.study import reasons
+from duels.game.study.judges import Judge
 from duels.game.study.reasons import Reason
 
 MOST_KEPT = 5
 SMALLEST_COST = 0.05  # Of a chance.
-SMALLEST_POINTS = 8
+SMALLEST_POINTS = 8  # For a deck's cards from before 0.4.0, some of which go by points.
+FALL = 0.2  # Of a chance, lost to one tile.
+COMMONEST_BAD_LUCK = 0.5  # A tile that was likelier than this was to be expected.
 
-Values = dict[Direction, float]
-Valued = tuple[Board, Direction, Values]  # A board, its move, and `master`'s values there.
+
+def is_costly(best: float, chance: float) -> bool:
+    return round(best - chance, 4) >= SMALLEST_COST
 
 
-def describe(
-    board: Board,
-    played: Direction,
-    measure: str,
-    found: Values,
-    explain: Callable[[Cells, Direction, Direction], Reason],
-) -> Json:
-    """`found` has each legal move's `measure`, of which more is better."""
+def describe(judge: Judge, board: Board, played: Direction) -> Json | None:
+    """The move as a mistake, unless it cost little."""
+    found = judge.chances(board)
     better = max(found, key=found.__getitem__)
-    reason = explain(board.cells, played, better)
-    slides = {move: slide(board.cells, move) for move in found}
+    if not is_costly(found[better], found[played]):
+        return None
+    reason = explain(judge, board, played, better)
+    slides = {move: slide(board.cells, move) for move in Direction if move in found}
     return {
         "round": board.round,
         "cells": list(board.cells),
         "played": played.value,
         "better": better.value,
-        "measure": measure,
+        "measure": "chance",
+        "goal": judge.goal(board),
         "cost": round(found[better] - found[played], 4),
         "reason": reason.as_json(),
         "marks": reason.marks,
         "directions": {
-            move.value: {"cells": list(slid.cells), "gain": slid.gain, measure: found[move]}
+            move.value: {"cells": list(slid.cells), "gain": slid.gain, "chance": found[move]}
             for move, slid in slides.items()
         },
     }
+
+
+def explain(judge: Judge, board: Board, played: Direction, better: Direction) -> Reason:
+    if reason := reasons.by_rule(board.cells, played, better):
+        return reason
+    by_cell: dict[int, float] = defaultdict(float)
+    for spawn, chance in _after_each_tile(judge, board, played).items():
+        by_cell[spawn.cell] += SPAWN_CHANCES[spawn.value] * chance
+    return reasons.by_what_follows(by_cell)
 
 
 def costliest(verdicts: Iterable[Json | None]) -> list[Json]:
@@ -48,5 +61,30 @@ def costliest(verdicts: Iterable[Json | None]) -> list[Json]:
 def mends(mistake: Json, direction: Direction) -> bool:
     """Whether the coach would not have flagged that move."""
     measure, directions = mistake["measure"], mistake["directions"]
-    cost = directions[mistake["better"]][measure] - directions[direction][measure]
-    return round(cost, 4) < (SMALLEST_POINTS if measure == "points" else SMALLEST_COST)
+    best, tried = (directions[move][measure] for move in (mistake["better"], direction))
+    return best - tried < SMALLEST_POINTS if measure == "points" else not is_costly(best, tried)
+
+
+def unlucky_fall(
+    judge: Judge, board: Board, played: Direction, landed: Board, before: float
+) -> Json | None:
+    """The tile that followed a move, if it cost much of the chance `before` it that most others
+    would have kept. Its `risk` is how likely a tile was that would cost half as much or more."""
+    [after] = judge.curve([landed])
+    if round(before - after, 3) < FALL or judge.goal(landed) != judge.goal(board):
+        return None
+    outcomes = _after_each_tile(judge, board, played)
+    bad = [spawn for spawn, chance in outcomes.items() if chance <= (before + after) / 2]
+    places = len(outcomes) // len(SPAWN_CHANCES)
+    risk = round(sum(SPAWN_CHANCES[spawn.value] for spawn in bad) / places, 3)
+    if risk > COMMONEST_BAD_LUCK:
+        return None
+    tile = sum(landed.cells) - sum(board.cells)
+    return {"round": board.round, "tile": tile, "before": before, "after": after, "risk": risk}
+
+
+def _after_each_tile(judge: Judge, board: Board, played: Direction) -> dict[Spawn, float]:
+    slid = slide(board.cells, played).cells
+    spawns = [Spawn(cell, value) for cell in range(16) if not slid[cell] for value in SPAWN_CHANCES]
+    chances = judge.curve([place(board, played, spawn) for spawn in spawns])
+    return dict(zip(spawns, chances, strict=True))

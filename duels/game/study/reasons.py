@@ -102,11 +102,6 @@ def by_what_follows(chances: dict[int, float]) -> Reason:
     return Reason("bad_places", bad, count=falls, bad=len(bad), places=len(chances))
 
 
-def for_points(cells: Cells, played: Direction, better: Direction) -> Reason:
-    """At the very end, a corner and room are worth nothing."""
-    return next(_missed_merge(cells, played, better, smallest=4), Reason("unmerged", []))
-
-
 def _reasons(cells: Cells, played: Direction, better: Direction) -> Iterator[Reason]:
     ours, best = slide(cells, played).cells, slide(cells, better).cells
     largest = max(cells)

@@ -79,7 +79,7 @@ def tables(replay: Replay, opinion: Json | None, timings: Iterable[Json]) -> lis
 
 
 def _moves(replay: Replay, opinion: Json | None) -> Iterator[Row]:
-    odds = opinion and opinion.get("odds")
+    odds = opinion and replay.match.format.goal and opinion["odds"]
     for seat, moves in enumerate(replay.moves):
         times = analysis.move_times(moves)
         for round_, move in enumerate(moves):

@@ -2,8 +2,8 @@
 import { byId, element, formatNumber, pageData } from "../../arcade/dom.js";
 import { formatDecimal, gettext, ngettext } from "../../arcade/language.js";
 import { host, pause } from "../../arcade/visit.js";
-import { costliestOf, Lesson, scaleOf } from "../../review/lesson.js";
-import { drawOdds, sayUnlucky } from "../../review/odds.js";
+import { Lesson, scaleOf } from "../../review/lesson.js";
+import { drawOdds, STRONGER, sayUnlucky } from "../../review/odds.js";
 import { awaitOpinion } from "../../review/opinion.js";
 import { BoardView } from "../board.js";
 import { turnFor } from "../turn.js";
@@ -13,15 +13,14 @@ const LOOK_MS = 50;
 /** @typedef {import("../../review/opinion.js").Mistake} Mistake */
 /** @typedef {import("../../review/opinion.js").Review} Review */
 /** @typedef {import("../turn.js").Turn} Turn */
-/** @typedef {{id: string, seat: number | null, format: string, goal: number | null, you: {name: string}, opponent: {name: string} | null}} Duel */
+/** @typedef {{id: string, seat: number | null, format: string, you: {name: string}, opponent: {name: string} | null}} Duel */
 
 /**
  * A player gets their own board's odds and costliest move, and a spectator everyone's odds.
  * @param {Duel} duel
  * @param {() => boolean} mayAsk
  */
-export async function showLesson({ id, seat, format, goal, you, opponent }, mayAsk) {
-  if (seat === null && !goal) return;
+export async function showLesson({ id, seat, format, you, opponent }, mayAsk) {
   byId("takeaway").hidden = false;
   while (!mayAsk()) await pause(LOOK_MS);
   const opinion = await awaitOpinion(`/api/v1/duels/${id}`);
@@ -32,7 +31,7 @@ export async function showLesson({ id, seat, format, goal, you, opponent }, mayA
   byId("takeaway-wait").hidden = true;
   const place = byId("result-odds");
   // Learn spares a newcomer the odds, which are an expert's.
-  const hasOdds = opinion.odds && (seat === null || !pageData("on-the-path"));
+  const hasOdds = seat === null || !pageData("on-the-path");
   place.hidden = !hasOdds;
   if (seat === null) {
     drawOdds(place, opinion, {
@@ -44,13 +43,14 @@ export async function showLesson({ id, seat, format, goal, you, opponent }, mayA
   }
 
   const review = opinion.seats[seat];
-  const [mistake] = costliestOf(review);
+  const [mistake] = review.mistakes;
   showCostliest(review, mistake, turnFor(format));
   if (!hasOdds) return;
   sayUnlucky(byId("result-unlucky"), review);
+  const { assumes, curves, goals } = opinion.odds;
   const own = {
     seats: [{ ...review, mistakes: review.mistakes.slice(0, 1) }],
-    odds: { ...opinion.odds, curves: [opinion.odds.curves[seat]] },
+    odds: { assumes, curves: [curves[seat]], goals: [goals?.[seat]] },
   };
   drawOdds(place, own, { names: [you.name], seat: 0, onMark: () => byId("try-again").click() });
   if (review.accuracy === null) return;
@@ -65,9 +65,13 @@ export async function showLesson({ id, seat, format, goal, you, opponent }, mayA
  * @param {Mistake | undefined} mistake
  * @param {Turn} turn
  */
-function showCostliest({ choices, accuracy }, mistake, turn) {
+function showCostliest({ choices, accuracy, is_stronger: isStronger }, mistake, turn) {
   byId("costliest").hidden = false;
   byId("costliest-board").hidden = byId("try-again").hidden = !mistake;
+  if (isStronger) {
+    [byId("costliest-title").textContent, byId("costliest-text").textContent] = STRONGER;
+    return;
+  }
   if (!mistake) {
     byId("costliest-title").textContent = choices
       ? gettext("No costly move")

@@ -1,0 +1,1 @@
+"""The engine of the ordinary game. Only `weights` may be imported without loading Numba."""

@@ -1,0 +1,41 @@
+"""One position of the ordinary game, for the analysis board. Its figures are those that the coach
+gives a mistake there."""
+
+from arcade.base.types import Json
+from duels.game.rules.board import Board, Cells, slide
+from duels.game.study import mistakes, reasons
+from duels.game.study.judges import BEYOND, Ordinary
+
+WORTH_A_WORD = 0.01  # Of the chance, or of the points to come. A closer move is as good.
+
+
+def analyse(cells: Cells) -> Json:
+    judge, board = Ordinary(), Board(cells)
+    found = judge.forecasts(board)
+    best, moves = next(iter(found), None), {}
+    for move, (chance, _, points) in found.items():
+        assert best
+        reason, top = None, found[best]
+        if mistakes.is_costly(top.chance, chance) and max(cells) < BEYOND:
+            reason = mistakes.explain(judge, board, move, best)
+        elif top.chance - chance >= WORTH_A_WORD or points < (1 - WORTH_A_WORD) * top.points:
+            reason = reasons.by_rule(cells, move, best)
+        slid = slide(cells, move)
+        moves[move.value] = {
+            "chance": chance,
+            "points": round(points, 3 - len(str(points))),
+            "cells": list(slid.cells),
+            "gain": slid.gain,
+            "reason": reason and reason.as_json(),
+            "marks": reason.marks if reason else [],
+        }
+    return {
+        "best": best and best.value,
+        "goal": judge.goal(board),
+        "is_beyond": max(cells) >= BEYOND,
+        "moves": moves,
+    }
+
+
+def warm_up() -> None:
+    analyse((2, 2, *[0] * 14))
