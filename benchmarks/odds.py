@@ -10,10 +10,11 @@ from tqdm import tqdm
 
 from benchmarks import casual, play_outs
 from duels.game.rules import formats
-from duels.game.study import bench, coach, odds, reasons
+from duels.game.study import bench, coach, judges, reasons
 
 GOAL = int(sys.argv[1]) if sys.argv[1:] else formats.HIGHEST
 SUMMIT = formats.PEAKS[GOAL]
+JUDGE = judges.Summit(SUMMIT)
 PLAYERS = bench.policies(SUMMIT.rules) | bench.VISITORS | {"casual player": casual.choose}
 # The classic levels know nothing of the network, so they reach positions as a stranger would.
 GROUPS = {
@@ -41,8 +42,8 @@ def calibrate(games: dict[str, list[list[bench.Turn]]]) -> bool:
     said = defaultdict(list)
     for group, players in GROUPS.items():
         for turn in (turn for player in players for game in games[player] for turn in game):
-            chances = odds.chances(turn.before, SUMMIT)
-            assumed = PLAYERS[odds.ASSUMES](turn.before)
+            chances = JUDGE.chances(turn.before)
+            assumed = PLAYERS[JUDGE.assumes](turn.before)
             for move, chance in chances.items():
                 column = group if move == assumed else "Other moves"
                 said[column, min(int(10 * chance), 9)].append((chance, turn.before, move))
@@ -87,8 +88,7 @@ def review_each(games: dict[str, list[list[bench.Turn]]]) -> None:
         reviews = []
         for game in played[:REVIEWED]:
             started = time.process_time()
-            reviews.append(coach.review([(turn.before, turn.direction) for turn in game], SUMMIT))
-            odds.curve([turn.after for turn in game], SUMMIT)
+            reviews.append(coach.consider(*bench.positions(game), SUMMIT).review)
             if SUMMIT.is_at_goal(game[-1].after):
                 seconds.append(time.process_time() - started)
         marks = [review["accuracy"] for review in reviews]

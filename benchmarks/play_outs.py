@@ -1,5 +1,5 @@
-"""Plays a position on to its end, many times, as `expert`. That level never looks at the head that
-gives the odds, so this can check them."""
+"""Plays a position on many times, by a network with no search. That play never looks at what gives
+the odds, so this can check them."""
 
 from typing import NamedTuple
 
@@ -8,6 +8,8 @@ from numba import njit
 
 from duels.game.minds import network
 from duels.game.minds.features import rank
+from duels.game.minds.grandmaster import weights as ordinary
+from duels.game.minds.grandmaster.network import BLOCKED, answer
 from duels.game.minds.search import pack, slide_packed, spawn
 from duels.game.minds.weights import WORTH, Weights, shipped
 from duels.game.rules.board import Board, Direction, slide
@@ -43,3 +45,21 @@ def _play(
         if network.is_summit(afterstate, top):
             summits, moves = summits + 1, moves + made
     return summits, moves
+
+
+def to_next_tile(board: Board, move: Direction, runs: int, seed: int) -> float:
+    """The share of ordinary games that go on to double the largest tile."""
+    start, top = pack(slide(board.cells, move).cells), rank(max(board.cells)) + 1
+    return _count_arrivals(ordinary.shipped(), top, start, runs, seed) / runs
+
+
+@njit
+def _count_arrivals(weights: Weights, top: int, start: int, runs: int, seed: int) -> int:
+    np.random.seed(seed)
+    arrivals = 0
+    for _ in range(runs):
+        afterstate, logit = start, 0
+        while logit != BLOCKED and not network.is_summit(afterstate, top):
+            afterstate, logit = answer(weights, spawn(afterstate))
+        arrivals += logit != BLOCKED
+    return arrivals

@@ -44,7 +44,7 @@ def add_ordinary(player: Player, review: Json, largest_tile: int, at: datetime) 
 
 def _add(player: Player, review: Json, **facts: object) -> None:
     if review["choices"] >= FEWEST_CHOICES:
-        marks = {name: review[name] for name in ("accuracy", "close_calls", "agreed")}
+        marks = {name: review.get(name, 0) for name in ("accuracy", "close_calls", "agreed")}
         Climb.objects.create(player=player, **marks, **facts)
         _trim(player)
 

@@ -12,11 +12,10 @@ from arcade.base.errors import NotFound
 from arcade.base.types import Json
 from duels.errors import IllegalMove
 from duels.game.rules.board import Direction
-from duels.game.study import mistakes
 from duels.review.models import Card
 
 MOST_CARDS = 100
-MOST_FROM_A_DUEL = 3
+MOST_FROM_A_GAME = 3
 RESTS = [timedelta(days=days) for days in (1, 3, 7, 30)]  # By streak.
 FIELDS = ("id", "format", "mistake", "made_at", "streak", "due_at")
 
@@ -24,7 +23,7 @@ FIELDS = ("id", "format", "mistake", "made_at", "streak", "due_at")
 def add(player: Player, review: Json, format_: str, at: datetime) -> None:
     Card.objects.bulk_create(
         Card(player=player, format=format_, mistake=mistake, made_at=at, due_at=at)
-        for mistake in review["mistakes"][:MOST_FROM_A_DUEL]
+        for mistake in review["mistakes"][:MOST_FROM_A_GAME]
     )
     _trim(player)
 
@@ -52,7 +51,7 @@ def try_card(player: Player | None, card_id: int, direction: Direction) -> bool:
         raise NotFound(_("That position is not in your deck."))
     if direction not in card.mistake["directions"]:
         raise IllegalMove(_("Sliding that way moves nothing."))
-    now, is_mended = timezone.now(), mistakes.mends(card.mistake, direction)
+    now, is_mended = timezone.now(), direction in card.mistake["good"]
     if not is_mended:
         card.streak, card.due_at = 0, now
     elif card.due_at <= now:

@@ -2,13 +2,12 @@ from datetime import datetime, timedelta
 
 from django import template
 from django.utils import timezone
-from django.utils.html import format_html, json_script
+from django.utils.html import format_html
 from django.utils.safestring import SafeString
 from django.utils.timesince import timeuntil
 from django.utils.translation import gettext as _
 
 from arcade.base.languages import translated
-from duels.game.study import mistakes
 from duels.models import Duel, DuelKind
 from duels.names import direction_name, level_name
 from duels.viewing.secrecy import sight_of
@@ -47,10 +46,3 @@ def matchup(duel: Duel) -> str:
 @register.filter
 def public_verdict(duel: Duel) -> str:
     return verdict_of(sight_of(duel, None)).text
-
-
-@register.simple_tag
-def smallest_costs() -> str:
-    """For lesson.js, which judges a try as `mistakes.mends` does."""
-    costs = {"chance": mistakes.SMALLEST_COST, "points": mistakes.SMALLEST_POINTS}
-    return json_script(costs, "smallest-costs")

@@ -1,5 +1,5 @@
 // One mistake, to try again. The better move stays hidden until it is found, or asked for.
-import { byId, element, formatNumber, pageData } from "../arcade/dom.js";
+import { byId, element, formatNumber } from "../arcade/dom.js";
 import { gettext, ngettext, pgettext } from "../arcade/language.js";
 import { directionName } from "../duels/names.js";
 import { DIRECTIONS } from "../duels/rules.js";
@@ -13,9 +13,8 @@ import { Scratch } from "./scratch.js";
  * How a mistake was measured, and how to say so.
  * @param {Mistake} mistake
  */
-export function scaleOf({ measure, goal, horizon, directions, played, better }) {
+export function scaleOf({ measure, goal, horizon, directions, played, better, good }) {
   const isPoints = measure === "points";
-  const smallestCost = pageData("smallest-costs")[isPoints ? "points" : "chance"];
   /** @param {string} way */
   const value = (way) => directions[way][measure];
   /** @param {string} way */
@@ -39,7 +38,9 @@ export function scaleOf({ measure, goal, horizon, directions, played, better }) 
     chance: goal
       ? [
           gettext("The chance of making %(tile)s:", values),
-          gettext("The chance of making %(tile)s fell from %(better)s to %(played)s.", values),
+          values.better === values.played
+            ? gettext("The engine would get over this, but it is a risky habit.")
+            : gettext("The chance of making %(tile)s fell from %(better)s to %(played)s.", values),
         ]
       : [
           gettext("The chance of the summit:"),
@@ -57,7 +58,7 @@ export function scaleOf({ measure, goal, horizon, directions, played, better }) 
     /** @param {string} way */
     share: (way) => value(way) / (isPoints ? value(better) : 1),
     /** @param {string} way */
-    isGood: (way) => Number((value(better) - value(way)).toFixed(4)) < smallestCost,
+    isGood: (way) => good.includes(way),
   };
 }
 
@@ -157,6 +158,8 @@ export class Lesson {
           : gettext("Yes. %(direction)s is as good as the engine's choice, at %(value)s.", values);
       this.#note(praise, "good");
       this.#reveal();
+    } else if (values.value === values.best) {
+      this.#note(gettext("%(direction)s gives up the corner. Try another way.", values), "bad");
     } else {
       const fault =
         direction === played

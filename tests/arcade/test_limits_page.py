@@ -159,7 +159,7 @@ ROWS = {
     "Lists of your duels": values("arcade.flows.replies", "DUELS_A_PAGE", "LISTS"),
     "An agent's stated model or harness": values(f"{AGENTS}.models", "Claim.LONGEST"),
     "Your deck": [
-        *values(f"{REVIEW}.deck", "MOST_CARDS", "MOST_FROM_A_DUEL"),
+        *values(f"{REVIEW}.deck", "MOST_CARDS", "MOST_FROM_A_GAME"),
         value(f"{REVIEW}.api", "DECK_TRIES"),
         value(f"{REVIEW}.climbs", "MOST_KEPT"),
     ],

@@ -16,7 +16,6 @@ from arcade.operations import figures
 from benchmarks import long_game
 from duels import tasks
 from duels.actions.starting import MOST_UNFINISHED
-from duels.game.minds import engine
 from duels.game.record import stored, verifier
 from duels.game.rules.board import Board
 from duels.game.rules.formats import ENDLESS, FORMATS, FULL_LENGTH, MOST_MOVES
@@ -215,13 +214,12 @@ def test_a_game_longer_than_a_duel_is_replayed_at_once_and_coached_in_part(monke
     whole = read("replay")
     assert (whole["timeline"], "outline" in whole["summary"]) == (outline["timeline"], False)
     assert whole["summary"]["seats"][0]["merges"] > 0
-    assert read("coach")["seats"][0]["only_rounds"] == [40, moves - 1]
+    assert len(read("coach")["odds"]["curves"][0]) == moves + 1
 
 
 @pytest.mark.once
-def test_tiles_beyond_the_search_are_drawn_and_left_unjudged():
+def test_the_largest_tiles_are_drawn():
     board = Board((131072, 65536, 32768, 32768, *[0] * 11, 2))
-    assert not engine.can_search(board)
     drawn = Image.open(BytesIO(picture.draw((("Ada", board),), "Over", None, FORMATS[ENDLESS])))
     corner = picture.LEFTS[1][0] + picture.GAP + 12, picture.TOP + picture.GAP + 12
     assert drawn.getpixel(corner) == ImageColor.getrgb(picture.PAPER)

@@ -13,7 +13,7 @@ from duels.game.record.scribe import Scribe
 from duels.game.rules import formats, stars
 from duels.game.rules.board import Board, Direction, legal_moves
 from duels.game.rules.formats import PEAKS
-from duels.game.study import bench, coach, guide, odds, reasons
+from duels.game.study import bench, coach, guide, judges, mistakes, reasons
 from duels.game.study.lessons import LESSONS
 from tests.duels.game.boards import grid
 
@@ -61,7 +61,7 @@ def test_the_guide_stops_only_what_the_coach_would_flag_and_always_says_why(goal
         assert advice["hint"] in {*legal_moves(board.cells)} - {*advice["stops"]}
         for move, stop in advice["stops"].items():
             stops += 1
-            assert odds.judge(board, Direction(move), peak)["reason"]
+            assert mistakes.describe(judges.Summit(peak), board, Direction(move))["reason"]
             assert reasons.in_words(stop)["reason"].endswith(".")
             assert stop["marks"]
     assert stops > 10
@@ -70,10 +70,10 @@ def test_the_guide_stops_only_what_the_coach_would_flag_and_always_says_why(goal
 @pytest.mark.parametrize("format_", [*PEAKS.values(), formats.named(formats.CLASSIC, 256)])
 def test_every_listed_mistake_has_a_reason(format_):
     reviews = [
-        coach.review([(turn.before, turn.direction) for turn in game], format_)
+        coach.consider(*bench.positions(game), format_).review
         for game in casual_games(format_, 6 if format_.goal else 2)
     ]
-    listed = [one for each in reviews for one in each["mistakes"] + each.get("missed_points", [])]
+    listed = [one for each in reviews for one in each["mistakes"]]
     assert listed
     assert all(one["reason"] for one in listed)
 

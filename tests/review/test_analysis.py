@@ -74,7 +74,7 @@ def test_the_engine_has_no_opinion_before_the_end(worked):
         ("right", 4),
         ("left", 4),
     ]
-    assert not any("engine_gap" in option or option["lookahead"] for option in options)
+    assert not any(option["lookahead"] for option in options)
 
 
 @given(st.tuples(*[st.sampled_from([0, 0, 2, 2, 4, 8])] * 16), st.sampled_from(Direction))

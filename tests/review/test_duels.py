@@ -83,7 +83,8 @@ def test_an_unfinished_duel_shows_nobody_the_future():
         data = get(viewer, "replay", ahead.duel).json()
         assert [len(moves) for moves in data["timeline"]["moves"]] == seen
         assert get(viewer, f"lab?seat=0&round={seen[0]}", ahead.duel).status_code == 404
-        assert get(viewer, "lab?seat=0&round=1", ahead.duel).json()["engine_level"] is None
+        options = get(viewer, "lab?seat=0&round=1", ahead.duel).json()["candidates"]
+        assert not any(option["lookahead"] for option in options)
         assert get(viewer, "coach", ahead.duel).json()["error"] == "still_playing"
         files = unzipped(get(viewer, "export", ahead.duel))
         moves = [json.loads(line) for line in files["moves.jsonl"].splitlines()]
@@ -111,7 +112,7 @@ def test_the_lab_shows_the_request_that_was_sent_and_the_sum(jev):
     assert (decision["source"], decision["played"]) == ("jev", best["direction"])
 
 
-def test_after_a_switch_the_lab_shows_the_failure_and_the_engines_choice(jev):
+def test_after_a_switch_the_lab_shows_the_failure(jev):
     jev.mode, player = 401, Browser()
     run_machine(player.start("jev", level="easy")["id"])
     player.post("switch-to-practice")
@@ -119,8 +120,6 @@ def test_after_a_switch_the_lab_shows_the_failure_and_the_engines_choice(jev):
     player.post("resign")
     decision = get(player, "lab?round=0").json()
     assert (decision["source"], decision["attempts"][0]["status"]) == ("engine", 401)
-    gaps = {option["direction"]: option["engine_gap"] for option in decision["candidates"]}
-    assert gaps[decision["played"]] == 0
     jevs = get(player, "replay").json()["summary"]["jev"]
     assert (jevs["moves_by_source"]["jev"], jevs["failures"], jevs["confidence"]) == (0, 1, None)
 

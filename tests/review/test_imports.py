@@ -64,7 +64,7 @@ def test_an_unfinished_bundle_gets_no_coach(client):
     imported = upload(client, scribe.bundle())
     tasks.coach_waiting()
     assert get(client, imported, "coach").status_code == 409
-    assert get(client, imported, "lab?seat=0&round=0").json()["engine_level"] is None
+    assert not get(client, imported, "lab?seat=0&round=0").json()["candidates"][0]["lookahead"]
 
 
 @pytest.mark.parametrize(

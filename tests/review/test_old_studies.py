@@ -5,7 +5,9 @@ import pytest
 from django.apps import apps
 from django.utils import timezone
 
+from duels.game.rules.board import Direction
 from duels.game.study import reasons
+from duels.review import deck
 from duels.review.models import Card, Study
 from tests.duels.players import person
 
@@ -57,6 +59,18 @@ def test_stored_sentences_become_codes_and_any_other_is_still_shown(monkeypatch)
     assert Card.objects.get().mistake == {"reason": link}
     shown = [each["reason"] for each in reasons.in_words(new)["coach"][1]["mistakes"]]
     assert shown == [reasons.Reason("cramped", [], count=1, more=3).text, "Why.", None]
+
+
+def test_an_old_card_is_mended_by_the_same_moves_as_before():
+    player, now = person(), timezone.now()
+    for measure, figures in (("survival", (0.9, 0.86, 0.85)), ("points", (100, 93, 92))):
+        found = {move: {measure: each} for move, each in zip(Direction, figures, strict=False)}
+        mistake = {"measure": measure, "better": "up", "directions": found}
+        Card.objects.create(player=player, mistake=mistake, made_at=now, due_at=now)
+    CODING.to_codes(apps, None)
+    for card in Card.objects.all():
+        tries = [deck.try_card(player, card.pk, Direction(move)) for move in ("right", "down")]
+        assert tries == [True, False]
 
 
 @pytest.mark.parametrize("code", CODING.SENTENCES)

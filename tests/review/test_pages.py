@@ -142,7 +142,7 @@ def test_the_coach_hides_the_better_move_until_it_is_tried(new_page, site):
     expect(page.locator("#lesson")).to_be_visible()
     address = page.url.split("#")[0].split("?")[0].replace("/replays/", "/api/v1/imports/")
     review = page.request.get(f"{address}/coach").json()["seats"][0]
-    mistakes = [*review["mistakes"], *review["missed_points"]][:5]
+    mistakes = review["mistakes"]
     expect(page.locator("#mistakes button")).to_have_count(len(mistakes))
     expect(page.locator("#marks i")).to_have_count(len(mistakes))
     expect(page.locator("#coach-title")).to_contain_text(f"{len(mistakes)} moves")

@@ -155,7 +155,7 @@ def test_staff_see_who_plays_like_master_and_not_who_is_merely_strong(admin_clie
     play(Browser(person("<b>Aided")), "master")
     honest = person("Honest")
     turns = bench.turns(bench.VISITORS["classic-master"], bytes(32), SUMMIT)
-    review = coach.review([(turn.before, turn.direction) for turn in turns], SUMMIT)
+    review = coach.consider(*bench.positions(list(turns)), SUMMIT).review
     climbs.add(honest, review, {"status": "summit", "move_ms": {"p50": 900}}, timezone.now())
     assert review["close_calls"] > 20
 

@@ -26,6 +26,8 @@ from duels.game.study import elo
 Policy = Callable[[Board], Direction]
 
 ANCHOR, ANCHOR_RATING = "normal", 1500  # A newcomer's rating is this level's.
+GRANDMASTER = "grandmaster"
+BIG_TILES = (2048, 8192, 16384, 32768, 65536)
 
 # Student's t for a two-sided 95% interval, by degrees of freedom from 1.
 _T_95 = (12.706, 4.303, 3.182, 2.776, 2.571, 2.447, 2.365, 2.306, 2.262, 2.228)
@@ -39,12 +41,19 @@ def greedy_move(board: Board) -> Direction:
     return max(legal_moves(board.cells), key=lambda move: slide(board.cells, move).gain)
 
 
+def grandmaster_move(board: Board) -> Direction:
+    from duels.game.minds.grandmaster import search
+
+    return search.choose(board.cells)
+
+
 def policies(rules: str) -> dict[str, Policy]:
     """Those that play a format by default, weakest first."""
     levels = {
         name: partial(engine.choose, level=name, rules=rules) for name in engine.LADDERS[rules]
     }
-    return {"random": random_move, "greedy": greedy_move, **levels}
+    last = {GRANDMASTER: grandmaster_move} if rules == formats.ENDLESS else {}
+    return {"random": random_move, "greedy": greedy_move, **levels, **last}
 
 
 POLICIES = policies(formats.CLASSIC)
@@ -81,6 +90,11 @@ def turns(policy: Policy, seed: bytes, format_: Format) -> Iterator[Turn]:
         after, _ = play(board, direction, spawns.after_move(seed, board.round))
         yield Turn(board, direction, after, seconds)
         board = after
+
+
+def positions(game: list[Turn]) -> tuple[list[Board], list[Direction]]:
+    """As `coach.consider` takes them."""
+    return [game[0].before, *(turn.after for turn in game)], [turn.direction for turn in game]
 
 
 def run(
@@ -191,7 +205,10 @@ def _summary(games: list[Run], move_cap: int) -> dict[str, Any]:
     return {
         "mean_score": round(fmean(scores), 1),
         "ci95": interval(scores),
-        "reached_2048": fmean(max(game.board.cells) >= 2048 for game in games),
+        **{
+            f"reached_{tile}": fmean(max(game.board.cells) >= tile for game in games)
+            for tile in BIG_TILES
+        },
         "lasted_to_cap": fmean(game.board.round == move_cap for game in games),
         "ms_per_move": round(1000 * sum(game.seconds for game in games) / moves, 4),
         "scores": scores,

@@ -4,10 +4,11 @@ A move is judged by what the player could know, and not by the tile that came.
 """
 
 from collections.abc import Sequence
-from itertools import accumulate, groupby
+from itertools import accumulate, groupby, islice
 from typing import NamedTuple, TypeGuard
 
 import numpy as np
+from numpy.typing import NDArray
 
 from arcade.base.types import Json
 from duels.game.record.replay import Replay
@@ -16,12 +17,14 @@ from duels.game.rules.board import Board, Direction, place
 from duels.game.rules.formats import Format
 from duels.game.rules.match import Source
 from duels.game.study import analysis, judges, mistakes
-from duels.game.study.judges import BEYOND, DIRECTIONS, Judge, Scan, Summit
+from duels.game.study.judges import BEYOND, DIRECTIONS, Figures, Judge, Ordinary, Scan, Summit
 
 VERSION = "coach-v4"
-SHORTLIST = 15  # The moves, and the tiles, that a quick scan puts up for a closer look.
-CLOSE_CALL = 0.2  # Of a blunder. With two moves this close to the best, the choice is a real one.
+SHORTLIST = 15  # Moves that a quick scan of the game puts up for a closer look.
+LEAST_DOUBT = 0.005  # Of a chance.
 LAST_MOVES = 12  # Before a classic duel's cap. Only points count there, so safety is no yardstick.
+
+Ways = NDArray[np.int64]  # Directions, by their places in `DIRECTIONS`.
 
 
 class Verdict(NamedTuple):
@@ -105,66 +108,68 @@ def consider(boards: list[Board], played: list[Direction], format_: Format) -> V
         scan, curve = judge.scan(boards[: len(played)]), judge.curve(boards)
     else:
         whole = judge.scan(boards)  # One scan serves both, since a game may be long.
-        scan, curve = Scan(*(part[: len(played)] for part in whole)), judges.curve_of(whole)
+        scan, curve = whole.first(len(played)), judges.curve_of(whole)
     ways = np.array([DIRECTIONS.index(direction) for direction in played], int)
     is_stronger = largest > BEYOND
     told = 0 if is_stronger else len(played)
+    at_stake = told
     if format_.rules == formats.CLASSIC:
-        told = min(told, max(format_.move_cap - LAST_MOVES - boards[0].round, 0))
+        at_stake = sum(board.round < format_.move_cap - LAST_MOVES for board in boards[:told])
     review = {
         "version": VERSION,
-        **_accuracy(scan.values[:told], ways[:told]),
-        **_worst(judge, boards, played, scan.chances[:told], ways[:told], curve),
+        **_marks(judge, scan.values[:told], ways[:told]),
+        "mistakes": _mistakes(judge, boards, scan.first(at_stake), ways[:at_stake]),
+        "unlucky": _unlucky(judge, boards, scan, ways[:at_stake], curve),
         "is_stronger": is_stronger,
     }
     if 0 < len(played) < moves:
         review["only_rounds"] = [0, len(played) - 1]
-    values = np.nan_to_num(scan.values, nan=-np.inf)
-    is_as_good = values[np.arange(len(ways)), ways] == values.max(axis=1)
-    choices = [DIRECTIONS[way].value for way in np.where(is_as_good, ways, values.argmax(axis=1))]
+    best = np.where(_losses(scan.values, ways), np.nan_to_num(scan.values).argmax(axis=1), ways)
+    choices = [DIRECTIONS[way].value for way in best]
     goals = [(next(same).round, goal) for goal, same in groupby(boards, judge.goal)]
     return Verdict(review, choices, curve, goals)
 
 
-def _accuracy(values: np.ndarray, ways: np.ndarray) -> Json:
-    """It is averaged over the moves with a choice, and is None if there was none."""
-    ours, ranked = values[np.arange(len(ways)), ways], -np.sort(-values)  # NaN goes last.
-    best, gaps = ranked[:, 0], ranked[:, :1] - ranked
-    marks = (1 - (best - ours)).clip(min=0)[(gaps > 0).any(axis=1)]
-    agreed = (ours == best)[(gaps[:, 1] > 0) & (gaps[:, 1] < CLOSE_CALL)]
-    return {
-        "accuracy": round(100 * float(marks.mean()), 1) if len(marks) else None,
-        "choices": len(marks),
-        "close_calls": len(agreed),
-        "agreed": int(agreed.sum()),
-    }
+def _marks(judge: Judge, values: Figures, ways: Ways) -> Json:
+    """Only a move with a choice counts."""
+    ranked = -np.sort(-values)  # NaN goes last.
+    gaps = ranked[:, :1] - ranked
+    had_choice = (gaps > 0).any(axis=1)
+    losses = _losses(values, ways)[had_choice]
+    return judge.marks(losses, gaps[had_choice]) | {"choices": len(losses)}
 
 
-def _worst(
-    judge: Judge,
-    boards: list[Board],
-    played: list[Direction],
-    chances: np.ndarray,
-    ways: np.ndarray,
-    curve: list[float],
-) -> Json:
-    ours = chances[np.arange(len(ways)), ways]
-    costs = np.nan_to_num(chances).max(axis=1) - ours
-    drops = [
-        before - after if judge.goal(board) == judge.goal(landed) else 0
-        for before, after, board, landed in zip(ours, curve[1:], boards, boards[1:], strict=False)
-    ]
-    doubts = (
-        mistakes.describe(judge, boards[at], played[at])
-        for at in _shortlist(costs, mistakes.SMALLEST_COST / 2)
+def _mistakes(judge: Judge, boards: list[Board], scan: Scan, ways: Ways) -> list[Json]:
+    doubts = _shortlist(_losses(scan.chances, ways), LEAST_DOUBT)[:SHORTLIST]
+    if isinstance(judge, Ordinary):
+        slips = _shortlist(_losses(scan.values, ways), 0)
+        pulls = (at for at in slips if judge.leaves_corner(boards[at], DIRECTIONS[ways[at]]))
+        doubts += islice(pulls, 1)  # One example of a habit is enough.
+    described = (
+        mistakes.describe(judge, boards[at], DIRECTIONS[ways[at]]) for at in sorted({*doubts})
     )
+    return mistakes.costliest(described)
+
+
+def _unlucky(
+    judge: Judge, boards: list[Board], scan: Scan, ways: Ways, curve: list[float]
+) -> Json | None:
+    befores = scan.chances[np.arange(len(ways)), ways][: len(curve) - 1]
     falls = (
-        mistakes.unlucky_fall(judge, boards[at], played[at], boards[at + 1], float(ours[at]))
-        for at in _shortlist(np.array(drops), mistakes.FALL / 2)
+        mistakes.unlucky_fall(
+            judge, boards[at], DIRECTIONS[ways[at]], boards[at + 1], float(befores[at])
+        )
+        for at in _shortlist(befores - curve[1 : len(befores) + 1], mistakes.FALL / 2)
     )
-    return {"mistakes": mistakes.costliest(doubts), "unlucky": next(filter(None, falls), None)}
+    return next(filter(None, falls), None)
 
 
-def _shortlist(losses: np.ndarray, least: float) -> list[int]:
-    """The largest first."""
-    return [at for at in (-losses).argsort(kind="stable")[:SHORTLIST] if losses[at] >= least]
+def _losses(figures: Figures, ways: Ways) -> Figures:
+    """How far each move fell short of the best."""
+    return np.nan_to_num(figures).max(axis=1) - figures[np.arange(len(ways)), ways]
+
+
+def _shortlist(losses: Figures, least: float) -> list[int]:
+    """The rounds that lost more than `least`, the worst first."""
+    rounds: list[int] = (-losses).argsort(kind="stable")[: (losses > least).sum()].tolist()
+    return rounds

@@ -8,23 +8,30 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from arcade.base.types import Json
 from duels.game.minds import engine
+from duels.game.minds.features import largest_in_corner
 from duels.game.minds.weights import CHANCE, ONE
 from duels.game.rules.board import Board, Direction, slide
 from duels.game.rules.formats import BoardStatus, Format
 
 DIRECTIONS = list(Direction)
+SMALLEST_COST = 0.05  # Of a chance, that makes a move a mistake.
 BEYOND = 32768  # With this on the board, the network so seldom goes further that it cannot judge.
 LAST_TILE = 131072  # No 4×4 board can hold a larger one.
 
 Chances = dict[Direction, float]
+Figures = NDArray[np.float64]
 
 
 class Scan(NamedTuple):
     """By board and direction, with NaN where nothing would move."""
 
-    chances: NDArray[np.float64]
-    values: NDArray[np.float64]  # In blunders: a move this far below the best earns no accuracy.
+    chances: Figures
+    values: Figures  # What the engine chooses by.
+
+    def first(self, count: int) -> "Scan":
+        return Scan(self.chances[:count], self.values[:count])
 
 
 class Forecast(NamedTuple):
@@ -38,7 +45,8 @@ class Summit:
     format: Format
 
     assumes = "expert"  # The level that plays on, in every chance: the network with no search.
-    BLUNDER = 0.05  # Of a summit's worth, which counts speed too.
+    BLUNDER = 0.05 * ONE  # Of a summit's worth. A move that gives up this much earns no accuracy.
+    CLOSE_CALL = 0.01 * ONE  # With two moves this close to the best, the choice is a real one.
 
     def goal(self, board: Board) -> int:
         assert self.format.goal
@@ -63,7 +71,17 @@ class Summit:
     def scan(self, boards: Sequence[Board]) -> Scan:
         values = [engine.evaluate(board, "master", self.format.rules) for board in boards]
         chances = [self.chances(board) for board in boards]
-        return Scan(_table(chances), _table(values) / (self.BLUNDER * ONE))
+        return Scan(_table(chances), _table(values))
+
+    def marks(self, losses: Figures, gaps: Figures) -> Json:
+        """By `master`'s values, which count speed too."""
+        agreed = (losses == 0)[(gaps[:, 1] > 0) & (gaps[:, 1] < self.CLOSE_CALL)]
+        kept = (1 - losses / self.BLUNDER).clip(min=0)
+        accuracy = round(100 * float(kept.mean()), 1) if len(kept) else None
+        return {"accuracy": accuracy, "close_calls": len(agreed), "agreed": int(agreed.sum())}
+
+    def is_costly(self, board: Board, found: Chances, move: Direction) -> bool:
+        return round(max(found.values()) - found[move], 3) >= SMALLEST_COST
 
 
 @dataclass(frozen=True)
@@ -71,7 +89,11 @@ class Ordinary:
     """Its goal is the next doubling of the largest tile, with no cap on moves."""
 
     assumes = "network"
-    BLUNDER = 0.2  # Of a worth's logit, so that a habit counts even while the board is safe.
+    LEAST_STAKE = 0.005  # Of a worth. On a safe board, the network's likings are mostly noise.
+    # Far from a very large tile the whole chance is small, so a share of it counts as a cost too.
+    SMALLEST_SHARE, SMALLEST_OF_A_SHARE = 0.2, 0.01
+    # The engine gets over a smaller tile that leaves its corner. A person seldom does.
+    SMALLEST_CORNER = 256
 
     def goal(self, board: Board) -> int:
         return 2 * max(board.cells)
@@ -106,8 +128,25 @@ class Ordinary:
 
         found = forecast.of([board.cells for board in boards], 1)
         chances, _, worths = np.where(found < 0, np.nan, found / ONE)
-        worths = worths.clip(0.001, 0.999)
-        return Scan(chances.round(3), np.log(worths / (1 - worths)) / self.BLUNDER)
+        return Scan(chances.round(3), worths)
+
+    def marks(self, losses: Figures, gaps: Figures) -> Json:
+        """Of all that the worst moves would have thrown away, the share that the player kept."""
+        at_stake = np.nan_to_num(gaps).max(axis=1).clip(min=self.LEAST_STAKE).sum()
+        return {
+            "accuracy": round(100 * float(1 - losses.sum() / at_stake), 1) if at_stake else None
+        }
+
+    def is_costly(self, board: Board, found: Chances, move: Direction) -> bool:
+        better = max(found, key=found.__getitem__)
+        least = max(self.SMALLEST_SHARE * found[better], self.SMALLEST_OF_A_SHARE)
+        if round(found[better] - found[move], 3) >= min(least, SMALLEST_COST):
+            return True
+        return self.leaves_corner(board, move) and not self.leaves_corner(board, better)
+
+    def leaves_corner(self, board: Board, move: Direction) -> bool:
+        is_in_place = max(board.cells) >= self.SMALLEST_CORNER and largest_in_corner(board.cells)
+        return is_in_place and not largest_in_corner(slide(board.cells, move).cells)
 
 
 Judge = Summit | Ordinary
@@ -122,5 +161,5 @@ def curve_of(scan: Scan) -> list[float]:
     return curve
 
 
-def _table(rows: list[dict[Direction, float]]) -> NDArray[np.float64]:
+def _table(rows: list[dict[Direction, float]]) -> Figures:
     return np.array([[row.get(move, np.nan) for move in DIRECTIONS] for row in rows]).reshape(-1, 4)

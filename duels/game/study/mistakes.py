@@ -10,21 +10,15 @@ from duels.game.study.judges import Judge
 from duels.game.study.reasons import Reason
 
 MOST_KEPT = 5
-SMALLEST_COST = 0.05  # Of a chance.
-SMALLEST_POINTS = 8  # For a deck's cards from before 0.4.0, some of which go by points.
 FALL = 0.2  # Of a chance, lost to one tile.
 COMMONEST_BAD_LUCK = 0.5  # A tile that was likelier than this was to be expected.
-
-
-def is_costly(best: float, chance: float) -> bool:
-    return round(best - chance, 4) >= SMALLEST_COST
 
 
 def describe(judge: Judge, board: Board, played: Direction) -> Json | None:
     """The move as a mistake, unless it cost little."""
     found = judge.chances(board)
     better = max(found, key=found.__getitem__)
-    if not is_costly(found[better], found[played]):
+    if not judge.is_costly(board, found, played):
         return None
     reason = explain(judge, board, played, better)
     slides = {move: slide(board.cells, move) for move in Direction if move in found}
@@ -33,6 +27,7 @@ def describe(judge: Judge, board: Board, played: Direction) -> Json | None:
         "cells": list(board.cells),
         "played": played.value,
         "better": better.value,
+        "good": [move.value for move in slides if not judge.is_costly(board, found, move)],
         "measure": "chance",
         "goal": judge.goal(board),
         "cost": round(found[better] - found[played], 4),
@@ -56,13 +51,6 @@ def explain(judge: Judge, board: Board, played: Direction, better: Direction) ->
 
 def costliest(verdicts: Iterable[Json | None]) -> list[Json]:
     return sorted(filter(None, verdicts), key=lambda mistake: -mistake["cost"])[:MOST_KEPT]
-
-
-def mends(mistake: Json, direction: Direction) -> bool:
-    """Whether the coach would not have flagged that move."""
-    measure, directions = mistake["measure"], mistake["directions"]
-    best, tried = (directions[move][measure] for move in (mistake["better"], direction))
-    return best - tried < SMALLEST_POINTS if measure == "points" else not is_costly(best, tried)
 
 
 def unlucky_fall(

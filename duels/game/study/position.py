@@ -12,11 +12,12 @@ WORTH_A_WORD = 0.01  # Of the chance, or of the points to come. A closer move is
 def analyse(cells: Cells) -> Json:
     judge, board = Ordinary(), Board(cells)
     found = judge.forecasts(board)
+    chances = {move: each.chance for move, each in found.items()}
     best, moves = next(iter(found), None), {}
     for move, (chance, _, points) in found.items():
         assert best
         reason, top = None, found[best]
-        if mistakes.is_costly(top.chance, chance) and max(cells) < BEYOND:
+        if judge.is_costly(board, chances, move) and max(cells) < BEYOND:
             reason = mistakes.explain(judge, board, move, best)
         elif top.chance - chance >= WORTH_A_WORD or points < (1 - WORTH_A_WORD) * top.points:
             reason = reasons.by_rule(cells, move, best)

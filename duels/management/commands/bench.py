@@ -27,7 +27,7 @@ from duels.machines.typesafe import TypeSafe
 
 JEV_POLICIES = {"jev" if level == "jev" else f"jev-{level}": level for level in jev.LEVELS}
 MOST_SEEDS = 100_000
-MOST_MOVES = 16_384  # Too few to make a tile that the search cannot hold.
+MOST_MOVES = 16_384  # Of the classic format.
 ATTEMPTS = 3
 LONGEST_WAIT = 30
 
@@ -38,29 +38,37 @@ class Command(BaseCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--seeds", type=int, default=10, help="games for each policy (10)")
-        parser.add_argument("--format", choices=("classic", "summit"), help="(classic)")
+        parser.add_argument(
+            "--format",
+            choices=("classic", "summit", "endless"),
+            help="endless is the ordinary game, played until it is over (classic)",
+        )
         parser.add_argument("--goal", type=int, choices=formats.PEAKS, help="a Summit's (8192)")
         parser.add_argument("--moves", type=int, help="the classic format's move cap (2048)")
         parser.add_argument(
             "--policies",
-            help="by default random, greedy, the format's levels, and jev if a key is set; "
+            help="by default random, greedy, the format's levels, grandmaster in an endless game, "
+            "and jev if a key is set; "
             f"also {', '.join(JEV_POLICIES)}, and in a Summit {', '.join(bench.VISITORS)}",
         )
         parser.add_argument("--json", action="store_true", help="print every figure as JSON")
         parser.add_argument("--keep", type=Path, metavar="DIR", help="save each run's bundle here")
 
     def handle(self, *args: Any, seeds: int, moves: int | None, **options: Any) -> None:
-        format_ = formats.FORMATS[formats.CLASSIC]
-        if options["goal"] and options["format"] == "classic":
+        is_endless = options["format"] == "endless"
+        format_ = formats.FORMATS[formats.ENDLESS if is_endless else formats.CLASSIC]
+        if options["goal"] and options["format"] not in (None, "summit"):
             raise CommandError("--goal goes with the summit format.")
         if options["goal"] or options["format"] == "summit":
             format_ = formats.PEAKS[options["goal"] or formats.HIGHEST]
         if moves is not None:
-            if format_.goal:
+            if format_.rules != formats.CLASSIC:
                 raise CommandError("--moves goes with the classic format.")
             format_ = replace(format_, move_cap=moves)
-        if not (1 <= seeds <= MOST_SEEDS and 1 <= format_.move_cap <= MOST_MOVES):
+        if not (1 <= seeds <= MOST_SEEDS and (moves is None or 1 <= moves <= MOST_MOVES)):
             raise CommandError(f"--seeds takes 1 to {MOST_SEEDS}, and --moves 1 to {MOST_MOVES}.")
+        if is_endless and options["keep"]:
+            raise CommandError("--keep goes with the classic and summit formats.")
         names = chosen_policies(options["policies"], format_)
         if keep := options["keep"]:
             prepare_folder(keep, names, seeds, format_.move_cap)
@@ -90,6 +98,8 @@ class Command(BaseCommand):
             bar = stack.enter_context(tqdm(total=len(names) * seeds * moves, bar_format=shape))
             if set(names) - {"random", "greedy"}:
                 engine.warm_up()  # So that compiling is not timed as a move.
+            if bench.GRANDMASTER in names:
+                bench.grandmaster_move(format_.starting_board(bench.seed_number(0)))
             for name in names:
                 bar.set_description_str(name)
                 games = []
@@ -198,13 +208,15 @@ def as_table(report: dict[str, Any]) -> str:
     def span(interval: list[float] | None) -> str:
         return "{:,.0f} to {:,.0f}".format(*interval) if interval else "n/a"
 
-    row = "{:<11}{:>11}{:>22}{:>7}{:>8}{:>11}".format
-    lines = [
-        f"Seeds: {report['seeds']}. Move cap: {report['moves']:,}.\n",
-        row("Policy", "Mean score", "95% interval", "2048", "To cap", "ms a move"),
-    ]
+    title = f"Seeds: {report['seeds']}. Move cap: {report['moves']:,}.\n"
+    columns = {"2048": "reached_2048", "To cap": "lasted_to_cap"}
+    if report["format"] == "endless":
+        title = f"Seeds: {report['seeds']}. Each game is played until it is over.\n"
+        columns = {str(tile): f"reached_{tile}" for tile in bench.BIG_TILES}
+    row = ("{:<11}{:>11}{:>22}{:>7}" + "{:>8}" * (len(columns) - 1) + "{:>11}").format
+    lines = [title, row("Policy", "Mean score", "95% interval", *columns, "ms a move")]
     for name, found in report["policies"].items():
-        shares = (f"{found[share]:.0%}" for share in ("reached_2048", "lasted_to_cap"))
+        shares = (f"{found[share]:.0%}" for share in columns.values())
         mean, pace = f"{found['mean_score']:,.0f}", f"{found['ms_per_move']:.3f}"
         lines.append(row(name, mean, span(found["ci95"]), *shares, pace))
 

@@ -41,8 +41,15 @@ def coded(sentence: str) -> Any:
     return sentence
 
 
+def good_moves(mistake: dict[str, Any]) -> list[str]:
+    """Those that the coach of its day would not have flagged."""
+    found = {move: told[mistake["measure"]] for move, told in mistake["directions"].items()}
+    least = 8 if mistake["measure"] == "points" else 0.05
+    return [move for move in found if round(found[mistake["better"]] - found[move], 4) < least]
+
+
 def recode(stored: dict[str, Any]) -> bool:
-    """An opinion, or one mistake, in place. Says whether it had a sentence."""
+    """An opinion, or one mistake, in place. Says whether that changed it."""
     mistakes = [stored] + [
         mistake
         for review in filter(None, stored.get("coach", []))
@@ -51,7 +58,12 @@ def recode(stored: dict[str, Any]) -> bool:
     worded = [mistake for mistake in mistakes if isinstance(mistake.get("reason"), str)]
     for mistake in worded:
         mistake["reason"] = coded(mistake["reason"])
-    return bool(worded)
+    measured = [
+        mistake for mistake in mistakes if "directions" in mistake and "good" not in mistake
+    ]
+    for mistake in measured:
+        mistake["good"] = good_moves(mistake)
+    return bool(worded or measured)
 
 
 def to_codes(apps: Apps, schema_editor: object) -> None:

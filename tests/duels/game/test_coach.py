@@ -1,69 +1,99 @@
 import json
+from itertools import islice
 
 import pytest
 
 from duels.game.minds import engine
-from duels.game.rules import formats
-from duels.game.rules.board import Board, Direction, slide
-from duels.game.study import bench, coach, odds, reasons
+from duels.game.rules import formats, spawns
+from duels.game.rules.board import Board, Direction, play, slide
+from duels.game.study import bench, coach, mistakes, position, reasons
 from tests.duels.game.boards import RISKY, grid
 
+CLASSIC, ENDLESS = formats.FORMATS[formats.CLASSIC], formats.FORMATS[formats.ENDLESS]
 
-def review_of(policy):
-    turns = bench.turns(
-        bench.POLICIES[policy], bench.seed_number(0), formats.named(formats.CLASSIC, 150)
-    )
-    return coach.review((turn.before, turn.direction) for turn in turns)
+
+def verdict_on(board, *moves, format_=CLASSIC):
+    boards = [board]
+    for move in moves:
+        boards.append(play(boards[-1], move, spawns.after_move(bytes(32), boards[-1].round))[0])
+    return coach.consider(boards, list(moves), format_)
+
+
+def verdict_on_policy(policy, moves):
+    turns = bench.turns(bench.policies(ENDLESS.rules)[policy], bench.seed_number(0), ENDLESS)
+    return coach.consider(*bench.positions(list(islice(turns, moves))), ENDLESS)
 
 
 def test_a_move_that_invites_a_block_is_flagged_with_every_direction():
-    review = coach.review([(Board(RISKY, round=400), Direction.RIGHT)])
+    review = verdict_on(Board(RISKY, round=400), Direction.RIGHT).review
     [mistake] = json.loads(json.dumps(review))["mistakes"]
-    assert (mistake["round"], mistake["played"], mistake["better"]) == (400, "right", "down")
-    right, down = mistake["directions"]["right"], mistake["directions"]["down"]
+    assert (mistake["round"], mistake["played"], mistake["goal"]) == (400, "right", 2 * max(RISKY))
+    right, better = (mistake["directions"][move] for move in ("right", mistake["better"]))
     assert right["cells"] == list(slide(RISKY, Direction.RIGHT).cells)
-    assert right["survival"] < 0.15 < down["survival"]
-    assert review == coach.review([(Board(RISKY, round=400), Direction.RIGHT)])
+    assert right["chance"] < 0.15 < better["chance"]
 
 
-def test_the_last_move_before_the_cap_risks_nothing():
-    assert coach.judge(Board(RISKY, round=2047), Direction.RIGHT) is None
+def test_the_coach_and_the_analysis_board_say_the_same_of_a_move():
+    [mistake] = verdict_on(Board(RISKY), Direction.RIGHT).review["mistakes"]
+    analysed = position.analyse(RISKY)
+    assert (analysed["best"], analysed["goal"]) == (mistake["better"], mistake["goal"])
+    assert analysed["moves"]["right"]["reason"] == mistake["reason"]
+    for move, told in mistake["directions"].items():
+        assert analysed["moves"][move]["chance"] == told["chance"]
+
+
+@pytest.mark.parametrize("tile", [256, 2048, 16384])
+def test_pulling_the_largest_tile_out_of_its_corner_is_a_mistake(tile):
+    cells = grid(f". . . .   . . 2 .   2 4 8 .   {tile} {tile // 2} {tile // 4} 16")
+    [mistake] = verdict_on(Board(cells), Direction.UP, format_=ENDLESS).review["mistakes"]
+    assert (mistake["goal"], mistake["reason"]) == (
+        2 * tile,
+        {"code": "leaves_corner", "tile": tile},
+    )
+    assert "up" not in mistake["good"]
+    assert mistake["better"] in mistake["good"]
+
+
+def test_the_last_moves_before_a_cap_risk_nothing():
+    assert not verdict_on(Board(RISKY, round=2047), Direction.RIGHT).review["mistakes"]
+    assert verdict_on(Board(RISKY, round=2047), Direction.RIGHT, format_=ENDLESS).review["mistakes"]
 
 
 def test_a_harmless_move_is_no_mistake():
     roomy = Board(grid("8 4 . .   2 . . .   . . . .   . . . ."))
-    assert coach.judge(roomy, Direction.DOWN) is None
+    assert not verdict_on(roomy, Direction.DOWN).review["mistakes"]
 
 
 def test_a_game_without_a_choice_has_no_accuracy():
     forced = Board(grid("2 4 8 16   . . . .   . . . .   . . . ."))
-    assert coach.review([(forced, Direction.DOWN)])["accuracy"] is None
+    assert verdict_on(forced, Direction.DOWN).review["accuracy"] is None
+    assert verdict_on(forced).review["accuracy"] is None
 
 
 def test_better_play_is_more_accurate():
-    random, easy, hard = (review_of(policy)["accuracy"] for policy in ("random", "easy", "hard"))
-    assert 35 < random < 65  # Chance lands midway between the worst move and the best.
-    assert random < easy < hard < 100
+    policies = ("random", "normal", "grandmaster")
+    marks = [verdict_on_policy(policy, 1000).review["accuracy"] for policy in policies]
+    assert marks == sorted(set(marks))
 
 
-def test_accuracy_is_the_mean_over_the_choices():
-    safe, rash = ((Board(RISKY), move) for move in (Direction.DOWN, Direction.RIGHT))
-    review = coach.review([safe, safe, safe, rash])
-    assert (review["accuracy"], review["choices"]) == (75, 4)
+def test_the_curve_turns_to_each_next_tile_and_ends_at_nothing():
+    _, choices, curve, goals = verdict_on_policy("greedy", 2000)
+    assert (len(curve), curve[-1]) == (len(choices) + 1, 0)
+    assert min(curve[:20]) > 0.95
+    tiles = [tile for _, tile in goals]
+    assert tiles == [tiles[0] << doublings for doublings in range(len(tiles))]
+    assert all(curve[round_ - 1] == 1 for round_, _ in goals[1:])
 
 
-def test_a_sprint_that_ends_with_a_merge_unmade_is_told_so():
-    cells, sprint = grid("256 256 8 2   4 . . .   . . . .   . . . ."), formats.SPRINT_LENGTH
-    last = [(Board(cells, round=sprint - 1), Direction.DOWN)]
-    review = coach.review(last, formats.named(formats.CLASSIC, sprint))
-    [missed] = review["missed_points"]
-    assert (missed["cost"], missed["reason"]) == (512, {"code": "misses_merge", "tile": 256})
-    assert review["mistakes"] == coach.review(last)["missed_points"] == []
+def test_the_coach_stops_at_32768_and_judges_no_game_that_makes_65536():
+    cells = grid("2 4 8 16   4 2 32 4   8 16 2 .   16384 16384 32768 2")
+    early = Board(tuple(tile % 32768 for tile in cells))
+    review, _, curve, _ = verdict_on(early, Direction.LEFT, Direction.UP)
+    assert (review["only_rounds"], review["is_stronger"], curve) == ([0, 0], False, [1])
 
-
-def test_a_merge_that_can_wait_loses_no_points():
-    cells = grid("256 256 8 4   . . . .   . . . .   . . . .")
-    assert coach.judge_points(Board(cells, round=252), Direction.DOWN, 256) is None
+    boards = [Board(RISKY), Board(cells, round=1), Board((65536, *[0] * 15), round=2)]
+    review = coach.consider(boards, [Direction.RIGHT, Direction.LEFT], ENDLESS).review
+    assert (review["is_stronger"], review["accuracy"], review["mistakes"]) == (True, None, [])
 
 
 @pytest.mark.parametrize(
@@ -98,12 +128,12 @@ def test_a_fall_on_one_rare_tile_is_unlucky_and_a_fall_by_the_move_is_not():
     turns = bench.turns(
         lambda board: engine.choose(board, "normal", summit.rules), bytes([4]) * 32, summit
     )
-    moves = [(turn.before, turn.direction) for turn in turns]
-    review = coach.review(moves, summit)
+    game = list(turns)
+    review = coach.consider(*bench.positions(game), summit).review
     fall = review["unlucky"]
     assert (fall["tile"], fall["risk"]) == (4, 0.1)
     assert fall["before"] - fall["after"] > 0.5
 
     at = review["mistakes"][0]["round"]
-    assert review["mistakes"][0]["cost"] > odds.FALL
-    assert coach.review(moves[at : at + 2], summit)["unlucky"] is None
+    assert review["mistakes"][0]["cost"] > mistakes.FALL
+    assert coach.consider(*bench.positions(game[at : at + 1]), summit).review["unlucky"] is None

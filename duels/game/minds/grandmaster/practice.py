@@ -11,6 +11,7 @@ too, and a search goes wrong wherever it can reach one that the network has neve
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from copy import deepcopy
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -68,8 +69,8 @@ def train(seed: int, rounds: int, checkpoint: Path, advance: Callable[[int], obj
     with ThreadPoolExecutor(LEARNERS) as threads:
         for round_ in range(done, rounds):
             seeds = np.random.SeedSequence([seed, round_]).generate_state(LEARNERS).tolist()
-            rates = [RATES[len(RATES) * round_ // rounds]] * LEARNERS
-            list(threads.map(_practise, learners, seeds, rates))
+            share = partial(_practise, ROUND // LEARNERS, RATES[len(RATES) * round_ // rounds])
+            list(threads.map(share, learners, seeds))
             _meet(*(learner.weights for learner in learners))
             advance(1)
             if (round_ + 1) % ROUNDS_TO_A_CHECKPOINT == 0 or round_ + 1 == rounds:
@@ -92,10 +93,10 @@ def _begin() -> list[Learner]:
 
 
 def _save(checkpoint: Path, seed: int, rounds: int, done: int, learners: list[Learner]) -> None:
-    partial = checkpoint.with_suffix(".part")
-    with partial.open("wb") as file:
+    unfinished = checkpoint.with_suffix(".part")
+    with unfinished.open("wb") as file:
         np.savez(file, [seed, rounds, done], *zip(*learners, strict=True))
-    partial.replace(checkpoint)
+    unfinished.replace(checkpoint)
 
 
 def _resume(checkpoint: Path, seed: int, rounds: int) -> tuple[int, list[Learner]]:
@@ -113,10 +114,10 @@ def _meet(one: FineWeights, other: FineWeights) -> None:
 
 
 @compiled
-def _practise(learner: Learner, seed: int, rate: int) -> None:
+def _practise(enough: int, rate: int, learner: Learner, seed: int) -> None:
     seed_numba(seed)
     moves, strayed = 0, np.zeros(LONGEST_STRAY, np.int64)
-    while moves < ROUND // LEARNERS:
+    while moves < enough:
         stretch = _choose_stretch(learner)
         start = _start_of(learner, stretch)
         if np.random.randint(ONE_STRAY_IN):
