@@ -82,7 +82,7 @@ def test_a_fall_shows_in_the_odds_the_lab_the_export_and_the_preview():
 
 def test_the_deck_and_the_trend_outlive_the_duel_and_go_with_the_account(discord):
     guest = play(Browser())
-    mistakes = get(guest, "coach").json()["seats"][0]["mistakes"][: deck.MOST_FROM_A_DUEL]
+    mistakes = get(guest, "coach").json()["seats"][0]["mistakes"][: deck.MOST_FROM_A_GAME]
     Duel.objects.all().delete()
     sign_in(guest.client)
     ada = Player.objects.get(discord_id=ADA["id"])
@@ -107,7 +107,7 @@ def test_a_duel_is_dealt_once_however_often_it_is_coached_and_never_to_an_agent(
     tasks.coach_waiting()
     play(agent())
     assert (Card.objects.count(), Climb.objects.count()) == (dealt, 1)
-    assert dealt == deck.MOST_FROM_A_DUEL
+    assert dealt == deck.MOST_FROM_A_GAME
 
 
 def test_a_mended_card_rests_longer_each_time_and_a_miss_brings_it_back():
