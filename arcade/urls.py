@@ -9,6 +9,7 @@ urlpatterns = [
     path("", include("duels.solo.urls")),
     path("", include("duels.casual.urls")),
     path("", include("duels.records.urls")),
+    path("", include("duels.analysis.urls")),
     path("", include("blocks.urls")),
     path("", include("leaderboards.urls")),
     path("", include("duels.heats.urls")),

@@ -104,6 +104,7 @@ def pages(club: Community) -> Iterator[tuple[str, Work]]:
     paths = {path for route in routes(get_resolver()) for path in addresses(route, arguments)}
     paths |= {f"/daily?server={GUILD}", f"/leaderboards/ratings?scope=server/{GUILD}"}
     paths |= {f"/api/v1/leaderboards/season?server={GUILD}"}
+    paths |= {f"{path}?board=110000000000789a" for path in ("/api/v1/analysis", "/analysis")}
     paths |= {f"/servers/{GUILD}/mod?player={club.mod.player.pk}"}
     viewers = {"a stranger": Client(), "the busiest": club.mod.client, "another": club.bo.client}
     for path in sorted(paths - {WHOLE_HISTORY}):

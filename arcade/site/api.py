@@ -52,6 +52,7 @@ api.add_router("/api/v1/players", "arcade.site.challenges.router", tags=["duels"
 api.add_router("/api/v1/activity", "arcade.site.activity.router", tags=["inside Discord"])
 api.add_router("/api/v1/results", "leaderboards.api.results_router", tags=["duels"])
 api.add_router("/api/v1/casual", "duels.casual.api.router", tags=["the casual game"])
+api.add_router("/api/v1/analysis", "duels.analysis.api.router", tags=["analysis"])
 api.add_router("/games/2048/api", "duels.solo.api.router", tags=["solo 2048"])
 api.add_router("/games/blocks-world/api", "blocks.api.router", tags=["blocks world"])
 

@@ -1,4 +1,4 @@
-"""Draws a duel's boards and its verdict, at the size that link previews want."""
+"""Draws a duel's boards and its verdict, or one position, at the size that link previews want."""
 
 import re
 from contextlib import AbstractContextManager, nullcontext
@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext, override
 from PIL import Image, ImageDraw, ImageFont
 
-from duels.game.rules.board import Board
+from duels.game.rules.board import Board, Cells
 from duels.game.rules.formats import Format
 
 SIZE = (1200, 630)
@@ -51,29 +51,43 @@ def draw(sides: tuple[Side, ...], verdict: str, winner: int | None, format_: For
             moves = ngettext("%(count)s move", "%(count)s moves", board.round)
             figure = moves % {"count": board.round}
         pen.text((left + BOARD - 4, TOP - 24), figure, colour, inter(34), anchor="rs")
-        _draw_board(pen, board, left, format_)
+        _draw_board(pen, board.cells, left, format_.goal)
         if UNPRINTABLE.search(name):
             verdict = verdict.replace(name, _label(name, seat))
     if len(sides) > 1:
         pen.text((SIZE[0] / 2, TOP + BOARD / 2), "VS", PINK, vt323(72), anchor="mm")
+    return _captioned(image, verdict)
+
+
+@lru_cache(maxsize=64)
+def draw_position(cells: Cells, caption: str) -> bytes:
+    image = Image.new("RGB", SIZE, INK)
+    _draw_board(ImageDraw.Draw(image), cells, LEFTS[1][0], top=(SIZE[1] - BOARD) // 2)
+    return _captioned(image, caption)
+
+
+def _captioned(image: Image.Image, caption: str) -> bytes:
+    pen = ImageDraw.Draw(image)
     pen.text((SIZE[0] / 2, 32), "TILE ARCADE", PINK, vt323(40), anchor="mm")
-    verdict = UNPRINTABLE.sub("", verdict)
-    font = to_fit(verdict, 30, SIZE[0] - 60)
-    pen.text((SIZE[0] / 2, SIZE[1] - 33), verdict, PAPER, font, anchor="mm")
+    caption = UNPRINTABLE.sub("", caption)
+    font = to_fit(caption, 30, SIZE[0] - 60)
+    pen.text((SIZE[0] / 2, SIZE[1] - 33), caption, PAPER, font, anchor="mm")
     png = BytesIO()
     image.save(png, "PNG")
     return png.getvalue()
 
 
-def _draw_board(pen: ImageDraw.ImageDraw, board: Board, left: int, format_: Format) -> None:
-    pen.rounded_rectangle((left, TOP, left + BOARD, TOP + BOARD), 20, FRAME)
-    for cell, value in enumerate(board.cells):
+def _draw_board(
+    pen: ImageDraw.ImageDraw, cells: Cells, left: int, goal: int | None = None, top: int = TOP
+) -> None:
+    pen.rounded_rectangle((left, top, left + BOARD, top + BOARD), 20, FRAME)
+    for cell, value in enumerate(cells):
         row, column = divmod(cell, 4)
-        x, y = left + GAP + column * (TILE + GAP), TOP + GAP + row * (TILE + GAP)
+        x, y = left + GAP + column * (TILE + GAP), top + GAP + row * (TILE + GAP)
         face = FACES.get(min(value, max(FACES)), HOLLOW)
         pen.rounded_rectangle((x, y, x + TILE, y + TILE), 11, face)
         if value:
-            if value == format_.goal:
+            if value == goal:
                 pen.rounded_rectangle((x, y, x + TILE, y + TILE), 11, None, MAGENTA, 7)
             font = inter(FONT_SIZES[len(str(value))])
             digits = PAPER if value <= LARGEST_DARK_FACE else INK

@@ -6,9 +6,9 @@ const TIMEOUT_MS = 8000;
 
 /** The server's own "no", as opposed to a network failure. */
 export class Refusal extends Error {
-  constructor(status, { error, message }) {
+  constructor(status, { error, message, ...details }) {
     super(message);
-    Object.assign(this, { status, code: error });
+    Object.assign(this, { status, code: error, details });
   }
 }
 

@@ -1,4 +1,5 @@
 // The casual game, on its own page and on Home. The shelf holds it, and this draws what is there.
+import { addressOf } from "../analysis/code.js";
 import { openDialog } from "../arcade/dialog.js";
 import { byId, formatNumber, pageData, write } from "../arcade/dom.js";
 import { gettext, language, ngettext, pgettext } from "../arcade/language.js";
@@ -73,6 +74,8 @@ function show(latest) {
   byId("undo").toggleAttribute("disabled", !game.moves);
   byId("game-over").toggleAttribute("hidden", !isOver());
   byId("other-game").toggleAttribute("hidden", !saving.other);
+  byId("analyse")?.toggleAttribute("hidden", game.rows !== 4 || game.columns !== 4);
+  byId("analyse")?.setAttribute("href", addressOf(line.position.cells));
   if (saving.hasPlayer) byId("your-games")?.removeAttribute("hidden");
 }
 

@@ -1,4 +1,6 @@
 // The replay page: one request brings every move, and the panels hang on the playback.
+import { showBestMove } from "../analysis/hint.js";
+import { adviserOf } from "../analysis/replay-advice.js";
 import { byId, element, formatNumber, pageData } from "../arcade/dom.js";
 import { gettext, locale, ngettext } from "../arcade/language.js";
 import { later, listen } from "../arcade/visit.js";
@@ -37,13 +39,17 @@ function start(data) {
   wireVerify(page.api);
   wireExport(page.api, data.summary.duel);
   wireSharing(page.duel, playback);
+  let curves = null;
+  for (const seat of page.names.keys()) showBestMove(playback, seat, adviserOf(page.api, data.summary, seat, () => curves));
   followAddress(playback);
   wireTabs({ charts: () => charts.open(), lab: () => lab.open(), stats });
 
   const own = page.duel && page.seat !== null ? page.duel.you : null;
   const isDone = own && (own.left || own.status !== "playing");
   if (!data.summary.ended && !isDone) return coach.say(gettext("The coach waits for the end"), page.names.length > 1 ? gettext("It speaks once the duel is over, and to a player once their own board is done.") : "");
-  awaitOpinion(page.api, (error) => coach.say(gettext("The coach cannot be reached"), explain(error))).then(async (opinion) => {
+  const awaited = awaitOpinion(page.api, (error) => coach.say(gettext("The coach cannot be reached"), explain(error)));
+  curves = awaited.then((opinion) => opinion?.odds?.curves);
+  awaited.then(async (opinion) => {
     if (!opinion) return;
     coach.show(opinion.seats);
     const onMark = (seat, round) => {

@@ -1,4 +1,5 @@
 // Works the board and controls of solo/playback.html, for an agent's game and for a casual one.
+import { showBestMove } from "../analysis/hint.js";
 import { byId, formatNumber } from "../arcade/dom.js";
 import { gettext } from "../arcade/language.js";
 import { BoardView } from "../duels/board.js";
@@ -25,5 +26,6 @@ export function playbackOf(start, size) {
     byId("score").textContent = formatNumber(score);
     byId("scrubber").ariaValueText = [caption, gettext("Score %(score)s.", { score })].join(" ");
   });
+  if (view.rows === 4 && view.columns === 4) showBestMove(player, 0);
   return player;
 }

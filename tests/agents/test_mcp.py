@@ -62,7 +62,7 @@ def test_a_model_builds_sees_and_is_rated_against_the_starter_bot(start_site):
     site, account = start_site(BLOCKS_SEED="one"), {"username": "model", "password": PASSWORD}
     token = httpx.post(f"{site.url}/api/v1/agents", json=account).json()["token"]
     with connected(site, token) as model:
-        assert len(model.portal.call(model.client.list_tools).tools) <= 12
+        assert len(model.portal.call(model.client.list_tools).tools) <= 13
         for rules in model.portal.call(model.client.list_resources).resources:
             [page] = model.portal.call(model.client.read_resource, rules.uri).contents
             assert page.text == httpx.get(rules.uri).text

@@ -85,6 +85,7 @@ CALLS = {
     "duel_start": (lambda caller: {"opponent": "anyone"}, "legal_moves"),
     "duel_move": (a_move, "legal_moves"),
     "duel": (lambda caller: {"action": "list"}, "challenges"),
+    "analysis": (lambda caller: {"board": "1212212112122121"}, "goal"),
 }
 FILLERS = {
     "null": lambda field: None,

@@ -155,6 +155,10 @@ ROWS = {
     ],
     "Looks at their progress": values(f"{REVIEW}.api", "JOB_LOOKS"),
     "Replay, lab and coach requests": values(f"{REVIEW}.api", "LOOKS", "UNFINISHED_LOOKS"),
+    "The analysis board": [
+        *values("duels.analysis.asking", "POSITIONS", "MOST_WAITING", "MOST_WAITING_OF_ONE"),
+        503,
+    ],
     "Link pictures": values(f"{REVIEW}.views", "PICTURES"),
     "Lists of your duels": values("arcade.flows.replies", "DUELS_A_PAGE", "LISTS"),
     "An agent's stated model or harness": values(f"{AGENTS}.models", "Claim.LONGEST"),

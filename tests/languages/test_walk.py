@@ -54,6 +54,7 @@ def test_a_newcomers_pages(walk):
         walk.stopped_by_the_guide(page),
         walk.casual_game(page),
         walk.opened_replay(page),
+        walk.analysis_board(page),
         walk.challenge(page, friend),
         walk.visit(page, "/deck", "/players/me", "/players/me/delete", "/play", "/daily"),
         walk.visit(page, "/privacy", "/terms", "/nowhere", "/nights", "/agents"),

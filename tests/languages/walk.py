@@ -82,6 +82,14 @@ class Walk:
         expect(page.locator("#caption")).to_contain_text("30")
         yield "an opened replay", page
 
+    def analysis_board(self, page):
+        yield from self.visit(page, "/analysis?board=123")
+        page.locator("#code").fill("110000000000789a")
+        expect(page.locator(".move-card.best")).to_be_visible(timeout=60_000)
+        yield "a position", page
+        page.locator(".move-card[data-direction=up]").tap()
+        yield "a move that is tried", page
+
     def stopped_by_the_guide(self, page):
         duel = self.start(page, goal=8192, guide=True, seed=34)
         page.locator("#hint").tap()

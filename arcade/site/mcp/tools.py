@@ -25,6 +25,8 @@ from arcade.site.mcp.schemas import plain_schema
 from blocks import calls as blocks
 from blocks import pictures
 from duels.actions import challenges, playing, starting
+from duels.analysis import asking
+from duels.analysis.api import WhichPosition
 from duels.models import Duel, Visibility
 from duels.review import advice
 from duels.review import api as review
@@ -147,6 +149,10 @@ class DuelMove(Move):
     id: UUID
 
 
+class Position(WhichPosition):
+    brief: Brief = True
+
+
 class DuelAction(BaseModel):
     action: Literal["look", "list", "join", "stop", "resign", "share", "coach"] = "look"
     id: UUID | None = Field(default=None, description="For all but `list`.")
@@ -255,3 +261,15 @@ def duel(agent: Player, sent: DuelAction) -> Json:
         "share": lambda: publishing.share(id_, agent, Visibility.LINK),
     }
     return duels.reply(actions[sent.action](), agent, sent.brief)
+
+
+@tool("reads")
+def analysis(agent: Player, sent: Position) -> Json:
+    """The engine's `best` move on any 4×4 board, and each move's `chance` of the next big tile.
+    Closed during your rated duel, and to the position of your `endless` game."""
+    found = asking.answer(sent.board, agent)
+    if sent.brief:
+        kept = ("chance", "points", "reason")
+        moves = found["moves"].items()
+        found["moves"] = {way: {name: move[name] for name in kept} for way, move in moves}
+    return found

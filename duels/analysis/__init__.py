@@ -1,0 +1,1 @@
+"""The analysis board: the engine's opinion of any position, for pages and programs."""

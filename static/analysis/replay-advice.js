@@ -1,0 +1,30 @@
+// Whose word a duel's replay takes for the best move.
+import { percent } from "../review/parts.js";
+import { read } from "../review/requests.js";
+import { byTheEngine } from "./hint.js";
+
+/** @typedef {{direction: string, summit_chance: number, engine_gap: number}} Candidate */
+
+/**
+ * Nobody's until the duel is over. On a Summit it is that of the peak's own network, with the very
+ * chance that the curve shows.
+ * @param {string} api The path of a duel or an import.
+ * @param {{ended: unknown, goal: number | null}} summary
+ * @param {number} seat
+ * @param {() => Promise<number[][] | undefined>} curves
+ * @returns {import("./hint.js").Adviser}
+ */
+export function adviserOf(api, { ended, goal }, seat, curves) {
+  if (!ended) return async () => null;
+  if (!goal) return byTheEngine;
+  return async (cells, round) => {
+    if (cells.includes(goal)) return null;
+    /** @type {{candidates: Candidate[]}} */
+    const { candidates } = await read(`${api}/lab?round=${round}&seat=${seat}`);
+    const [best] = candidates.sort(
+      (one, other) => other.summit_chance - one.summit_chance || one.engine_gap - other.engine_gap,
+    );
+    const chance = (await curves())?.[seat]?.[round] ?? best.summit_chance;
+    return { best: best.direction, goal, chance: percent(chance) };
+  };
+}
