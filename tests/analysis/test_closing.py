@@ -6,10 +6,11 @@ import pytest
 from duels.analysis import asking
 from duels.game.rules import verse
 from duels.game.rules.board import Direction, slide
-from leaderboards.models import Recording
+from leaderboards.ratings.pairing.models import Recording
 from tests.agents.test_mcp_clients import Caller
 from tests.duels.players import Browser, on_known_tiles, person
-from tests.duels.test_verdicts import Evening, record
+from tests.leaderboards.evening import Evening
+from tests.leaderboards.rated import record
 
 pytestmark = pytest.mark.django_db
 
