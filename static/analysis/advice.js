@@ -24,9 +24,12 @@ function verdictOn({ best, goal, moves, is_beyond }, direction) {
   const chance = chanceInWords(moves[direction].chance);
   const values = { direction: directionName(direction), chance, tile: goal };
   if (is_beyond) {
-    return gettext("%(direction)s looks best. With tiles this large, the engine gives no chance.", {
-      direction: directionName(best),
-    });
+    return gettext(
+      "%(direction)s looks best. With tiles this large, the engine cannot judge the chance.",
+      {
+        direction: directionName(best),
+      },
+    );
   }
   return direction === best
     ? gettext(

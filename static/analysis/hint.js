@@ -1,5 +1,5 @@
 // Fills in analysis/hint.html: the best move at a replay's move on show, and the way to analyse it.
-import { explain, Refusal } from "../arcade/api.js";
+import { Refusal } from "../arcade/api.js";
 import { byId, element } from "../arcade/dom.js";
 import { gettext } from "../arcade/language.js";
 import { later } from "../arcade/visit.js";
@@ -28,7 +28,7 @@ export async function byTheEngine(cells) {
  */
 export function showBestMove(player, seat, advise = byTheEngine) {
   const [root, { turn }] = [byId(`best-move-${seat}`), player.boards[seat]];
-  const words = root.querySelector("p");
+  const words = root.firstElementChild;
   /** @type {number[] | null} The position that the words are about, or soon will be. */
   let asked = null;
 
@@ -41,7 +41,7 @@ export function showBestMove(player, seat, advise = byTheEngine) {
       {},
       chance
         ? gettext("%(chance)s to make %(tile)s", { chance, tile: goal })
-        : gettext("Too large to give a chance"),
+        : gettext("Its chance is unknown"),
     ),
   ];
 
@@ -56,7 +56,7 @@ export function showBestMove(player, seat, advise = byTheEngine) {
   let timer;
   player.addEventListener("change", () => {
     const { cells } = player.at(seat, player.round);
-    root.querySelector("a").href = addressOf(turn.cells(cells));
+    root.setAttribute("href", addressOf(turn.cells(cells)));
     if (cells === asked) return;
     clearTimeout(timer);
     words.replaceChildren();
@@ -67,10 +67,8 @@ export function showBestMove(player, seat, advise = byTheEngine) {
   root.hidden = false;
 }
 
-/** @param {Error & {details?: {url?: string}}} error */
+/** The analysis board says more. @param {unknown} error */
 function why(error) {
-  if (!(error instanceof Refusal)) return [gettext("The engine cannot be reached.")];
-  const href = Reflect.get(error, "details").url;
-  if (!href) return [element("span", { title: explain(error) }, gettext("The engine is busy."))];
-  return [element("a", { href, title: explain(error) }, gettext("Finish your game first"))];
+  const isClosed = error instanceof Refusal && Reflect.get(error, "code") === "analysis_closed";
+  return [isClosed ? gettext("Finish your game first") : gettext("No answer from the engine")];
 }

@@ -218,9 +218,13 @@ export class Study {
     for (const id of ["play-move", "autoplay"]) {
       byId(id).toggleAttribute("disabled", variation.isBlocked);
     }
-    write("play-move", tried ? gettext("Play this move") : gettext("Play the best move"));
+    write("play-move", tried ? gettext("Play this move") : gettext("Play best move"));
     const stop = pgettext("replay control", "Pause");
     write("autoplay", this.#isAutoplaying ? stop : gettext("Autoplay"));
+    // Or the focus would leave the game, and a screen reader would take the arrows back.
+    if (document.activeElement?.matches("#analysis :is(:disabled, [inert])")) {
+      byId("analysis").focus({ preventScroll: true, focusVisible: false });
+    }
   }
 
   #note() {
@@ -229,6 +233,6 @@ export class Study {
     if (this.#remark) return this.#remark;
     return round
       ? gettext("Tap an empty cell to put the new tile there, and again for a 4.")
-      : gettext("Swipe to play on, or tap a move to see where it leads.");
+      : gettext("Swipe to play on, or tap a move to try it.");
   }
 }
