@@ -43,7 +43,7 @@ def _analysed(cells: Cells) -> Json:
 
 @contextmanager
 def _place_in_the_queue(asker: str) -> Iterator[None]:
-    """The pool may be starting, or busy with a long game's review, and it would queue any number."""
+    """The pool would queue any number while it starts, or reviews a long game."""
     with _queueing:
         if len(_waiting) >= MOST_WAITING or _waiting.count(asker) >= MOST_WAITING_OF_ONE:
             raise Overloaded(retry_after=1)

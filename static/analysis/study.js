@@ -173,12 +173,9 @@ export class Study {
   async #ask(showing) {
     await this.#asking;
     if (showing !== this.#showing || this.variation.isBlocked) return null;
-    const answer = analyse(this.variation.cells).catch((error) => {
-      if (showing === this.#showing) this.#fail(error, showing);
-      return null;
-    });
-    this.#asking = answer;
-    return answer;
+    const answer = analyse(this.variation.cells);
+    this.#asking = answer.catch((error) => showing === this.#showing && this.#fail(error, showing));
+    return answer.catch(/** @returns {null} */ () => null);
   }
 
   /**
