@@ -167,7 +167,7 @@ export class Study {
   }
 
   /**
-   * One request at a time, so that quick moves ask only about where they end. Null if it has no answer.
+   * One at a time, so that quick moves ask only about where they end. Null without an answer.
    * @param {number} showing
    */
   async #ask(showing) {
