@@ -13,8 +13,8 @@ router = Router(auth=ANYONE)
 
 class WhichPosition(BaseModel):
     board: str = Field(
-        description="16 characters, row by row: 0 is an empty cell, 1 a 2, 2 a 4, 9 a 512, "
-        "a a 1024, and so on to h."
+        description="16 characters, row by row. `0` is an empty cell, `1` to `9` are the tiles "
+        "2 to 512, and `a` to `h` are 1024 to 131072."
     )
 
 
