@@ -1,9 +1,10 @@
 // Whose word a duel's replay takes for the best move.
 import { percent } from "../review/parts.js";
 import { read } from "../review/requests.js";
+import { analyse } from "./engine.js";
 import { byTheEngine } from "./hint.js";
 
-/** @typedef {{direction: string, summit_chance: number, engine_gap: number}} Candidate */
+/** @typedef {{direction: string, summit_chance?: number}} Candidate */
 
 /**
  * Nobody's until the duel is over. On a Summit it is that of the peak's own network, with the very
@@ -21,10 +22,10 @@ export function adviserOf(api, { ended, goal }, seat, curves) {
     if (cells.includes(goal)) return null;
     /** @type {{candidates: Candidate[]}} */
     const { candidates } = await read(`${api}/lab?round=${round}&seat=${seat}`);
-    const [best] = candidates.sort(
-      (one, other) => other.summit_chance - one.summit_chance || one.engine_gap - other.engine_gap,
-    );
+    const [best] = candidates.sort((one, other) => other.summit_chance - one.summit_chance);
     const chance = (await curves())?.[seat]?.[round] ?? best.summit_chance;
-    return { best: best.direction, goal, chance: percent(chance) };
+    // Of a move of Jev's, the lab has only what Jev said.
+    const direction = "summit_chance" in best ? best.direction : (await analyse(cells)).best;
+    return { best: direction, goal, chance: chance === undefined ? null : percent(chance) };
   };
 }

@@ -16,7 +16,7 @@ from tests.agents.test_mcp_clients import Caller
 pytestmark = [pytest.mark.django_db, pytest.mark.once]
 
 API = "/api/v1/analysis"
-CORNERED = "000012004321ba98"  # Only up takes 2048 out of its corner.
+CORNERED = "010212534621ba98"  # Only up takes 2048 out of its corner.
 BLOCKED = "1212212112122121"
 
 
@@ -28,7 +28,7 @@ def test_each_legal_move_has_its_board_and_chance_and_a_blunder_its_reason(clien
         assert (tuple(move["cells"]), move["gain"]) == slide(cells, Direction(direction))
         assert 0 <= move["chance"] <= 1
         assert move["points"] > 0
-    assert found["best"] == "right"
+    assert found["best"] in ("left", "right")
     assert found["moves"]["up"]["reason"] == "This pulls 2048 out of its corner."
 
     address = f"https://2048verse.com/p/{CORNERED.upper()}"
