@@ -167,7 +167,7 @@ def test_home_is_the_game_and_nothing_loses_it(site, new_page):
     until(home, lambda: saved_moves() == [made + 4, made + 5])
 
     home.goto(f"{site.url}/players/me?games=4x4")
-    home.get_by_role("link", name="Replay").tap()
+    home.get_by_role("link", name="Replay", exact=True).tap()
     expect(home.locator("#score")).to_have_text(best)
     home.get_by_role("link", name="Carry on").tap()
     until(home, lambda: cells(home) == before)

@@ -8,6 +8,7 @@ from zipfile import ZipFile
 from playwright.sync_api import expect
 
 from duels.game.rules.board import legal_moves
+from duels.game.rules.verse import write_code
 from tests.conftest import PHONE, accessibility_problems
 from tests.duels.players import is_playing, short_lived_move
 from tests.review.games import ask_jev, jev_duel, jev_scribe, resealed, saved_again
@@ -92,7 +93,10 @@ def test_friends_replay_verify_export_and_share(new_page, site):
     page.locator(".u-over").first.click()  # In its middle.
     expect(page.locator("#caption")).to_have_text("15 / 30")
     expect(page).to_have_url(re.compile(r"\?round=15$"))
-    assert [url for url in requests if "/api/" in url] == []
+    assert [url for url in requests if "/api/" in url and "/analysis?" not in url] == []
+    best_move = page.locator("#best-move-1")
+    expect(best_move).to_contain_text(re.compile(r"Best: .+% to make \d+"))
+    expect(best_move).to_have_attribute("href", f"/analysis?board={write_code(seen[15]['cells'])}")
 
     open_tab(page, "Coach")
     expect(page.locator("#coach-seats [aria-pressed=true]")).to_have_text(guest.duel["you"]["name"])
