@@ -166,6 +166,8 @@ STATUSES = {
     **dict.fromkeys(["/players/me/data", "/players/me/delete"], (200, 403, 200)),
     "/players/me": (200, 404, 200),
     "/metrics": (403, 403, 200),
+    "/analysis": (403, 200, 200),
+    **dict.fromkeys(["/api/v1/analysis", "/analysis/picture.png"], (422, 422, 422)),
     "/api/v1/activity/night": (401, 401, 401),
     "/discord/launch": (410, 410, 410),
     "/discord/open": (403, 302, 302),
