@@ -5,8 +5,8 @@ import sys
 from benchmarks import play_outs
 from benchmarks.play_outs import Outcome
 from duels.game.rules.board import Board
-from duels.game.study.lessons import LESSONS, Position
 from duels.game.study.judges import SMALLEST_COST
+from duels.game.study.lessons import LESSONS, Position
 
 RUNS = 4000
 NOISE = 0.01

@@ -42,6 +42,7 @@ function start(data) {
   let curves = null;
   for (const seat of page.names.keys()) showBestMove(playback, seat, adviserOf(page.api, data.summary, seat, () => curves));
   followAddress(playback);
+  if (!data.summary.jev) for (const link of document.querySelectorAll("[href='#lab']")) (link.closest("p") ?? link).remove();
   wireTabs({ charts: () => charts.open(), lab: () => lab.open(), stats });
 
   const own = page.duel && page.seat !== null ? page.duel.you : null;
