@@ -29,6 +29,13 @@ def replay(request: HttpRequest, game_id: int) -> HttpResponse:
     return replay_page(request, game)
 
 
+@require_safe
+def review(request: HttpRequest) -> HttpResponse:
+    """For the game's own page, which knows a game only by its key."""
+    own = Game.objects.casual_of(caller_of(request))
+    return replay_page(request, get_object_or_404(own, key=request.GET.get("game", "")))
+
+
 def replay_page(request: HttpRequest, game: Game) -> HttpResponse:
     """Of a casual game or an import."""
     viewer = caller_of(request)

@@ -11,7 +11,7 @@ import { mount } from "./mounting.js";
 import { changeLanguage } from "./speaking.js";
 
 const OPENS_HERE = [
-  /^\/(play|deck|analysis|solo(\/games\/\d+)?|learn(\/[a-z]+)?)?$/,
+  /^\/(play|deck|analysis|solo(\/games\/\d+|\/review)?|learn(\/[a-z]+)?)?$/,
   /^\/daily(\/[\d-]+)?$/,
   /^\/leaderboards(\/ratings)?$/,
   /^\/servers\/\d+$/,

@@ -74,7 +74,10 @@ function show(latest) {
   byId("undo").toggleAttribute("disabled", !game.moves);
   byId("game-over").toggleAttribute("hidden", !isOver());
   byId("other-game").toggleAttribute("hidden", !saving.other);
-  byId("analyse")?.toggleAttribute("hidden", game.rows !== 4 || game.columns !== 4);
+  const isUsual = game.rows === 4 && game.columns === 4;
+  byId("review-game").toggleAttribute("hidden", !isUsual || game.isUnsent);
+  byId("review-game").setAttribute("href", `/solo/review?game=${game.key}#coach`);
+  byId("analyse")?.toggleAttribute("hidden", !isUsual);
   byId("analyse")?.setAttribute("href", addressOf(line.position.cells));
   if (saving.hasPlayer) byId("your-games")?.removeAttribute("hidden");
 }

@@ -79,6 +79,7 @@ CLOSED = {
     "/replays/<uuid:study_id>": 404,
     "/servers/<discord_id>": 404,
     "/solo/games/<int:game_id>": 404,
+    "/solo/review": 404,
 }
 
 

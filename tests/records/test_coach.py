@@ -47,6 +47,8 @@ def test_a_casual_game_goes_to_the_deck_and_the_trend_the_first_time_that_it_end
     assert cards == [mistake["round"] for mistake in review["mistakes"][:3]]
     assert "games from an empty board" in ada.client.get("/players/me", follow=True).text
     assert client.get(f"{API}/{game.key}/coach").status_code == 404
+    pages = [each.get("/solo/review", {"game": game.key}) for each in (ada.client, client)]
+    assert [page.status_code for page in pages] == [200, 404]
 
     game.undo(20).play().save(ada, used_undo=True)
     assert len(coached(ada.client, game.key)["odds"]["curves"][0]) == game.board.round + 1

@@ -113,9 +113,10 @@ def _reasons(cells: Cells, played: Direction, better: Direction) -> Iterator[Rea
     if features.largest_in_corner(best) and not features.largest_in_corner(ours):
         yield Reason("misses_corner", _holding(ours, largest), tile=largest)
     yield from _broken_links(cells, ours, best, LARGE)
-    if len(forcing := _forcing(ours)) > len(_forcing(best)):
+    keeps_corner = features.largest_in_corner(best)  # Or else the corner is not why it is better.
+    if keeps_corner and len(forcing := _forcing(ours)) > len(_forcing(best)):
         yield Reason("may_lose_corner", forcing, tile=largest)
-    if (gaps := _gaps_beside_corner(ours)) and not _gaps_beside_corner(best):
+    if keeps_corner and (gaps := _gaps_beside_corner(ours)) and not _gaps_beside_corner(best):
         yield Reason("gap_by_corner", gaps, tile=largest)
     yield from _missed_merge(cells, played, better, SMALLEST_MERGE)
     if len(walled := _walled_in(ours)) > max(len(_walled_in(best)), len(_walled_in(cells))):
