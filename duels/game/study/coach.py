@@ -31,9 +31,7 @@ class Verdict(NamedTuple):
     review: Json
     choices: list[str]  # The engine's move at each board that it judged.
     curve: list[float]
-    goals: list[
-        tuple[int, int]
-    ]  # Each tile that the curve is the chance of, after its first round.
+    goals: list[tuple[int, int]]  # A round, and the tile that the curve goes by from there.
 
 
 def is_current(opinion: Json | None) -> TypeGuard[Json]:

@@ -133,9 +133,8 @@ class Ordinary:
     def marks(self, losses: Figures, gaps: Figures) -> Json:
         """Of all that the worst moves would have thrown away, the share that the player kept."""
         at_stake = np.nan_to_num(gaps).max(axis=1).clip(min=self.LEAST_STAKE).sum()
-        return {
-            "accuracy": round(100 * float(1 - losses.sum() / at_stake), 1) if at_stake else None
-        }
+        accuracy = round(100 * float(1 - losses.sum() / at_stake), 1) if at_stake else None
+        return {"accuracy": accuracy}
 
     def is_costly(self, board: Board, found: Chances, move: Direction) -> bool:
         better = max(found, key=found.__getitem__)
