@@ -48,6 +48,8 @@ def check(player: Player | None, cells: Cells | None = None) -> None:
         return
     own = Duel.objects.unfinished_of(player, IS_PLAYED).filter(kind__in=UNDER_WAY)
     for duel in own.order_by("-played_at"):
+        if duel.kind == DuelKind.DAILY and not duel.ladder:
+            continue  # A practice run counts for nothing.
         if not duel.is_endless or (cells and _is_same(cells, duel.match.seats[0].board.cells)):
             raise Closed(duel)
 

@@ -1,6 +1,5 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
-from django.utils.translation import gettext as _
 from django.views.decorators.csrf import ensure_csrf_cookie
 from django.views.decorators.http import require_safe
 
@@ -44,5 +43,5 @@ def replay_page(request: HttpRequest, game: Game) -> HttpResponse:
     context = {"game": game, "record": record, "is_own": is_own}
     if game.size == USUAL:
         api = f"/api/v1/records/{game.link or game.pk}"
-        context["page"] = {"api": api, "names": [_("The player")], "seat": 0 if is_own else None}
+        context["page"] = {"api": api, "names": [""], "seat": 0 if is_own else None}
     return render(request, "casual/replay.html", context)

@@ -12,6 +12,7 @@ from arcade.accounts.models import Player
 from arcade.base.types import Json
 from duels.game.rules.formats import BoardStatus
 from duels.review.models import Climb
+from duels.solo.models import Game
 
 MOST_KEPT = 200  # Of each kind.
 FEWEST_CHOICES = 10  # A game that was given up sooner says little.
@@ -38,8 +39,11 @@ def add(player: Player, review: Json, seat: Json, at: datetime) -> None:
     _add(player, review, ended_at=at, reached_summit=has_reached, median_move_ms=pace)
 
 
-def add_ordinary(player: Player, review: Json, largest_tile: int, at: datetime) -> None:
-    _add(player, review, ended_at=at, reached_summit=largest_tile >= WINNING_TILE, is_ordinary=True)
+def add_ordinary(
+    player: Player, review: Json, largest_tile: int, at: datetime, opened: Game | None = None
+) -> None:
+    has_won = largest_tile >= WINNING_TILE
+    _add(player, review, ended_at=at, reached_summit=has_won, is_ordinary=True, opened=opened)
 
 
 def _add(player: Player, review: Json, **facts: object) -> None:

@@ -143,8 +143,9 @@ def _keep_for_game(study: Study, opinion: Json) -> None:
     player = Player.objects.select_for_update(of=["self"]).filter(solo_games=game).first()
     undealt = Study.objects.filter(pk=study.pk, is_dealt=False)
     if player and not player.is_agent and game.is_over and undealt.update(is_dealt=True):
-        deck.add(player, review, FORMATS[ENDLESS].name, game.played_at)
-        climbs.add_ordinary(player, review, game.largest_tile, game.played_at)
+        opened = game if game.link else None
+        deck.add(player, review, FORMATS[ENDLESS].name, game.played_at, opened)
+        climbs.add_ordinary(player, review, game.largest_tile, game.played_at, opened)
     _dismiss(study, opinion=opinion, revision=game.revision)
     if now := Game.objects.filter(pk=game.pk).exclude(revision=game.revision).first():
         queue_game(now)

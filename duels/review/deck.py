@@ -13,6 +13,7 @@ from arcade.base.types import Json
 from duels.errors import IllegalMove
 from duels.game.rules.board import Direction
 from duels.review.models import Card
+from duels.solo.models import Game
 
 MOST_CARDS = 100
 MOST_FROM_A_GAME = 3
@@ -20,9 +21,11 @@ RESTS = [timedelta(days=days) for days in (1, 3, 7, 30)]  # By streak.
 FIELDS = ("id", "format", "mistake", "made_at", "streak", "due_at")
 
 
-def add(player: Player, review: Json, format_: str, at: datetime) -> None:
+def add(
+    player: Player, review: Json, format_: str, at: datetime, opened: Game | None = None
+) -> None:
     Card.objects.bulk_create(
-        Card(player=player, format=format_, mistake=mistake, made_at=at, due_at=at)
+        Card(player=player, opened=opened, format=format_, mistake=mistake, made_at=at, due_at=at)
         for mistake in review["mistakes"][:MOST_FROM_A_GAME]
     )
     _trim(player)

@@ -44,11 +44,15 @@ class Study(models.Model):
 
 
 class Card(models.Model):
-    """One of a player's mistakes, to try again. It outlives its game. See `deck`."""
+    """One of a player's mistakes, to try again. See `deck`.
+
+    It outlives its game, unless that was `opened` from a file, and so may be somebody else's.
+    """
 
     player = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.CASCADE, related_name="cards", db_index=False
     )
+    opened = models.ForeignKey("solo2048.Game", models.CASCADE, null=True, related_name="+")
     format = models.CharField(max_length=12)
     mistake = CompressedJSONField()  # As in the coach's review.
     made_at = models.DateTimeField()
@@ -63,11 +67,12 @@ class Card(models.Model):
 
 
 class Climb(models.Model):
-    """How well a person played one game. It outlives that game. See `climbs`."""
+    """How well a person played one game. It outlives that game as a `Card` does. See `climbs`."""
 
     player = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.CASCADE, related_name="climbs", db_index=False
     )
+    opened = models.ForeignKey("solo2048.Game", models.CASCADE, null=True, related_name="+")
     ended_at = models.DateTimeField(db_index=True)
     is_ordinary = models.BooleanField(default=False)  # Or else it was a race to 8192.
     reached_summit = models.BooleanField()  # In an ordinary game, 2048.

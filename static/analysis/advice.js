@@ -5,8 +5,8 @@ import { gettext } from "../arcade/language.js";
 import { BoardView } from "../duels/board.js";
 import { directionName } from "../duels/names.js";
 import { slide } from "../duels/rules.js";
+import { chanceInWords } from "../review/chance.js";
 import { heading, span } from "../review/parts.js";
-import { chanceInWords } from "./engine.js";
 
 /** @typedef {import("./engine.js").Analysis} Analysis */
 
@@ -16,7 +16,9 @@ const IN_ORDER = ["left", "up", "down", "right"]; // As the pad has them.
 function whyOf({ moves, is_beyond }, direction) {
   const { reason, points } = moves[direction];
   if (reason || is_beyond) return reason ?? "";
-  return gettext("About %(points)s more points to expect.", { points: formatNumber(points) });
+  return gettext("From here the engine would score about %(points)s.", {
+    points: formatNumber(points),
+  });
 }
 
 /** @type {(analysis: Analysis, direction: string) => string} */

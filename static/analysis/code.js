@@ -1,4 +1,5 @@
 // A board code, as duels/game/rules/verse.py has it: each cell's exponent, in base 36.
+import { gettext } from "../arcade/language.js";
 
 /** Every tile that 4×4 can have, after 0 for an empty cell. */
 export const TILES = Array.from({ length: 18 }, (_, exponent) => exponent && 2 ** exponent);
@@ -25,4 +26,20 @@ export function cellsIn(text) {
     : (text.match(/\d+/g) ?? []).map(Number);
   const isBoard = cells.length === 16 && cells.every((tile) => TILES.includes(tile));
   return isBoard && cells.some(Boolean) ? cells : null;
+}
+
+/**
+ * What is wrong with tiles that are written out. Empty if the text is no such list.
+ * @param {string} text
+ */
+export function faultInTiles(text) {
+  const numbers = (text.match(/\d+/g) ?? []).map(Number);
+  if (numbers.length < 4 || /[a-z]/i.test(text)) return "";
+  const stray = numbers.find((number) => !TILES.includes(number));
+  if (stray !== undefined) return gettext("%(number)s is not a tile.", { number: stray });
+  const found = numbers.length;
+  if (found === 16) return gettext("This board has no tiles.");
+  return gettext("A board needs 16 numbers, with 0 for an empty cell. This has %(found)s.", {
+    found,
+  });
 }

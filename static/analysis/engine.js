@@ -1,6 +1,5 @@
-// Asks the site's engine about a position, and puts its figures into words.
+// Asks the site's engine about a position.
 import { get } from "../arcade/api.js";
-import { locale } from "../arcade/language.js";
 import { codeOf } from "./code.js";
 
 /**
@@ -29,12 +28,4 @@ export function analyse(cells) {
     kept.get(code).catch(() => kept.delete(code));
   }
   return kept.get(code);
-}
-
-/** An estimate is never shown as a certainty. @param {number} chance */
-export function chanceInWords(chance) {
-  const percent = Math.round(100 * chance);
-  const shown = Math.min(Math.max(percent, 1), 99);
-  const sign = percent === shown ? "" : percent > shown ? ">" : "<";
-  return sign + (shown / 100).toLocaleString(locale, { style: "percent" });
 }

@@ -4,9 +4,10 @@ import { byId, element } from "../arcade/dom.js";
 import { gettext } from "../arcade/language.js";
 import { later } from "../arcade/visit.js";
 import { DIRECTIONS, slide } from "../duels/rules.js";
+import { chanceInWords } from "../review/chance.js";
 import { heading } from "../review/parts.js";
 import { addressOf } from "./code.js";
-import { analyse, chanceInWords } from "./engine.js";
+import { analyse } from "./engine.js";
 
 /**
  * @typedef {{best: string, goal: number, chance: string | null}} Advice
@@ -56,12 +57,14 @@ export function showBestMove(player, seat, advise = byTheEngine) {
   let timer;
   player.addEventListener("change", () => {
     const { cells } = player.at(seat, player.round);
-    root.setAttribute("href", addressOf(turn.cells(cells)));
+    const canMove = DIRECTIONS.some((direction) => slide(cells, direction));
+    // On a blocked board there is nothing to analyse, so the link leads to the move before.
+    const toAnalyse = canMove ? cells : player.positions[seat].at(-2).cells;
+    root.setAttribute("href", addressOf(turn.cells(toAnalyse)));
     if (cells === asked) return;
     clearTimeout(timer);
-    words.replaceChildren();
-    const canMove = () => DIRECTIONS.some((direction) => slide(cells, direction));
-    asked = !player.isPlaying && canMove() ? cells : null;
+    words.replaceChildren(canMove ? "" : gettext("No move is left."));
+    asked = !player.isPlaying && canMove ? cells : null;
     if (asked) timer = later(() => ask(cells), RESTED_MS);
   });
   root.hidden = false;

@@ -10,7 +10,7 @@ import { listenForKeys, listenForSwipes } from "../duels/play/input.js";
 import { readingKeys, say } from "../duels/play/speech.js";
 import { listenForBack, noteSetUp, remembered } from "./address.js";
 import { CellButtons } from "./cells.js";
-import { addressOf, cellsIn, codeIn, codeOf } from "./code.js";
+import { addressOf, cellsIn, codeIn, codeOf, faultInTiles } from "./code.js";
 import { Editor } from "./editor.js";
 import { analyse, askAbout } from "./engine.js";
 import { Study } from "./study.js";
@@ -91,7 +91,8 @@ async function read(text) {
   field("code").value = text;
   const problem = A_REPLAY.test(text)
     ? gettext("This is a whole game. Choose “Open a replay” for it.")
-    : await askAbout(codeIn(text).slice(0, LONGEST_ASKED)).then(() => "", explain);
+    : faultInTiles(text) ||
+      (await askAbout(codeIn(text).slice(0, LONGEST_ASKED)).then(() => "", explain));
   showProblem(problem);
 }
 

@@ -187,6 +187,7 @@ export class Study {
     this.#draw();
     this.advice.showTrouble(error);
     byId("play-move").toggleAttribute("disabled", !this.#tried);
+    byId("autoplay").toggleAttribute("disabled", true);
     const mayPass = !(error instanceof Refusal) || Reflect.get(error, "status") >= 429;
     if (mayPass) later(() => this.#retry(showing), RETRY_MS);
   }

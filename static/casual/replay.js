@@ -1,5 +1,6 @@
 // Steps through a casual game.
 import { pageData } from "../arcade/dom.js";
+import { followAddress } from "../duels/replay-address.js";
 import { showCoach } from "../solo/coach.js";
 import { playbackOf } from "../solo/playback.js";
 import { countOf, moveAt } from "./record.js";
@@ -10,5 +11,5 @@ player.addMoves(
   0,
   Array.from({ length: countOf(moves) }, (_, round) => moveAt(moves, round)),
 );
-player.jumpTo(player.length);
+followAddress(player, player.length);
 showCoach(player);

@@ -1,4 +1,5 @@
 // The moves that cost the most.
+import { addressOf } from "../analysis/code.js";
 import { byId, element, formatNumber } from "../arcade/dom.js";
 import { formatDecimal, gettext, ngettext } from "../arcade/language.js";
 import { Lesson, scaleOf } from "./lesson.js";
@@ -11,6 +12,10 @@ export class Coach {
   /** `onList` is given the mistakes on show, each with its `seat`. */
   constructor(playback, page, onList) {
     Object.assign(this, { playback, page, onList, lesson: new Lesson({ onStart: () => playback.jumpTo(this.#mistake.round) }) });
+  }
+
+  get round() {
+    return this.#mistake?.round;
   }
 
   say(title, note) {
@@ -59,12 +64,15 @@ export class Coach {
 
   #teach(mistake) {
     this.#mistake = mistake;
+    byId("analyse-mistake").href = addressOf(this.playback.turn.cells(mistake.cells));
     this.lesson.pose(mistake, this.playback.turn);
     const move = formatNumber(mistake.round + 1);
     this.lesson.explain((direction) =>
       this.who === null
         ? gettext("Move %(move)s: you played %(direction)s", { move, direction })
-        : gettext("Move %(move)s: %(name)s played %(direction)s", { move, direction, name: `\u2068${this.who}\u2069` }),
+        : !this.who
+          ? gettext("Move %(move)s was %(direction)s", { move, direction })
+          : gettext("Move %(move)s: %(name)s played %(direction)s", { move, direction, name: `\u2068${this.who}\u2069` }),
     );
   }
 }

@@ -3,7 +3,8 @@ import { byId, element, formatNumber } from "../arcade/dom.js";
 import { gettext, ngettext, pgettext } from "../arcade/language.js";
 import { directionName } from "../duels/names.js";
 import { DIRECTIONS } from "../duels/rules.js";
-import { afterMove, box, heading, meter, percent, span, stillBoard } from "./parts.js";
+import { chanceInWords } from "./chance.js";
+import { afterMove, box, heading, meter, span, stillBoard } from "./parts.js";
 import { Scratch } from "./scratch.js";
 
 /** @typedef {import("./opinion.js").Mistake} Mistake */
@@ -18,7 +19,8 @@ export function scaleOf({ measure, goal, horizon, directions, played, better, go
   /** @param {string} way */
   const value = (way) => directions[way][measure];
   /** @param {string} way */
-  const words = (way) => (isPoints ? formatNumber(Math.round(value(way))) : percent(value(way)));
+  const words = (way) =>
+    isPoints ? formatNumber(Math.round(value(way))) : chanceInWords(value(way));
   const values = { better: words(better), played: words(played), tile: goal };
   const moves = horizon ?? 0;
   const [subject, fall] = {

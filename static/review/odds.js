@@ -2,6 +2,7 @@
 import { element, formatNumber } from "../arcade/dom.js";
 import { gettext, ngettext, pgettext } from "../arcade/language.js";
 import { levelName } from "../duels/names.js";
+import { chanceInWords } from "./chance.js";
 import { box, percent } from "./parts.js";
 
 const SVG = "http://www.w3.org/2000/svg";
@@ -63,7 +64,13 @@ function tileLabels(goals, length) {
  * @param {{names: string[], seat: number | null, onMark: (seat: number, round: number) => void}} view
  */
 export function drawOdds(place, { odds, seats }, { names, seat: own, onMark }) {
-  const { curves, goals, assumes } = odds;
+  const { goals, assumes } = odds;
+  // A machine that plays on for long after its rival would squeeze their game into a corner.
+  const reviewed = odds.curves.filter((_, seat) => seats[seat]).map((curve) => curve.length);
+  const most = 2 * Math.max(0, ...reviewed);
+  const curves = odds.curves.map((curve) =>
+    most && assumes === "network" ? curve.slice(0, most) : curve,
+  );
   const isSummit = assumes !== "network";
   const length = Math.max(1, ...curves.map((curve) => curve.length - 1));
   const called = names.map((name, seat) => (seat === own ? gettext("You") : name));
@@ -108,7 +115,7 @@ export function drawOdds(place, { odds, seats }, { names, seat: own, onMark }) {
 
   const marks = backToFront.flatMap((seat) =>
     (seats[seat]?.mistakes ?? []).map(({ round, played, better, directions }) => {
-      const [before, after] = [better, played].map((way) => percent(directions[way].chance));
+      const [before, after] = [better, played].map((way) => chanceInWords(directions[way].chance));
       const title = gettext("Move %(move)s, %(name)s: from %(before)s to %(after)s", {
         move: formatNumber(round + 1),
         name: called[seat],
@@ -133,7 +140,7 @@ export function drawOdds(place, { odds, seats }, { names, seat: own, onMark }) {
       ? gettext("If the engine's %(level)s level played on from there.", {
           level: levelName(assumes),
         })
-      : gettext("Of doubling the largest tile, if the engine played on from there."),
+      : gettext("How often the engine would double the largest tile, if it played on from there."),
   ];
   if (marks.length) caption.push(gettext("Dots mark the worst mistakes."));
   const title = isSummit ? gettext("Chance of the summit") : gettext("Chance of the next big tile");
@@ -144,7 +151,7 @@ export function drawOdds(place, { odds, seats }, { names, seat: own, onMark }) {
     box(
       "axes",
       box("y-axis", ...labels(percent(1), percent(0.5), percent(0))),
-      box("plot-area", ...tiles, svg, ...marks),
+      box("plot-area", ...tiles, svg, ...marks.reverse()),
       box(
         "x-axis",
         ...labels(
@@ -174,7 +181,7 @@ export function sayUnlucky(place, { unlucky }) {
       {
         tile,
         move: formatNumber(round + 1),
-        before: percent(before),
+        before: chanceInWords(before),
         after: percent(after),
         odds: Math.round(1 / risk),
       },

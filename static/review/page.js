@@ -3,7 +3,8 @@ import { showBestMove } from "../analysis/hint.js";
 import { adviserOf } from "../analysis/replay-advice.js";
 import { byId, element, formatNumber, pageData } from "../arcade/dom.js";
 import { gettext, locale, ngettext } from "../arcade/language.js";
-import { later, listen } from "../arcade/visit.js";
+import { listen } from "../arcade/visit.js";
+import { followAddress } from "../duels/replay-address.js";
 import { levelName } from "../duels/names.js";
 import { Charts } from "./charts.js";
 import { Coach } from "./coach.js";
@@ -41,7 +42,7 @@ function start(data) {
   wireSharing(page.duel, playback);
   let curves = null;
   for (const seat of page.names.keys()) showBestMove(playback, seat, adviserOf(page.api, data.summary, seat, () => curves));
-  followAddress(playback);
+  followAddress(playback, page.lastRound ?? playback.length);
   if (!data.summary.jev) for (const link of document.querySelectorAll("[href='#lab']")) (link.closest("p") ?? link).remove();
   wireTabs({ charts: () => charts.open(), lab: () => lab.open(), stats });
 
@@ -84,21 +85,6 @@ function markScrubber(mistakes, length) {
     return mark;
   });
   byId("marks").replaceChildren(...marks);
-}
-
-/** Start at the address's round, and keep the address a link to the round on show. */
-function followAddress(playback) {
-  const asked = Number.parseInt(new URLSearchParams(location.search).get("round"), 10);
-  playback.jumpTo(Number.isNaN(asked) ? (page.lastRound ?? playback.length) : asked);
-  let timer = null;
-  playback.addEventListener("change", () => {
-    clearTimeout(timer); // Safari allows only so many changes of address.
-    timer = later(() => {
-      const address = new URL(location.href); // The Activity keeps its launch in the query.
-      address.searchParams.set("round", playback.round);
-      history.replaceState(history.state, "", address);
-    }, 350);
-  });
 }
 
 function wireTabs(onOpen) {

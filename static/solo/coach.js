@@ -18,6 +18,10 @@ export async function showCoach(player) {
   );
   if (!opinion) return;
   coach.show(opinion.seats);
+  const noteRound = () =>
+    byId("coach").classList.toggle("at-the-question", player.round === coach.round);
+  player.addEventListener("change", noteRound);
+  noteRound();
   byId("odds").hidden = false;
   drawOdds(byId("odds"), opinion, {
     ...page,
@@ -27,4 +31,7 @@ export async function showCoach(player) {
       byId("lesson").scrollIntoView({ block: "nearest" });
     },
   });
+  // A link to the coach could not scroll that far while the page was short.
+  const liesBelow = byId("coach").offsetTop > byId("board").offsetTop;
+  if (location.hash === "#coach" && liesBelow) byId("coach").scrollIntoView();
 }

@@ -3,6 +3,7 @@ import { get } from "../arcade/api.js";
 import { pageData } from "../arcade/dom.js";
 import { refreshLiveParts } from "../arcade/refresh.js";
 import { host } from "../arcade/visit.js";
+import { followAddress } from "../duels/replay-address.js";
 import { showCoach } from "./coach.js";
 import { playbackOf } from "./playback.js";
 
@@ -34,6 +35,9 @@ async function follow() {
 }
 
 player.addMoves(0, game.moves);
-player.jumpTo(player.length);
-if (game.status !== "playing") showCoach(player);
+if (game.status === "playing") player.jumpTo(player.length);
+else {
+  followAddress(player, player.length);
+  showCoach(player);
+}
 follow();

@@ -6,6 +6,7 @@ import pytest
 from duels.analysis import asking
 from duels.game.rules import verse
 from duels.game.rules.board import Direction, slide
+from duels.models import today
 from leaderboards.ratings.pairing.models import Recording
 from tests.agents.test_mcp_clients import Caller
 from tests.duels.players import Browser, on_known_tiles, person
@@ -50,6 +51,16 @@ def test_it_is_closed_to_a_player_until_their_board_is_done(under_way, pass_days
 
     ada.post("resign")
     assert (ask(ada).status_code, ada.client.get("/analysis").status_code) == (200, 200)
+
+
+def test_a_practice_run_of_an_earlier_daily_closes_nothing(pass_days):
+    ada, day = Browser(person()), today()
+    ada.start(daily="today")
+    ada.post("resign")
+    pass_days(1)
+    ada.start(daily=str(day))
+    assert ada.duel["status"] == "active"
+    assert ask(ada).status_code == 200
 
 
 def test_other_duels_close_nothing_nor_does_being_raced_as_a_recording():

@@ -66,6 +66,10 @@ def test_an_import_is_reviewed_for_whoever_has_its_link_and_goes_with_its_owner(
     Study.objects.update(created_at=study.created_at - 2 * imports.LIFETIME)
     imports.forget_old_imports()
     assert Study.objects.exists()
+    ada.client.post(f"{API}/{id}/remove")
+    assert [model.objects.count() for model in (Study, Card, Climb)] == [0, 0, 0]
+
+    coached(client, upload(ada.client, file_of(Casual().play())).json()["id"])
     erasure.erase(ada.player, ada.player.account_id, by="the account's owner")
     assert not Study.objects.exists()
 

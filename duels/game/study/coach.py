@@ -154,9 +154,7 @@ def _unlucky(
 ) -> Json | None:
     befores = scan.chances[np.arange(len(ways)), ways][: len(curve) - 1]
     falls = (
-        mistakes.unlucky_fall(
-            judge, boards[at], DIRECTIONS[ways[at]], boards[at + 1], float(befores[at])
-        )
+        mistakes.unlucky_fall(judge, boards[at], DIRECTIONS[ways[at]], boards[at + 1])
         for at in _shortlist(befores - curve[1 : len(befores) + 1], mistakes.FALL / 2)
     )
     return next(filter(None, falls), None)

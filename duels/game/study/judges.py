@@ -89,6 +89,7 @@ class Ordinary:
     """Its goal is the next doubling of the largest tile, with no cap on moves."""
 
     assumes = "network"
+    DEPTHS = {0: 3, 1: 2, 2: 2}  # Of a scan, by the empty cells.
     LEAST_STAKE = 0.005  # Of a worth. On a safe board, the network's likings are mostly noise.
     # Far from a very large tile the whole chance is small, so a share of it counts as a cost too.
     SMALLEST_SHARE, SMALLEST_OF_A_SHARE = 0.2, 0.01
@@ -102,7 +103,7 @@ class Ordinary:
         """By the grandmaster's full search, the best move first."""
         from duels.game.minds.grandmaster import forecast, search
 
-        chances, points, worths = forecast.of([board.cells], search.DEEPEST)[:, 0].tolist()
+        chances, points, worths = forecast.of([board.cells], [search.DEEPEST])[:, 0].tolist()
         found = {
             move: Forecast(self._chance(board, move, chance), worth, more)
             for move, chance, worth, more in zip(DIRECTIONS, chances, worths, points, strict=True)
@@ -123,10 +124,11 @@ class Ordinary:
         return curve_of(self.scan(boards))
 
     def scan(self, boards: Sequence[Board]) -> Scan:
-        """One spawn deep, which is quick enough for a whole game."""
+        """Quick enough for a whole game: it looks far only on a crowded board, where that tells."""
         from duels.game.minds.grandmaster import forecast
 
-        found = forecast.of([board.cells for board in boards], 1)
+        depths = [self.DEPTHS.get(board.cells.count(0), 1) for board in boards]
+        found = forecast.of([board.cells for board in boards], depths)
         chances, _, worths = np.where(found < 0, np.nan, found / ONE)
         return Scan(chances.round(3), worths)
 

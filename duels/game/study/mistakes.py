@@ -53,13 +53,15 @@ def costliest(verdicts: Iterable[Json | None]) -> list[Json]:
     return sorted(filter(None, verdicts), key=lambda mistake: -mistake["cost"])[:MOST_KEPT]
 
 
-def unlucky_fall(
-    judge: Judge, board: Board, played: Direction, landed: Board, before: float
-) -> Json | None:
-    """The tile that followed a move, if it cost much of the chance `before` it that most others
-    would have kept. Its `risk` is how likely a tile was that would cost half as much or more."""
-    [after] = judge.curve([landed])
-    if round(before - after, 3) < FALL or judge.goal(landed) != judge.goal(board):
+def unlucky_fall(judge: Judge, board: Board, played: Direction, landed: Board) -> Json | None:
+    """The tile that followed a move, if it cost much that most others would have kept.
+
+    Its `risk` is how likely a tile was that would cost half as much or more.
+    """
+    if judge.goal(landed) != judge.goal(board):
+        return None
+    before, [after] = judge.chances(board)[played], judge.curve([landed])
+    if round(before - after, 3) < FALL:
         return None
     outcomes = _after_each_tile(judge, board, played)
     bad = [spawn for spawn, chance in outcomes.items() if chance <= (before + after) / 2]

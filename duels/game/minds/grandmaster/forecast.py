@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from duels.game.minds.grandmaster import weights
 from duels.game.minds.grandmaster.network import sum_of
 from duels.game.minds.grandmaster.search import downgraded, worths
-from duels.game.minds.search import compiled, pack, slide_packed
+from duels.game.minds.search import compiled, count_empty, pack, slide_packed
 from duels.game.minds.weights import ONE, Weights
 from duels.game.rules.board import Cells
 
@@ -28,10 +28,10 @@ CHANCE, POINTS, WORTH = range(3)
 Lines = NDArray[np.int32]  # By `CHANCE` or `POINTS`, class and knot. A chance is out of `ONE`.
 
 
-def of(boards: Sequence[Cells], depth: int) -> NDArray[np.int64]:
+def of(boards: Sequence[Cells], depths: Sequence[int]) -> NDArray[np.int64]:
     """By `CHANCE`, `POINTS` or `WORTH`, board and direction, with -1 where nothing would move."""
     packed = np.array([pack(downgraded(cells)) for cells in boards], np.int64)
-    return _foresee(weights.shipped(), shipped(), packed, depth)
+    return _foresee(weights.shipped(), shipped(), packed, np.array(depths, np.int64))
 
 
 @cache
@@ -73,19 +73,32 @@ def read(lines: Lines, head: int, class_: int, worth: int) -> int:
 
 @compiled
 def _foresee(
-    weights: Weights, lines: Lines, boards: NDArray[np.int64], depth: int
+    weights: Weights, lines: Lines, boards: NDArray[np.int64], depths: NDArray[np.int64]
 ) -> NDArray[np.int64]:
     found = np.full((3, len(boards), 4), -1)
     for number, board in enumerate(boards):
         rank = rank_of_largest(board)
         class_ = class_of(rank, sum_of(board))
-        for direction, worth in enumerate(worths(weights, board, depth)):
+        for direction, worth in enumerate(worths(weights, board, depths[number])):
             if worth < 0:
                 continue
-            is_made = rank_of_largest(slide_packed(board, direction)) > rank
-            found[CHANCE, number, direction] = (
-                ONE if is_made else read(lines, CHANCE, class_, worth)
-            )
+            slid = slide_packed(board, direction)
+            chance = min(read(lines, CHANCE, class_, worth), _survival(slid))
+            found[CHANCE, number, direction] = ONE if rank_of_largest(slid) > rank else chance
             found[POINTS, number, direction] = read(lines, POINTS, class_, worth)
             found[WORTH, number, direction] = worth
     return found
+
+
+@compiled
+def _survival(afterstate: int) -> int:
+    """The exact chance that the next tile leaves a move, which no estimate may exceed."""
+    if count_empty(afterstate) > 1:
+        return ONE
+    shift = tenths = 0
+    while afterstate >> shift & 15:
+        shift += 4
+    for tile, share in ((1, 9), (2, 1)):
+        board = afterstate | tile << shift
+        tenths += share * (slide_packed(board, 0) != board or slide_packed(board, 1) != board)
+    return ONE * tenths // 10
