@@ -114,7 +114,7 @@ export function drawOdds(place, { odds, seats }, { names, seat: own, onMark }) {
   }
 
   const marks = backToFront.flatMap((seat) =>
-    (seats[seat]?.mistakes ?? []).map(({ round, played, better, directions }) => {
+    (seats[seat]?.mistakes ?? []).map(({ round, played, better, directions }, rank) => {
       const [before, after] = [better, played].map((way) => chanceInWords(directions[way].chance));
       const title = gettext("Move %(move)s, %(name)s: from %(before)s to %(after)s", {
         move: formatNumber(round + 1),
@@ -129,6 +129,7 @@ export function drawOdds(place, { odds, seats }, { names, seat: own, onMark }) {
       });
       mark.style.left = `${(100 * (round + 0.5)) / length}%`;
       mark.style.top = `${100 * (1 - directions[played].chance)}%`;
+      mark.style.zIndex = rank ? "" : "1"; // Where dots overlap, the worst is on top.
       mark.onclick = () => onMark(seat, round);
       return mark;
     }),
@@ -151,7 +152,7 @@ export function drawOdds(place, { odds, seats }, { names, seat: own, onMark }) {
     box(
       "axes",
       box("y-axis", ...labels(percent(1), percent(0.5), percent(0))),
-      box("plot-area", ...tiles, svg, ...marks.reverse()),
+      box("plot-area", ...tiles, svg, ...marks),
       box(
         "x-axis",
         ...labels(

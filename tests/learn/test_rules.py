@@ -67,7 +67,7 @@ def test_the_guide_stops_only_what_the_coach_would_flag_and_always_says_why(goal
     assert stops > 10
 
 
-@pytest.mark.parametrize("format_", [*PEAKS.values(), formats.named(formats.CLASSIC, 256)])
+@pytest.mark.parametrize("format_", [*PEAKS.values(), formats.FORMATS[formats.CLASSIC]])
 def test_every_listed_mistake_has_a_reason(format_):
     reviews = [
         coach.consider(*bench.positions(game), format_).review

@@ -7,13 +7,15 @@ from numpy.typing import NDArray
 from duels.game.minds.grandmaster.network import BLOCKED, logit_of, one_spawn_deep, sum_of
 from duels.game.minds.grandmaster.weights import LOGIT_BITS, shipped
 from duels.game.minds.search import LARGEST_TILE, compiled, pack, slide_packed
-from duels.game.minds.weights import Weights
+from duels.game.minds.weights import ONE, Weights
 from duels.game.rules.board import Cells, Direction
 
 DIRECTIONS = list(Direction)
 DEEPEST = 3
 # An answer whose logit is this far below the best is not looked into, by the depth that is left.
-MARGINS = (np.array([0, 0.1, 0.2, 0.3]) * 2**LOGIT_BITS).astype(np.int64)
+MARGINS = (np.array([0, 0.1, 0.15, 0.2]) * 2**LOGIT_BITS).astype(np.int64)
+# A move stays in the running if its logit is within about 1/N of the best, by the next depth.
+CLOSENESS = np.array([0, 0, 5, 8, 12])
 MEMORY = 4096  # Positions that one search remembers.
 
 
@@ -96,4 +98,17 @@ def worths(weights: Weights, board: int, depth: int) -> NDArray[np.int64]:
 
 @compiled
 def best_move(weights: Weights, board: int, depth: int) -> int:
-    return int(worths(weights, board, depth).argmax())
+    """It looks deeper only at the moves that are still in the running."""
+    found, total = worths(weights, board, 1), sum_of(board)
+    seen = np.zeros((MEMORY if depth > 1 else 1, 2), np.int64)
+    for deeper in range(2, depth + 1):
+        best = found.max()
+        is_running = found >= max(best - best * (ONE - best) // (ONE * CLOSENESS[deeper]), 0)
+        if is_running.sum() == 1:
+            break
+        for direction in range(4):
+            slid = slide_packed(board, direction)
+            found[direction] = (
+                _expect(weights, seen, slid, total, deeper) if is_running[direction] else -1
+            )
+    return int(found.argmax())
