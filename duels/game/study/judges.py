@@ -103,7 +103,8 @@ class Ordinary:
         """By the grandmaster's full search, the best move first."""
         from duels.game.minds.grandmaster import forecast, search
 
-        chances, points, worths = forecast.of([board.cells], [search.DEEPEST])[:, 0].tolist()
+        depth = search.full_depth(board.cells)
+        chances, points, worths = forecast.of([board.cells], [depth])[:, 0].tolist()
         found = {
             move: Forecast(self._chance(board, move, chance), worth, more)
             for move, chance, worth, more in zip(DIRECTIONS, chances, worths, points, strict=True)

@@ -66,7 +66,7 @@ def test_the_network_sees_no_difference_in_a_turned_or_mirrored_board():
 def test_it_makes_the_same_moves_on_every_machine():
     game = list(islice(bench.turns(bench.grandmaster_move, bench.seed_number(0), ENDLESS), 400))
     moves = "".join(turn.direction[0] for turn in game)
-    assert hashlib.sha256(moves.encode()).hexdigest()[:12] == "TBD"
+    assert hashlib.sha256(moves.encode()).hexdigest()[:12] == "541230767e2a"
 
 
 def test_the_weights_are_mapped_and_a_web_process_has_none():

@@ -11,17 +11,22 @@ from duels.game.minds.weights import ONE, Weights
 from duels.game.rules.board import Cells, Direction
 
 DIRECTIONS = list(Direction)
-DEEPEST = 3
+# By the empty cells. A roomy board has far more spawns to look through, and little to fear.
+DEPTHS = (4, 4, 4, 3, 3, 3, *[2] * 11)
 # An answer whose logit is this far below the best is not looked into, by the depth that is left.
-MARGINS = (np.array([0, 0.1, 0.15, 0.2]) * 2**LOGIT_BITS).astype(np.int64)
+MARGINS = (np.array([0, 0.2, 0.25, 0.3]) * 2**LOGIT_BITS).astype(np.int64)
 # A move stays in the running if its logit is within about 1/N of the best, by the next depth.
-CLOSENESS = np.array([0, 0, 5, 8, 12])
+CLOSENESS = np.array([0, 0, 2, 4, 6])
 MEMORY = 4096  # Positions that one search remembers.
 
 
-def choose(cells: Cells, depth: int = DEEPEST) -> Direction:
+def choose(cells: Cells, depth: int | None = None) -> Direction:
     """The move on a board that is not blocked."""
-    return DIRECTIONS[best_move(shipped(), pack(downgraded(cells)), depth)]
+    return DIRECTIONS[best_move(shipped(), pack(downgraded(cells)), depth or full_depth(cells))]
+
+
+def full_depth(cells: Cells) -> int:
+    return DEPTHS[cells.count(0)]
 
 
 def downgraded(cells: Cells) -> Cells:
