@@ -162,6 +162,7 @@ def whole_site(duel):
 QUERIES = {"lab": "?seat=0&round=0", "season": f"?server={GUILD}"}
 # For the rival, a stranger and staff. Any other address that is not the duel's gives 200.
 STATUSES = {
+    "/solo/review": (404, 404, 404),
     **dict.fromkeys(["/api/v1/duels", "/api/v1/me"], (200, 401, 200)),
     **dict.fromkeys(["/players/me/data", "/players/me/delete"], (200, 403, 200)),
     "/players/me": (200, 404, 200),

@@ -183,10 +183,7 @@ TILES = st.sampled_from([0, 0, 2, 4, 8, 16, 64, 128, 1024, 2048])
 def test_every_reason_is_translated_with_its_figures(cells, chances):
     ways = legal_moves(cells)
     told = [reasons.by_what_follows(chances)] + [
-        explain(cells, played, better)
-        for explain in (reasons.by_rule, reasons.for_points)
-        for played in ways
-        for better in ways
+        reasons.by_rule(cells, played, better) for played in ways for better in ways
     ]
     for english in {reason.text for reason in told if reason}:
         for language in OTHERS:

@@ -1,17 +1,17 @@
 """The figures, against games that are small enough to work out here."""
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from duels.game.minds import engine
 from duels.game.record import manifest, verifier
 from duels.game.record.chain import EventType
 from duels.game.record.manifest import Opponent
 from duels.game.record.scribe import Scribe
 from duels.game.rules import formats
 from duels.game.rules.board import Direction, merges, slide
-from duels.game.study import analysis, bench, coach, lab
+from duels.game.study import analysis, bench, coach, judges, lab
 from tests.review.games import ask_jev, jev_scribe, resealed
 
 # From a 2 in each of the first two cells. Only the rows that hold a tile are drawn.
@@ -108,9 +108,10 @@ def test_jevs_figures():
             answer["confidence"] = confidence
     replay = verifier.verify(resealed(scribe.bundle()))
 
-    values = [(engine.evaluate(move.before, "master"), move.direction) for move in replay.moves[1]]
+    values = judges.Ordinary().scan([move.before for move in replay.moves[1]]).values
     agreed = sum(
-        valued[played] == pytest.approx(max(valued.values()), 1e-9) for valued, played in values
+        valued[judges.DIRECTIONS.index(move.direction)] == np.nanmax(valued)
+        for valued, move in zip(values, replay.moves[1], strict=True)
     )
     assert analysis.complete(analysis.summary(replay), coach.opinion(replay), 0.5)["jev"] == {
         "model": "jev-1.13.0",

@@ -141,7 +141,7 @@ def test_friends_replay_verify_export_and_share(new_page, site):
 
 def test_the_coach_hides_the_better_move_until_it_is_tried(new_page, site):
     page = new_page(**PHONE)
-    open_file(page, site, jev_duel(150))
+    open_file(page, site, jev_duel(200))
     open_tab(page, "Coach")
     expect(page.locator("#lesson")).to_be_visible()
     address = page.url.split("#")[0].split("?")[0].replace("/replays/", "/api/v1/imports/")

@@ -97,9 +97,20 @@ def assert_same_answers(callers, as_changed_on_purpose):
                 old = old | {"opponent": None, "outcome": None, "can_stop": False, "decided": ANY}
             if old.get("deadline"):
                 old = old | {"deadline": as_put_off(old)}
+            if path.endswith("/coach") and old.get("ready") and not old.get("odds"):
+                assert_reviewed_again(callers, who, path, old)
+                continue
         response = callers.get(who, path)
         new = gist(path, response.status_code, response.content)
         assert as_far_as(old, new) == old, (who, path)
+
+
+def assert_reviewed_again(callers, who, path, old):
+    """Up to 0.3.0, a classic duel was judged in other units."""
+    wait_for(lambda: callers.get(who, path).json()["ready"])
+    new = callers.get(who, path).json()
+    assert [*map(bool, new["seats"])] == [*map(bool, old["seats"])]
+    assert any(new["odds"]["curves"])
 
 
 def as_put_off(duel):

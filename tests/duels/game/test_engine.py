@@ -26,7 +26,7 @@ def test_the_compiled_slide_agrees_with_the_rules(cells):
     for number, direction in enumerate(Direction):
         slid = slide(cells, direction)
         assert search.slide_packed(search.pack(cells), number) == search.pack(slid.cells)
-        assert search._gain(search.pack(cells), number) == slid.gain
+        assert search.gain_of(search.pack(cells), number) == slid.gain
 
 
 @settings(derandomize=True, deadline=None, max_examples=30)
