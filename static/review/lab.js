@@ -2,7 +2,6 @@
 import { byId, element, formatNumber, pageData } from "../arcade/dom.js";
 import { formatDecimal, gettext, pgettext } from "../arcade/language.js";
 import { later } from "../arcade/visit.js";
-import { levelName } from "../duels/names.js";
 import { afterMove, box, choices, count, decimal, duration, heading, note, percent, span, stillBoard, table } from "./parts.js";
 import { explain, read } from "./requests.js";
 

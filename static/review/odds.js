@@ -65,13 +65,11 @@ function tileLabels(goals, length) {
  */
 export function drawOdds(place, { odds, seats }, { names, seat: own, onMark }) {
   const { goals, assumes } = odds;
+  const isSummit = assumes !== "network";
   // A machine that plays on for long after its rival would squeeze their game into a corner.
   const reviewed = odds.curves.filter((_, seat) => seats[seat]).map((curve) => curve.length);
   const most = 2 * Math.max(0, ...reviewed);
-  const curves = odds.curves.map((curve) =>
-    most && assumes === "network" ? curve.slice(0, most) : curve,
-  );
-  const isSummit = assumes !== "network";
+  const curves = odds.curves.map((curve) => (most && !isSummit ? curve.slice(0, most) : curve));
   const length = Math.max(1, ...curves.map((curve) => curve.length - 1));
   const called = names.map((name, seat) => (seat === own ? gettext("You") : name));
   const backToFront = (own === 1 ? [0, 1] : [1, 0]).filter((seat) => curves[seat]?.length);

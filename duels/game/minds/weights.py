@@ -49,4 +49,4 @@ def save(weights: Weights, file: IO[bytes]) -> None:
 
 
 def rounded(weights: FineWeights) -> Weights:
-    return ((weights + (1 << COARSE - 1)) >> COARSE).astype(np.int16)
+    return ((weights + (1 << COARSE - 1)) >> COARSE).clip(-32768, 32767).astype(np.int16)

@@ -54,7 +54,10 @@ def opinion_so_far(replay: Replay) -> Json:
     for number, (seat, moves) in enumerate(zip(replay.match.seats, replay.moves, strict=True)):
         is_done = replay.ended or not replay.match.is_playing(number)
         boards = [replay.start, *(move.after for move in moves)]
-        verdict = consider(boards, [move.direction for move in moves], format_) if is_done else None
+        # The engine's own game needs only its curve.
+        is_engines = all(move.source == Source.ENGINE for move in moves)
+        played = [] if is_engines else [move.direction for move in moves]
+        verdict = consider(boards, played, format_) if is_done else None
         verdicts.append(verdict)
         reviews.append(verdict.review if verdict and seat.source and not seat.is_machine else None)
         judged = dict(enumerate(verdict.choices if verdict else []))

@@ -13,11 +13,11 @@ def analyse(cells: Cells) -> Json:
     judge, board = Ordinary(), Board(cells)
     found = judge.forecasts(board)
     chances = {move: each.chance for move, each in found.items()}
-    best, moves = next(iter(found), None), {}
+    best, is_beyond, moves = next(iter(found), None), max(cells) >= BEYOND, {}
     for move, (chance, _, points) in found.items():
         assert best
         reason, top = None, found[best]
-        if judge.is_costly(board, chances, move) and max(cells) < BEYOND:
+        if judge.is_costly(board, chances, move) and not is_beyond:
             reason = mistakes.explain(judge, board, move, best)
         elif top.chance - chance >= WORTH_A_WORD or points < (1 - WORTH_A_WORD) * top.points:
             reason = reasons.by_rule(cells, move, best)
@@ -33,7 +33,7 @@ def analyse(cells: Cells) -> Json:
     return {
         "best": best and best.value,
         "goal": judge.goal(board),
-        "is_beyond": max(cells) >= BEYOND,
+        "is_beyond": is_beyond,
         "moves": moves,
     }
 

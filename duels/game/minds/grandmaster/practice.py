@@ -27,11 +27,11 @@ from duels.game.minds.grandmaster.network import (
     squash,
     sum_of,
 )
-from duels.game.minds.grandmaster.weights import MOST_SUM, SIZE, rounded
+from duels.game.minds.grandmaster.weights import MOST_SUM, SIZE
 from duels.game.minds.network import turn
 from duels.game.minds.search import compiled, slide_packed, spawn, value_of
 from duels.game.minds.training import seed_numba
-from duels.game.minds.weights import ONE, FineWeights, Weights
+from duels.game.minds.weights import ONE, FineWeights, Weights, rounded
 
 ROUND = 1_000_000  # Moves. Two learners share a round, and then take the mean of their weights.
 LEARNERS = 2

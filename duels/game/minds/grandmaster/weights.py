@@ -14,7 +14,7 @@ from pathlib import Path
 
 import numpy as np
 
-from duels.game.minds.weights import COARSE, SHIPPED, FineWeights, Weights
+from duels.game.minds.weights import SHIPPED, Weights
 
 FILE = SHIPPED / "grandmaster.npy"
 
@@ -41,7 +41,3 @@ def load(path: Path) -> Weights:
 def save(weights: Weights, path: Path) -> None:
     with path.open("xb") as file:
         np.save(file, weights)
-
-
-def rounded(weights: FineWeights) -> Weights:
-    return ((weights + (1 << COARSE - 1)) >> COARSE).clip(-32768, 32767).astype(np.int16)
