@@ -95,3 +95,4 @@ VERIFYING = Pool(size=1, niceness=5)
 READING = Pool(size=2, niceness=5)  # For whoever waits on a replay, a picture or a job.
 PACKING = Pool(size=1, niceness=10)  # Apart, since one review takes as long as many packings.
 COACHING = Pool(size=1, niceness=5)  # Any lower, and the engine would starve a waiting player.
+ANALYSING = Pool(size=1, niceness=5)  # Apart, so that a position waits for no review.

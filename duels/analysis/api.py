@@ -19,8 +19,8 @@ class WhichPosition(BaseModel):
 
 
 class AnalysedMove(BaseModel):
-    chance: float = Field(description="Of making `goal`, if the engine plays on. From 0 to 1.")
-    points: int = Field(description="The further points to expect, if it does.")
+    chance: float | None = Field(description="Of making `goal` if the engine plays on, 0 to 1.")
+    points: int | None = Field(description="The further points to expect, if it does.")
     cells: list[int] = Field(description="After the slide, and before the new tile.")
     gain: int
     reason: str | None = Field(description="Why this move is worse than the best.")
@@ -31,7 +31,7 @@ class Analysis(BaseModel):
     board: str
     best: Direction | None = Field(description="Null if no move is left.")
     goal: int = Field(description="Twice the largest tile.")
-    is_beyond: bool = Field(description="The tiles are too large for the figures to be trusted.")
+    is_beyond: bool = Field(description="The tiles are too large to judge, so figures are null.")
     moves: dict[Direction, AnalysedMove]
 
 

@@ -11,7 +11,7 @@ from arcade.accounts.models import Player
 from arcade.base.languages import translated
 from arcade.base.limits import Limit
 from arcade.base.pages import Overloaded
-from arcade.base.pools import COACHING
+from arcade.base.pools import ANALYSING
 from arcade.base.types import Json
 from duels.analysis import closing, codes
 from duels.game.rules import verse
@@ -38,12 +38,12 @@ def answer(code: str, player: Player | None, address: str = "") -> Json:
 
 @lru_cache(maxsize=1024)
 def _analysed(cells: Cells) -> Json:
-    return COACHING.run(position.analyse, cells)
+    return ANALYSING.run(position.analyse, cells)
 
 
 @contextmanager
 def _place_in_the_queue(asker: str) -> Iterator[None]:
-    """The pool would queue any number while it starts, or reviews a long game."""
+    """The pool would queue any number while it starts, or while moves take all the time."""
     with _queueing:
         if len(_waiting) >= MOST_WAITING or _waiting.count(asker) >= MOST_WAITING_OF_ONE:
             raise Overloaded(retry_after=1)

@@ -34,7 +34,7 @@ FAST_MS = 200
 
 def add(player: Player, review: Json, seat: Json, at: datetime) -> None:
     """A race. `seat` is its part of the duel's summary."""
-    pace = seat["move_ms"]["p50"]
+    pace = seat["move_ms"] and seat["move_ms"]["p50"]  # None if no move was made.
     has_reached = seat["status"] == BoardStatus.SUMMIT
     _add(player, review, ended_at=at, reached_summit=has_reached, median_move_ms=pace)
 

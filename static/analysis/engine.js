@@ -3,7 +3,7 @@ import { get } from "../arcade/api.js";
 import { codeOf } from "./code.js";
 
 /**
- * @typedef {{chance: number, points: number, reason: string | null, marks: number[]}} Move
+ * @typedef {{chance: ?number, points: ?number, reason: ?string, marks: number[]}} Move
  * @typedef {object} Analysis
  * @property {string | null} best
  * @property {number} goal

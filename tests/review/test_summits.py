@@ -23,7 +23,7 @@ from tests.discord.flows import sign_in
 from tests.duels.players import Browser, agent, join_server, person
 from tests.leaderboards.evening import Evening
 from tests.leaderboards.rated import record
-from tests.review.test_duels import get, unzipped
+from tests.review.test_duels import get, resigned, unzipped
 from tests.standins.discord import ADA
 
 pytestmark = pytest.mark.django_db
@@ -108,6 +108,14 @@ def test_a_duel_is_dealt_once_however_often_it_is_coached_and_never_to_an_agent(
     play(agent())
     assert (Card.objects.count(), Climb.objects.count()) == (dealt, 1)
     assert dealt == deck.MOST_FROM_A_GAME
+
+
+@pytest.mark.parametrize("format_", ["summit", "classic"])
+def test_a_duel_that_is_given_up_before_any_move_is_reviewed(format_):
+    ada = resigned(Browser(person()), 0, format=format_)
+    tasks.coach_waiting()
+    assert get(ada, "coach").json()["seats"][0]["accuracy"] is None
+    assert not Climb.objects.exists()
 
 
 def test_a_mended_card_rests_longer_each_time_and_a_miss_brings_it_back():

@@ -18,7 +18,6 @@ from duels.game.rules.formats import BoardStatus, Format
 DIRECTIONS = list(Direction)
 SMALLEST_COST = 0.05  # Of a chance, that makes a move a mistake.
 BEYOND = 32768  # With this on the board, the network so seldom goes further that it cannot judge.
-LAST_TILE = 131072  # No 4×4 board can hold a larger one.
 
 Chances = dict[Direction, float]
 Figures = NDArray[np.float64]
@@ -106,17 +105,11 @@ class Ordinary:
         depth = search.full_depth(board.cells)
         chances, points, worths = forecast.of([board.cells], [depth])[:, 0].tolist()
         found = {
-            move: Forecast(self._chance(board, move, chance), worth, more)
+            move: Forecast(round(chance / ONE, 3), worth, more)
             for move, chance, worth, more in zip(DIRECTIONS, chances, worths, points, strict=True)
             if worth >= 0
         }
         return dict(sorted(found.items(), key=lambda each: each[1], reverse=True))
-
-    def _chance(self, board: Board, move: Direction, said: int) -> float:
-        """The search sees the very largest tiles as smaller ones, and so cannot tell these two."""
-        if self.goal(board) in slide(board.cells, move).cells:
-            return 1.0
-        return 0.0 if LAST_TILE in board.cells else round(said / ONE, 3)
 
     def chances(self, board: Board) -> Chances:
         return {move: each.chance for move, each in self.forecasts(board).items()}

@@ -23,8 +23,8 @@ def analyse(cells: Cells) -> Json:
             reason = reasons.by_rule(cells, move, best)
         slid = slide(cells, move)
         moves[move.value] = {
-            "chance": chance,
-            "points": round(points, 3 - len(str(points))),
+            "chance": None if is_beyond else chance,
+            "points": None if is_beyond else round(points, 3 - len(str(points))),
             "cells": list(slid.cells),
             "gain": slid.gain,
             "reason": reason and reason.as_json(),

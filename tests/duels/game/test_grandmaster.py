@@ -44,15 +44,19 @@ def test_any_board_gets_an_answer_for_just_its_legal_moves():
         analysed = position.analyse(cells)
         assert set(analysed["moves"]) == set(legal_moves(cells))
         chances = [move["chance"] for move in analysed["moves"].values()]
-        assert all(0 <= chance <= 1 for chance in chances)
-        if chances:
+        if max(cells) >= 32768:
+            assert set(chances) <= {None}
+        elif chances:
+            assert all(0 <= chance <= 1 for chance in chances)
             assert analysed["moves"][analysed["best"]]["chance"] == max(chances)
 
 
 @pytest.mark.parametrize("tile", [1024, 16384, 32768, 65536])
-def test_a_merge_that_makes_the_next_big_tile_is_certain(tile):
+def test_a_merge_that_makes_the_next_big_tile_is_chosen_and_is_certain(tile):
     cells = grid(f"2 4 8 16   4 8 16 2   8 16 2 4   {tile} {tile} 4 2")
-    assert position.analyse(cells)["moves"]["left"]["chance"] == 1
+    analysed = position.analyse(cells)
+    assert analysed["best"] in ("left", "right")
+    assert analysed["moves"]["left"]["chance"] == (1 if tile < 32768 else None)
     assert 2 * tile in slide(cells, search.choose(cells)).cells
 
 
