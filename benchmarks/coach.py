@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
-from itertools import islice, pairwise
+from itertools import chain, count, islice, pairwise
 from random import Random
 from statistics import fmean, quantiles
 
@@ -25,10 +25,10 @@ from duels.game.study import bench, coach, judges
 ENDLESS, JUDGE = formats.FORMATS[formats.ENDLESS], judges.Ordinary()
 PLAYERS = bench.policies(ENDLESS.rules) | {"casual player": casual.choose}
 WEAK = ("random", "greedy", "casual player", "easy", "normal", "hard")
-STRONG_GAMES, WEAK_GAMES, TAKE_OVERS, LONGEST_TAKE_OVER = 20, 40, 150, 200
+STRONG_GAMES, WEAK_MOVES, TAKE_OVERS, LONGEST_TAKE_OVER = 20, 400_000, 150, 200
 
 GOALS = (512, 1024, 2048, 4096, 8192, 16384)
-POSITIONS, FEWEST_TO_JUDGE, PLAY_OUTS = 120, 40, 20  # To a goal, a tenth and a group.
+POSITIONS, FEWEST_TO_JUDGE, PLAY_OUTS = 300, 100, 20  # To a goal, a tenth and a group.
 LARGEST_ERROR = 0.05
 
 PLANTED, LEAST_FLAGGED = 20, 19
@@ -58,8 +58,8 @@ def weak_boards() -> list[Board]:
     """Weak players never make a large tile alone, so they also take over strong ones' games."""
     boards, dice = [], Random(0)
     for player in WEAK:
-        for number in range(WEAK_GAMES):
-            boards += boards_of(PLAYERS[player], number)
+        games = (boards_of(PLAYERS[player], number) for number in count())
+        boards += islice(chain.from_iterable(games), WEAK_MOVES)
         for goal in GOALS[2:]:
             starts = [board for board in strong_boards() if JUDGE.goal(board) == goal]
             for number, start in enumerate(dice.sample(starts, TAKE_OVERS)):
@@ -76,8 +76,8 @@ def chances() -> bool:
                 cell = JUDGE.goal(boards[at]), min(int(10 * chance), 9), group
                 said[cell].append((chance, boards[at], judges.DIRECTIONS[way]))
 
-    print("| Goal | Worst tenth | Of weak players' positions | By the full search | Positions |")
-    print("|---|---|---|---|---|")
+    print("| Goal | Worst tenth | Of weak players' | By the full search | Tenths | Positions |")
+    print("|---|---|---|---|---|---|")
     is_true = True
     for goal in GOALS:
         tenths, weak, deep = defaultdict(list), defaultdict(list), defaultdict(list)
@@ -95,7 +95,9 @@ def chances() -> bool:
             for each in (tenths, weak, deep)
         ]
         figures = " | ".join(f"{100 * gap:+.1f}" for gap in worst)
-        print(f"| {goal} | {figures} | {sum(map(len, tenths.values())):,} |", flush=True)
+        sizes = [len(gaps) for gaps in tenths.values()]
+        judged = sum(size >= FEWEST_TO_JUDGE for size in sizes)
+        print(f"| {goal} | {figures} | {judged} | {sum(sizes):,} |", flush=True)
         is_true &= max(map(abs, worst)) <= LARGEST_ERROR
     return is_true
 

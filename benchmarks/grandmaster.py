@@ -16,7 +16,7 @@ from duels.game.study import bench
 
 GAMES = int(sys.argv[1]) if sys.argv[1:] else 100
 ENDLESS = formats.FORMATS[formats.ENDLESS]
-HEURISTIC, QUICK = "The classic heuristic, two spawns deep", "The network, two spawns deep"
+HEURISTIC, QUICK = "The classic heuristic, two spawns deep", "The network, one spawn deep"
 LEAST_SCORE, MOST_MS = 400_000, 5
 LEAST_TIMES_HEURISTIC, MOST_QUICK_MS = 4, 0.1
 
@@ -28,8 +28,8 @@ def by_heuristic(board: Board) -> Direction:
 
 POLICIES: dict[str, bench.Policy] = {
     HEURISTIC: by_heuristic,
-    "The network, one spawn deep": lambda board: search.choose(board.cells, 1),
-    QUICK: lambda board: search.choose(board.cells, 2),
+    QUICK: lambda board: search.choose(board.cells, 1),
+    "The network, two spawns deep": lambda board: search.choose(board.cells, 2),
     bench.GRANDMASTER: bench.grandmaster_move,
 }
 
@@ -50,7 +50,7 @@ def main() -> bool:
         )
     best, quick = found[bench.GRANDMASTER], found[QUICK]
     times = quick["mean_score"] / found[HEURISTIC]["mean_score"]
-    print(f"\nTwo spawns deep, the network scores {times:.1f} times as much as the heuristic.")
+    print(f"\nOne spawn deep, the network scores {times:.1f} times as much as the heuristic.")
     is_strong = best["mean_score"] >= LEAST_SCORE and best["ms_per_move"] <= MOST_MS
     return is_strong and times >= LEAST_TIMES_HEURISTIC and quick["ms_per_move"] <= MOST_QUICK_MS
 

@@ -17,7 +17,10 @@ SENTENCES = {
     Cause.TOO_LARGE: gettext_lazy("A 2048verse replay may have at most %(megabytes)s MB."),
     Cause.TOO_LONG: gettext_lazy("A 2048verse replay may have at most %(most)s moves."),
     Cause.SIZE: gettext_lazy("This game's board is %(size)s. These sizes open: %(sizes)s."),
-    Cause.START: gettext_lazy("The game's two starting tiles are missing or damaged."),
+    Cause.START: gettext_lazy(
+        "The game's two starting tiles are missing or damaged. Copying can spoil a replay's "
+        "characters, so try the file as it was downloaded."
+    ),
     Cause.CHARACTER: gettext_lazy(
         "Move %(move)s has the character “%(character)s”, which does not belong in a replay. "
         "Try the file as it was downloaded."

@@ -47,7 +47,7 @@ def add_ordinary(
 
 
 def _add(player: Player, review: Json, **facts: object) -> None:
-    if review["choices"] >= FEWEST_CHOICES:
+    if review["choices"] >= FEWEST_CHOICES and review["accuracy"] is not None:
         marks = {name: review.get(name, 0) for name in ("accuracy", "close_calls", "agreed")}
         Climb.objects.create(player=player, **marks, **facts)
         _trim(player)

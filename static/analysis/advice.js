@@ -16,7 +16,7 @@ const IN_ORDER = ["left", "up", "down", "right"]; // As the pad has them.
 function whyOf({ moves, is_beyond }, direction) {
   const { reason, points } = moves[direction];
   if (reason || is_beyond) return reason ?? "";
-  return gettext("From here the engine would score about %(points)s.", {
+  return gettext("From here the engine would score about %(points)s points.", {
     points: formatNumber(points),
   });
 }
@@ -26,12 +26,15 @@ function verdictOn({ best, goal, moves, is_beyond }, direction) {
   const chance = chanceInWords(moves[direction].chance);
   const values = { direction: directionName(direction), chance, tile: goal };
   if (is_beyond) {
-    return gettext(
-      "%(direction)s looks best. With tiles this large, the engine cannot judge the chance.",
-      {
-        direction: directionName(best),
-      },
-    );
+    return direction === best
+      ? gettext(
+          "%(direction)s looks best. With tiles this large, the engine cannot judge the chance.",
+          values,
+        )
+      : gettext("%(direction)s: the engine would rather play %(best)s.", {
+          ...values,
+          best: directionName(best),
+        });
   }
   return direction === best
     ? gettext(

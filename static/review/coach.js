@@ -1,9 +1,8 @@
 // The moves that cost the most.
-import { addressOf } from "../analysis/code.js";
 import { byId, element, formatNumber } from "../arcade/dom.js";
 import { formatDecimal, gettext, ngettext } from "../arcade/language.js";
 import { Lesson, scaleOf } from "./lesson.js";
-import { STRONGER, sayUnlucky } from "./odds.js";
+import { STRONGER, sayUnlucky, TOO_EARLY } from "./odds.js";
 import { choices } from "./parts.js";
 
 export class Coach {
@@ -12,10 +11,11 @@ export class Coach {
   /** `onList` is given the mistakes on show, each with its `seat`. */
   constructor(playback, page, onList) {
     Object.assign(this, { playback, page, onList, lesson: new Lesson({ onStart: () => playback.jumpTo(this.#mistake.round) }) });
+    playback.addEventListener("change", () => this.#noteRound());
   }
 
-  get round() {
-    return this.#mistake?.round;
+  #noteRound() {
+    byId("lesson").classList.toggle("at-the-question", this.playback.round === this.#mistake?.round);
   }
 
   say(title, note) {
@@ -43,7 +43,7 @@ export class Coach {
     const several = ngettext("The %(count)s move that cost the most", "The %(count)s moves that cost the most", mistakes.length);
     if (review.is_stronger) this.say(...STRONGER);
     else if (mistakes.length) this.say(mistakes.length > 1 ? several : gettext("The move that cost the most"), estimate);
-    else this.say(judged ? gettext("No move stands out as costly") : gettext("There is no move to judge"), judged ? estimate : "");
+    else this.say(judged ? gettext("No move stands out as costly") : gettext("There is no move to judge"), !judged ? "" : accuracy === null ? TOO_EARLY : estimate);
     sayUnlucky(byId("unlucky"), review);
 
     const chip = (mistake) => {
@@ -64,7 +64,7 @@ export class Coach {
 
   #teach(mistake) {
     this.#mistake = mistake;
-    byId("analyse-mistake").href = addressOf(this.playback.turn.cells(mistake.cells));
+    this.#noteRound();
     this.lesson.pose(mistake, this.playback.turn);
     const move = formatNumber(mistake.round + 1);
     this.lesson.explain((direction) =>

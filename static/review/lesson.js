@@ -1,4 +1,5 @@
 // One mistake, to try again. The better move stays hidden until it is found, or asked for.
+import { addressOf } from "../analysis/code.js";
 import { byId, element, formatNumber } from "../arcade/dom.js";
 import { gettext, ngettext, pgettext } from "../arcade/language.js";
 import { directionName } from "../duels/names.js";
@@ -9,6 +10,8 @@ import { Scratch } from "./scratch.js";
 
 /** @typedef {import("./opinion.js").Mistake} Mistake */
 /** @typedef {import("../duels/turn.js").Turn} Turn */
+
+const LEAST_FALL = 0.01; // Of a chance. A mistake that costs less is only a bad habit.
 
 /**
  * How a mistake was measured, and how to say so.
@@ -40,7 +43,7 @@ export function scaleOf({ measure, goal, horizon, directions, played, better, go
     chance: goal
       ? [
           gettext("The chance of making %(tile)s:", values),
-          values.better === values.played
+          values.better === values.played || value(better) - value(played) < LEAST_FALL
             ? gettext("The engine would get over this, but it is a risky habit.")
             : gettext("The chance of making %(tile)s fell from %(better)s to %(played)s.", values),
         ]
@@ -75,7 +78,10 @@ export class Lesson {
   /** @param {{onStart?: () => void, onTry?: (direction: string) => void, onReveal?: () => void}} listeners */
   constructor(listeners) {
     this.#listeners = listeners;
-    byId("try").onclick = () => this.start();
+    byId("try").onclick = () => {
+      this.start();
+      byId("scratch-note").scrollIntoView({ block: "nearest" });
+    };
     byId("reveal").onclick = () => {
       listeners.onReveal?.();
       this.#reveal();
@@ -101,6 +107,7 @@ export class Lesson {
     byId("try").textContent = gettext("Try it from here");
     byId("reveal").toggleAttribute("disabled", false);
     byId("answer").hidden = true;
+    byId("analyse-mistake").setAttribute("href", addressOf(turn.cells(mistake.cells)));
     byId("answer-boards").replaceChildren();
   }
 
@@ -202,9 +209,9 @@ export class Lesson {
         box("chance", meter(share(way)), element("b", {}, words(way))),
       );
     };
-    const direction = directionName(this.#turn.shown(better));
+    const [direction, other] = [better, played].map((way) => directionName(this.#turn.shown(way)));
     byId("answer-title").textContent = [
-      gettext("%(direction)s was better.", { direction }),
+      gettext("%(direction)s was better than %(other)s.", { direction, other }),
       subject,
     ].join(" ");
     byId("answer-boards").replaceChildren(...DIRECTIONS.flatMap(option));

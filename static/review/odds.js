@@ -9,6 +9,10 @@ const SVG = "http://www.w3.org/2000/svg";
 const MOST_STEPS = 400; // That a curve is drawn in. A long game's takes several moves to each.
 const TILE_WIDTH = 0.11; // Of the plot, that the label of a big tile needs.
 
+export const TOO_EARLY = gettext(
+  "The board was never in danger, so the coach gives the game no accuracy.",
+);
+
 export const STRONGER = [
   gettext("Stronger than the engine"),
   gettext("This game made 65536, which the engine hardly ever does, so it judges no move of it."),
@@ -66,9 +70,9 @@ function tileLabels(goals, length) {
 export function drawOdds(place, { odds, seats }, { names, seat: own, onMark }) {
   const { goals, assumes } = odds;
   const isSummit = assumes !== "network";
-  // A machine that plays on for long after its rival would squeeze their game into a corner.
+  // A machine that plays on after its rival would squeeze their game into a corner.
   const reviewed = odds.curves.filter((_, seat) => seats[seat]).map((curve) => curve.length);
-  const most = 2 * Math.max(0, ...reviewed);
+  const most = Math.max(0, ...reviewed);
   const curves = odds.curves.map((curve) => (most && !isSummit ? curve.slice(0, most) : curve));
   const length = Math.max(1, ...curves.map((curve) => curve.length - 1));
   const called = names.map((name, seat) => (seat === own ? gettext("You") : name));

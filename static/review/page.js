@@ -35,8 +35,7 @@ function start(data) {
     markScrubber(mistakes, playback.length);
   });
   showTerms(data.summary);
-  const inHand = playback.length - (page.lastRound ?? Infinity);
-  if (inHand > 0) byId("terms").append(" · ", ngettext("It ended at move %(move)s, when the machine had %(count)s more in hand", "It ended at move %(move)s, when the machine had %(count)s more in hand", inHand, { move: formatNumber(page.lastRound) }));
+  if (playback.length > (page.lastRound ?? Infinity)) byId("terms").append(" · ", gettext("It ended at move %(move)s. The machine had already played on to move %(last)s.", { move: formatNumber(page.lastRound), last: formatNumber(playback.length) }));
   wireVerify(page.api);
   wireExport(page.api, data.summary.duel);
   wireSharing(page.duel, playback);

@@ -18,10 +18,6 @@ export async function showCoach(player) {
   );
   if (!opinion) return;
   coach.show(opinion.seats);
-  const noteRound = () =>
-    byId("coach").classList.toggle("at-the-question", player.round === coach.round);
-  player.addEventListener("change", noteRound);
-  noteRound();
   byId("odds").hidden = false;
   drawOdds(byId("odds"), opinion, {
     ...page,

@@ -45,7 +45,7 @@ def test_a_blocked_board_has_no_move_and_the_largest_tiles_have_one(client):
     assert (blocked["best"], blocked["moves"]) == (None, {})
     largest = client.get(API, {"board": "000000001100hgfe"}).json()
     assert largest["is_beyond"]
-    assert {(move["chance"], move["points"]) for move in largest["moves"].values()} == {(None, None)}
+    assert all(move["chance"] is move["points"] is None for move in largest["moves"].values())
     assert largest["best"] in largest["moves"]
 
 

@@ -73,7 +73,7 @@ def test_friends_replay_verify_export_and_share(new_page, site):
 
     page.goto(f"{guest.replay}?round=7")
     expect_cells(board := page.locator("#board-1"), seen[7]["cells"])
-    expect(page.locator("#accuracy")).to_have_text(re.compile(r"\d"))  # The coach has answered.
+    expect(page.locator("#odds svg")).to_be_visible()  # The coach has answered.
     page.wait_for_load_state("networkidle")
     requests = []
     page.on("request", lambda request: requests.append(request.url))
@@ -152,9 +152,13 @@ def test_the_coach_hides_the_better_move_until_it_is_tried(new_page, site):
     expect(page.locator("#coach-title")).to_contain_text(f"{len(mistakes)} moves")
 
     first, answer = mistakes[0], page.locator("#answer")
+    best_move = page.locator("#best-move-0 .best-move-words")
+    expect(best_move).to_be_visible()
     page.get_by_role("button", name="Try it from here").click()
+    expect(page.locator("#scratch-note")).to_be_in_viewport()
     expect_cells(page.locator("#scratch-board"), first["cells"])
     expect_cells(page.locator("#board-0"), first["cells"])
+    expect(best_move).to_be_hidden()
     page.keyboard.press(f"Arrow{first['played'].title()}")
     expect(page.locator("#scratch-note")).to_contain_text("the mistake that was played")
     expect(answer).to_be_hidden()
@@ -187,7 +191,7 @@ def test_the_lab_fetches_a_round_of_a_live_jev_duel_when_asked(page, start_site,
     asked = []
     page.on("request", lambda request: "/lab?" in request.url and asked.append(request.url))
     page.goto(player.replay)
-    expect(page.locator("#terms")).to_contain_text("more in hand")
+    expect(page.locator("#terms")).to_contain_text("had already played on")
     expect(page.locator("#score-1")).to_have_text("0")
     page.goto(f"{player.replay}?round=2")
     expect(page.locator(".chart")).to_have_count(4)

@@ -17,7 +17,7 @@ from duels.game.rules.formats import BoardStatus, Format
 
 DIRECTIONS = list(Direction)
 SMALLEST_COST = 0.05  # Of a chance, that makes a move a mistake.
-BEYOND = 32768  # With this on the board, the network so seldom goes further that it cannot judge.
+BEYOND = 32768  # With this on the board, the network hardly ever goes further, so cannot judge.
 
 Chances = dict[Direction, float]
 Figures = NDArray[np.float64]
@@ -88,8 +88,8 @@ class Ordinary:
     """Its goal is the next doubling of the largest tile, with no cap on moves."""
 
     assumes = "network"
-    DEPTHS = {0: 3, 1: 2, 2: 2}  # Of a scan, by the empty cells.
     LEAST_STAKE = 0.005  # Of a worth. On a safe board, the network's likings are mostly noise.
+    LEAST_STAKES = 0.5  # In all. A game has less until its board first gets crowded.
     # Far from a very large tile the whole chance is small, so a share of it counts as a cost too.
     SMALLEST_SHARE, SMALLEST_OF_A_SHARE = 0.2, 0.01
     # The engine gets over a smaller tile that leaves its corner. A person seldom does.
@@ -119,18 +119,20 @@ class Ordinary:
 
     def scan(self, boards: Sequence[Board]) -> Scan:
         """Quick enough for a whole game: it looks far only on a crowded board, where that tells."""
-        from duels.game.minds.grandmaster import forecast
+        from duels.game.minds.grandmaster import forecast, search
 
-        depths = [self.DEPTHS.get(board.cells.count(0), 1) for board in boards]
+        depths = [search.SCAN_DEPTHS[board.cells.count(0)] for board in boards]
         found = forecast.of([board.cells for board in boards], depths)
         chances, _, worths = np.where(found < 0, np.nan, found / ONE)
         return Scan(chances.round(3), worths)
 
     def marks(self, losses: Figures, gaps: Figures) -> Json:
         """Of all that the worst moves would have thrown away, the share that the player kept."""
-        at_stake = np.nan_to_num(gaps).max(axis=1).clip(min=self.LEAST_STAKE).sum()
-        accuracy = round(100 * float(1 - losses.sum() / at_stake), 1) if at_stake else None
-        return {"accuracy": accuracy}
+        stakes = np.nan_to_num(gaps).max(axis=1)
+        if stakes.sum() < self.LEAST_STAKES:
+            return {"accuracy": None}
+        lost = float(losses.sum() / stakes.clip(min=self.LEAST_STAKE).sum())
+        return {"accuracy": round(100 * (1 - lost), 1)}
 
     def is_costly(self, board: Board, found: Chances, move: Direction) -> bool:
         better = max(found, key=found.__getitem__)

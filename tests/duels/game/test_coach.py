@@ -70,6 +70,12 @@ def test_a_game_without_a_choice_has_no_accuracy():
     assert verdict_on(forced).review["accuracy"] is None
 
 
+def test_play_on_a_board_that_never_got_crowded_earns_no_accuracy():
+    review = verdict_on_policy("random", 30).review
+    assert review["choices"] > 20
+    assert review["accuracy"] is None
+
+
 def test_better_play_is_more_accurate():
     policies = ("random", "normal", "grandmaster")
     marks = [verdict_on_policy(policy, 1000).review["accuracy"] for policy in policies]

@@ -13,6 +13,7 @@ from duels.game.rules.board import Cells, Direction
 DIRECTIONS = list(Direction)
 # By the empty cells. A roomy board has far more spawns to look through, and little to fear.
 DEPTHS = (4, 4, 4, 3, 3, 3, *[2] * 11)
+SCAN_DEPTHS = (3, 2, 2, *[1] * 14)  # Quick enough for every move of a long game.
 # An answer whose logit is this far below the best is not looked into, by the depth that is left.
 MARGINS = (np.array([0, 0.2, 0.25, 0.3]) * 2**LOGIT_BITS).astype(np.int64)
 # A move stays in the running if its logit is within about 1/N of the best, by the next depth.
@@ -60,9 +61,10 @@ def _logits(weights: Weights, board: int) -> tuple[int, int, int, int]:
     nogil=True,
     cache=True,
 )
-def _expect(
+def expect(
     weights: Weights, seen: NDArray[np.int64], afterstate: int, total: int, depth: int
 ) -> int:
+    """The worth of an afterstate. `seen` is the search's memory."""
     slot = (afterstate * -0x61C8864680B583EB >> 40) + depth & len(seen) - 1
     if seen[slot, 0] == afterstate and seen[slot, 1] & 7 == depth:
         return seen[slot, 1] >> 3
@@ -82,7 +84,7 @@ def _expect(
                     logit = logits[direction]
                     if logit != BLOCKED and logit >= max(logits) - MARGINS[left]:
                         slid = slide_packed(board, direction)
-                        best = max(best, _expect(weights, seen, slid, total, left))
+                        best = max(best, expect(weights, seen, slid, total, left))
                 worth += tenths * best
         worth //= 10 * empty
     seen[slot, 0], seen[slot, 1] = afterstate, worth << 3 | depth
@@ -97,7 +99,7 @@ def worths(weights: Weights, board: int, depth: int) -> NDArray[np.int64]:
     for direction in range(4):
         slid = slide_packed(board, direction)
         if slid != board:
-            found[direction] = _expect(weights, seen, slid, total, depth)
+            found[direction] = expect(weights, seen, slid, total, depth)
     return found
 
 
@@ -114,6 +116,6 @@ def best_move(weights: Weights, board: int, depth: int) -> int:
         for direction in range(4):
             slid = slide_packed(board, direction)
             found[direction] = (
-                _expect(weights, seen, slid, total, deeper) if is_running[direction] else -1
+                expect(weights, seen, slid, total, deeper) if is_running[direction] else -1
             )
     return int(found.argmax())
