@@ -61,7 +61,7 @@ def _logits(weights: Weights, board: int) -> tuple[int, int, int, int]:
     nogil=True,
     cache=True,
 )
-def expect(
+def _expect(
     weights: Weights, seen: NDArray[np.int64], afterstate: int, total: int, depth: int
 ) -> int:
     """The worth of an afterstate. `seen` is the search's memory."""
@@ -84,7 +84,7 @@ def expect(
                     logit = logits[direction]
                     if logit != BLOCKED and logit >= max(logits) - MARGINS[left]:
                         slid = slide_packed(board, direction)
-                        best = max(best, expect(weights, seen, slid, total, left))
+                        best = max(best, _expect(weights, seen, slid, total, left))
                 worth += tenths * best
         worth //= 10 * empty
     seen[slot, 0], seen[slot, 1] = afterstate, worth << 3 | depth
@@ -99,7 +99,7 @@ def worths(weights: Weights, board: int, depth: int) -> NDArray[np.int64]:
     for direction in range(4):
         slid = slide_packed(board, direction)
         if slid != board:
-            found[direction] = expect(weights, seen, slid, total, depth)
+            found[direction] = _expect(weights, seen, slid, total, depth)
     return found
 
 
@@ -116,6 +116,6 @@ def best_move(weights: Weights, board: int, depth: int) -> int:
         for direction in range(4):
             slid = slide_packed(board, direction)
             found[direction] = (
-                expect(weights, seen, slid, total, deeper) if is_running[direction] else -1
+                _expect(weights, seen, slid, total, deeper) if is_running[direction] else -1
             )
     return int(found.argmax())

@@ -28,7 +28,8 @@ from duels.game.minds.training import seed_numba
 from duels.game.minds.weights import ONE, Weights
 
 ALL_CLASSES = RANKS * CLASSES
-BOARDS_TO_A_GAME = 3  # In each class.
+BOARDS_TO_A_GAME = 3  # In each band of each class.
+SAFE = int(0.85 * ONE)  # Lower worths are rare, so they are gathered in a band of their own.
 STRAYS_TO_A_GAME, STRAY_EVERY = 8, 150  # Whole games by others; moves between their take-overs.
 PLAY_OUT = 400  # Moves.
 FEWEST_TO_A_POINT = 60  # Boards behind each point of a line.
@@ -37,17 +38,18 @@ FEWEST_TO_A_POINT = 60  # Boards behind each point of a line.
 def fit(weights: Weights, seed: int, games: int, advance: Callable[[int], object]) -> Lines:
     """The same weights, seed and number of games give the same lines. `advance` counts classes."""
     seed_numba(seed)
-    boards, counts = _gather(weights, games)
+    moves, counts = _gather(weights, games)
     lines = np.zeros((2, ALL_CLASSES, KNOTS), np.int32)
     for class_ in reversed(range(ALL_CLASSES)):
-        worths, *ends = _play_out(weights, lines, boards[class_, : counts[class_]])
+        own = np.concatenate([moves[class_, band, : counts[class_, band]] for band in (0, 1)])
+        ends = _play_out(weights, lines, own)
         for head in (CHANCE, POINTS):
-            if len(worths) >= FEWEST_TO_A_POINT:
-                lines[head, class_] = _rising_line(worths, ends[head])
+            if len(own) >= FEWEST_TO_A_POINT:
+                lines[head, class_] = _rising_line(own[:, -1], ends[head])
             elif class_ + 1 < ALL_CLASSES:
                 lines[head, class_] = lines[head, class_ + 1]
+        lines[CHANCE, class_] = lines[CHANCE, class_].clip(max=ONE)
         advance(1)
-    lines[CHANCE] = lines[CHANCE].clip(max=ONE)
     return lines
 
 
@@ -67,53 +69,56 @@ def _rising_line(worths: NDArray[np.int64], ends: NDArray[np.int64]) -> NDArray[
 
 @compiled
 def _gather(weights: Weights, games: int) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
-    """A fair sample of each class's boards, and how many of them it has met."""
-    boards = np.zeros((ALL_CLASSES, BOARDS_TO_A_GAME * games), np.int64)
-    counts, strayed = np.zeros(ALL_CLASSES, np.int64), np.zeros(4096, np.int64)
+    """By class and band: a fair sample of the moves, and how many of them it has met. A move is a
+    board, an afterstate, and its worth."""
+    moves = np.zeros((ALL_CLASSES, 2, BOARDS_TO_A_GAME * games, 3), np.int64)
+    counts, strayed = np.zeros((ALL_CLASSES, 2), np.int64), np.zeros(4096, np.int64)
     for _ in range(games):
         for _ in range(STRAYS_TO_A_GAME):
-            _sample(boards, counts, strayed[: stray(weights, spawn(0), strayed)])
+            _sample(weights, moves, counts, strayed[: stray(weights, spawn(0), strayed)])
         afterstate, logit = spawn(0), 0
         while logit != BLOCKED:
             if not np.random.randint(STRAY_EVERY):
-                moves = stray(weights, afterstate, strayed[:LONGEST_STRAY])
-                _sample(boards, counts, strayed[:moves])
+                length = stray(weights, afterstate, strayed[:LONGEST_STRAY])
+                _sample(weights, moves, counts, strayed[:length])
             strayed[0] = afterstate
-            _sample(boards, counts, strayed[:1])
+            _sample(weights, moves, counts, strayed[:1])
             afterstate, logit = answer(weights, spawn(afterstate))
-    return boards, counts
+    return moves, counts
 
 
 @compiled
 def _sample(
-    boards: NDArray[np.int64], counts: NDArray[np.int64], afterstates: NDArray[np.int64]
+    weights: Weights,
+    moves: NDArray[np.int64],
+    counts: NDArray[np.int64],
+    afterstates: NDArray[np.int64],
 ) -> None:
-    for afterstate in afterstates:
-        board = spawn(afterstate)
-        class_ = class_of(rank_of_largest(board), sum_of(board))
-        counts[class_] += 1
-        is_full = counts[class_] > boards.shape[1]
-        place = np.random.randint(counts[class_]) if is_full else counts[class_] - 1
-        if place < boards.shape[1]:
-            boards[class_, place] = board
+    """From the board that follows each, it takes the network's move or a random one."""
+    for before in afterstates:
+        board = spawn(before)
+        afterstate = slide_packed(board, np.random.randint(4))
+        if afterstate == board or np.random.randint(2):
+            afterstate = answer(weights, board)[0]
+        rank, total = rank_of_largest(board), sum_of(board)
+        if afterstate == board or rank_of_largest(afterstate) > rank:
+            continue
+        worth = one_spawn_deep(weights, afterstate, total)
+        class_, band = class_of(rank, total), int(worth >= SAFE)
+        met = counts[class_, band]
+        counts[class_, band] += 1
+        place = met if met < moves.shape[2] else np.random.randint(met + 1)
+        if place < moves.shape[2]:
+            moves[class_, band, place] = board, afterstate, worth
 
 
 @compiled
-def _play_out(weights: Weights, lines: Lines, boards: NDArray[np.int64]) -> NDArray[np.int64]:
-    """The worth of a move from each board, then what came of it, by `CHANCE` and `POINTS`."""
-    found, count = np.zeros((3, len(boards)), np.int64), 0
-    for board in boards:
-        rank, total, direction = rank_of_largest(board), sum_of(board), np.random.randint(4)
-        afterstate = slide_packed(board, direction)
-        if afterstate == board or np.random.randint(2):
-            afterstate = answer(weights, board)[0]
-        if afterstate != board and rank_of_largest(afterstate) == rank:
-            found[0, count] = one_spawn_deep(weights, afterstate, total)
-            found[1 + CHANCE, count], found[1 + POINTS, count] = _end_of(
-                weights, lines, board, afterstate
-            )
-            count += 1
-    return found[:, :count]
+def _play_out(weights: Weights, lines: Lines, moves: NDArray[np.int64]) -> NDArray[np.int64]:
+    """What came of each, by `CHANCE` and `POINTS`."""
+    ends = np.zeros((2, len(moves)), np.int64)
+    for number, (board, afterstate, _) in enumerate(moves):
+        ends[CHANCE, number], ends[POINTS, number] = _end_of(weights, lines, board, afterstate)
+    return ends
 
 
 @compiled
@@ -132,8 +137,8 @@ def _end_of(weights: Weights, lines: Lines, board: int, afterstate: int) -> tupl
         class_ = class_of(rank_of_largest(board), total)
         if class_ > first_class:
             worth = one_spawn_deep(weights, afterstate, total)
-            chance = ONE if is_made else min(read(lines, CHANCE, class_, worth), ONE)
-            return chance, points + read(lines, POINTS, class_, worth)
+            chance, more = read(lines, class_, worth)
+            return ONE if is_made else chance, points + more
 
 
 @compiled
