@@ -103,10 +103,11 @@ def chances() -> bool:
 
 
 def corner_pulls(tile: int) -> Iterator[tuple[Board, Direction]]:
-    """Moves that take the largest tile out of its corner, where a strong player left it there."""
-    boards = [pair for pair in pairwise(strong_boards()) if max(pair[0].cells) == tile]
+    """Moves that take the largest tile out of its corner, where `grandmaster` leaves it there."""
+    boards = [board for board in strong_boards() if max(board.cells) == tile]
     Random(tile).shuffle(boards)
-    for board, then in boards:
+    for board in boards:
+        then = slide(board.cells, bench.grandmaster_move(board))
         if any(board.cells[at] == then.cells[at] == tile for at in CORNERS):
             for move in legal_moves(board.cells):
                 if not largest_in_corner(slide(board.cells, move).cells):
@@ -157,7 +158,7 @@ def accuracy() -> bool:
             game = list(bench.turns(policy, bench.seed_number(number), ENDLESS))
             scores.append(game[-1].after.score)
             reviews.append(coach.consider(*bench.positions(game), ENDLESS).review)
-        marks = [review["accuracy"] for review in reviews if not review["is_stronger"]]
+        marks = [review["accuracy"] for review in reviews if review["accuracy"] is not None]
         low, *_, high = quantiles(marks, n=10, method="inclusive")
         told = fmean(len(review["mistakes"]) for review in reviews)
         found.append((fmean(scores), fmean(marks)))

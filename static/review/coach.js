@@ -2,7 +2,7 @@
 import { byId, element, formatNumber } from "../arcade/dom.js";
 import { formatDecimal, gettext, ngettext } from "../arcade/language.js";
 import { Lesson, scaleOf } from "./lesson.js";
-import { STRONGER, sayUnlucky, TOO_EARLY } from "./odds.js";
+import { STRONGER, sayUnlucky, TOO_SAFE } from "./odds.js";
 import { choices } from "./parts.js";
 
 export class Coach {
@@ -43,7 +43,7 @@ export class Coach {
     const several = ngettext("The %(count)s move that cost the most", "The %(count)s moves that cost the most", mistakes.length);
     if (review.is_stronger) this.say(...STRONGER);
     else if (mistakes.length) this.say(mistakes.length > 1 ? several : gettext("The move that cost the most"), estimate);
-    else this.say(judged ? gettext("No move stands out as costly") : gettext("There is no move to judge"), !judged ? "" : accuracy === null ? TOO_EARLY : estimate);
+    else this.say(judged ? gettext("No move stands out as costly") : gettext("There is no move to judge"), !judged ? "" : accuracy === null ? TOO_SAFE : estimate);
     sayUnlucky(byId("unlucky"), review);
 
     const chip = (mistake) => {

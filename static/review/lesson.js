@@ -80,7 +80,7 @@ export class Lesson {
     this.#listeners = listeners;
     byId("try").onclick = () => {
       this.start();
-      byId("scratch-note").scrollIntoView({ block: "nearest" });
+      for (const id of ["scratch-note", "scratch"]) byId(id).scrollIntoView({ block: "nearest" });
     };
     byId("reveal").onclick = () => {
       listeners.onReveal?.();

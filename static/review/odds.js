@@ -9,9 +9,7 @@ const SVG = "http://www.w3.org/2000/svg";
 const MOST_STEPS = 400; // That a curve is drawn in. A long game's takes several moves to each.
 const TILE_WIDTH = 0.11; // Of the plot, that the label of a big tile needs.
 
-export const TOO_EARLY = gettext(
-  "The board was never in danger, so the coach gives the game no accuracy.",
-);
+export const TOO_SAFE = gettext("Too little was at stake in these moves to give them an accuracy.");
 
 export const STRONGER = [
   gettext("Stronger than the engine"),

@@ -89,7 +89,7 @@ class Ordinary:
 
     assumes = "network"
     LEAST_STAKE = 0.005  # Of a worth. On a safe board, the network's likings are mostly noise.
-    LEAST_STAKES = 0.5  # In all. A game has less until its board first gets crowded.
+    LEAST_STAKES = 0.5  # In all. A game seldom has more before its board gets crowded.
     # Far from a very large tile the whole chance is small, so a share of it counts as a cost too.
     SMALLEST_SHARE, SMALLEST_OF_A_SHARE = 0.2, 0.01
     # The engine gets over a smaller tile that leaves its corner. A person seldom does.

@@ -3,7 +3,7 @@ import { byId, element, formatNumber, pageData } from "../../arcade/dom.js";
 import { formatDecimal, gettext, ngettext } from "../../arcade/language.js";
 import { host, pause } from "../../arcade/visit.js";
 import { Lesson, scaleOf } from "../../review/lesson.js";
-import { drawOdds, STRONGER, sayUnlucky, TOO_EARLY } from "../../review/odds.js";
+import { drawOdds, STRONGER, sayUnlucky, TOO_SAFE } from "../../review/odds.js";
 import { awaitOpinion } from "../../review/opinion.js";
 import { BoardView } from "../board.js";
 import { turnFor } from "../turn.js";
@@ -79,7 +79,7 @@ function showCostliest({ choices, accuracy, is_stronger: isStronger }, mistake, 
     byId("costliest-text").textContent = !choices
       ? gettext("The game ended before you had a choice to make.")
       : accuracy === null
-        ? TOO_EARLY
+        ? TOO_SAFE
         : ngettext(
             "The coach checked %(count)s of your choices, and gives it %(accuracy)s out of 100.",
             "The coach checked %(count)s of your choices, and gives them %(accuracy)s out of 100.",

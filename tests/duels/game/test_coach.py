@@ -59,6 +59,12 @@ def test_the_last_moves_before_a_cap_risk_nothing():
     assert verdict_on(Board(RISKY, round=2047), Direction.RIGHT, format_=ENDLESS).review["mistakes"]
 
 
+def test_a_pull_from_the_corner_is_flagged_though_a_glance_would_allow_it():
+    board = Board(grid(". . 4 .   8 2 . .   32 16 . 4   256 128 4 4"))
+    [mistake] = verdict_on(board, Direction.UP).review["mistakes"]
+    assert "up" not in mistake["good"]
+
+
 def test_a_harmless_move_is_no_mistake():
     roomy = Board(grid("8 4 . .   2 . . .   . . . .   . . . ."))
     assert not verdict_on(roomy, Direction.DOWN).review["mistakes"]
