@@ -17,7 +17,7 @@ const LEAST_FALL = 0.01; // Of a chance. A mistake that costs less is only a bad
  * How a mistake was measured, and how to say so.
  * @param {Mistake} mistake
  */
-export function scaleOf({ measure, goal, horizon, directions, played, better, good }) {
+export function scaleOf({ measure, goal, horizon, directions, played, better, good, cost }) {
   const isPoints = measure === "points";
   /** @param {string} way */
   const value = (way) => directions[way][measure];
@@ -43,7 +43,7 @@ export function scaleOf({ measure, goal, horizon, directions, played, better, go
     chance: goal
       ? [
           gettext("The chance of making %(tile)s:", values),
-          values.better === values.played || value(better) - value(played) < LEAST_FALL
+          values.better === values.played || cost < LEAST_FALL
             ? gettext("The engine would get over this, but it is a risky habit.")
             : gettext("The chance of making %(tile)s fell from %(better)s to %(played)s.", values),
         ]

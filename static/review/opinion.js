@@ -10,6 +10,7 @@ import { read } from "./requests.js";
  * @property {number[]} cells
  * @property {string} played
  * @property {string} better
+ * @property {number} cost
  * @property {string[]} good The moves that would have been no mistake.
  * @property {Measure} measure Only a deck's cards from before 0.4.0 have any but "chance".
  * @property {number} [goal] The tile that the chance is of.

@@ -143,7 +143,7 @@ def _marks(judge: Judge, values: Figures, ways: Ways) -> Json:
 def _mistakes(judge: Judge, boards: list[Board], scan: Scan, ways: Ways) -> list[Json]:
     doubts = _shortlist(_losses(scan.chances, ways), LEAST_DOUBT)[:SHORTLIST]
     if isinstance(judge, Ordinary):
-        # Every move, since the full search may fault a pull that the scan likes.
+        # Even moves that lost nothing in the scan, since the full search may disagree.
         slips = _shortlist(_losses(scan.values, ways), -np.inf)
         pulls = (at for at in slips if judge.leaves_corner(boards[at], DIRECTIONS[ways[at]]))
         doubts += islice(pulls, 1)  # One example of a habit is enough.

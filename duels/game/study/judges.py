@@ -17,7 +17,7 @@ from duels.game.rules.formats import BoardStatus, Format
 
 DIRECTIONS = list(Direction)
 SMALLEST_COST = 0.05  # Of a chance, that makes a move a mistake.
-BEYOND = 32768  # With this on the board, the network hardly ever goes further, so cannot judge.
+BEYOND = 32768  # The network hardly ever doubles this tile, so it cannot judge a board with it.
 
 Chances = dict[Direction, float]
 Figures = NDArray[np.float64]
@@ -89,7 +89,7 @@ class Ordinary:
 
     assumes = "network"
     LEAST_STAKE = 0.005  # Of a worth. On a safe board, the network's likings are mostly noise.
-    LEAST_STAKES = 0.5  # In all. A game seldom has more before its board gets crowded.
+    LEAST_TOTAL_STAKE = 0.5  # For an accuracy. A game seldom has it before its board gets crowded.
     # Far from a very large tile the whole chance is small, so a share of it counts as a cost too.
     SMALLEST_SHARE, SMALLEST_OF_A_SHARE = 0.2, 0.01
     # The engine gets over a smaller tile that leaves its corner. A person seldom does.
@@ -129,7 +129,7 @@ class Ordinary:
     def marks(self, losses: Figures, gaps: Figures) -> Json:
         """Of all that the worst moves would have thrown away, the share that the player kept."""
         stakes = np.nan_to_num(gaps).max(axis=1)
-        if stakes.sum() < self.LEAST_STAKES:
+        if stakes.sum() < self.LEAST_TOTAL_STAKE:
             return {"accuracy": None}
         lost = float(losses.sum() / stakes.clip(min=self.LEAST_STAKE).sum())
         return {"accuracy": round(100 * (1 - lost), 1)}

@@ -61,6 +61,21 @@ export async function showLesson({ id, seat, format, you, opponent }, mayAsk) {
 }
 
 /**
+ * @param {number} choices
+ * @param {number | null} accuracy
+ */
+function accuracyInWords(choices, accuracy) {
+  if (!choices) return gettext("The game ended before you had a choice to make.");
+  if (accuracy === null) return TOO_SAFE;
+  return ngettext(
+    "The coach checked %(count)s of your choices, and gives it %(accuracy)s out of 100.",
+    "The coach checked %(count)s of your choices, and gives them %(accuracy)s out of 100.",
+    choices,
+    { accuracy: Math.round(accuracy) },
+  );
+}
+
+/**
  * @param {Review} review
  * @param {Mistake | undefined} mistake
  * @param {Turn} turn
@@ -76,16 +91,7 @@ function showCostliest({ choices, accuracy, is_stronger: isStronger }, mistake, 
     byId("costliest-title").textContent = choices
       ? gettext("No costly move")
       : gettext("No move to judge");
-    byId("costliest-text").textContent = !choices
-      ? gettext("The game ended before you had a choice to make.")
-      : accuracy === null
-        ? TOO_SAFE
-        : ngettext(
-            "The coach checked %(count)s of your choices, and gives it %(accuracy)s out of 100.",
-            "The coach checked %(count)s of your choices, and gives them %(accuracy)s out of 100.",
-            choices,
-            { accuracy: Math.round(accuracy) },
-          );
+    byId("costliest-text").textContent = accuracyInWords(choices, accuracy);
     return;
   }
   const move = formatNumber(mistake.round + 1);

@@ -110,12 +110,12 @@ def _outlook(
 def _foresee(
     weights: Weights, lines: Lines, boards: NDArray[np.int64], depths: NDArray[np.int64]
 ) -> NDArray[np.int64]:
-    """A move that the search prefers never gets the lower figures. The network alone may spoil
-    such a move, but that is no fault of a player who made it."""
+    """It goes from the worst move to the best, and raises each one's figures to those before it.
+    With no search the network may spoil a good move, but that is no fault of the player's."""
     found = np.full((3, len(boards), 4), -1)
     for number, board in enumerate(boards):
-        total, chance, points = sum_of(board), 0, 0
-        class_ = class_of(rank_of_largest(board), total)
+        rank, total = rank_of_largest(board), sum_of(board)
+        class_, chance, points = class_of(rank, total), 0, 0
         searched = worths(weights, board, depths[number])
         for direction in searched.argsort(kind="mergesort"):
             if searched[direction] < 0:
@@ -123,7 +123,7 @@ def _foresee(
             slid = slide_packed(board, direction)
             own = _outlook(weights, lines, class_, slid, total, SPAWNS_TRIED)
             points = max(points, own[POINTS])
-            if rank_of_largest(slid) <= class_ // CLASSES:
+            if rank_of_largest(slid) == rank:  # Only the move that makes the tile is sure of it.
                 chance = max(chance, own[CHANCE])
             found[:, number, direction] = max(chance, own[CHANCE]), points, searched[direction]
     return found
