@@ -202,6 +202,7 @@ LANGUAGE_CODE = "en"
 LANGUAGES = [  # Each by its own name. See docs/translating.md.
     ("en", "English"),
     ("es", "Español"),
+    ("es-mx", "Español (México)"),  # The same words, with a decimal point.
     ("fr", "Français"),
     ("pt-br", "Português (Brasil)"),
     ("zh-hans", "简体中文"),

@@ -16,7 +16,7 @@ await build({
 });
 
 const shipped = [
-  ...["three", "uplot", "@fontsource-variable/inter", "@fontsource/vt323"],
+  ...["three", "uplot", "@fontsource-variable/inter", "@fontsource/vt323", "@fontsource/zcool-kuaile"],
   ...["@discord/embedded-app-sdk", "big-integer", "decimal.js-light", "eventemitter3", "lodash.transform", "uuid", "zod"],
   "workbox-core",
 ];

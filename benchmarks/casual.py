@@ -5,7 +5,6 @@ from random import Random
 
 from duels.game.minds.features import largest_in_corner
 from duels.game.rules.board import Board, Cells, Direction, legal_moves, slide
-from duels.game.study import guide
 
 RANDOM_MOVES = 0.08
 AVERSION = 1000  # To going up, and to leaving the corner: only a great merge outweighs it.
@@ -28,18 +27,3 @@ def _appeal(cells: Cells, way: Direction) -> float:
     leaves_corner = largest_in_corner(cells) and not largest_in_corner(slid.cells)
     averted = AVERSION * ((way == Direction.UP) + leaves_corner)
     return slid.gain + 4 * slid.cells.count(0) + 0.6 * later - averted
-
-
-class Guided:
-    """Chooses again each time that the guide stops it, and never asks for a hint."""
-
-    def __init__(self, goal: int) -> None:
-        self.goal = goal
-        self.reasons: list[str] = []
-
-    def __call__(self, board: Board) -> Direction:
-        stops, stopped = guide.advice(board.cells, self.goal)["stops"], []
-        while (way := choose(board, stopped)) in stops:
-            stopped.append(way)
-            self.reasons.append(stops[way]["reason"]["code"])
-        return way

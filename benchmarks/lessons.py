@@ -4,7 +4,8 @@ import sys
 
 from benchmarks import play_outs
 from benchmarks.play_outs import Outcome
-from duels.game.rules.board import Board
+from duels.game.rules.board import Board, Direction, legal_moves
+from duels.game.study import reasons
 from duels.game.study.judges import SMALLEST_COST
 from duels.game.study.lessons import LESSONS, Position
 
@@ -13,22 +14,30 @@ NOISE = 0.01
 A_MOVE_SOONER = 0.9
 
 
-def outcomes(position: Position, goal: int, runs: int = RUNS) -> list[list[Outcome]]:
-    """Of its answers, and of its other moves."""
-    return [
-        [play_outs.after(Board(position.cells), move, goal, runs) for move in moves]
-        for moves in (position.answers, position.wrong_moves)
-    ]
+def outcomes(position: Position, goal: int, runs: int = RUNS) -> dict[Direction, Outcome]:
+    board = Board(position.cells)
+    return {move: play_outs.after(board, move, goal, runs) for move in legal_moves(board.cells)}
 
 
-def holds(right: list[Outcome], wrong: list[Outcome]) -> bool:
-    return all(beats(answer, other) for answer in right for other in wrong)
+def holds(position: Position, found: dict[Direction, Outcome]) -> bool:
+    """A move that breaks the method need only be no better. Any other must be clearly worse."""
+    return all(
+        is_as_safe(found[answer], found[move])
+        if reasons.by_method(position.cells, move, answer)
+        else beats(found[answer], found[move])
+        for answer in position.answers
+        for move in position.wrong_moves
+    )
+
+
+def is_as_safe(answer: Outcome, other: Outcome) -> bool:
+    return answer.summits - other.summits > -NOISE
 
 
 def beats(answer: Outcome, other: Outcome) -> bool:
     """By what the coach would call a mistake, or else as safely and sooner."""
-    safer = answer.summits - other.summits
-    return safer >= SMALLEST_COST or (safer > -NOISE and other.moves - answer.moves > A_MOVE_SOONER)
+    is_sooner = is_as_safe(answer, other) and other.moves - answer.moves > A_MOVE_SOONER
+    return answer.summits - other.summits >= SMALLEST_COST or is_sooner
 
 
 def main() -> bool:
@@ -37,9 +46,10 @@ def main() -> bool:
     for lesson in LESSONS.values():
         for position in lesson.positions:
             found = outcomes(position, lesson.before)
-            verdicts.append(holds(*found))
+            verdicts.append(holds(position, found))
             said = (
-                "; ".join(f"{one.summits:.0%}, {one.moves:.1f}" for one in each) for each in found
+                "; ".join(f"{found[move].summits:.0%}, {found[move].moves:.1f}" for move in moves)
+                for moves in (position.answers, position.wrong_moves)
             )
             print(f"| {lesson.title} | {' | '.join(said)} | {verdicts[-1]} |")
     return all(verdicts)

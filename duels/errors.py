@@ -58,7 +58,7 @@ class AlreadyAccepted(Conflict):
 class SeatIsFinal(Conflict):
     code = "seat_is_final"
     message = gettext_lazy(
-        "A seat in Play anyone cannot be given back. Resigning freezes your board."
+        "A race in Play anyone cannot be cancelled. Resigning stops your board where it is."
     )
 
 
@@ -81,7 +81,8 @@ class HeatNotOver(Forbidden):
     code = "day_not_over"
     title = gettext_lazy("Others are still playing these tiles")
     message = gettext_lazy(
-        "Replays and downloads open when the heat is over. For the daily, that is midnight UTC."
+        "Replays and downloads open when everyone has finished. For the daily, that is "
+        "midnight UTC."
     )
 
 

@@ -1,6 +1,11 @@
 """What a player reads for the API's codes. Scripts have the same in `names.js`."""
 
+from typing import Any
+
 from django.utils.translation import pgettext_lazy
+
+from arcade.base.languages import translated
+from duels.game.study import reasons
 
 DIRECTIONS = {
     "up": pgettext_lazy("direction", "Up"),
@@ -27,3 +32,8 @@ def direction_name(direction: str) -> str:
 def level_name(level: str) -> str:
     """Jev's highest is named after it, in any language."""
     return str(LEVELS.get(level, level))
+
+
+def with_reasons_in_words(told: Any) -> Any:
+    """Any JSON of the coach's or the guide's, in the reader's language."""
+    return reasons.in_words(told, reasons.Voice(translated, direction_name))

@@ -217,6 +217,7 @@ class DuelVerdict(BaseModel):
 
 class Stop(BaseModel):
     reason: str
+    pattern: str = Field(description="The reason, with `{played}` and `{better}` for its moves.")
     marks: list[int] = Field(description="The cells that it speaks of, after the slide.")
 
 

@@ -74,9 +74,9 @@ def challenge(call: Call) -> Json:
 def _announcement(duel: Duel, maker: Player, rival_id: str | None) -> Json:
     terms = _("2048, over %(moves)s moves at most") % {"moves": intcomma(duel.move_cap)}
     if goal := duel.format.goal:
-        terms = _("a Summit, a five-minute race to %(goal)s") % {"goal": goal}
+        terms = _("a five-minute race to %(goal)s") % {"goal": goal}
     if duel.match.has_two_players:
-        # Translators: %(terms)s is "a Summit, a five-minute race to…" or "2048, over…".
+        # Translators: %(terms)s is "a five-minute race to…" or "2048, over…".
         news = _("%(maker)s accepts the challenge of %(rival)s to %(terms)s.")
     elif rival_id:
         news = _(

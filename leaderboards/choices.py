@@ -48,7 +48,7 @@ class Choice(Schema):
         if self.partition:
             older = Partition.objects.filter(pk=self.partition, ladder=ladder).first()
             if older is None:
-                raise NotFound(_("There is no such board."))
+                raise NotFound(_("There is no such leaderboard."))
             self.level, self.moves = older.level, older.move_cap
             return older
         if self.moves not in (0, FULL_LENGTH, SPRINT_LENGTH):
@@ -108,4 +108,4 @@ def read_choice(request: HttpRequest, kind: type[Chosen]) -> Chosen:
     try:
         return kind.model_validate({name: value for name, value in request.GET.items() if value})
     except ValidationError:
-        raise NotFound(_("There is no such board.")) from None
+        raise NotFound(_("There is no such leaderboard.")) from None

@@ -45,7 +45,7 @@ class Partition(models.Model):
             return "2048"
         host = self.provider_host
         via = _("via %(host)s") % {"host": host} if host not in ("", TYPESAFE_HOST) else ""
-        length = _("sprint") if self.move_cap == SPRINT_LENGTH else _("full length")
+        length = _("short") if self.move_cap == SPRINT_LENGTH else _("full length")
         terms = [level_name(self.level), length, self.model, via, self.policy, self.rules]
         return " · ".join(filter(None, terms))
 

@@ -104,12 +104,14 @@ def one_of(name: str, description: StrOrPromise, values: Iterable[str], labels: 
     pgettext_lazy("command", "Show who is on top here"),
     one_of(
         "board",
-        pgettext_lazy("command", "One board's top ten, in place of every podium"),
+        pgettext_lazy("command", "One leaderboard's top ten, in place of every podium"),
         BOARDS,
         BOARD_NAMES,
     ),
     one_of("level", pgettext_lazy("command", "Jev's level"), LEVELS[Opponent.JEV], names.LEVELS),
-    option(SWITCH, "sprint", pgettext_lazy("command", "Jev's board for 256-move duels")),
+    option(
+        SWITCH, "sprint", pgettext_lazy("command", "The high scores against Jev in 256-move duels")
+    ),
 )
 def top(call: Call) -> Json:
     name = call.options.get("board", "jev" if call.options else None)
@@ -124,4 +126,4 @@ def _tops(call: Call, name: str | None) -> Json:
     if not (filled := [each for each in tops if each.lines]):
         return public(_("Nobody is on top here yet. Type /2048 to be the first."))
     text = "\n".join("\n".join([f"**{each.title}**", *each.lines]) for each in filled)
-    return public(text, (_("Whole board"), filled[0].path))
+    return public(text, (_("Whole leaderboard"), filled[0].path))

@@ -34,7 +34,7 @@ def boards(request: HttpRequest) -> HttpResponse:
         return _endless_board(request, viewer)
     choice, scopes = read_choice(request, Choice), reading.scopes_open_to(viewer)
     if name not in reading.OPPONENTS or not re.fullmatch(r"world|[a-z]+/[0-9]+", scope):
-        raise NotFound(_("There is no such board."))
+        raise NotFound(_("There is no such leaderboard."))
     reading.check_scope(scope, viewer, scopes)
     ladder = Ladder(name)
     partition = choice.resolve(ladder, scope)
@@ -62,10 +62,11 @@ def _implied_ladder(request: HttpRequest, scope: str) -> Ladder:
     """For an address that names none. Only duels have a level, a length or a channel."""
     is_of_duels = request.GET.keys() & {"level", "moves", "partition"}
     if scope == "world":
-        return reading.main_duel_ladder() if is_of_duels else reading.main_ladder()
-    is_server = re.fullmatch(r"server/[0-9]+", scope)
-    has_games = is_server and not is_of_duels and reading.liveliest(Ladder.ENDLESS, scope)
-    return Ladder.ENDLESS if has_games else Ladder.RANKED
+        return reading.main_duel_ladder() if is_of_duels else Ladder.ENDLESS
+    if is_of_duels or not re.fullmatch(r"server/[0-9]+", scope):
+        return Ladder.RANKED
+    ladders = (Ladder.ENDLESS, Ladder.RANKED)
+    return next((each for each in ladders if reading.liveliest(each, scope)), Ladder.ENDLESS)
 
 
 def _endless_board(request: HttpRequest, viewer: Player | None) -> HttpResponse:
@@ -103,17 +104,23 @@ def _periods(partition: Partition | None, scope: str, period: str) -> dict[str, 
 
 
 def _first_board_with_rows(viewer: Player | None) -> str | None:
-    """Of the viewer's own servers first. None for the World's high scores."""
+    """Of those that the viewer can get onto, in their own servers first. If all are empty it is
+    None, which shows the World's high scores."""
     heat, launched = Heat.objects.filter(day=today()).first(), reading.scopes_open_to(viewer)
+    # A duel against Jev counts only if it was begun from a Discord server.
+    may_rank = bool(settings.TYPESAFE_API_KEY) and len(launched) > 1
     for server_id in [*_servers_of(viewer), None]:
         scope = f"server/{server_id}" if server_id else "world"
         if rating_boards.read_page(Pool.Name.PEOPLE, scope, size=0).players:
             return reverse("ratings", query={"scope": scope})
-        ladders = [Ladder.ENDLESS, Ladder.RANKED] if scope in launched else [Ladder.ENDLESS]
-        if server_id and any(reading.liveliest(ladder, scope) for ladder in ladders):
-            return reverse("leaderboards", query={"scope": scope})
-        if not server_id and reading.liveliest(reading.main_ladder()):
-            return None
+        is_open = {
+            Ladder.ENDLESS: True,
+            Ladder.RANKED: may_rank and scope in launched,
+            Ladder.PRACTICE: not server_id,
+        }
+        for ladder in is_open:
+            if is_open[ladder] and reading.liveliest(ladder, scope):
+                return reverse("leaderboards", query={"ladder": ladder.value, "scope": scope})
         if heat and heat.finishes.standing(server_id).exists():
             return reverse("daily", query={"server": server_id} if server_id else None)
     return None

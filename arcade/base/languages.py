@@ -16,14 +16,25 @@ from django.views.i18n import JavaScriptCatalog
 
 from arcade.base.english import Message
 from arcade.base.static import KEPT_FOR_EVER
+from arcade.base.types import Json
 
 # Many HTTP libraries send an Accept-Language of their own, so a program's says nothing. Hosts'
 # pages are in English too, as the manual is. A picture's address alone decides what a proxy keeps.
 ENGLISH_UNLESS_ASKED = re.compile(r"/api/|^/(admin/|mcp)|\.(txt|md|png)$")
+# These write 1,234.5 as Mexico does, where Spain writes 1.234,5. `es-419` is all of Latin America.
+AS_IN_MEXICO = re.compile(r"es-(419|do|gt|hn|ni|pa|pe|pr|sv|us)\b", re.IGNORECASE)
+SHARED_WORDS = {"es-mx": "es"}
+
+
+def words_for(language: str) -> str:
+    """The language whose words it uses. That is itself, unless only its numbers are its own."""
+    return SHARED_WORDS.get(language, language)
 
 
 def nearest(code: str | None) -> str | None:
     """The language that we have for such a code as `pt-PT`, `es-419` or `zh-CN`."""
+    if AS_IN_MEXICO.match(code or ""):
+        return "es-mx"
     try:
         return translation.get_supported_language_variant((code or "").lower())
     except LookupError:
@@ -56,7 +67,10 @@ class ChooseLanguage(LocaleMiddleware):
 
     def process_request(self, request: HttpRequest) -> None:
         is_english = ENGLISH_UNLESS_ASKED.search(request.path)
-        if language := asked_for(request) or (is_english and settings.LANGUAGE_CODE):
+        language = asked_for(request) or (is_english and settings.LANGUAGE_CODE)
+        if not language and settings.LANGUAGE_COOKIE_NAME not in request.COOKIES:
+            language = AS_IN_MEXICO.match(request.headers.get("Accept-Language", "")) and "es-mx"
+        if language:
             translation.activate(language)
             request.LANGUAGE_CODE = language
         else:
@@ -64,8 +78,8 @@ class ChooseLanguage(LocaleMiddleware):
 
 
 def compiled(language: str, domain: str) -> Path:
-    folder = Path(settings.LOCALE_PATHS[0], translation.to_locale(language), "LC_MESSAGES")
-    return folder / f"{domain}.mo"
+    locale = translation.to_locale(words_for(language))
+    return Path(settings.LOCALE_PATHS[0], locale, "LC_MESSAGES", f"{domain}.mo")
 
 
 @cache
@@ -75,6 +89,11 @@ def catalogue_url(language: str) -> str | None:
         return None
     version = hashlib.sha256(path.read_bytes()).hexdigest()[:12]
     return f"{reverse('catalogue')}?language={language}&version={version}"
+
+
+def for_a_page() -> Json:
+    """Each language goes by its own name, which Django's own tag would translate."""
+    return {"catalogue": catalogue_url(translation.get_language()), "languages": settings.LANGUAGES}
 
 
 @gzip_page

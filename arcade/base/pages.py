@@ -4,11 +4,11 @@ from django.conf import settings
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 from django.urls import Resolver404, is_valid_path
-from django.utils.translation import get_language, gettext_lazy
+from django.utils.translation import gettext_lazy
 from psycopg_pool import PoolTimeout
 
+from arcade.base import languages
 from arcade.base.errors import Forbidden, NotFound, Refusal, WrongMethod
-from arcade.base.languages import catalogue_url
 
 
 class ServerError(Refusal):
@@ -61,7 +61,7 @@ def refusal_response(request: HttpRequest, refusal: Refusal) -> HttpResponse:
         return json_refusal(refusal)
     if isinstance(refusal, WrongMethod) and "text/html" in request.headers.get("Accept", ""):
         refusal = WrongMethod(gettext_lazy("This address is not a page that can be opened."))
-    context = {"refusal": refusal, "catalogue": catalogue_url(get_language())}
+    context = {"refusal": refusal, **languages.for_a_page()}
     # Without the request, the page asks nothing of a database that may be the trouble.
     page = render_to_string(
         "arcade/refusal.html", context, request if refusal.status < 500 else None

@@ -7,6 +7,7 @@ from datetime import timedelta
 from functools import partial
 
 from arcade.base import time_words, zones
+from arcade.base.languages import words_for
 
 # The hours that each part of the day may hold. From 24 they are after the day's end.
 PERIODS = {
@@ -97,6 +98,7 @@ class Words:
 
 
 def parse(typed: str, language: str) -> Said:
+    language = words_for(language)
     words = list(time_words.meanings(typed, language, partial(zones.named, language=language)))
     said = _of_known(" ".join(word for word in words if word != time_words.UNKNOWN), language)
     said.doubts += words.count(time_words.UNKNOWN)

@@ -60,6 +60,7 @@ USUAL = {
 MISLEADING = ("christmas", "easter", "georgia", "jersey", "merida", "midway", "reunion", "wake")
 BY_LANGUAGE = {
     "es": "Europe/Madrid",
+    "es-mx": "America/Mexico_City",
     "fr": "Europe/Paris",
     "pt-br": "America/Sao_Paulo",
     "zh-hans": "Asia/Shanghai",

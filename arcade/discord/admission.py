@@ -73,8 +73,8 @@ def ask_before_deleting(server: Server, is_administrator: bool) -> Json:
     _check_may_delete(server, is_administrator)
     return private(
         _(
-            "This deletes the server's nights, seasons, boards, members, log and exclusions, and "
-            "cannot be undone. Players keep their accounts and their own duels."
+            "This deletes the server's nights, seasons, leaderboards, members, log and "
+            "exclusions, and cannot be undone. Players keep their accounts and their own duels."
         ),
         _delete_button(),
     )

@@ -19,7 +19,9 @@ from duels.models import Duel, DuelKind, today
 from duels.schemas import NewDuel
 from leaderboards.ratings.pairing.actions import play_anyone
 
-PLAYED_ONCE = gettext_lazy("A night's heat is played once. The night's page leads to the next.")
+PLAYED_ONCE = gettext_lazy(
+    "Each race of a night is played once. The night's page leads to the next."
+)
 
 
 def start(player: Player, terms: NewDuel) -> Duel:

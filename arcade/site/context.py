@@ -1,8 +1,7 @@
 from django.conf import settings
 from django.http import HttpRequest
-from django.utils.translation import get_language
 
-from arcade.base.languages import catalogue_url
+from arcade.base import languages
 from arcade.base.types import Json
 from arcade.discord import has_sign_in
 from duels.game.rules.formats import FULL_LENGTH, SPRINT_LENGTH
@@ -22,5 +21,5 @@ def for_every_page(request: HttpRequest) -> Json:
         "origin": settings.ARCADE_ORIGIN,
         "discord_sign_in": has_sign_in(),
         "constants": CONSTANTS,
-        "catalogue": catalogue_url(get_language()),
+        **languages.for_a_page(),
     }

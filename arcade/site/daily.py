@@ -7,7 +7,6 @@ from django.views.decorators.csrf import ensure_csrf_cookie
 
 from arcade.accounts.callers import caller_of
 from arcade.discord.models import Server
-from duels import seeds
 from duels.heats import daily_board
 from duels.heats.daily import for_day, number_of, was_played_before_erasure
 from duels.models import Duel, today
@@ -34,14 +33,12 @@ def daily_page(request: HttpRequest, day: date | None = None) -> HttpResponse:
     attempt = viewer and Duel.objects.attempt_at(day, viewer)
     finish = viewer and heat.finishes.filter(player=viewer).first()
     page, board = daily_board.read_board(heat, server_id, viewer, request.GET.get("page"))
-    is_open = heat.is_over and heat.sealed_seed
     context = {
         **community(viewer, f"server/{server_id}" if server_id else "world"),
         "tab": "daily",
         "heat": heat,
         "is_today": is_today,
         "is_late": is_today and heat.ends_at - timezone.now() < LATE_START,
-        "seed": seeds.unseal(heat.sealed_seed).hex() if is_open else None,
         "attempt": attempt,
         "verdict": verdict_of(sight_of(attempt, viewer)) if attempt else None,
         "has_played": attempt or (is_today and viewer and was_played_before_erasure(viewer)),

@@ -45,7 +45,7 @@ LOOKS_BACK = timedelta(days=45)  # For results that await a ruling.
 @command(
     "2048-mod",
     pgettext_lazy(
-        "command", "Moderate this server's game nights and boards (Manage Server or Events)"
+        "command", "Moderate this server's game nights and leaderboards (Manage Server or Events)"
     ),
 )
 def open_page(call: Call) -> Json:
@@ -90,7 +90,7 @@ def _act(server: Server, by: Player, order: str) -> str:
     """`order` is a verb and a key, as a button gives them."""
     verb, key = order.partition(" ")[::2]
     nights, results, rule = _nights(server), _results(server), partial(places.rule, server)
-    excluded = _("They are excluded from this server's nights, boards and posts.")
+    excluded = _("They are excluded from this server's nights, leaderboards and posts.")
     orders: dict[str, tuple[QuerySet[Any], Callable[..., None], str]] = {
         "start": (nights, organising.start, _("The night is starting.")),
         "unstart": (nights, organising.take_back_start, _("The night is back in its lobby.")),
@@ -100,7 +100,7 @@ def _act(server: Server, by: Player, order: str) -> str:
         "stop": (nights, partial(organising.set_weekly, is_weekly=False), _("It will not repeat.")),
         "repeat": (nights, partial(organising.set_weekly, is_weekly=True), _("It is now weekly.")),
         "allow": (results, partial(rule, stands=True), _("The result stands.")),
-        "strike": (results, partial(rule, stands=False), _("The result is struck.")),
+        "strike": (results, partial(rule, stands=False), _("The result is disqualified.")),
         "unrule": (results, partial(rule, stands=None), _("That ruling is taken back.")),
         "exclude": (_people(server), partial(places.exclude, server), excluded),
         "include": (

@@ -136,10 +136,10 @@ def choose_practice(request: HttpRequest) -> HttpResponse:
         raise Forbidden(_("Sign in first."))
     sharing.choose_practice(player, listed=request.POST.get("lists_practice") == "on")
     if player.lists_practice:
-        messages.success(request, _("Your duels against the engine go on the boards."))
+        messages.success(request, _("Your duels against the engine go on the high scores."))
     else:
         messages.success(
-            request, _("Your duels against the engine are off the boards, and private.")
+            request, _("Your duels against the engine are off the high scores, and private.")
         )
     return redirect(player)
 

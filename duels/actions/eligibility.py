@@ -46,9 +46,9 @@ def explain_ladder(player: Player | None, opponent: Opponent) -> str:
     if player is None or not player.is_person:
         return _("For a place on the high scores, sign in with Discord before you start.")
     if ladder == Ladder.PRACTICE:
-        return _("Counts on the practice high scores, if you play to the end.")
+        return _("Counts on the high scores against the engine, if you play to the end.")
     if ladder != Ladder.RANKED:
-        return _("Does not count: your profile keeps practice off the high scores.")
+        return _("Does not count: your profile keeps duels against the engine off the high scores.")
     return where_jev_counts(None)
 
 

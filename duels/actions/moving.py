@@ -77,7 +77,7 @@ def _obey(duel: Duel, order: Order) -> bool:
         if not (directions and duel.accepts_moves_from(number)):
             return False
     elif duel.kind == DuelKind.NIGHT and timezone.now() < duel.started_at:
-        raise NotPlaying(gettext_lazy("The heat has not started yet."))
+        raise NotPlaying(gettext_lazy("The race has not started yet."))
     elif not duel.accepts_moves_from(number):
         raise NotPlaying
     if directions is None:

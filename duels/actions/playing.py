@@ -41,7 +41,7 @@ def stop(duel_id: UUID, player: Player | None) -> Duel:
     if not duel.accepts_moves_from(seat):
         raise NotPlaying
     if duel.kind.counts_on == "heat":
-        raise Undecided(_("In a heat you play the whole field, and your place is still open."))
+        raise Undecided(_("You are racing many players, and your place is still open."))
     if duel.is_endless:
         raise Undecided("An endless game has no rival. Resigning ends it, and keeps its score.")
     if not duel.may_stop(seat):

@@ -24,6 +24,7 @@ class AnalysedMove(BaseModel):
     cells: list[int] = Field(description="After the slide, and before the new tile.")
     gain: int
     reason: str | None = Field(description="Why this move is worse than the best.")
+    pattern: str | None = Field(None, description="The reason, with blanks for its moves' names.")
     marks: list[int] = Field(description="The places in `cells` that the reason speaks of.")
 
 

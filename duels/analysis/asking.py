@@ -8,7 +8,6 @@ from threading import Lock
 from django.utils.translation import gettext_noop
 
 from arcade.accounts.models import Player
-from arcade.base.languages import translated
 from arcade.base.limits import Limit
 from arcade.base.pages import Overloaded
 from arcade.base.pools import ANALYSING
@@ -16,7 +15,8 @@ from arcade.base.types import Json
 from duels.analysis import closing, codes
 from duels.game.rules import verse
 from duels.game.rules.board import Cells
-from duels.game.study import position, reasons
+from duels.game.study import position
+from duels.names import with_reasons_in_words
 
 POSITIONS = Limit(gettext_noop("analysed positions"), 600, 60)  # Autoplay asks for half of that.
 MOST_WAITING = 16  # In a web process, where each keeps a thread.
@@ -33,7 +33,7 @@ def answer(code: str, player: Player | None, address: str = "") -> Json:
     closing.check(player, cells)
     with _place_in_the_queue(asker):
         found = _analysed(cells)
-    return {"board": verse.write_code(cells), **reasons.in_words(found, translated)}
+    return {"board": verse.write_code(cells), **with_reasons_in_words(found)}
 
 
 @lru_cache(maxsize=1024)

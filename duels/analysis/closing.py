@@ -23,7 +23,7 @@ UNDER_WAY = {
     ),
     DuelKind.NIGHT: (
         "heat",
-        gettext_lazy("The analysis board is closed while your heat is under way."),
+        gettext_lazy("The analysis board is closed while your game night's race is under way."),
     ),
     DuelKind.ENDLESS: (
         "counted_game",

@@ -38,6 +38,5 @@ def board_picture(request: HttpRequest) -> HttpResponse:
     """What a link unfurls with. It asks the question, and keeps the engine's answer back."""
     PICTURES.spend(client_address(request))
     cells = codes.cells_of(request.GET.get("board", ""))
-    with picture.in_letters_that_we_have():
-        drawn = picture.draw_position(cells, _("What would you play?"))
+    drawn = picture.draw_position(cells, _("What would you play?"))
     return HttpResponse(drawn, content_type="image/png")

@@ -24,7 +24,7 @@ def for_day(day: date) -> Heat:
         return known
     if not today() - timedelta(days=DAYS_BACK) <= day <= today():
         raise InvalidChoice(
-            _("Daily duels run from %(days)s days ago to today, %(today)s in UTC.")
+            _("You can play the dailies from %(days)s days ago to today, %(today)s in UTC.")
             % {"days": DAYS_BACK, "today": today()}
         )
     return _draw(day, _peak_of(day) if day >= first_summit_day() else CLASSIC)
@@ -62,12 +62,14 @@ def start_daily(player: Player, day: date, move_cap: int = FULL_LENGTH) -> Duel:
         if not player.is_person:
             raise Forbidden(
                 _(
-                    "Today's duel is for people signed in with Discord: a guest's run would show "
-                    "the spawns. Any earlier day is open to all."
+                    "Today's daily is for people signed in with Discord: a guest could look at "
+                    "the tiles first. Any earlier day is open to all."
                 )
             )
         if move_cap < heat.manifest["moveCap"]:
-            raise InvalidChoice(_("Today's duel has one length for everyone, so it has no sprint."))
+            raise InvalidChoice(
+                _("Today's daily has one length for everyone, so it cannot be made short.")
+            )
         sanctions.lock(player)
         first = Duel.objects.attempt_at(day, player)
         if first and not first.is_over:
@@ -76,7 +78,7 @@ def start_daily(player: Player, day: date, move_cap: int = FULL_LENGTH) -> Duel:
     make_room_for(player)
     duel = enter_heat(player, heat, ladder, move_cap)
     if ladder and duel.started_at.date() != day:
-        raise InvalidChoice(_("That day has just ended. A new daily duel is open."))
+        raise InvalidChoice(_("That day has just ended. A new daily is open."))
     return duel
 
 

@@ -37,7 +37,9 @@ def enter_heat(
 ) -> Duel:
     """With a `ladder`, this is the one attempt that counts."""
     if not heat.sealed_seed:
-        raise InvalidChoice(_("That day's seed was lost with the site's seed key."))
+        raise InvalidChoice(
+            _("That day can no longer be played, since the site has lost the key to its tiles.")
+        )
     terms = heat.manifest | {"moveCap": min(move_cap, heat.manifest["moveCap"])}
     if heat.is_over:  # Until then, an entry must have the commitment that the heat published.
         terms |= dict.fromkeys(["opponent", "level", "policy"])

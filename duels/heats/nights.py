@@ -58,7 +58,7 @@ def join(night: Night, player: Player, name: str = "", *, is_here: bool = True) 
         )
     heat = night.latest_heat()
     if not member.pk and heat and heat.number == night.heat_count and heat.has_started:
-        raise NotNow(_("The last heat has begun, so it is too late to join. You can still watch."))
+        raise NotNow(_("The last race has begun, so it is too late to join. You can still watch."))
     _check_room(night, member, name)
     if member.pk:
         Seat.objects.filter(duel__heat__nightheat__night=night, player=player).update(alias=name)
@@ -101,13 +101,13 @@ def play(night_id: UUID, player: Player | None) -> Duel:
         raise Forbidden(_("Join this night first."))
     heat = night.latest_heat()
     if not heat or heat.is_over or not heat.has_opened:
-        raise NotNow(_("No heat is on just now."))
+        raise NotNow(_("No race is on just now."))
     if duel := heat.duels.filter(has_seat(Q(player=player))).first():
         return duel
     if member.joined_at > heat.starts_at or not heat.doors_close_at:
         if heat.number == night.heat_count:
-            raise MissedHeat(_("This heat began without you. It is the last, but you can watch."))
-        raise MissedHeat(_("This heat began without you. You are in the next."))
+            raise MissedHeat(_("This race began without you. It is the last, but you can watch."))
+        raise MissedHeat(_("This race began without you. You are in the next."))
     note_activity(player)
     starts_at = max(heat.starts_at, timezone.now())
     return drawing.enter_heat(

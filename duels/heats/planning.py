@@ -95,7 +95,7 @@ def check(maker: Player, plan: Plan, channel: Channel | None) -> None:
             % {"fewest": FEWEST_FINALISTS, "most": MOST_FINALISTS}
         )
     if not 1 <= plan.heats <= MOST_HEATS:
-        raise InvalidChoice(_("A night has 1 to %(most)s heats.") % {"most": MOST_HEATS})
+        raise InvalidChoice(_("A night has 1 to %(most)s races.") % {"most": MOST_HEATS})
     if len(one_line(plan.title)) > LONGEST_TITLE:
         raise InvalidChoice(
             _("A night's title has at most %(most)s characters.") % {"most": LONGEST_TITLE}

@@ -37,7 +37,7 @@ def report_page(request: HttpRequest, finish_id: int) -> HttpResponse:
     if 0 < len(reason) <= LONGEST_REASON:
         REPORTS.spend(player.pk)
         finish.reports.update_or_create(reporter=player, defaults={"reason": reason})
-        messages.success(request, _("Thank you. It keeps its place unless it is struck."))
+        messages.success(request, _("Thank you. It keeps its place unless it is disqualified."))
         return HttpResponseRedirect(back)
     is_wrong = request.method == "POST"
     context = {"finish": finish, "reason": reason, "is_wrong": is_wrong, "back": back}

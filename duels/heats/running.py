@@ -107,7 +107,7 @@ def may_take_back_start(night: Night) -> bool:
 def take_back_start(night: Night) -> None:
     if not (may_take_back_start(night) and (heat := night.latest_heat())):
         raise NotNow(
-            _("It is too late for that: the boards are out, or the night's time has come.")
+            _("It is too late for that: the race has begun, or the night's time has come.")
         )
     _back_to_lobby(night, heat)
 
@@ -140,7 +140,7 @@ def may_reopen(night: Night) -> bool:
 
 def reopen(night: Night) -> None:
     if not may_reopen(night):
-        raise NotNow(_("That night has no heat left to play, or ended over an hour ago."))
+        raise NotNow(_("That night has no race left to play, or ended over an hour ago."))
     heat, had_ended = night.latest_heat(), night.ended_at
     night.ended_at, night.heat_count = None, night.planned_heats
     night.starts_at = night.starts_at if heat else night.planned_at

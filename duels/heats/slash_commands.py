@@ -58,14 +58,14 @@ OPTIONS: list[Json] = [
     option(
         NUMBER,
         "heats",
-        pgettext_lazy("command", "How many, of 1 to 3 minutes each. Else 5"),
+        pgettext_lazy("command", "How many races, of 1 to 3 minutes each. Else 5"),
         min_value=1,
         max_value=planning.MOST_HEATS,
     ),
     option(
         SWITCH,
         "summit",
-        pgettext_lazy("command", "Race to 8192 in every heat. Else they climb from 1024"),
+        pgettext_lazy("command", "Make every race go to 8192. Else the goal rises from 1024"),
     ),
     option(
         NUMBER,

@@ -7,7 +7,8 @@ from urllib.parse import urlsplit
 from django.conf import settings
 from PIL import Image, ImageDraw, ImageFilter
 
-from duels.review.picture import FACES, INK, PAPER, PINK, SIZE, inter, to_fit, vt323
+from duels.review.lettering import inter, vt323, write
+from duels.review.picture import FACES, INK, PAPER, PINK, SIZE
 
 PEAK_X, TILE = 320, 250
 STEP_WIDTH, STEP_HEIGHT = 150, 92
@@ -32,8 +33,8 @@ def draw(goal: int, cheer: str, how: str) -> bytes:
     pen.text((PEAK_X, (tile[1] + tile[3]) // 2), str(goal), INK, inter(82), anchor="mm")
 
     pen.text((640, 170), "TILE ARCADE", PINK, vt323(56), anchor="ls")
-    pen.text((636, 285), cheer, PAPER, to_fit(cheer, 80, ROOM), anchor="ls")
-    pen.text((640, 355), how, PAPER, to_fit(how, 40, ROOM), anchor="ls")
+    write(pen, (636, 285), cheer, PAPER, 80, room=ROOM)
+    write(pen, (640, 355), how, PAPER, 40, room=ROOM)
     pen.text((640, 470), urlsplit(settings.ARCADE_ORIGIN).netloc, PINK, inter(30), anchor="ls")
     png = BytesIO()
     image.save(png, "PNG")

@@ -7,13 +7,11 @@ from django.views.decorators.csrf import ensure_csrf_cookie
 
 from arcade.accounts.callers import caller_of
 from arcade.base.errors import NotFound
-from arcade.base.languages import translated
 from arcade.base.limits import client_address
 from duels.game.rules.formats import PEAKS
-from duels.game.study import reasons
 from duels.learn import path, picture, progress
+from duels.names import with_reasons_in_words
 from duels.review import deck
-from duels.review.picture import in_letters_that_we_have
 from duels.review.views import PICTURES
 
 
@@ -34,7 +32,7 @@ def learn_page(request: HttpRequest) -> HttpResponse:
 def lesson_page(request: HttpRequest, name: str) -> HttpResponse:
     lesson, steps = progress.lesson_named(name), path.steps_of(caller_of(request))
     place = [getattr(step, "lesson", None) for step in steps].index(lesson)
-    positions = reasons.in_words(lesson.as_json(), translated)
+    positions = with_reasons_in_words([each.as_json() for each in lesson.positions])
     context = {"lesson": lesson, "positions": positions, "next_step": steps[place + 1]}
     return render(request, "learn/lesson.html", context)
 
@@ -45,7 +43,6 @@ def summit_picture(request: HttpRequest, goal: int, moves: int) -> HttpResponse:
     if goal not in PEAKS or not 0 < moves <= PEAKS[goal].move_cap:
         raise NotFound(_("There is no such picture."))
     PICTURES.spend(client_address(request))
-    with in_letters_that_we_have():
-        cheer = _("I made %(goal)s!") % {"goal": goal}
-        how = ngettext("My first, in %(count)s move.", "My first, in %(count)s moves.", moves)
+    cheer = _("I made %(goal)s!") % {"goal": goal}
+    how = ngettext("My first, in %(count)s move.", "My first, in %(count)s moves.", moves)
     return HttpResponse(picture.draw(goal, cheer, how % {"count": moves}), content_type="image/png")

@@ -37,8 +37,8 @@ SENTENCES = {
         "The new tile after move %(move)s lands on another, in row %(row)s, column %(column)s."
     ),
     Cause.FULL_START: gettext_lazy(
-        "A Summit starts with large tiles on the board, so it cannot be written as a 2048verse "
-        "replay."
+        "A race starts with large tiles on the board, so it cannot be written as a "
+        "2048verse replay."
     ),
     Cause.CODE_LENGTH: gettext_lazy(
         "The code of a %(size)s board has %(cells)s characters, and this has %(length)s."

@@ -6,15 +6,15 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from arcade.base.languages import translated
 from arcade.base.types import Json
 from duels.errors import StillPlaying
 from duels.game.rules.board import Direction
 from duels.game.rules.formats import FULL_LENGTH
 from duels.game.rules.records import USUAL
-from duels.game.study import habits, reasons
+from duels.game.study import habits
 from duels.game.study.coach import is_current
 from duels.models import Duel
+from duels.names import with_reasons_in_words
 from duels.review import coaching
 from duels.review.errors import BrokenJournal
 from duels.review.models import Study
@@ -36,7 +36,7 @@ def on_duel(sight: Sight) -> Json:
     if duel.was_never_played or not (is_open or is_done):
         raise StillPlaying(TOO_SOON)
     if duel.verified is False:
-        raise BrokenJournal(_("This duel's journal does not verify."))
+        raise BrokenJournal(_("This duel's moves failed the site's check."))
 
     study = getattr(duel, "study", None) or _begin_study(duel)
     opinion = study.opinion or (None if is_open else study.early_opinion)
@@ -62,7 +62,7 @@ def for_agent(sight: Sight, brief: bool) -> Json:
     if seat is None:
         return told
     differences = _differences(sight.duel, seat)
-    commonest = reasons.in_words(habits.commonest(differences), translated)
+    commonest = with_reasons_in_words(habits.commonest(differences))
     return told | {"differed": len(differences), "habits": commonest}
 
 
@@ -120,7 +120,7 @@ def _told(opinion: Json, seats: Container[int | None]) -> Json:
     agreement = opinion["jev_agreement"] if 1 in seats else None
     return {
         "ready": True,
-        "seats": reasons.in_words(reviews, translated),
+        "seats": with_reasons_in_words(reviews),
         "odds": odds,
         "jev_agreement": agreement,
     }

@@ -35,7 +35,7 @@ EXPORTS = Limit(english("exports"), 20, 600)
 IMPORTS = Limit(english("imports"), 20, 600)
 SITE_IMPORTS = Limit(english("imports on this site"), 10, 60)
 TIMING_REPORTS = Limit("timing reports", 120, 60)
-DECK_TRIES = Limit(english("tries at your deck"), 120, 60)
+DECK_TRIES = Limit(english("tries at your mistakes"), 120, 60)
 JOB_LOOKS = Limit(english("looks at jobs"), 1200, 60)
 LONGEST_TIMING_MS = 2**31 - 1
 
@@ -125,7 +125,7 @@ def read_decision(
     seat = len(seats) - 1 if seat is None else seat
     asked = record.attempts(round) if seat == 1 and story["summary"]["jev"] else []
     if seat >= len(seats) or (round >= seats[seat]["moves"] and not asked):
-        raise NotFound(_("That seat has no move in that round, or none that you may see yet."))
+        raise NotFound(_("That player has no such move, or none that you may see yet."))
     given = story, record.manifest() if asked else {}, seat, round, asked
     # It plays the game up to that round, which in a long one would hold up the web process.
     return READING.run(lab.decision, *given) if round >= FULL_LENGTH else lab.decision(*given)

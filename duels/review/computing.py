@@ -21,7 +21,7 @@ from duels.game.record.stored import Stored
 from duels.game.study import analysis, coach, export, position
 
 LARGEST_EVENT = 256 * 1024
-REPLAYING = english("Replaying the journal")
+REPLAYING = english("Replaying the moves")
 
 
 def warm_up() -> None:

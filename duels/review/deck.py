@@ -51,7 +51,7 @@ def try_card(player: Player | None, card_id: int, direction: Direction) -> bool:
     """Whether the move mends the mistake. Mending a card before it is due changes nothing."""
     card = player and player.cards.select_for_update().filter(pk=card_id).first()
     if not card:
-        raise NotFound(_("That position is not in your deck."))
+        raise NotFound(_("That position is not among your mistakes."))
     if direction not in card.mistake["directions"]:
         raise IllegalMove(_("Sliding that way moves nothing."))
     now, is_mended = timezone.now(), direction in card.mistake["good"]

@@ -1,18 +1,16 @@
 """Draws a duel's boards and its verdict, or one position, at the size that link previews want."""
 
-import re
-from contextlib import AbstractContextManager, nullcontext
-from functools import cache, lru_cache
+from functools import lru_cache
 from io import BytesIO
 
-from django.conf import settings
 from django.contrib.humanize.templatetags.humanize import intcomma
 from django.utils.translation import gettext as _
-from django.utils.translation import ngettext, override
-from PIL import Image, ImageDraw, ImageFont
+from django.utils.translation import ngettext
+from PIL import Image, ImageDraw
 
 from duels.game.rules.board import Board, Cells
 from duels.game.rules.formats import Format
+from duels.review.lettering import NOT_LATIN, inter, vt323, width_of, write
 
 SIZE = (1200, 630)
 INK, PAPER, PINK, FRAME, HOLLOW = "#1e1e1e", "#fefefe", "#f386a1", "#242225", "#302d31"
@@ -27,15 +25,9 @@ FONT_SIZES = {1: 48, 2: 48, 3: 39, 4: 31, 5: 26, 6: 22}  # By a tile's digits.
 TILE, GAP, TOP = 98, 10, 122
 BOARD = 4 * TILE + 5 * GAP
 LEFTS = {1: [(SIZE[0] - BOARD) // 2], 2: [90, SIZE[0] - 90 - BOARD]}  # By number of boards.
-UNPRINTABLE = re.compile(r"[^ -~\xa0-\xff…’œŒ]")
 LONGEST_NAME = 230  # Pixels.
 
 Side = tuple[str, Board]
-
-
-def in_letters_that_we_have() -> AbstractContextManager[None]:
-    """The font is Latin, so a picture for a reader of another script is in English."""
-    return override("en") if UNPRINTABLE.search(_("Engine")) else nullcontext()
 
 
 @lru_cache(maxsize=64)
@@ -45,14 +37,14 @@ def draw(sides: tuple[Side, ...], verdict: str, winner: int | None, format_: For
     pen = ImageDraw.Draw(image)
     for seat, ((name, board), left) in enumerate(zip(sides, LEFTS[len(sides)], strict=True)):
         colour = PINK if seat == winner else PAPER
-        pen.text((left + 4, TOP - 24), _label(name, seat), colour, inter(34), anchor="ls")
+        write(pen, (left + 4, TOP - 24), _label(name, seat), colour, 34)
         figure = intcomma(board.score)
         if format_.is_at_goal(board):
             moves = ngettext("%(count)s move", "%(count)s moves", board.round)
             figure = moves % {"count": board.round}
-        pen.text((left + BOARD - 4, TOP - 24), figure, colour, inter(34), anchor="rs")
+        write(pen, (left + BOARD - 4, TOP - 24), figure, colour, 34, align=1)
         _draw_board(pen, board.cells, left, format_.goal)
-        if UNPRINTABLE.search(name):
+        if NOT_LATIN.search(name):
             verdict = verdict.replace(name, _label(name, seat))
     if len(sides) > 1:
         pen.text((SIZE[0] / 2, TOP + BOARD / 2), "VS", PINK, vt323(72), anchor="mm")
@@ -69,9 +61,7 @@ def draw_position(cells: Cells, caption: str) -> bytes:
 def _captioned(image: Image.Image, caption: str) -> bytes:
     pen = ImageDraw.Draw(image)
     pen.text((SIZE[0] / 2, 32), "TILE ARCADE", PINK, vt323(40), anchor="mm")
-    caption = UNPRINTABLE.sub("", caption)
-    font = to_fit(caption, 30, SIZE[0] - 60)
-    pen.text((SIZE[0] / 2, SIZE[1] - 33), caption, PAPER, font, anchor="mm")
+    write(pen, (SIZE[0] / 2, SIZE[1] - 22), caption, PAPER, 30, align=0.5, room=SIZE[0] - 60)
     png = BytesIO()
     image.save(png, "PNG")
     return png.getvalue()
@@ -95,30 +85,10 @@ def _draw_board(
 
 
 def _label(name: str, seat: int) -> str:
-    """The font has Latin letters only. The link's title has the name in full, in any script."""
-    label = UNPRINTABLE.sub("", name).strip()
+    """A name may be in any script, so only its Latin letters are drawn. The link has it all."""
+    label = NOT_LATIN.sub("", name).strip()
     if 2 * len(label) <= len(name):
         return _("Player %(number)s") % {"number": seat + 1}
-    while inter(34).getlength(label) > LONGEST_NAME:
+    while width_of(label, 34) > LONGEST_NAME:
         label = label[:-2] + "…"
     return label
-
-
-def to_fit(text: str, largest: int, room: int) -> ImageFont.FreeTypeFont:
-    return inter(min(largest, int(largest * room / inter(largest).getlength(text))))
-
-
-def _font(pattern: str, size: int) -> ImageFont.FreeTypeFont:
-    return ImageFont.truetype(next((settings.ASSETS_DIR / "static/vendor").glob(pattern)), size)
-
-
-@cache
-def inter(size: int) -> ImageFont.FreeTypeFont:
-    font = _font("inter-latin-wght-normal-*.woff2", size)
-    font.set_variation_by_axes([800])
-    return font
-
-
-@cache
-def vt323(size: int) -> ImageFont.FreeTypeFont:
-    return _font("vt323-latin-400-normal-*.woff2", size)

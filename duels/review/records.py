@@ -40,7 +40,9 @@ def read_journal(work: Callable[..., T], *given: Any, **options: Any) -> T:
         return READING.run(work, *given, **options)
     except Invalid as error:
         cause = translated(error.message)
-        raise BrokenJournal(joined(_("This duel's journal does not verify."), cause)) from None
+        raise BrokenJournal(
+            joined(_("This duel's moves failed the site's check."), cause)
+        ) from None
 
 
 def without_moves(story: Json) -> Json:
@@ -133,7 +135,7 @@ class ImportRecord(Record):
     def __init__(self, study_id: UUID) -> None:
         study = Study.objects.bundles().defer("imported").filter(pk=study_id).first()
         if study is None:
-            raise NotFound(_("An imported bundle is kept for a day at most. Open its file again."))
+            raise NotFound(_("An opened duel is kept for a day at most. Open its file again."))
         self.study = study
 
     @cached_property

@@ -9,7 +9,6 @@ from django.views.decorators.csrf import ensure_csrf_cookie
 
 from arcade.accounts.callers import caller_of
 from arcade.base.english import english
-from arcade.base.languages import translated
 from arcade.base.limits import Limit, client_address
 from arcade.base.types import Json
 from duels import outcomes
@@ -17,8 +16,9 @@ from duels.errors import HeatNotOver
 from duels.game.minds import jev
 from duels.game.rules import verse
 from duels.game.rules.match import Source, Status
-from duels.game.study import analysis, reasons
+from duels.game.study import analysis
 from duels.models import Duel, DuelKind
+from duels.names import with_reasons_in_words
 from duels.review import deck, imports, picture
 from duels.review.records import ImportRecord
 from duels.viewing.secrecy import sight_of
@@ -104,7 +104,7 @@ def _outcome(summary: Json, names: list[str]) -> str:
 def own_deck(request: HttpRequest) -> HttpResponse:
     player = caller_of(request)
     page = {"cards": deck.cards_of(player), "due": deck.due(player).count()} if player else {}
-    return render(request, "review/deck.html", {"page": reasons.in_words(page, translated)})
+    return render(request, "review/deck.html", {"page": with_reasons_in_words(page)})
 
 
 @ensure_csrf_cookie
@@ -117,8 +117,7 @@ def duel_picture(request: HttpRequest, duel_id: UUID) -> HttpResponse:
     """What a link unfurls with: the boards and the verdict, as a stranger may see them."""
     sight = sight_of(Duel.objects.with_players().find(duel_id), None)
     PICTURES.spend(client_address(request))
-    with picture.in_letters_that_we_have():
-        duel, verdict = sight.duel, verdict_of(sight)
-        sides = tuple((sight.name_of(seat), board) for seat, board in enumerate(sight.boards()))
-        drawn = picture.draw(sides, verdict.text, verdict.winner, duel.format)
+    duel, verdict = sight.duel, verdict_of(sight)
+    sides = tuple((sight.name_of(seat), board) for seat, board in enumerate(sight.boards()))
+    drawn = picture.draw(sides, verdict.text, verdict.winner, duel.format)
     return HttpResponse(drawn, content_type="image/png")

@@ -71,7 +71,7 @@ class Game(models.Model):
 
     class Status(models.TextChoices):
         PLAYING = "playing", gettext_lazy("Playing")
-        BLOCKED = "blocked", gettext_lazy("Blocked")
+        BLOCKED = "blocked", gettext_lazy("Game over")
         RESIGNED = "resigned", gettext_lazy("Resigned")
         ABANDONED = "abandoned", gettext_lazy("Left for a new game")
 

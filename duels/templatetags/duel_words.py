@@ -40,7 +40,7 @@ def matchup(duel: Duel) -> str:
     pair = {"one": duel.name_of(0), "other": duel.name_of(1) + level}
     if duel.chosen_seed is None:
         return _("%(one)s against %(other)s") % pair
-    return _("%(one)s against %(other)s, on a chosen seed") % pair
+    return _("%(one)s against %(other)s, on known tiles") % pair
 
 
 @register.filter

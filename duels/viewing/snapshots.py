@@ -5,11 +5,11 @@ from datetime import timedelta
 from django.utils import timezone
 
 from arcade.accounts.models import Player
-from arcade.base.languages import translated
 from arcade.base.types import Json
 from duels.game.rules.match import Match, Status
-from duels.game.study import guide, reasons
+from duels.game.study import guide
 from duels.models import Duel, DuelKind, Pause
+from duels.names import with_reasons_in_words
 from duels.storage.journal import Trail
 from duels.viewing import presence
 from duels.viewing.presence import Presence
@@ -78,7 +78,7 @@ def _guidance(sight: Sight) -> Json | None:
     duel, goal = sight.duel, sight.duel.format.goal
     if not (duel.guided and goal and sight.seat == 0 and duel.accepts_moves_from(0)):
         return None
-    return reasons.in_words(guide.advice(duel.match.seats[0].board.cells, goal), translated)
+    return with_reasons_in_words(guide.advice(duel.match.seats[0].board.cells, goal))
 
 
 def _opponent(sight: Sight, seen: Match, number: int, present: Presence) -> Json:

@@ -71,11 +71,7 @@ def headline_of(sight: Sight, seen: Match, verdict: Verdict) -> str | None:
         return _("%(feat)s!") % {"feat": outcomes.feat_of(own, goal)}
     if duel.kind.seats == 1:
         return outcomes.in_points(own.score)
-    if (
-        duel.is_on_the_path
-        and sight.seat is not None
-        and (own.is_summit or not seen.seats[near].left)
-    ):
+    if duel.is_on_the_path and sight.seat is not None:
         made = _("You made %(goal)s!") if own.is_summit else _("No %(goal)s this time")
         return made % {"goal": goal}
     if verdict.winner is not None:
@@ -104,7 +100,7 @@ def why_unrated(duel: Duel, seat: int) -> str | None:
 
 def _proviso(sight: Sight) -> str | None:
     if (duel := sight.duel).verified is False:
-        return _("Its journal failed its check, so it does not count.")
+        return _("Its moves failed the site's check, so it does not count.")
     if sight.seat is None:
         return None
     if duel.seating[sight.seat].frozen_by:
@@ -166,6 +162,8 @@ def _result(sight: Sight, ends: list[End]) -> Verdict:
     if winner is None and is_forfeit:
         return Verdict(Kind.EXPIRED, _("No result: Jev's pause was never mended."))
     text = outcomes.sentence(ends, match.format.goal, winner, is_forfeit=is_forfeit)
+    if is_forfeit and sight.duel.guided and sight.seat is not None and match.seats[0].left:
+        text = _("You stopped before the end. Nothing is lost, and you can try again.")
     if winner is None:
         return Verdict(Kind.DRAWN, text)
     return Verdict(Kind.WON if winner == (sight.seat or 0) else Kind.LOST, text, winner)
@@ -223,14 +221,14 @@ def _alone(sight: Sight, seen: Match, own: End) -> Verdict:
     if not (place := place_of(duel)):
         finish = getattr(duel, "finish", None) if sight.seat is not None else None
         why = finish and finish.why_unplaced
-        return Verdict(Kind.UNPLACED, joined(made, why or _("It has no place on the board.")))
+        return Verdict(Kind.UNPLACED, joined(made, why or _("It has no place on the leaderboard.")))
     if duel.is_embargoed:
         # Translators: %(place)s is an ordinal, as "3rd".
         came = _("That is %(place)s of %(players)s so far.")
     elif duel.kind == DuelKind.DAILY:
         came = _("That came %(place)s of %(players)s that day.")
     else:
-        came = _("That came %(place)s of %(players)s in the heat.")
+        came = _("That came %(place)s of %(players)s in the race.")
     rank = strip_tags(f"{ordinal(place.rank)}")  # French has a <sup>.
     return Verdict(
         Kind.PLACED, joined(made, say(came, place=rank, players=intcomma(place.players)))

@@ -111,8 +111,8 @@ def night_standings(server: Server, subject: str) -> Json | None:
     if night.ended_at:
         podium = (_("Podium"), night.get_absolute_url())
         return _post(_("%(title)s: the podium") % terms, lines, podium)
-    title = _("%(title)s, after heat %(number)s of %(heats)s") % terms
-    return _post(title, lines, (_("Join at the next heat"), night.short_path))
+    title = _("%(title)s, after race %(number)s of %(heats)s") % terms
+    return _post(title, lines, (_("Join at the next race"), night.short_path))
 
 
 @writes("invitation")

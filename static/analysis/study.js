@@ -3,7 +3,6 @@ import { Refusal } from "../arcade/api.js";
 import { byId, write } from "../arcade/dom.js";
 import { gettext, pgettext } from "../arcade/language.js";
 import { later, pause } from "../arcade/visit.js";
-import { directionName } from "../duels/names.js";
 import { cueSlide } from "../duels/play/effects.js";
 import { say, sayMove, sayStuck } from "../duels/play/speech.js";
 import { slide } from "../duels/rules.js";
@@ -60,8 +59,7 @@ export class Study {
   move(direction) {
     const reason = this.#analysis?.moves[direction]?.reason;
     if (!this.#play(direction)) return;
-    const named = gettext("%(direction)s was not best.", { direction: directionName(direction) });
-    this.#settle(reason ? `${named} ${reason}` : "");
+    this.#settle(reason ?? "");
   }
 
   /** The move that is being tried, or else the best. */

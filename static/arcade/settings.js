@@ -35,4 +35,6 @@ languages.addEventListener("change", () => {
   });
 });
 byId("vibration-setting").hidden = !(isTouchScreen && "vibrate" in navigator);
-byId("open-settings").addEventListener("click", () => openDialog(dialog));
+for (const id of ["open-settings", "open-languages"]) {
+  byId(id)?.addEventListener("click", () => openDialog(dialog));
+}

@@ -1,6 +1,7 @@
 // The guide, on a board: it stops a costly move by showing where it leads, and gives hints.
-// A climb and a lesson share it.
+// A guided race and a lesson share it.
 import { gettext } from "../arcade/language.js";
+import { directionName, reasonWith } from "./names.js";
 
 const QUIET_MS = 600;
 /** @type {Record<string, string>} */
@@ -11,12 +12,12 @@ const HINTS = {
   left: gettext("Try left."),
 };
 
-/** @typedef {{hint: string, stops: Record<string, {reason: string, marks: number[]}>}} Advice */
+/** @typedef {{hint: string, stops: Record<string, {reason: string, pattern: string, marks: number[]}>}} Advice */
 
 export class Guide {
   /** @type {Advice | null} */
   #advice = null;
-  /** @type {{direction: string, cells: number[]} | null} */
+  /** @type {{direction: string, cells: number[], better: string | null} | null} */
   #stopped = null;
   #lastInputAt = 0;
 
@@ -43,11 +44,15 @@ export class Guide {
     const objection = this.#advice?.stops[direction];
     if (!objection) return false;
     this.#clear();
-    this.#stopped = { direction, cells: this.view.cells };
+    const shown = objection.pattern.includes("{better}") ? this.#advice.hint : null;
+    this.#stopped = { direction, cells: this.view.cells, better: shown };
     this.#lastInputAt = performance.now();
     this.view.slide(direction);
     this.view.mark(objection.marks);
-    this.onChange(objection.reason);
+    const [played, better] = [direction, this.#advice.hint].map((way) =>
+      directionName(this.view.turn.shown(way)),
+    );
+    this.onChange(reasonWith(objection, { played, better }));
     return true;
   }
 
@@ -59,17 +64,20 @@ export class Guide {
     return true;
   }
 
+  /** If the reason named a better move, an arrow is left to show it. */
   takeBack() {
-    const cells = this.#stopped?.cells;
+    const stopped = this.#stopped;
     this.#clear();
-    if (cells) this.view.show(cells);
+    if (!stopped) return;
+    this.view.show(stopped.cells);
+    this.view.point(stopped.better);
   }
 
   /** Gives the move that was stopped, which it will not stop again on this board. */
   giveWay() {
     const direction = this.#stopped?.direction;
     this.takeBack();
-    this.#advice = null;
+    this.advise(null);
     return direction;
   }
 

@@ -24,5 +24,13 @@ const LEVELS = {
 /** @param {string} direction */
 export const directionName = (direction) => DIRECTIONS[direction];
 
+/**
+ * A reason of the coach's or the guide's, with its moves named as they look on a turned board.
+ * @param {{reason: string | null, pattern?: string}} told
+ * @param {{played: string, better: string}} names
+ */
+export const reasonWith = ({ reason, pattern }, { played, better }) =>
+  pattern?.replace("{played}", played).replace("{better}", better) ?? reason ?? "";
+
 /** Jev's highest level is named after it, in any language. @param {string} level */
 export const levelName = (level) => LEVELS[level] ?? level;

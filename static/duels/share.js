@@ -43,14 +43,14 @@ function describeSharing(duel) {
   if (duel.you.source === "recording")
     return gettext("Only whoever raced your recording can share this duel.");
   if (!mayChoose(duel))
-    return gettext("A duel that counts on this board is always listed, for anyone to see.");
+    return gettext("A duel that counts on a leaderboard is always listed, for anyone to see.");
   if (duel.invite)
     return gettext("This link invites your friend to play. Your choice says who else can watch.");
   if (duel.embargoed) return describeHeat(duel);
   if (isPractice(duel)) return describePractice(duel);
   const isEngines = duel.opponent?.kind === "engine" && !duel.counts_on;
   const sentences = [describeChoice(duel)];
-  if (isEngines) sentences.push(gettext("It counts on no score board."));
+  if (isEngines) sentences.push(gettext("It counts on no leaderboard."));
   return sentences.join(" ");
 }
 
@@ -73,9 +73,9 @@ function describeHeat(duel) {
         listed: gettext("When the day ends, at midnight UTC, it is listed."),
       }
     : {
-        private: gettext("When this heat ends, it stays private."),
-        link: gettext("When this heat ends, it opens by its link."),
-        listed: gettext("When this heat ends, it is listed."),
+        private: gettext("When this race ends, it stays private."),
+        link: gettext("When this race ends, it opens by its link."),
+        listed: gettext("When this race ends, it is listed."),
       };
   const sentences = [gettext("Nobody else can open it yet."), fates[choiceOf(duel)]];
   if (duel.counts_on) sentences.push(gettext("Your result shows either way."));
@@ -85,11 +85,14 @@ function describeHeat(duel) {
 /** @param {Duel} duel */
 function describePractice(duel) {
   let state = gettext(
-    "It is private while you play. Played to the end, it is listed, and counts on the practice board.",
+    "It is private while you play. Played to the end, it is listed, and counts on the high scores against the engine.",
   );
   if (duel.public)
-    state = gettext("It is listed. Played to the end, it counts on the practice board.");
-  if (duel.on_board) state = gettext("It is listed, and counts on the practice board.");
+    state = gettext(
+      "It is listed. Played to the end, it counts on the high scores against the engine.",
+    );
+  if (duel.on_board)
+    state = gettext("It is listed, and counts on the high scores against the engine.");
   return [state, gettext("Either other choice keeps it off.")].join(" ");
 }
 

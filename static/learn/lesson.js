@@ -1,13 +1,14 @@
 // One lesson: a few positions to swipe through. A wrong move is shown, explained and taken back.
-import { explain, post } from "../arcade/api.js";
+import { explain } from "../arcade/api.js";
 import { byId, pageData } from "../arcade/dom.js";
 import { gettext } from "../arcade/language.js";
-import { listen, pause } from "../arcade/visit.js";
+import { pause } from "../arcade/visit.js";
 import { BoardView } from "../duels/board.js";
 import { Guide } from "../duels/guide.js";
 import { cue, cueSlide } from "../duels/play/effects.js";
 import { listenForButtons, listenForKeys, listenForSwipes } from "../duels/play/input.js";
 import { turnFor } from "../duels/turn.js";
+import { savePass } from "./passes.js";
 
 const ADMIRING_MS = 700;
 const ASK = gettext("Which way? Swipe, or use the arrows.");
@@ -53,25 +54,19 @@ async function move(shown) {
 
 async function pass() {
   cue("summit");
-  await save();
+  await savePass(byId("practice").dataset.lesson, (error, willRetry) => {
+    if (!error) say(gettext("You have it. Lesson passed!"), "good");
+    else if (willRetry) say(gettext("Passed! It will be saved when the site is back."), "good");
+    else say(gettext("Passed, but not saved. %(reason)s", { reason: explain(error) }), "bad");
+  });
   byId("lesson-buttons").hidden = true;
   byId("passed").hidden = false;
   /** @type {HTMLElement} */ (byId("passed").querySelector(".button")).focus();
 }
 
-async function save() {
-  try {
-    await post(byId("practice").dataset.passes);
-    say(gettext("You have it. Lesson passed!"), "good");
-  } catch (error) {
-    say(gettext("Passed, but not saved. %(reason)s", { reason: explain(error) }), "bad");
-  }
-}
-
 listenForKeys(move);
 listenForSwipes(document.querySelector("main"), move);
 listenForButtons(byId("pad"), move);
-listen(window, "online", () => solved === positions.length && save());
 byId("hint").onclick = () => isOpen && say(guide.hint());
 byId("take-back").onclick = () => guide.takeBack();
 pose();

@@ -25,8 +25,8 @@ function words({ phase, heat, own, players, doors_open, starts_at }) {
   const hasEntered = players.some(({ id, moves }) => id === own && moves !== null);
   if (!doors_open || hasEntered) return "";
   return phase === "countdown"
-    ? gettext("Heat %(heat)s is about to start", { heat })
-    : gettext("Heat %(heat)s is on", { heat });
+    ? gettext("Race %(heat)s is about to start", { heat })
+    : gettext("Race %(heat)s is on", { heat });
 }
 
 /** @param {Scene & {type: string}} said */

@@ -59,7 +59,7 @@ export function standing(night, player, mayRemove) {
 /** @type {(night: Scene, finish: Player["finishes"][number]) => HTMLElement} */
 function replay(night, finish) {
   const values = { heat: finish.number, points: finish.points ?? 0 };
-  const words = gettext("Heat %(heat)s: +%(points)s", values).replaceAll(" ", "\u00a0");
+  const words = gettext("Race %(heat)s: +%(points)s", values).replaceAll(" ", "\u00a0");
   const terms = finish.replay ? { href: `/duels/${finish.replay}/replay` } : {};
   return element("span", {}, element("a", { ...terms, title: result(night, finish) }, words), " ");
 }

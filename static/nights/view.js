@@ -256,7 +256,7 @@ export class NightView {
   /** @param {boolean} isForGood */
   async #end(isForGood) {
     const { heat, weekly } = this.night;
-    const warnings = heat ? [gettext("A heat that is on counts as it stands.")] : [];
+    const warnings = heat ? [gettext("A race that is on counts as it stands.")] : [];
     if (isForGood) warnings.push(gettext("It will not repeat."));
     else if (weekly) warnings.push(byId("comes-back").textContent);
     if (!(await confirmed(gettext("End the night?"), gettext("End it"), warnings))) return;

@@ -70,7 +70,7 @@ export function stage(night) {
   const title = `\u2068${night.title}\u2069`;
   if (!isOn) return night.weekly ? [title, gettext("every week")].join(" · ") : title;
   const { heat, heats, goals } = night;
-  return gettext("%(title)s · heat %(heat)s of %(heats)s · to %(goal)s", {
+  return gettext("%(title)s · race %(heat)s of %(heats)s · to %(goal)s", {
     title,
     heat,
     heats,
@@ -97,8 +97,8 @@ export function headline(night, seconds) {
   if (night.phase !== "lobby") {
     const { heat } = night;
     return seconds > 0
-      ? gettext("Heat %(heat)s starts in %(seconds)s", { heat, seconds })
-      : gettext("Heat %(heat)s is on", { heat });
+      ? gettext("Race %(heat)s starts in %(seconds)s", { heat, seconds })
+      : gettext("Race %(heat)s is on", { heat });
   }
   if (seconds <= 0) return gettext("It starts once two players are here");
   if (seconds >= 3600) return gettext("Starts %(date)s", { date: localTime(night.starts_at) });
@@ -147,8 +147,8 @@ export function detail(night, you, isPlayersPage) {
   );
   if (!isPlayersPage || (you?.moves ?? null) !== null) return playing;
   if (isTooLate(night))
-    return [playing, gettext("The last heat began without you, but you can watch.")].join(" ");
-  return you ? [playing, gettext("You are in the next heat.")].join(" ") : playing;
+    return [playing, gettext("The last race began without you, but you can watch.")].join(" ");
+  return you ? [playing, gettext("You are in the next race.")].join(" ") : playing;
 }
 
 /** A player's line in the standings. @type {(night: Scene, player: Player) => string} */
@@ -168,7 +168,7 @@ export function result(night, { number, ending, moves, score }) {
   const values = { goal: night.goals[number - 1], score: formatNumber(score) };
   if (ending === "summit")
     return ngettext("%(goal)s in %(count)s move", "%(goal)s in %(count)s moves", moves, values);
-  if (ending === "blocked") return gettext("Blocked, scoring %(score)s", values);
+  if (ending === "blocked") return gettext("Game over, scoring %(score)s", values);
   if (ending === "out_of_time") return gettext("Out of time, scoring %(score)s", values);
   return gettext("Stopped, scoring %(score)s", values);
 }

@@ -49,17 +49,17 @@ export class Charts {
     const leader = (gap) => (gap ? `+${formatNumber(Math.abs(gap))} ${names[gap > 0 ? 0 : 1]}` : gettext("Tied"));
 
     this.legend = element("p", { className: "muted small", hidden: !this.#mistakes.length }, span("mark-key"), " ", gettext("Marks a move that the coach flags."));
-    this.#add(gettext("Score"), gettext("Score by round"), bySeat(score), { onCurve: true, width: 2 }).append(this.legend);
-    if (names.length > 1) this.#add(pgettext("gap between scores", "Lead"), gettext("Lead by round"), [{ colour: "--muted", values: lead() }], { format: leader, isLead: true, onCurve: true });
-    this.#add(gettext("Empty cells"), gettext("Empty cells by round"), bySeat(room), { range: [0, 16], width: 1 });
+    this.#add(gettext("Score"), gettext("Score, move by move"), bySeat(score), { onCurve: true, width: 2 }).append(this.legend);
+    if (names.length > 1) this.#add(pgettext("gap between scores", "Lead"), gettext("Lead, move by move"), [{ colour: "--muted", values: lead() }], { format: leader, isLead: true, onCurve: true });
+    this.#add(gettext("Empty cells"), gettext("Empty cells, move by move"), bySeat(room), { range: [0, 16], width: 1 });
     const times = this.#times();
     if (times.length) {
       const footnote = [
         gettext("A player's time runs from move to move, on the server's clock."),
         this.data.summary.jev ? gettext("Jev's is how long its requests took.") : "",
-        this.data.timings.length ? gettext("The untrusted times are as your browser reported them.") : "",
+        this.data.timings.length ? gettext("The times from your browser are as it reported them, and nothing checks them.") : "",
       ].join(" ");
-      this.#add(gettext("Latency and time a move"), gettext("Latency and time a move by round"), times, { format: duration, isLog: true, width: 1 }).append(note(footnote));
+      this.#add(gettext("Time for a move"), gettext("The time that each move took"), times, { format: duration, isLog: true, width: 1 }).append(note(footnote));
     }
   }
 
@@ -68,9 +68,9 @@ export class Charts {
     const reported = (field) => timings.reduce((list, timing) => Object.assign(list, { [timing.round]: timing[field] }), []);
     return [
       ...timeline.move_ms.map((list, seat) => [this.names[seat], `--seat-${seat}`, list]),
-      [gettext("Jev's latency"), "--seat-1", timeline.latency_ms],
-      [gettext("Thinking (untrusted)"), "--muted", reported("think_ms")],
-      [gettext("Reply (untrusted)"), "--mistake", reported("reply_ms")],
+      [gettext("Jev's time to answer"), "--seat-1", timeline.latency_ms],
+      [gettext("Thinking (your browser)"), "--muted", reported("think_ms")],
+      [gettext("Reply (your browser)"), "--mistake", reported("reply_ms")],
     ]
       .map(([label, colour, list]) => ({ label, colour, values: this.rounds.map((round) => list[round - 1] ?? null) }))
       .filter(({ values }) => values.some((value) => value !== null));

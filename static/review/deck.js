@@ -21,7 +21,7 @@ function show() {
   const values = { move: formatNumber(card.mistake.round + 1), day };
   const title =
     card.format === "summit"
-      ? gettext("Move %(move)s of your Summit on %(day)s", values)
+      ? gettext("Move %(move)s of your race on %(day)s", values)
       : gettext("Move %(move)s of your game on %(day)s", values);
   lesson.pose(card.mistake, turnFor(card.format), title);
   const aim =
@@ -63,8 +63,8 @@ function count() {
         { due: due.size },
       )
     : ngettext(
-        "None is due. Practise your %(count)s position.",
-        "None is due. Practise any of your %(count)s positions.",
+        "None is due. Go over your %(count)s position.",
+        "None is due. Go over any of your %(count)s positions.",
         cards.length,
       );
   byId("next").classList.toggle("primary", isAnswered);

@@ -41,7 +41,7 @@ export class Lab {
     const lastAsked = this.seat === 1 ? this.timeline.latency_ms.length : 0;
     const round = Math.min(this.playback.round, Math.max(moves, lastAsked) - 1);
     const path = (this.#wanted = `${this.page.api}/lab?seat=${this.seat}&round=${round}`);
-    let parts = [element("p", { className: "card empty" }, gettext("This seat has made no move."))];
+    let parts = [element("p", { className: "card empty" }, gettext("This player has made no move."))];
     try {
       if (round >= 0 && !this.#decisions.has(path)) this.#decisions.set(path, await read(path));
       if (round >= 0) parts = describe(this.#decisions.get(path), this.playback.turn);
@@ -73,11 +73,11 @@ function candidateCard(candidate, { played, criteria: rubrics }, turn) {
     [gettext("Empty cells"), count(features.emptyCells)],
     [gettext("Largest tile"), String(features.largestTile)],
     [gettext("In a corner"), features.largestInCorner ? gettext("yes") : gettext("no")],
-    [gettext("Monotonicity"), decimal(features.monotonicity)],
-    [gettext("Roughness"), count(features.roughness)],
+    [gettext("Tiles in order"), decimal(features.monotonicity)],
+    [gettext("Uneven neighbours"), count(features.roughness)],
     [gettext("Equal neighbours"), count(features.equalNeighbours)],
-    [gettext("Blocked next"), percent(features.blockProbability)],
-    ...("summit_chance" in candidate ? [[gettext("Summit chance"), percent(candidate.summit_chance)]] : []),
+    [gettext("Game over next"), percent(features.blockProbability)],
+    ...("summit_chance" in candidate ? [[gettext("Chance of the goal"), percent(candidate.summit_chance)]] : []),
   ];
   const ahead = lookahead && gettext("Looking %(depth)s ahead: %(survival)s survival, +%(points)s points, %(cells)s empty cells.", { depth: count(lookahead.depth), survival: percent(lookahead.survival), points: count(lookahead.expectedGain), cells: count(lookahead.expectedEmptyCells) });
   return box(
@@ -99,7 +99,7 @@ function arithmetic({ answers, features, block_penalty: penalty, utility }, rubr
   return box(
     "arithmetic",
     ...answers.map(dimension),
-    line([gettext("Block risk")], span(""), `−${formatNumber(BLOCK_PENALTY)} × ${formatNumber(features.blockProbability)}`, `${penalty ? "−" : ""}${formatDecimal(penalty, 3)}`),
+    line([gettext("Risk of game over")], span(""), `−${formatNumber(BLOCK_PENALTY)} × ${formatNumber(features.blockProbability)}`, `${penalty ? "−" : ""}${formatDecimal(penalty, 3)}`),
     line([element("b", {}, gettext("Utility"))], span(""), "", formatDecimal(utility, 3)),
   );
 }
@@ -129,7 +129,7 @@ function exchange(attempt, number) {
   const text = (title, body) => [element("h3", {}, title), element("pre", { tabIndex: 0, lang: "en" }, body)];
   return folded(
     attempt.error ? gettext("Request %(number)s: failed in %(time)s", request) : gettext("Request %(number)s: answered in %(time)s", request),
-    note(gettext("Event %(event)s of the journal. HTTP status: %(status)s. Request id: %(id)s.", { event: attempt.seq, status: attempt.status ?? pgettext("HTTP status", "none"), id: attempt.request_id ?? gettext("unknown") })),
+    note(gettext("Event %(event)s of the duel. HTTP status: %(status)s. Request id: %(id)s.", { event: attempt.seq, status: attempt.status ?? pgettext("HTTP status", "none"), id: attempt.request_id ?? gettext("unknown") })),
     attempt.error ? element("p", { className: "bad small", lang: "en" }, attempt.error) : "",
     ...text(gettext("The request, byte for byte"), attempt.request),
     ...(attempt.response ? text(gettext("The response's documented fields"), attempt.response) : []),

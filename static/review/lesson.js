@@ -2,7 +2,7 @@
 import { addressOf } from "../analysis/code.js";
 import { byId, element, formatNumber } from "../arcade/dom.js";
 import { gettext, ngettext, pgettext } from "../arcade/language.js";
-import { directionName } from "../duels/names.js";
+import { directionName, reasonWith } from "../duels/names.js";
 import { DIRECTIONS } from "../duels/rules.js";
 import { chanceInWords } from "./chance.js";
 import { afterMove, box, heading, meter, span, stillBoard } from "./parts.js";
@@ -12,6 +12,17 @@ import { Scratch } from "./scratch.js";
 /** @typedef {import("../duels/turn.js").Turn} Turn */
 
 const LEAST_FALL = 0.01; // Of a chance. A mistake that costs less is only a bad habit.
+
+/**
+ * Why it was a mistake. The better move goes unnamed, since the player has yet to find it.
+ * @param {Mistake} mistake
+ * @param {Turn} turn
+ */
+export const reasonFor = (mistake, turn) =>
+  reasonWith(mistake, {
+    played: directionName(turn.shown(mistake.played)),
+    better: gettext("Another move"),
+  });
 
 /**
  * How a mistake was measured, and how to say so.
@@ -48,8 +59,8 @@ export function scaleOf({ measure, goal, horizon, directions, played, better, go
             : gettext("The chance of making %(tile)s fell from %(better)s to %(played)s.", values),
         ]
       : [
-          gettext("The chance of the summit:"),
-          gettext("The chance of the summit fell from %(better)s to %(played)s.", values),
+          gettext("The chance of reaching the goal:"),
+          gettext("The chance of reaching the goal fell from %(better)s to %(played)s.", values),
         ],
     points: [
       gettext("The points to expect by the last move:"),
@@ -116,9 +127,9 @@ export class Lesson {
    * @param {(direction: string) => string} title
    */
   explain(title) {
-    const { played, reason } = this.#mistake;
+    const { played } = this.#mistake;
     byId("lesson-title").textContent = title(heading(this.#turn.shown(played)));
-    byId("lesson-reason").textContent = reason ?? "";
+    byId("lesson-reason").textContent = reasonFor(this.#mistake, this.#turn);
     byId("lesson-text").textContent = scaleOf(this.#mistake).fall;
   }
 
@@ -140,8 +151,8 @@ export class Lesson {
       this.#note(
         isBlocked
           ? ngettext(
-              "Blocked after %(count)s move, on random tiles.",
-              "Blocked after %(count)s moves, on random tiles.",
+              "Game over after %(count)s move, on random tiles.",
+              "Game over after %(count)s moves, on random tiles.",
               movesMade,
             )
           : ngettext(

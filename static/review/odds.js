@@ -144,7 +144,7 @@ export function drawOdds(place, { odds, seats }, { names, seat: own, onMark }) {
       : gettext("How often the engine would double the largest tile, if it played on from there."),
   ];
   if (marks.length) caption.push(gettext("Dots mark the worst mistakes."));
-  const title = isSummit ? gettext("Chance of the summit") : gettext("Chance of the next big tile");
+  const title = isSummit ? gettext("Chance of the goal") : gettext("Chance of the next big tile");
   const tiles = tileLabels(goals?.[backToFront.at(-1)] ?? [], length);
   place.classList.add("odds");
   place.replaceChildren(

@@ -15,6 +15,7 @@ import { read } from "./requests.js";
  * @property {Measure} measure Only a deck's cards from before 0.4.0 have any but "chance".
  * @property {number} [goal] The tile that the chance is of.
  * @property {string | null} reason
+ * @property {string} [pattern] The reason, with blanks for the names of its moves.
  * @property {number[]} [marks] The cells that the reason speaks of, after the slide that was played.
  * @property {number} [horizon]
  * @property {Record<string, {cells: number[]} & Partial<Record<Measure, number>>>} directions

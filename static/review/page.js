@@ -74,7 +74,7 @@ function showTerms({ format, opponent, level, goal, guided, move_cap: cap, start
   const heat = page.duel ? (page.duel.daily ? gettext("Daily") : gettext("Game night")) : gettext("One board");
   const against = page.names.length === 1 ? heat : { friend: gettext("Friend duel"), engine: gettext("Engine, level %(level)s", values), jev: gettext("Jev, level %(level)s", values), anyone }[opponent];
   const race = guided ? gettext("Race to %(goal)s, guided", values) : gettext("Race to %(goal)s", values);
-  byId("terms").textContent = [against, goal ? race : ngettext("%(count)s-move cap", "%(count)s-move cap", cap), day].join(" · ");
+  byId("terms").textContent = [against, goal ? race : ngettext("At most %(count)s move", "At most %(count)s moves", cap), day].join(" · ");
 }
 
 function markScrubber(mistakes, length) {

@@ -7,7 +7,7 @@ import { turnFor } from "../duels/turn.js";
 import { ARROWS } from "./parts.js";
 
 const ENDINGS = {
-  blocked: pgettext("how a board ended", "blocked"),
+  blocked: pgettext("how a board ended", "game over"),
   move_cap: pgettext("how a board ended", "finished"),
   resigned: pgettext("how a board ended", "resigned"),
   expired: pgettext("how a board ended", "timed out"),

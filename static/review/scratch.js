@@ -12,7 +12,7 @@ export class Scratch {
   /** `onMove` is given the direction, how many moves that makes, and whether the board is blocked. */
   constructor(onMove) {
     Object.assign(this, { onMove, area: byId("scratch") });
-    this.board = new BoardView(byId("scratch-board"), gettext("Scratch board"));
+    this.board = new BoardView(byId("scratch-board"), gettext("A board to try moves on"));
     const move = (shown) => this.#move(this.board.turn.meant(shown));
     listenForButtons(byId("scratch-pad"), move);
     listenForSwipes(byId("scratch-board"), move);

@@ -6,9 +6,9 @@ import { DIRECTIONS } from "../duels/rules.js";
 import { ARROWS, box, card, choices, count, decimal, duration, heading, meter, note, percent, seatName, table } from "./parts.js";
 
 const HEATMAPS = {
-  occupancy: [gettext("Occupancy"), gettext("The share of positions in which each cell held a tile.")],
+  occupancy: [gettext("Filled"), gettext("The share of positions in which each cell held a tile.")],
   merges: [gettext("Merges"), gettext("How many merges ended in each cell.")],
-  spawns: [gettext("Spawns"), gettext("How many new tiles landed in each cell.")],
+  spawns: [gettext("New tiles"), gettext("How many new tiles landed in each cell.")],
   largest_tile: [gettext("Largest"), gettext("The share of positions in which each cell held the largest tile.")],
 };
 
@@ -39,12 +39,12 @@ function players(seats, names) {
     row(gettext("Merges"), (seat) => count(seat.merges)),
     row(gettext("Largest tile"), (seat) => String(seat.largest_tile)),
     row(gettext("Largest in a corner"), (seat) => percent(seat.corner_share)),
-    row(gettext("Monotonicity"), (seat) => decimal(seat.monotonicity)),
+    row(gettext("Tiles in order"), (seat) => decimal(seat.monotonicity)),
     row(gettext("Mean empty cells"), (seat) => decimal(seat.empty_cells)),
     row(gettext("Median time a move"), (seat) => (["engine", "jev", "recording"].includes(seat.source) ? "–" : duration(seat.move_ms?.p50))),
     ...[...tiles].map((tile) => row(gettext("Moves to make %(tile)s", { tile }), reached(tile))),
   ];
-  const explanation = gettext("Monotonicity is 1 when every row and column runs in order, and 0.5 at its most tangled.");
+  const explanation = gettext("“Tiles in order” is 1 when every row and column runs in order, and 0.5 at its most tangled.");
   return card(gettext("Players"), table(names.map((_, seat) => seatName(names, seat)), rows), note(explanation));
 }
 
@@ -67,7 +67,7 @@ function heatmaps(seats, names, turn) {
   };
   show("largest_tile");
   const options = Object.entries(HEATMAPS).map(([name, [label]]) => [name, label]);
-  return card(gettext("Heatmaps"), choices(box("tabs fill"), options, "largest_tile", show), maps, caption);
+  return card(gettext("Where on the board"), choices(box("tabs fill"), options, "largest_tile", show), maps, caption);
 }
 
 function directions(seats, names, turn) {
@@ -126,6 +126,6 @@ function browserTiming(timings) {
     [gettext("Median thinking time"), duration(median("think_ms"))],
     [gettext("Median wait for the server"), duration(median("reply_ms"))],
   ];
-  const explanation = gettext("Your browser reported these, and only you see them. They lie outside the hash chain, and nothing checks them.");
-  return card(gettext("Browser timing (untrusted)"), table(null, rows), note(explanation));
+  const explanation = gettext("Your browser reported these, and only you see them. Nothing checks them.");
+  return card(gettext("Times from your browser"), table(null, rows), note(explanation));
 }

@@ -31,7 +31,7 @@ def test_a_whole_duel_against_the_engine(site, page):
     assert accessibility_problems(page) == []
 
     play(page)
-    expect(page.locator("#result-note")).to_have_text("Replayed and verified.")
+    expect(page.locator("#result-note")).to_have_text("The result is saved.")
     expect(page.locator("#result")).to_be_visible()
     ours, theirs = stored_board(duel), stored_board(duel, 1)
     assert (drawn_cells(page), drawn_cells(page, "opponent")) == (ours.cells, theirs.cells)
@@ -62,11 +62,11 @@ def test_a_duel_against_jev_through_failure_pause_retry_and_the_switch(start_sit
     jev.mode = 401
     play(page, 15)
     expect(page.locator("#note")).to_contain_text("not your fault")
-    page.get_by_role("button", name="Switch to practice").click()
+    page.get_by_role("button", name="Switch to the engine").click()
     page.get_by_role("button", name="Yes, switch").click()
     expect(page.locator("#opponent-name")).to_have_text("Engine")
     play(page)
-    expect(page.locator("#result-note")).to_have_text("Replayed and verified.")
+    expect(page.locator("#result-note")).to_have_text("The result is saved.")
     expect(page.locator("#result-opponent-name")).to_have_text("Engine")
 
 
@@ -183,7 +183,7 @@ def test_three_browsers_play_a_friend_duel_to_its_end_with_a_spectator(site, new
     play(bo, turn=1)
     for page in (ada, bo, spectator):
         expect(page.locator("#result")).to_be_visible()
-        expect(page.locator("#result-note")).to_have_text("Replayed and verified.")
+        expect(page.locator("#result-note")).to_have_text("The result is saved.")
     assert (cells(spectator), cells(spectator, "opponent")) == (cells(ada), cells(bo))
 
     with ada.expect_navigation():

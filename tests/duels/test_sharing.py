@@ -105,7 +105,7 @@ def test_the_dialog_says_what_will_be_true_and_gives_a_link_that_works(site, new
     page.get_by_role("button", name="List it now").click()
     expect(page.get_by_role("button", name="Copy link")).to_be_visible()
     page.get_by_role("radio", name="Private").check()
-    expect(state).to_have_text("It is private. It counts on no score board.")
+    expect(state).to_have_text("It is private. It counts on no leaderboard.")
     assert Duel.objects.get().listing_declined
 
     ada.start("friend")

@@ -75,7 +75,7 @@ def test_summits_in_a_turned_corner_end_in_a_summit_a_fall_and_a_flag(site, new_
     run_down_clock(duel.id, seconds_left=3)
     page.reload()
     expect(page.locator("#you-stamp")).to_have_text("Out of time")
-    expect(page.locator("#result-note")).to_have_text("Replayed and verified.")
+    expect(page.locator("#result-note")).to_have_text("The result is saved.")
     expect(page.locator("#result-title")).to_have_text("The engine wins")
 
 

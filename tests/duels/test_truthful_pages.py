@@ -151,7 +151,7 @@ def test_a_slow_jev_offers_the_switch_and_an_idle_player_is_told_the_deadline(
     play(page, 1)
     page.clock.run_for(6500)
     expect(page.locator("#note")).to_contain_text("Jev is slow")
-    button(page, "Switch to practice").click()
+    button(page, "Switch to the engine").click()
     button(page, "Yes, switch").click()
     wait_for(lambda: stored_board(duel, 1).round > 1, what="the engine to get ahead")
     page.clock.fast_forward(61_000)

@@ -164,7 +164,7 @@ engine easy plays_on | your_move Your move.
 engine harder climbs | won You won by 3 moves: {SUMMIT}, against 132.
 engine expert climbs | won You won on points, 17,672 to 17,656: both made {SUMMIT}.
 engine master climbs | drawn A draw: both made {SUMMIT}, with the same score.
-engine easy fails_its_check | won You won with * Its journal failed its check, so it does not count.
+engine easy fails_its_check | won You won * Its moves failed the site's check, so it does not count.
 jev easy climbs | won You won with {SUMMIT}: Jev did not get there.
 jev easy resigns | lost Jev won: you resigned.
 challenge - waits | waiting Waiting for Bo to accept.
@@ -199,8 +199,8 @@ daily easy resigns | placed You made * in 3 moves. That is 2nd of 2 so far.
 daily easy is_flagged | placed You made * in 3 moves. That is 2nd of 2 so far.
 daily easy walks_away | unplaced You made no move, and took no place.
 daily easy plays_on | your_move Your move.
-daily easy is_struck | unplaced You made {SUMMIT}. This site's hosts have struck it.
-daily easy is_hidden | unplaced You made {SUMMIT}. It has no place on the board.
+daily easy is_struck | unplaced You made {SUMMIT}. This site's hosts have disqualified it.
+daily easy is_hidden | unplaced You made {SUMMIT}. It has no place on the leaderboard.
 past_daily - climbs | unplaced You made {SUMMIT}. It was for fun, and takes no place.
 night easy climbs | placed You made {SUMMIT}. That is 1st of 2 so far.
 night easy resigns_at_once | unplaced You made no move, and took no place.

@@ -12,8 +12,10 @@ from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po
 from django.conf import settings
 
+from arcade.base.languages import words_for
 from tests.site import ROOT
 
+TRANSLATED = sorted({words_for(code) for code, _ in settings.LANGUAGES} - {settings.LANGUAGE_CODE})
 DOMAINS = ("django", "djangojs")
 SOURCES = ("arcade", "blocks", "duels", "leaderboards", "static", "templates")
 PSEUDO = "bg"  # So that the months that Django and the browser name have no plain Latin letter.

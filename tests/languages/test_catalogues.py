@@ -7,10 +7,10 @@ import pytest
 from django.conf import settings
 from django.utils.translation import to_locale
 
-from tests.languages.catalogues import DOMAINS, extracted, forms_of, read
+from tests.languages.catalogues import DOMAINS, TRANSLATED, extracted, forms_of, read
 from tests.site import ROOT
 
-LOCALES = [to_locale(code) for code, _ in settings.LANGUAGES if code != settings.LANGUAGE_CODE]
+LOCALES = [to_locale(code) for code in TRANSLATED]
 # A straight double quote could end an attribute, and Django does not escape a translation.
 FIXED = re.compile(r'%\(\w+\)\w|%%|<[^>]*>|[%<>"]|/2048[\w-]*|\*\*')
 SCRIPTS_CALL = re.compile(r'\b(?:n?gettext\(|pgettext\(\s*"[^"]*",)\s*(["`\'])((?:\\.|(?!\1).)*)\1')

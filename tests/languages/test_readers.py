@@ -8,7 +8,9 @@ from zipfile import ZipFile
 
 import pytest
 from django.conf import settings
+from django.template.defaultfilters import floatformat
 from django.test import Client
+from django.urls import reverse
 from django.utils.translation import gettext, override
 from hypothesis import given
 from hypothesis import strategies as st
@@ -18,13 +20,12 @@ from arcade.base.english import english_plural
 from arcade.base.languages import translated
 from duels.game.rules.board import legal_moves
 from duels.game.study import reasons
-from duels.review import coaching
+from duels.review import coaching, lettering
 from tests.conftest import PHONE, accessibility_problems
 from tests.duels.players import Browser, agent, body_of, on_known_tiles, person
 from tests.duels.remote import Remote, hear, send
+from tests.languages.catalogues import TRANSLATED
 from tests.leaderboards.evening import Evening
-
-OTHERS = [code for code, _ in settings.LANGUAGES if code != "en"]
 
 
 def said(language, sentence):
@@ -42,7 +43,9 @@ def asking(language):
     [
         ("pt-BR,pt;q=0.9", "pt-br"),
         ("pt-PT", "pt-br"),
-        ("es-419", "es"),
+        ("es-AR", "es"),
+        ("es-MX,es;q=0.9", "es-mx"),
+        ("es-419", "es-mx"),
         ("de,FR-ca;q=0.8", "fr"),
         ("zh-CN,zh;q=0.9", "zh-hans"),
         ("en-GB,fr;q=0.5", "en"),
@@ -54,6 +57,33 @@ def test_the_browser_chooses_and_a_page_loads_only_that_catalogue(db, accepted, 
     page = Client().get("/learn", headers={"Accept-Language": accepted}).text
     assert f'<html lang="{language}">' in page
     assert re.findall(r"catalogue.js\?language=([\w-]+)", page) == [language] * (language != "en")
+
+
+@pytest.mark.parametrize(("language", "written"), [("es", "1.234,5"), ("es-mx", "1,234.5")])
+def test_mexico_has_spanish_words_and_its_own_numbers(db, client, language, written):
+    with override(language):
+        assert (floatformat(1234.5, "1g").replace("\xa0", "."), gettext("Score")) == (
+            written,
+            said("es", "Score"),
+        )
+    script = client.get("/catalogue.js", {"language": language}).text
+    assert f'"DECIMAL_SEPARATOR": "{written[-2]}"' in script
+    assert json.dumps("Copiado") in script
+
+
+@pytest.mark.parametrize("language", TRANSLATED)
+def test_each_language_is_offered_by_its_own_name(db, client, language):
+    page = client.get("/learn", **asking(language)).text
+    offered = re.findall(r'<option value="([\w-]+)" lang=[^>]*>([^<]*)', page)
+    assert offered == settings.LANGUAGES
+
+
+@pytest.mark.parametrize("language", TRANSLATED)
+def test_a_first_2048_is_drawn_in_the_readers_own_words(db, client, language):
+    path = reverse("summit-picture", args=[2048, 70])
+    assert client.get(path, {"language": language}).content != client.get(path).content
+    with override(language):
+        assert not lettering.UNPRINTABLE.search(gettext("I made %(goal)s!"))
 
 
 def test_only_todays_catalogue_is_kept_for_ever(db, client):
@@ -71,6 +101,7 @@ def test_settings_overrides_the_browser_and_an_old_tab_keeps_its_own(site, new_p
     for each in (old_tab, page):
         each.goto(f"{site.url}/privacy")
     page.locator(".menu-button").tap()
+    page.locator("#more summary").tap()
     page.locator("#open-settings").tap()
     assert accessibility_problems(page) == []
     page.context.set_offline(True)
@@ -136,8 +167,8 @@ def test_a_stored_review_and_a_result_show_in_each_readers_language(reviewed):
         ]
 
     english = read("en")
-    for sentences in zip(english, *map(read, OTHERS), strict=True):
-        assert len(set(sentences)) == len(settings.LANGUAGES), sentences
+    for sentences in zip(english, *map(read, TRANSLATED), strict=True):
+        assert len(set(sentences)) == len(sentences), sentences
     assert read("en") == english
 
 
@@ -186,7 +217,7 @@ def test_every_reason_is_translated_with_its_figures(cells, chances):
         reasons.by_rule(cells, played, better) for played in ways for better in ways
     ]
     for english in {reason.text for reason in told if reason}:
-        for language in OTHERS:
+        for language in TRANSLATED:
             with override(language):
                 assert translated(english) != english
                 figures = [

@@ -26,11 +26,10 @@ def ada(pass_days):
     return browser
 
 
-def test_everyone_gets_one_seed_whose_commitment_is_shown_all_day(ada, client):
+def test_everyone_gets_one_seed_with_one_commitment(ada):
     other = Browser(person("Bo")).start(daily=today().isoformat())
     assert other["opponent"] is None
     assert other["commitment"] == ada.duel["commitment"] == Heat.objects.get().commitment
-    assert other["commitment"] in client.get("/daily").text
     assert len({duel.seed for duel in Duel.objects.all()}) == 1
 
 
@@ -165,9 +164,8 @@ def test_nothing_opens_until_the_day_is_over(ada, pass_days):
     for path in ("/", "/watch", "/daily", ada.player.get_absolute_url()):
         assert ada.duel["id"] not in Client().get(path).text
 
-    day = today()
     pass_days(0.5)
-    assert seed in Client().get(f"/daily/{day}").text
+    assert ada.bundle()["seed"] == seed
     assert Client().get(replay_page).status_code == 200
     assert verifier.verify(ada.bundle()).verified
 

@@ -44,6 +44,16 @@ def test_leaderboards_opens_on_the_viewers_server_and_on_a_board_with_rows():
     assert opens(ada.client) == ("people", "server/7")
 
 
+def test_leaderboards_never_opens_on_jevs_for_someone_who_cannot_get_onto_it():
+    def opens():
+        return Browser(person("Ada")).client.get("/leaderboards", follow=True).context["tab"]
+
+    add_result(person("Bo"), 500)
+    assert opens() == "endless"
+    add_result(person("Cy"), 500, opponent=Opponent.ENGINE)
+    assert opens() == "practice"
+
+
 def test_a_link_to_another_community_or_opponent_changes_nothing_else():
     ada = Browser(person("Ada"))
     member_of(ada.player, "8", "Work", "80")

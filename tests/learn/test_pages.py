@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from duels.game.rules import spawns
@@ -46,14 +47,14 @@ class Thumb:
                 button(self.page, "Play it anyway").tap()
             wait_for_spawn(self.page, before)
 
-    def solve(self, lesson):
+    def solve(self, lesson, praise="Lesson passed"):
         expect(self.page.locator("h1")).to_have_text(lesson.title)
         for solved, position in enumerate(lesson.positions, start=1):
             expect(self.page.locator("#lesson-note")).to_have_text(re.compile("Swipe|here"))
             assert cells(self.page, "lesson") == position.cells
             self.swipe(position.answers[0])
             expect(self.page.locator("#steps")).to_have_attribute("value", str(solved))
-        expect(self.page.locator("#lesson-note")).to_contain_text("Lesson passed")
+        expect(self.page.locator("#lesson-note")).to_contain_text(praise)
 
 
 def assert_fits(page):
@@ -69,11 +70,14 @@ def test_from_a_first_visit_to_a_star_on_1024_and_on_2048(site, new_page):
     page.goto(site.url, wait_until="commit")
     button(page, "Learn").tap()
     held[0].continue_()
+    expect(page.locator("#note-text")).to_contain_text("Keep your largest tile in its corner")
     thumb.climb()
     expect(page.locator("#result-title")).to_have_text("You made 1024!")
     expect(page.get_by_label("1 of 3 stars")).to_be_visible()
+    offered = page.locator(".result-buttons .button").filter(visible=True)
+    expect(offered).to_have_text(["Next step", "Replay"])
 
-    button(page, "Onward", "link").tap()
+    button(page, "Next step", "link").tap()
     expect(page.locator("#peak-1024 .earned")).to_have_count(1)
     assert accessibility_problems(page) == []
     button(page, "Play the lesson", "link").tap()
@@ -88,13 +92,13 @@ def test_from_a_first_visit_to_a_star_on_1024_and_on_2048(site, new_page):
     page.locator("#passed .button").tap()
     thumb.solve(LESSONS["row"])
 
-    button(page, "Climb to 2048").tap()
+    button(page, "Try for 2048").tap()
     thumb.climb()
     expect(page.get_by_role("dialog", name="Your first 2048!")).to_be_visible()
     expect(page.locator("#summit-picture")).to_have_js_property("naturalWidth", 1200)
     assert accessibility_problems(page) == []
     button(page, "Carry on").tap()
-    button(page, "Onward", "link").tap()
+    button(page, "Next step", "link").tap()
     expect(page.locator(".earned")).to_have_count(2)
     expect(page.locator("#peak-2048 .earned")).to_have_count(1)
 
@@ -117,7 +121,9 @@ def test_the_guide_stops_a_move_and_the_keys_after_it_and_then_gives_way(site, n
     second, _ = play(start, hint, spawns.after_move(duel.seed, 0))
     for direction in (hint, "up", "left", "down", "right"):
         press(page, direction)
-    expect(page.locator("#stopped-reason")).to_have_text("This pulls 4096 out of its corner.")
+    expect(page.locator("#stopped-reason")).to_have_text(
+        "Up pulls 4096 out of its corner. Keep your largest tile in its corner."
+    )
     expect(page.locator("#you-board .marked")).to_have_text("4096")
     expect(page.locator("#you-board")).not_to_have_attribute("data-hint", hint)
     assert drawn_cells(page) == slide(second.cells, "up").cells
@@ -134,3 +140,37 @@ def test_the_guide_stops_a_move_and_the_keys_after_it_and_then_gives_way(site, n
     button(page, "Play it anyway").tap()
     wait_for_spawn(page, second.cells)
     assert stored_board(duel) == play(second, "up", spawns.after_move(duel.seed, 1))[0]
+
+
+def test_a_turned_lesson_names_the_move_as_it_was_swiped(site, new_page):
+    page = new_page(**PHONE)
+    page.add_init_script("localStorage.corner = 'top left, along the column'")
+    page.goto(f"{site.url}/learn/corner")
+    expect(page.locator("#lesson-note")).to_contain_text("Swipe")
+    Thumb(page).swipe("right")
+    expect(page.locator("#lesson-note")).to_contain_text("Right pulls 1024 out of its corner.")
+
+
+@pytest.mark.parametrize("leaves", [False, True])
+def test_a_lesson_that_could_not_be_saved_is_saved_when_the_site_is_back(site, new_page, leaves):
+    page = new_page(**PHONE)
+    page.route("**/api/v1/learn/**", lambda route: route.fulfill(status=502, body="Bad gateway"))
+    page.goto(f"{site.url}/learn/corner")
+    Thumb(page).solve(LESSONS["corner"], "It will be saved")
+    if leaves:
+        page.goto("about:blank")
+    page.unroute("**/api/v1/learn/**")
+    if not leaves:
+        expect(page.locator("#lesson-note")).to_contain_text("Lesson passed")
+    page.goto(f"{site.url}/learn")
+    expect(page.get_by_label("Passed")).to_have_count(1)
+
+
+def test_resigning_a_guided_race_loses_nothing(site, new_page):
+    page = new_page(**PHONE)
+    page.goto(site.url)
+    button(page, "Learn").tap()
+    button(page, "Resign").tap()
+    button(page, "Yes, resign").tap()
+    expect(page.locator("#result-title")).to_have_text("No 1024 this time")
+    expect(page.locator("#result-verdict")).to_contain_text("Nothing is lost")

@@ -51,7 +51,7 @@ def test_an_import_is_left_to_a_worker_which_reports_its_progress(client, monkey
 
     monkeypatch.setattr(jobs, "_note_progress", note_and_look)
     tasks.do_jobs()
-    stages = ["Reading the file", "Replaying the journal", "Saving", "Working out the analytics"]
+    stages = ["Reading the file", "Replaying the moves", "Saving", "Working out the analytics"]
     assert list(dict.fromkeys(seen)) == stages
     assert client.get(url).status_code == 201
     assert client.get(client.get(url).json()["url"]).status_code == 200

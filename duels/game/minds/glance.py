@@ -9,7 +9,7 @@ from duels.game.rules.formats import HIGHEST
 
 Heads = tuple[int, int]  # By `WORTH` and `CHANCE`.
 
-TENTHS = {2: 9, 4: 1}
+_TENTHS = {2: 9, 4: 1}
 _PATTERNS = [(0, 1, 2, 3, 4), (4, 5, 6, 7, 8), (0, 1, 2, 4, 5), (4, 5, 6, 8, 9)]
 _GRID = np.arange(16).reshape(4, 4)
 _SYMMETRIES = [np.rot90(grid, turns).ravel() for grid in (_GRID, _GRID.T) for turns in range(4)]
@@ -25,9 +25,9 @@ def evaluate_moves(cells: Cells, goal: int) -> dict[Direction, Heads]:
     }
 
 
-def after_each_tile(afterstate: Cells, goal: int) -> dict[Spawn, Heads]:
+def _after_each_tile(afterstate: Cells, goal: int) -> dict[Spawn, Heads]:
     """Of the worthiest answer to each tile that can follow a slide."""
-    spawns = [Spawn(cell, value) for cell in range(16) if not afterstate[cell] for value in TENTHS]
+    spawns = [Spawn(cell, value) for cell in range(16) if not afterstate[cell] for value in _TENTHS]
     answers = [
         (spawn, slid)
         for spawn in spawns
@@ -44,9 +44,9 @@ def after_each_tile(afterstate: Cells, goal: int) -> dict[Spawn, Heads]:
 def _expect(afterstate: Cells, goal: int) -> Heads:
     if goal in afterstate:
         return _look([afterstate], goal)[0]
-    found = after_each_tile(afterstate, goal)
+    found = _after_each_tile(afterstate, goal)
     worth, chance = (
-        sum(TENTHS[spawn.value] * heads[head] for spawn, heads in found.items())
+        sum(_TENTHS[spawn.value] * heads[head] for spawn, heads in found.items())
         // (10 * afterstate.count(0))
         for head in range(2)
     )

@@ -70,11 +70,11 @@ def report(replay: Replay, trusted_head: str | None = None) -> Json:
     ]
     not_checked = []
     if replay.seed is None:
-        not_checked.append(english("The spawns: the seed stays hidden until the duel ends."))
+        not_checked.append(english("The new tiles: the seed stays hidden until the duel ends."))
     else:
-        checked.append(english("The seed matches the commitment, and gives every spawn."))
+        checked.append(english("The seed matches the commitment, and gives every new tile."))
     if "chosenSeed" in replay.manifest:
-        not_checked.append(english("That the spawns were unknown: the player chose the seed."))
+        not_checked.append(english("That the new tiles were unknown: the player chose the seed."))
     if answered := sum(event["data"]["response"] is not None for event in replay.attempts):
         checked.append(
             english_plural(
@@ -86,7 +86,7 @@ def report(replay: Replay, trusted_head: str | None = None) -> Json:
     if recorded_at := replay.match.seats[-1].recorded_at:
         not_checked.append(
             english(
-                "That the rival's moves are a run that was played on %(day)s.",
+                "That the rival's moves are a game that was played on %(day)s.",
                 day=f"{recorded_at:%F}",
             )
         )

@@ -3,6 +3,7 @@
 A move is judged by what the player could know, and not by the tile that came.
 """
 
+from collections import Counter
 from collections.abc import Sequence
 from itertools import accumulate, groupby, islice
 from typing import NamedTuple, TypeGuard
@@ -13,7 +14,7 @@ from numpy.typing import NDArray
 from arcade.base.types import Json
 from duels.game.record.replay import Replay
 from duels.game.rules import formats, records
-from duels.game.rules.board import Board, Direction, place
+from duels.game.rules.board import Board, Cells, Direction, place
 from duels.game.rules.formats import Format
 from duels.game.rules.match import Source
 from duels.game.study import analysis, judges, mistakes
@@ -107,6 +108,7 @@ def consider(boards: list[Board], played: list[Direction], format_: Format) -> V
         played = played[: len(boards)]
     if isinstance(judge, Summit):
         scan, curve = judge.scan(boards[: len(played)]), judge.curve(boards)
+        _credit_the_finish(scan, boards, played, judge.goal(boards[0]))
     else:
         whole = judge.scan(boards)  # One scan serves both, since a game may be long.
         scan, curve = whole.first(len(played)), judges.curve_of(whole)
@@ -129,6 +131,28 @@ def consider(boards: list[Board], played: list[Direction], format_: Format) -> V
     choices = [DIRECTIONS[way].value for way in best]
     goals = [(next(same).round, goal) for goal, same in groupby(boards, judge.goal)]
     return Verdict(review, choices, curve, goals)
+
+
+def _credit_the_finish(scan: Scan, boards: list[Board], played: list[Direction], goal: int) -> None:
+    """No move is better than one that makes the goal as soon as it could be made. The network
+    can hardly tell such moves apart, and may rank another first."""
+    if goal not in boards[-1].cells:
+        return
+    for at in reversed(range(len(played))):
+        if len(played) - at > _fewest_moves(boards[at].cells, goal):
+            return
+        for figures in scan:
+            figures[at, DIRECTIONS.index(played[at])] = np.nanmax(figures[at])
+
+
+def _fewest_moves(cells: Cells, goal: int) -> int:
+    """If every pair met at every move, and every new tile was a 4."""
+    tiles, moves = Counter(filter(None, cells)), 0
+    while not tiles[goal]:
+        merged = Counter({2 * tile: count // 2 for tile, count in tiles.items()})
+        left_over = Counter({tile: count % 2 for tile, count in tiles.items()})
+        tiles, moves = merged + left_over + Counter([4]), moves + 1
+    return moves
 
 
 def _marks(judge: Judge, values: Figures, ways: Ways) -> Json:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from arcade.base.english import english
 from arcade.base.types import Json
 from duels.game.rules.board import Cells, Direction, legal_moves
-from duels.game.study import guide
+from duels.game.study import guide, method, reasons
 
 
 @dataclass(frozen=True)
@@ -20,25 +20,20 @@ class Position:
     def wrong_moves(self) -> list[Direction]:
         return [move for move in legal_moves(self.cells) if move not in self.answers]
 
+    def as_json(self) -> Json:
+        """In the form of the guide's advice, which here stops every move but an answer."""
+        hint = self.answers[0]
+        stops = {move: reasons.by_rule(self.cells, move, hint) for move in self.wrong_moves}
+        return {"cells": self.cells, **guide.as_json(hint, stops)}
+
 
 @dataclass(frozen=True)
 class Lesson:
     name: str  # In its address, and in the database.
     title: str
     rule: str
-    before: int  # The peak that it leads to, and that its positions are on.
+    before: int  # The goal that it leads to, and that its positions aim for.
     positions: tuple[Position, ...]
-
-    def as_json(self) -> list[Json]:
-        """Each position, with what the guide would say of every other move."""
-        return [
-            {
-                "cells": each.cells,
-                "hint": each.answers[0],
-                "stops": guide.stops(self.before, each.cells, each.wrong_moves, each.answers[0]),
-            }
-            for each in self.positions
-        ]
 
 
 def _positions(drawn: str, *answers: str) -> tuple[Position, ...]:
@@ -57,14 +52,14 @@ CORNER = """
 """
 ROW = """
    .    .    .    . |    .    .    .    . |    .    .    .    .
-  16    4    .    . |   32   64    2   64 |   64    4    4   64
+  16    4    .    . |   32   64    2   64 |   64    .    4   64
   16    .    2  128 |    .    2    .    4 |   16    2   32    .
 1024  512  256    . | 1024  512  256    . | 1024  512  256    .
 """
 ORDER = """
-   .    .    .    . |    .    .    .    . |    4    .    .    .
-   .    8    .  128 |   32   32    8    . |   32    8    2    .
-   .    2   64    . |   16   64  128    . |   32   64  128   32
+   .    .    .    . |    .    .    .    . |    .    .    .    .
+   .    8    .  128 |   32   32    8    . |    8    .   64   32
+   .    2   64    . |   16   64  128    . |    2   16    .  128
 2048 1024  512  256 | 2048 1024  512  256 | 2048 1024  512  256
 """
 LINE = """
@@ -74,15 +69,15 @@ LINE = """
 2048 1024  512  256 | 2048 1024  512  256 | 2048 1024  512  512
 """
 LINES_END = """
-   .    .    .    . |    .    .    .    2
-   2    4    .    2 |    2    4    2    .
-   4    8    2    . |    4    8    2    .
+   .    .    .    . |    .    .    .    .
+   2    4    .    . |    2    4    .    .
+   4    8    2    . |    4    8    .    .
 2048 1024 1024    . | 2048 2048    .    .
 """
 RECOVER = """
    2    4    8    4 |    .    .    .    . |    2    4    8    4
-   4   32  256   64 |    .    .    2    4 | 4096   16  256    4
-4096 2048 1024  512 |    .    8  256  512 |    . 2048 1024  512
+   4   32  512   64 |    .    .    2    4 | 4096   16  512    8
+4096 2048 1024   16 |    .    8  256  512 |    . 2048 1024   32
    .    .    .    2 |    . 4096 2048 1024 |    .    .    .    2
 """
 
@@ -92,36 +87,35 @@ LESSONS = {
         Lesson(
             "corner",
             english("Hold the corner"),
-            english("Your largest tile stays in its corner. Never swipe it out."),
+            method.CORNER,
             2048,
             _positions(CORNER, "left", "right", "down"),
         ),
         Lesson(
             "row",
-            english("Keep its row full"),
-            english("A full row cannot slide, so it locks the corner. Fill any gap first."),
+            english("Keep the edge full"),
+            method.EDGE,
             2048,
             _positions(ROW, "down", "down", "down"),
         ),
         Lesson(
             "order",
-            english("Build in order beside it"),
-            english("Bring your next largest tile beside the end of the row."),
+            english("Build in order"),
+            method.ORDER,
             4096,
-            _positions(ORDER, "down", "right", "up"),
+            _positions(ORDER, "down", "right", "down"),
         ),
         Lesson(
             "line",
-            english("Merge down the line"),
-            english("Make the missing tile where it belongs, and let each merge set up the next."),
+            english("Merge towards the corner"),
+            method.MERGE,
             4096,
-            _positions(LINE, "right", "down", "left right")
-            + _positions(LINES_END, "left right", "left right"),
+            _positions(LINE, "right", "down", "left") + _positions(LINES_END, "left", "left right"),
         ),
         Lesson(
             "recover",
             english("Recover the corner"),
-            english("When it has slipped, put it back before a new tile takes its place."),
+            method.RECOVER,
             8192,
             _positions(RECOVER, "down", "left", "down"),
         ),

@@ -1,13 +1,11 @@
 """The moves and the tiles that cost a game the most of its chance."""
 
-from collections import defaultdict
 from collections.abc import Iterable
 
 from arcade.base.types import Json
 from duels.game.rules.board import SPAWN_CHANCES, Board, Direction, Spawn, place, slide
 from duels.game.study import reasons
 from duels.game.study.judges import Judge
-from duels.game.study.reasons import Reason
 
 MOST_KEPT = 5
 FALL = 0.2  # Of a chance, lost to one tile.
@@ -20,7 +18,7 @@ def describe(judge: Judge, board: Board, played: Direction) -> Json | None:
     better = max(found, key=found.__getitem__)
     if not judge.is_costly(board, found, played):
         return None
-    reason = explain(judge, board, played, better)
+    reason = reasons.explain(board.cells, played, better, found, judge.goal(board))
     slides = {move: slide(board.cells, move) for move in Direction if move in found}
     return {
         "round": board.round,
@@ -38,15 +36,6 @@ def describe(judge: Judge, board: Board, played: Direction) -> Json | None:
             for move, slid in slides.items()
         },
     }
-
-
-def explain(judge: Judge, board: Board, played: Direction, better: Direction) -> Reason:
-    if reason := reasons.by_rule(board.cells, played, better):
-        return reason
-    by_cell: dict[int, float] = defaultdict(float)
-    for spawn, chance in _after_each_tile(judge, board, played).items():
-        by_cell[spawn.cell] += SPAWN_CHANCES[spawn.value] * chance
-    return reasons.by_what_follows(by_cell)
 
 
 def costliest(verdicts: Iterable[Json | None]) -> list[Json]:

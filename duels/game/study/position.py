@@ -3,7 +3,7 @@ gives a mistake there."""
 
 from arcade.base.types import Json
 from duels.game.rules.board import Board, Cells, slide
-from duels.game.study import mistakes, reasons
+from duels.game.study import reasons
 from duels.game.study.judges import BEYOND, Ordinary
 
 WORTH_A_WORD = 0.01  # Of the chance, or of the points to come. A closer move is as good.
@@ -18,7 +18,7 @@ def analyse(cells: Cells) -> Json:
         assert best
         reason, top = None, found[best]
         if judge.is_costly(board, chances, move) and not is_beyond:
-            reason = mistakes.explain(judge, board, move, best)
+            reason = reasons.explain(cells, move, best, chances, judge.goal(board))
         elif top.chance - chance >= WORTH_A_WORD or points < (1 - WORTH_A_WORD) * top.points:
             reason = reasons.by_rule(cells, move, best)
         slid = slide(cells, move)

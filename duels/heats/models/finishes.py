@@ -128,15 +128,15 @@ class Finish(models.Model):
         """For its own player, when its leaderboard does not show it."""
         member, rulings = self.member, self.rulings.values_list("stands", flat=True)
         if self.struck_because:
-            return _("This site's hosts have struck it.")
+            return _("This site's hosts have disqualified it.")
         if member and not Member.objects.allowed().filter(pk=member.pk).exists():
             return _("You have been removed from this night.")
         if member and False in rulings:
-            return _("The server's moderators have struck it.")
+            return _("The server's moderators have disqualified it.")
         if not self.is_held:
             return ""
         if True in rulings:
-            then = _("Your server's moderators have allowed it on their own board.")
+            then = _("Your server's moderators have allowed it on their own leaderboard.")
         elif member and not member.night.channel_id:
             then = _("It takes its place if this site's host allows it.")
         else:
@@ -148,8 +148,8 @@ class Finish(models.Model):
     @property
     def why_held(self) -> str:
         if self.held_for == self.Doubt.COPIED:
-            return _("It is held, since its moves repeat those of an earlier entry.")
-        return _("It is held, since its moves came faster than a hand can play.")
+            return _("It is held for a check, since its moves repeat those of an earlier game.")
+        return _("It is held for a check, since its moves came faster than a hand can play.")
 
 
 class Opening(models.Model):
@@ -179,7 +179,7 @@ class Ruling(models.Model):
         constraints = [models.UniqueConstraint("finish", "server", name="one_ruling")]
 
     def __str__(self) -> str:
-        return _("Allowed") if self.stands else _("Struck")
+        return _("Allowed") if self.stands else _("Disqualified")
 
 
 class Report(models.Model):

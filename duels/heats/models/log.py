@@ -23,7 +23,7 @@ class Act(models.Model):
         ADMIT = "admit", _("%(by)s let %(player)s back in")
         EXCLUDE = "exclude", _("%(by)s excluded %(player)s")
         INCLUDE = "include", _("%(by)s lifted the exclusion of %(player)s")
-        STRIKE = "strike", _("%(by)s struck the result of %(player)s")
+        STRIKE = "strike", _("%(by)s disqualified the result of %(player)s")
         ALLOW = "allow", _("%(by)s allowed the result of %(player)s")
         UNRULE = "unrule", _("%(by)s took back the ruling on %(player)s")
 

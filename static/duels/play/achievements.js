@@ -62,9 +62,9 @@ export async function showAchievements(duelId, resultShown) {
   } else if (climb) {
     showFeat(
       "climb",
-      // Translators: How far up the peak a climb came.
-      gettext("%(percent)s%% up", { percent: climb.progress }),
-      climb.is_furthest ? gettext("Your highest yet!") : gettext("Not your highest"),
+      gettext("%(percent)s%%", { percent: climb.progress }),
+      // Translators: These stand under a percentage, and say how near the goal a race came.
+      climb.is_furthest ? gettext("of the way. Your best yet!") : gettext("of the way"),
       climb.is_furthest,
     );
   }

@@ -39,7 +39,7 @@ export function display(duel, alert) {
   showIf("hint", duel.guide);
   showIf("to-night", isPlayer && isDone && duel.counts_on === "night");
   showIf("show-result", words.hasResult(duel) || (isPlayer && isDone));
-  write("show-result", words.hasResult(duel) ? gettext("Result") : gettext("Lesson"));
+  write("show-result", words.hasResult(duel) ? gettext("Result") : gettext("Coach"));
   for (const button of byId("pad").children) button.disabled = isDone || isOver || duel.isGone;
   showIf("open-share", !words.wasNeverPlayed(duel) && (isOver || !duel.pairing));
   write("again", words.rematch(duel));
@@ -99,7 +99,7 @@ function displayResult(duel) {
   write("rematch", words.rematch(duel));
   const isAtNight = isPlayer && duel.counts_on === "night";
   const isOpen = words.isOver(duel) && !duel.embargoed;
-  showIf("rematch", duel.can_rematch && isOpen && !isAtNight);
+  showIf("rematch", duel.can_rematch && isOpen && !isAtNight && !hasStar);
   showIf("result-night", isAtNight);
   const nextLevel = words.nextLevel(duel);
   writeOrHide("next-level", nextLevel && gettext("Next level: %(level)s", { level: levelName(nextLevel) }));
@@ -111,11 +111,12 @@ function displayResult(duel) {
   byId("next-level").classList.toggle("primary", !hasStar);
   byId("result-learn").autofocus = hasStar;
   showIf("result-learn", words.isLearning(duel));
-  write("result-learn", hasStar ? gettext("Onward") : gettext("Lessons"));
+  write("result-learn", hasStar ? gettext("Next step") : gettext("Lessons"));
   showIf("result-daily", duel.embargoed && duel.daily);
   const wasPlayed = !words.wasNeverPlayed(duel);
-  showIf("result-review", wasPlayed && isOpen && !isAtNight); // It would come late, and lead away.
-  showIf("result-home", !wasPlayed || !words.hasResult(duel));
+  const hasReplay = wasPlayed && isOpen && !isAtNight; // At a night it would come late, and lead away.
+  showIf("result-replay", hasReplay);
+  const hasTwoWaysOn = nextLevel || (words.isLearning(duel) && !hasStar);
+  showIf("result-home", hasReplay ? !hasTwoWaysOn && !hasStar : !wasPlayed || !words.hasResult(duel));
   showIf("result-scores", !words.wasNeverAccepted(duel) && !words.isInHeat(duel));
-  showIf("result-record", wasPlayed && isOpen && !words.isLearning(duel));
 }

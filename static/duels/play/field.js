@@ -112,7 +112,7 @@ export class Field {
     this.#duel = duel;
     const { climbing, finished, summits } = this.#others;
     const counts = [
-      ngettext("%(count)s climbing", "%(count)s climbing", climbing),
+      ngettext("%(count)s playing", "%(count)s playing", climbing),
       ngettext("%(count)s done", "%(count)s done", finished),
     ];
     write("field-count", counts.join(" · "));
@@ -149,7 +149,7 @@ export class Field {
     if (!at || this.#isLeaving) return write("result-night", gettext("Back to the night"));
     const ms = msUntil(at);
     const seconds = Math.max(0, Math.ceil(ms / 1000));
-    write("result-night", gettext("Next heat in %(seconds)s", { seconds }));
+    write("result-night", gettext("Next race in %(seconds)s", { seconds }));
     if (ms > LEAVE_EARLY_MS + this.#others.lead_ms) return;
     this.#isLeaving = true;
     host.go(byId("to-night").getAttribute("href"), { replace: true });

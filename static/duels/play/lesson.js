@@ -2,7 +2,7 @@
 import { byId, element, formatNumber, pageData } from "../../arcade/dom.js";
 import { formatDecimal, gettext, ngettext } from "../../arcade/language.js";
 import { host, pause } from "../../arcade/visit.js";
-import { Lesson, scaleOf } from "../../review/lesson.js";
+import { Lesson, reasonFor, scaleOf } from "../../review/lesson.js";
 import { drawOdds, STRONGER, sayUnlucky, TOO_SAFE } from "../../review/odds.js";
 import { awaitOpinion } from "../../review/opinion.js";
 import { BoardView } from "../board.js";
@@ -100,7 +100,7 @@ function showCostliest({ choices, accuracy, is_stronger: isStronger }, mistake, 
   );
   byId("costliest-title").textContent = gettext("Move %(move)s cost the most", { move });
   byId("costliest-text").textContent = pageData("on-the-path")
-    ? mistake.reason
+    ? reasonFor(mistake, turn)
     : scaleOf(mistake).fall;
 
   const lesson = new Lesson({});

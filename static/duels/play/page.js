@@ -35,7 +35,7 @@ const CONNECTION_NOTES = {
   unsaved: gettext("Connection lost. Your last move is not saved yet, so keep this page open."),
   gone: gettext("This duel is private now, or the site no longer has it. If you have been signed out, sign in again."),
 };
-const HTTP_NOTE = gettext("Websockets are blocked on the way here, so play goes on over HTTP.");
+const HTTP_NOTE = gettext("This network blocks live connections, so the game may be a little slower.");
 const REWOUND_NOTE = gettext("The site went back to a backup, so the latest moves of this duel were lost.");
 
 let snapshot = pageData("snapshot");
@@ -212,7 +212,7 @@ const clicks = {
   cancel: () => (snapshot.you.round ? openDialog(byId("cancel-dialog")) : cancel()),
   "confirm-cancel": cancel,
   "confirm-resign": () => act("resign", gettext("The site did not answer, so you have not resigned. Try again.")),
-  "confirm-switch": () => act("switch-to-practice", gettext("The site did not answer, so Jev still has the seat. Try again.")),
+  "confirm-switch": () => act("switch-to-practice", gettext("The site did not answer, so you are still playing Jev. Try again.")),
   hint: () => say(guide.hint()),
   "choose-again": () => guide.takeBack(),
   insist: () => near.request(guide.giveWay()),

@@ -83,8 +83,8 @@ export function stamp(side, duel) {
     left: pgettext("stamp on a board", "Stopped"),
     resigned: pgettext("stamp on a board", "Resigned"),
     expired: pgettext("stamp on a board", "Expired"),
-    summit: pgettext("stamp on a board", "Summit!"),
-    blocked: pgettext("stamp on a board", "Blocked"),
+    summit: pgettext("stamp on a board", "Made it!"),
+    blocked: pgettext("stamp on a board", "Game over"),
     move_cap: duel.goal ? pgettext("stamp on a board", "Out of moves") : pgettext("stamp on a board", "Finished"),
     out_of_time: pgettext("stamp on a board", "Out of time"),
     stopped: pgettext("stamp on a board", "Took the win"),
@@ -96,13 +96,13 @@ const dayOf = (duel) => new Date(duel.daily).toLocaleDateString(locale, { dateSt
 export function standing(duel) {
   if (duel.counts_on === "night") return gettext("Game night");
   if (duel.guided) return gettext("Guided");
-  if (duel.goal && !duel.daily) return duel.rated ? gettext("Rated") : gettext("Summit");
+  if (duel.goal && !duel.daily) return duel.rated ? gettext("Rated") : gettext("Race");
   const isSprint = !duel.goal && duel.moves === pageData("constants").sprintLength;
-  if (duel.ranked) return isSprint ? gettext("High score sprint") : gettext("High score");
+  if (duel.ranked) return isSprint ? gettext("High score, short") : gettext("High score");
   if (isForFun(duel)) return gettext("Daily, for fun");
   if (duel.daily) return duel.embargoed ? gettext("Daily") : gettext("Daily %(day)s", { day: dayOf(duel) });
-  if (duel.opponent.kind === "friend") return isSprint ? gettext("Friendly sprint") : pgettext("kind of duel", "Friendly");
-  return isSprint ? gettext("Practice sprint") : gettext("Practice");
+  if (duel.opponent.kind === "friend") return isSprint ? gettext("Friendly, short") : pgettext("kind of duel", "Friendly");
+  return isSprint ? gettext("Short score duel") : gettext("Score duel");
 }
 
 export function situation(duel) {
@@ -129,20 +129,20 @@ export function situation(duel) {
   }
   if ((opponent && !isPlaying(opponent)) || (duel.pairing && !duel.rated)) return verdict.text;
   if (duel.daily && duel.embargoed && duel.msLeft < 30 * 60_000) {
-    return gettext("This attempt ends at midnight UTC, in %(minutes)s min.", { minutes: Math.max(1, Math.ceil(duel.msLeft / 60_000)) });
+    return gettext("This game ends at midnight UTC, in %(minutes)s min.", { minutes: Math.max(1, Math.ceil(duel.msLeft / 60_000)) });
   }
   if (duel.pairing && you.round < 10) return pairing(duel);
   if (opponent?.source && you.round - opponent.round > 3) return behind(opponent, you.round - opponent.round);
   if (milestone(you, duel)) return gettext("You made %(tile)s! The duel goes on.", { tile: milestone(you, duel) });
-  if (opponent?.switched) return gettext("The engine took over from Jev. This is practice now.");
-  if (you.round < 3 && isForFun(duel)) return gettext("The tiles of %(day)s, for fun. This run counts on no board.", { day: dayOf(duel) });
+  if (opponent?.switched) return gettext("The engine took over from Jev, so this duel counts on no leaderboard.");
+  if (you.round < 3 && isForFun(duel)) return gettext("The tiles of %(day)s, for fun. This game counts on no leaderboard.", { day: dayOf(duel) });
   if (you.clock && !you.clock.running) return [aim(duel), gettext("Your clock starts with your first move.")].join(" ");
-  if (duel.guided && you.round < 8) return [gettext("Swipe, and equal tiles merge."), aim(duel)].join(" ");
+  if (duel.guided && you.round < 8) return gettext("Swipe to merge equal tiles. Keep your largest tile in its corner, and the other large ones along its edge.");
   if (duel.ranked && you.round < 3) return byId("counts").textContent;
   return you.round < 3 ? gettext("Swipe or use the arrows. Equal tiles merge.") : "";
 }
 
-const aim = (duel) => gettext("Build another %(tile)s, then merge down the line.", { tile: pageData("missing-tile") });
+const aim = (duel) => gettext("Build another %(tile)s, then merge towards the corner.", { tile: pageData("missing-tile") });
 
 function behind(side, count) {
   const name = named(side);
@@ -162,7 +162,7 @@ function pairing({ you, opponent }) {
 
 export function rematch(duel) {
   if (duel.pairing) return gettext("Play anyone");
-  if (isLearning(duel)) return gettext("Climb again");
+  if (isLearning(duel)) return gettext("Play again");
   if (duel.rematch) return gettext("Join the rematch");
   if (wasNeverAccepted(duel)) return gettext("Challenge again");
   if (duel.opponent?.switched) return gettext("Rematch the engine");
@@ -176,14 +176,14 @@ export function nextLevel(duel) {
 
 export function aftermath(duel) {
   if (wasNeverPlayed(duel) || !isOver(duel) || duel.verified === false || isLearning(duel)) return "";
-  if (duel.verified === null) return gettext("Checking the journal…");
+  if (duel.verified === null) return gettext("Checking the result…");
   const boards = {
-    ranked: gettext("Replayed and verified, and on the high scores."),
-    practice: gettext("Replayed and verified, and on the practice board."),
-    daily: gettext("Replayed and verified, and on the daily board."),
-    night: gettext("Replayed and verified, and on the night board."),
+    ranked: gettext("It counts on the high scores."),
+    practice: gettext("It counts on the high scores against the engine."),
+    daily: gettext("It counts on the daily leaderboard."),
+    night: gettext("It counts on the night's leaderboard."),
   };
-  return (duel.published && duel.on_board && boards[duel.ranked ? "ranked" : duel.counts_on]) || gettext("Replayed and verified.");
+  return (duel.published && duel.on_board && boards[duel.ranked ? "ranked" : duel.counts_on]) || gettext("The result is saved.");
 }
 
 /** A side's end, as a figure and what it is of. */
@@ -196,7 +196,7 @@ export function ending(side, duel) {
     left: ngettext("point, stopped at move %(move)s", "points, stopped at move %(move)s", side.score, at),
     resigned: ngettext("point, resigned at move %(move)s", "points, resigned at move %(move)s", side.score, at),
     expired: ngettext("point, expired at move %(move)s", "points, expired at move %(move)s", side.score, at),
-    blocked: ngettext("point, blocked at move %(move)s", "points, blocked at move %(move)s", side.score, at),
+    blocked: ngettext("point, game over at move %(move)s", "points, game over at move %(move)s", side.score, at),
     move_cap: ngettext("point, finished at move %(move)s", "points, finished at move %(move)s", side.score, at),
     out_of_time: ngettext("point, out of time at move %(move)s", "points, out of time at move %(move)s", side.score, at),
     stopped: ngettext("point, took the win at move %(move)s", "points, took the win at move %(move)s", side.score, at),
