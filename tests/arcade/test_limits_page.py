@@ -82,7 +82,7 @@ ROWS = {
         ),
         value("duels.records.importing", "MOST_KEPT"),
     ],
-    "Opening and downloading them": values(
+    "Opening and downloading 2048verse replays": values(
         "duels.records.api", "OPENINGS", "OPENED_MOVES", "DOWNLOADS"
     ),
     "Game nights": [
@@ -92,7 +92,7 @@ ROWS = {
         value(PLANNING, "MOST_FINALISTS"),
         value("duels.heats.nights", "LONGEST_NAME"),
     ],
-    "A night's typed time": [
+    "A night's start time, typed in Discord": [
         value("arcade.base.times", "LONGEST"),
         *values("duels.heats.time_picker", "LASTS", "MOST_BUTTONS"),
     ],
@@ -103,13 +103,13 @@ ROWS = {
     "Wrong codes for a night": values("duels.heats.views", "WRONG_CODES"),
     "Reports": values("duels.heats.reporting", "REPORTS", "LONGEST_REASON"),
     "Players whose challenges you block": values("arcade.accounts.blocking", "MOST_BLOCKED"),
-    "A duel's `directions`": values("duels.schemas", "MOST_DIRECTIONS"),
+    "Moves in one request": values("duels.schemas", "MOST_DIRECTIONS"),
     "Retry": values("duels.api", "RETRIES"),
     "Bundle and journal downloads": values("duels.api", "DOWNLOADS"),
     "Downloads of your own data": values("arcade.operations.own_account", "DATA_DOWNLOADS"),
     "Requests to Jev": [1 / value("duels.actions.budget", "PLAYER_SHARE")],
     "A person's name": values("arcade.discord.people", "LONGEST_NAME"),
-    "Lists": [
+    "Other lists": [
         value("arcade.site.watch", "MOST_LIVE"),
         value("arcade.site.watch", "MOST_CONSIDERED"),
         value("arcade.base.ranking", "PAGE_SIZE"),
@@ -119,7 +119,7 @@ ROWS = {
         value("arcade.site.today", "MOST_CHALLENGES"),
         value("arcade.site.today", "MOST_DUELS"),
     ],
-    "Past daily duels": [timedelta(days=value("duels.heats.daily", "DAYS_BACK"))],
+    "Past dailies": [timedelta(days=value("duels.heats.daily", "DAYS_BACK"))],
     "Days in the retention policy": values("arcade.operations.models", "MOST_DAYS"),
     "`loadtest`": values(
         "arcade.operations.management.commands.loadtest", "MOST_PLAYERS", "LONGEST_SECONDS"
@@ -153,8 +153,10 @@ ROWS = {
         *[value(f"{REVIEW}.jobs", "MOST_UNFINISHED"), 503],
         *values(f"{REVIEW}.jobs", "PATIENCE", "LIFETIME"),
     ],
-    "Looks at their progress": values(f"{REVIEW}.api", "JOB_LOOKS"),
-    "Replay, lab and coach requests": values(f"{REVIEW}.api", "LOOKS", "UNFINISHED_LOOKS"),
+    "Asking about a background job": values(f"{REVIEW}.api", "JOB_LOOKS"),
+    "Requests for a replay, its decision lab or the coach": values(
+        f"{REVIEW}.api", "LOOKS", "UNFINISHED_LOOKS"
+    ),
     "The analysis board": [
         *values("duels.analysis.asking", "POSITIONS", "MOST_WAITING", "MOST_WAITING_OF_ONE"),
         503,
@@ -162,7 +164,7 @@ ROWS = {
     "Link pictures": values(f"{REVIEW}.views", "PICTURES"),
     "Lists of your duels": values("arcade.flows.replies", "DUELS_A_PAGE", "LISTS"),
     "An agent's stated model or harness": values(f"{AGENTS}.models", "Claim.LONGEST"),
-    "Your deck": [
+    "Your mistakes": [
         *values(f"{REVIEW}.deck", "MOST_CARDS", "MOST_FROM_A_GAME"),
         value(f"{REVIEW}.api", "DECK_TRIES"),
         value(f"{REVIEW}.climbs", "MOST_KEPT"),
@@ -175,7 +177,7 @@ ROWS = {
     "Agent sign-ups": values(f"{AGENTS}.actions", "SIGN_UPS"),
     "Agent logins": values(f"{AGENTS}.actions", "LOGINS"),
     "Failed agent logins": values(f"{AGENTS}.actions", "FAILED_LOGINS", "FAILED_LOGINS_BY_ADDRESS"),
-    "Agent's username, password": [
+    "An agent's username and password": [
         [n for n in range(99) if value(f"{AGENTS}.actions", "USERNAME").fullmatch("a" * n)],
         value(f"{AGENTS}.actions", "PASSWORD_LENGTHS"),
     ],
@@ -185,7 +187,7 @@ ROWS = {
         value(SETTINGS, "DATA_UPLOAD_MAX_MEMORY_SIZE"),
         *[value(f"{AGENTS}.avatars", "MOST_PIXELS") ** 0.5] * 2,
     ],
-    "Puzzle": values(f"{AGENTS}.puzzles", "LIFETIME"),
+    "A puzzle": values(f"{AGENTS}.puzzles", "LIFETIME"),
     "Game POSTs that need the check": values(f"{AGENTS}.check", "GAME_POSTS"),
     "An agent's game requests": values(
         f"{AGENTS}.pacing", "MOST_IN_FLIGHT", "BURST_SECONDS", "SHARE"
@@ -220,7 +222,7 @@ ROWS = {
     "Blocks World chat line, sign, review": values(
         WORLD, "CHAT_LENGTH", "SIGN_LENGTH", "REVIEW_LENGTH"
     ),
-    "A builder's standing signs, and players trusted": [
+    "An agent's signs, and the players it trusts": [
         shared(*values(WORLD, "SIGNS_PER_PLAYER", "TRUSTED_PER_PLAYER"))
     ],
     "Chat and notices in a Blocks World reply": [
@@ -244,7 +246,7 @@ ROWS = {
 
 def stated_rows():
     table = re.findall(r"^\| (.+?) \| (.+) \|$", (ROOT / "docs/limits.md").read_text(), re.M)
-    return dict(table[1:])
+    return dict(row for row in table if row != ("What", "Limit"))
 
 
 def figures_in(words):
