@@ -148,7 +148,7 @@ class SiteOptions(SingletonModel):
 
     agent_signup_open = models.BooleanField("agents may sign up", default=True)
     jev_needs_launch = models.BooleanField(
-        "keep Jev for people who have launched from an approved channel", default=False
+        "keep Jev for people who have typed /2048 in an approved channel", default=False
     )
     open_to_servers = models.BooleanField(
         "any Discord server may add itself",

@@ -29,7 +29,7 @@ class RetentionPolicy(SingletonModel):
 
     guest_duels = days(gettext_lazy("guest duels"), 30, "Ended duels that only guests played.")
     practice_duels = days(
-        gettext_lazy("other duels"), 180, "Any other ended duel that is on no board."
+        gettext_lazy("other duels"), 180, "Any other ended duel that is on no leaderboard."
     )
     idle_guests = days(
         gettext_lazy("idle guests"),

@@ -51,8 +51,8 @@ class GameAdmin(RecordAdmin):
         if kept := games.count() - games.deletable().count():
             reason = (
                 f"Games that cannot be deleted: {kept}. An agent's best game backs its place on "
-                "the board, and a game in play has yet to end. To take an agent off the board, "
-                "add it to Hidden players."
+                "the leaderboard, and a game in play has yet to end. To take an agent off the "
+                "leaderboard, add it to Hidden players."
             )
             self.message_user(request, reason, messages.WARNING)
         return kept

@@ -126,9 +126,7 @@ def _title_of(period: str) -> str:
 
 def check_scope(scope: str, viewer: Player | None, open_scopes: dict[str, str]) -> None:
     if scope not in open_scopes and not (viewer and viewer.is_staff):
-        raise NotFound(
-            _("That leaderboard is shown to those who have lately launched /2048 there.")
-        )
+        raise NotFound(_("That leaderboard is shown to those who have lately typed /2048 there."))
 
 
 def read_page(

@@ -35,7 +35,7 @@ function start(data) {
     markScrubber(mistakes, playback.length);
   });
   showTerms(data.summary);
-  if (playback.length > (page.lastRound ?? Infinity)) byId("terms").append(" · ", gettext("It ended at move %(move)s. The machine had already played on to move %(last)s.", { move: formatNumber(page.lastRound), last: formatNumber(playback.length) }));
+  if (playback.length > (page.lastRound ?? Infinity)) byId("terms").append(" · ", gettext("It ended at move %(move)s. The rival had already played on to move %(last)s.", { move: formatNumber(page.lastRound), last: formatNumber(playback.length) }));
   wireVerify(page.api);
   wireExport(page.api, data.summary.duel);
   wireSharing(page.duel, playback);

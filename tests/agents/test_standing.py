@@ -66,10 +66,10 @@ def test_a_solo_game_on_a_chosen_seed_is_marked(client, seed):
     ada.post(f"{SOLO}/act", {"commands": [*"ldru" * 3, "resign"]})
     ada.post(f"{SOLO}/finish", {"rating": 9, "review": "Easy."})
     for path in ("/games/2048", Game.objects.get().get_absolute_url()):
-        marks = client.get(path).text.count("Chosen seed")
+        marks = client.get(path).text.count("Known tiles")
         assert marks == (0 if seed is None else 2), path  # By its board, and by its review.
     profile = client.get(Game.objects.get().player.get_absolute_url())
-    assert ("Chosen seed" in profile.text) == (seed is not None)
+    assert ("Known tiles" in profile.text) == (seed is not None)
 
 
 @pytest.mark.django_db
@@ -83,6 +83,6 @@ def test_a_duel_on_a_chosen_seed_is_marked_and_is_in_no_record(client, seed):
     imported = client.post("/api/v1/imports", {"file": bundle}).json()["url"]
     own_page = ada.player.get_absolute_url()
     for path in ("/", "/watch", address, f"{address}/replay", imported, own_page):
-        assert ("chosen seed" in client.get(path).text.lower()) == is_chosen, path
+        assert ("known tiles" in client.get(path).text.lower()) == is_chosen, path
     profile = client.get(own_page).context
     assert (bool(profile["records"]), bool(profile["progress"])) == (not is_chosen,) * 2

@@ -29,7 +29,9 @@ def test_each_legal_move_has_its_board_and_chance_and_a_blunder_its_reason(clien
         assert 0 <= move["chance"] <= 1
         assert move["points"] > 0
     assert found["best"] in ("left", "right")
-    assert found["moves"]["up"]["reason"] == "This pulls 2048 out of its corner."
+    assert found["moves"]["up"]["reason"] == (
+        "Up pulls 2048 out of its corner. Keep your largest tile in its corner."
+    )
 
     address = f"https://2048verse.com/p/{CORNERED.upper()}"
     in_french = client.get(API, {"board": address, "language": "fr"}).json()

@@ -93,7 +93,7 @@ def test_a_guest_in_each_of_homes_states(secrets, community):
     crawl_when_next_is("Carry on", guest.duel["id"], "/players/me/delete")
     guest.finish()
     coaching.coach_waiting()
-    crawl_when_next_is("Climb to 1024")
+    crawl_when_next_is("Try for 1024")
     Ascent.objects.filter(player=player).update(stars=1)
     crawl_when_next_is(r"Try \d+ positions? again", "/deck")
     player.cards.all().delete()

@@ -127,7 +127,7 @@ def test_the_sites_own_pages_play_there_and_nothing_else_is_framed(site, discord
     climb(ada, 3)
     give_up(ada)
     expect(ada.locator("#feat-rank")).to_contain_text("#1")
-    click(ada, "See today's board", "link")
+    click(ada, "See today's leaderboard", "link")
     expect(ada.locator("#board")).to_contain_text("Ada")
 
     click(ada, "Menu")
@@ -269,6 +269,7 @@ def test_it_speaks_the_players_language_in_discord_until_settings_says_otherwise
 
     # A script translates a hint's words as it loads.
     for language, hint in (("es", "^Prueba"), ("en", "^Try"), ("zh-hans", "^试")):
+        frame.locator("#more summary").click()
         frame.locator("#open-settings").click()
         frame.locator("[name=language]").select_option(language)
         expect_language(language)

@@ -42,15 +42,15 @@ def start(page, site, button="Play the engine", *choices):
 
 
 def choose(page, site, button="Play the engine", *choices):
-    """Classic, unless a goal is among the choices. A level is given as "Easy" is."""
+    """A score duel, unless a goal is among the choices. A level is given as "Easy" is."""
     opponents = {"Play Jev": "jev", "Challenge a friend": "friend", "Play anyone": "anyone"}
     page.goto(f"{site.url}/play#{opponents.get(button, 'engine')}")
     form = page.locator("form[data-starts]").filter(has=page.get_by_role("button", name=button))
-    for choice in choices if button == "Play anyone" else ("Classic", *choices):
+    for choice in choices if button == "Play anyone" else ("Score duel", *choices):
         if choice in ("Easy", "Normal", "Hard", "Master"):
             form.get_by_role("combobox", name="Level").select_option(label=choice)
         else:
-            form.get_by_label(choice, exact=choice != "Sprint").check()
+            form.get_by_label(choice, exact=choice != "Short").check()
     form.get_by_role("button", name=button).click()
 
 

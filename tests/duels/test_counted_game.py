@@ -144,7 +144,7 @@ def test_its_verdict_says_whether_it_stands_and_no_page_takes_it_for_a_heat():
     ada.post("resign")
     tasks.verify_duel(ada.duel["id"])
     assert ada.look()["verdict"]["text"].endswith("It counts on the high scores.")
-    assert "It is held, since its moves came faster" in bo.finish()["verdict"]["text"]
+    assert "It is held for a check, since its moves came faster" in bo.finish()["verdict"]["text"]
     assert (ada.duel["verdict"]["kind"], bo.duel["verdict"]["kind"]) == ("placed", "unplaced")
 
     page = f"/duels/{ada.duel['id']}"

@@ -154,13 +154,13 @@ def test_play_goes_on_over_http_where_sockets_are_blocked(site, page):
     page.route_web_socket("**/ws/**", lambda socket: socket.close())
     duel = start(page, site)
     play(page, 5)
-    expect(page.locator("#note")).to_contain_text("over HTTP")
+    expect(page.locator("#note")).to_contain_text("blocks live connections")
     assert stored_board(duel).round == 5
 
 
 def test_three_browsers_play_a_friend_duel_to_its_end_with_a_spectator(site, new_page):
     ada, bo, spectator = new_page(), new_page(**PHONE), new_page()
-    duel = start(ada, site, "Challenge a friend", "Sprint")
+    duel = start(ada, site, "Challenge a friend", "Short")
     bo.goto(ada.get_by_label("Challenge link").input_value())
     bo.get_by_role("button", name="Accept the challenge").click()
     opened_duel(bo)

@@ -32,7 +32,7 @@ def test_an_early_end_is_told_to_those_who_were_still_playing(night):
     night.post(night.maker, "end")
     assert told(ada).endswith(ENDED)
     night.wait()
-    assert told(ada).endswith(f"That came 1st of 2 in the heat. {ENDED}")
+    assert told(ada).endswith(f"That came 1st of 2 in the race. {ENDED}")
     assert "early" not in told(bo)
 
 
@@ -51,7 +51,7 @@ def test_a_removal_is_told_even_once_it_is_undone(night):
     bo.post("resign")
     night.post(night.maker, "admit", player=ada.member_id)
     night.wait()
-    assert told(ada).endswith(f"That came 1st of 2 in the heat. {REMOVED}")
+    assert told(ada).endswith(f"That came 1st of 2 in the race. {REMOVED}")
 
 
 def test_one_who_idled_or_left_is_told_neither(night):
@@ -61,5 +61,5 @@ def test_one_who_idled_or_left_is_told_neither(night):
     night.post(bo, "leave")
     night.wait(60)
     assert ada.look()["you"]["left"] == bo.look()["you"]["left"] == "expired"
-    assert told(ada).endswith("in the heat.")
-    assert told(bo).endswith("in the heat.")
+    assert told(ada).endswith("in the race.")
+    assert told(bo).endswith("in the race.")

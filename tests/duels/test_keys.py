@@ -26,7 +26,7 @@ def test_ten_keys_a_second_over_a_300_ms_round_trip_are_all_played_in_order(star
     page.add_init_script("performance.now = () => 0")
     with slow_link(port, start_site(ARCADE_ORIGIN=origin).port, round_trip=0.3):
         page.goto(f"{origin}/play")
-        page.get_by_label("Classic").first.check()
+        page.get_by_label("Score duel").first.check()
         page.get_by_role("button", name="Play the engine").click()
         duel = opened_duel(page)
         page.evaluate(TYPE, [f"Arrow{key.capitalize()}" for key in keys])

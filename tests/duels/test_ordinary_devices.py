@@ -48,7 +48,8 @@ def win_a_summit(player):
 
 def test_after_back_a_page_does_what_it_shows(start_site, jev, page):
     site = start_site(**jev.env)
-    start(page, site, "Play the engine", "Hard", "Sprint")
+    start(page, site, "Play the engine", "Hard", "Short")
+    page.locator("#more summary").click()
     page.get_by_role("button", name="Settings").click()
     page.get_by_label("Sound").uncheck()
 
@@ -113,7 +114,7 @@ def test_dialogs_open_at_their_top_and_nothing_late_moves_a_button(start_site, n
     with page.expect_navigation():
         button(page, "Next level: normal").click()
     assert opened_duel(page).level == "normal"
-    button(page, "Corner").click()
+    button(page, "Turn board").click()
     expect(page.locator("#corner-title")).to_be_in_viewport(ratio=1)
 
 

@@ -35,7 +35,7 @@ def test_summits_in_a_turned_corner_end_in_a_summit_a_fall_and_a_flag(site, new_
     page = new_page(**PHONE)
     duel = start(page, site, "Play the engine", "8192", "Normal")
     expect(page.locator("dialog[open]")).to_have_count(0)
-    button(page, "Corner").click()
+    button(page, "Turn board").click()
     page.get_by_role("radio", name=CORNER).check()
     assert accessibility_problems(page) == []
     button(page, "Done").click()
@@ -49,7 +49,7 @@ def test_summits_in_a_turned_corner_end_in_a_summit_a_fall_and_a_flag(site, new_
         before = cells(page)
         press(page, ON_SCREEN[direction])
         wait_for_spawn(page, before)
-    expect(page.locator("#you-stamp")).to_have_text("Summit!")
+    expect(page.locator("#you-stamp")).to_have_text("Made it!")
     expect(page.locator("#spoken")).to_contain_text(f"{ON_SCREEN[way[-1]].capitalize()}.")
     expect(page.locator("#first-summit")).to_be_visible()
     button(page, "Carry on").click()
@@ -65,7 +65,7 @@ def test_summits_in_a_turned_corner_end_in_a_summit_a_fall_and_a_flag(site, new_
     assert cells(page)[3] == 4096
     play(page)
     expect(page.locator("#you-stamp")).to_have_text("Blocked")
-    expect(page.locator("#result-you-detail")).to_contain_text("points, blocked at move")
+    expect(page.locator("#result-you-detail")).to_contain_text("points, game over at move")
     expect(page.locator("#feat-best")).to_have_text(f"{len(way)} movesYour best")
 
     with page.expect_navigation():
@@ -92,6 +92,7 @@ def test_a_phone_keeps_its_settings_and_can_install_the_site(site, new_page):
     assert page.evaluate("tones") == 1
 
     button(page, "Menu").click()
+    page.locator("#more summary").click()
     button(page, "Settings").click()
     page.get_by_label("Dark").check()
     page.get_by_label("Sound").uncheck()

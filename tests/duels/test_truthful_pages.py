@@ -124,7 +124,7 @@ def test_a_spectator_who_was_shut_out_is_let_back_in(site, new_page):
 
 def test_a_challenge_is_cancelled_only_while_it_waits(site, page):
     page.route_web_socket("**/ws/**", lambda socket: None)  # Open, and never a word.
-    assert start(page, site, "Challenge a friend", "Sprint").is_sprint
+    assert start(page, site, "Challenge a friend", "Short").is_sprint
     button(page, "Cancel challenge").click()
     expect(page.locator("#result-title")).to_have_text("Challenge cancelled")
     expect(page.locator("#result")).not_to_contain_text(

@@ -204,7 +204,7 @@ daily easy is_hidden | unplaced You made {SUMMIT}. It has no place on the leader
 past_daily - climbs | unplaced You made {SUMMIT}. It was for fun, and takes no place.
 night easy climbs | placed You made {SUMMIT}. That is 1st of 2 so far.
 night easy resigns_at_once | unplaced You made no move, and took no place.
-night easy climbs_and_the_night_ends | placed You made {SUMMIT}. That came 1st of 2 in the heat.
+night easy climbs_and_the_night_ends | placed You made {SUMMIT}. That came 1st of 2 in the race.
 """.strip().splitlines()
 
 

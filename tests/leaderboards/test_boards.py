@@ -90,7 +90,7 @@ def test_practice_has_boards_of_its_own_and_can_be_kept_off_them(client):
         return [row.player.name for row in client.get("/leaderboards").context["board"].rows]
 
     ada = Browser(person())
-    assert "Counts on the practice high scores" in ada.client.get("/play").text
+    assert "Counts on the high scores against the engine" in ada.client.get("/play").text
     ada.start(level="easy")
     ada.finish()
     assert (practice(), world()) == (["Ada"], [])

@@ -153,7 +153,7 @@ def test_a_reported_best_is_struck_and_the_next_best_stands(club, admin_client):
 
     club.moderate(f"strike {finish.pk}")
     assert (board(cy), board(cy, SERVER)) == ([("Cy", LONG)], [("Cy", SHORT)])
-    assert "have struck your result" in cy.client.get(f"{BOARD}&scope={SERVER}").text
+    assert "have disqualified your result" in cy.client.get(f"{BOARD}&scope={SERVER}").text
     assert f"</a>: {finish}" in club.mod.client.get(PAGE).text.partition('id="log"')[2]
     assert f"unrule {finish.pk}" in club.mod.client.get(f"{PAGE}?player={cy.player.pk}").text
 
@@ -161,7 +161,7 @@ def test_a_reported_best_is_struck_and_the_next_best_stands(club, admin_client):
     assert not admin_client.get("/admin/leaderboards/result/").context["cl"].result_count
     as_host(admin_client, "strike", finish)
     assert (board(cy), Duel.objects.listed().contains(finish.duel)) == ([("Cy", SHORT)], False)
-    assert "hosts have struck it" in cy.client.get(BOARD).text
+    assert "hosts have disqualified it" in cy.client.get(BOARD).text
 
 
 def test_measures_give_the_same_boards_in_any_order_and_leave_no_trace(club):

@@ -133,7 +133,7 @@ def test_a_heat_has_a_field_in_place_of_a_rival(ada):
         others[name].finish()
     others["Fun"].start(daily="today")
     assert not ada.climb(2)["can_stop"]
-    assert "whole field" in ada.post("stop").json()["message"]
+    assert "racing many players" in ada.post("stop").json()["message"]
 
     field = ada.client.get(f"{ada.path}/field").json()
     assert [(each["name"], each["moves"]) for each in field["climbers"]] == [("Bo", 4), ("Ada", 2)]

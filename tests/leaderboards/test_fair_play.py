@@ -56,7 +56,7 @@ def test_a_copy_is_held_and_its_player_told_until_a_moderator_and_the_host_allow
     cy = community.cy
     community.enlist()
     assert "1st of 1" in daily(community, Browser(person("Second account")))
-    assert "repeat those of an earlier entry" in daily(community, cy)
+    assert "repeat those of an earlier game" in daily(community, cy)
     assert (board(cy), board(cy, f"?server={GUILD}")) == (["Second account"], [])
     assert "Copy your result" not in cy.client.get("/daily").text
     community.type("2048-mod", MOD)
@@ -67,7 +67,7 @@ def test_a_copy_is_held_and_its_player_told_until_a_moderator_and_the_host_allow
     finish = cy.player.finishes.get()
     community.moderate(f"allow {finish.pk}")
     assert (board(cy), board(cy, f"?server={GUILD}")) == (["Second account"], ["Cy"])
-    assert "allowed it on their own board" in cy.look()["verdict"]["text"]
+    assert "allowed it on their own leaderboard" in cy.look()["verdict"]["text"]
     admin_client.post("/admin/heats/finish/", {"action": "allow", "_selected_action": finish.pk})
     assert board(cy) == ["Second account", "Cy"]
     admin_client.post(f"/admin/heats/finish/{finish.pk}/change/")  # With Allowed unticked.

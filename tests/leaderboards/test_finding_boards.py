@@ -68,7 +68,7 @@ def test_a_link_to_another_community_or_opponent_changes_nothing_else():
         ("#general in Chess club", "ranked", "channel/70"),
         ("Work", "ranked", "server/8"),
         ("#general in Work", "ranked", "channel/80"),
-        ("Practice", "practice", "world"),
+        ("Our engine", "practice", "world"),
         ("Jev", "ranked", "world"),
     ]:
         query = re.search(rf'href="(\?[^"]*)"[^>]*>(<bdi>)?{link}', page.text)[1]

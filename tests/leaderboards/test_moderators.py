@@ -108,7 +108,7 @@ def test_a_moderator_runs_anyones_night_and_can_undo_each_step(community):
     night.wait(20)
     night.play_heat(1, 30)
     assert community.points() == [("bo", 20), ("Cy", 20)]
-    assert "no heat left" in community.moderate(f"reopen {night.id}")[0]
+    assert "no race left" in community.moderate(f"reopen {night.id}")[0]
     log = community.mod.client.get(PAGE).context["page"]
     assert [(act.by.name, act.kind) for act in log][:3] == [
         ("Mo", "reopen"),
@@ -191,7 +191,7 @@ def test_a_struck_daily_loses_its_place_in_that_server_alone(community, discord)
     boards = [names_on(community.bo, query) for query in (f"?server={GUILD}", "?server=55", "")]
     assert boards == [["bo"], ["Cy", "bo"], ["Cy", "bo"]]
     assert community.cy.player.awards.get(server="55").points == 10
-    assert "have struck your result" in community.cy.client.get("/daily/2027-01-20").text
+    assert "have disqualified your result" in community.cy.client.get("/daily/2027-01-20").text
     community.moderate(f"unrule {finish.pk}")
     assert community.points() == [("Cy", 10), ("bo", 8)]
 
@@ -201,7 +201,7 @@ def test_a_struck_heat_changes_the_podium(played):
     finish, before = played.cy.player.finishes.get(member__isnull=False), played.posts()
     played.moderate(f"strike {finish.pk}")
     assert played.posts()[0].splitlines()[1:] == ["🥇 Ada: 2 points", "🥈 bo: 1 point"]
-    assert "Struck" in played.mod.client.get(f"{PAGE}?player={finish.player_id}").text
+    assert "Disqualified" in played.mod.client.get(f"{PAGE}?player={finish.player_id}").text
     played.moderate(f"unrule {finish.pk}")
     assert played.posts() == before
 

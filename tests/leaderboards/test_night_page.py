@@ -72,14 +72,14 @@ def test_a_night_from_discord_with_a_latecomer_a_leaver_and_a_restart(
     expect(button(bo, "Start now")).to_be_hidden()
     assert accessibility_problems(ada) == []
     button(ada, "Start now").click()
-    expect(screen.locator("h1")).to_contain_text("Heat 1 starts in")
+    expect(screen.locator("h1")).to_contain_text("Race 1 starts in")
     skip_countdown(1)
 
     climb(bo, 1)
     cy.goto(link)
     expect(cy.locator("#visitor")).to_contain_text("you will not count in its season")
     button(cy, "Join").click()
-    expect(cy.locator("#night-detail")).to_contain_text("You are in the next heat")
+    expect(cy.locator("#night-detail")).to_contain_text("You are in the next race")
     climb(ada, 12)
     expect(ada.locator("#field-rows li")).to_have_text(["Bomove 1"])
     expect(ada.locator("#field-place")).to_have_text("You can still be 1st")
@@ -92,7 +92,7 @@ def test_a_night_from_discord_with_a_latecomer_a_leaver_and_a_restart(
     ada.goto(first_heat)  # From which the next heat must open by itself too.
     bo.close()
     run_out_of_time(0)
-    expect(screen.locator("h1")).to_contain_text("Heat 2 starts in")
+    expect(screen.locator("h1")).to_contain_text("Race 2 starts in")
     skip_countdown(2)
 
     ada.wait_for_url(lambda url: "/duels/" in url and not url.startswith(first_heat))
@@ -125,7 +125,7 @@ def test_a_night_from_discord_with_a_latecomer_a_leaver_and_a_restart(
         "🥇 \u2068Ada\u2069: 4 points",
         "🥈 A visitor: 1 point",
     ]
-    cy.get_by_role("link", name="Heat 1: +2").click()
+    cy.get_by_role("link", name="Race 1: +2").click()
     cy.wait_for_url("**/replay")
 
 
@@ -176,7 +176,7 @@ def test_guests_hold_a_night_with_no_discord_and_the_daily_is_shared_from_its_re
     climb(later, 1)
     give_up(later)
     expect(page.locator("#result")).to_contain_text(re.compile(r"of 2 so far.*#\d\s*of 2", re.S))
-    page.get_by_role("link", name="See today's board").click()
+    page.get_by_role("link", name="See today's leaderboard").click()
     expect(page.locator("#you")).to_contain_text("Ada")
 
 
@@ -199,9 +199,9 @@ def test_a_player_on_another_page_is_called_and_the_display_stays_on(site, new_p
     expect(elsewhere.locator("#call")).to_contain_text("Your game night is starting")
     assert not NightHeat.objects.exists()  # Another page is not the night's.
     elsewhere.get_by_role("link", name="Go", exact=True).click()
-    expect(lobby.locator("h1")).to_contain_text("Heat 1 starts in")
+    expect(lobby.locator("h1")).to_contain_text("Race 1 starts in")
     elsewhere.goto(f"{site.url}/daily")
-    expect(elsewhere.locator("#call")).to_contain_text("Heat 1")
+    expect(elsewhere.locator("#call")).to_contain_text("Race 1")
     climb(lobby, 1)
     assert lobby.evaluate("window.isAwake")
     elsewhere.get_by_role("link", name="Go", exact=True).click()

@@ -234,7 +234,7 @@ def test_a_guest_goes_by_their_chosen_name_and_has_places_and_no_losses(pass_day
     assert Client().get(zoe.path).json()["verdict"]["text"].startswith("Zoe made")
     profile = zoe.client.get("/players/me")
     assert (profile.context["subject"].name, list(profile.context["records"])) == ("Zoe", [])
-    assert "That came 1st of 2 in the heat." in profile.text
+    assert "That came 1st of 2 in the race." in profile.text
     assert zoe.post("rematch").status_code == 422
 
 

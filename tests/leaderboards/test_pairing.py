@@ -87,7 +87,7 @@ def test_a_bundle_says_that_it_is_a_recording_and_holds_the_whole_of_it(ada, bo)
     assert bundle["events"][1]["data"].keys() == {"seat", "source", "playedAt"}
     assert run["id"] not in json.dumps(bundle)  # Its address could open it.
     report = verifier.report(verifier.verify(bundle))
-    assert any("a run that was played on" in doubt for doubt in report["not_checked"])
+    assert any("a game that was played on" in doubt for doubt in report["not_checked"])
 
     cut_short = Scribe.begin(bundle["manifest"], bytes.fromhex(bundle["seed"]))
     first = Direction(bundle["events"][2]["data"]["direction"])

@@ -94,4 +94,4 @@ def test_a_season_lists_a_night_by_its_time_and_the_heats_that_were_played(commu
     community.moderate(f"end {night.id}")
     page = community.bo.client.get(f"/servers/{GUILD}").text
     assert f'data-local datetime="{Night.objects.get().starts_at.isoformat()}"' in page
-    assert (">1 heat<" in page, "local-times" in page) == (True, True)
+    assert (">1 race<" in page, "local-times" in page) == (True, True)

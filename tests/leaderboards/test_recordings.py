@@ -102,7 +102,7 @@ def test_it_is_said_wherever_a_seat_can_be_taken(ada):
         page = ada.client.get(path).text
         assert 'value="anyone"' in page
         assert "Only a racer from one of your Discord servers sees your name" in page
-    assert "race a recording of your run" in Client().get("/privacy").text
+    assert "race a recording of your game" in Client().get("/privacy").text
     assert "could then tell that it was yours" in ada.client.get(f"/duels/{ada.duel['id']}").text
 
 

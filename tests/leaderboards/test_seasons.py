@@ -154,7 +154,7 @@ def test_a_night_has_one_message_gives_double_and_can_make_a_new_leader(owed):
 
     Award.objects.update(points=3)
     standings, leader = hold_night()
-    assert standings == "**Game night, after heat 1 of 2**\n🥇 Bo: 2 points\n🥈 Ada: 1 point"
+    assert standings == "**Game night, after race 1 of 2**\n🥇 Bo: 2 points\n🥈 Ada: 1 point"
     assert "podium" in owed.discord.messages[1]["content"]
     assert owed.discord.messages[1]["allowed_mentions"] == {"parse": []}
     assert leader.startswith("**January has a new leader**\n🥇 Bo: 20 points\n🥈 Ada: 19 points")

@@ -147,8 +147,8 @@ def test_a_server_runs_its_own_two_weeks(start_site, discord, new_page, settings
     expect(cy.locator("#board tbody tr")).to_have_text([re.compile("bo")])
     page = weeks.open(weeks.as_moderator("2048-mod"), MOD)
     expect(page.locator("#doubted")).to_contain_text("Cy")
-    button(page, "Strike").click()
-    expect(page.locator("#log li").first).to_contain_text("Mo struck the result of Cy")
+    button(page, "Disqualify").click()
+    expect(page.locator("#log li").first).to_contain_text("Mo disqualified the result of Cy")
     final = weeks.as_moderator("2048-night", when="Saturday 8pm Berlin", final=2, heats=1)
 
     weeks.go_to(4, 1, 0, 1)

@@ -33,7 +33,7 @@ def test_someone_returning_gets_the_one_thing_that_is_next():
     assert main_buttons(ada.client) == ["Carry on"]
     ada.finish()
     coaching.coach_waiting()
-    assert main_buttons(ada.client) == ["Climb to 1024"]
+    assert main_buttons(ada.client) == ["Try for 1024"]
     Ascent.objects.create(player=ada.player, goal=1024, stars=1)
     assert main_buttons(ada.client) == ["Play the lesson"]
     ada.player.ascents.update(stars=1)
@@ -76,7 +76,7 @@ def test_the_line_above_the_board_names_only_what_cannot_wait():
     ada, bo = Browser(person()), Browser(person("Bo"))
     ada.start_counted()
     ada.move()
-    assert main_buttons(ada.client) == ["Climb to 1024"]
+    assert main_buttons(ada.client) == ["Try for 1024"]
     ada.start()
     assert "<a " not in urgent()
     bo.join(ada.start("friend"))

@@ -259,7 +259,7 @@ class TestStriking:
         ] * 2
         assert "Ada" not in Client().get("/daily/2027-01-31").text
         assert not Duel.objects.listed().filter(finish=finish).exists()
-        assert "hosts have struck" in club.ada.client.get("/daily/2027-01-31").text
+        assert "hosts have disqualified" in club.ada.client.get("/daily/2027-01-31").text
 
         mod.act("restore", finish)
         club.hear()

@@ -202,7 +202,7 @@ def test_the_admins_ordinary_delete_cannot_get_round_it(protected, admin_client)
         "_selected_action": [*protected, spare],
         "post": "yes",
     }
-    assert "on a board" in admin_client.post(duels, selection).text
+    assert "on a leaderboard" in admin_client.post(duels, selection).text
     for player in Player.objects.all():
         assert (
             admin_client.post(

@@ -260,7 +260,7 @@ def test_a_summits_odds_lead_to_its_lesson_and_deck_in_a_turned_corner(new_page,
     )
     expect_cells(page.locator("#board-0"), last["cells"][::-1])
 
-    page.get_by_role("link", name="your deck").click()
+    page.get_by_role("link", name="Your mistakes").click()
     cards = min(len(mistakes), 3)
     expect(page.locator("#deck-state")).to_contain_text(f"{cards} to try")
     expect_cells(page.locator("#scratch-board"), mistakes[0]["cells"][::-1])

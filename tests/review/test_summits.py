@@ -212,7 +212,7 @@ def test_a_recording_is_named_as_one_and_teaches_its_owner_nothing_twice():
 
     join_server("1", ada.player, bo.player)
     page = bo.client.get(f"/duels/{bo.duel['id']}/replay").text
-    assert "is a recording of a run played on" in page
+    assert "is a recording of a game played on" in page
     assert f'<a href="{ada.player.get_absolute_url()}">Ada</a>' in page
     seat = json.loads(unzipped(get(bo, "export"))["summary.json"])["seats"][1]
     assert (seat["source"], seat["recorded_at"]) == ("recording", recorded_at)

@@ -42,8 +42,8 @@ class Measure:
 MEASURES = {
     "hide": Measure(
         "Hide",
-        "They can play on, but they and what they wrote leave every board, list and post. Rated "
-        "losses to them in the last 30 days are refunded. You can undo it.",
+        "They can play on, but they and what they wrote leave every leaderboard, list and post. "
+        "Rated losses to them in the last 30 days are refunded. You can undo it.",
         "Hidden",
         "accounts.add_hiddenplayer",
         lambda player: not hasattr(player, "hidden"),

@@ -16,7 +16,7 @@ class Migration(migrations.Migration):
             field=models.PositiveSmallIntegerField(
                 blank=True,
                 default=180,
-                help_text="Any other ended duel that is on no board.",
+                help_text="Any other ended duel that is on no leaderboard.",
                 null=True,
                 validators=[django.core.validators.MaxValueValidator(32767)],
                 verbose_name="other duels",

@@ -117,12 +117,12 @@ def test_the_coach_stops_at_32768_and_judges_no_game_that_makes_65536():
             ". . . .   . . . 2   2 . . 256   4096 2048 1024 512",
             "left",
             "right",
-            "parts 256 from 512",
+            "separates 256 from 512",
         ),
         (". . . .   . . . 2   2 256 . .   4096 2048 1024 512", "left", "right", "256 beside 512"),
         (". . . .   . . . 2   . . . 4   4096 4096 2 .", "down", "left", "merging two 4096s"),
         ("2 . . .   . . . .   16 16 . .   4096 8 2 4", "down", "left", "merging two 16s"),
-        ("8 16 2 8   2 4 8 2   8 2 4 4   4 . 4 4096", "down", "right", "leaves 2 free cells,"),
+        ("8 16 2 8   2 4 8 2   8 2 4 4   4 . 4 4096", "down", "right", "leaves 2 empty cells,"),
         (". . . .   . . . .   . 2 . .   4096 2048 1024 512", "left", "right", None),
     ],
 )
@@ -132,7 +132,7 @@ def test_a_rule_of_thumb_is_given_only_where_the_boards_show_one(cells, played, 
 
 
 def test_a_likely_block_is_the_gravest_reason():
-    assert "next tile blocks" in reasons.by_rule(RISKY, Direction.RIGHT, Direction.DOWN).text
+    assert "ends the game" in reasons.by_rule(RISKY, Direction.RIGHT, Direction.DOWN).text
 
 
 def test_a_fall_on_one_rare_tile_is_unlucky_and_a_fall_by_the_move_is_not():
