@@ -16,6 +16,7 @@ from arcade.base.errors import NotFound
 from arcade.base.ranking import ranked_page
 from arcade.discord.models import Channel
 from blocks.models import Builder
+from duels.actions.eligibility import why_jev_is_closed
 from duels.game.record.manifest import LEVELS
 from duels.models import Heat, Ladder, today
 from duels.solo.models import Game
@@ -62,7 +63,7 @@ def _implied_ladder(request: HttpRequest, scope: str) -> Ladder:
     """For an address that names none. Only duels have a level, a length or a channel."""
     is_of_duels = request.GET.keys() & {"level", "moves", "partition"}
     if scope == "world":
-        return reading.main_duel_ladder() if is_of_duels else Ladder.ENDLESS
+        return reading.main_duel_ladder() if is_of_duels else reading.main_ladder()
     if is_of_duels or not re.fullmatch(r"server/[0-9]+", scope):
         return Ladder.RANKED
     ladders = (Ladder.ENDLESS, Ladder.RANKED)
@@ -104,23 +105,26 @@ def _periods(partition: Partition | None, scope: str, period: str) -> dict[str, 
 
 
 def _first_board_with_rows(viewer: Player | None) -> str | None:
-    """Of those that the viewer can get onto, in their own servers first. If all are empty it is
-    None, which shows the World's high scores."""
+    """Of those that the viewer can get onto, in their own servers first. None for the World's
+    main high scores, which are also shown when there is no such leaderboard."""
     heat, launched = Heat.objects.filter(day=today()).first(), reading.scopes_open_to(viewer)
-    # A duel against Jev counts only if it was begun from a Discord server.
-    may_rank = bool(settings.TYPESAFE_API_KEY) and len(launched) > 1
     for server_id in [*_servers_of(viewer), None]:
         scope = f"server/{server_id}" if server_id else "world"
         if rating_boards.read_page(Pool.Name.PEOPLE, scope, size=0).players:
             return reverse("ratings", query={"scope": scope})
-        is_open = {
+        is_shown = {
             Ladder.ENDLESS: True,
-            Ladder.RANKED: may_rank and scope in launched,
+            Ladder.RANKED: not server_id or scope in launched,
             Ladder.PRACTICE: not server_id,
         }
-        for ladder in is_open:
-            if is_open[ladder] and reading.liveliest(ladder, scope):
-                return reverse("leaderboards", query={"ladder": ladder.value, "scope": scope})
+        for ladder in (each for each in is_shown if is_shown[each]):
+            if not reading.liveliest(ladder, scope):
+                continue
+            if ladder == Ladder.RANKED and why_jev_is_closed(viewer):
+                continue
+            if not server_id and ladder == reading.main_ladder():
+                return None
+            return reverse("leaderboards", query={"ladder": ladder.value, "scope": scope})
         if heat and heat.finishes.standing(server_id).exists():
             return reverse("daily", query={"server": server_id} if server_id else None)
     return None

@@ -74,7 +74,8 @@ def test_a_bad_code_is_explained_and_still_gets_the_page(client, code, cause, wo
 
 def test_a_link_unfurls_with_its_picture(client):
     path = "/analysis/picture.png?board=000000001100hgfe"
-    assert f'{path}">' in client.get("/analysis?board=000000001100HGFE").text
+    page = client.get("/analysis?board=000000001100HGFE&language=zh-hans")
+    assert f'{path}&amp;language=zh-hans">' in page.text
     assert Image.open(io.BytesIO(client.get(path).content)).size == (1200, 630)
 
 

@@ -1,5 +1,7 @@
 """To whom the analysis board is closed, and for how long."""
 
+from html import unescape
+
 import numpy as np
 import pytest
 
@@ -45,7 +47,7 @@ def test_it_is_closed_to_a_player_until_their_board_is_done(under_way, pass_days
     assert (refused.status_code, page.status_code) == (403, 403)
     wanted = {"error": "analysis_closed", "under_way": under_way, "url": url}
     assert refused.json().items() > wanted.items()
-    assert refused.json()["message"] in page.text
+    assert refused.json()["message"] in unescape(page.text)
     assert f'href="{url}"' in page.text
     assert ask(Browser()).status_code == 200
 

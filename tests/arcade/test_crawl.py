@@ -146,14 +146,15 @@ def test_a_guest_plays_signs_in_from_home_and_finds_their_game(start_site, disco
 
     page.goto(f"{site.url}/play")
     page.get_by_role("button", name="Play the engine").tap()
-    opened_duel(page)
+    race = opened_duel(page)
     play(page, 2)
     page.locator("#resign").tap()
     page.locator("#confirm-resign").tap()
     expect(page.locator("#feat-climb")).to_be_visible()
     assert dead_links(page) == []
-    page.get_by_role("link", name="Record").tap()
-    expect(page.locator("#record-panel")).to_be_visible()
+    page.get_by_role("link", name="Replay").tap()
+    page.get_by_text("Record", exact=True).tap()
+    expect(page.get_by_text(race.commitment)).to_be_visible()
     assert dead_links(page) == []
     page.get_by_role("link", name="open a replay").tap()
     expect(page.locator("h1")).to_have_text("Open a replay")

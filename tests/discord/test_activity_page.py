@@ -134,6 +134,7 @@ def test_the_sites_own_pages_play_there_and_nothing_else_is_framed(site, discord
     click(ada, "Leaderboards", "link")
     expect(ada.get_by_role("link", name="Unnamed server")).to_have_attribute("aria-current", "page")
     click(ada, "Menu")
+    ada.locator("#more summary").click()
     click(ada, "Your profile, in a browser", "link")
     page.wait_for_function("commands.length === 3")
     assert page.evaluate("commands[2]") == ["OPEN_EXTERNAL_LINK", {"url": f"{site.url}/players/me"}]
@@ -168,6 +169,7 @@ def test_a_reload_comes_back_to_its_page_and_the_chat_keeps_its_keys(
     expect(ada.locator("#night-count")).to_have_text("1 player")
     reload(ada)
     expect(ada.locator("#night-count")).to_have_text("1 player")
+    ada.locator("#more summary").click()
     click(ada, "Privacy", "link")
     expect(ada.locator("#trouble")).to_contain_text(f"Open {site.url}/privacy in a browser")
     click(ada, "Close")

@@ -64,7 +64,7 @@ def test_summits_in_a_turned_corner_end_in_a_summit_a_fall_and_a_flag(site, new_
     opened_duel(page)
     assert cells(page)[3] == 4096
     play(page)
-    expect(page.locator("#you-stamp")).to_have_text("Blocked")
+    expect(page.locator("#you-stamp")).to_have_text("Game over")
     expect(page.locator("#result-you-detail")).to_contain_text("points, game over at move")
     expect(page.locator("#feat-best")).to_have_text(f"{len(way)} movesYour best")
 

@@ -4,6 +4,7 @@ import gzip
 import json
 import re
 from io import BytesIO
+from itertools import permutations
 from zipfile import ZipFile
 
 import pytest
@@ -18,8 +19,9 @@ from playwright.sync_api import expect
 
 from arcade.base.english import english_plural
 from arcade.base.languages import translated
-from duels.game.rules.board import legal_moves
+from duels.game.rules.board import Direction, legal_moves
 from duels.game.study import reasons
+from duels.names import with_reasons_in_words
 from duels.review import coaching, lettering
 from tests.conftest import PHONE, accessibility_problems
 from tests.duels.players import Browser, agent, body_of, on_known_tiles, person
@@ -210,20 +212,16 @@ def test_a_bad_bundle_is_refused_in_the_readers_language(db, file, words):
 TILES = st.sampled_from([0, 0, 2, 4, 8, 16, 64, 128, 1024, 2048])
 
 
-@given(st.tuples(*[TILES] * 16), st.dictionaries(st.integers(0, 15), st.floats(0, 1), min_size=1))
-def test_every_reason_is_translated_with_its_figures(cells, chances):
-    ways = legal_moves(cells)
-    told = [reasons.by_what_follows(chances)] + [
-        reasons.by_rule(cells, played, better) for played in ways for better in ways
-    ]
-    for english in {reason.text for reason in told if reason}:
+@given(st.tuples(*[TILES] * 16), st.tuples(*[st.floats(0, 1)] * 4))
+def test_every_reason_is_translated_with_its_figures(cells, figures):
+    chances = dict(zip(Direction, figures, strict=True))
+    for played, better in permutations(legal_moves(cells), 2):
+        reason = reasons.explain(cells, played, better, chances, 4096)
         for language in TRANSLATED:
             with override(language):
-                assert translated(english) != english
-                figures = [
-                    sorted(re.findall(r"\d+", each)) for each in (english, translated(english))
-                ]
-                assert figures[0] == figures[1]
+                said = with_reasons_in_words({"reason": reason.as_json()})["reason"]
+            assert said != reason.text
+            assert sorted(re.findall(r"\d+", said)) == sorted(re.findall(r"\d+", reason.text))
 
 
 def test_numbers_follow_the_reader_and_tiles_do_not():
@@ -231,7 +229,8 @@ def test_numbers_follow_the_reader_and_tiles_do_not():
         assert translated(english_plural("%(count)s second", "%(count)s seconds", 12345)) == (
             "12.345 segundos"
         )
-        assert "2048" in translated(reasons.Reason("leaves_corner", [], tile=2048).text)
+        reason = reasons.Reason("leaves_corner", [], tile=2048).about(Direction.UP, Direction.LEFT)
+        assert "2048" in with_reasons_in_words({"reason": reason.as_json()})["reason"]
 
 
 def test_each_socket_of_one_duel_hears_its_own_language(site):

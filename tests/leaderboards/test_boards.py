@@ -240,7 +240,7 @@ def test_a_first_sprint_shows_wherever_a_board_is_opened_without_a_choice(
 
 def test_practice_shows_first_while_nobody_has_a_score_against_jev(jev, client):
     add_result(person(), 8, opponent=Opponent.ENGINE)
-    assert "Practice · normal" in client.get("/").text
+    assert "Engine · normal" in client.get("/").text
     assert client.get("/leaderboards").context["tab"] == "practice"
 
 

@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 import pytest
 from django.test import Client
 
+from arcade.accounts.models import SiteOptions
 from arcade.discord.models import Channel, Server
 from duels.game.record.manifest import Opponent
 from duels.heats import planning
@@ -44,14 +45,19 @@ def test_leaderboards_opens_on_the_viewers_server_and_on_a_board_with_rows():
     assert opens(ada.client) == ("people", "server/7")
 
 
-def test_leaderboards_never_opens_on_jevs_for_someone_who_cannot_get_onto_it():
-    def opens():
-        return Browser(person("Ada")).client.get("/leaderboards", follow=True).context["tab"]
+@pytest.mark.usefixtures("jev")
+def test_leaderboards_opens_on_jevs_only_if_the_viewer_can_play_jev_or_no_other_has_people():
+    def opens(browser):
+        return browser.client.get("/leaderboards", follow=True).context["tab"]
 
+    ada, cy = Browser(person("Ada")), person("Cy")
+    SiteOptions.objects.update_or_create(defaults={"jev_needs_launch": True})
     add_result(person("Bo"), 500)
-    assert opens() == "endless"
-    add_result(person("Cy"), 500, opponent=Opponent.ENGINE)
-    assert opens() == "practice"
+    assert opens(ada) == "ranked"
+    add_result(cy, 500, opponent=Opponent.ENGINE)
+    assert opens(ada) == "practice"
+    SiteOptions.objects.update(jev_needs_launch=False)
+    assert opens(ada) == "ranked"
 
 
 def test_a_link_to_another_community_or_opponent_changes_nothing_else():
@@ -60,7 +66,7 @@ def test_a_link_to_another_community_or_opponent_changes_nothing_else():
     add_result(ada.player, 100, channel=member_of(ada.player, "7", "Chess club", "70"))
     add_result(ada.player, 100, opponent=Opponent.ENGINE)
     page = ada.client.get("/leaderboards?ladder=ranked&level=hard&moves=256&period=week")
-    unfolded = page.text.partition("<details")[0]
+    unfolded = page.text.partition('<details id="other-boards"')[0]
     assert ("#general in Chess club" in unfolded, "#general in Work" in unfolded) == (True, False)
 
     for link, ladder, scope in [

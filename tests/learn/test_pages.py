@@ -122,7 +122,7 @@ def test_the_guide_stops_a_move_and_the_keys_after_it_and_then_gives_way(site, n
     for direction in (hint, "up", "left", "down", "right"):
         press(page, direction)
     expect(page.locator("#stopped-reason")).to_have_text(
-        "Up pulls 4096 out of its corner. Keep your largest tile in its corner."
+        "Up moves 4096 to another corner. Keep your largest tile in its corner."
     )
     expect(page.locator("#you-board .marked")).to_have_text("4096")
     expect(page.locator("#you-board")).not_to_have_attribute("data-hint", hint)

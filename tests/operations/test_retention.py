@@ -75,14 +75,14 @@ def test_a_preview_changes_nothing_and_counts_what_applying_deletes(protected):
     found = {finding.label: finding for finding in retention.preview(policy_days())}
     assert "dry run" in maintenance()
     assert (remaining(), RetentionRun.objects.count()) == (before, 0)
-    assert [found[kind].count for kind in ("Guest duels", "Practice duels", "Idle guests")] == [
+    assert [found[kind].count for kind in ("Guest duels", "Other duels", "Idle guests")] == [
         1,
         1,
         2,
     ]
     assert 1000 < found["Guest duels"].size < 5000
 
-    assert "Guest duels: 1, Practice duels: 1, Idle guests: 2" in maintenance("--apply")
+    assert "Guest duels: 1, Other duels: 1, Idle guests: 2" in maintenance("--apply")
     assert remaining() == protected | {recent}
     assert Duel.objects.filter(seats__number=0, seats__player=None).count() == 0
     run = RetentionRun.objects.get()
@@ -234,7 +234,7 @@ def test_the_replay_of_a_place_stays_unless_it_is_a_guests(pass_days):
     pass_days(400)
     found = {finding.label: finding.count for finding in retention.preview(policy_days())}
     apply_policy()
-    assert (found["Guest duels"], found["Practice duels"]) == (1, 1)
+    assert (found["Guest duels"], found["Other duels"]) == (1, 1)
     assert remaining() == {at_night, daily}
 
 
@@ -247,7 +247,7 @@ def test_a_night_and_its_duels_go_in_one_run_as_previewed(pass_days):
     daily = ada.finish()["id"]
     pass_days(400)
     RetentionPolicy.objects.update_or_create(pk=1, defaults={"nights": 500})
-    assert "Practice duels" not in {
+    assert "Other duels" not in {
         each.label for each in retention.preview(policy_days()) if each.count
     }
 
@@ -255,7 +255,7 @@ def test_a_night_and_its_duels_go_in_one_run_as_previewed(pass_days):
     found = [
         f"{each.label}: {each.count}" for each in retention.preview(policy_days()) if each.count
     ]
-    assert {"Game nights: 1", "Practice duels: 1"} < {*found}
+    assert {"Game nights: 1", "Other duels: 1"} < {*found}
     assert ", ".join(found) in maintenance("--apply")
     assert remaining() == {daily}
     assert "Nothing" in maintenance("--apply")

@@ -45,7 +45,7 @@ def test_a_casual_game_goes_to_the_deck_and_the_trend_the_first_time_that_it_end
     assert Climb.objects.get(is_ordinary=True).accuracy == review["accuracy"]
     cards = [card.mistake["round"] for card in ada.player.cards.order_by("pk")]
     assert cards == [mistake["round"] for mistake in review["mistakes"][:3]]
-    assert "games from an empty board" in ada.client.get("/players/me", follow=True).text
+    assert "games that began with two tiles" in ada.client.get("/players/me", follow=True).text
     assert client.get(f"{API}/{game.key}/coach").status_code == 404
     pages = [each.get("/solo/review", {"game": game.key}) for each in (ada.client, client)]
     assert [page.status_code for page in pages] == [200, 404]

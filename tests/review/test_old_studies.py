@@ -37,11 +37,12 @@ def test_a_new_study_and_an_empty_one_stay_as_they_are():
 
 
 CODING = import_module("duels.review.migrations.0012_reasons_as_codes")
+MOVES = {"played": "up", "better": "left"}  # Every release kept these beside a reason.
 
 
 def test_stored_sentences_become_codes_and_any_other_is_still_shown(monkeypatch):
     def opinion(*said):
-        listed = [{"round": 7, "reason": reason} for reason in said]
+        listed = [{"round": 7, "reason": reason, **MOVES} for reason in said]
         return {"coach": [None, {"mistakes": listed, "missed_points": listed[:1]}]}
 
     monkeypatch.setattr(CODING, "BATCH", 2)
@@ -58,7 +59,8 @@ def test_stored_sentences_become_codes_and_any_other_is_still_shown(monkeypatch)
     link = {"code": "breaks_link", "smaller": 256, "larger": 512}
     assert Card.objects.get().mistake == {"reason": link}
     shown = [each["reason"] for each in reasons.in_words(new)["coach"][1]["mistakes"]]
-    assert shown == [reasons.Reason("cramped", [], count=1, more=3).text, "Why.", None]
+    assert shown[0].startswith("Up leaves 1 empty cell, where another move leaves 3.")
+    assert shown[1:] == ["Why.", None]
 
 
 def test_an_old_card_is_mended_by_the_same_moves_as_before():
@@ -77,4 +79,4 @@ def test_an_old_card_is_mended_by_the_same_moves_as_before():
 def test_every_code_that_was_ever_stored_has_words_for_its_values(code):
     reason = CODING.coded(re.sub(r"{\w+}", "8", CODING.SENTENCES[code]).replace("?", ""))
     assert reason["code"] == code
-    assert "%(" not in reasons.in_words({"reason": reason})["reason"]
+    assert "%(" not in reasons.in_words({"reason": reason, **MOVES})["reason"]

@@ -5,9 +5,9 @@ import json
 import pytest
 from django.test import Client
 
-from duels.game.study import reasons
 from duels.models import Duel
 from duels.models.duels import MOST_UNVERIFIED
+from duels.names import with_reasons_in_words
 from duels.review import coaching, tasks
 from duels.review.models import Card, Climb, Study
 from duels.tasks import verify_duel
@@ -96,7 +96,7 @@ def test_the_whole_review_agrees_with_the_early_one_and_deals_the_cards_once(for
     assert whole[0] == early
     assert whole[1]["choices"] > 0
     cards = first.player.cards.order_by("pk")
-    assert [reasons.in_words(card.mistake) for card in cards] == early["mistakes"][:3] != []
+    assert [with_reasons_in_words(card.mistake) for card in cards] == early["mistakes"][:3] != []
 
 
 def test_a_duel_that_ends_while_one_board_is_reviewed_is_still_reviewed_whole(monkeypatch):

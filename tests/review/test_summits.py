@@ -13,9 +13,10 @@ from arcade.accounts.models import Player
 from arcade.operations import erasure
 from duels.game.record import manifest
 from duels.game.rules import formats
-from duels.game.study import bench, coach, reasons
+from duels.game.study import bench, coach
 from duels.heats import daily, drawing
 from duels.models import Duel, Heat
+from duels.names import with_reasons_in_words
 from duels.review import climbs, deck, tasks
 from duels.review.models import Card, Climb, Study
 from duels.tasks import pack_verified
@@ -86,7 +87,7 @@ def test_the_deck_and_the_trend_outlive_the_duel_and_go_with_the_account(discord
     Duel.objects.all().delete()
     sign_in(guest.client)
     ada = Player.objects.get(discord_id=ADA["id"])
-    assert [card["mistake"] for card in reasons.in_words(deck.cards_of(ada))] == mistakes != []
+    assert [card["mistake"] for card in with_reasons_in_words(deck.cards_of(ada))] == mistakes != []
     assert "Your trend" in guest.client.get("/players/me").text
     assert "Your trend" not in Browser().client.get(ada.get_absolute_url()).text
 

@@ -8,6 +8,7 @@ import sqlite3
 import subprocess
 from contextlib import closing, contextmanager
 from copy import deepcopy
+from dataclasses import dataclass
 from datetime import datetime, timedelta
 from pathlib import Path
 from unittest.mock import ANY
@@ -88,7 +89,7 @@ class Callers:
 
 def assert_same_answers(callers, as_changed_on_purpose):
     for who, path, old in callers.old["answers"]:
-        old = as_changed_on_purpose(callers, who, path, old)
+        old = reworded(as_changed_on_purpose(callers, who, path, old))
         if isinstance(old, dict):  # Snapshots had it until 0.2.0.
             old = {name: old[name] for name in old if name != "shared"}
             if old.get("rated") or old.get("pairing"):
@@ -103,6 +104,27 @@ def assert_same_answers(callers, as_changed_on_purpose):
         response = callers.get(who, path)
         new = gist(path, response.status_code, response.content)
         assert as_far_as(old, new) == old, (who, path)
+
+
+@dataclass
+class NamesOneOf:
+    moves: tuple[str, str]
+
+    def __eq__(self, sentence):
+        return any(move.capitalize() in sentence for move in self.moves)
+
+    __hash__ = None
+
+
+def reworded(old):
+    """Up to 0.3.0, a reason named no move, and a night's race was called a heat."""
+    if isinstance(old, list):
+        return [*map(reworded, old)]
+    if not isinstance(old, dict):
+        return old.replace("in the heat.", "in the race.") if isinstance(old, str) else old
+    if old.get("reason") and "played" in old:
+        return old | {"reason": NamesOneOf((old["played"], old["better"]))}
+    return {name: reworded(part) for name, part in old.items()}
 
 
 def assert_reviewed_again(callers, who, path, old):

@@ -46,10 +46,8 @@ def test_the_coach_and_the_analysis_board_say_the_same_of_a_move():
 def test_pulling_the_largest_tile_out_of_its_corner_is_a_mistake(tile):
     cells = grid(f". . . .   . . 2 .   2 4 8 .   {tile} {tile // 2} {tile // 4} 16")
     [mistake] = verdict_on(Board(cells), Direction.UP, format_=ENDLESS).review["mistakes"]
-    assert (mistake["goal"], mistake["reason"]) == (
-        2 * tile,
-        {"code": "leaves_corner", "tile": tile},
-    )
+    assert mistake["goal"] == 2 * tile
+    assert mistake["reason"].items() > {"code": "leaves_corner", "tile": tile}.items()
     assert "up" not in mistake["good"]
     assert mistake["better"] in mistake["good"]
 
@@ -111,7 +109,8 @@ def test_the_coach_stops_at_32768_and_judges_no_game_that_makes_65536():
 @pytest.mark.parametrize(
     ("cells", "played", "better", "words"),
     [
-        (". . . .   . . . 2   . 4 . 256   4096 2048 1024 512", "up", "left", "pulls 4096 out"),
+        (". . . .   . . . 2   . 4 . 256   4096 2048 1024 512", "up", "left", "another corner"),
+        (". . . .   . . . 2   2 4 . 256   4096 2048 1024 512", "up", "left", "pulls 4096 out"),
         (". . . .   . . . .   4096 2 . .   . 4 . .", "right", "down", "put 4096 in a corner"),
         (
             ". . . .   . . . 2   2 . . 256   4096 2048 1024 512",

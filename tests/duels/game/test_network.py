@@ -85,7 +85,8 @@ def test_a_summit_in_reach_is_certain_and_is_taken():
 def test_pulling_the_chain_apart_is_a_mistake_with_its_reason():
     board = Board(grid("2 . . 4   . 8 4 16   . 32 64 256   4096 2048 1024 512"), round=60)
     mistake = mistakes.describe(JUDGE, board, Direction.UP)
-    assert mistake["reason"] == {"code": "leaves_corner", "tile": 4096}
+    moves = {"played": "up", "better": "right"}
+    assert mistake["reason"] == {"code": "leaves_corner", "tile": 4096, **moves}
     assert list(mistake["directions"]) == legal_moves(board.cells)
     assert mistake["directions"]["up"]["chance"] + mistake["cost"] == pytest.approx(
         max(JUDGE.chances(board).values())
