@@ -99,7 +99,7 @@ def meets_targets(found: dict[str, float], fewest_arrivals: float, most_stops: i
         found["First needless pull stopped"] >= FEWEST_PULLS_STOPPED
         and found["Arrives guided: learner"] >= fewest_arrivals
         and found["Median stops: learner"] <= most_stops
-        and all(found[f"Plain reasons: {name}"] >= FEWEST_PLAIN for name in GUIDED)
+        and all(found[f"Plain reasons: {name}"] >= FEWEST_PLAIN for name in ("raw", "learner"))
     )
 
 

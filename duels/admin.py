@@ -105,8 +105,8 @@ class DuelAdmin(RecordAdmin):
         chosen = Duel.objects.filter(pk__in=[duel.pk for duel in objs])
         kept = chosen.exclude(pk__in=Duel.objects.deletable())
         protected = [
-            f"{duel} is unfinished, unverified, marked to keep, on a leaderboard, or in a race that "
-            "others are still playing."
+            f"{duel} is unfinished, unverified, marked to keep, on a leaderboard, or in a race "
+            "that others are still playing."
             for duel in kept[:MOST_NAMED]
         ]
         events = 0 if protected else chosen.aggregate(count=Sum("seq", default=0))["count"]

@@ -145,6 +145,7 @@ def test_the_sites_own_pages_play_there_and_nothing_else_is_framed(site, discord
     click(ada, "Play the engine")
     climb(ada, 5)
     give_up(ada)
+    click(ada, "Replay", "link")
     click(ada, "Coach", "link")
     expect(ada.locator("#coach-note")).not_to_contain_text("takes a few seconds")
     expect(ada.locator("#accuracy")).to_be_visible()

@@ -45,14 +45,13 @@ def test_leaderboards_opens_on_the_viewers_server_and_on_a_board_with_rows():
     assert opens(ada.client) == ("people", "server/7")
 
 
-@pytest.mark.usefixtures("jev")
 def test_leaderboards_opens_on_jevs_only_if_the_viewer_can_play_jev_or_no_other_has_people():
     def opens(browser):
         return browser.client.get("/leaderboards", follow=True).context["tab"]
 
     ada, cy = Browser(person("Ada")), person("Cy")
-    SiteOptions.objects.update_or_create(defaults={"jev_needs_launch": True})
     add_result(person("Bo"), 500)
+    SiteOptions.objects.update_or_create(defaults={"jev_needs_launch": True})
     assert opens(ada) == "ranked"
     add_result(cy, 500, opponent=Opponent.ENGINE)
     assert opens(ada) == "practice"

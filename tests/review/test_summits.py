@@ -92,6 +92,8 @@ def test_the_deck_and_the_trend_outlive_the_duel_and_go_with_the_account(discord
     assert "Your trend" not in Browser().client.get(ada.get_absolute_url()).text
 
     files = unzipped(guest.client.get("/players/me/data"))
+    for mistake in mistakes:
+        del mistake["pattern"]  # Only a page has a use for it.
     assert [card["mistake"] for card in json.loads(files["deck.json"])] == mistakes
     assert [one["reached_summit"] for one in json.loads(files["climbs.json"])] == [False]
     erasure.erase(ada, ADA["id"], by="a test")
