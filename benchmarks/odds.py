@@ -94,7 +94,7 @@ def review_each(games: dict[str, list[list[bench.Turn]]]) -> None:
         marks = [review["accuracy"] for review in reviews]
         low, *_, high = quantiles(marks, n=10)
         by_rule = [
-            reasons.by_rule(tuple(one["cells"]), one["played"], one["better"]) is not None
+            one["reason"]["code"] in reasons.RULES_OF_THUMB
             for review in reviews
             for one in review["mistakes"]
         ]

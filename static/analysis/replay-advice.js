@@ -10,16 +10,16 @@ import { byTheEngine } from "./hint.js";
  * Nobody's until the duel is over. On a Summit it is that of the peak's own network, with the very
  * chance that the curve shows.
  * @param {string} api The path of a duel or an import.
- * @param {{ended: unknown, goal: number | null}} summary
+ * @param {{ended: unknown, goal: number | null, seats: {moves: number}[]}} summary
  * @param {number} seat
  * @param {() => Promise<number[][] | undefined>} curves
  * @returns {import("./hint.js").Adviser}
  */
-export function adviserOf(api, { ended, goal }, seat, curves) {
+export function adviserOf(api, { ended, goal, seats }, seat, curves) {
   if (!ended) return async () => null;
   if (!goal) return byTheEngine;
   return async (cells, round) => {
-    if (cells.includes(goal)) return null;
+    if (round >= seats[seat].moves) return null; // The board's race was over by then.
     /** @type {{candidates: Candidate[]}} */
     const { candidates } = await read(`${api}/lab?round=${round}&seat=${seat}`);
     const [best] = candidates.sort((one, other) => other.summit_chance - one.summit_chance);

@@ -57,8 +57,8 @@ async function answer(direction) {
 function count() {
   byId("deck-state").textContent = due.size
     ? ngettext(
-        "%(due)s to try, of %(count)s position.",
-        "%(due)s to try, of %(count)s positions.",
+        "You have %(count)s position, and %(due)s to try today.",
+        "You have %(count)s positions, and %(due)s to try today.",
         cards.length,
         { due: due.size },
       )

@@ -273,6 +273,19 @@ def test_a_summits_odds_lead_to_its_lesson_and_deck_in_a_turned_corner(new_page,
     expect(page.locator("#deck-state")).to_contain_text(left)
 
 
+def test_a_resigned_race_names_a_best_move_up_to_its_last_move_and_none_after(page, site):
+    player = Player(page, site)
+    duel = player.post("", opponent="engine", format="summit")
+    player.post(f"/{duel['id']}/moves", direction="up", round=0)
+    player.post(f"/{duel['id']}/resign")
+    page.goto(f"{player.replay}?round=0")
+    words = page.locator("#best-move-0 .best-move-words")
+    expect(words).to_contain_text(re.compile(r"Best: .+% to make 8192"))
+    page.keyboard.press("ArrowRight")
+    page.wait_for_timeout(1000)  # Time enough to ask, and to be refused.
+    expect(words).to_be_empty()
+
+
 def test_a_result_has_its_costliest_move_to_try_again_in_the_dialog(new_page, site):
     player = Player(page := new_page(**PHONE, reduced_motion="reduce"), site)
     duel = player.post("", opponent="anyone")
