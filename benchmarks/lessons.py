@@ -21,11 +21,11 @@ def outcomes(position: Position, goal: int, runs: int = RUNS) -> dict[Direction,
 
 def holds(position: Position, found: dict[Direction, Outcome]) -> bool:
     """A move that breaks the method need only be no better. Any other must be clearly worse."""
+    answer = position.answer
     return all(
         is_as_safe(found[answer], found[move])
         if reasons.by_method(position.cells, move, answer)
         else beats(found[answer], found[move])
-        for answer in position.answers
         for move in position.wrong_moves
     )
 
@@ -49,7 +49,7 @@ def main() -> bool:
             verdicts.append(holds(position, found))
             said = (
                 "; ".join(f"{found[move].summits:.0%}, {found[move].moves:.1f}" for move in moves)
-                for moves in (position.answers, position.wrong_moves)
+                for moves in ([position.answer], position.wrong_moves)
             )
             print(f"| {lesson.title} | {' | '.join(said)} | {verdicts[-1]} |")
     return all(verdicts)

@@ -73,7 +73,15 @@ def steps_of(player: Player | None) -> list[Step]:
 
 
 def next_of(steps: list[Step]) -> Step | None:
-    """Nothing is locked, and nobody is sent back to a step that they have passed by."""
+    """Nothing is locked, and nobody is sent back to a step that they have passed by. But a lesson
+    takes nobody past a goal: only a larger goal does."""
+    following = _after_the_last_done(steps)
+    if isinstance(following, PeakStep):
+        return _after_the_last_done([step for step in steps if isinstance(step, PeakStep)])
+    return following
+
+
+def _after_the_last_done(steps: list[Step]) -> Step | None:
     behind = [step.is_done or (isinstance(step, PeakStep) and step.is_made) for step in steps]
     last_done = max((index for index, is_behind in enumerate(behind) if is_behind), default=-1)
     return next(iter(steps[last_done + 1 :]), None)

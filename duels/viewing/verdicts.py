@@ -208,7 +208,7 @@ def _alone(sight: Sight, seen: Match, own: End) -> Verdict:
     if duel.is_endless and not (duel.ladder and own.moves):
         return Verdict(Kind.UNPLACED, made)
     if not duel.ladder:
-        return Verdict(Kind.UNPLACED, joined(made, _("It was for fun, and takes no place.")))
+        return Verdict(Kind.UNPLACED, joined(made, _("It was for fun, and is not ranked.")))
     if not own.moves and own.is_reader:
         return Verdict(Kind.UNPLACED, _("You made no move, and took no place."))
     if not own.moves:

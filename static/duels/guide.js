@@ -20,6 +20,7 @@ export class Guide {
   /** @type {{direction: string, cells: number[], better: string | null} | null} */
   #stopped = null;
   #lastInputAt = 0;
+  #hasStoppedHere = false;
 
   /**
    * @param {import("./board.js").BoardView} view
@@ -33,6 +34,7 @@ export class Guide {
   /** @param {Advice | null} advice For the board as it now stands. */
   advise(advice) {
     this.#advice = advice;
+    this.#hasStoppedHere = false;
     this.#clear();
   }
 
@@ -44,8 +46,10 @@ export class Guide {
     const objection = this.#advice?.stops[direction];
     if (!objection) return false;
     this.#clear();
-    const shown = objection.pattern.includes("{better}") ? this.#advice.hint : null;
+    const showsBetter = this.#hasStoppedHere || objection.pattern.includes("{better}");
+    const shown = showsBetter ? this.#advice.hint : null;
     this.#stopped = { direction, cells: this.view.cells, better: shown };
+    this.#hasStoppedHere = true;
     this.#lastInputAt = performance.now();
     this.view.slide(direction);
     this.view.mark(objection.marks);
@@ -64,7 +68,7 @@ export class Guide {
     return true;
   }
 
-  /** If the reason named a better move, an arrow is left to show it. */
+  /** An arrow shows a better move, if the reason named it or this was a second stop here. */
   takeBack() {
     const stopped = this.#stopped;
     this.#clear();

@@ -50,7 +50,7 @@ export class Charts {
 
     this.legend = element("p", { className: "muted small", hidden: !this.#mistakes.length }, span("mark-key"), " ", gettext("Marks a move that the coach flags."));
     this.#add(gettext("Score"), gettext("Score, move by move"), bySeat(score), { onCurve: true, width: 2 }).append(this.legend);
-    if (names.length > 1) this.#add(pgettext("gap between scores", "Lead"), gettext("Lead, move by move"), [{ colour: "--muted", values: lead() }], { format: leader, isLead: true, onCurve: true });
+    if (names.length > 1) this.#add(gettext("Lead in points"), gettext("Lead, move by move"), [{ colour: "--muted", values: lead() }], { format: leader, isLead: true, onCurve: true });
     this.#add(gettext("Empty cells"), gettext("Empty cells, move by move"), bySeat(room), { range: [0, 16], width: 1 });
     const times = this.#times();
     if (times.length) {

@@ -196,6 +196,10 @@ def test_the_path_leads_on_and_sends_nobody_back(ada):
     assert next_of(ada.player) == "corner"
     ada.client.post("/api/v1/learn/lessons/row")
     assert next_of(ada.player) == 2048
+    ada.client.post("/api/v1/learn/lessons/order")
+    assert next_of(ada.player) == "line"
+    ada.client.post("/api/v1/learn/lessons/recover")
+    assert next_of(ada.player) == 2048
     summit(ada, 8192)
     assert next_of(ada.player) is None
     assert ada.client.post("/api/v1/learn/lessons/nope").status_code == 404

@@ -61,9 +61,7 @@ def broken_by(cells, move):
 @pytest.mark.parametrize("lesson", LESSONS.values(), ids=LESSONS)
 def test_every_answer_keeps_every_lessons_rule(lesson):
     for position in lesson.positions:
-        hint, *others = position.answers
-        assert broken_by(position.cells, hint) == [], position
-        assert all(lesson.before in slide(position.cells, move).cells for move in others)
+        assert broken_by(position.cells, position.answer) == [], position
 
 
 @pytest.mark.parametrize(

@@ -52,7 +52,7 @@ class Thumb:
         for solved, position in enumerate(lesson.positions, start=1):
             expect(self.page.locator("#lesson-note")).to_have_text(re.compile("Swipe|here"))
             assert cells(self.page, "lesson") == position.cells
-            self.swipe(position.answers[0])
+            self.swipe(position.answer)
             expect(self.page.locator("#steps")).to_have_attribute("value", str(solved))
         expect(self.page.locator("#lesson-note")).to_contain_text(praise)
 
@@ -133,9 +133,12 @@ def test_the_guide_stops_a_move_and_the_keys_after_it_and_then_gives_way(site, n
     press(page, "left")  # After a pause, a key only takes the move back.
     expect(page.locator("#stopped")).to_be_hidden()
     assert drawn_cells(page) == second.cells == stored_board(duel).cells
+    way_out = guide.advice(second.cells, 8192)["hint"]
+    expect(page.locator("#you-board")).not_to_have_attribute("data-hint", way_out)
 
     press(page, "up")
     button(page, "Choose again").tap()
+    expect(page.locator("#you-board")).to_have_attribute("data-hint", way_out)
     press(page, "up")
     button(page, "Play it anyway").tap()
     wait_for_spawn(page, second.cells)

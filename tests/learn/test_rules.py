@@ -14,7 +14,7 @@ from duels.game.record.scribe import Scribe
 from duels.game.rules import formats, stars
 from duels.game.rules.board import Board, Direction, legal_moves
 from duels.game.rules.formats import PEAKS
-from duels.game.study import bench, coach, guide, reasons
+from duels.game.study import bench, coach, guide, judges, mistakes, reasons
 from duels.game.study.lessons import LESSONS
 from tests.duels.game.boards import grid
 
@@ -84,6 +84,19 @@ def test_the_guide_stops_a_beginners_first_needless_pull_from_the_corner(goal):
 def test_the_guide_lets_a_move_make_the_goal_in_any_corner():
     cells = grid(". . . .   . . . .   2 4 . .   512 512 . .")
     assert {"left", "right"}.isdisjoint(guide.advice(cells, 1024)["stops"])
+
+
+@pytest.mark.parametrize("goal", PEAKS)
+def test_the_coach_never_faults_a_hint_nor_advises_a_move_that_the_guide_stops(goal):
+    judge, riskier_hints = judges.Summit(PEAKS[goal]), 0
+    for board in (turn.before for game in casual_games(PEAKS[goal], 8) for turn in game):
+        advice, chances = guide.advice(board.cells, goal), judge.chances(board)
+        riskier_hints += max(chances.values()) - chances[advice["hint"]] > judges.SMALLEST_COST
+        for move in chances:
+            if mistake := mistakes.describe(judge, board, move):
+                assert move != advice["hint"]
+                assert mistake["better"] not in advice["stops"]
+    assert riskier_hints
 
 
 def test_a_finish_in_the_fewest_moves_is_never_faulted():
@@ -163,7 +176,7 @@ def test_play_outs_bear_out_each_answer_and_a_rule_explains_each_other_move(less
         assert position.wrong_moves
         assert lessons.holds(position, lessons.outcomes(position, lesson.before, runs=1000))
         for move in position.wrong_moves:
-            assert reasons.by_rule(position.cells, move, position.answers[0])
+            assert reasons.by_rule(position.cells, move, position.answer)
 
 
 @pytest.mark.parametrize(

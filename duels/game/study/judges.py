@@ -14,6 +14,7 @@ from duels.game.minds.features import largest_in_corner
 from duels.game.minds.weights import CHANCE, ONE
 from duels.game.rules.board import Board, Direction, slide
 from duels.game.rules.formats import BoardStatus, Format
+from duels.game.study import guide
 
 DIRECTIONS = list(Direction)
 SMALLEST_COST = 0.05  # Of a chance, that makes a move a mistake.
@@ -79,8 +80,13 @@ class Summit:
         accuracy = round(100 * float(kept.mean()), 1) if len(kept) else None
         return {"accuracy": accuracy, "close_calls": len(agreed), "agreed": int(agreed.sum())}
 
+    def best(self, board: Board, found: Chances) -> Direction:
+        """Of the moves that the guide allows, so that the coach never faults its advice."""
+        stops = guide.advice(board.cells, self.goal(board))["stops"]
+        return max((move for move in found if move not in stops), key=found.__getitem__)
+
     def is_costly(self, board: Board, found: Chances, move: Direction) -> bool:
-        return round(max(found.values()) - found[move], 3) >= SMALLEST_COST
+        return round(found[self.best(board, found)] - found[move], 3) >= SMALLEST_COST
 
 
 @dataclass(frozen=True)
@@ -134,8 +140,11 @@ class Ordinary:
         lost = float(losses.sum() / stakes.clip(min=self.LEAST_STAKE).sum())
         return {"accuracy": round(100 * (1 - lost), 1)}
 
+    def best(self, board: Board, found: Chances) -> Direction:
+        return max(found, key=found.__getitem__)
+
     def is_costly(self, board: Board, found: Chances, move: Direction) -> bool:
-        better = max(found, key=found.__getitem__)
+        better = self.best(board, found)
         least = max(self.SMALLEST_SHARE * found[better], self.SMALLEST_OF_A_SHARE)
         if round(found[better] - found[move], 3) >= min(least, SMALLEST_COST):
             return True

@@ -13,18 +13,17 @@ from duels.game.study import guide, method, reasons
 
 @dataclass(frozen=True)
 class Position:
-    answers: tuple[Direction, ...]  # Any is right, and the first is the hint.
+    answer: Direction
     cells: Cells
 
     @property
     def wrong_moves(self) -> list[Direction]:
-        return [move for move in legal_moves(self.cells) if move not in self.answers]
+        return [move for move in legal_moves(self.cells) if move != self.answer]
 
     def as_json(self) -> Json:
-        """In the form of the guide's advice, which here stops every move but an answer."""
-        hint = self.answers[0]
-        stops = {move: reasons.by_rule(self.cells, move, hint) for move in self.wrong_moves}
-        return {"cells": self.cells, **guide.as_json(hint, stops)}
+        """In the form of the guide's advice, which here stops every move but the answer."""
+        stops = {move: reasons.by_rule(self.cells, move, self.answer) for move in self.wrong_moves}
+        return {"cells": self.cells, **guide.as_json(self.answer, stops)}
 
 
 @dataclass(frozen=True)
@@ -40,8 +39,7 @@ def _positions(drawn: str, *answers: str) -> tuple[Position, ...]:
     """Boards drawn side by side, with a bar between them."""
     rows = [line.replace(".", "0").split("|") for line in drawn.strip().splitlines()]
     boards = (tuple(map(int, " ".join(board).split())) for board in zip(*rows, strict=True))
-    right = (tuple(map(Direction, ways.split())) for ways in answers)
-    return tuple(Position(*each) for each in zip(right, boards, strict=True))
+    return tuple(Position(*each) for each in zip(map(Direction, answers), boards, strict=True))
 
 
 CORNER = """
@@ -63,16 +61,10 @@ ORDER = """
 2048 1024  512  256 | 2048 1024  512  256 | 2048 1024  512  256
 """
 LINE = """
-   .    .    .    . |    .    2    .    . |    .    .    .    .
-   .    .    2    . |    .    .    .    2 |    .    2    .    4
-   4    8  128  128 |    .    4    8  256 |    .    4    8    2
-2048 1024  512  256 | 2048 1024  512  256 | 2048 1024  512  512
-"""
-LINES_END = """
-   .    .    .    . |    .    .    .    .
-   2    4    .    . |    2    4    .    .
-   4    8    2    . |    4    8    .    .
-2048 1024 1024    . | 2048 2048    .    .
+   .    .    .    . |    .    2    .    . |    .    .    .    . |    .    .    .    .
+   .    .    2    . |    .    .    .    2 |    .    2    .    4 |    2    4    .    .
+   4    8  128  128 |    .    4    8  256 |    .    4    8    2 |    4    8    2    .
+2048 1024  512  256 | 2048 1024  512  256 | 2048 1024  512  512 | 2048 1024 1024    .
 """
 RECOVER = """
    2    4    8    4 |    .    .    .    . |    2    4    8    4
@@ -107,10 +99,10 @@ LESSONS = {
         ),
         Lesson(
             "line",
-            english("Merge towards the corner"),
+            english("Finish the merges"),
             method.MERGE,
             4096,
-            _positions(LINE, "right", "down", "left") + _positions(LINES_END, "left", "left right"),
+            _positions(LINE, "right", "down", "left", "left"),
         ),
         Lesson(
             "recover",

@@ -15,7 +15,7 @@ COMMONEST_BAD_LUCK = 0.5  # A tile that was likelier than this was to be expecte
 def describe(judge: Judge, board: Board, played: Direction) -> Json | None:
     """The move as a mistake, unless it cost little."""
     found = judge.chances(board)
-    better = max(found, key=found.__getitem__)
+    better = judge.best(board, found)
     if not judge.is_costly(board, found, played):
         return None
     reason = reasons.explain(board.cells, played, better, found, judge.goal(board))

@@ -87,7 +87,7 @@ WORDS = RULES_OF_THUMB | {
         )
     ),
     "exception": Words(
-        english("%(better)s breaks the usual rule, but this once it is safer than %(played)s.")
+        english("%(better)s gives up the corner or edge, but here it is safer than %(played)s.")
     ),
     # Only earlier releases stored these.
     "no_good_place": _SAFER,

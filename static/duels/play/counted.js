@@ -36,7 +36,7 @@ const mover =
     onMoved,
     onStuck: sayStuck,
     onDropped: () =>
-      tell(gettext("Your last keys were not played: the board was still waiting for the site.")),
+      tell(gettext("Your last moves were not played: the board was still waiting for the site.")),
   });
 const follower =
   !isPlayer && new Follower(view, snapshot.you, { duelId: snapshot.id, seat: 0, onStep: render });

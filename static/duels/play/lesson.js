@@ -71,7 +71,7 @@ function accuracyInWords(choices, accuracy) {
     "The coach checked %(count)s of your choices, and gives it %(accuracy)s out of 100.",
     "The coach checked %(count)s of your choices, and gives them %(accuracy)s out of 100.",
     choices,
-    { accuracy: Math.round(accuracy) },
+    { accuracy: formatDecimal(accuracy, 1) },
   );
 }
 

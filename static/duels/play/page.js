@@ -83,7 +83,7 @@ const near = isPlayer
         sayMoves(nearView, before, after);
       },
       onStuck: (direction) => sayStuck(nearView.turn.shown(direction)),
-      onDropped: () => tell(gettext("Your last keys were not played: the board was still waiting for the site.")),
+      onDropped: () => tell(gettext("Your last moves were not played: the board was still waiting for the site.")),
     })
   : follower(nearView, snapshot.you, 0);
 

@@ -138,6 +138,7 @@ export function situation(duel) {
   if (you.round < 3 && isForFun(duel)) return gettext("The tiles of %(day)s, for fun. This game counts on no leaderboard.", { day: dayOf(duel) });
   if (you.clock && !you.clock.running) return [aim(duel), gettext("Your clock starts with your first move.")].join(" ");
   if (duel.guided && you.round < 8) return gettext("Swipe to merge equal tiles. Keep your largest tile in its corner, and the other large ones along its edge.");
+  if (duel.guided && you.round < 20) return aim(duel);
   if (duel.ranked && you.round < 3) return byId("counts").textContent;
   return you.round < 3 ? gettext("Swipe or use the arrows. Equal tiles merge.") : "";
 }
@@ -200,7 +201,7 @@ export function ending(side, duel) {
     move_cap: ngettext("point, finished at move %(move)s", "points, finished at move %(move)s", side.score, at),
     out_of_time: ngettext("point, out of time at move %(move)s", "points, out of time at move %(move)s", side.score, at),
     stopped: ngettext("point, took the win at move %(move)s", "points, took the win at move %(move)s", side.score, at),
-    playing: ngettext("point, playing at move %(move)s", "points, playing at move %(move)s", side.score, at),
+    playing: ngettext("point at move %(move)s", "points at move %(move)s", side.score, at),
   };
   return [formatNumber(side.score), details[fate(side, duel)] ?? details.playing];
 }
