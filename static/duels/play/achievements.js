@@ -64,7 +64,9 @@ export async function showAchievements(duelId, resultShown) {
       "climb",
       gettext("%(percent)s%%", { percent: climb.progress }),
       // Translators: These stand under a percentage, and say how near the goal a race came.
-      climb.is_furthest ? gettext("of the way to the goal. Your best yet!") : gettext("of the way to the goal"),
+      climb.is_furthest
+        ? gettext("of the way to the goal. Your best yet!")
+        : gettext("of the way to the goal"),
       climb.is_furthest,
     );
   }
