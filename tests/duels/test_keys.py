@@ -62,7 +62,7 @@ def test_keys_slide_at_once_catch_up_in_two_round_trips_and_never_pile_up(site, 
         press(page, direction)
     page.clock.run_for(1200)
     press(page, "up")
-    expect(page.locator("#note")).to_contain_text("keys were not played")
+    expect(page.locator("#note")).to_contain_text("moves were not played")
     wire.release()
     expect(page.locator("#moves-left")).to_have_text(f"{2047 - moves:,} moves left")
     assert (stored_board(duel).round, wire.moves_sent) == (moves + 1, 3)

@@ -184,6 +184,7 @@ def test_a_page_that_is_left_open_takes_back_what_no_longer_holds(start_site, je
     wait_for(lambda: ada.finish(verify=False)["verified"], what="its verification")
     page.goto(f"{site.url}/duels/{ada.duel['id']}")
     expect(page.locator("#feat-rank")).to_have_text("#1of 1")
+    expect(page.locator("#result")).to_be_visible()
     page.keyboard.press("Escape")
     page.locator("#open-share").click()
     page.get_by_role("radio", name="Private").check()

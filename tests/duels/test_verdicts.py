@@ -201,7 +201,7 @@ daily easy walks_away | unplaced You made no move, and took no place.
 daily easy plays_on | your_move Your move.
 daily easy is_struck | unplaced You made {SUMMIT}. This site's hosts have disqualified it.
 daily easy is_hidden | unplaced You made {SUMMIT}. It has no place on the leaderboard.
-past_daily - climbs | unplaced You made {SUMMIT}. It was for fun, and takes no place.
+past_daily - climbs | unplaced You made {SUMMIT}. It was for fun, and is not ranked.
 night easy climbs | placed You made {SUMMIT}. That is 1st of 2 so far.
 night easy resigns_at_once | unplaced You made no move, and took no place.
 night easy climbs_and_the_night_ends | placed You made {SUMMIT}. That came 1st of 2 in the race.

@@ -64,9 +64,7 @@ export async function showAchievements(duelId, resultShown) {
       "climb",
       gettext("%(percent)s%%", { percent: climb.progress }),
       // Translators: These stand under a percentage, and say how near the goal a race came.
-      climb.is_furthest
-        ? gettext("of the way to the goal. Your best yet!")
-        : gettext("of the way to the goal"),
+      climb.is_furthest ? gettext("to the goal. Your best!") : gettext("to the goal"),
       climb.is_furthest,
     );
   }
