@@ -104,7 +104,7 @@ def one_of(name: str, description: StrOrPromise, values: Iterable[str], labels: 
     pgettext_lazy("command", "Show who is on top here"),
     one_of(
         "board",
-        pgettext_lazy("command", "Show the top ten of one leaderboard. Else the top three of each"),
+        pgettext_lazy("command", "Show one leaderboard's top ten. Default: the top three of each"),
         BOARDS,
         BOARD_NAMES,
     ),

@@ -105,29 +105,31 @@ def _periods(partition: Partition | None, scope: str, period: str) -> dict[str, 
 
 
 def _first_board_with_rows(viewer: Player | None) -> str | None:
-    """Of those that the viewer can get onto, in their own servers first. None for the World's
-    main high scores, which are also shown when there is no such leaderboard."""
+    """The address of a leaderboard that the viewer can get onto, in their own servers first.
+    None means that they stay on the World's main high scores."""
     heat, launched = Heat.objects.filter(day=today()).first(), reading.scopes_open_to(viewer)
     for server_id in [*_servers_of(viewer), None]:
         scope = f"server/{server_id}" if server_id else "world"
         if rating_boards.read_page(Pool.Name.PEOPLE, scope, size=0).players:
             return reverse("ratings", query={"scope": scope})
-        is_shown = {
-            Ladder.ENDLESS: True,
-            Ladder.RANKED: not server_id or scope in launched,
-            Ladder.PRACTICE: not server_id,
-        }
-        for ladder in (each for each in is_shown if is_shown[each]):
-            if not reading.liveliest(ladder, scope):
-                continue
-            if ladder == Ladder.RANKED and why_jev_is_closed(viewer):
-                continue
-            if not server_id and ladder == reading.main_ladder():
+        if ladder := _first_ladder_with_rows(viewer, scope, launched):
+            if scope == "world" and ladder == reading.main_ladder():
                 return None
             return reverse("leaderboards", query={"ladder": ladder.value, "scope": scope})
         if heat and heat.finishes.standing(server_id).exists():
             return reverse("daily", query={"server": server_id} if server_id else None)
     return None
+
+
+def _first_ladder_with_rows(
+    viewer: Player | None, scope: str, launched: dict[str, str]
+) -> Ladder | None:
+    if reading.liveliest(Ladder.ENDLESS, scope):
+        return Ladder.ENDLESS
+    has_jev_scores = scope in launched and reading.liveliest(Ladder.RANKED, scope)
+    if has_jev_scores and not why_jev_is_closed(viewer):
+        return Ladder.RANKED
+    return Ladder.PRACTICE if scope == "world" and reading.liveliest(Ladder.PRACTICE) else None
 
 
 def _servers_of(viewer: Player | None) -> list[str]:

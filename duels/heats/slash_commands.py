@@ -45,7 +45,7 @@ OPTIONS: list[Json] = [
     option(
         TEXT,
         "when",
-        pgettext_lazy("command", "Like now, 1h30m, 8pm or Friday 20:00. Else in 5 minutes"),
+        pgettext_lazy("command", "Like now, 1h30m, 8pm or Friday 20:00. Default: in 5 minutes"),
         autocomplete=True,
     ),
     option(
@@ -58,14 +58,14 @@ OPTIONS: list[Json] = [
     option(
         NUMBER,
         "heats",
-        pgettext_lazy("command", "How many races, of 1 to 3 minutes each. Else 5"),
+        pgettext_lazy("command", "How many races, of 1 to 3 minutes each. Default: 5"),
         min_value=1,
         max_value=planning.MOST_HEATS,
     ),
     option(
         SWITCH,
         "summit",
-        pgettext_lazy("command", "Make every race go to 8192. Else the goal rises from 1024"),
+        pgettext_lazy("command", "Make every race go to 8192. Default: rising from 1024"),
     ),
     option(
         NUMBER,

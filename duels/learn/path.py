@@ -73,8 +73,8 @@ def steps_of(player: Player | None) -> list[Step]:
 
 
 def next_of(steps: list[Step]) -> Step | None:
-    """Nothing is locked, and nobody is sent back to a step that they have passed by. But a lesson
-    takes nobody past a goal: only a larger goal does."""
+    """Nothing is locked, and nobody is sent back to a step that they have passed by. But a player
+    who does the later lessons early is still offered the goals in order."""
     following = _after_the_last_done(steps)
     if isinstance(following, PeakStep):
         return _after_the_last_done([step for step in steps if isinstance(step, PeakStep)])

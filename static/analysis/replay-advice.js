@@ -19,7 +19,7 @@ export function adviserOf(api, { ended, goal, seats }, seat, curves) {
   if (!ended) return async () => null;
   if (!goal) return byTheEngine;
   return async (cells, round) => {
-    if (round >= seats[seat].moves) return null; // The board's race was over by then.
+    if (round >= seats[seat].moves) return null; // This board made no move from here.
     /** @type {{candidates: Candidate[]}} */
     const { candidates } = await read(`${api}/lab?round=${round}&seat=${seat}`);
     const [best] = candidates.sort((one, other) => other.summit_chance - one.summit_chance);

@@ -1,6 +1,6 @@
 // Score, lead, room and time by round. Each chart shows the replay's round, and can set it.
 import { element, formatNumber } from "../arcade/dom.js";
-import { gettext, locale, pgettext } from "../arcade/language.js";
+import { gettext, locale } from "../arcade/language.js";
 import { listen, onLeaving } from "../arcade/visit.js";
 import uPlot from "../vendor/uplot.js";
 import { box, count, duration, note, span } from "./parts.js";

@@ -145,9 +145,13 @@ def test_what_leaves_a_doubt_is_asked_about(language, typed, suggested):
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_every_example_that_is_shown_is_certain(language):
     manual = (ROOT / "docs/community.md").read_text()
-    in_manual = re.findall("`(.+?)`", re.search(r"\| `when` \| (.*?)\. Else", manual)[1])
+    in_manual = re.findall(
+        "`(.+?)`", re.search(r"\| `when` \| (.*?)\. If you leave it out", manual)[1]
+    )
     with override(language):
-        described = pgettext("command", "Like now, 1h30m, 8pm or Friday 20:00. Else in 5 minutes")
+        described = pgettext(
+            "command", "Like now, 1h30m, 8pm or Friday 20:00. Default: in 5 minutes"
+        )
         listed = re.match(r"(?:Like |Como |Par exemple |如：)(.*?)[.。]", described)[1]
         examples = re.split(", |、| or | ou? ", listed) + gettext("now, 30m, 8pm").split(", ")
         assert (len(in_manual), len(examples)) == (7, 7)

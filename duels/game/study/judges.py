@@ -81,7 +81,7 @@ class Summit:
         return {"accuracy": accuracy, "close_calls": len(agreed), "agreed": int(agreed.sum())}
 
     def best(self, board: Board, found: Chances) -> Direction:
-        """Of the moves that the guide allows, so that the coach never faults its advice."""
+        """The safest move that the guide allows, so that a hint is never called a mistake."""
         stops = guide.advice(board.cells, self.goal(board))["stops"]
         return max((move for move in found if move not in stops), key=found.__getitem__)
 

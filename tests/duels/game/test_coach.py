@@ -47,7 +47,8 @@ def test_pulling_the_largest_tile_out_of_its_corner_is_a_mistake(tile):
     cells = grid(f". . . .   . . 2 .   2 4 8 .   {tile} {tile // 2} {tile // 4} 16")
     [mistake] = verdict_on(Board(cells), Direction.UP, format_=ENDLESS).review["mistakes"]
     assert mistake["goal"] == 2 * tile
-    assert mistake["reason"].items() > {"code": "leaves_corner", "tile": tile}.items()
+    moves = {"played": "up", "better": mistake["better"]}
+    assert mistake["reason"] == {"code": "leaves_corner", "tile": tile, **moves}
     assert "up" not in mistake["good"]
     assert mistake["better"] in mistake["good"]
 
