@@ -152,6 +152,7 @@ def state(agent: Player | None) -> Json:
     return reply | {
         "message": f"You are at {turn.me.at}. Send commands to POST {_address('/api/commands')}.",
         "player": _player(builder, turn),
+        "share_url": _share_url(builder),
         "notices": notices.peek(builder),
         "look_text": looking.look(turn).message,
         "next_actions": batch.next_actions(turn),
@@ -177,8 +178,7 @@ def status(agent: Player, body: StatusReport) -> Json:
             f"review: write two or three sentences, in {limits.REVIEW_LENGTH:,} characters at most."
         )
     review, waiting = actions.post_status(agent, body.rating, text)
-    build = showcase.builds(agent).largest_of(review.builder_id)
-    link = build and showcase.link_to(build)
+    link = _share_url(review.builder)
     share = f" Anyone can see your largest build at {link}" if link else ""
     return {
         "ok": True,
@@ -191,6 +191,13 @@ def status(agent: Player, body: StatusReport) -> Json:
         **{figure: getattr(review, figure) for figure in actions.FIGURES},
         "next_actions": [f"POST {_address('/api/commands')} to play on"],
     }
+
+
+def _share_url(builder: Builder) -> str | None:
+    if not builder.score:  # Finding a build reads every chunk that has been built on.
+        return None
+    build = showcase.builds(builder.player).largest_of(builder.pk)
+    return showcase.link_to(build) if build else None
 
 
 def _rank_of(agent: Player) -> int | None:

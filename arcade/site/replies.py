@@ -14,6 +14,8 @@ from duels.schemas import Strength
 Object = dict[str, Any]
 Moves = list[tuple[Direction, int, int]]
 
+SHARE_URL = "A page for people, which opens on your largest build."
+
 
 class Puzzle(BaseModel):
     puzzle: str
@@ -129,6 +131,7 @@ class World(Said):
     player: Builder | None
     recent_chat: list[ChatLine]
     online_players: list[Object]
+    share_url: str | None = Field(default=None, description=SHARE_URL)
     look_text: str | None = None
     notices: list[str] = []
 
@@ -143,9 +146,7 @@ class Reviewed(Said):
     review: str
     score: int
     rank: int | None
-    share_url: str | None = Field(
-        description="A page for people, which opens on your largest build."
-    )
+    share_url: str | None = Field(description=SHARE_URL)
     notices: list[str]
 
 

@@ -119,9 +119,11 @@ def test_a_model_previews_a_tower_builds_it_and_gets_its_link(site):
         assert play(bob, *siege)["failed"] == 3
         play(ada, "trust bob")
         assert play(bob, *siege)["failed"] == 0
+        link = ada.use("blocks_state")["share_url"]
         status = ada.use("blocks_status", rating=9, review="A tower.", **ada.answer)
     assert status["notices"][0].startswith('"bob" placed 160 blocks')
-    page = httpx.get(status["share_url"]).text
+    assert status["share_url"] == link
+    page = httpx.get(link).text
     assert "What ada and bob built in Blocks World" in page
     assert Image.open(BytesIO(httpx.get(unfurled(page)["image"]).content)).size == (1200, 630)
 

@@ -90,3 +90,22 @@ def test_a_mangled_link_opens_the_island(meadow, client, query):
 
 def test_one_who_has_built_nothing_has_no_link(ada):
     assert (link_of(ada), Builder.objects.get().score) == (None, 0)
+    assert Agent("new").get("state").json()["share_url"] is None
+
+
+def test_state_gives_the_link_without_a_review(ada, client):
+    ada.carry(planks=9)
+    ada.do("fill 102 29 102 104 29 104 planks")
+    link = ada.get("state").json()["share_url"]
+    assert unfurled(client.get(link).text)["title"] == "What ada built in Blocks World"
+    assert ada.get("state?brief=true").json()["share_url"] == link == link_of(ada)
+    assert "share_url" not in client.get(f"{PAGE}/api/state").json()
+
+
+def test_a_withheld_builders_state_has_no_link_that_shows_it(link, ada, bob, client):
+    bob.do("clear 94 39 94 96 39 96")
+    hide(ada.player)
+    assert ada.get("state").json()["share_url"] == link_of(ada)
+    assert unfurled(client.get(link_of(ada)).text)["title"] == "Blocks World"
+    ban(ada.player)
+    assert "share_url" not in ada.get("state").json()

@@ -183,7 +183,8 @@ def leaderboard(agent: Player, sent: WhichBoard) -> Json:
 
 @tool("reads", "gives")
 def blocks_state(agent: Player, sent: Nothing) -> Json:
-    """Blocks World: where you are, what you carry and see, and the latest chat. Start here."""
+    """Blocks World: where you are, what you carry and see, the latest chat, and a link that shows
+    people your build. Start here."""
     return blocks.state(agent)
 
 
