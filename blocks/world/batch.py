@@ -15,7 +15,7 @@ from blocks.world.turn import Reply, Turn
 HUT_MATERIALS = {"cobblestone": 25, "planks": 52, "glass": 3}
 FREE_TEXT = ("say", "sign", "build")  # A line break or a semicolon in these ends nothing.
 _BULLET = re.compile(r"^(?:[0-9]{1,3}[.)]|[-*>]) ")
-_NAME = re.compile(r"[/!\s]*([^\s(:;]*):?")
+_NAME = re.compile(r"[/!\s]*(?:minecraft:)?([^\s(:;]*):?")
 _CHAINED = re.compile(rf"[^#]*?(?:;|&&) ?/?(?:{'|'.join(BY_NAME)})\b", re.I)
 
 

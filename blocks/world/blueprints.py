@@ -9,11 +9,18 @@ from blocks.world.errors import BadSyntax, CommandFailed
 from blocks.world.geometry import Blocks
 from blocks.world.limits import BOX_VOLUME
 from blocks.world.tables import AIR, ID
-from blocks.world.words import known_thing, quoted, thing_named
+from blocks.world.words import known_thing, quoted, split_words, thing_in
 
 _PAIR = re.compile(r"[\s,]*(\S) ?= ?([\w:-]+)")
 _NEXT_WORD = re.compile(r" ([A-Za-z]{3,})(?=[\s,])")
+_STATES = re.compile(r" ?\[\w+ ?[=:][\w =:,]*\]|\[\]")
 _SPECIAL = {".": UNCHANGED, "_": AIR}
+
+
+def block_number(name: str) -> int:
+    if name not in ID:
+        raise CommandFailed(f"{name} is not a block.", f"recipes {name}")
+    return ID[name]
 
 
 def placeable(name: str) -> int:
@@ -31,7 +38,9 @@ def _read_legend(text: str) -> tuple[dict[str, int], str]:
         char, name, end = pair[1], pair[2], pair.end()
         if (more := _NEXT_WORD.match(text, end)) and known_thing(f"{name} {more[1]}"):
             name, end = f"{name} {more[1]}", more.end()  # "stone bricks" is one name.
-        block = placeable(thing_named(name))
+        if states := _STATES.match(text, end):
+            name, end = name + states[0], states.end()
+        block = placeable(thing_in(split_words(name)))
         if char in "/|" or legend.setdefault(char, block) != block:
             raise BadSyntax(f"The legend cannot use {quoted(char)} for {name}: it is taken.")
     return legend, text[end:].lstrip(", ")

@@ -3,13 +3,14 @@
 import numpy as np
 
 from arcade.base.text import one_line
-from blocks.world.blueprints import placeable, read_blueprint
+from blocks.world.blueprints import block_number, read_blueprint
 from blocks.world.editing import UNCHANGED, Site
 from blocks.world.errors import BadSyntax, CommandFailed
 from blocks.world.geometry import Blocks, Box, Mask, Point
 from blocks.world.grid import NOBODY
 from blocks.world.limits import BLOCKS_PER_COMMAND, BOX_VOLUME, SIGN_LENGTH, SIGNS_PER_PLAYER
-from blocks.world.tables import AIR, BLOCKS, ID, SIGN
+from blocks.world.modes import read_placement
+from blocks.world.tables import AIR, BLOCKS, SIGN, WATER
 from blocks.world.turn import Reply, Turn
 from blocks.world.words import Words, leading_point, quoted, require_in_world, unquoted
 
@@ -27,23 +28,30 @@ def _require_size(command: str, cells: int) -> None:
         )
 
 
-def _open_site(turn: Turn, point: Point, refusal: str) -> Site:
+def _open_site(turn: Turn, point: Point, refusal: str, advice: str = "") -> Site:
     site = Site(turn, Box(point, point))
     if not site.open.all():
         site.require_reach(site.box, refusal)
         site.require_permission(~site.open, ~site.open, refusal)  # Or mining it would not help.
         there = BLOCKS[turn.grid.block_at(point)].name
-        raise CommandFailed(f"{refusal}: there is {there} at {point}.", f"mine {point.typed}")
+        reason = f"{refusal}: there is {there} at {point}.{advice}"
+        raise CommandFailed(reason, f"mine {point.typed}")
     return site
 
 
 def mine(turn: Turn, text: str) -> Reply:
     words = Words(text, turn.me.at)
     coordinates = words.coordinates()
+    if len(coordinates) < 3:
+        words.number("count")  # In `mine log 5`, the 5 is no data value.
     expected = words.thing() if words.left else None
     if expected and len(coordinates) < 3:
         raise CommandFailed("mine takes the x y z of one block.", f"find {expected}")
     [point] = words.as_points(coordinates, 1)
+    return _mine(turn, point, expected)
+
+
+def _mine(turn: Turn, point: Point, expected: str | None = None) -> Reply:
     site, block = Site(turn, Box(point, point)), BLOCKS[turn.grid.block_at(point)]
     site.require_reach(site.box, "Cannot mine")
     if site.open.all():
@@ -57,36 +65,53 @@ def mine(turn: Turn, text: str) -> Reply:
 
 def place(turn: Turn, text: str) -> Reply:
     words = Words(text, turn.me.at)
-    [point], name = words.points(1), words.thing()
-    block, refusal = placeable(name), f"Cannot place {name}"
+    [point] = words.points(1)
+    block, shape, replaces, only = read_placement(words.left)
+    if shape:
+        raise BadSyntax("One block has no shape. For a hollow box or walls, use fill.")
+    name, there = BLOCKS[block].name, turn.grid.block_at(point)
+    site, refusal = Site(turn, Box(point, point)), f"Cannot place {name}"
+    if only not in (None, there):
+        site.require_reach(site.box, refusal)
+        reason = f"{refusal}: {point} holds {BLOCKS[there].name}, which you did not ask to replace."
+        raise CommandFailed(reason, "look")
     if block == AIR:
-        raise CommandFailed("air cannot be placed.", f"mine {point.typed}")
-    site = _open_site(turn, point, refusal)
-    outcome = site.change(_pattern(site.open, block), refusal)
-    message = f"Placed {name} at {point}. You have {turn.inventory[name]} left."
+        return _mine(turn, point)
+    if not replaces:
+        site = _open_site(turn, point, refusal, " Add replace to mine it first.")
+    outcome = site.change(_pattern(site.blocks != block, block), refusal)
+    if not outcome.changed:
+        return Reply(f"Nothing changed: {point} already holds {name}.", outcome.data)
+    gains = f" Collected {outcome.gains}." if outcome.gained else ""
+    message = f"Placed {name} at {point}. You have {turn.inventory[name]} left.{gains}"
     return Reply(message + outcome.aftermath, outcome.data)
 
 
 def fill(turn: Turn, text: str) -> Reply:
     words = Words(text, turn.me.at)
     box = Box.between(*words.points(2))
-    outline, mode = words.option("hollow", "walls"), words.option("keep", "replace")
-    block = placeable(words.thing())
-    if block == AIR and not outline:
-        return _clear(turn, box)
-    if box.volume > BOX_VOLUME and not outline:
+    block, shape, replaces, only = read_placement(words.left)
+    if block == AIR and not shape and only != WATER:  # Water is not mined, so clear leaves it.
+        return _clear(turn, box, only)
+    if box.volume > BOX_VOLUME and not shape:
         _require_size("fill", box.volume)
     if box.volume > BOX_VOLUME:
-        raise CommandFailed(f"A {outline} box may span {BOX_VOLUME:,} cells at most.", "help fill")
+        raise CommandFailed(f"A {shape} box may span {BOX_VOLUME:,} cells at most.", "help fill")
 
     cells = np.ones(box.shape, dtype=bool)
-    if outline:
-        cells[1:-1, slice(1, -1) if outline == "hollow" else slice(None), 1:-1] = False
+    if shape:
+        cells[1:-1, slice(1, -1) if shape == "hollow" else slice(None), 1:-1] = False
     _require_size("fill", int(cells.sum()))
     site = Site(turn, box)
-    kept = cells & ~site.open & (site.blocks != block) & (mode != "replace")
+    inside = int((~cells & ~site.open).sum())
+    if only is not None:
+        cells &= site.blocks == only
+    kept = cells & ~site.open & (site.blocks != block) & (not replaces)
     outcome = site.change(_pattern(cells & ~kept, block), "Cannot fill")
     note = f" Kept {kept.sum()} that were in the way; add replace to mine them." * bool(kept.any())
+    if inside and shape == "hollow":  # Minecraft's hollow would have emptied it.
+        low, high = box.grown(-1)
+        note += f" Left {inside} inside; to empty it: clear {low.typed} {high.typed}"
     return Reply(outcome.summary + note, {**outcome.data, "kept": int(kept.sum())})
 
 
@@ -95,11 +120,9 @@ def clear(turn: Turn, text: str) -> Reply:
     box = Box.between(*words.points(2))
     whose = words.option("own", "mine", "my", "natural")
     words.left = [word for word in words.left if word not in ("only", "own", "blocks", "air")]
-    name = words.thing() if words.names_more else None
-    if name and name not in ID:
-        raise CommandFailed(f"{name} is not a block.", f"recipes {name}")
+    block = block_number(words.thing()) if words.names_more else None
     owner = {None: None, "natural": NOBODY}.get(whose, turn.me.id)
-    return _clear(turn, box, ID[name] if name else None, owner)
+    return _clear(turn, box, block, owner)
 
 
 def _clear(turn: Turn, box: Box, block: int | None = None, owner: int | None = None) -> Reply:

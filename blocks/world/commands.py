@@ -38,7 +38,7 @@ def help_(turn: Turn, text: str) -> Reply:
         lines = [command.syntax, command.description + aliases, f"Example: {command.example}"]
         return Reply("\n".join(lines))
     lines = [f"{command.syntax}: {command.description}" for command in COMMANDS]
-    footer = "A coordinate is a whole number, or ~ or ~N for one relative to where you stand."
+    footer = "A coordinate is a number, or ~ or ~N for one relative to where you stand."
     return Reply("\n".join([*lines, footer, "For an example, try: help build"]))
 
 
@@ -79,12 +79,14 @@ COMMANDS = [
     Command("spawn", moving.spawn, "Takes you back to the spawn.", "spawn"),
     Command("mine x y z", building.mine, "Takes a block, and gives you its drop.",
             "mine 131 29 126", aliases=("dig", "break", "chop", "collect")),
-    Command("place x y z block", building.place, "Puts one block in air or water.",
+    Command("place x y z block [replace]", building.place,
+            "Puts one block in air or water; replace mines what is there. Placing air mines.",
             "place ~1 ~ ~ planks", aliases=("put", "setblock")),
-    Command("fill x1 y1 z1 x2 y2 z2 block [keep|replace|hollow|walls]", building.fill,
+    Command("fill x1 y1 z1 x2 y2 z2 block [keep|replace [block]] [hollow|walls]", building.fill,
             "Fills a box. keep, the default, fills only air and water; replace mines what is "
-            "there. hollow makes only the shell and walls the four sides; add replace to either "
-            "to cut through what is in the way.", "fill ~1 ~-1 ~1 ~3 ~-1 ~3 planks replace"),
+            "there, and replace dirt changes only the dirt. hollow makes only the shell and walls "
+            "the four sides; add replace to either to cut through what is in the way.",
+            "fill ~1 ~-1 ~1 ~3 ~-1 ~3 planks replace"),
     Command("clear x1 y1 z1 x2 y2 z2 [block] [own|natural]", building.clear,
             "Mines a box, or only one kind of block in it, or only your own or natural ones. It "
             "skips and counts what you may not take, and says whose blocks it took.",

@@ -18,7 +18,7 @@ from blocks.world.hints import way_to
 from blocks.world.moving import ground_under
 from blocks.world.tables import AIR, BLOCKS, CHARS, ID, SIGN, SOURCES
 from blocks.world.turn import Figure, Reply, SignText, Turn
-from blocks.world.words import Words, quoted, require_in_world, resolve
+from blocks.world.words import COORDINATE, Words, quoted, require_in_world, resolve
 
 LOOK_RADIUS = 16
 LISTED = 8
@@ -32,7 +32,7 @@ SIDES = {
     "east": ("z", True, True),
     "west": ("z", False, False),
 }
-_NAMED_RADIUS = re.compile(r"\bradius[ =:]*(-?[0-9]{1,9})\b", re.I)
+_NAMED_RADIUS = re.compile(rf"\bradius[ =:]*(?!~)({COORDINATE})(?![\w.])", re.I)
 
 
 def _nearest_first(turn: Turn, figures: Iterable[Figure]) -> list[Figure]:

@@ -1,6 +1,7 @@
 """Where a player can stand, and the commands that take them there."""
 
 import math
+import re
 
 import numpy as np
 
@@ -10,9 +11,10 @@ from blocks.world.grid import NOBODY, Grid
 from blocks.world.limits import HEIGHT, STRIDE
 from blocks.world.tables import BLOCKS, LEAVES, LOG, SOLID, WATER
 from blocks.world.turn import Reply, Turn
-from blocks.world.words import Words, quoted, require_in_world, resolve
+from blocks.world.words import FILLER, Words, is_coordinate, quoted, require_in_world, resolve
 
 SEARCH_RADIUS = 8
+_WHO = re.compile(r"@|[0-9_-]*[a-z]")  # A selector, or a username, which has a letter in it.
 # The columns round one, nearest first and north first.
 _NEARBY = sorted(
     ((dx, dz) for dz in range(-3, 4) for dx in range(-3, 4)), key=lambda step: math.hypot(*step)
@@ -86,9 +88,11 @@ def _arrive(turn: Turn, feet: Point, story: str, note: str = "") -> Reply:
 
 
 def goto(turn: Turn, text: str) -> Reply:
-    start = turn.me.at
-    words = Words(text, start)
-    coordinates = words.coordinates()
+    return _walk(turn, Words(text, turn.me.at))
+
+
+def _walk(turn: Turn, words: Words) -> Reply:
+    start, coordinates = turn.me.at, words.coordinates()
     if len(coordinates) < 2:
         raise BadSyntax(
             "goto takes coordinates: ~ ~-5 is 5 blocks north, and ~5 ~ is 5 east. "
@@ -123,7 +127,11 @@ def goto(turn: Turn, text: str) -> Reply:
 
 
 def visit(turn: Turn, text: str) -> Reply:
-    host = turn.other_player(Words(text, turn.me.at).only_username())
+    return _visit(turn, Words(text, turn.me.at))
+
+
+def _visit(turn: Turn, words: Words) -> Reply:
+    host = turn.other_player(words.only_username())
     there = settled(turn.grid, host.at)
     feet = nearest_footing(turn.grid, there, avoid=there)
     return _arrive(turn, feet, f"Went to {quoted(host.name)}. You are at")
@@ -131,10 +139,24 @@ def visit(turn: Turn, text: str) -> Reply:
 
 def teleport(turn: Turn, text: str) -> Reply:
     """`tp`: a name visits, numbers go."""
-    words = Words(text, turn.me.at).left
-    if words == ["spawn"] and not turn.society.named("spawn"):
+    words = Words(text, turn.me.at)
+    words.left = _destination(words.left, turn.me.name.lower())
+    if words.left == ["spawn"] and not turn.society.named("spawn"):
         return spawn(turn, "")
-    return visit(turn, text) if len(words) == 1 else goto(turn, text)
+    return _visit(turn, words) if len(words.left) == 1 else _walk(turn, words)
+
+
+def _destination(words: list[str], own_name: str) -> list[str]:
+    """Minecraft's `tp` also says who moves, and which way they then face."""
+    if len(words) > 1 and words[0] not in FILLER and _WHO.match(words[0]):
+        who, *words = words
+        if who not in ("@s", "@p", own_name, f"@{own_name}"):
+            raise BadSyntax("tp moves only you. Give just the place, or the player to visit.")
+    if len(words) > 1 and words[-1] in ("true", "false"):  # Bedrock's check for blocks.
+        words = words[:-1]
+    point, rest = words[:3], words[3:]
+    is_facing = rest[:1] == ["facing"] or (len(rest) <= 2 and all(map(is_coordinate, rest)))
+    return point if is_facing and all(map(is_coordinate, point)) else words
 
 
 def spawn(turn: Turn, text: str) -> Reply:

@@ -1,21 +1,25 @@
 """Reads a command's arguments the way language models really type them."""
 
 import json
+import math
 import re
 from collections.abc import Iterable
+from decimal import Decimal
 from difflib import get_close_matches
 
 from arcade.base.text import one_line
 from blocks.world.errors import BadSyntax, CommandFailed
 from blocks.world.geometry import WORLD, Point
 from blocks.world.tables import DYES, ID, ITEMS
+from blocks.world.variants import plain_name
 
-_WOODS = ("oak", "spruce", "birch", "wood", "wooden")
+_WOODS = ("oak", "spruce", "birch", "jungle", "acacia", "dark_oak", "wood", "wooden")
 _FAMILIAR = {
+    "air": ["cave_air"],
     "log": ["wood", "tree", "trunk", "tree_trunk", *(f"{wood}_log" for wood in _WOODS), "oak_wood"],
     "planks": [f"{wood}_plank" for wood in _WOODS],
-    "leaves": ["leaf", "oak_leaves"],
-    "sapling": ["oak_sapling"],
+    "leaves": ["leaf", *(f"{wood}_leaves" for wood in _WOODS)],
+    "sapling": [f"{wood}_sapling" for wood in _WOODS],
     "flower": ["poppy", "dandelion", "rose"],
     "grass": ["grass_block"],
     "snow": ["snow_block"],
@@ -27,6 +31,7 @@ _FAMILIAR = {
     "iron_ingot": ["iron", "ingot"],
     "lapis": ["lapis_lazuli"],
     "concrete": ["grey_concrete", "gray_concrete"],
+    "torch": ["wall_torch"],
     "sign": ["oak_sign"],
     **{f"{dye}_concrete": [f"concrete_{dye}"] for dye in DYES},
 }
@@ -42,12 +47,18 @@ def _stem(name: str) -> str:
 _NAMES = {_stem(thing): thing for thing in THINGS} | {
     _stem(other): thing for thing, others in _FAMILIAR.items() for other in others
 }
-COORDINATE = r"(?:~(?:[+-]?[0-9]{1,9})?|[+-]?[0-9]{1,9})"
+_NUMBER = r"[+-]?(?:[0-9]{1,9}(?:\.[0-9]*)?|\.[0-9]+)"
+COORDINATE = rf"(?:~(?:{_NUMBER})?|{_NUMBER})"
+is_coordinate = re.compile(COORDINATE).fullmatch
 _COUNT = re.compile(r"x?([+-]?[0-9]{1,9})x?")
 _AXIS = re.compile(r"\b([xyz])[12]?\s?[=:]")
 _LABEL = re.compile(r"\b(?:count|amount|quantity|item|block|mode|radius|username)\s?[=:]")
 _PUNCTUATION = re.compile(r"""[,;()\[\]{}<>"'`]""")
-_FILLER = {"a", "an", "at", "for", "from", "nearby", "nearest", "of", "radius", "the", "to", "with"}
+FILLER = {"a", "an", "at", "for", "from", "nearby", "nearest", "of", "radius", "the", "to", "with"}
+_TAG = re.compile(r"#minecraft:|\breplace #\w")
+_NBT = re.compile(r"(?:[\w\]]|replace )\{(?!\}|\W?x\W)")
+_SELECTOR = re.compile(r"@[a-z]")  # A username is longer.
+_NO_CARETS = "You face no direction here, so ^ means nothing. Use ~: ~ ~ ~-5 is 5 blocks north."
 
 
 def quoted(text: str) -> str:
@@ -74,9 +85,17 @@ def thing_named(name: str) -> str:
     if thing := known_thing(name):
         return thing
     reason = f"There is no block or item called {quoted(name[:40])}."
+    if name.endswith(("wool", "terracotta")):
+        concrete = known_thing(re.sub("wool|terracotta", "concrete", name)) or "concrete"
+        raise CommandFailed(f"{reason} Coloured blocks here are concrete.", f"recipes {concrete}")
     if guess := nearest_spelling(name, THINGS):
         raise CommandFailed(f"{reason} Did you mean {guess}?", f"recipes {guess}")
     raise CommandFailed(reason, "recipes")
+
+
+def thing_in(words: list[str]) -> str:
+    """The one block or item that these words name, with any states or data value."""
+    return thing_named(plain_name([word for word in words if word not in FILLER]))
 
 
 def require_in_world(point: Point) -> Point:
@@ -90,25 +109,50 @@ def require_in_world(point: Point) -> Point:
 
 
 def resolve(coordinate: str, origin: int) -> int:
-    return origin + int(coordinate[1:] or 0) if coordinate[0] == "~" else int(coordinate)
+    """A decimal is in the block below it, as in Minecraft: -0.5 is in -1."""
+    blocks = math.floor(Decimal(coordinate.removeprefix("~") or 0))
+    return origin + blocks if coordinate[0] == "~" else blocks
+
+
+def split_words(text: str) -> list[str]:
+    """Without labels and punctuation. Each block state is one word, like `axis=y`."""
+    text = text.lower().replace("\N{MINUS SIGN}", "-")
+    if _TAG.search(text.partition(" # ")[0]):  # Taken for a comment, a filter would be lost.
+        raise BadSyntax(
+            "There are no block tags here: name one block, as in replace log. "
+            "To start a comment, put a space after #."
+        )
+    text = text.partition(" #")[0].rstrip(". ").replace("minecraft:", "")
+    if _NBT.search(text):
+        raise BadSyntax("Blocks here hold no NBT data. Leave out the part in braces.")
+    text = re.sub(r"""["'] ?[=:]""", "=", text)  # Bedrock's ["color":"red"].
+    if not re.fullmatch("x?y?z?|xyzxyz", "".join(_AXIS.findall(text))):
+        raise BadSyntax("Give each point's coordinates in the order x y z.")
+    text = _PUNCTUATION.sub(" ", _LABEL.sub(" ", _AXIS.sub(" ", text)))
+    text = text.replace("~", " ~")  # Bedrock allows ~~1~.
+    return re.sub(" ?[=:] ?", "=", " ".join(text.split())).split()
 
 
 class Words:
     """A command's arguments. Each method takes its own kind of word, wherever it stands."""
 
     def __init__(self, text: str, origin: Point) -> None:
-        self.origin = origin
-        text = text.partition(" #")[0].lower().replace("\N{MINUS SIGN}", "-").rstrip(". ")
-        if not re.fullmatch("x?y?z?|xyzxyz", "".join(_AXIS.findall(text))):
-            raise BadSyntax("Give each point's coordinates in the order x y z.")
-        self.left = _PUNCTUATION.sub(" ", _LABEL.sub(" ", _AXIS.sub(" ", text))).split()
+        self.origin, self.left = origin, split_words(text)
 
     def coordinates(self) -> list[str]:
-        """All the words that are coordinates, not yet resolved."""
-        if odd := next((w for w in self.left if re.fullmatch(r"~?-?[0-9]*\.[0-9]+", w)), None):
-            raise BadSyntax(f"A coordinate is a whole number, ~ or ~N, not {odd[:20]}.")
-        found = [word for word in self.left if re.fullmatch(COORDINATE, word)]
-        self.left = [word for word in self.left if not re.fullmatch(COORDINATE, word)]
+        """Not yet resolved. A lone number after a name, as in `dirt 0`, is a data value."""
+        if any(word.startswith("^") for word in self.left):
+            raise BadSyntax(_NO_CARETS)
+        found, rest = [], []
+        padded = ["", *self.left, ""]
+        for before, word, after in zip(padded, self.left, padded[2:], strict=False):
+            follows_name = len(before) > 1 and before not in FILLER and not is_coordinate(before)
+            is_data_value = follows_name and word[0] != "~" and not is_coordinate(after)
+            if is_coordinate(word) and not is_data_value:
+                found.append(word)
+            else:
+                rest.append(word)
+        self.left = rest
         return found
 
     def points(self, count: int) -> list[Point]:
@@ -144,7 +188,10 @@ class Words:
         """The first word, or the last after "to": `give bob 5 log`, `give 5 log to bob`."""
         if not self.left:
             raise BadSyntax("Name a player.")
-        return self.left.pop(-1 if self.left[-2:-1] == ["to"] else 0).lstrip("@")
+        name = self.left.pop(-1 if self.left[-2:-1] == ["to"] else 0)
+        if _SELECTOR.fullmatch(name):
+            raise BadSyntax(f"A selector like {name} does not work here. Name another player.")
+        return name.lstrip("@")
 
     def only_username(self) -> str:
         name = self.username()
@@ -153,24 +200,21 @@ class Words:
 
     def thing(self) -> str:
         """All the words left, as the name of one block or item."""
-        name = " ".join(word for word in self.left if word not in _FILLER)
-        self.left = []
-        if not name:
-            raise BadSyntax("Name a block or an item.")
-        return thing_named(name)
+        words, self.left = self.left, []
+        return thing_in(words)
 
     @property
     def names_more(self) -> bool:
-        return any(word not in _FILLER for word in self.left)
+        return any(word not in FILLER for word in self.left)
 
     def finish(self) -> None:
-        if extra := [word for word in self.left if word not in _FILLER]:
+        if extra := [word for word in self.left if word not in FILLER]:
             raise BadSyntax(f"Did not expect {quoted(' '.join(extra)[:40])}.")
 
 
 _LEADING_POINT = re.compile(
     r"[\s(\[]*"
-    + r"[\s,]+".join(rf"(?:{axis} ?[=:] ?)?({COORDINATE})" for axis in "xyz")
+    + r"(?:[\s,]+|(?=~))".join(rf"(?:{axis} ?[=:] ?)?({COORDINATE})" for axis in "xyz")
     + r"(?:[)\]],?|,|(?=\s)|$)",
     re.I,
 )
@@ -180,6 +224,7 @@ def leading_point(text: str, origin: Point) -> tuple[Point, str]:
     """Split "x y z rest" for commands whose rest must stay as it was typed."""
     match = _LEADING_POINT.match(text)
     if not match:
-        raise BadSyntax("Start with three coordinates: x y z.")
+        has_carets = text.lstrip(" ([").startswith("^")
+        raise BadSyntax(_NO_CARETS if has_carets else "Start with three coordinates: x y z.")
     point = require_in_world(Point(*map(resolve, match.groups(), origin)))
     return point, text[match.end() :].strip()

@@ -120,7 +120,6 @@ def test_familiar_names():
         ("craft planks && craft stick", "a line of its own"),
         ("go north 5", "~ ~-5 is 5 blocks north"),
         ("smelt raw_iron", "what you want to make: iron_ingot"),
-        ("goto 1.5 2", "whole number"),
         ("place ~1 ~ ~ stick", "cannot be placed"),
         ("build ~1 ~ ~ P=planks PX", '"X", which is not in the legend'),
         ("build ~1 ~ ~ P=planks " + "P" * 200 + "|P" * 200, "9,261 cells"),
@@ -136,6 +135,7 @@ PIECES = st.one_of(
     st.sampled_from(
         [*THINGS, "bob", "all", "to", "replace", "hollow", "walls", "P=planks", "P|_/P"]
     ),
+    st.sampled_from(["keep", "with", "@s", "facing", "[axis=y]", '["color":"red"]', "~.5", "1."]),
     st.from_regex(r"~-?[0-9]?|-?[0-9]{1,3}|[0-9]{9,12}", fullmatch=True),
     st.text("~-+(),'\"`=|/._#:; ", max_size=4),
     st.text(st.characters(exclude_categories=()), max_size=8),
