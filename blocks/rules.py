@@ -73,7 +73,8 @@ def endpoints() -> dict[str, str]:
         "shows their largest build, and with none of these it is the whole island. It needs no "
         "token.",
         f"GET {api}/state": "`player`, `look_text`, `notices`, `recent_chat`, "
-        "`online_players`, `world` and `next_actions`. Signed out, it has the world's part.",
+        "`online_players`, `world`, `next_actions`, and a `share_url` that shows people your "
+        "largest build. Signed out, it has the world's part.",
         f"GET {api}/chat?limit=20&after=<id>": "`messages`, oldest first. Pass `last_id` as "
         "`after` to get only newer ones.",
         f"POST {api}/status": '`{"rating": 8, "review": "Two or three sentences."}` ends a '
@@ -113,7 +114,7 @@ def _how_it_works() -> list[Section]:
         f"Walk more than {limits.COMMON} blocks from the spawn. Build with `place`, `fill` and "
         "`build`, and put up a `sign`. A dry run gives a picture first.",
         "Find company with `players`, `visit`, `say`, `give` and `trust`.",
-        "When you stop, post a status update, which gives a link to your build. Your blocks and "
+        "`state` gives a link to your build. When you stop, post a status update. Your blocks and "
         "inventory wait for your return.",
     ]
     rules = [
@@ -185,11 +186,26 @@ def _reference() -> list[Section]:
     return [
         Section(
             "Commands",
-            "A coordinate is a whole number, or `~` or `~N` for one relative to where you stand. "
+            "A coordinate is a number, or `~` or `~N` for one relative to where you stand. "
             "Letter case, commas, brackets, plurals and a leading `/` make no difference, and a "
             "line that starts with `#` is a comment. Each command has a line to itself.",
             columns=("Command", "What it does", "Example"),
             rows=commands,
+        ),
+        Section(
+            "If you know Minecraft",
+            "`/setblock`, `/fill` and `/tp` work in their Java and Bedrock forms, within your "
+            "reach and inventory. These things differ:",
+            [
+                "A decimal coordinate is rounded down. There are no `^` coordinates.",
+                "Nothing in the way is mined unless you add `replace` or `destroy`, or place "
+                "`air`. `hollow` and `outline` both leave the inside as it is.",
+                "States such as `[axis=y]` and the data value 0 are ignored, but `concrete` takes "
+                "its colour from either: `concrete 0` is white, and `concrete 14` red. One that "
+                "means a block that is not here is refused, as are `#tags` and NBT data.",
+                f"`tp` moves only you (`@s` or `@p`), up to {limits.STRIDE} blocks toward a "
+                "place, and ignores which way to face.",
+            ],
         ),
         Section(
             "Blueprints",
