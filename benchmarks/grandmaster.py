@@ -12,7 +12,7 @@ from duels.game.minds import search as classic
 from duels.game.minds.grandmaster import search
 from duels.game.rules import formats
 from duels.game.rules.board import Board, Direction
-from duels.game.study import bench
+from duels.game.study import bench, report
 
 GAMES = int(sys.argv[1]) if sys.argv[1:] else 100
 ENDLESS = formats.FORMATS[formats.ENDLESS]
@@ -42,8 +42,8 @@ def main() -> bool:
         policy(ENDLESS.starting_board(bench.seed_number(0)))  # So that compiling is not timed.
         seeds = map(bench.seed_number, tqdm(range(GAMES), name, leave=False, disable=None))
         games = [replace(bench.run(policy, seed, ENDLESS), directions=()) for seed in seeds]
-        found[name] = own = bench.report({name: games}, ENDLESS)["policies"][name]
-        rates = " | ".join(f"{own[f'reached_{tile}']:.0%}" for tile in bench.BIG_TILES[1:])
+        found[name] = own = report.of({name: games}, ENDLESS, GAMES)["policies"][name]
+        rates = " | ".join(f"{own[f'reached_{tile}']:.0%}" for tile in report.BIG_TILES[1:])
         span = "{:,.0f}–{:,.0f}".format(*own["ci95"])
         print(
             f"| {name} | {own['mean_score']:,.0f} | {span} | {rates} | {own['ms_per_move']:.3f} |"

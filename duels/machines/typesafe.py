@@ -6,6 +6,7 @@ import math
 import re
 import threading
 import time
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from email.utils import mktime_tz, parsedate_tz
@@ -116,7 +117,7 @@ async def _read(response: httpx.Response, key: str) -> Reply:
             reply,
             error=f"{_CAUSES.get(status, 'TypeSafe answered with an error')} (HTTP {status}).",
             retryable=status in (408, 429) or status >= 500,
-            retry_after=_retry_after(response.headers),
+            retry_after=retry_after(response.headers),
             detail=_detail(body, key),
         )
     if len(body) > LARGEST_REPLY:
@@ -139,7 +140,7 @@ def _detail(body: bytearray, key: str) -> str:
     return "".join(filter(str.isprintable, words))
 
 
-def _retry_after(headers: httpx.Headers) -> float | None:
+def retry_after(headers: Mapping[str, str]) -> float | None:
     """The seconds that the provider asks us to wait, a day at most."""
     for name, unit in (("retry-after-ms", 0.001), ("retry-after", 1)):
         with suppress(KeyError, ValueError):

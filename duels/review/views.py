@@ -1,3 +1,4 @@
+import re
 from uuid import UUID
 
 from django.http import HttpRequest, HttpResponse
@@ -31,6 +32,8 @@ MACHINE_NAMES = {
     Source.JEV: "Jev",
     Source.SCRIPTED: gettext_lazy("Script"),
 }
+# Anyone can write a bundle, so a name from one is shown only if it looks like a program's.
+POLICY_NAME = re.compile(r"[\w.:/@+-]{1,80}", re.ASCII)
 CONSTANTS = {"topScore": jev.TOP_SCORE, "blockPenalty": jev.BLOCK_PENALTY}
 
 
@@ -75,6 +78,9 @@ def imported_replay(request: HttpRequest, study_id: UUID) -> HttpResponse:
         str(MACHINE_NAMES.get(seat["source"], _("Player %(number)s") % {"number": number}))
         for number, seat in enumerate(summary["seats"], start=1)
     ]
+    match record.manifest().get("bench"):
+        case {"policy": str(policy), "seat": 0} if summary["seats"][0]["source"] == Source.SCRIPTED:
+            names[0] = policy if POLICY_NAME.fullmatch(policy) else names[0]
     heading = _outcome(summary, names) if summary["ended"] else _("An unfinished game")
     if summary["switched"]:
         names[1] = _("Jev, then the engine")

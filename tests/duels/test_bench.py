@@ -6,10 +6,13 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from duels.game.record import bundle, verifier
-from duels.game.rules import formats
-from duels.game.rules.board import Board
-from duels.game.study import bench, elo
+from duels.game.study import elo
 from tests.standins.jev import JevStandIn
+
+
+@pytest.fixture(autouse=True)
+def elsewhere(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)  # Jev's answers are saved under the working folder.
 
 
 def run(*arguments, output=None):
@@ -33,18 +36,6 @@ def test_the_same_seeds_give_the_same_scores():
     assert "master - hard" in run()
 
 
-def test_differences_are_paired_by_seed():
-    scores = {"a": [100, 5000, 900], "b": [110, 5020, 930]}
-    runs = {
-        name: [bench.Run(Board((2,) * 16, score, 1), 0) for score in scores[name]] for name in "ab"
-    }
-    # The gaps 10, 20 and 30 have a standard error of 5.77, and t is 4.303.
-    assert bench.report(runs, formats.named(formats.CLASSIC, 1))["differences"] == [
-        {"policy": "b", "baseline": "a", "mean": 20, "ci95": [-4.8, 44.8], "win_rate": 1}
-    ]
-    assert bench.interval([5]) is None
-
-
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [(["--policies", "best"], "best"), (["--policies", "jev"], "KEY"), (["--seeds", "0"], "seeds")],
@@ -56,13 +47,16 @@ def test_bad_arguments_are_named(arguments, cause):
 
 def test_jev_plays_when_there_is_a_key(provider):
     assert json.loads(run("--json"))["policies"]["jev"]["mean_score"] > 100
-    assert 100 < len(provider.requests) <= 120
+    assert 100 < (paid := len(provider.requests)) <= 120
+    asked = json.loads(run("--json", "--policies", "jev"))["policies"]["jev"]["asked"]
+    assert asked["calls"] == len(provider.requests) == paid
+    assert asked["input_tokens"] > 200 * paid
 
 
 def test_jevs_failure_stops_the_run_and_keeps_the_rest(provider):
     provider.mode, output = 401, StringIO()
     with pytest.raises(CommandError, match="API key"):
-        run("--json", "--policies", "greedy,jev", output=output)
+        run("--json", "--policies", "greedy,jev", "--parallel", "1", output=output)
     assert list(json.loads(output.getvalue())["policies"]) == ["greedy"]
     assert len(provider.requests) == 1
 
@@ -83,8 +77,11 @@ def test_each_run_can_be_kept_as_a_bundle_that_verifies(provider, tmp_path):
         assert replays[0].manifest["bench"] == {"policy": name, "seat": seat}
     assert sum(len(replay.attempts) for replay in replays) == len(provider.requests)
 
+    kept = (tmp_path / "greedy-0.json").read_bytes()
+    run("--policies", "greedy,jev-normal", "--keep", tmp_path)
     with pytest.raises(CommandError, match="earlier run"):
-        run("--policies", "greedy", "--keep", tmp_path)
+        run("--policies", "greedy", "--moves", "41", "--keep", tmp_path)
+    assert (tmp_path / "greedy-0.json").read_bytes() == kept
     with pytest.raises(CommandError, match="2048 moves"):
         run("--moves", "2049", "--keep", tmp_path)
 

@@ -1,16 +1,13 @@
-"""Play policies on the same seeds, and compare them seed by seed."""
+"""Plays policies on the same seeds, and writes their games as bundles."""
 
 import hashlib
-import math
 import time
 from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
-from itertools import combinations, permutations
 from random import Random
-from statistics import fmean, median, stdev
-from typing import Any
+from statistics import fmean
 
 from arcade.base.types import Json
 from duels.game.minds import engine
@@ -21,16 +18,11 @@ from duels.game.record.scribe import Scribe
 from duels.game.rules import formats, spawns
 from duels.game.rules.board import Board, Direction, legal_moves, play, slide
 from duels.game.rules.formats import BoardStatus, Format
-from duels.game.study import elo
+from duels.game.rules.match import Status
 
-Policy = Callable[[Board], Direction]
+Policy = Callable[[Board], Direction | None]  # None gives the game up.
 
-ANCHOR, ANCHOR_RATING = "normal", 1500  # A newcomer's rating is this level's.
 GRANDMASTER = "grandmaster"
-BIG_TILES = (2048, 8192, 16384, 32768, 65536)
-
-# Student's t for a two-sided 95% interval, by degrees of freedom from 1.
-_T_95 = (12.706, 4.303, 3.182, 2.776, 2.571, 2.447, 2.365, 2.306, 2.262, 2.228)
 
 
 def random_move(board: Board) -> Direction:
@@ -85,11 +77,17 @@ def turns(policy: Policy, seed: bytes, format_: Format) -> Iterator[Turn]:
     board = format_.starting_board(seed)
     while format_.status_of(board) == BoardStatus.PLAYING:
         started = time.perf_counter()
-        direction = policy(board)
+        if (direction := policy(board)) is None:
+            return
         seconds = time.perf_counter() - started
         after, _ = play(board, direction, spawns.after_move(seed, board.round))
         yield Turn(board, direction, after, seconds)
         board = after
+
+
+def replayed(game: Run, seed: bytes, format_: Format) -> list[Turn]:
+    directions = iter(game.directions)
+    return list(turns(lambda board: next(directions, None), seed, format_))
 
 
 def positions(game: list[Turn]) -> tuple[list[Board], list[Direction]]:
@@ -97,30 +95,25 @@ def positions(game: list[Turn]) -> tuple[list[Board], list[Direction]]:
     return [game[0].before, *(turn.after for turn in game)], [turn.direction for turn in game]
 
 
-def run(
-    policy: Policy,
-    seed: bytes,
-    format_: Format,
-    advance: Callable[[int], object] = lambda moves: None,
-) -> Run:
-    """Play one game. `advance` is told of every move up to the cap, however early it ends."""
+def run(policy: Policy, seed: bytes, format_: Format) -> Run:
     board, seconds, directions = format_.starting_board(seed), 0.0, []
     for turn in turns(policy, seed, format_):
         board, seconds = turn.after, seconds + turn.seconds
         directions.append(turn.direction)
-        advance(1)
-    advance(format_.move_cap - board.round)
     return Run(board, seconds, tuple(directions))
 
 
-def bundle(name: str, game: Run, seed: bytes, format_: Format) -> Json:
-    """A run as a duel. It takes two, so the policy has seat 0 and the engine's `easy` the other."""
-    terms = manifest.build(Opponent.ENGINE, "easy", format_.move_cap, rules=format_.rules)
-    scribe = Scribe.begin(terms | {"bench": {"policy": name, "seat": 0}}, seed)
+def bundle(name: str, game: Run, seed: bytes, format_: Format, **about: str) -> Json:
+    """The policy has seat 0. In a format that takes two, the engine's `easy` has the other."""
+    rival, level = (None, "") if format_.rules == formats.ENDLESS else (Opponent.ENGINE, "easy")
+    terms = manifest.build(rival, level, format_.move_cap, rules=format_.rules)
+    scribe = Scribe.begin(terms | {"bench": {"policy": name, "seat": 0, **about}}, seed)
     for direction in game.directions:
         scribe.move(0, direction)
-    for turn in turns(policies(format_.rules)["easy"], seed, format_):
+    for turn in turns(policies(format_.rules)[level], seed, format_) if rival else ():
         scribe.move(1, turn.direction)
+    if scribe.match.is_playing(0):
+        scribe.leave(0, Status.RESIGNED)
     return scribe.bundle()
 
 
@@ -137,84 +130,14 @@ def jev_bundle(name: str, game: Run, seed: bytes, terms: Json, attempts: list[Js
     return scribe.bundle()
 
 
-def report(runs: dict[str, list[Run]], format_: Format) -> dict[str, Any]:
-    """Summarise runs that are listed in the same order of seeds for every policy."""
-    summaries = {name: _summary(games, format_.move_cap) for name, games in runs.items()}
-    if format_.goal:
-        ratings = _ratings(runs, format_)
-        for name, games in runs.items():
-            summaries[name] |= _summits(games, format_) | {"rating": ratings[name]}
-    return {
-        "format": format_.name,
-        "goal": format_.goal,
-        "seeds": len(next(iter(runs.values()))),
-        "moves": format_.move_cap,
-        "policies": summaries,
-        "differences": [
-            {"policy": name, "baseline": baseline, **_difference(runs[name], runs[baseline])}
-            | {"win_rate": round(win_rate(runs[name], runs[baseline], format_), 4)}
-            for baseline, name in combinations(runs, 2)
-        ],
-    }
-
-
 def win_rate(games: list[Run], rivals: list[Run], format_: Format) -> float:
-    """As duels, seed by seed. A draw counts half."""
+    return fmean(outcomes(games, rivals, format_))
+
+
+def outcomes(games: list[Run], rivals: list[Run], format_: Format) -> list[float]:
+    """As duels, on the seeds that both have played: 1 for a win, and a half for a draw."""
     merits = (
         (format_.merit(one.board), format_.merit(other.board))
-        for one, other in zip(games, rivals, strict=True)
+        for one, other in zip(games, rivals, strict=False)
     )
-    return fmean(0.5 if ours == theirs else ours > theirs for ours, theirs in merits)
-
-
-def _ratings(runs: dict[str, list[Run]], format_: Format) -> dict[str, int]:
-    count = len(next(iter(runs.values())))
-    if ANCHOR not in runs:
-        anchor = policies(format_.rules)[ANCHOR]
-        runs = runs | {ANCHOR: [run(anchor, seed_number(n), format_) for n in range(count)]}
-    wins = {
-        (one, other): count * win_rate(runs[one], runs[other], format_)
-        for one, other in permutations(runs, 2)
-    }
-    fitted = elo.fit(wins) if wins else {ANCHOR: 0.0}
-    return {name: round(ANCHOR_RATING + fitted[name] - fitted[ANCHOR]) for name in runs}
-
-
-def _summits(games: list[Run], format_: Format) -> dict[str, Any]:
-    moves = [game.board.round for game in games if format_.is_at_goal(game.board)]
-    return {
-        "summit_rate": len(moves) / len(games),
-        "median_summit_moves": median(moves) if moves else None,
-    }
-
-
-def interval(values: list[int]) -> list[float] | None:
-    """The 95% confidence interval of the mean. One value gives none."""
-    freedom = len(values) - 1
-    if not freedom:
-        return None
-    # Past the table, this series is right to two decimals.
-    t = _T_95[freedom - 1] if freedom <= len(_T_95) else 1.96 + 2.373 / freedom + 3 / freedom**2
-    margin = t * stdev(values) / math.sqrt(len(values))
-    return [round(fmean(values) - margin, 1), round(fmean(values) + margin, 1)]
-
-
-def _summary(games: list[Run], move_cap: int) -> dict[str, Any]:
-    scores = [game.board.score for game in games]
-    moves = sum(game.board.round for game in games)
-    return {
-        "mean_score": round(fmean(scores), 1),
-        "ci95": interval(scores),
-        **{
-            f"reached_{tile}": fmean(max(game.board.cells) >= tile for game in games)
-            for tile in BIG_TILES
-        },
-        "lasted_to_cap": fmean(game.board.round == move_cap for game in games),
-        "ms_per_move": round(1000 * sum(game.seconds for game in games) / moves, 4),
-        "scores": scores,
-    }
-
-
-def _difference(games: list[Run], baseline: list[Run]) -> dict[str, Any]:
-    gaps = [one.board.score - other.board.score for one, other in zip(games, baseline, strict=True)]
-    return {"mean": round(fmean(gaps), 1), "ci95": interval(gaps)}
+    return [0.5 if ours == theirs else float(ours > theirs) for ours, theirs in merits]

@@ -12,7 +12,7 @@ from duels.game.minds import engine, glance, network, training, weights
 from duels.game.minds.search import pack
 from duels.game.rules import formats
 from duels.game.rules.board import Board, Direction, legal_moves, slide
-from duels.game.study import bench, judges, mistakes
+from duels.game.study import bench, judges, mistakes, report
 from tests.duels.game.boards import any_cells, grid
 
 SUMMIT = formats.FORMATS[formats.SUMMIT]
@@ -52,7 +52,7 @@ def test_every_machine_plays_the_same_summits():
 def test_the_ladder_climbs_in_steps_that_can_be_taken():
     ratings = [level.rating for level in engine.SUMMIT_LEVELS.values()]
     assert all(0 < high - low < 191 for low, high in pairwise(ratings))  # 191 points are 3 to 1.
-    assert engine.SUMMIT_LEVELS[bench.ANCHOR].rating == bench.ANCHOR_RATING
+    assert engine.SUMMIT_LEVELS[report.ANCHOR].rating == report.ANCHOR_RATING
 
 
 def test_the_odds_assume_the_level_that_the_network_learnt_them_from():

@@ -26,6 +26,12 @@ def choose(cells: Cells, depth: int | None = None) -> Direction:
     return DIRECTIONS[best_move(shipped(), pack(downgraded(cells)), depth or full_depth(cells))]
 
 
+def evaluate_moves(cells: Cells, depth: int) -> dict[Direction, float]:
+    """Each legal move's worth, from 0 to `ONE`."""
+    found = worths(shipped(), pack(downgraded(cells)), depth).tolist()
+    return {move: worth for move, worth in zip(DIRECTIONS, found, strict=True) if worth >= 0}
+
+
 def full_depth(cells: Cells) -> int:
     return DEPTHS[cells.count(0)]
 

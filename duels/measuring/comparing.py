@@ -1,0 +1,64 @@
+"""Brings the answers that earlier runs saved into a report."""
+
+from pathlib import Path
+
+from django.core.management import CommandError
+
+from duels.game.rules import formats
+from duels.game.rules.formats import Format
+from duels.measuring import tables
+from duels.measuring.answers import SUFFIX, Saved
+
+
+def chosen(paths: list[Path], format_: Format | None) -> tuple[Format, list[Saved]]:
+    """Without a format, the answers' own is taken. A folder's other formats are passed over."""
+    found = {path: _saved_in(path) for path in paths}
+    played = {saved.format for each in found.values() for saved in each}
+    if format_ is None and len(played) > 1:
+        listed = "; ".join(sorted(map(_in_words, played)))
+        raise CommandError(
+            f"These answers are for different games: {listed}. "
+            "Choose one with --format, --goal or --moves."
+        )
+    format_, earlier = format_ or next(iter(played), formats.chosen()), []
+    for path, each in found.items():
+        if not (fitting := [saved for saved in each if saved.format == format_]):
+            raise CommandError(f"{path} has no answers for {_in_words(format_)}.")
+        if not any(saved.games(1) for saved in fitting):
+            raise CommandError(f"{path} has no finished game yet. Run its command again to go on.")
+        earlier += fitting
+    return format_, earlier
+
+
+def by_name(playing: list[Saved], earlier: list[Saved]) -> dict[str, Saved]:
+    """A second run of one model is named by its file, and a file that comes twice counts once."""
+    named: dict[str, Saved] = {}
+    for saved in [*playing, *earlier]:
+        for other in named.values():
+            if saved.path.samefile(other.path):
+                break
+            if (
+                saved.terms.is_jev == other.terms.is_jev
+                and saved.terms.prompt != other.terms.prompt
+            ):
+                raise CommandError(
+                    f"{saved.path} was asked with {saved.terms.prompt}, and {other.path} with "
+                    f"{other.terms.prompt}. Results of different prompts cannot be compared."
+                )
+        else:
+            name = saved.terms.policy
+            for place in (saved.path.resolve().parent.name, saved.path.name, len(named) + 1):
+                name = f"{saved.terms.policy} ({place})" if name in named else name
+            named[name] = saved
+    return named
+
+
+def _saved_in(path: Path) -> list[Saved]:
+    if not path.is_dir():
+        return [Saved.read(path)]
+    files = (each for each in sorted(path.glob(f"[!.]*{SUFFIX}")) if each.stat().st_size)
+    return list(map(Saved.read, files))
+
+
+def _in_words(format_: Format) -> str:
+    return tables.game(format_.name, format_.goal, format_.move_cap)

@@ -1,0 +1,14 @@
+from django.core.management import CommandError
+
+
+class Stopped(CommandError):
+    """No more calls are made in this run. The answers so far are saved."""
+
+
+class Unavailable(Exception):
+    """A call failed, and may work later."""
+
+    def __init__(self, cause: str, wait: float | None = None, *, is_stranger: bool = False) -> None:
+        super().__init__(cause)
+        self.wait = wait  # The seconds that the server asked for.
+        self.is_stranger = is_stranger  # Nothing shows that the address is the right server's.
