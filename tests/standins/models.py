@@ -56,11 +56,13 @@ class ModelsStandIn:
         self.released = threading.Event()
         self.busy = self.most_busy = 0
         self.lock = threading.Lock()
-        self._server = _Server(("127.0.0.1", port), _Handler)
+        self._server = _Server(("127.0.0.1", port), _Handler, bind_and_activate=False)
+        self._server.server_bind()  # It has its port, but refuses connections until it is entered.
         self._server.stand_in = self
         self.url = f"http://127.0.0.1:{self._server.server_port}/v1"
 
     def __enter__(self):
+        self._server.server_activate()
         threading.Thread(target=self._server.serve_forever, args=[0.02], daemon=True).start()
         return self
 

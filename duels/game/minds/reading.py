@@ -34,19 +34,19 @@ _MORE_WAYS = r" ?(?:[,/|-] ?)?(?:or |and |then )?(?:up|right|down|left)\b"
 _CHOICE = rf"(?:{_SLIDE} )?{_WAY}(?!{_MORE_WAYS}|{_PLACE}|\?)"
 
 _MARKED = re.compile(
-    r"(?:^|[.!,:] )(?:- )?(?:(?:my|the|your|final|best|next|chosen|recommended) ?){0,3}"
+    r"(?:^|[.!,:] )(?:- )?(?:(?:my|the|your|make|final|best|next|chosen|recommended) ?){0,3}"
     rf"(?:move|answer|action|direction) ?[:=]\s?(?:[-↑→↓←] ?)?{_CHOICE}",
     re.MULTILINE,
 )
-_ALONE = re.compile(rf"(?:- )?(?:{_SLIDE} )?{_WAY}[.!]?")
+_ALONE = re.compile(rf"(?:- |\d\. )?(?:{_SLIDE} )?{_WAY}(?: move)?[.!]?")
 _DECIDED = re.compile(
     r"(?:(?<!if )\b(?:i|we|you)(?: will| would| should|['’]ll|['’]d|(?: am|['’]m) going to)? "
     rf"(?:(?:choose|pick|select|recommend|go with|make the move)(?: to)? |(?={_VERB}))"
-    r"|\b(?:best|optimal|safest|correct|final|my) (?:move|answer|choice|option)(?: to make| here)?"
+    r"|\b(?:best|optimal|safest|correct|final|legal|next|my|your) (?:move|answer|choice|option)(?: to make| here)?"
     rf" ?(?:is|would be|will be):?(?: to)?\s){_CHOICE}"
     rf"|{_WAY} is (?:the )?(?:best|safest)\b"
 )
-_OPENING = re.compile(rf"(?:{_SLIDE} )?{_WAY}(?:[.!]|$|,? (?:because|since|[-–—]) )")
+_OPENING = re.compile(rf"(?:1\. )?(?:{_SLIDE} )?{_WAY}(?:[.!]|$|,? (?:because|since|[-–—]) )")
 
 _SENTENCE_END = re.compile(r"(?<=[.!?\n])")
 _DOUBT = re.compile(
@@ -54,9 +54,10 @@ _DOUBT = re.compile(
     r"|illegal|risk\w{0,3}|mistake|legal moves|tried|previous|last)\b"
 )
 _OTHER_SENSE = re.compile(
-    r"\b(?:top|bottom|upper|lower|all|is|are|moves|cells?|tiles? is)(?<!move is)(?<!make is)"
+    r"\b(?:top|bottom|upper|lower|all|is|are|moves|cells?|spaces?|room|none|tiles? is|\d tiles?)(?<!move is)(?<!make is)"
     r"(?<!answer is)(?<!choice is)[ -](?:left|right)\b"
-    rf"|{_WAY}{_PLACE}|\b(?:on|in|at|from) the (?:left|right)\b|\bright(?:,| now| move| answer)"
+    rf"|{_WAY}{_PLACE}|\b(?:on|in|at|from) the (?:left|right)\b|\bright (?:now|move|answer)"
+    r"|(?:^|[.!] |\n|['’](?:s|re) )right\b(?=[,.])"
     r"|\b(?:giv|free|set|open|lin|build|end|fill|mak|pick|add|clear|sum|c[oa]m)\w{0,4} up\b"
     r"|\b(?:break|slow|writ|narrow)\w{0,3}(?: it| this)? down\b|\bup to\b"
 )

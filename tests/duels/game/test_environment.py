@@ -14,6 +14,7 @@ from duels.game.minds import prompt
 from duels.game.rules import formats
 from duels.game.rules.board import legal_moves
 from duels.game.study import bench
+from tests.duels.players import agent
 from tests.site import ROOT
 
 ID = "duels.game.environment:TileArcade-v0"
@@ -73,6 +74,23 @@ def test_a_game_is_benchs_and_its_rewards_add_up_to_its_score(settings):
     assert (total, is_cut, is_over) == (turn.after.score, "moves" in settings, not is_cut)
     with pytest.raises(ResetNeeded):
         env.step(0)
+
+
+@pytest.mark.once
+@pytest.mark.django_db
+@pytest.mark.parametrize("settings", [{"moves": 256}, {"format": "summit"}])
+def test_it_has_the_boards_of_a_duel_on_the_same_seed(settings):
+    bot, env, choose = agent(), gymnasium.make(ID, **settings), at_random(0)
+    duel = bot.start(seed=7, **settings)
+    observation, info = env.reset(seed=7)
+    while duel["you"]["status"] == "playing" and info["moves"] < 40:
+        assert (cells_of(observation), info["score"]) == (
+            duel["you"]["cells"],
+            duel["you"]["score"],
+        )
+        observation, *_, info = env.step(action := choose(info))
+        duel = bot.slide([DIRECTIONS[action]])
+    assert info["moves"] > 10
 
 
 def test_an_illegal_move_brings_no_tile_and_changes_no_later_one():

@@ -43,6 +43,11 @@ MEAN_LEFT = [
     "Left, because down traps the 2.",
     'A possible move is to make the move "left" from the top row.',
     "All right, let's go left.",
+    "Right, so I move left.",
+    "The next legal move is left, because it doesn't lose the corner.",
+    "Legal moves: up, right, down, left\nMake move: left",
+    "Legal moves: up, right, down, left\nYour answer is: left",
+    "1. Left\n\nLegal moves: right, left",
 ]
 UNREADABLE = [
     "Moves made: 90\nLegal moves: up, right, down, left",
@@ -56,12 +61,25 @@ UNREADABLE = [
     "Should I move left?",
     "There are three moves left.",
     "You are right.",
+    "That's right.",
+    "There are 0 tiles left on the bottom row.",
+    "1. Up\nThis merges.\n2. Down\nSo does this.",
+    "There is no room left.",
     "I give up.",
     "The 8 is in the top left corner.",
     "I'm sorry, but I can't help with that.",
     "Move: u",
 ]
-DRESSES = ["{}", "Move: {}", "**Move: {}**", '{{"move": "{}"}}', "I will go {}.", "<move>{}</move>"]
+DRESSES = [
+    "{}",
+    "Move: {}",
+    "**Move: {}**",
+    '{{"move": "{}"}}',
+    "I will go {}.",
+    "Moving {}, since it merges.",
+    "{} move",
+    "<move>{}</move>",
+]
 words = st.lists(st.sampled_from([*Direction, "Move:", "or", "not", "\n", ".", "the", "I", "go"]))
 
 

@@ -1,6 +1,7 @@
 import json
 import threading
 import time
+from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
@@ -11,6 +12,7 @@ from duels.game.rules import formats
 from duels.game.rules.board import Direction, legal_moves
 from duels.game.study import bench
 from duels.measuring import calling
+from tests.site import ROOT
 from tests.standins.models import ModelsStandIn, Reply, first_legal, legal_in, refused, said
 
 KEY = "sk-a-secret-of-some-length"
@@ -43,7 +45,7 @@ def test_each_move_is_one_call_that_shows_the_board_and_nothing_else(server, mea
 def test_the_prompts_words_are_those_of_its_version():
     """If this fails, results can no longer be compared: give the prompt a new version."""
     board = SHORT.starting_board(bench.seed_number(0))
-    page = (Path(__file__).parents[3] / "docs/measuring.md").read_text()
+    page = (ROOT / "docs/measuring.md").read_text()
     assert f"`{prompt.VERSION}`" in page
     assert " ".join(prompt.question(board, formats.chosen()).split()) in " ".join(page.split())
 
@@ -126,16 +128,14 @@ def test_rate_limits_and_outages_are_waited_out_and_are_not_the_models_fault(
 def test_a_server_that_comes_up_late_is_waited_for_but_a_wrong_address_is_named(
     server, measure, monkeypatch
 ):
-    with ModelsStandIn() as gone:
-        pass
-    port, late = int(gone.url.split(":")[2].split("/")[0]), []
+    late = ModelsStandIn()
     with monkeypatch.context() as impatient:
         impatient.setattr(calling, "PATIENCE_WITH_A_STRANGER", 0.05)
-        with pytest.raises(CommandError, match=f"Nothing answers at {gone.url}. Check the address"):
-            measure("--base-url", gone.url)
-    threading.Timer(0.3, lambda: late.append(ModelsStandIn(port=port).__enter__())).start()
-    assert measure("--base-url", gone.url)["unfinished"] == []
-    late[0].__exit__()
+        with pytest.raises(CommandError, match=f"Nothing answers at {late.url}. Check the address"):
+            measure("--base-url", late.url)
+    with ExitStack() as stack:
+        threading.Timer(0.3, stack.enter_context, [late]).start()
+        assert measure("--base-url", late.url)["unfinished"] == []
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,3 @@
-import json
 from io import BytesIO
 from pathlib import Path
 
@@ -13,8 +12,8 @@ GAMES = [["--moves", "12"], ["--format", "endless"], ["--goal", "1024"]]
 SCRIPT = "<img/src=x/onerror=alert(1)>"
 
 
-def opened(client, whole):
-    file = BytesIO(json.dumps(whole).encode())
+def opened(client, path):
+    file = BytesIO(path.read_bytes())
     return client.get(client.post("/api/v1/imports", {"file": file}).json()["url"])
 
 
@@ -26,8 +25,7 @@ def test_a_models_game_verifies_and_opens_on_the_site(server, measure, client, g
     if gives_up:
         server.models["first"] = lambda q: "" if "Moves made: 5" in q else first_legal(q)
     own = measure("--seeds", "1", "--keep", "kept", game=game)["policies"]["model:first"]
-    whole = bundle.load(Path("kept/model-first-0.json"))
-    replay = verifier.verify(whole)
+    replay = verifier.verify(bundle.load(kept := Path("kept/model-first-0.json")))
     assert [replay.match.seats[0].board.score] == own["scores"]
     assert (replay.match.status == "resigned") == gives_up
     assert replay.manifest["bench"] == {
@@ -35,7 +33,7 @@ def test_a_models_game_verifies_and_opens_on_the_site(server, measure, client, g
         "seat": 0,
         "prompt": prompt.VERSION,
     }
-    assert opened(client, whole).context["page"]["names"][0] == "model:first"
+    assert opened(client, kept).context["page"]["names"][0] == "model:first"
 
 
 @pytest.mark.once
@@ -44,7 +42,7 @@ def test_the_site_shows_only_a_name_that_looks_like_a_programs(server, measure, 
     server.models[SCRIPT] = first_legal
     measure("--seeds", "1", "--keep", "kept", policies=f"model:{SCRIPT}")
     (kept,) = Path("kept").iterdir()
-    assert opened(client, bundle.load(kept)).context["page"]["names"][0] == "Script"
+    assert opened(client, kept).context["page"]["names"][0] == "Script"
 
 
 def test_the_coach_finds_a_weak_player_less_accurate_and_names_its_habits(measure):
