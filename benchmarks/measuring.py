@@ -53,7 +53,7 @@ def tied_share(settings: dict[str, str]) -> float:
 
 
 def bench_seconds(seeds: int) -> tuple[int, float, float]:
-    """The calls, and a run's time against a server that answers at once, and again from its file."""
+    """The calls, a run's time against a server that answers at once, and a second run's time."""
     with ModelsStandIn() as server, TemporaryDirectory() as folder:
         command = [Path(sys.executable).with_name("tile-arcade"), "bench", "--json", "--seeds"]
         command += [str(seeds), "--policies", "model:first", "--base-url", server.url]

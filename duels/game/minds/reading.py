@@ -42,7 +42,8 @@ _ALONE = re.compile(rf"(?:- |\d\. )?(?:{_SLIDE} )?{_WAY}(?: move)?[.!]?")
 _DECIDED = re.compile(
     r"(?:(?<!if )\b(?:i|we|you)(?: will| would| should|['’]ll|['’]d|(?: am|['’]m) going to)? "
     rf"(?:(?:choose|pick|select|recommend|go with|make the move)(?: to)? |(?={_VERB}))"
-    r"|\b(?:best|optimal|safest|correct|final|legal|next|my|your) (?:move|answer|choice|option)(?: to make| here)?"
+    r"|\b(?:best|optimal|safest|correct|final|legal|next|my|your) "
+    r"(?:move|answer|choice|option)(?: to make| here)?"
     rf" ?(?:is|would be|will be):?(?: to)?\s){_CHOICE}"
     rf"|{_WAY} is (?:the )?(?:best|safest)\b"
 )
@@ -54,7 +55,8 @@ _DOUBT = re.compile(
     r"|illegal|risk\w{0,3}|mistake|legal moves|tried|previous|last)\b"
 )
 _OTHER_SENSE = re.compile(
-    r"\b(?:top|bottom|upper|lower|all|is|are|moves|cells?|spaces?|room|none|tiles? is|\d tiles?)(?<!move is)(?<!make is)"
+    r"\b(?:top|bottom|upper|lower|all|is|are|moves|cells?|spaces?|room|none|tiles? is|\d tiles?)"
+    r"(?<!move is)(?<!make is)"
     r"(?<!answer is)(?<!choice is)[ -](?:left|right)\b"
     rf"|{_WAY}{_PLACE}|\b(?:on|in|at|from) the (?:left|right)\b|\bright (?:now|move|answer)"
     r"|(?:^|[.!] |\n|['’](?:s|re) )right\b(?=[,.])"
