@@ -123,7 +123,7 @@ def _policy(name: str, own: Json) -> Json:
     return {
         "name": name,
         "is_asked": bool(asked),
-        "about": [*tables.about_calls(own), *tables.about_faults(own)] if asked else [],
+        "about": [tables.about_calls(own), *tables.about_faults(own)] if asked else [],
         "pace": f"A game lasted {own['mean_moves']:,.0f} moves on average, "
         f"at {tables.pace(own)} ms a move.",
         "examples": [

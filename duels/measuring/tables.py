@@ -29,7 +29,7 @@ def of(found: Json) -> str:
     ]
     for name, own in policies.items():
         if own["asked"]:
-            sentences = [*about_calls(own), *about_faults(own), about_coach(own["coach"])]
+            sentences = [about_calls(own), *about_faults(own), about_coach(own["coach"])]
             sentences += [about_habit(habit) for habit in own["coach"]["habits"]]
             parts.append(f"{name}\n{_paragraphs(sentences, '  ')}")
     return "\n\n".join(filter(None, parts))
@@ -48,10 +48,15 @@ def heading(found: Json) -> str:
 
 
 def notes(found: Json) -> list[str]:
+    """What a reader must know before any score."""
     finished = {name: own["games"] for name, own in found["policies"].items()}
     return [
         f"{name} has finished only {finished.get(name, 0):,} of its {found['seeds']:,} games."
         for name in found["unfinished"]
+    ] + [
+        f"{name} gave up {count:,} of {counted(own['games'], 'game')} early, through bad answers."
+        for name, own in found["policies"].items()
+        if own["asked"] and (count := own["asked"]["gave_up"])
     ]
 
 
@@ -81,9 +86,9 @@ def _verdicts(gaps: list[Json]) -> list[str]:
     ]
 
 
-def about_calls(own: Json) -> list[str]:
+def about_calls(own: Json) -> str:
     asked = own["asked"]
-    first, last = (asked["days"] or ["no day"])[0], (asked["days"] or ["no day"])[-1]
+    first, last = asked["days"][0], asked["days"][-1]
     days = f"on {first}" if first == last else f"from {first} to {last}"
     fields = ", ".join(f"{name}={json.dumps(value)}" for name, value in asked["options"].items())
     tokens = asked["input_tokens"], asked["output_tokens"]
@@ -96,9 +101,9 @@ def about_calls(own: Json) -> list[str]:
         if None in tokens
         else "They used {:,} input tokens and {:,} output tokens.".format(*tokens),
     ]
-    if len(asked["answered_by"]) > 1:
-        sentences.append(f"More than one model answered: {', '.join(asked['answered_by'])}.")
-    return [" ".join(sentences)]
+    if asked["answered_by"]:  # llama.cpp answers with the model that it has, whichever is named.
+        sentences.insert(1, f"The server said that {_listed(asked['answered_by'])} answered.")
+    return " ".join(sentences)
 
 
 def about_faults(own: Json) -> list[str]:
@@ -107,8 +112,7 @@ def about_faults(own: Json) -> list[str]:
         return ["It gave no illegal or unreadable answer."]
     kinds = ", ".join(f"{count:,} {fault_name(kind)}" for kind, count in asked["faults"].items())
     sentences = [
-        f"Bad answers: {bad:,} of {asked['calls']:,}, or {bad / asked['calls']:.1%} ({kinds}). "
-        f"It gave up {asked['gave_up']:,} of {counted(own['games'], 'game')}.",
+        f"Bad answers: {bad:,} of {asked['calls']:,}, or {bad / asked['calls']:.1%} ({kinds}).",
         RULE,
     ]
     if asked["faults"][Fault.CUT_OFF] > bad / 2:

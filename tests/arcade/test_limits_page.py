@@ -197,7 +197,9 @@ ROWS = {
     "Solo `act`": values("duels.solo.commands", "MOST_COMMANDS", "MOST_MOVES", "LONGEST_COMMAND"),
     "Solo review": values("duels.solo.commands", "LONGEST_REVIEW"),
     "A reply from TypeSafe": values("duels.machines.typesafe", "LARGEST_REPLY", "LONGEST_WAIT"),
-    "`bench`": values("duels.management.commands.bench", "MOST_SEEDS", "MOST_MOVES", "MOST_PARALLEL"),
+    "`bench`": values(
+        "duels.management.commands.bench", "MOST_SEEDS", "MOST_MOVES", "MOST_PARALLEL"
+    ),
     "A Blocks World request": values(
         WORLD,
         *(

@@ -73,8 +73,9 @@ def test_three_bad_answers_give_the_game_up_and_nothing_is_played_for_the_model(
     assert own["scores"] == [game[8].after.score for game in games_of(0)]
     assert (own["asked"]["gave_up"], own["asked"]["faults"]["empty"]) == (3, 9)
     table = " ".join(measure(as_json=False).split())
+    assert "The server said that stand-in answered." in table
     assert "Bad answers: 9 of 36, or 25.0%" in table
-    assert "It gave up 3 of 3 games." in table
+    assert "model:first gave up 3 of 3 games early" in table
 
 
 def test_a_model_that_never_moves_still_gets_its_report(server, measure):
