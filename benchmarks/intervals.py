@@ -14,9 +14,12 @@ from duels.game.rules.board import Board, Direction
 from duels.game.rules.formats import Format
 from duels.game.study import bench, report
 
-GAMES, SEEDS, RUNS = 20, 2000, 10_000
+GAMES, SEEDS, RUNS = 20, 1000, 10_000
 CLASSIC, RACE = formats.chosen(), formats.chosen("summit")
-CASES = [*((CLASSIC, name) for name in ("random", "greedy", "easy", "normal")), (RACE, "normal")]
+CASES = [
+    *((CLASSIC, name) for name in ("random", "greedy", "easy", "normal", "hard")),
+    *((RACE, name) for name in ("easy", "normal", "hard")),
+]
 FLIPPED = dict(zip(Direction, reversed(Direction), strict=True))
 
 
@@ -57,7 +60,8 @@ def main() -> bool:
     for format_, name in CASES:
         held, parted = simulated(name, format_, SEEDS, RUNS)
         print(f"| {format_.name} | `{name}` | {held:.1%} | {parted:.1%} |")
-        is_met &= 0.93 <= held <= 0.97 and 0.03 <= parted <= 0.07
+        # A race's score hangs on one yes or no, so its interval must err on the safe side.
+        is_met &= 0.93 <= held <= (1 if format_.goal else 0.97) and 0.03 <= parted <= 0.07
     return is_met
 
 

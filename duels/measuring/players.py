@@ -66,7 +66,7 @@ def asked(names: list[str], format_: Format, options: Json, stack: ExitStack) ->
 
     if models := [name for name in names if name.startswith(MODEL)]:
         if not find_spec("openai"):
-            raise CommandError(f"{models[0]} needs the models extra: pip install '.[models]'")
+            raise CommandError(f"{models[0]} needs the models extra: pip install -e '.[models]'")
         from duels.measuring.model import Server
 
         key = env.token("OPENAI_API_KEY")

@@ -24,7 +24,7 @@ def of(found: Json) -> str:
         _paragraphs([heading(found), *notes(found)]),
         _races(policies) if found["goal"] else _scores(policies),
         _top_tiles(policies),
-        _gaps(gaps),
+        (_wins if found["goal"] else _gaps)(gaps) if gaps else "",
         _paragraphs(_verdicts(gaps)),
     ]
     for name, own in policies.items():
@@ -189,12 +189,22 @@ def _races(policies: Json) -> str:
             share(own["summit_rate"], own["summit_ci95"]),
             f"{own['median_summit_moves']:g}" if own["median_summit_moves"] else "n/a",
             str(own["rating"]),
+            f"{own['mean_score']:,.0f} ({span(own['ci95'])})",
             *_marks(own),
         )
         for name, own in policies.items()
     )
     return _grid(
-        ("Policy", "Made the goal", "Median moves", "Rating", "Accuracy", "ms a move"), rows
+        (
+            "Policy",
+            "Made the goal",
+            "Median moves",
+            "Rating",
+            "Mean score",
+            "Accuracy",
+            "ms a move",
+        ),
+        rows,
     )
 
 
@@ -222,7 +232,15 @@ def _gaps(gaps: list[Json]) -> str:
         )
         for gap in gaps
     )
-    return _grid(("Paired difference", "Score", "95% interval", "Wins"), rows) if gaps else ""
+    return _grid(("Paired difference", "Score", "95% interval", "Wins"), rows)
+
+
+def _wins(gaps: list[Json]) -> str:
+    rows = (
+        (f"{gap['policy']} beats {gap['baseline']}", share(gap["win_rate"], gap["win_ci95"]))
+        for gap in gaps
+    )
+    return _grid(("On the same seed", "Races"), rows)
 
 
 def _grid(head: Sequence[str], body: Iterable[Sequence[str]], side: str = ">") -> str:

@@ -23,7 +23,7 @@ MOST_REVIEWED = 20  # Of a policy's games. A review takes far longer than a prog
 
 
 def of(runs: dict[str, list[Run]], format_: Format, seeds: int) -> Json:
-    summaries = {name: _summary(games, format_.move_cap) for name, games in runs.items()}
+    summaries = {name: _summary(games, format_) for name, games in runs.items()}
     if format_.goal:
         ratings = _ratings(runs, format_)
         for name, games in runs.items():
@@ -40,22 +40,34 @@ def of(runs: dict[str, list[Run]], format_: Format, seeds: int) -> Json:
     }
 
 
-def _summary(games: list[Run], move_cap: int) -> Json:
+def _summary(games: list[Run], format_: Format) -> Json:
     scores, tops = [game.board.score for game in games], [max(game.board.cells) for game in games]
-    moves, interval = sum(game.board.round for game in games), intervals.of_mean(scores)
+    moves = sum(game.board.round for game in games)
     tiles = (2**rank for rank in range(min(tops).bit_length() - 1, max(tops).bit_length()))
     return {
         "games": len(games),
         "mean_score": round(fmean(scores), 1),
-        "ci95": interval and [max(end, 0) for end in interval],
+        "ci95": _score_interval(games, format_),
         "median_top_tile": median_low(tops),
         "top_tiles": {str(tile): _share([top >= tile for top in tops]) for tile in tiles},
         **{f"reached_{tile}": fmean(top >= tile for top in tops) for tile in BIG_TILES},
-        "lasted_to_cap": fmean(game.board.round == move_cap for game in games),
+        "lasted_to_cap": fmean(game.board.round == format_.move_cap for game in games),
         "mean_moves": round(moves / len(games), 1),
         "ms_per_move": round(1000 * sum(game.seconds for game in games) / max(moves, 1), 4),
         "scores": scores,
     }
+
+
+def _score_interval(games: list[Run], format_: Format) -> list[float] | None:
+    """A race's last merges score about twice its goal. A few games may all make them, or all fail
+    to, so the interval must allow for the doubt about how often that happens."""
+    scores = [game.board.score for game in games]
+    if (ends := intervals.of_mean(scores)) is None:
+        return None
+    if format_.goal:
+        made = _share([format_.is_at_goal(game.board) for game in games])
+        ends += [fmean(scores) + (end - made["share"]) * 2 * format_.goal for end in made["ci95"]]
+    return [round(max(min(ends), 0), 1), round(max(ends), 1)]
 
 
 def _share(hits: list[bool]) -> Json:

@@ -27,6 +27,11 @@ def test_the_intervals_of_20_games_hold_and_equals_are_seldom_called_different(n
     assert 0.03 <= parted <= 0.07
 
 
+def test_a_races_interval_allows_for_a_goal_that_none_of_its_games_made():
+    held, _ = simulated("easy", formats.chosen("summit"), seeds=100, runs=200)
+    assert held >= 0.93
+
+
 def test_differences_are_paired_by_seed():
     gap = gap_of(a=[100, 5000, 900, 7], b=[110, 5020, 930])
     # The gaps 10, 20 and 30 have a standard error of 5.77, and t is 4.303.
