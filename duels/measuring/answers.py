@@ -17,7 +17,7 @@ from typing import BinaryIO, Literal, Self, TypeVar
 
 from django.core.management import CommandError
 from django.utils import timezone
-from pydantic import AwareDatetime, BaseModel, Field, NonNegativeInt, ValidationError
+from pydantic import AwareDatetime, BaseModel, Field, NonNegativeInt, PositiveInt, ValidationError
 
 from arcade.base.text import one_line
 from arcade.base.types import Json
@@ -37,10 +37,10 @@ class Terms(BaseModel):
     """All that could change a result. Answers under other terms never join these."""
 
     bench_answers: Literal[1]  # The version of the file's format.
-    policy: str
+    policy: str = Field(pattern=r"^(jev(-[a-z]+)?|model:\P{C}+)$")  # It is printed.
     prompt: str
     rules: str
-    moves: int
+    moves: PositiveInt
     server: str
     options: Json
 

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
+from arcade.base.text import one_line
 from arcade.base.types import Json
 from duels.game.minds.prompt import TRIES, Fault
 from duels.game.study import report
@@ -94,7 +95,9 @@ def about_calls(own: Json) -> str:
     tokens = asked["input_tokens"], asked["output_tokens"]
     sentences = [
         f"It was asked with the prompt {asked['prompt']}, at {asked['server']}, {days}.",
-        f"Its options were {fields}." if fields else "It had the server's default options.",
+        f"Its options were {one_line(fields)}."
+        if fields
+        else "It had the server's default options.",
         f"Its games took {counted(asked['calls'], 'call')}, which add up to "
         f"{_duration(asked['seconds'])}.",
         "The server did not count the tokens."

@@ -73,6 +73,7 @@ def test_half_a_last_line_is_asked_again_and_an_editors_changes_are_not(server, 
         (lambda lines: [*lines[:2], *lines[3:]], "seed 0, round 1 is missing"),
         (lambda lines: [*lines[:2], "{\n", *lines[3:]], "Line 3 of .* is damaged"),
         (lambda lines: lines[1:], "not a file of answers"),
+        (lambda lines: [lines[0].replace(":12", ":0"), *lines[1:]], "not a file of answers"),
     ],
 )
 def test_a_damaged_file_is_named_and_left_alone(server, measure, damage, cause):
