@@ -75,7 +75,7 @@ def place(turn: Turn, text: str) -> Reply:
         site.require_reach(site.box, refusal)
         reason = f"{refusal}: {point} holds {BLOCKS[there].name}, which you did not ask to replace."
         raise CommandFailed(reason, "look")
-    if block == AIR:
+    if block == AIR and there != AIR:
         return _mine(turn, point)
     if not replaces:
         site = _open_site(turn, point, refusal, " Add replace to mine it first.")

@@ -122,6 +122,6 @@ def command_named(name: str) -> Command:
     if command := BY_NAME.get(name.lower()):
         return command
     reason = f"There is no command {quoted(name[:40])}."
-    if guess := nearest_spelling(name, BY_NAME):
+    if guess := "fill" if name == "set" else nearest_spelling(name, BY_NAME):  # WorldEdit's //set.
         raise CommandFailed(f"{reason} Did you mean {guess}?", f"help {guess}")
     raise CommandFailed(reason, "help")

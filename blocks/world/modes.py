@@ -31,7 +31,7 @@ def read_placement(words: list[str]) -> Placement:
     if keeps and block == AIR:
         raise BadSyntax("air with keep would change nothing. To mine, leave keep out.")
     only = block_number(thing_in(old)) if old else None
-    return Placement(block, next(iter(shapes), None), replaces, only)
+    return Placement(block, next(iter(shapes), None), replaces or block == AIR, only)
 
 
 def _new_and_old(words: list[str]) -> tuple[list[str], list[str]]:

@@ -26,6 +26,8 @@ def say(turn: Turn, text: str) -> Reply:
 
 def give(turn: Turn, text: str) -> Reply:
     words = Words(text, turn.me.at)
+    if words.left[:1] in (["@s"], ["@p"]):
+        raise CommandFailed("Nothing is free here. Mine or craft what you need.", "recipes")
     name = words.username()
     everything, count = words.option("all"), words.number("count")
     item = words.thing()

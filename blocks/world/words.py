@@ -88,6 +88,9 @@ def thing_named(name: str) -> str:
     if name.endswith(("wool", "terracotta")):
         concrete = known_thing(re.sub("wool|terracotta", "concrete", name)) or "concrete"
         raise CommandFailed(f"{reason} Coloured blocks here are concrete.", f"recipes {concrete}")
+    if re.search(r"(?:stair|slab|door|fence)s?$", name):
+        advice = "The island has no stairs, slabs, fences or doors: use planks, or leave a gap."
+        raise CommandFailed(f"{reason} {advice}", "recipes")
     if guess := nearest_spelling(name, THINGS):
         raise CommandFailed(f"{reason} Did you mean {guess}?", f"recipes {guess}")
     raise CommandFailed(reason, "recipes")

@@ -33,11 +33,11 @@ class TileArcade(gymnasium.Env[Ranks, Action]):
         format: str | None = None,
         goal: int | None = None,
         moves: int | None = None,
-        reward: Literal["score", "engine"] = "score",
+        reward: Literal["result", "engine"] = "result",
         render_mode: str | None = None,
     ) -> None:
-        if reward not in ("score", "engine"):
-            raise ValueError(f"The reward is 'score' or 'engine', not {reward!r}.")
+        if reward not in ("result", "engine"):
+            raise ValueError(f"The reward is 'result' or 'engine', not {reward!r}.")
         if render_mode not in (None, "ansi"):
             raise ValueError(f"The only render_mode is 'ansi', not {render_mode!r}.")
         self.format, self.render_mode = formats.chosen(format, goal, moves), render_mode
@@ -67,9 +67,11 @@ class TileArcade(gymnasium.Env[Ranks, Action]):
         before, values, self._faults = self.board, self._values, []
         draw = spawns.after_move(self._seed, before.round)
         status = self._arrive_at(play(before, DIRECTIONS[number], draw)[0])
-        reward = values[number] if values else float(self.board.score - before.score)
-        if values and status == BoardStatus.SUMMIT:  # Or dawdling would pay more than finishing.
-            reward += self.format.move_cap - self.board.round
+        # A race pays no points, and pays for the moves to spare, or dawdling would earn more.
+        points = 0 if self.format.goal else self.board.score - before.score
+        reward = values[number] if values else float(points)
+        if status == BoardStatus.SUMMIT:
+            reward += 1 + self.format.move_cap - self.board.round
         is_capped = status == BoardStatus.MOVE_CAP
         return self._observation(), reward, self._is_over and not is_capped, is_capped, self._info()
 
@@ -82,10 +84,10 @@ class TileArcade(gymnasium.Env[Ranks, Action]):
 
     def _chosen_seed(self, number: int | None, options: Json) -> bytes:
         match options:
-            case {"bench": int(bench_seed), **rest} if bench_seed >= 0 and not rest:
+            case {"bench": int() | np.integer() as own, **rest} if own >= 0 and not rest:
                 from duels.game.study import bench
 
-                return bench.seed_number(bench_seed)
+                return bench.seed_number(int(own))
             case {"seed": str(digits), **rest} if len(digits) == 2 * spawns.SEED_BYTES and not rest:
                 return bytes.fromhex(digits)
         if options:
@@ -101,7 +103,7 @@ class TileArcade(gymnasium.Env[Ranks, Action]):
             if isinstance(named := reading.move_in(action), Fault):
                 return NO_MOVE, named
             action = DIRECTIONS.index(named)
-        if action not in range(len(DIRECTIONS)):
+        if getattr(action, "ndim", 0) or action not in range(len(DIRECTIONS)):
             raise InvalidAction(
                 f"An action is 0 to 3, for {', '.join(DIRECTIONS)}: not {action!r}."
             )

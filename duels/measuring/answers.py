@@ -199,7 +199,8 @@ def file_name(terms: Terms) -> str:
 
 def slug(name: str) -> str:
     """A model's name may have slashes and colons."""
-    return re.sub(r"[^\w.-]+", "-", name, flags=re.ASCII).strip("-")
+    apart = name.replace(MODEL, "model-", 1).replace("/", "--").replace(":", "_")
+    return re.sub(r"[^\w.-]+", "-", apart, flags=re.ASCII).strip("-")
 
 
 def _parsed(kind: type[Line], path: Path, number: int, line: bytes) -> Line:

@@ -25,7 +25,7 @@ def chosen(paths: list[Path], format_: Format | None) -> tuple[Format, list[Save
         if not (fitting := [saved for saved in each if saved.format == format_]):
             raise CommandError(f"{path} has no answers for {_in_words(format_)}.")
         if not any(saved.games(1) for saved in fitting):
-            raise CommandError(f"{path} has no finished game yet. Run its command again to go on.")
+            raise CommandError(f"{path} stops in its first game. Run its command again to go on.")
         earlier += fitting
     return format_, earlier
 

@@ -4,11 +4,12 @@ A request has only the model's name and one user message, since servers disagree
 OpenAI's reasoning models refuse `max_tokens`, for one, and Ollama does not list its replacement.
 """
 
+import json
 from collections.abc import Sequence
 from typing import Any
 
 import openai
-from pydantic import BaseModel, NonNegativeInt, ValidationError
+from pydantic import BaseModel, NonNegativeInt
 
 from arcade.base.text import one_line
 from arcade.base.types import Json
@@ -46,6 +47,12 @@ class Choice(BaseModel):
     message: Message = Message()
     finish_reason: str | None = None
     error: Any = None
+
+    @property
+    def has_failed(self) -> bool:
+        """A model that says nothing still has a reason for stopping."""
+        reason = self.finish_reason
+        return reason in ("error", "abort") or not (reason or self.message.text)
 
 
 class Usage(BaseModel):
@@ -99,7 +106,9 @@ class Server:
                 messages=[{"role": "user", "content": question}],
                 extra_body=self.options,
             )
-            completion = Completion.model_validate_json(reply.content)
+            # An answer can be cut off in the middle of a character, which pydantic would refuse.
+            mended = json.dumps(json.loads(reply.text), ensure_ascii=False).encode(errors="replace")
+            completion = Completion.model_validate_json(mended)
         except openai.APIStatusError as error:
             wait = retry_after(error.response.headers)
             raise self._failure(model, error.status_code, error.body, wait) from None
@@ -107,14 +116,14 @@ class Server:
             raise Unavailable(f"{self.url} did not answer in time.", is_stranger=True) from None
         except openai.APIConnectionError:  # Its cause can quote the key.
             raise Unavailable(f"Nothing answers at {self.url}.", is_stranger=True) from None
-        except ValidationError:
+        except (ValueError, RecursionError):
             completion = Completion()
 
         choice = next(iter(completion.choices or []), None)
         if said := completion.error or (choice and choice.error):
             code = said.get("code") if isinstance(said, dict) else None
             raise self._failure(model, code if isinstance(code, int) else 502, said)
-        if choice is None or choice.finish_reason in ("error", "abort"):
+        if choice is None or choice.has_failed:
             cause = f"The reply from {self.url} has no model's answer in it."
             raise Unavailable(cause, is_stranger=choice is None)
         return completion, choice

@@ -93,7 +93,7 @@ def _score_gaps(gaps: list[Json]) -> Json:
             f"{gap['policy']} minus {gap['baseline']}",
             gap["mean"],
             gap["ci95"],
-            figure=f"{gap['mean']:+,.0f} ({tables.span(gap['ci95'])})",
+            figure=f"{gap['mean']:+z,.0f} ({tables.span(gap['ci95'])})",
             note=gap["verdict"],
         )
         for gap in gaps

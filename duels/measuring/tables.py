@@ -52,8 +52,10 @@ def notes(found: Json) -> list[str]:
     """What a reader must know before any score."""
     finished = {name: own["games"] for name, own in found["policies"].items()}
     return [
-        f"{name} has finished only {finished.get(name, 0):,} of its {found['seeds']:,} games."
+        f"Only {count:,} of the {found['seeds']:,} games count for {name}, since it has not "
+        f"finished the next one, on seed {count}."
         for name in found["unfinished"]
+        for count in [finished.get(name, 0)]
     ] + [
         f"{name} gave up {count:,} of {counted(own['games'], 'game')} early, through bad answers."
         for name, own in found["policies"].items()
@@ -132,7 +134,8 @@ def about_coach(coach: Json) -> str:
     )
     if coach["accuracy"] is None:
         return f"{reviewed}, and {differed}. Too little was at stake to give an accuracy."
-    return f"{reviewed}, and {differed}. It gives an accuracy of {coach['accuracy']:.1f}%."
+    accuracy = f"Accuracy, which weighs each move by what was at stake, is {coach['accuracy']:.1f}%"
+    return f"{reviewed}, and {differed}. {accuracy}."
 
 
 def about_habit(habit: Json) -> str:
@@ -152,7 +155,7 @@ def counted(count: int, thing: str) -> str:
 
 
 def span(interval: Sequence[float] | None, shape: str = ",.0f") -> str:
-    return f"{interval[0]:{shape}} to {interval[1]:{shape}}" if interval else "n/a"
+    return f"{interval[0]:z{shape}} to {interval[1]:z{shape}}" if interval else "n/a"
 
 
 def share(value: float, interval: Sequence[float]) -> str:
@@ -229,7 +232,7 @@ def _gaps(gaps: list[Json]) -> str:
     rows = (
         (
             f"{gap['policy']} - {gap['baseline']}",
-            f"{gap['mean']:+,.0f}",
+            f"{gap['mean']:+z,.0f}",
             span(gap["ci95"]),
             share(gap["win_rate"], gap["win_ci95"]),
         )

@@ -21,7 +21,9 @@ export class Playback extends ReplayPlayer {
     super(names.map((name, seat) => new BoardView(byId(`board-${seat}`), name, turn)), timeline.start);
     this.turn = turn;
     this.seats = summary.seats;
-    this.endings = summary.format === "endless" ? { ...ENDINGS, resigned: ENDINGS.move_cap } : ENDINGS;
+    // A model that `bench` measures resigns only by giving up.
+    const mayFinish = summary.format === "endless" && summary.seats[0].source !== "scripted";
+    this.endings = mayFinish ? { ...ENDINGS, resigned: ENDINGS.move_cap } : ENDINGS;
     timeline.moves.forEach((moves, seat) => this.addMoves(seat, moves));
     this.addEventListener("change", () => this.#describe(this.round));
     byId("transport").inert = false;

@@ -63,6 +63,7 @@ def effect(builder, island, command):
         (f"setblock {CELL} minecraft:air 0 destroy", f"mine {CELL}"),
         (f"setblock {CELL} planks destroy", f"place {CELL} planks replace"),
         (f"fill {CUBE} dirt 0 hollow", f"fill {CUBE} dirt hollow"),
+        (f"fill {CUBE} air hollow", f"fill {CUBE} air hollow replace"),
         (f"fill {CUBE} planks outline", f"fill {CUBE} planks hollow"),
         (f"fill {CUBE} planks strict", f"fill {CUBE} planks replace"),
         (f"fill {CUBE} replace with planks", f"fill {CUBE} planks replace"),
@@ -79,6 +80,12 @@ def test_it_does_what_the_clean_form_does(ada, bob, meadow, typed, clean):
     done = effect(ada.builder, meadow, typed)
     assert done[0], done[1]
     assert done == effect(ada.builder, meadow, clean)
+
+
+def test_setting_air_to_air_is_no_failure(ada, meadow):
+    is_ok, message, *_ = effect(ada.builder, meadow, "setblock 102 30 100 air")
+    assert is_ok
+    assert message.startswith("Nothing changed")
 
 
 @pytest.mark.parametrize(
@@ -134,7 +141,10 @@ def test_hollow_says_how_to_empty_what_it_left_inside(ada):
         ("tp Bob 110 29 110", "moves only you"),
         ("tp @a ~ ~ ~", "moves only you"),
         ("tp 1 2 3 4 5 6", "found 6 coordinates"),
-        ("give @s planks 64", "Name another player"),
+        ("give @s planks 64", "Nothing is free"),
+        ("give @a planks 64", "Name another player"),
+        ("setblock ~2 ~ ~ oak_stairs[facing=east]", "use planks"),
+        ("//set dirt", "Did you mean fill?"),
         ("setblock ~2 ~ ~ wool 14", "Try: recipes red_concrete"),
         ("setblock ~2 ~ ~ stone 1", "Leave the number out"),
         ("setblock ~2 ~ ~ concrete 9", '"cyan concrete"'),

@@ -20,7 +20,7 @@ _ANSWER_TAG = re.compile(r"<(?:move|answer|action|direction)>|\\boxed\b")
 _OTHER_TAG = re.compile(r"</?[a-z|_]{1,30}[|/]>|</[a-z]{1,30}>|<(?:b|i|p|br|em|strong|code)>")
 # Markdown, JSON and LaTeX, which only dress an answer up.
 _DRESS = re.compile(
-    r"\\(?:text|textbf|texttt|mathrm|mathbf)\b|[*`\"“”‘#$\\{}()\[\]<>\ufe0f]|\B'|'\B"
+    r"```[a-z]{1,10}\n|\\(?:text|textbf|texttt|mathrm|mathbf)\b|[*`\"“”‘#$\\{}()\[\]<>\ufe0f]|\B'|'\B"
 )
 _ARROWS = dict(zip("↑→↓←⬆➡⬇⬅", [*Direction] * 2, strict=True))
 # Elsewhere in a line, an arrow more often means "leads to".
@@ -31,22 +31,33 @@ _VERB = r"(?:move|slide|swipe|shift|push|go|play|press)"
 _SLIDE = rf"{_VERB}(?: (?:all|the|all the) tiles| everything| it)?(?: to the| towards? the| to)?"
 _PLACE = r"[ -](?:corner|column|row|side|edge|wall|most|hand|tile|cell)s?\b"
 _MORE_WAYS = r" ?(?:[,/|-] ?)?(?:or |and |then )?(?:up|right|down|left)\b"
-_CHOICE = rf"(?:{_SLIDE} )?{_WAY}(?!{_MORE_WAYS}|{_PLACE}|\?)"
+_CHOICE = (
+    rf"(?:{_SLIDE} |moving |to the )?{_WAY}(?!{_MORE_WAYS}|{_PLACE}|\?|(?<=right) now| to you)"
+)
 
+_LABEL = r"(?:move|answer|action|direction)"
+_KEYED = re.compile(rf"""["'](?:best_|final_|next_)?{_LABEL}["']\s?:\s?["']{_WAY}["']""")
+_MARK = rf"{_LABEL} ?[:=]\s?(?:[-↑→↓←] ?)?{_CHOICE}"
 _MARKED = re.compile(
-    r"(?:^|[.!,:] )(?:- )?(?:(?:my|the|your|make|final|best|next|chosen|recommended) ?){0,3}"
-    rf"(?:move|answer|action|direction) ?[:=]\s?(?:[-↑→↓←] ?)?{_CHOICE}",
+    r"(?:^|[.!,:] |\bso )(?:- )?(?:(?:my|the|your|make|final|best|next|chosen|recommended) ){0,3}"
+    + _MARK,
+    re.MULTILINE,
+)
+_AS_ASKED = re.compile(rf"(?:my )?(?:final )?{_MARK}")
+_SECOND_THOUGHTS = re.compile(
+    r"(?:^|(?<=[.!?] ))(?:but |oh,? |hm{1,3},? )?(?:wait|actually|oops|no,|on second thought)",
     re.MULTILINE,
 )
 _ALONE = re.compile(rf"(?:- |\d\. )?(?:{_SLIDE} )?{_WAY}(?: move)?[.!]?")
 _DECIDED = re.compile(
     r"(?:(?<!if )\b(?:i|we|you)(?: will| would| should|['’]ll|['’]d|(?: am|['’]m) going to)? "
     rf"(?:(?:choose|pick|select|recommend|go with|make the move)(?: to)? |(?={_VERB}))"
-    r"|\b(?:best|optimal|safest|correct|final|legal|next|my|your) "
-    r"(?:move|answer|choice|option)(?: to make| here)?"
-    rf" ?(?:is|would be|will be):?(?: to)?\s){_CHOICE}"
-    rf"|{_WAY} is (?:the )?(?:best|safest)\b"
+    r"|\b(?:(?:best|optimal|safest|correct|final|legal|next|my|your) (?:move|answer|choice|option)"
+    rf"|the answer)(?: to make| here)? ?(?:is|would be|will be):?(?: to)?\s){_CHOICE}"
+    rf"|{_WAY} (?:(?:is|seems) (?:the )?(?:best|safest)\b|it is[.!]?$)|\bso,? {_WAY}[.!]?$",
+    re.MULTILINE,
 )
+_BUT = re.compile(r"\b(?:but|however)\b")
 _OPENING = re.compile(rf"(?:1\. )?(?:{_SLIDE} )?{_WAY}(?:[.!]|$|,? (?:because|since|[-–—]) )")
 
 _SENTENCE_END = re.compile(r"(?<=[.!?\n])")
@@ -55,7 +66,8 @@ _DOUBT = re.compile(
     r"|illegal|risk\w{0,3}|mistake|legal moves|tried|previous|last)\b"
 )
 _OTHER_SENSE = re.compile(
-    r"\b(?:top|bottom|upper|lower|all|is|are|moves|cells?|spaces?|room|none|tiles? is|\d tiles?)"
+    r"\b(?:top|bottom|upper|lower|all|is|are|moves|cells?|spaces?|room|none|tiles? is|\d tiles?"
+    r"|(?:one|no|\d) move)"
     r"(?<!move is)(?<!make is)"
     r"(?<!answer is)(?<!choice is)[ -](?:left|right)\b"
     rf"|{_WAY}{_PLACE}|\b(?:on|in|at|from) the (?:left|right)\b|\bright (?:now|move|answer)"
@@ -67,17 +79,36 @@ _OTHER_SENSE = re.compile(
 
 def move_in(text: str, is_cut_off: bool = False) -> Direction | Fault:
     """The move that an answer names, legal or not. A model's thoughts are never its answer."""
-    lines = _plain_lines(_THOUGHTS_BEGIN.split(_THOUGHTS_END.split(text.lower())[-1])[0])
-    marked = _MARKED.findall(plain := "\n".join(lines))
-    if is_cut_off:  # It may have been going through the moves, and have come to no conclusion.
-        return Direction(marked[0]) if len({*marked}) == 1 else Fault.CUT_OFF
-    if marked:
-        return Direction(marked[-1])
-    if not lines:
-        return Fault.EMPTY
-    named = _ending(lines) or _decided(lines[-1]) or _decided(plain) or _opening(lines)
-    named = named or _mentioned(plain)
+    said = _THOUGHTS_BEGIN.split(_THOUGHTS_END.split(text.lower())[-1])[0]
+    if not (lines := _plain_lines(said)):
+        return Fault.CUT_OFF if is_cut_off else Fault.EMPTY
+    if is_cut_off:
+        return _before_the_cut("\n".join(lines))
+    if as_asked := _AS_ASKED.fullmatch(lines[-1].rstrip(".!")):
+        return Direction(as_asked[1])
+    if len(named := {*_KEYED.findall(said)}) != 1:
+        *taken_back, rest = _SECOND_THOUGHTS.split("\n".join(lines))
+        named = _chosen(rest.strip()) or (set() if taken_back else _mentioned(rest))
     return Direction(*named) if len(named) == 1 else Fault.UNREADABLE
+
+
+def _before_the_cut(plain: str) -> Direction | Fault:
+    """Only a move that came first counts. A later one may be a heading among several."""
+    first = _AS_ASKED.match(plain)
+    if first and {*re.findall(_WAY, plain)} == {first[1]} and not _DOUBT.search(plain):
+        return Direction(first[1])
+    return Fault.CUT_OFF
+
+
+def _chosen(plain: str) -> set[str]:
+    lines = plain.split("\n")
+    if marks := list(_MARKED.finditer(plain)):
+        marked, rest = {mark[1] for mark in marks}, plain[marks[-1].end() :]
+        if len(marked) == 1:
+            return marked | _decided(rest)
+        # Several marks are headings, and the conclusion comes after them.
+        return {marks[-1][1]} if "final" in marks[-1][0] else _decided(rest) or marked
+    return _ending(lines) or _decided(lines[-1]) or _decided(plain) or _opening(lines)
 
 
 def _plain_lines(said: str) -> list[str]:
@@ -96,7 +127,11 @@ def _ending(lines: list[str]) -> set[str]:
 
 
 def _decided(plain: str) -> set[str]:
-    return {way or other for way, other in _DECIDED.findall(plain)}
+    clauses = []
+    for sentence in _SENTENCE_END.split(plain):
+        last = _BUT.split(sentence)[-1]  # As in "I would go up, but that is not legal".
+        clauses.append(last if re.search(f"{_WAY}|legal|can['’n]", last) else sentence)
+    return {"".join(ways) for ways in _DECIDED.findall("".join(clauses))}
 
 
 def _opening(lines: list[str]) -> set[str]:

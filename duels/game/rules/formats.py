@@ -105,8 +105,10 @@ def chosen(name: str | None = None, goal: int | None = None, moves: int | None =
         raise ValueError(f"The format is one of {', '.join(NAMES)}, not {name!r}.")
     if goal is not None and (name != "summit" or goal not in PEAKS):
         raise ValueError(f"A goal goes with the summit format, and is one of {list(PEAKS)}.")
-    if moves is not None and (name != "classic" or moves not in range(1, MOST_MOVES + 1)):
-        raise ValueError(f"A cap on moves goes with the classic format, and is 1 to {MOST_MOVES}.")
+    if moves is not None and name != "classic":
+        raise ValueError("A cap on moves goes with the classic format, which has no goal.")
+    if moves is not None and moves not in range(1, MOST_MOVES + 1):
+        raise ValueError(f"A cap on moves is 1 to {MOST_MOVES}.")
     if name == "summit":
         return PEAKS[goal or HIGHEST]
     return FORMATS[ENDLESS] if name == "endless" else named(CLASSIC, moves or FULL_LENGTH)

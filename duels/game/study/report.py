@@ -162,13 +162,13 @@ def coached(games: list[Run], format_: Format, advance: Callable[[], object]) ->
         advance()
     accuracies, seeds = [mark for mark in marks if mark is not None], dict(differences)
     examples = reasons.in_words(habits.commonest([difference for difference, _ in differences]))
+    for one in examples:
+        one["seed"] = seeds[one["round"], tuple(one["cells"]), one["played"], one["better"]]
+        one["reason"] = one["reason"].replace("`better`", one["better"])
     return {
         "games": len(games),
         "accuracy": round(fmean(accuracies), 1) if accuracies else None,
         "moves": moves,
         "differed": len(differences),
-        "habits": [
-            one | {"seed": seeds[one["round"], tuple(one["cells"]), one["played"], one["better"]]}
-            for one in examples
-        ],
+        "habits": examples,
     }

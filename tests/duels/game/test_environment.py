@@ -10,9 +10,9 @@ from gymnasium.error import InvalidAction, ResetNeeded
 from gymnasium.utils.env_checker import check_env
 
 from duels.game.environment import DIRECTIONS, MOST_WASTED
-from duels.game.minds import prompt
+from duels.game.minds import engine, prompt
 from duels.game.rules import formats
-from duels.game.rules.board import legal_moves
+from duels.game.rules.board import legal_moves, slide
 from duels.game.study import bench
 from tests.duels.players import agent
 from tests.site import ROOT
@@ -50,19 +50,19 @@ def with_an_illegal_move(env):
 
 
 @pytest.mark.filterwarnings("error")
-@pytest.mark.parametrize("reward", ["score", "engine"])
+@pytest.mark.parametrize("reward", ["result", "engine"])
 @pytest.mark.parametrize("settings", SETTINGS)
 def test_it_passes_gymnasiums_checker(settings, reward):
     check_env(gymnasium.make(ID, reward=reward, render_mode="ansi", **settings).unwrapped)
 
 
 @pytest.mark.parametrize("settings", SETTINGS)
-def test_a_game_is_benchs_and_its_rewards_add_up_to_its_score(settings):
+def test_a_game_is_benchs_and_pays_its_points_unless_it_is_a_race(settings):
     env, format_ = (
         gymnasium.make(ID, render_mode="ansi", **settings),
         formats.chosen(*map(settings.get, ("format", "goal", "moves"))),
     )
-    observation, info = env.reset(options={"bench": 3})
+    observation, info = env.reset(options={"bench": np.int64(3)})
     total = 0
     for turn in bench.turns(bench.greedy_move, bench.seed_number(3), format_):
         assert cells_of(observation) == list(turn.before.cells)
@@ -71,7 +71,8 @@ def test_a_game_is_benchs_and_its_rewards_add_up_to_its_score(settings):
         assert info["action_mask"].tolist() == env.unwrapped.action_masks().tolist() == legal
         observation, reward, is_over, is_cut, info = env.step(DIRECTIONS.index(turn.direction))
         total += reward
-    assert (total, is_cut, is_over) == (turn.after.score, "moves" in settings, not is_cut)
+    assert total == (0 if format_.goal else turn.after.score)
+    assert (info["score"], is_cut, is_over) == (turn.after.score, "moves" in settings, not is_cut)
     with pytest.raises(ResetNeeded):
         env.step(0)
 
@@ -137,12 +138,23 @@ def test_the_engines_values_seldom_tie_and_following_them_pays(settings):
     assert fmean((each == each.max()).sum() > 1 for each in values) < 0.05
 
 
-def test_finishing_a_race_pays_more_than_any_dawdling_could():
-    *_, (_, reward, is_over, _, info) = played(
-        gymnasium.make(ID, reward="engine", goal=1024), by_value, seed=2
-    )
-    assert is_over
-    assert reward > 256 - info["moves"]
+@pytest.mark.parametrize("reward", ["result", "engine"])
+def test_finishing_a_race_pays_more_than_dawdling(reward):
+    def paid(seed, puts_off):
+        env, total, is_over = gymnasium.make(ID, reward=reward, goal=1024), 0, False
+        env.reset(seed=seed)
+        while not is_over:
+            board = env.unwrapped.board
+            values = engine.evaluate(board, "master", env.unwrapped.format.rules)
+            ranked = sorted(values, key=values.get, reverse=True)
+            slow = [move for move in ranked if 1024 not in slide(board.cells, move).cells]
+            if (move := ranked[0]) not in slow and slow and puts_off:
+                move, puts_off = slow[0], puts_off - 1
+            _, earned, *ends, _ = env.step(DIRECTIONS.index(move))
+            total, is_over = total + earned, any(ends)
+        return total
+
+    assert all(paid(seed, 0) > paid(seed, 10) for seed in range(5))
 
 
 def test_many_can_be_stepped_at_once():
@@ -171,7 +183,7 @@ def test_a_bad_setting_is_named(settings, cause):
 def test_a_bad_action_or_option_is_named():
     env = gymnasium.make(ID)
     env.reset()
-    for action in (-1, 4, 1.5, None):
+    for action in (-1, 4, 1.5, None, np.array([1])):
         with pytest.raises(InvalidAction, match="0 to 3"):
             env.step(action)
     with pytest.raises(ValueError, match="bench"):

@@ -44,6 +44,23 @@ MEAN_LEFT = [
     'A possible move is to make the move "left" from the top row.',
     "All right, let's go left.",
     "Right, so I move left.",
+    "Move: up. Wait, that is not legal. Move: left",
+    "**Move: Up**\n- 0\n**Move: Left**\n- 4\n**Move: Down**\n- 0\nThe best move is left.",
+    "### Move: Up\nNone.\n### Move: Down\nNone.\n\n### Conclusion\nLeft is the best choice.",
+    "Move: up\nNo merge.\nFinal answer: left\nIt merges the 2s.",
+    "Move: up\nWait, up is not legal. I'll go left.",
+    "Move: up\n\nActually, no. I'll go left.",
+    "I should go down to keep the corner, however that is not legal, so left it is.",
+    "I would move up, but it is illegal, so left.",
+    "I will go left, but it is a close call.",
+    '{"reasoning":"Up is illegal.","move":"left"}',
+    '{"analysis":{"up":"no merge","left":"merge"},"move":"left"}',
+    '{"move":"left","reason":"Then I will go down."}',
+    "Up is illegal, so my move: left",
+    "Up has no merges. I recommend moving left.",
+    "Up has no merges. Thus the answer is left.",
+    "Up is bad, down is bad. Left it is.",
+    "Up is bad. Given this, moving left seems best.",
     "The next legal move is left, because it doesn't lose the corner.",
     "Legal moves: up, right, down, left\nMake move: left",
     "Legal moves: up, right, down, left\nYour answer is: left",
@@ -62,6 +79,14 @@ UNREADABLE = [
     "There are three moves left.",
     "You are right.",
     "That's right.",
+    "Move: left\n\nNext move: up",
+    "Move: left\nIf that is illegal, Move: up",
+    "Move: up\nThis merges nothing.\nMove: down\nNor does this.",
+    "Move: up\nWait, up merges nothing.",
+    "Normally I would go down, but here left is better.",
+    "Only one move left",
+    "Move: up to you",
+    "Move: right now I am unsure",
     "There are 0 tiles left on the bottom row.",
     "1. Up\nThis merges.\n2. Down\nSo does this.",
     "There is no room left.",
@@ -99,9 +124,15 @@ def test_thoughts_alone_are_no_answer(answer):
     assert move_in(answer, is_cut_off=True) == Fault.CUT_OFF
 
 
-def test_an_answer_that_was_cut_off_counts_only_if_it_had_marked_one_move():
-    assert move_in("Move: left\nThis is good becau", is_cut_off=True) == Direction.LEFT
-    for unfinished in ("First I try left", "Move: up\ngives 4.\nMove: left\ngives"):
+def test_an_answer_that_was_cut_off_counts_only_if_it_began_with_its_move():
+    for begun in ("Move: left\nThis is good becau", '```json\n{"move": "left", "reason": "It'):
+        assert move_in(begun, is_cut_off=True) == Direction.LEFT
+    for unfinished in (
+        "First I try left",
+        "Move: up\ngives 4.\nMove: left\ngives",
+        "Let me try each one.\nMove: up\nThe first row becomes",
+        "Move: up\nThe first row becomes 2 0 0 0, which is bad. Now",
+    ):
         assert move_in(unfinished, is_cut_off=True) == Fault.CUT_OFF
 
 

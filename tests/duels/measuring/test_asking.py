@@ -85,11 +85,17 @@ def test_a_model_that_never_moves_still_gets_its_report(server, measure):
 
 
 def test_replies_are_read_as_each_server_sends_them(server, measure):
-    move = f"Move: {games_of(0)[0][0].direction}"
+    move = f"\ud83d\nMove: {games_of(0)[0][0].direction}"
     parts = [{"type": "thinking", "thinking": "Move: nowhere"}, {"type": "text", "text": move}]
     server.script += [Reply({"choices": [{"message": {"content": parts}}], "usage": None})]
     asked = measure("--parallel", "1")["policies"]["model:first"]["asked"]
     assert (asked["calls"], asked["input_tokens"]) == (36, None)
+
+
+def test_names_that_differ_only_in_their_punctuation_have_files_of_their_own(server, measure):
+    server.models |= dict.fromkeys(["a/b:c", "a/b-c", "a-b-c"], first_legal)
+    measure("--seeds", "1", "--keep", "kept", policies="model:a/b:c,model:a/b-c,model:a-b-c")
+    assert len([*Path("bench-runs").iterdir()]) == len([*Path("kept").iterdir()]) == 3
 
 
 def test_options_go_with_every_request(server, measure):
@@ -118,10 +124,11 @@ def test_rate_limits_and_outages_are_waited_out_and_are_not_the_models_fault(
         Reply(b"<html>Bad gateway</html>", 502),
         refused(200, "The provider fell over", code=502),
         said("Move:", "error"),
+        said("", None),
         Reply(b"{"),
     ]
     own = measure("--parallel", "1")["policies"]["model:first"]
-    assert (own["asked"]["calls"], len(server.requests)) == (36, 42)
+    assert (own["asked"]["calls"], len(server.requests)) == (36, 43)
     assert not any(own["asked"]["faults"].values())
     assert "“Slow down” Trying again in 0.3 s." in capsys.readouterr().err
 

@@ -30,7 +30,7 @@ def test_a_run_stops_at_its_budget_and_goes_on_without_paying_again(server, meas
     with pytest.raises(CommandError, match="made its 17 calls"):
         measure("--calls", "17", "--parallel", "1", as_json=False)
     assert len(server.requests) == 17
-    assert "model:first has finished only 1 of its 3 games." in measure.printed.getvalue()
+    assert "Only 1 of the 3 games count for model:first" in measure.printed.getvalue()
     whole = measure("--calls", "19")
     assert len(server.requests) == 36
     assert scores(measure("--seeds", "4"))[:3] == scores(whole)

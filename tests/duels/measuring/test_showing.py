@@ -53,6 +53,7 @@ def test_the_coach_finds_a_weak_player_less_accurate_and_names_its_habits(measur
     assert len(weak["habits"]) == 3
     for habit in weak["habits"]:
         assert habit["played"].title() in habit["reason"]
+    assert "`" not in measure(game=["--moves", "2"], as_json=False)
 
 
 @pytest.mark.parametrize(("game", "scheme"), [(GAMES[0], "light"), (GAMES[2], "dark")])
