@@ -105,7 +105,7 @@ def _wins(gaps: list[Json]) -> Json:
     rows = [
         _share(label, gap["win_rate"], gap["win_ci95"], note=gap["verdict"])
         for gap in gaps
-        for label in [f"{gap['policy']} beats {gap['baseline']}"]
+        for label in [f"Wins of {gap['policy']} against {gap['baseline']}"]
     ]
     return _shares(rows) | {"has_middle": True}
 

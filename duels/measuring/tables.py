@@ -243,10 +243,10 @@ def _gaps(gaps: list[Json]) -> str:
 
 def _wins(gaps: list[Json]) -> str:
     rows = (
-        (f"{gap['policy']} beats {gap['baseline']}", share(gap["win_rate"], gap["win_ci95"]))
+        (f"{gap['policy']} against {gap['baseline']}", share(gap["win_rate"], gap["win_ci95"]))
         for gap in gaps
     )
-    return _grid(("On the same seed", "Races"), rows)
+    return _grid(("On the same seed", "Races won"), rows)
 
 
 def _grid(head: Sequence[str], body: Iterable[Sequence[str]], side: str = ">") -> str:
