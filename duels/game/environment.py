@@ -17,7 +17,6 @@ from duels.game.rules.board import Board, Direction, play, slide
 from duels.game.rules.formats import BoardStatus
 
 DIRECTIONS = list(Direction)
-NO_MOVE = len(DIRECTIONS)
 MOST_WASTED = 100  # Steps in a row. A policy that ignores the mask could otherwise never end.
 RANKS = {0: 0} | {2**rank: rank for rank in range(1, 18)}
 
@@ -57,9 +56,9 @@ class TileArcade(gymnasium.Env[Ranks, Action]):
         """An action is a direction's number, or else a language model's answer."""
         if self._is_over:
             raise ResetNeeded("There is no game in progress. Call reset() first.")
-        number, fault = self._read(action)
-        if fault:  # No tile comes, or wasting moves would be a way to choose one's tiles.
-            self._faults.append(fault)
+        if isinstance(number := self._read(action), Fault):
+            # No tile comes, or wasting moves would be a way to choose one's tiles.
+            self._faults.append(number)
             most = prompt.TRIES if isinstance(action, str) else MOST_WASTED
             self._is_over = len(self._faults) >= most
             return self._observation(), 0.0, False, self._is_over, self._info()
@@ -98,16 +97,16 @@ class TileArcade(gymnasium.Env[Ranks, Action]):
             return self.np_random.bytes(spawns.SEED_BYTES)
         return spawns.chosen_seed(number)
 
-    def _read(self, action: Action | str) -> tuple[int, Fault | None]:
+    def _read(self, action: Action | str) -> int | Fault:
         if isinstance(action, str):
             if isinstance(named := reading.move_in(action), Fault):
-                return NO_MOVE, named
+                return named
             action = DIRECTIONS.index(named)
         if getattr(action, "ndim", 0) or action not in range(len(DIRECTIONS)):
             raise InvalidAction(
                 f"An action is 0 to 3, for {', '.join(DIRECTIONS)}: not {action!r}."
             )
-        return int(action), None if self._legal[int(action)] else Fault.ILLEGAL
+        return int(action) if self._legal[int(action)] else Fault.ILLEGAL
 
     def _arrive_at(self, board: Board) -> BoardStatus:
         cells, status = board.cells, self.format.status_of(board)

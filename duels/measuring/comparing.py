@@ -1,5 +1,6 @@
 """Brings the answers that earlier runs saved into a report."""
 
+from itertools import combinations
 from pathlib import Path
 
 from django.core.management import CommandError
@@ -31,25 +32,22 @@ def chosen(paths: list[Path], format_: Format | None) -> tuple[Format, list[Save
 
 
 def by_name(playing: list[Saved], earlier: list[Saved]) -> dict[str, Saved]:
-    """A second run of one model is named by its file, and a file that comes twice counts once."""
+    """A file that comes twice counts once. A second run of one model is named by its folder, or
+    else by its file, or else by a number."""
     named: dict[str, Saved] = {}
     for saved in [*playing, *earlier]:
-        for other in named.values():
-            if saved.path.samefile(other.path):
-                break
-            if (
-                saved.terms.is_jev == other.terms.is_jev
-                and saved.terms.prompt != other.terms.prompt
-            ):
-                raise CommandError(
-                    f"{saved.path} was asked with {saved.terms.prompt}, and {other.path} with "
-                    f"{other.terms.prompt}. Results of different prompts cannot be compared."
-                )
-        else:
-            name = saved.terms.policy
-            for place in (saved.path.resolve().parent.name, saved.path.name, len(named) + 1):
-                name = f"{saved.terms.policy} ({place})" if name in named else name
-            named[name] = saved
+        if not any(saved.path.samefile(other.path) for other in named.values()):
+            policy, path = saved.terms.policy, saved.path.resolve()
+            others = (
+                f"{policy} ({each})" for each in (path.parent.name, path.name, len(named) + 1)
+            )
+            named[next(name for name in (policy, *others) if name not in named)] = saved
+    for one, other in combinations(named.values(), 2):
+        if one.terms.is_jev == other.terms.is_jev and one.terms.prompt != other.terms.prompt:
+            raise CommandError(
+                f"{one.path} was asked with {one.terms.prompt}, and {other.path} with "
+                f"{other.terms.prompt}. Results of different prompts cannot be compared."
+            )
     return named
 
 
