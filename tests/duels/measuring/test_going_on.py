@@ -41,6 +41,7 @@ def test_a_run_stops_at_its_budget_and_goes_on_without_paying_again(server, meas
 @pytest.mark.parametrize(("stop", "lost"), [(signal.SIGINT, 0), (signal.SIGKILL, 2)])
 def test_ctrl_c_loses_no_answer_and_a_crash_only_those_under_way(server, measure, stop, lost):
     server.holds_from = 10
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job would ignore it.
     command = [Path(sys.executable).with_name("tile-arcade"), "bench", "--base-url", server.url]
     command += ["--policies", "model:first", "--seeds", "3", "--moves", "12", "--parallel", "2"]
     settings = os.environ | {"DJANGO_SETTINGS_MODULE": "arcade.settings"}
