@@ -7,6 +7,7 @@ import json
 import subprocess
 import sys
 import time
+from collections.abc import Iterator
 from pathlib import Path
 from random import Random
 from statistics import fmean, median
@@ -14,6 +15,7 @@ from tempfile import TemporaryDirectory
 
 import gymnasium
 
+from arcade.base.types import Json
 from tests.standins.models import ModelsStandIn
 
 ID = "duels.game.environment:TileArcade-v0"
@@ -26,30 +28,32 @@ ENVIRONMENTS = {
 }
 
 
-def steps_a_second(settings: dict[str, str]) -> float:
-    """Of random legal moves, through `gymnasium.make`'s wrappers, with new games included."""
+def random_play(settings: dict[str, str], steps: int) -> Iterator[Json]:
+    """The `info` of each board, through `gymnasium.make`'s wrappers, with new games included."""
     env, dice = gymnasium.make(ID, **settings), Random(0)
     _, info = env.reset(seed=0)
-    started = time.perf_counter()
-    for _ in range(STEPS):
+    for _ in range(steps):
+        yield info
         action = dice.choice(info["action_mask"].nonzero()[0].tolist())
         _, _, is_over, is_cut, info = env.step(action)
         if is_over or is_cut:
             _, info = env.reset()
+
+
+def steps_a_second(settings: dict[str, str]) -> float:
+    boards = random_play(settings, STEPS)
+    next(boards)  # So that loading the engine is not timed.
+    started = time.perf_counter()
+    for _ in boards:
+        pass
     return STEPS / (time.perf_counter() - started)
 
 
 def tied_share(settings: dict[str, str]) -> float:
     """Of a random player's boards, those on which the two best moves have the same reward."""
-    env, dice, ties = gymnasium.make(ID, **settings), Random(0), []
-    _, info = env.reset(seed=0)
-    while len(ties) < STEPS // 5:
-        legal = info["action_mask"].nonzero()[0].tolist()
-        ties.append(len(legal) > 1 and len({*sorted(info["move_values"][legal])[-2:]}) == 1)
-        _, _, is_over, is_cut, info = env.step(dice.choice(legal))
-        if is_over or is_cut:
-            _, info = env.reset()
-    return fmean(ties)
+    boards = random_play(settings, STEPS // 5)
+    ranked = (sorted(info["move_values"][info["action_mask"] == 1]) for info in boards)
+    return fmean(len(values) > 1 and values[-1] == values[-2] for values in ranked)
 
 
 def bench_seconds(seeds: int) -> tuple[int, float, float]:

@@ -26,6 +26,7 @@ from duels.game.minds.prompt import Fault
 from duels.game.rules import formats
 from duels.game.rules.board import Board, Direction, legal_moves
 from duels.game.study import bench
+from duels.measuring.files import writing_to
 
 MODEL = "model:"
 SUFFIX = ".jsonl"
@@ -37,7 +38,8 @@ class Terms(BaseModel):
     """All that could change a result. Answers under other terms never join these."""
 
     bench_answers: Literal[1]  # The version of the file's format.
-    policy: str = Field(pattern=r"^(jev(-[a-z]+)?|model:\P{C}+)$")  # It is printed.
+    # It is printed, so a file from someone else may put no control character in it.
+    policy: str = Field(pattern=r"^(jev(-[a-z]+)?|model:\P{C}+)$")
     prompt: str
     rules: str
     moves: PositiveInt
@@ -63,21 +65,21 @@ class Answer(BaseModel):
     attempt: Json | None = None  # Jev's, as a journal has it.
 
 
-class Thoughtful(Answer):
-    """As it is written. The thoughts can be long, so they are never read back."""
+class AnswerWithReasoning(Answer):
+    """The reasoning goes into the file. It can be long, so it is never kept in memory."""
 
     reasoning: str = ""
 
 
-class Unasked(Exception):
-    pass
+class Unfinished(Exception):
+    """A game needs an answer that is not saved, and no call may be made."""
 
 
 Ask = Callable[[int, Board, Sequence[Fault]], Answer]  # By a seed's number.
 
 
 def no_call(number: int, board: Board, faults: Sequence[Fault]) -> Answer:
-    raise Unasked
+    raise Unfinished
 
 
 class Saved:
@@ -85,6 +87,7 @@ class Saved:
         self.path, self.terms = path, terms
         self.format = formats.named(terms.rules, terms.moves)
         self.answers: dict[int, list[Answer]] = defaultdict(list)  # By a seed's number.
+        self._finished: dict[int, bench.Run] = {}
         self._file: BinaryIO | None = None
         self._writing = threading.Lock()
 
@@ -110,11 +113,9 @@ class Saved:
     def opened(cls, folder: Path, terms: Terms) -> Iterator[Self]:
         """For adding to, by this process alone."""
         path = folder / file_name(terms)
-        try:
+        with writing_to(folder):
             folder.mkdir(parents=True, exist_ok=True)
             file = path.open("a+b")
-        except OSError as error:
-            raise CommandError(f"Cannot write to {folder}: {error.strerror}.") from None
         with file:
             try:
                 fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
@@ -145,18 +146,20 @@ class Saved:
     def add(self, answer: Answer) -> None:
         assert self._file
         line = answer.model_dump_json(exclude_defaults=True).encode()
-        with self._writing:
-            try:
-                if not self._file.tell():
-                    line = self.terms.model_dump_json().encode() + b"\n" + line
-                self._file.write(line + b"\n")
-                self._file.flush()
-            except OSError as error:
-                raise CommandError(f"Cannot write to {self.path}: {error.strerror}.") from None
+        with self._writing, writing_to(self.path):
+            if not self._file.tell():
+                line = self.terms.model_dump_json().encode() + b"\n" + line
+            self._file.write(line + b"\n")
+            self._file.flush()
             self.answers[answer.seed].append(Answer(**dict(answer)))
 
     def game(self, number: int, ask: Ask = no_call) -> bench.Run:
-        """Play by the saved answers, and then by new ones."""
+        """Play by the saved answers, and then by new ones. A finished game is played once."""
+        if number not in self._finished:
+            self._finished[number] = self._play(number, ask)
+        return self._finished[number]
+
+    def _play(self, number: int, ask: Ask) -> bench.Run:
         earlier = iter(self.answers[number].copy())
 
         def choose(board: Board) -> Direction | None:
@@ -186,7 +189,7 @@ class Saved:
         for number in islice(count(), most):
             try:
                 games.append(self.game(number))
-            except Unasked:
+            except Unfinished:
                 break
         return games
 

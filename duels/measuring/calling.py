@@ -20,7 +20,7 @@ from duels.measuring.errors import Stopped, Unavailable
 
 FIRST_WAIT, LONGEST_WAIT = 0.5, 60.0
 PATIENCE = 30 * 60.0  # With one call that keeps failing.
-PATIENCE_WITH_A_STRANGER = 10.0  # Its address is more likely wrong than down.
+PATIENCE_AT_FIRST = 10.0  # Until a server has answered, its address may well be wrong.
 
 
 @dataclass
@@ -119,8 +119,8 @@ class Calls:
 
     def _hold_back(self, service: Service, why: Unavailable, pause: float, waited: float) -> None:
         """Every game waits, since a limit or an outage is the whole server's."""
-        service.is_known |= not why.is_stranger
-        if not service.is_known and waited > PATIENCE_WITH_A_STRANGER:
+        service.is_known |= not why.may_be_wrong_address
+        if not service.is_known and waited > PATIENCE_AT_FIRST:
             raise Stopped(f"{why} Check the address, and that the server is running.")
         if waited > PATIENCE:
             raise Stopped(f"{why} Waiting would take more than {PATIENCE / 60:g} minutes.")

@@ -7,7 +7,7 @@ from django.core.management import CommandError
 
 from duels.game.rules import formats
 from duels.game.rules.formats import Format
-from duels.measuring import tables
+from duels.measuring import words
 from duels.measuring.answers import SUFFIX, Saved
 
 
@@ -59,4 +59,4 @@ def _saved_in(path: Path) -> list[Saved]:
 
 
 def _in_words(format_: Format) -> str:
-    return tables.game(format_.name, format_.goal, format_.move_cap)
+    return words.game(format_.name, format_.goal, format_.move_cap)

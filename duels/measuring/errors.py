@@ -8,7 +8,9 @@ class Stopped(CommandError):
 class Unavailable(Exception):
     """A call failed, and may work later."""
 
-    def __init__(self, cause: str, wait: float | None = None, *, is_stranger: bool = False) -> None:
+    def __init__(
+        self, cause: str, wait: float | None = None, *, may_be_wrong_address: bool = False
+    ) -> None:
         super().__init__(cause)
         self.wait = wait  # The seconds that the server asked for.
-        self.is_stranger = is_stranger  # Nothing shows that the address is the right server's.
+        self.may_be_wrong_address = may_be_wrong_address

@@ -33,7 +33,9 @@ def ask(
         cause = f"Jev failed. {reply.explain(attempt.error or '')}"
         if reply.error and not reply.retryable:
             raise Stopped(cause)
-        raise Unavailable(cause, reply.retry_after, is_stranger=reply.status in (None, 200))
+        raise Unavailable(
+            cause, reply.retry_after, may_be_wrong_address=reply.status in (None, 200)
+        )
     event = attempt.as_event(board.round, 1)
     usage = event["usage"] or {}
     return Answer(

@@ -2,7 +2,6 @@
 
 import json
 from pathlib import Path
-from tempfile import TemporaryFile
 
 from django.core.management import CommandError
 
@@ -13,16 +12,13 @@ from duels.game.rules.formats import FULL_LENGTH, Format
 from duels.game.study import bench
 from duels.measuring import jev
 from duels.measuring.answers import Saved, slug
+from duels.measuring.files import make_folder
 
 
 def prepare(folder: Path, format_: Format) -> None:
     if format_.rules == formats.CLASSIC and format_.move_cap > FULL_LENGTH:
         raise CommandError(f"A duel's bundle holds at most {FULL_LENGTH} moves: lower --moves.")
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        TemporaryFile(dir=folder).close()
-    except OSError as error:
-        raise CommandError(f"Cannot write to {folder}: {error.strerror}.") from None
+    make_folder(folder)
 
 
 def keep_answered(folder: Path, name: str, saved: Saved, games: list[bench.Run]) -> None:

@@ -18,7 +18,7 @@ from duels.game.minds.prompt import Fault
 from duels.game.rules.board import Board, legal_moves
 from duels.game.rules.formats import Format
 from duels.machines.typesafe import LONGEST_DETAIL, retry_after
-from duels.measuring.answers import Answer, Thoughtful
+from duels.measuring.answers import Answer, AnswerWithReasoning
 from duels.measuring.errors import Stopped, Unavailable
 
 NO_KEY = "none"  # The client needs one, and a server of your own ignores it.
@@ -87,7 +87,7 @@ class Server:
         move, fault = (None, named) if isinstance(named, Fault) else (named, None)
         if move and move not in legal_moves(board.cells):
             fault = Fault.ILLEGAL
-        return Thoughtful(
+        return AnswerWithReasoning(
             seed=number,
             round=board.round,
             move=move,
@@ -113,9 +113,13 @@ class Server:
             wait = retry_after(error.response.headers)
             raise self._failure(model, error.status_code, error.body, wait) from None
         except openai.APITimeoutError:
-            raise Unavailable(f"{self.url} did not answer in time.", is_stranger=True) from None
+            raise Unavailable(
+                f"{self.url} did not answer in time.", may_be_wrong_address=True
+            ) from None
         except openai.APIConnectionError:  # Its cause can quote the key.
-            raise Unavailable(f"Nothing answers at {self.url}.", is_stranger=True) from None
+            raise Unavailable(
+                f"Nothing answers at {self.url}.", may_be_wrong_address=True
+            ) from None
         except (ValueError, RecursionError):
             completion = Completion()
 
@@ -125,7 +129,7 @@ class Server:
             raise self._failure(model, code if isinstance(code, int) else 502, said)
         if choice is None or choice.has_failed:
             cause = f"The reply from {self.url} has no model's answer in it."
-            raise Unavailable(cause, is_stranger=choice is None)
+            raise Unavailable(cause, may_be_wrong_address=choice is None)
         return completion, choice
 
     def _failure(self, model: str, status: int, said: Any, wait: float | None = None) -> Exception:

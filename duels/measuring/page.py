@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from tempfile import TemporaryFile
 from typing import NamedTuple
 
 from django.core.management import CommandError
 from django.template import Context, Engine
 
 from arcade.base.types import Json
-from duels.measuring import tables
+from duels.measuring import words
+from duels.measuring.files import make_folder, writing_to
 
 MOST_DOTS = 200  # Of a policy's games.
 MARK = '<meta name="generator" content="tile-arcade bench">'
@@ -35,23 +35,18 @@ SHARES = Axis(0, 1)
 
 
 def prepare(path: Path) -> None:
-    """Before any call is paid for."""
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        TemporaryFile(dir=path.parent).close()
+    make_folder(path.parent)
+    with writing_to(path):
         if path.exists() and (held := path.read_bytes()) and MARK.encode() not in held:
             raise CommandError(f"{path} is not a page that bench wrote. Choose another --html.")
-    except OSError as error:
-        raise CommandError(f"Cannot write {path}: {error.strerror}.") from None
 
 
 def write(path: Path, found: Json) -> None:
-    policies, gaps = found["policies"], tables.shown_gaps(found)
+    policies, gaps = found["policies"], words.shown_gaps(found)
     models_first = sorted(policies, key=lambda name: not policies[name]["asked"])
     context = {
-        "heading": tables.heading(found),
-        "notes": tables.notes(found),
-        "is_race": bool(found["goal"]),
+        "heading": words.heading(found),
+        "notes": words.notes(found),
         "races": _races(policies) if found["goal"] else None,
         "scores": _scores(policies),
         "gaps": gaps and (_wins(gaps) if found["goal"] else _score_gaps(gaps)),
@@ -68,7 +63,7 @@ def _scores(policies: Json) -> Json:
             name,
             own["mean_score"],
             own["ci95"],
-            figure=f"{own['mean_score']:,.0f} ({tables.span(own['ci95'])})",
+            figure=words.mean_score(own),
             dots=[axis.at(score) for score in own["scores"][:MOST_DOTS]],
             is_asked=bool(own["asked"]),
         )
@@ -93,7 +88,7 @@ def _score_gaps(gaps: list[Json]) -> Json:
             f"{gap['policy']} minus {gap['baseline']}",
             gap["mean"],
             gap["ci95"],
-            figure=f"{gap['mean']:+z,.0f} ({tables.span(gap['ci95'])})",
+            figure=f"{gap['mean']:+z,.0f} ({words.span(gap['ci95'])})",
             note=gap["verdict"],
         )
         for gap in gaps
@@ -103,15 +98,19 @@ def _score_gaps(gaps: list[Json]) -> Json:
 
 def _wins(gaps: list[Json]) -> Json:
     rows = [
-        _share(label, gap["win_rate"], gap["win_ci95"], note=gap["verdict"])
+        _share(
+            f"Wins of {gap['policy']} against {gap['baseline']}",
+            gap["win_rate"],
+            gap["win_ci95"],
+            note=gap["verdict"],
+        )
         for gap in gaps
-        for label in [f"Wins of {gap['policy']} against {gap['baseline']}"]
     ]
     return _shares(rows) | {"has_middle": True}
 
 
 def _share(label: str, share: float, interval: list[float], **more: object) -> Json:
-    return SHARES.row(label, share, interval, figure=tables.share(share, interval), **more)
+    return SHARES.row(label, share, interval, figure=words.share(share, interval), **more)
 
 
 def _shares(rows: list[Json]) -> Json:
@@ -123,19 +122,19 @@ def _policy(name: str, own: Json) -> Json:
     return {
         "name": name,
         "is_asked": bool(asked),
-        "about": [tables.about_calls(own), *tables.about_faults(own)] if asked else [],
+        "about": [words.about_calls(own), *words.about_faults(own)] if asked else [],
         "pace": f"A game lasted {own['mean_moves']:,.0f} moves on average, "
-        f"at {tables.pace(own)} ms a move.",
+        f"at {words.pace(own)} ms a move.",
         "examples": [
-            each | {"kind": tables.fault_name(each["fault"]), "place": tables.place(each)}
+            each | {"kind": words.fault_name(each["fault"]), "place": words.place(each)}
             for each in (asked["examples"] if asked else [])
         ],
         "tiles": _shares(
             [_share(tile, made["share"], made["ci95"]) for tile, made in tiles.items()]
         ),
-        "coach": tables.about_coach(own["coach"]),
+        "coach": words.about_coach(own["coach"]),
         "habits": [
-            habit | {"percent": f"{habit['share']:.0%}", "place": tables.place(habit)}
+            habit | {"percent": f"{habit['share']:.0%}", "place": words.place(habit)}
             for habit in own["coach"]["habits"]
         ],
     }

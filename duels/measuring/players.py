@@ -39,7 +39,7 @@ def named(listed: str | None, format_: Format, *, is_comparing: bool) -> list[st
 
 def _name(typed: str, known: list[str]) -> str:
     if typed.lower().startswith(MODEL):
-        model = typed[len(MODEL) :]  # Servers mind its case.
+        model = typed[len(MODEL) :]  # Not lowered, since servers tell capitals apart.
         if not (0 < len(model) <= LONGEST_NAME and model.isprintable()):
             raise CommandError(f"Put the server's name for the model straight after “{MODEL}”.")
         return MODEL + model

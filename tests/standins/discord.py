@@ -4,7 +4,6 @@ import itertools
 import json
 import re
 import secrets
-import threading
 import time
 from base64 import b64encode
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -12,6 +11,8 @@ from urllib.parse import parse_qsl, urlencode, urlsplit
 
 import httpx
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
+
+from tests.standins.serving import Served
 
 GUILD, CHANNEL = "900000000000000001", "900000000000000002"
 ADMINISTRATOR, MANAGE_SERVER, MANAGE_EVENTS = 1 << 3, 1 << 5, 1 << 33
@@ -22,7 +23,7 @@ ADA = {"id": "1234567890123456789", "username": "ada", "global_name": "Ada", "av
 BO = {"id": "1234567890123456790", "username": "bo", "global_name": None, "avatar": None}
 
 
-class DiscordStandIn:
+class DiscordStandIn(Served):
     """`user` is who consents (None cancels). `profile_status` is what /users/@me answers.
 
     `application` is what the portal holds. `late` has the messages sent after each deferral.
@@ -44,9 +45,7 @@ class DiscordStandIn:
         self.codes, self.instances = {}, {}
         self._key = Ed25519PrivateKey.generate()
         self._ids = itertools.count(10**18)
-        self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
-        self._server.stand_in = self
-        self.url = f"http://127.0.0.1:{self._server.server_port}"
+        super().__init__(ThreadingHTTPServer(("127.0.0.1", 0), _Handler))
         self.env = {
             "DISCORD_BASE_URL": self.url,
             "DISCORD_CLIENT_ID": "42",
@@ -61,14 +60,6 @@ class DiscordStandIn:
             "interactions_endpoint_url": None,
             "owner": {"id": HOST["id"]},
         }
-
-    def __enter__(self):
-        threading.Thread(target=self._server.serve_forever, args=[0.02], daemon=True).start()
-        return self
-
-    def __exit__(self, *exception):
-        self._server.shutdown()
-        self._server.server_close()
 
     def restore(self, messages):
         """Those that the bot posted to another stand-in, so that it can edit them."""

@@ -9,8 +9,10 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pydantic import ValidationError
 from typesafe_sdk._schemas.models import SystemOneRequest
 
+from tests.standins.serving import Served
 
-class JevStandIn:
+
+class JevStandIn(Served):
     """Use it as a context manager. Every attribute can be changed while it runs.
 
     `mode` is "ok", "nonsense" (200, with answers out of range), "hang" (until the mode changes),
@@ -30,18 +32,11 @@ class JevStandIn:
         self.headers = {}
         self.requests = []
         self.closing = threading.Event()
-        self._server = ThreadingHTTPServer(("127.0.0.1", port), _Handler)
-        self._server.stand_in = self
-        self.url = f"http://127.0.0.1:{self._server.server_port}"
-
-    def __enter__(self):
-        threading.Thread(target=self._server.serve_forever, args=[0.02], daemon=True).start()
-        return self
+        super().__init__(ThreadingHTTPServer(("127.0.0.1", port), _Handler))
 
     def __exit__(self, *exception):
         self.closing.set()
-        self._server.shutdown()
-        self._server.server_close()
+        super().__exit__(*exception)
 
 
 def respond(request, loses_fast=False):

@@ -8,6 +8,8 @@ from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import NamedTuple
 
+from tests.standins.serving import Served
+
 
 class Reply(NamedTuple):
     body: dict | bytes
@@ -38,7 +40,7 @@ def refused(status, message, *headers, **more):
     return Reply({"error": {"message": message, **more}}, status, headers)
 
 
-class ModelsStandIn:
+class ModelsStandIn(Served):
     """Use it as a context manager.
 
     `models` has a function for each name, which turns a question into a text or a `Reply`. Any
@@ -46,7 +48,7 @@ class ModelsStandIn:
     From the request numbered `holds_from`, it answers only once `released` is set.
     """
 
-    def __init__(self, key=None, port=0):
+    def __init__(self, key=None):
         self.key = key
         self.models = {"first": first_legal, "Org/Last:1b": last_legal}
         self.script = deque()
@@ -56,20 +58,18 @@ class ModelsStandIn:
         self.released = threading.Event()
         self.busy = self.most_busy = 0
         self.lock = threading.Lock()
-        self._server = _Server(("127.0.0.1", port), _Handler, bind_and_activate=False)
-        self._server.server_bind()  # It has its port, but refuses connections until it is entered.
-        self._server.stand_in = self
-        self.url = f"http://127.0.0.1:{self._server.server_port}/v1"
+        server = _Server(("127.0.0.1", 0), _Handler, bind_and_activate=False)
+        server.server_bind()  # It has its port, but refuses connections until it is entered.
+        super().__init__(server)
+        self.url += "/v1"
 
     def __enter__(self):
         self._server.server_activate()
-        threading.Thread(target=self._server.serve_forever, args=[0.02], daemon=True).start()
-        return self
+        return super().__enter__()
 
     def __exit__(self, *exception):
         self.released.set()
-        self._server.shutdown()
-        self._server.server_close()
+        super().__exit__(*exception)
 
     @property
     def questions(self):

@@ -3,31 +3,22 @@
 import select
 import socket
 import socketserver
-import threading
 from contextlib import suppress
 
+from tests.standins.serving import Served
 
-class ProxyStandIn:
+
+class ProxyStandIn(Served):
     """It appends `hops` to X-Forwarded-For, adds `headers`, and leaves out those in `drops`."""
 
     def __init__(self):
         self.upstream_port = None
         self.reset()
-        self._server = socketserver.ThreadingTCPServer(("127.0.0.1", 0), _Handler)
+        super().__init__(socketserver.ThreadingTCPServer(("127.0.0.1", 0), _Handler))
         self._server.daemon_threads = True
-        self._server.stand_in = self
-        self.url = f"http://127.0.0.1:{self._server.server_address[1]}"
 
     def reset(self):
         self.hops, self.headers, self.drops = ["198.51.100.7"], {}, set()
-
-    def __enter__(self):
-        threading.Thread(target=self._server.serve_forever, args=[0.02], daemon=True).start()
-        return self
-
-    def __exit__(self, *exception):
-        self._server.shutdown()
-        self._server.server_close()
 
 
 class _Handler(socketserver.StreamRequestHandler):

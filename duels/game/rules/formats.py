@@ -99,7 +99,7 @@ NAMES = ("classic", "summit", "endless")
 
 
 def chosen(name: str | None = None, goal: int | None = None, moves: int | None = None) -> Format:
-    """As someone asks for it who measures or trains a player. Raises `ValueError`."""
+    """By the options that `bench` and the Gymnasium environment take. Raises `ValueError`."""
     name = name or ("summit" if goal else "classic")
     if name not in NAMES:
         raise ValueError(f"The format is one of {', '.join(NAMES)}, not {name!r}.")

@@ -141,7 +141,7 @@ def _verdict(name: str, baseline: str, leads: list[float], interval: list[float]
 
 
 def _roughly(count: float) -> int:
-    """Up, to two figures."""
+    """Rounds up to two significant figures."""
     step: int = 10 ** max(len(str(int(count))) - 2, 0)
     return math.ceil(count / step) * step
 

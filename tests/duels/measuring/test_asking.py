@@ -138,7 +138,7 @@ def test_a_server_that_comes_up_late_is_waited_for_but_a_wrong_address_is_named(
 ):
     late = ModelsStandIn()
     with monkeypatch.context() as impatient:
-        impatient.setattr(calling, "PATIENCE_WITH_A_STRANGER", 0.05)
+        impatient.setattr(calling, "PATIENCE_AT_FIRST", 0.05)
         with pytest.raises(CommandError, match=f"Nothing answers at {late.url}. Check the address"):
             measure("--base-url", late.url)
     with ExitStack() as stack:
