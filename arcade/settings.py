@@ -87,7 +87,7 @@ if env.text("DATABASE_URL"):
     DATABASES["default"].setdefault("OPTIONS", {})["pool"] = {
         "min_size": 1,
         "max_size": 16,
-        "timeout": 6,  # Sooner than a page gives up, so that it hears the 503 and asks again.
+        "timeout": 5,  # As long as a request waits for its turn.
     }
 else:
     DATABASES = {
@@ -109,7 +109,11 @@ CACHES: dict[str, dict[str, Any]]
 if REDIS_URL:
     CACHES = {"default": {"BACKEND": "arcade.base.cache.SharedRedisCache"}}
     CELERY_BROKER_URL = env.broker_url(REDIS_URL)
-    CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_timeout": 5.0, "socket_connect_timeout": 5.0}
+    CELERY_BROKER_TRANSPORT_OPTIONS = {
+        "socket_timeout": 5.0,
+        "socket_connect_timeout": 5.0,
+        "polling_interval": 4,  # How long one request waits for a task. Any task ends the wait.
+    }
     # Not "default", which every consumer would join: see `arcade.base.sockets.topics`.
     _relay = {"socket_timeout": 0.5, "socket_connect_timeout": 0.5, "health_check_interval": 10}
     CHANNEL_LAYERS = {
@@ -126,7 +130,7 @@ else:
         }
     }
     CELERY_BROKER_URL = "memory://localhost/"
-    CELERY_BROKER_TRANSPORT_OPTIONS = {"polling_interval": 0.02}
+    CELERY_BROKER_TRANSPORT = "arcade.base.broker:Transport"
 
 CELERY_TASK_DEFAULT_QUEUE = "chores"
 CELERY_TASK_IGNORE_RESULT = True
@@ -181,6 +185,7 @@ MIDDLEWARE = [
     "arcade.base.middleware.KeepNewerSession",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "arcade.base.languages.ChooseLanguage",
+    "arcade.base.waiting.take_turns",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",

@@ -1,6 +1,7 @@
 """Any of these may be lost or run twice, so each checks what is still to do."""
 
 import logging
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import timedelta
@@ -28,7 +29,7 @@ logger = logging.getLogger(__name__)
 LOST_AFTER = timedelta(seconds=3)
 UNVERIFIED_AFTER = timedelta(seconds=10)
 MOST_A_SWEEP = 200
-SWEPT_LATELY = "swept-lately"
+SWEPT_AT = "swept-at"
 
 
 @shared_task
@@ -54,7 +55,7 @@ def sweep() -> None:
     for_each(live.filter(lease.is_free(now), machine_due_at__lt=now - LOST_AFTER), _requeue)
     for_each(live.filter(resumes_at__lte=now), _resume)
     for_each(live.filter(expires_at__lte=now), expiry.expire)
-    cache.set(SWEPT_LATELY, True, 30)
+    cache.set(SWEPT_AT, time.time(), None)
 
 
 @every(15, queue="verifying")

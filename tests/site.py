@@ -53,7 +53,6 @@ class Site:
             **{name: str(value) for name, value in env.items()},
         }
         self.env.pop("DJANGO_ALLOW_ASYNC_UNSAFE", None)
-        self.env.pop("PYTHONSAFEPATH", None)  # Which the site must set for itself.
         self.env.pop("PYTHONDONTWRITEBYTECODE", None)  # Or every start would compile the project.
         self.is_full = bool(self.env.get("REDIS_URL"))
         self.processes = {}

@@ -2,12 +2,13 @@
 
 import os
 import sys
+import time
 from collections.abc import Callable
 from datetime import UTC, datetime
 from functools import partial
 from typing import Any
 
-from celery import Celery, Task, shared_task
+from celery import Celery, Task, schedules, shared_task
 from django.conf import settings
 from django.db import transaction
 
@@ -40,6 +41,12 @@ app = make_app(is_main=True)
 app.set_default()
 
 
+def _steady_now() -> datetime:
+    """The schedule needs only the time between runs. By the real clock, a step back of an hour
+    would stop every sweep for an hour."""
+    return datetime.fromtimestamp(time.monotonic(), UTC)
+
+
 def every(seconds: float, queue: str = "chores") -> Callable[[Callable[[], None]], Any]:
     """Make a function in an app's `tasks.py` a task that runs on a schedule. A run that has waited
     out its own interval is dropped, since the next has overtaken it."""
@@ -54,8 +61,9 @@ def every(seconds: float, queue: str = "chores") -> Callable[[Callable[[], None]
             if not expires or datetime.now(UTC) < datetime.fromisoformat(str(expires)):
                 function()
 
+        steadily = schedules.schedule(seconds, nowfun=_steady_now)
         options = {"queue": queue, "expires": seconds}
-        SCHEDULE[name] = {"task": name, "schedule": seconds, "options": options}
+        SCHEDULE[name] = {"task": name, "schedule": steadily, "options": options}
         return task
 
     return schedule

@@ -1,44 +1,57 @@
-"""What `pools` run inside their child processes, which have no Django."""
+"""The program that each child process of `pools` runs. It has no Django."""
 
 import copyreg
 import inspect
-import json
 import os
-import signal
-import time
+import pickle
+import socket
+import sys
+import traceback
 from collections.abc import Callable
-from pathlib import Path
+from contextlib import suppress
 from threading import Thread
-from typing import Any, TypeVar
+from typing import Any
 
-T = TypeVar("T")
-
-
-def start(parent: int, niceness: int) -> None:
-    os.nice(max(niceness - os.nice(0), 0))
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C ends the parent, and so this.
-    Thread(target=_end_with, args=[parent], daemon=True).start()
+from arcade.base.progress import Progress
 
 
-def _end_with(parent: int) -> None:
-    """A parent that is killed cannot shut its pool down."""
-    while os.getppid() == parent:
-        time.sleep(0.5)
-    os._exit(0)
+def serve(line: socket.socket) -> None:
+    """Does each piece of work that comes down the line, and sends back what came of it."""
+
+    def send(kind: str, content: Any) -> None:
+        line.sendall(pickle.dumps((kind, content)))
+
+    with line.makefile("rb") as orders, suppress(EOFError, ConnectionError):
+        while True:
+            send(*_outcome(send, *pickle.load(orders)))
 
 
-def call(function: Callable[..., T], *arguments: Any) -> T:
+def _outcome(
+    send: Callable[[str, Any], None],
+    function: Callable[..., Any],
+    arguments: tuple[Any, ...],
+    is_followed: bool,
+) -> tuple[str, Any]:
+    if is_followed:
+        arguments += (Progress(lambda *report: send("progress", report)),)
     try:
-        return function(*arguments)
+        return "result", function(*arguments)
     except Exception as error:
+        error.add_note("".join(traceback.format_tb(error.__traceback__)))
         # Unpickling would give its `args` to a constructor that may take something else.
         if inspect.isfunction(type(error).__init__):
             copyreg.pickle(type(error), lambda e: (type(e).__new__, (type(e), *e.args), vars(e)))
-        raise
+        return "error", error
 
 
-def append_report(path: str, stage: str, share: float) -> None:
-    """A caller who gives up deletes the file, so this raises, and the work stops."""
-    with Path(path).open("r+") as reports:
-        reports.seek(0, os.SEEK_END)
-        reports.write(json.dumps([stage, share]) + "\n")
+def _end_with_parent() -> None:
+    """The parent holds the other end of standard input, which closes even if it is killed."""
+    os.read(sys.stdin.fileno(), 1)
+    os._exit(0)
+
+
+if __name__ == "__main__":
+    descriptor, niceness = map(int, sys.argv[1:])
+    os.nice(max(niceness - os.nice(0), 0))
+    Thread(target=_end_with_parent, daemon=True).start()
+    serve(socket.socket(fileno=descriptor))

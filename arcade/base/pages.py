@@ -1,5 +1,7 @@
 """What every page shares: its context, and the pages that say no."""
 
+import sys
+
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
@@ -79,12 +81,12 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
-    return refusal_response(request, ServerError())
+    return refusal_response(request, as_refusal(sys.exception()) or ServerError())
 
 
-def as_refusal(error: BaseException) -> Refusal | None:
+def as_refusal(error: BaseException | None) -> Refusal | None:
     """Django gives psycopg's errors as the causes of its own."""
-    if isinstance(error.__cause__, PoolTimeout):
+    if error and isinstance(error.__cause__, PoolTimeout):
         return Overloaded(retry_after=1)
     return error if isinstance(error, Refusal) else None
 

@@ -4,41 +4,76 @@ A thread could not: it would hold the GIL against them. A child may be kept wait
 never touches the database, and its caller must hold no lock.
 """
 
-import json
 import os
-import time
+import pickle
+import socket
+import subprocess
+import sys
 from collections.abc import Callable
-from concurrent.futures import Future, wait
-from contextlib import suppress
-from functools import partial
-from tempfile import NamedTemporaryFile
-from threading import Lock
+from queue import LifoQueue
 from typing import Any, TypeVar
 
-from loky import BrokenProcessPool, ProcessPoolExecutor
-
 from arcade.base import in_child
-from arcade.base.progress import REPORT_SECONDS, Progress
+from arcade.base.progress import Progress
 from arcade.base.waiting import release_database
 
 T = TypeVar("T")
 
 LOST_AFTER_SECONDS = 600
 
-# For the processes that loky starts. They would import from the current folder, and its trackers
-# would warn of the semaphores that they clear up whenever the site is stopped.
-os.environ["PYTHONSAFEPATH"] = "1"
-os.environ.setdefault("PYTHONWARNINGS", "ignore:resource_tracker")
+
+class ChildLost(Exception):
+    """A child died, or stayed silent for too long."""
+
+
+class Child:
+    """A process with a line of its own, which closes at the moment that it dies. The children of a
+    `ProcessPoolExecutor` share one, and a death halfway through a result jams it for ever."""
+
+    def __init__(self, niceness: int) -> None:
+        self.line, theirs = socket.socketpair()
+        self.answers = self.line.makefile("rb")
+        program = [sys.executable, "-P", "-m", in_child.__name__]
+        with theirs:
+            self.process = subprocess.Popen(
+                [*program, str(theirs.fileno()), str(niceness)],
+                stdin=subprocess.PIPE,
+                pass_fds=[theirs.fileno()],
+                env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
+                process_group=0,  # Ctrl-C ends the parent, and the child then follows it quietly.
+            )
+
+    def ask(self, order: bytes, progress: Progress | None) -> tuple[str, Any]:
+        try:
+            self.line.settimeout(LOST_AFTER_SECONDS)
+            self.line.sendall(order)
+        except OSError as error:
+            raise ChildLost("A child would not take its work.") from error
+        while (answer := self.hear())[0] == "progress" and progress:
+            progress.tell(*answer[1])
+            release_database()
+        return answer
+
+    def hear(self) -> tuple[str, Any]:
+        try:
+            return pickle.load(self.answers)
+        except (OSError, EOFError, pickle.UnpicklingError) as error:
+            raise ChildLost("A child never answered.") from error
+
+    def end(self) -> None:
+        with self.process, self.line, self.answers:
+            self.process.kill()
 
 
 class Pool:
-    """Its children start when it is first needed, and again after one of them has died. It is
-    loky's, since the standard library's would import the program, and so Django, in each."""
+    """A child starts only when there is work for it, and the one that worked last is asked first.
+    So a quiet site keeps few of them in memory."""
 
     def __init__(self, size: int, niceness: int) -> None:
-        self.size, self.niceness = size, niceness
-        self._executor: ProcessPoolExecutor | None = None
-        self._starting = Lock()
+        self.niceness = niceness
+        self.places: LifoQueue[Child | None] = LifoQueue()
+        for _ in range(size):
+            self.places.put(None)
 
     def run(
         self, function: Callable[..., T], *arguments: Any, progress: Progress | None = None
@@ -46,48 +81,30 @@ class Pool:
         """Return or raise as `function(*arguments)` does. With `progress`, the function gets one
         of its own as a last argument. Its module must not need Django."""
         release_database()
+        order = pickle.dumps((function, arguments, progress is not None))
         try:
-            return self._attempt(function, arguments, progress)
-        except BrokenProcessPool:  # The work is pure, so it is safe to do again.
-            return self._attempt(function, arguments, progress)
+            kind, content = self._attempt(order, progress)
+        except ChildLost:  # The work is pure, so it is safe to do again.
+            kind, content = self._attempt(order, progress)
+        if kind == "error":
+            raise content
+        return content
 
-    def _attempt(
-        self, function: Callable[..., T], arguments: tuple[Any, ...], progress: Progress | None
-    ) -> T:
-        if progress is None:
-            return self._await(self._submit(function, *arguments))
-        # A file, since a child that is killed would leave a queue locked.
-        with NamedTemporaryFile("r") as reports:
-            childs_own = Progress(partial(in_child.append_report, reports.name))
-
-            def pass_on() -> None:
-                for line in reports.readlines():
-                    progress.tell(*json.loads(line))
-                release_database()
-
-            return self._await(self._submit(function, *arguments, childs_own), pass_on)
-
-    def _await(self, future: Future[T], meanwhile: Callable[[], None] = lambda: None) -> T:
-        lost_at = time.monotonic() + LOST_AFTER_SECONDS
-        while time.monotonic() < lost_at:
-            is_done = wait([future], REPORT_SECONDS).done
-            meanwhile()
-            if is_done:
-                return future.result()
-        # If a child is killed halfway through sending its result, loky awaits the rest for ever.
-        with self._starting:
-            self._executor = None
-        raise BrokenProcessPool("A child never answered.")
-
-    def _submit(self, function: Callable[..., T], *arguments: Any) -> Future[T]:
-        with self._starting:
-            if self._executor:
-                with suppress(BrokenProcessPool):
-                    return self._executor.submit(in_child.call, function, *arguments)
-            self._executor = ProcessPoolExecutor(
-                self.size, initializer=in_child.start, initargs=(os.getpid(), self.niceness)
-            )
-            return self._executor.submit(in_child.call, function, *arguments)
+    def _attempt(self, order: bytes, progress: Progress | None) -> tuple[str, Any]:
+        child = self.places.get()
+        try:
+            if child and child.process.poll() is not None:  # It died while it was idle.
+                child.end()
+                child = None
+            child = child or Child(self.niceness)
+            return child.ask(order, progress)
+        except BaseException:  # A caller who gives up ends the work too.
+            if child:
+                child.end()
+            child = None
+            raise
+        finally:
+            self.places.put(child)
 
 
 # Against one busy process, Linux gives niceness 5 a quarter of a core, and 10 a tenth.

@@ -1,7 +1,66 @@
+"""Requests take turns, and wait for theirs without a database connection.
+
+Django gives every request a thread at once. A crowd of those would take all of PostgreSQL's pool,
+and would keep Python's one interpreter from the thread that commits moves.
+"""
+
+import re
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack
+from threading import Lock, Semaphore, local
+from weakref import WeakValueDictionary
+
+from django.conf import settings
 from django.db import connection
+from django.http import HttpRequest, HttpResponseBase
+
+from arcade.base.limits import client_address
+from arcade.base.pages import Overloaded, refusal_response
+
+View = Callable[[HttpRequest], HttpResponseBase]
+
+MOST_AT_ONCE = 8  # Half of the pool. The other half is for moves and sockets.
+MOST_OF_AN_ADDRESS = 4
+LONGEST_WAIT_SECONDS = 5  # Sooner than a page gives up, so that it hears the 503 and asks again.
+SUBJECT = re.compile("[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")  # The id of a duel or a night.
+
+_queues = WeakValueDictionary[str, Semaphore]()  # Each lasts while a request is in it.
+_finding = Lock()
+_request = local()
+
+
+def take_turns(get_response: View) -> View:
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        until = time.monotonic() + LONGEST_WAIT_SECONDS
+        with ExitStack() as _request.turns:
+            for queue in _queues_for(request):
+                if not queue.acquire(timeout=max(until - time.monotonic(), 0)):
+                    return refusal_response(request, Overloaded(retry_after=1))
+                _request.turns.callback(queue.release)
+            return get_response(request)
+
+    return middleware
 
 
 def release_database() -> None:
-    """Before a request waits: hand its connection back to the pool, which moves need too."""
+    """Before a long wait: hand the connection back to the pool, and let the next request go."""
     if not connection.in_atomic_block:
         connection.close_if_unusable_or_obsolete()
+        if turns := getattr(_request, "turns", None):
+            turns.close()
+
+
+def _queues_for(request: HttpRequest) -> Iterator[Semaphore]:
+    """The narrowest first, so that a request which waits keeps no wider queue waiting."""
+    # Changes to one thing would otherwise queue for its row's lock, each with a connection.
+    if request.method == "POST" and (subject := SUBJECT.search(request.path)):
+        yield _queue(subject[0], 1)
+    if settings.ARCADE_RATE_LIMITS:
+        yield _queue(f"from {client_address(request)}", MOST_OF_AN_ADDRESS)
+    yield _queue("all", MOST_AT_ONCE)
+
+
+def _queue(name: str, width: int) -> Semaphore:
+    with _finding:
+        return _queues.setdefault(name, Semaphore(width))

@@ -14,6 +14,7 @@ from django.utils.translation import gettext as _
 
 from arcade.base.errors import Refusal
 from arcade.base.types import Json
+from arcade.base.waiting import release_database
 from arcade.discord import rest
 from arcade.discord.interactions import Interaction
 from arcade.discord.messages import EDITS_ITS_MESSAGE, ONLY_THE_CALLER_SEES, private
@@ -55,6 +56,7 @@ def unanswered(work: Callable[[], Json]) -> None:
 
 
 def answer_in_time(interaction: Interaction, answer: Callable[[], Json]) -> Json:
+    release_database()
     answering = in_background(answer)
     if wait([answering], PATIENCE_SECONDS).done:
         return answering.result()

@@ -17,6 +17,7 @@ from django.utils.translation import gettext as _
 from pydantic import ValidationError
 
 from arcade.base.errors import NotFound
+from arcade.base.waiting import release_database
 from arcade.discord import has_sign_in, rest
 from arcade.discord.people import DiscordUser
 
@@ -76,6 +77,7 @@ class Accounts(DefaultSocialAccountAdapter):
         return [SocialApp(provider="discord", client_id=client_id, secret=secret)]
 
     def get_requests_session(self) -> Any:
+        release_database()  # Discord may take seconds to answer.
         session = super().get_requests_session()
         session.headers.update(rest.user_agent())
         return session

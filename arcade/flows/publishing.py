@@ -84,7 +84,7 @@ def share(duel_id: UUID, player: Player | None, wanted: Visibility) -> Duel:
 def _replay_stored(duel: Duel) -> stored.Findings:
     # A long game takes seconds, for which no other result should wait.
     pool = READING if duel.match.seats[0].board.round > FULL_LENGTH else VERIFYING
-    replay = pool.run(stored.findings, journal.whole(duel))
+    replay = pool.run(stored.findings, journal.whole(duel), bool(duel.heat_id))
     as_stored = (str(duel.id), duel.match.ending(), duel.ranked)
     if (replay.duel_id, replay.match.ending(), replay.ranked) != as_stored:
         raise Invalid("Its journal tells of another result than its row.")

@@ -21,18 +21,20 @@ from arcade.base import addresses, redis_link
 from arcade.base.errors import Forbidden
 from arcade.base.pages import json_refusal
 from arcade.operations import figures
-from duels.tasks import SWEPT_LATELY
+from duels.tasks import SWEPT_AT
 
 logger = logging.getLogger(__name__)
 
 TRIAL_BYTES = 48 * 1024  # More than a move writes, so that this fails first.
 TRIAL_SECONDS = 5
+SWEEPS_STOPPED_SECONDS = 30
 
 
 def background_is_running() -> bool:
     """A sweep needs the schedule, the broker and a `chores` worker, so it vouches for all three.
     That worker's process stops if the thread of any of its queues does."""
-    return bool(cache.get(SWEPT_LATELY))
+    # Not by the cache's own expiry, which a clock that steps back would put off.
+    return abs(time.time() - cache.get(SWEPT_AT, 0)) < SWEEPS_STOPPED_SECONDS
 
 
 @lru_cache(maxsize=1)

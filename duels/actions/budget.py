@@ -44,10 +44,12 @@ def why_no_new_duel(player: Player | None) -> str | None:
 def reserve_slot() -> float:
     """Join the queue for a request, and give the seconds until its turn."""
     pace, now = _lock_pace(), timezone.now()
-    slot = max(now, pace.next_slot_at)
+    slot, gap = max(now, pace.next_slot_at), timedelta(minutes=1) / settings.JEV_REQUESTS_PER_MINUTE
+    if slot - now > LONGEST_QUEUE + gap:  # No queue is that long, so the clock has stepped back.
+        slot = now
     if slot - now > LONGEST_QUEUE:
         raise NotNow(slot - LONGEST_QUEUE)
-    pace.next_slot_at = slot + timedelta(minutes=1) / settings.JEV_REQUESTS_PER_MINUTE
+    pace.next_slot_at = slot + gap
     pace.save(update_fields=["next_slot_at"])
     return (slot - now).total_seconds()
 

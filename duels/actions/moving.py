@@ -1,5 +1,6 @@
 """A player's moves. Many players' may share one transaction."""
 
+import time
 from dataclasses import dataclass
 from uuid import UUID
 
@@ -9,12 +10,15 @@ from django.utils.translation import gettext_lazy
 
 from arcade.accounts.models import Player
 from arcade.base.errors import NotFound, Refusal
+from arcade.base.waiting import release_database
 from duels.actions.settling import conclude, restart_turn
-from duels.errors import IllegalMove, NotPlaying, WrongRound
+from duels.errors import DuelIsBusy, IllegalMove, NotPlaying, WrongRound
 from duels.game.rules.board import Direction, NothingMoved, slide
-from duels.models import Duel, DuelKind, Seat
+from duels.models import Duel, DuelKind
 from duels.storage import journal
-from duels.storage.saving import save_duels
+from duels.storage.batches import Batch
+
+WAITS_FOR_A_LOCK = [0.004 * 1.5**attempt for attempt in range(16)]  # 5 seconds in all.
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,42 +33,35 @@ class Order:
 
 
 def make_move(order: Order) -> Duel:
-    """For a request, which has no company."""
-    if isinstance(outcome := make_moves([order])[order], Refusal):
-        raise outcome
-    return outcome
+    """For a request, which has no company. It holds no connection while it waits for a lock."""
+    for wait in WAITS_FOR_A_LOCK:
+        if isinstance(outcome := make_moves([order]).get(order), Refusal):
+            raise outcome
+        if outcome:
+            return outcome
+        release_database()
+        time.sleep(wait)
+    raise DuelIsBusy(retry_after=1)
 
 
 @transaction.atomic
-def make_moves(orders: list[Order], *, skip_locked: bool = False) -> dict[Order, Duel | Refusal]:
-    """One order a duel. With `skip_locked`, an order whose duel someone else holds is left out, to
-    be sent again."""
-    wanted = Duel.objects.filter(pk__in=[order.duel_id for order in orders])
-    duels = {duel.pk: duel for duel in wanted.locked(skip_locked=skip_locked)}
-    _read_seats(duels)
+def make_moves(orders: list[Order]) -> dict[Order, Duel | Refusal]:
+    """One order a duel. An order whose duel someone else holds is left out, to be sent again."""
+    batch = Batch([order.duel_id for order in orders])
     outcomes: dict[Order, Duel | Refusal] = {}
     changed = []
     for order in orders:
-        if duel := duels.get(order.duel_id):
+        if duel := batch.duels.get(order.duel_id):
             try:
                 if _obey(duel, order):
                     changed.append(duel)
                 outcomes[order] = duel
             except Refusal as refusal:
                 outcomes[order] = refusal
-        elif not wanted.filter(pk=order.duel_id).exists():
+        elif not Duel.objects.filter(pk=order.duel_id).exists():
             outcomes[order] = NotFound()
-    save_duels(changed)
+    batch.save(changed)
     return outcomes
-
-
-def _read_seats(duels: dict[UUID, Duel]) -> None:
-    """Not by `with_players`, whose queryset for each duel makes a lone move 3.4 ms of CPU, and
-    not 2.6."""
-    for duel in duels.values():
-        duel.seating = []
-    for seat in Seat.objects.filter(duel__in=duels.keys()).in_order():
-        duels[seat.duel_id].seating.append(seat)
 
 
 def _obey(duel: Duel, order: Order) -> bool:
@@ -76,7 +73,7 @@ def _obey(duel: Duel, order: Order) -> bool:
     if directions is not None and order.round < first_round:
         if not (directions and duel.accepts_moves_from(number)):
             return False
-    elif duel.kind == DuelKind.NIGHT and timezone.now() < duel.started_at:
+    elif duel.kind == DuelKind.NIGHT and not first_round and timezone.now() < duel.started_at:
         raise NotPlaying(gettext_lazy("The race has not started yet."))
     elif not duel.accepts_moves_from(number):
         raise NotPlaying

@@ -1,34 +1,18 @@
 """Notes when the site is up, so that time which a player could not use never costs them rating."""
 
-import logging
-import time
 from datetime import datetime, timedelta
-from typing import NoReturn
 
-from django.db import Error, connection, transaction
+from django.db import connection, transaction
+from django.db.models import F
 from django.utils import timezone
 
 from duels.game.rules.match import Status
 from duels.models import Duel, Uptime
 
-logger = logging.getLogger(__name__)
-
-PULSE_SECONDS = 2
 SHORTEST_OUTAGE = timedelta(seconds=5)
 END_OF_A_TURN = timedelta(minutes=1)
 
 _waiting_since: datetime | None = None  # Of this process's pulse, while it waits for its turn.
-
-
-def keep_pulse() -> NoReturn:
-    """For a thread of each web process. It stops when the process or the database does."""
-    while True:
-        try:
-            note_pulse()
-        except Error as error:
-            logger.warning("Could not note that the site is up: %s", error)
-            connection.close()
-        time.sleep(PULSE_SECONDS)
 
 
 def note_pulse() -> None:
@@ -43,6 +27,19 @@ def note_pulse() -> None:
                 Uptime.objects.create(began_at=now, seen_at=now)
     finally:
         _waiting_since = None
+
+
+@transaction.atomic
+def rewind(since_last_pulse: timedelta) -> timedelta | None:
+    """After the clock has stepped back, move every stretch back with it, and say how far. None if
+    another process already has."""
+    now = timezone.now()
+    ahead = Uptime.objects.select_for_update().filter(seen_at__gt=now).order_by("seen_at").last()
+    if not ahead:
+        return None
+    step = ahead.seen_at + since_last_pulse - now
+    Uptime.objects.update(began_at=F("began_at") - step, seen_at=F("seen_at") - step)
+    return step
 
 
 def was_down_between(start: datetime, end: datetime) -> bool:

@@ -1,6 +1,6 @@
 """Heats: drawing their seeds, entering them, and ending those that end early."""
 
-from datetime import UTC, date, datetime
+from datetime import date
 from typing import Any
 
 from django.utils import timezone
@@ -16,8 +16,6 @@ from duels.game.record.manifest import Opponent
 from duels.game.rules.formats import CLASSIC, FORMATS, FULL_LENGTH
 from duels.models import Duel, DuelKind, Heat, Visibility, end_of
 
-UNTIL_ENDED = datetime(9000, 1, 1, tzinfo=UTC)
-
 
 def draw(rules: str, day: date | None = None) -> Json:
     """A new heat's fields."""
@@ -28,7 +26,7 @@ def draw(rules: str, day: date | None = None) -> Json:
         "manifest": terms,
         "commitment": chain.commitment(terms, seed),
         "sealed_seed": seeds.seal(seed),
-        "ends_at": end_of(day) if day else UNTIL_ENDED,
+        "ends_at": end_of(day) if day else Heat.UNTIL_ENDED,
     }
 
 

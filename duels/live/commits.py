@@ -14,7 +14,7 @@ from arcade.base.errors import Refusal
 from arcade.base.pages import ServerError
 from arcade.base.sqlite.base import go_first
 from arcade.base.types import Json
-from duels.actions.moving import Order, make_moves
+from duels.actions.moving import WAITS_FOR_A_LOCK, Order, make_moves
 from duels.errors import DuelIsBusy
 from duels.models import Duel
 
@@ -22,7 +22,6 @@ logger = logging.getLogger(__name__)
 
 LARGEST_BATCH = 200
 REST_SECONDS = 0.01  # In a crowd. Fewer, larger batches leave a fifth of the core to pages.
-WAITS_FOR_A_LOCK = [0.004 * 1.5**attempt for attempt in range(18)]  # 12 seconds in all.
 
 Outcome = Json | Refusal | None  # None while someone else holds the duel's lock.
 
@@ -74,7 +73,7 @@ class Commits:
 def commit(batch: list[Waiting], may_reconnect: bool = True) -> list[Outcome]:
     """A fault fails its own move alone. Moves are safe to repeat, so they can be tried again."""
     try:
-        played = make_moves([entry.order for entry in batch], skip_locked=True)
+        played = make_moves([entry.order for entry in batch])
         outcomes = (played.get(entry.order) for entry in batch)
         return [
             entry.render(outcome) if isinstance(outcome, Duel) else outcome

@@ -3,12 +3,12 @@
 It needs no lease. Its moves are free and always the same, so of two workers the later just loses.
 """
 
+import os
 from dataclasses import replace
 from uuid import UUID
 
 from django.conf import settings
 from django.db import transaction
-from loky import cpu_count
 
 from arcade.base.pools import Pool
 from duels.actions.settling import moves_wanted, settle, stop_machine
@@ -21,7 +21,7 @@ from duels.storage.saving import lock_duel
 
 LARGEST_BATCH = 256
 # A second child on one core would only take memory.
-THINKING = Pool(size=min(settings.ARCADE_ENGINE_THREADS, cpu_count()), niceness=5)
+THINKING = Pool(size=min(settings.ARCADE_ENGINE_THREADS, os.cpu_count() or 1), niceness=5)
 
 
 def warm_up() -> None:

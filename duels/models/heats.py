@@ -1,3 +1,5 @@
+from datetime import UTC, datetime
+
 from django.db import models
 from django.utils import timezone
 
@@ -8,6 +10,7 @@ class Heat(models.Model):
     """One sealed seed that many people each play once: a UTC day's, or a game night's."""
 
     LEVEL = "hard"  # Of the engine, which a classic day's manifest and board name.
+    UNTIL_ENDED = datetime(9000, 1, 1, tzinfo=UTC)
 
     day = models.DateField(null=True, unique=True)
     manifest = models.JSONField()  # Fixed here, so that an upgrade cannot change the commitment.
@@ -21,7 +24,8 @@ class Heat(models.Model):
 
     @property
     def is_over(self) -> bool:
-        return timezone.now() >= self.ends_at
+        # A night's heat has no end until it is over, whatever the clock has done since.
+        return timezone.now() >= self.ends_at if self.day else self.ends_at < self.UNTIL_ENDED
 
     @property
     def format(self) -> formats.Format:

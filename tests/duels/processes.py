@@ -5,12 +5,10 @@ from pathlib import Path
 
 
 def children_of(pid):
-    """Less the trackers, which only clear up after a pool."""
     found = []
     for status in Path("/proc").glob("[0-9]*/status"):
         with suppress(OSError):
-            is_child = f"\nPPid:\t{pid}\n" in status.read_text()
-            if is_child and b"resource_tracker" not in status.with_name("cmdline").read_bytes():
+            if f"\nPPid:\t{pid}\n" in status.read_text():
                 found.append(int(status.parent.name))
     return found
 

@@ -2,13 +2,14 @@ import os
 import signal
 import subprocess
 import sys
+import threading
 from pathlib import Path
 
+import psutil
 import pytest
-from loky import BrokenProcessPool
 
 from arcade.base import pools
-from arcade.base.pools import Pool
+from arcade.base.pools import ChildLost, Pool
 from arcade.base.progress import Progress
 from duels.game.record.bundle import TooLarge
 from tests.duels.processes import children_of, is_running
@@ -30,6 +31,13 @@ def die_once(mark):
     return "done"
 
 
+def send_much(mark, progress):
+    if not mark.exists():
+        mark.touch()
+        progress.report(str(os.getpid()), 1)
+    return bytes(10**7)
+
+
 def report_for_ever(progress):
     while True:
         progress.report("Working", 0.5)
@@ -49,7 +57,7 @@ def test_an_error_arrives_as_it_was_raised():
 
 def test_work_whose_child_dies_is_done_again_but_not_for_ever(tmp_path):
     assert CHILDREN.run(die_once, tmp_path / "mark") == "done"
-    with pytest.raises(BrokenProcessPool):
+    with pytest.raises(ChildLost):
         CHILDREN.run(os._exit, 1)
     assert CHILDREN.run(os.getppid) == os.getpid()
 
@@ -57,10 +65,34 @@ def test_work_whose_child_dies_is_done_again_but_not_for_ever(tmp_path):
 def test_a_child_that_never_answers_is_given_up(monkeypatch):
     silent = CHILDREN.run(os.getpid)
     with monkeypatch.context() as impatient:
-        impatient.setattr(pools, "LOST_AFTER_SECONDS", 0)
-        with pytest.raises(BrokenProcessPool, match="never answered"):
-            CHILDREN.run(os.getpid)
+        impatient.setattr(pools, "LOST_AFTER_SECONDS", 0.2)
+        with pytest.raises(ChildLost, match="never answered"):
+            CHILDREN.run(signal.pause)
+    assert not is_running(silent)
     assert CHILDREN.run(os.getpid) != silent
+
+
+def test_a_child_that_is_killed_halfway_through_its_result_is_replaced_at_once(tmp_path):
+    class Killer:
+        """The result is far more than the line holds, so the child is still writing it."""
+
+        def tell(self, stage, share):
+            child = psutil.Process(int(stage))
+            wait_for(lambda: child.status() == psutil.STATUS_SLEEPING)
+            child.kill()
+
+    threads = threading.active_count()
+    assert CHILDREN.run(send_much, tmp_path / "mark", progress=Killer()) == bytes(10**7)
+    assert threading.active_count() <= threads
+
+
+def test_children_that_died_while_idle_cost_no_work():
+    pair = Pool(size=2, niceness=1)
+    for child in [pools.Child(1), pools.Child(1)]:
+        child.process.kill()
+        child.process.wait()
+        pair.places.put(child)
+    assert pair.run(os.getppid) == os.getpid()
 
 
 def test_a_caller_who_gives_up_frees_the_child_for_the_next():
@@ -87,7 +119,7 @@ def test_a_child_dies_with_its_parent_in_the_middle_of_its_work(tmp_path):
 def test_a_child_imports_neither_django_nor_the_current_folder(tmp_path):
     folder, program = tmp_path / "downloads", tmp_path / "program.py"
     folder.mkdir()
-    for name in ("loky", "multiprocessing", "signal"):
+    for name in ("pickle", "socket", "traceback"):
         (folder / f"{name}.py").write_text("open('imported', 'w')")
     program.write_text(
         "import os, django.conf\n"

@@ -108,7 +108,7 @@ def test_its_pace_is_checked_and_its_opening_is_not():
     ada.is_hasty = True
     ada.start_counted()
     ada.finish(verify=False)
-    signs = stored.findings(journal.whole(Duel.objects.get())).signs
+    signs = stored.findings(journal.whole(Duel.objects.get()), False).signs
     assert (signs.is_too_fast, signs.opening) == (True, None)
 
 

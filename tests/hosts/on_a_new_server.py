@@ -138,7 +138,7 @@ def assert_a_killed_child_is_replaced(host, page):
 
     serve = host.process()
     have_a_duel_verified()
-    children = [each for each in serve.children() if "LokyProcess" in " ".join(each.cmdline())]
+    children = [each for each in serve.children() if "in_child" in " ".join(each.cmdline())]
     assert children
     for child in children:
         child.kill()

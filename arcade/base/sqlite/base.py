@@ -5,7 +5,9 @@ On a busy site a move could lose that race again and again.
 """
 
 import sqlite3
+from collections import defaultdict, deque
 from collections.abc import Callable
+from contextlib import suppress
 from threading import Condition, Lock
 from typing import Any
 
@@ -39,6 +41,9 @@ class Turn:
             self.changed.notify_all()
 
 
+MOST_SPARE = 8
+
+_spare: dict[str, deque[sqlite3.Connection]] = defaultdict(lambda: deque(maxlen=MOST_SPARE))
 _turn = Turn()
 _next_in_line = Lock()  # The rest queue here, so that a turn's end wakes only one of them.
 
@@ -56,7 +61,26 @@ class DatabaseWrapper(base.DatabaseWrapper):
         self.releases: list[Callable[[], None]] = []
 
     def get_new_connection(self, conn_params: dict[str, Any]) -> sqlite3.Connection:
+        with suppress(IndexError):
+            return self.spare.pop()
         return checkpoints.take_over(super().get_new_connection(conn_params))
+
+    def close_if_unusable_or_obsolete(self) -> None:
+        """Django calls this as a request or a task ends. The next request has another thread, so
+        the connection is put by for it. A new one would have to read the whole schema first."""
+        super().close_if_unusable_or_obsolete()
+        if self.connection and not self.in_atomic_block:
+            self.spare.append(self.connection)
+            self.connection = None
+
+    def close(self) -> None:
+        """Whoever asks for this may be about to move or delete the file."""
+        self.spare.clear()
+        super().close()
+
+    @property
+    def spare(self) -> deque[sqlite3.Connection]:
+        return _spare[str(self.settings_dict["NAME"])]
 
     def _start_transaction_under_autocommit(self) -> None:
         timeout = self.settings_dict["OPTIONS"]["timeout"]

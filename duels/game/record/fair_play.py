@@ -7,8 +7,9 @@ shows how far inside them honest play stays.
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 from hashlib import sha256
+from itertools import accumulate, pairwise
 from math import inf
 from typing import Protocol
 
@@ -38,14 +39,16 @@ class Signs:
 
 def signs_of(moves: Sequence[Move], *, shares_tiles: bool = True) -> Signs:
     """Only on tiles that others play too could an opening be copied."""
-    times = [(move.at - moves[0].at).total_seconds() for move in moves]
+    # If the server's clock stepped back between two moves, that must not look like haste.
+    gaps = (max(later.at - move.at, timedelta(0)) for move, later in pairwise(moves))
+    times = [since.total_seconds() for since in accumulate(gaps, initial=timedelta(0))]
     opening = None
     for number, count in enumerate(free_choices(moves if shares_tiles else ()), start=1):
         if count >= FREE_CHOICES:
             line = " ".join(move.direction for move in moves[:number])
             opening = sha256(line.encode()).hexdigest(), moves[number - 1].at
             break
-    return Signs(max(times, default=0), haste(times) > 0, opening)
+    return Signs(times[-1], haste(times) > 0, opening)
 
 
 def haste(times: Sequence[float]) -> float:

@@ -81,16 +81,16 @@ class Findings:
     median_move_ms: list[int]  # By seat.
     free_cells: list[int]  # On the first seat's board, after each of its moves.
     directions: list[Direction]  # The first seat's.
-    signs: fair_play.Signs | None  # The first seat's, on a peak or in a counted game.
+    signs: fair_play.Signs | None  # The first seat's, in a heat on a peak, or in a counted game.
 
 
-def findings(stored: Stored) -> Findings:
+def findings(stored: Stored, is_in_heat: bool) -> Findings:
     replay = verifier.verify(stored.bundle())
     medians = list(map(_median_move_ms, replay.moves))
     free = [move.after.cells.count(0) for move in replay.moves[0]]
     ways = [move.direction for move in replay.moves[0]]
     format_, signs = replay.match.format, None
-    if format_.goal or format_.rules == ENDLESS:
+    if (is_in_heat and format_.goal) or format_.rules == ENDLESS:
         signs = fair_play.signs_of(replay.moves[0], shares_tiles=bool(format_.goal))
     return Findings(
         replay.duel_id, replay.manifest, replay.match, replay.ranked, medians, free, ways, signs

@@ -12,8 +12,7 @@ from django.utils.module_loading import import_string
 
 from arcade.base.environment import add_address_arguments
 from arcade.discord import has_sign_in
-from arcade.operations import start_up, workers
-from duels.actions import outages
+from arcade.operations import pulse, start_up, workers
 from duels.heats.keys import check_seed_key
 
 
@@ -56,7 +55,7 @@ class Command(BaseCommand):
             for queue in workers.QUEUES:
                 workers.start_worker(queue)
             workers.start_schedule()
-        Thread(target=outages.keep_pulse, name="pulse", daemon=True).start()
+        Thread(target=pulse.keep, name="pulse", daemon=True).start()
         if connection.vendor == "sqlite":
             Thread(target=start_up.stop_if_database_goes, name="watch", daemon=True).start()
         self.stdout.write("\n".join(summary()))  # Which loads the views, too.
