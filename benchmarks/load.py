@@ -1,31 +1,48 @@
-"""A full night's load under `loadtest`, and a lone move beside its floor.
+"""A full night's load, as `loadtest` makes it, and a lone move beside its floor.
 
 Run `python -m benchmarks.load`, and for the full set-up put `.ci/with-services` in front.
 """
 
 import asyncio
-import json
+import time
 from statistics import median
 
+import psutil
+
 from arcade.base.types import Json
-from arcade.operations.load import MOVES_A_SECOND
+from arcade.operations import load
 from benchmarks.floor import client as floor
-from benchmarks.site import let_settle, throwaway_site
+from benchmarks.site import let_settle, processor_seconds, throwaway_site
 from benchmarks.targets import Targets
 from tests.site import Site
 
 RUNS = 3
 PLAYERS, PACE, SECONDS = 200, 2, 12
 LONE_SECONDS = 6
+TERMS = {"opponent": "engine", "level": "normal"}
 
 
-def on_site(site: Site, players: int, seconds: int, pace: int = MOVES_A_SECOND) -> Json:
-    done = site.run(
-        "loadtest", "--players", players, "--seconds", seconds, "--pace", pace, "--json"
-    )
+async def web_seconds_while_timed(site: Site, tally: load.Tally) -> float:
+    web = [psutil.Process(site.processes["web"].pid)]
+    while time.monotonic() < tally.opens_at:
+        await asyncio.sleep(0.01)
+    before = processor_seconds(web)
+    await asyncio.sleep(tally.closes_at - time.monotonic())
+    return processor_seconds(web) - before
+
+
+def on_site(site: Site, players: int, seconds: int, pace: int = load.MOVES_A_SECOND) -> Json:
+    async def trial() -> Json:
+        tally = load.Tally(pace=pace)
+        _, spent = await asyncio.gather(
+            load.run(site.url, players, seconds, TERMS, tally), web_seconds_while_timed(site, tally)
+        )
+        return tally.summary() | {"web_ms": round(1000 * spent / len(tally.seconds), 2)}
+
+    figures = asyncio.run(trial())
     let_settle()
-    print(f"       {players} players: {done.stdout.strip()}", flush=True)
-    return json.loads(done.stdout)
+    print(f"       {players} players: {figures}", flush=True)
+    return figures
 
 
 def main() -> None:
@@ -44,9 +61,12 @@ def main() -> None:
         targets.ratio("A lone player's move, and the floor's", site_ms, floor_ms, 2)
 
         trials = [on_site(site, PLAYERS, SECONDS, PACE) for _ in range(RUNS)]
-        print(f"       The median move: {median(each['median_ms'] for each in trials)} ms")
-        p99 = median(each["p99_ms"] for each in trials)
+        usual, p99, cost = (
+            median(each[name] for each in trials) for name in ("median_ms", "p99_ms", "web_ms")
+        )
+        print(f"       The median move: {usual} ms")
         targets.most(f"The p99 of {PLAYERS} players at {PACE} moves a second, in ms", p99, 150)
+        targets.check(f"The web process's time for each move: {cost} ms (at most 1)", cost <= 1)
         targets.most("Errors", sum(sum(each["errors"].values()) for each in trials), 0)
     targets.exit()
 

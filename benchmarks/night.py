@@ -161,10 +161,8 @@ async def weigh(site: Site, figures: Figures) -> None:
     """All of its processes, with the pages that they share counted once."""
     while True:
         await asyncio.sleep(5)
-        parents = [psutil.Process(each.pid) for each in site.processes.values()]
-        family = [each for parent in parents for each in (parent, *parent.children(recursive=True))]
         with suppress(psutil.NoSuchProcess):
-            held = sum(each.memory_full_info().pss for each in family) / 2**20
+            held = sum(each.memory_full_info().pss for each in site.every_process()) / 2**20
             figures.megabytes = max(figures.megabytes, held)
 
 

@@ -7,6 +7,8 @@ from contextlib import contextmanager
 from urllib.parse import urlsplit
 
 import django
+import psutil
+import psycopg
 from django.conf import settings
 from django.core.management import call_command
 from django.db import connection
@@ -32,7 +34,16 @@ def throwaway_site(under: Sequence[str] = (), **env: str) -> Iterator[Site]:
         with Site(settings.ARCADE_DATA_DIR, under, **env) as site:
             yield site
     finally:
+        if connection.vendor == "postgresql":  # Any thread may have left a connection open.
+            connection.close_pool()  # type: ignore[attr-defined]
+            with psycopg.connect(url, autocommit=True) as server:
+                ending = "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = %s"
+                server.execute(ending, [connection.settings_dict["NAME"]])
         teardown_databases(databases, verbosity=0)
+
+
+def processor_seconds(processes: list[psutil.Process]) -> float:
+    return sum(times.user + times.system for times in (each.cpu_times() for each in processes))
 
 
 def let_settle() -> None:

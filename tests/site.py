@@ -9,6 +9,7 @@ import time
 from pathlib import Path
 
 import httpx
+import psutil
 
 ROOT = Path(__file__).resolve().parent.parent
 EMBEDDED = {"DATABASE_URL": "", "REDIS_URL": "", "ARCADE_AGENT_CHECK": "off"}
@@ -119,6 +120,10 @@ class Site:
             timeout=240,
             **options,
         )
+
+    def every_process(self):
+        parents = [psutil.Process(each.pid) for each in self.processes.values()]
+        return [each for parent in parents for each in (parent, *parent.children(recursive=True))]
 
     def memory(self):
         """The most that the web process has held so far, in MB."""

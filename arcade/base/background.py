@@ -13,10 +13,12 @@ from django.conf import settings
 from django.db import transaction
 
 from arcade.base import redis_link
+from arcade.base.use import note_use
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "arcade.settings")
 os.environ.setdefault("CELERY_SKIP_CHECKS", "1")
 
+FOUND_WORK_SECONDS = 0.2  # A sweep that takes this long may have left more for its next run.
 ROUTES = {  # For `enqueue_on_commit`. The default is `chores`.
     "duels.tasks.play_engine": {"queue": "engine"},
     "duels.tasks.play_jev": {"queue": "jev"},
@@ -59,7 +61,10 @@ def every(seconds: float, queue: str = "chores") -> Callable[[Callable[[], None]
             # Celery checks this as a task arrives, but not after its wait for a thread.
             expires = self.request.expires
             if not expires or datetime.now(UTC) < datetime.fromisoformat(str(expires)):
+                began = time.monotonic()
                 function()
+                if time.monotonic() - began > FOUND_WORK_SECONDS:
+                    note_use()
 
         steadily = schedules.schedule(seconds, nowfun=_steady_now)
         options = {"queue": queue, "expires": seconds}

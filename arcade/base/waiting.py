@@ -17,6 +17,7 @@ from django.http import HttpRequest, HttpResponseBase
 
 from arcade.base.limits import client_address
 from arcade.base.pages import Overloaded, refusal_response
+from arcade.base.use import note_use
 
 View = Callable[[HttpRequest], HttpResponseBase]
 
@@ -24,6 +25,7 @@ MOST_AT_ONCE = 8  # Half of the pool. The other half is for moves and sockets.
 MOST_OF_AN_ADDRESS = 4
 LONGEST_WAIT_SECONDS = 5  # Sooner than a page gives up, so that it hears the 503 and asks again.
 SUBJECT = re.compile("[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")  # The id of a duel or a night.
+ASKED_BY_MONITORS = ("/healthz", "/metrics")
 
 _queues = WeakValueDictionary[str, Semaphore]()  # Each lasts while a request is in it.
 _finding = Lock()
@@ -32,6 +34,8 @@ _request = local()
 
 def take_turns(get_response: View) -> View:
     def middleware(request: HttpRequest) -> HttpResponseBase:
+        if request.path not in ASKED_BY_MONITORS:
+            note_use()
         until = time.monotonic() + LONGEST_WAIT_SECONDS
         with ExitStack() as _request.turns:
             for queue in _queues_for(request):

@@ -178,12 +178,10 @@ async def play_for(players: list[Any], tally: Tally, seconds: float, warm_up: fl
     await asyncio.gather(*(player.play() for player in players))
 
 
-async def run(url: str, count: int, seconds: float, terms: Json, pace: float) -> Tally:
-    tally = Tally(pace=pace)
+async def run(url: str, count: int, seconds: float, terms: Json, tally: Tally) -> None:
     players = await seat_players(url, count, terms, tally)
     for player in players:
         await player.get_under_way()
     await play_for(players, tally, seconds)
     for player in players:
         await player.leave()
-    return tally

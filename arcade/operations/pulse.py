@@ -8,6 +8,8 @@ from typing import NoReturn
 from django.db import Error, connection
 from django.utils import timezone
 
+from arcade.base.sockets import feeds
+from arcade.base.use import note_use
 from duels.actions import outages
 from duels.heats import rewinding
 
@@ -20,6 +22,8 @@ def keep() -> NoReturn:
     """For a thread. The pulse stops when the process or the database does."""
     last = timezone.now()
     while True:
+        if feeds.has_any():
+            note_use()
         try:
             if (now := timezone.now()) < last:
                 follow_clock_back()

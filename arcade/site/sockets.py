@@ -2,7 +2,7 @@ from django.urls import path
 
 from arcade.accounts.callers import caller_of_socket
 from arcade.base.errors import Refusal
-from arcade.base.sockets.consumers import LiveConsumer, in_thread
+from arcade.base.sockets.consumers import LiveConsumer
 from arcade.base.sockets.feeds import Feed
 from duels.actions.settling import topic_of_player
 
@@ -12,7 +12,7 @@ class HomeSocket(LiveConsumer):
 
     async def connect(self) -> None:
         try:
-            player = await in_thread(caller_of_socket)(self.scope)
+            player = await self.in_turn(caller_of_socket, self.scope)
         except Refusal:
             player = None
         if player is None:

@@ -21,7 +21,7 @@ def rewind_nights(step: timedelta) -> None:
 
 @transaction.atomic
 def _rewind(night_id: UUID, step: timedelta) -> Night:
-    """Its times go back with the clock. Open doors, and each player's turn, begin their wait anew."""
+    """Its times go back with the clock. Open doors and players' turns begin their wait anew."""
     night = lock_night(night_id)
     night.starts_at -= step
     night.save(update_fields=["starts_at"])

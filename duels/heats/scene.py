@@ -7,7 +7,7 @@ from datetime import date, timedelta
 from django.core.cache import cache
 from django.db.models import F
 
-from arcade.accounts.visibility import nameless
+from arcade.accounts.visibility import nameless, withheld
 from arcade.base.ranking import ranked
 from arcade.base.types import Json
 from duels.heats.models import Finish, Night, NightHeat
@@ -62,9 +62,10 @@ def _scene(night: Night) -> Scene:
     duels = _duels_by_player(heat) if heat and not heat.is_over else {}
     begun = [each for each in heats if each.has_started]
     finishes = _by_member(begun[-1].finishes.all()) if begun else defaultdict(list)
-    fields = ("pk", "player", "guest_name", "player__name", "points")
-    members = night.members.shown().order_by("joined_at", "pk").values_list(*fields, named=True)
-    ranks = ranked(members, lambda member: member.points)
+    fields = ("pk", "player", "guest_name", "player__name", "points", "left", "is_withheld")
+    seated = night.members.seated().annotate(is_withheld=withheld("player"))
+    members = seated.order_by("joined_at", "pk").values_list(*fields, named=True)
+    ranks = ranked((each for each in members if not each.is_withheld), lambda each: each.points)
     rows = [
         {
             "id": member.pk,
@@ -103,7 +104,7 @@ def _scene(night: Night) -> Scene:
         "winner_count": sum(row["rank"] == 1 and row["points"] > 0 for row in rows),
         "boards": _boards(racing, _horizon(heat, [*duels.values()])) if heat and is_racing else [],
     }
-    member_ids = dict(night.members.playing().values_list("player", "pk"))
+    member_ids = {member.player: member.pk for member in members if not member.left}
     return Scene(common, night.final_of, rows, member_ids)
 
 

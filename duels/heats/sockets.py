@@ -7,6 +7,7 @@ from django.utils.translation import override
 
 from arcade.accounts.callers import caller_of_socket
 from arcade.base.errors import Refusal
+from arcade.base.pages import Overloaded
 from arcade.base.sockets.consumers import LiveConsumer, in_thread
 from arcade.base.sockets.feeds import Feed, give_way
 from arcade.base.sockets.handshakes import request_of
@@ -58,7 +59,10 @@ class NightSocket(LiveConsumer):
 
     async def connect(self) -> None:
         try:
-            player = await in_thread(caller_of_socket)(self.scope)
+            player = await self.in_turn(caller_of_socket, self.scope)
+        except Overloaded:  # The page connects again.
+            await self.close()
+            return
         except Refusal:
             player = None
         self.player_id = player.pk if player else None

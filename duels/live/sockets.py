@@ -9,6 +9,7 @@ from pydantic import ValidationError
 from arcade.accounts.callers import caller_of_socket
 from arcade.accounts.models import Player
 from arcade.base.errors import InvalidChoice, NotFound, Refusal
+from arcade.base.pages import Overloaded
 from arcade.base.sockets.consumers import LiveConsumer, in_thread
 from arcade.base.sockets.feeds import Feed
 from arcade.base.sockets.topics import publish
@@ -48,7 +49,7 @@ class DuelSocket(LiveConsumer):
         self.trail = Trail(read_ahead=LONGEST_RUN_AHEAD)
         self.showing = asyncio.Lock()  # So that no snapshot is sent after a later one.
         try:
-            await in_thread(self.identify)()
+            await self.in_turn(self.identify)
         except Refusal:
             await self.close()
             return
@@ -73,7 +74,7 @@ class DuelSocket(LiveConsumer):
     async def check_caller(self) -> None:
         """A socket must not outlast a ban, a sign-out or a revoked token by more than a moment."""
         if time.monotonic() - self.identified_at > TRUSTED_SECONDS:
-            if await in_thread(caller_of_socket)(self.scope) != self.player:
+            if await self.in_turn(caller_of_socket, self.scope) != self.player:
                 raise NotFound
             self.identified_at = time.monotonic()
 
@@ -143,7 +144,9 @@ class DuelSocket(LiveConsumer):
     async def resync(self) -> None:
         try:
             await self.check_caller()
-            latest = await in_thread(self.read)()
+            latest = await self.in_turn(self.read)
+        except Overloaded:  # The next heartbeat makes up for it.
+            return
         except Refusal:
             await self.close()
             return

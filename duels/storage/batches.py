@@ -59,7 +59,7 @@ class Batch:
             duel.state = json.loads(state)
 
     def save(self, changed: list[Duel]) -> None:
-        """A move that changes more than the usual columns, as by ending its duel, is saved whole."""
+        """A duel is saved whole if its move changed more than the usual, as by ending it."""
         rows, whole = [], []
         for duel in changed:
             if _the_rest_of(duel) == _the_rest_of(self.before[duel.id]):

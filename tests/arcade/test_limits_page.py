@@ -51,6 +51,12 @@ ROWS = {
         *values(SETTINGS, "MAX_REQUEST_BYTES", "DATA_UPLOAD_MAX_MEMORY_SIZE", "MAX_HEADER_BYTES"),
         timedelta(seconds=value("arcade.operations.server", "QUIET_SECONDS")),
     ],
+    "Requests at one time": [
+        *values(
+            "arcade.base.waiting", "MOST_AT_ONCE", "MOST_OF_AN_ADDRESS", "LONGEST_WAIT_SECONDS"
+        ),
+        503,
+    ],
     "A websocket's incoming messages": [
         *[value(SETTINGS, "MAX_SOCKET_MESSAGE_BYTES"), 1009],
         *[value(SETTINGS, "MAX_SOCKET_MESSAGES_A_SECOND"), timedelta(seconds=1)],

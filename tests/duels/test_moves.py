@@ -9,16 +9,19 @@ from threading import Event
 import pytest
 from django.db import OperationalError, connection, transaction
 from django.db.utils import ConnectionHandler
+from django.forms import model_to_dict
 
+from arcade.accounts.models import Player
 from arcade.base.sqlite import base as sqlite
-from duels.actions.moving import Order
+from duels.actions.moving import Order, make_move
 from duels.game.record import verifier
 from duels.game.record.chain import EventType
 from duels.game.rules import spawns
 from duels.game.rules.board import Direction, legal_moves, play
 from duels.live import commits
-from duels.models import Duel
+from duels.models import Duel, Seat
 from duels.storage.saving import lock_duel, save_duels
+from duels.viewing.snapshots import snapshot
 from tests.duels.players import Browser, person
 from tests.site import wait_for
 
@@ -201,3 +204,31 @@ def test_a_save_keeps_every_field_and_any_text():
     save_duels([duel])
     assert Duel.objects.values_list("keep", "invite").get() == (True, "changed")
     assert json.loads(duel.events.get(seq=2, position__isnull=True).line)["data"] == words
+
+
+def test_a_move_takes_three_statements_and_sees_any_change_to_its_duel_or_players(
+    django_assert_num_queries,
+):
+    def move():
+        board = Duel.objects.get().match.seats[0].board
+        return Order(duel_id, ada.player, board.round, legal_moves(board.cells)[:1])
+
+    ada, bo = Browser(person("Ada")), Browser(person("Bo"))
+    bo.join(ada.start("friend"))
+    duel_id = Duel.objects.get().pk
+    make_move(move())
+    order = move()
+    with django_assert_num_queries(3 + 2):  # And a savepoint, since a test is a transaction.
+        make_move(order)
+    for change in (
+        lambda: Duel.objects.update(visibility="link", keep=True),
+        lambda: Player.objects.filter(name="Bo").update(name="Bob"),
+        lambda: Seat.objects.filter(number=1).update(wants_listing=True),
+        lambda: Seat.objects.filter(number=1).update(player=None),
+    ):
+        change()
+        moved = make_move(move())
+        stored = Duel.objects.with_players().get()
+        assert model_to_dict(moved) == model_to_dict(stored)
+        assert snapshot(moved, ada.player) == snapshot(stored, ada.player)
+    assert stored.keep

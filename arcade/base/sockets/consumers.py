@@ -1,22 +1,31 @@
 """The base of every consumer. Sizes and rates are held by `arcade.operations.server`."""
 
 import json
+from asyncio import Semaphore
 from collections.abc import Awaitable, Callable
 from typing import Any, ParamSpec, TypeVar
+from weakref import WeakValueDictionary
 
 from channels.db import database_sync_to_async
 from channels.generic.websocket import AsyncJsonWebsocketConsumer
 from django.conf import settings
+from django.db import OperationalError
 from django.utils import translation
 
 from arcade.base import passes
 from arcade.base.errors import Refusal
 from arcade.base.languages import asked_for
+from arcade.base.limits import client_address
+from arcade.base.pages import as_refusal
 from arcade.base.sockets.handshakes import request_of
 from arcade.base.types import Json
 
 P = ParamSpec("P")
 T = TypeVar("T")
+
+READS_OF_AN_ADDRESS = 2
+
+_turns = WeakValueDictionary[str, Semaphore]()  # Each lasts while its address has a socket.
 
 
 def in_thread(function: Callable[P, T]) -> Callable[P, Awaitable[T]]:
@@ -29,9 +38,19 @@ class LiveConsumer(AsyncJsonWebsocketConsumer):
 
     async def websocket_connect(self, message: Any) -> None:
         """The language holds in its own handlers. A feed must ask each socket for it."""
-        self.language = asked_for(request_of(self.scope)) or settings.LANGUAGE_CODE
+        request = request_of(self.scope)
+        self.language = asked_for(request) or settings.LANGUAGE_CODE
         translation.activate(self.language)
+        self.turns = _turns.setdefault(client_address(request), Semaphore(READS_OF_AN_ADDRESS))
         await super().websocket_connect(message)
+
+    async def in_turn(self, function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+        """As `in_thread`, but one address's sockets cannot take all of the threads."""
+        try:
+            async with self.turns:
+                return await in_thread(function)(*args, **kwargs)
+        except OperationalError as error:
+            raise as_refusal(error) or error from None
 
     async def accept(self, subprotocol: str | None = None, headers: Any = None) -> None:
         is_offered = passes.SUBPROTOCOL in self.scope.get("subprotocols", ())

@@ -127,6 +127,11 @@ class Listener(LiveConsumer):
         self.feed = Feed.join(self.topic, self)
 
 
+def has_any() -> bool:
+    """Whether anybody has a live page open, through this process."""
+    return bool(_feeds)
+
+
 async def give_way(sockets_told: int) -> None:
     """They are told a few at a time, so that players' moves get through."""
     if sockets_told % SENDS_A_TURN == 0:

@@ -5,7 +5,7 @@ import { host, repeat } from "../../arcade/visit.js";
 
 const POLL_MS = 700;
 const SHUT_OUT_POLL_MS = 5000;
-const PASSING = ["busy", "server_error"];
+const PASSING = ["busy", "overloaded", "server_error"];
 const FAILURES_BEFORE_TELLING = 2;
 
 function isBehind({ you, opponent, head, seat }, known) {

@@ -43,13 +43,15 @@ class Command(BaseCommand):
             )
         url = (options["url"] or settings.ARCADE_ORIGIN).strip().rstrip("/")
         terms = {"opponent": options["opponent"], "level": options["level"]}
+        tally = load.Tally(pace=options["pace"])
         try:
-            figures = asyncio.run(load.run(url, players, seconds, terms, options["pace"])).summary()
+            asyncio.run(load.run(url, players, seconds, terms, tally))
         except (httpx.HTTPError, httpx.InvalidURL) as error:
             raise CommandError(f"No Tile Arcade answers at {url}: {error!r}") from None
         except load.Refused as error:
             raise CommandError(f"The site refused a duel. {error}") from None
 
+        figures = tally.summary()
         if options["json"]:
             self.stdout.write(json.dumps(figures))
         else:
