@@ -94,7 +94,6 @@ else:
         "default": {
             "ENGINE": "arcade.base.sqlite",
             "NAME": ARCADE_DATA_DIR / "arcade.sqlite3",
-            "CONN_MAX_AGE": None,
             "OPTIONS": {
                 # SQLite has no row locks: taking the write lock at BEGIN stands in for them.
                 "transaction_mode": "IMMEDIATE",

@@ -7,6 +7,7 @@ from threading import Event
 from uuid import uuid4
 
 import httpx
+import psutil
 import pytest
 from django.db import connection, transaction
 from django.http import HttpResponse
@@ -87,19 +88,13 @@ def test_a_request_that_waits_for_something_else_gives_up_its_turn():
         assert status_of(request("post", DUEL)) == 200
 
 
-@pytest.mark.django_db(transaction=True)
-def test_the_next_requests_thread_gets_the_last_ones_connection():
-    def use():
-        connection.ensure_connection()
-        used = connection.connection
-        connection.close_if_unusable_or_obsolete()  # As Django does after a request.
-        return used
-
-    def in_a_new_thread():
-        with ThreadPoolExecutor(1) as thread:
-            return thread.submit(use).result()
-
-    assert len({in_a_new_thread() for _ in range(60)}) <= 16
+def test_requests_leave_no_files_open(site):
+    web, guest = psutil.Process(site.processes["web"].pid), Remote(site)
+    guest.start()
+    before = web.num_fds()
+    for _ in range(60):
+        guest.look()
+    assert web.num_fds() < before + 20
 
 
 @pytest.mark.full

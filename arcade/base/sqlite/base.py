@@ -5,7 +5,6 @@ On a busy site a move could lose that race again and again.
 """
 
 import sqlite3
-from collections import defaultdict, deque
 from collections.abc import Callable
 from contextlib import suppress
 from threading import Condition, Lock
@@ -41,9 +40,8 @@ class Turn:
             self.changed.notify_all()
 
 
-MOST_SPARE = 8
-
-_spare: dict[str, deque[sqlite3.Connection]] = defaultdict(lambda: deque(maxlen=MOST_SPARE))
+_spare: list[sqlite3.Connection] = []
+_most_spare = 0
 _turn = Turn()
 _next_in_line = Lock()  # The rest queue here, so that a turn's end wakes only one of them.
 
@@ -51,6 +49,13 @@ _next_in_line = Lock()  # The rest queue here, so that a turn's end wakes only o
 def go_first() -> None:
     """Let this thread's transactions pass the queue. On PostgreSQL there is none."""
     connection.goes_first = True  # type: ignore[attr-defined]
+
+
+def pool_connections(most: int = 8) -> None:
+    """From now on, a connection that is closed is put by for the next request or task. Opening a
+    new one takes longer than most of those do, since it must read the whole schema."""
+    global _most_spare
+    _most_spare = most
 
 
 class DatabaseWrapper(base.DatabaseWrapper):
@@ -62,25 +67,8 @@ class DatabaseWrapper(base.DatabaseWrapper):
 
     def get_new_connection(self, conn_params: dict[str, Any]) -> sqlite3.Connection:
         with suppress(IndexError):
-            return self.spare.pop()
+            return _spare.pop()
         return checkpoints.take_over(super().get_new_connection(conn_params))
-
-    def close_if_unusable_or_obsolete(self) -> None:
-        """Django calls this as a request or a task ends. The next request has another thread, so
-        the connection is put by for it. A new one would have to read the whole schema first."""
-        super().close_if_unusable_or_obsolete()
-        if self.connection and not self.in_atomic_block:
-            self.spare.append(self.connection)
-            self.connection = None
-
-    def close(self) -> None:
-        """Whoever asks for this may be about to move or delete the file."""
-        self.spare.clear()
-        super().close()
-
-    @property
-    def spare(self) -> deque[sqlite3.Connection]:
-        return _spare[str(self.settings_dict["NAME"])]
 
     def _start_transaction_under_autocommit(self) -> None:
         timeout = self.settings_dict["OPTIONS"]["timeout"]
@@ -105,9 +93,13 @@ class DatabaseWrapper(base.DatabaseWrapper):
         finally:
             self._end_turn()
 
-    def _close(self) -> Any:
+    def _close(self) -> None:
+        is_sound = not (self.errors_occurred or self.connection.in_transaction)
         try:
-            return super()._close()  # type: ignore[misc]
+            if is_sound and len(_spare) < _most_spare:
+                _spare.append(self.connection)
+            else:
+                super()._close()  # type: ignore[misc]
         finally:
             self._end_turn()
 

@@ -1,5 +1,6 @@
 import gc
 import os
+import sys
 from argparse import ArgumentParser
 from threading import Thread
 from typing import Any
@@ -11,6 +12,7 @@ from django.urls import reverse
 from django.utils.module_loading import import_string
 
 from arcade.base.environment import add_address_arguments
+from arcade.base.sqlite.base import pool_connections
 from arcade.discord import has_sign_in
 from arcade.operations import pulse, start_up, workers
 from duels.heats.keys import check_seed_key
@@ -51,6 +53,7 @@ class Command(BaseCommand):
             raise CommandError(f"Cannot listen on {host}:{port}: {cause}. {advice}")
 
     def start(self) -> None:
+        pool_connections()
         if not settings.REDIS_URL:
             for queue in workers.QUEUES:
                 workers.start_worker(queue)
@@ -63,6 +66,9 @@ class Command(BaseCommand):
         # other second. With this and `cli`'s thresholds it takes under 30 ms, and a batch's objects
         # die uncollected.
         gc.freeze()
+        # A move hands the interpreter over some 30 times, and each time a busy thread may keep it
+        # for this long. At Python's own 5 ms, a few slow pages at once would stall every move.
+        sys.setswitchinterval(0.0005)
 
 
 def summary() -> list[str]:
