@@ -14,19 +14,23 @@ _waiting: dict[str, Semaphore] = defaultdict(lambda: Semaphore(0))  # Counts eac
 
 
 class Channel(memory.Channel):
+    connection: "Transport"
+
     def basic_publish(self, message: Any, exchange: str, routing_key: str, **options: Any) -> None:
         super().basic_publish(message, exchange, routing_key, **options)
         _waiting[routing_key].release()
 
-    def basic_consume(self, queue: str, *args: Any, **options: Any) -> None:
+    def basic_consume(
+        self, queue: str, no_ack: bool, callback: Any, consumer_tag: str | None, **options: Any
+    ) -> str:
         self.connection.waiting = _waiting[queue]  # Each of our workers has one queue.
-        super().basic_consume(queue, *args, **options)
+        return super().basic_consume(queue, no_ack, callback, consumer_tag, **options)
 
 
 class Transport(memory.Transport):
     Channel = Channel
     waiting: Semaphore
 
-    def drain_events(self, connection: Any, timeout: float | None = None) -> None:
-        self.waiting.acquire(timeout=timeout)
+    def drain_events(self, connection: Any, **options: Any) -> None:
+        self.waiting.acquire(timeout=options.get("timeout"))
         super().drain_events(connection, timeout=0)
