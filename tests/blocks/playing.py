@@ -87,11 +87,11 @@ def all_blocks():
 
 
 @transaction.atomic
-def lay(block, low, high=None):
-    """Put down natural blocks."""
+def lay(block, low, high=None, owner=0):
+    """Put down blocks, which are natural unless a builder's id is given."""
     world, grid = storage.lock(), storage.open_grid()
     box = Box(Point(*low), Point(*(high or low)))
-    grid.write(box, np.full(box.shape, ID[block], np.uint8), np.zeros(box.shape, np.int32))
+    grid.write(box, np.full(box.shape, ID[block], np.uint8), np.full(box.shape, owner, np.int32))
     storage.announce(world, storage.save_blocks(world, grid))
 
 
