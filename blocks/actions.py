@@ -1,18 +1,20 @@
-"""What an agent can do on the island. Each action is one transaction."""
+"""What an agent can do on the island. Commands run with no transaction open, and are then saved."""
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from random import Random
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.db import transaction
 from django.utils import timezone
 
+from arcade.accounts.callers import SEND_A_TOKEN, NotSignedIn
 from arcade.accounts.models import Player
 from arcade.base.errors import Refusal
 from blocks import allowances, news, notices, storage
 from blocks.models import Builder, ChatLine, Island, Notice, Sign, StatusUpdate
-from blocks.society import StoredSociety
+from blocks.society import StoredSociety, builder_of
+from blocks.storage import Atomic, Edit
 from blocks.world import batch
 from blocks.world.grid import Changes
 from blocks.world.limits import COMMANDS_PER_REQUEST
@@ -34,6 +36,7 @@ class Played:
     results: list[batch.Result]
     new_chat: list[ChatLine]
     notices: list[str]
+    changes: Changes
 
 
 @dataclass
@@ -44,17 +47,17 @@ class Tried(Played):
     before: Turn
 
 
-def builder_of(player: Player, world: Island) -> Builder:
-    """The agent's builder; for a newcomer, an unsaved one at the spawn."""
-    builder = Builder.objects.filter(player=player).first() or Builder(**world.spawn._asdict())
-    builder.player = player
-    return builder
+class _Plan(NamedTuple):
+    builder: Builder
+    turn: Turn
+    results: list[batch.Result]
+    edit: Edit
 
 
 def begin_turn(builder: Builder, world: Island) -> Turn:
     grid = storage.open_grid()
     # While they were away, their ground may have been mined or built on.
-    me = Figure(builder.pk or 0, builder.player.name, settled(grid, builder.at))
+    me = Figure(builder.pk, builder.player.name, settled(grid, builder.at))
     return Turn(
         grid,
         world.spawn,
@@ -74,51 +77,67 @@ def _check_count(lines: list[str]) -> None:
         )
 
 
-@transaction.atomic
 def try_commands(player: Player, lines: list[str], stop_on_error: bool = False) -> Tried:
     """A dry run. It is made with any missing materials lent, so that all of its needs show, and
     then if need be without, so that no command is said to work which would not."""
     _check_count(lines)
-    world = storage.island()
-    builder = _arrive(player, world)
 
     def attempt(lends: bool) -> tuple[Turn, list[batch.Result]]:
         turn = begin_turn(builder, world)
         turn.is_trial, turn.lent = True, Counter() if lends else None
         return turn, batch.run_batch(turn, lines, stop_on_error)
 
-    turn, hoped = attempt(lends=True)
-    results = attempt(lends=False)[1] if turn.lent else hoped
-    waiting, before = notices.peek(builder), begin_turn(builder, world)
-    transaction.set_rollback(True)  # A newcomer has not even arrived.
-    return Tried(builder, turn, results, [], waiting, hoped, before)
-
-
-@transaction.atomic
-def run_commands(player: Player, lines: list[str], stop_on_error: bool = False) -> Played:
-    _check_count(lines)
-    if batch.only_reads(lines):
+    with storage.in_line():
         world = storage.island()
-        builder = builder_of(player, world)
-        if builder.is_online:  # Nothing will change for anyone else, so nobody need wait.
-            turn = begin_turn(builder, world)
-            return _finish(builder, turn, batch.run_batch(turn, lines, stop_on_error), [])
+        builder = builder_of(player, world.spawn)
+        turn, hoped = attempt(lends=True)
+        results = attempt(lends=False)[1] if turn.lent else hoped
+        waiting, before = notices.peek(builder), begin_turn(builder, world)
+    return Tried(builder, turn, results, [], waiting, turn.grid.changes(), hoped, before)
 
-    world = storage.lock()
-    builder = _arrive(player, world)
-    turn = begin_turn(builder, world)
-    results = batch.run_batch(turn, lines, stop_on_error)
-    for limit, uses in [(allowances.CHANGES, turn.changed), (allowances.GIFTS, len(turn.gifts))]:
+
+def run_commands(
+    player: Player,
+    lines: list[str],
+    stop_on_error: bool = False,
+    atomic: Atomic = transaction.atomic,
+) -> Played:
+    _check_count(lines)
+
+    def work_out(world: Island) -> _Plan:
+        builder = _builder(player, world)
+        turn = begin_turn(builder, world)
+        results = batch.run_batch(turn, lines, stop_on_error)
+        return _Plan(builder, turn, results, Edit(turn.grid))
+
+    world = storage.island()
+    if _arrive(player, world).is_online and batch.only_reads(lines):
+        with storage.in_line():  # Nothing will change for anyone else, so no lock is needed.
+            plan = work_out(world)
+            with atomic():
+                return _finish(plan, [])
+    return storage.change(work_out, _save, atomic)
+
+
+def _save(world: Island, plan: _Plan) -> Played:
+    """The caller holds the lock, and the island is as the plan found it."""
+    builder, turn = plan.builder, plan.turn
+    for limit, uses in [
+        (allowances.CHANGES, turn.changed),
+        (allowances.GIFTS, len(turn.gifts)),
+        (allowances.CHAT, len(turn.said)),
+    ]:
         if uses:
-            limit.spend(player.pk, uses)
+            limit.spend(builder.player_id, uses)
 
-    changes = storage.save_blocks(world, turn.grid, by=builder)
+    changes = storage.save_blocks(world, plan.edit, by=builder)
     if len(changes):
         builder.refresh_from_db(fields=["score"])
     fallen, signs = _save_falls(turn), _save_signs(builder, turn)
-    _save_gifts(builder, turn)
+    ids = _stored_ids(world, {*turn.trust, *(gift.receiver.id for gift in turn.gifts)})
+    _save_gifts(builder, turn, ids)
     _save_alterations(builder, turn)
-    _save_trust(builder, turn)  # Last of these: a reader locks their row, then their notices.
+    _save_trust(builder, turn, ids)  # Last of these: a reader locks their row, then their notices.
     chat = ChatLine.objects.bulk_create(ChatLine(builder=builder, text=text) for text in turn.said)
     builder.x, builder.y, builder.z = turn.me.at
     builder.inventory = turn.carried
@@ -133,15 +152,34 @@ def run_commands(player: Player, lines: list[str], stop_on_error: bool = False) 
         signs=[news.sign(sign) for sign in signs],
         chat=[news.chat_line(line) for line in chat],
     )
-    changed = ["x", "y", "z", "inventory", "mined", "placed", "crafted"]
-    return _finish(builder, turn, results, changed)
+    return _finish(plan, ["x", "y", "z", "inventory", "mined", "placed", "crafted"])
 
 
 def _arrive(player: Player, world: Island) -> Builder:
-    builder = builder_of(player, world)
-    if not builder.pk:
-        builder.save()
+    """A newcomer's builder is saved first, since the blocks that it places will hold its id."""
+    if (builder := builder_of(player, world.spawn)).pk > 0:
+        return builder
+    return Builder.objects.get_or_create(player=player, defaults=world.spawn._asdict())[0]
+
+
+def _builder(player: Player, world: Island) -> Builder:
+    if (builder := builder_of(player, world.spawn)).pk < 0:  # Erased since it arrived.
+        raise NotSignedIn(SEND_A_TOKEN)
     return builder
+
+
+def _stored_ids(world: Island, named: set[int]) -> dict[int, int]:
+    """Saves a builder for each who has yet to play. One who was erased meanwhile is left out."""
+    ids = {who: who for who in named if who > 0}
+    if new := [-who for who in named if who < 0]:
+        players = Player.objects.filter(pk__in=new).values_list("pk", flat=True)
+        Builder.objects.bulk_create(
+            [Builder(player_id=player, **world.spawn._asdict()) for player in players],
+            ignore_conflicts=True,
+        )
+        stored = Builder.objects.filter(player__in=new).values_list("player", "pk")
+        ids |= {-player: builder for player, builder in stored}
+    return ids
 
 
 def _announce(by: Builder, world: Island, changes: Changes | None = None, **who: Any) -> None:
@@ -150,21 +188,23 @@ def _announce(by: Builder, world: Island, changes: Changes | None = None, **who:
     storage.announce(world, changes, **(who if is_listed else {}))
 
 
-def _finish(builder: Builder, turn: Turn, results: list[batch.Result], fields: list[str]) -> Played:
+def _finish(plan: _Plan, fields: list[str]) -> Played:
     """Save the builder, and hand over the chat and notices that were waiting."""
+    builder, turn, results, edit = plan
     lines = ChatLine.objects.listed().filter(id__gt=builder.chat_read).exclude(builder=builder)
     new_chat = list(lines.order_by("-id")[:NEW_CHAT])[::-1]
     builder.chat_read = new_chat[-1].pk if new_chat else builder.chat_read
     builder.last_seen = timezone.now()
     # Saved before the notices are read: a giver locks this row first too, so none is missed.
     builder.save(update_fields=[*fields, "chat_read", "last_seen"])
-    return Played(builder, turn, results, new_chat, notices.take(builder))
+    return Played(builder, turn, results, new_chat, notices.take(builder), edit.changes)
 
 
-def _save_gifts(giver: Builder, turn: Turn) -> None:
+def _save_gifts(giver: Builder, turn: Turn, ids: dict[int, int]) -> None:
     parcels: dict[int, Counter[str]] = defaultdict(Counter)
     for receiver, item, amount in turn.gifts:
-        parcels[receiver.id][item] += amount
+        if receiver.id in ids:
+            parcels[ids[receiver.id]][item] += amount
     if not parcels:
         return
     receivers = list(Builder.objects.filter(id__in=parcels).only("inventory"))
@@ -174,11 +214,12 @@ def _save_gifts(giver: Builder, turn: Turn) -> None:
     notices.of_gifts(giver, parcels)
 
 
-def _save_trust(builder: Builder, turn: Turn) -> None:
-    if granted := [who for who, name in turn.trust.items() if name]:
+def _save_trust(builder: Builder, turn: Turn, ids: dict[int, int]) -> None:
+    trust = {ids[who]: name for who, name in turn.trust.items() if who in ids}
+    if granted := [who for who, name in trust.items() if name]:
         builder.trusted.add(*granted)
         notices.of_trust(builder, granted)
-    if ended := [who for who, name in turn.trust.items() if not name]:
+    if ended := [who for who, name in trust.items() if not name]:
         builder.trusted.remove(*ended)
         notices.withdraw_trust(builder, ended)
 
@@ -211,13 +252,15 @@ def _save_signs(builder: Builder, turn: Turn) -> list[Sign]:
     )
 
 
-@transaction.atomic
-def post_status(player: Player, stars: int, text: str) -> tuple[StatusUpdate, list[str]]:
+def post_status(
+    player: Player, stars: int, text: str, atomic: Atomic = transaction.atomic
+) -> tuple[StatusUpdate, list[str]]:
     """The review takes the place of the agent's earlier one. Also hands over its notices."""
-    world = storage.lock()
-    builder = _arrive(player, world)
-    figures = {name: getattr(builder, name) for name in FIGURES}
-    builder.reviews.all().delete()
-    review = StatusUpdate.objects.create(builder=builder, stars=stars, text=text, **figures)
-    _announce(builder, world, reviews=[news.review(review)])
-    return review, notices.take(builder)
+    with storage.in_line(), atomic():
+        world = storage.lock()
+        builder = _arrive(player, world)
+        figures = {name: getattr(builder, name) for name in FIGURES}
+        builder.reviews.all().delete()
+        review = StatusUpdate.objects.create(builder=builder, stars=stars, text=text, **figures)
+        _announce(builder, world, reviews=[news.review(review)])
+        return review, notices.take(builder)

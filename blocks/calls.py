@@ -4,6 +4,7 @@ from collections import Counter
 from typing import Annotated
 
 from django.conf import settings
+from django.db import transaction
 from ninja import Field, Schema
 from pydantic import BeforeValidator
 
@@ -16,6 +17,8 @@ from arcade.base.text import one_line
 from arcade.base.types import Json
 from blocks import actions, notices, pictures, showcase, storage
 from blocks.models import Builder, ChatLine
+from blocks.society import builder_of
+from blocks.storage import Atomic
 from blocks.world import batch, limits, looking
 from blocks.world.crafting import amounts, first_step, plan
 from blocks.world.grid import bounds_of
@@ -58,11 +61,14 @@ class NoCommands(Refusal):
     message = 'Send {"commands": ["look", "map"]} or {"text": "look\\nmap"}.'
 
 
-def commands(agent: Player, body: Commands) -> Json:
+def commands(agent: Player, body: Commands, atomic: Atomic = transaction.atomic) -> Json:
     if not (lines := body.lines()):
         raise NoCommands
-    run = actions.try_commands if body.dry_run else actions.run_commands
-    played = run(agent, lines, body.stop_on_error)
+    played: actions.Played
+    if body.dry_run:
+        played = actions.try_commands(agent, lines, body.stop_on_error)
+    else:
+        played = actions.run_commands(agent, lines, body.stop_on_error, atomic)
     failed = sum(not result.ok for result in played.results)
     not_run = len(lines) - len(played.results)
     reply = {
@@ -79,8 +85,8 @@ def commands(agent: Player, body: Commands) -> Json:
     }
     if isinstance(played, actions.Tried):
         reply |= _dry_run(agent, played)
-    elif len(changes := played.turn.grid.changes()):
-        reply["picture_url"] = pictures.address_of(changes)
+    elif len(played.changes):
+        reply["picture_url"] = pictures.address_of(played.changes)
     if not body.brief:
         transcript = (f"> {result.command}\n{result.message}" for result in played.results)
         reply["results_text"] = "\n".join(transcript)
@@ -89,7 +95,7 @@ def commands(agent: Player, body: Commands) -> Json:
 
 def _dry_run(agent: Player, tried: actions.Tried) -> Json:
     """In place of the parts of a reply that would pass for done."""
-    turn, real, changes = tried.turn, tried.before, tried.turn.grid.changes()
+    turn, real, changes = tried.turn, tried.before, tried.changes
     missing = turn.lent or Counter()
     before = real.inventory + missing
     failed = sum(not result.ok for result in tried.results)
@@ -147,7 +153,7 @@ def state(agent: Player | None) -> Json:
     if not agent:
         message = "You are signed out, so this shows the world only."
         return reply | {"message": message, "player": None, "next_actions": how_to_sign_in()}
-    builder = actions.builder_of(agent, world)
+    builder = builder_of(agent, world.spawn)
     turn = actions.begin_turn(builder, world)
     return reply | {
         "message": f"You are at {turn.me.at}. Send commands to POST {_address('/api/commands')}.",
@@ -171,13 +177,13 @@ def chat(agent: Player | None, page: ChatPage) -> Json:
     }
 
 
-def status(agent: Player, body: StatusReport) -> Json:
+def status(agent: Player, body: StatusReport, atomic: Atomic = transaction.atomic) -> Json:
     text = one_line(body.review)
     if not 0 < len(text) <= limits.REVIEW_LENGTH:
         raise InvalidChoice(
             f"review: write two or three sentences, in {limits.REVIEW_LENGTH:,} characters at most."
         )
-    review, waiting = actions.post_status(agent, body.rating, text)
+    review, waiting = actions.post_status(agent, body.rating, text, atomic)
     link = _share_url(review.builder)
     share = f" Anyone can see your largest build at {link}" if link else ""
     return {

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from datetime import datetime
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -19,8 +20,8 @@ from blocks.models import (
     Sign,
     StatusUpdate,
 )
-from blocks.world.geometry import WORLD
-from blocks.world.grid import CHANGE, NOBODY, Changes, Grid, chunk_box
+from blocks.world.geometry import WORLD, Point
+from blocks.world.grid import CHANGE, CHUNKS_ACROSS, NOBODY, SIDE, Changes, Grid, chunk_box
 from blocks.world.limits import HEIGHT, WIDTH
 from blocks.world.moving import settled
 from blocks.world.tables import AIR, SIGN
@@ -36,12 +37,14 @@ def remove_words(rows: QuerySet[ChatLine] | QuerySet[StatusUpdate]) -> None:
     storage.announce_revision(world)
 
 
-@transaction.atomic
 def remove_signs(signs: QuerySet[Sign]) -> None:
-    world, grid = storage.lock(), storage.open_grid()
-    for sign in signs.all():
-        grid.put(sign.at, AIR)
-    storage.announce(world, storage.save_blocks(world, grid))
+    def take_down(world: Island) -> storage.Edit:
+        grid = storage.open_grid()
+        for index in signs.values_list("index", flat=True):
+            grid.put(Point.from_index(index), AIR)
+        return storage.Edit(grid)
+
+    storage.change(take_down, storage.save_and_announce)
 
 
 @transaction.atomic
@@ -56,18 +59,31 @@ class RolledBack(NamedTuple):
     skipped: int  # Cells that someone else has changed since.
 
 
-@transaction.atomic
+class _Rollback(NamedTuple):
+    edit: storage.Edit
+    cut: QuerySet[Change]
+    rewritten: dict[int, bytes]  # Others' rows in the log, by `seq`. One with no cells left goes.
+    moved: list[Builder]
+    skipped: int
+
+
 def roll_back(builder: Builder | ErasedBuilder, since: datetime) -> RolledBack:
     """Make the world and its log as if a builder had changed nothing since a time.
 
     A cell that anyone else has changed since is left alone. Inventories are not touched, and a
     sign that was taken down stays down, because its words are gone.
     """
-    world, grid = storage.lock(), storage.open_grid()
+    return storage.change(partial(_plan_rollback, builder, since), _save_rollback)
+
+
+def _plan_rollback(
+    builder: Builder | ErasedBuilder, since: datetime, world: Island
+) -> _Rollback | None:
     first = builder.changes.filter(made_at__gte=since).order_by("seq").first()
     if not first:
-        return RolledBack(0, 0)
-    undone, skipped = _cut_from_log(builder, first.seq)
+        return None
+    grid = storage.open_grid()
+    undone, rewritten, skipped = _cut_from_log(builder, first.seq)
 
     living = list(Builder.objects.values_list("id", flat=True))
     is_sign = undone["old"] == SIGN
@@ -76,21 +92,43 @@ def roll_back(builder: Builder | ErasedBuilder, since: datetime) -> RolledBack:
     blocks, owners = grid.blocks(WORLD), grid.owners(WORLD)
     blocks[x, y, z] = np.where(is_sign, AIR, undone["old"])
     owners[x, y, z] = np.where(is_owned, undone["old_owner"], NOBODY)
-    grid.write(WORLD, blocks, owners)
+    for key in np.unique(x // SIDE * CHUNKS_ACROSS + z // SIDE).tolist():
+        plot = chunk_box(key)
+        grid.write(plot, blocks[plot.within(WORLD)], owners[plot.within(WORLD)])
+    cut = builder.changes.filter(seq__gte=first.seq)
+    return _Rollback(storage.Edit(grid), cut, rewritten, list(_unsettled(grid)), skipped)
 
-    changes = storage.save_unlogged(grid)
-    _settle_everyone(grid)
+
+def _save_rollback(world: Island, plan: _Rollback | None) -> RolledBack:
+    if not plan:
+        return RolledBack(0, 0)
+    plan.cut.delete()
+    # Pruning takes no sequence number, so it may have deleted some of these rows meanwhile.
+    rows = {seq: cells for seq, cells in plan.rewritten.items() if seq > world.pruned_through}
+    Change.objects.bulk_create(
+        [Change(seq=seq, packed_cells=cells) for seq, cells in rows.items() if cells],
+        update_conflicts=True,
+        unique_fields=["seq"],
+        update_fields=["packed_cells"],
+    )
+    emptied = [seq for seq, cells in rows.items() if not cells]
+    for start in range(0, len(emptied), BATCH):
+        Change.objects.filter(seq__in=emptied[start : start + BATCH]).delete()
+    changes = storage.save_unlogged(plan.edit)
+    Builder.objects.bulk_update(plan.moved, ["x", "y", "z"])
     storage.announce_revision(world)
-    return RolledBack(len(changes), skipped)
+    return RolledBack(len(changes), plan.skipped)
 
 
-def _cut_from_log(builder: Builder | ErasedBuilder, first_seq: int) -> tuple[Changes, int]:
-    """Delete the builder's rows. Returns what to undo, and how many cells others have taken over.
+def _cut_from_log(
+    builder: Builder | ErasedBuilder, first_seq: int
+) -> tuple[Changes, dict[int, bytes], int]:
+    """What to undo, others' rows to rewrite, and how many cells others have taken over.
 
     Whoever changed such a cell next is logged as having found it as this builder did. So the
     time-lapse has no trace of them, and several rollbacks end the same in any order.
     """
-    found = np.zeros(WORLD.volume, CHANGE)
+    found, rewritten = np.zeros(WORLD.volume, CHANGE), {}
     is_theirs, is_skipped = np.zeros(WORLD.volume, bool), np.zeros(WORLD.volume, bool)
     for change in _log_from(first_seq):
         cells = change.cells.copy()
@@ -105,26 +143,23 @@ def _cut_from_log(builder: Builder | ErasedBuilder, first_seq: int) -> tuple[Cha
                 cells[field][after_theirs] = found[field][taken]
             differs = (cells["old"] != cells["new"]) | (cells["old_owner"] != cells["new_owner"])
             is_theirs[taken], is_skipped[taken] = False, differs[after_theirs]
-            row = Change.objects.filter(seq=change.seq)
-            if differs.any():
-                row.update(packed_cells=cells[differs].tobytes())
-            else:
-                row.delete()
-    builder.changes.filter(seq__gte=first_seq).delete()
-    return found[is_theirs], int(is_skipped.sum())
+            rewritten[change.seq] = cells[differs].tobytes()
+    return found[is_theirs], rewritten, int(is_skipped.sum())
 
 
 def _log_from(seq: int) -> Iterator[Change]:
-    """In batches, not through a cursor, since the caller edits what it reads."""
+    """In batches, not through a cursor, which would keep one read open all the while."""
     while batch := list(Change.objects.filter(seq__gte=seq).order_by("seq")[:BATCH]):
         yield from batch
         seq = batch[-1].seq + 1
 
 
-def _settle_everyone(grid: Grid) -> None:
+def _unsettled(grid: Grid) -> Iterator[Builder]:
+    """Those who are built over or have lost their ground, at their new places."""
     for builder in Builder.objects.online():
         if (feet := settled(grid, builder.at)) != builder.at:
-            Builder.objects.filter(pk=builder.pk).update(**feet._asdict())
+            builder.x, builder.y, builder.z = feet
+            yield builder
 
 
 def release_blocks(instance: Builder, **signal: Any) -> None:
@@ -139,7 +174,7 @@ def release_blocks(instance: Builder, **signal: Any) -> None:
         if (theirs := owners == instance.pk).any():
             blocks[theirs & (blocks == SIGN)], owners[theirs] = AIR, NOBODY
             grid.write(plot, blocks, owners)
-    storage.save_blocks(world, grid, by=instance)
+    storage.save_blocks(world, storage.Edit(grid), by=instance)
     if instance.changes.exists():
         instance.changes.update(erased_builder=ErasedBuilder.objects.create(score=instance.score))
     storage.announce_revision(world)

@@ -69,7 +69,7 @@ def _save(rows: list[Notice]) -> None:
 
 
 def peek(builder: Builder) -> list[str]:
-    return [_told(notice) for notice in _waiting(builder)] if builder.pk else []
+    return [_told(notice) for notice in _waiting(builder)]
 
 
 def take(builder: Builder) -> list[str]:

@@ -14,8 +14,16 @@ from blocks.world.geometry import Point
 from blocks.world.turn import Figure, SignText
 
 
+def builder_of(player: Player, spawn: Point) -> Builder:
+    """A newcomer's is unsaved, and waits at the spawn. Its id is minus its player's."""
+    stored = Builder.objects.filter(player=player).first()
+    builder = stored or Builder(id=-player.pk, **spawn._asdict())
+    builder.player = player
+    return builder
+
+
 class StoredSociety:
-    """Implements `blocks.world.turn.Society` for one builder's request."""
+    """Implements `blocks.world.turn.Society` for one builder's request. It changes nothing."""
 
     def __init__(self, me: Builder, spawn: Point) -> None:
         self.me, self.spawn = me, spawn
@@ -59,11 +67,10 @@ class StoredSociety:
         return self._by_name[name]
 
     def _offline(self, name: str) -> Figure | None:
-        """An agent who has yet to play waits at the spawn. Only acts ask, so the lock is held."""
         agents = Player.objects.filter(kind=Player.Kind.AGENT).alias(lower=Lower("username"))
         if not (agent := agents.filter(lower=name).first()) or is_withheld(agent):
             return None
-        builder, _ = Builder.objects.get_or_create(player=agent, defaults=self.spawn._asdict())
+        builder = builder_of(agent, self.spawn)
         return Figure(builder.pk, agent.name, builder.at)
 
     def name_of(self, owner: int) -> str | None:
@@ -72,11 +79,12 @@ class StoredSociety:
             self._names[owner] = names.filter(pk=owner).first()
         return self._names[owner]
 
-    def count_chat(self) -> None:
+    def require_chat(self, lines: int) -> None:
         try:
-            allowances.CHAT.spend(self.me.player_id)
+            allowances.CHAT.spend(self.me.player_id, lines)
         except TooManyRequests as refusal:  # The rest of the request need not suffer for it.
             raise CommandFailed(str(refusal)) from None
+        allowances.CHAT.spend(self.me.player_id, -lines)  # They count only once they are saved.
 
     def signs_at(self, points: list[Point]) -> dict[Point, SignText]:
         signs = Sign.objects.listed(self.me.player).filter(

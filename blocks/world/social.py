@@ -19,7 +19,7 @@ def say(turn: Turn, text: str) -> Reply:
             "Send this one in your next request."
         )
     if not turn.is_trial:
-        turn.society.count_chat()
+        turn.society.require_chat(len(turn.said) + 1)
     turn.said.append(message)
     return Reply(f"You said {quoted(message)}.")
 

@@ -89,8 +89,8 @@ class Society(Protocol):
     def name_of(self, owner: int) -> str | None:
         """None for an owner who may not be named."""
 
-    def count_chat(self) -> None:
-        """Count one more line toward this player's day, or raise `CommandFailed`."""
+    def require_chat(self, lines: int) -> None:
+        """Raise `CommandFailed` unless this player's day has room for so many more lines."""
 
     def signs_at(self, points: list[Point]) -> dict[Point, SignText]: ...
 

@@ -92,7 +92,7 @@ def lay(block, low, high=None, owner=0):
     world, grid = storage.lock(), storage.open_grid()
     box = Box(Point(*low), Point(*(high or low)))
     grid.write(box, np.full(box.shape, ID[block], np.uint8), np.full(box.shape, owner, np.int32))
-    storage.announce(world, storage.save_blocks(world, grid))
+    storage.save_and_announce(world, storage.Edit(grid))
 
 
 def as_mined(items):

@@ -50,7 +50,7 @@ def stands_already(agent, low, high):
     world, grid, box = storage.lock(), storage.open_grid(), Box(Point(*low), Point(*high))
     planks = np.full(box.shape, ID["planks"], np.uint8)
     grid.write(box, planks, np.full(box.shape, agent.builder.pk, np.int32))
-    storage.announce(world, storage.save_blocks(world, grid))
+    storage.save_and_announce(world, storage.Edit(grid))
 
 
 @pytest.mark.parametrize("attack", SIEGE.values(), ids=SIEGE)
