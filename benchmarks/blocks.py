@@ -49,6 +49,7 @@ BOXES = [
     f"~{x} ~{y} ~{z} ~{x + 9} ~{y + 9} ~{z + 9}"
     for x, y, z in [(1, 1, 1), (-10, 1, 1), (1, 1, -10), (-10, 1, -10), (1, -9, 1)]
 ]
+SAPLINGS = "5,000 saplings planted and cleared"
 BLUEPRINT = "/".join(["|".join(["P.P" + "." * 13] * 16)] * 16)
 
 
@@ -105,8 +106,9 @@ def requests_of(agent: Agent) -> dict[str, Callable[[], object]]:
             send, [f"build ~ ~-30 ~ P=planks {BLUEPRINT}"] * 200
         ),
         "a megabyte of words": partial(send, ["fill " + "~1 " * 1650] * 200),
+        "a megabyte of legends": partial(send, ["build ~ ~ ~ " + "a=log," * 1900 + " a"] * 85),
         "10 searches": partial(send, ["find stone 50"] * 10),
-        "5,000 saplings planted and cleared": partial(
+        SAPLINGS: partial(
             send,
             [f"fill {box} sapling" for box in BOXES],
             [f"clear {box}" for box in BOXES],
@@ -191,10 +193,12 @@ def main() -> None:
 
         agent = found_village(site)
         measure("nothing", partial(time.sleep, RUN_SECONDS))
-        for name, request in requests_of(agent).items():
+        requests = requests_of(agent)
+        for name, request in requests.items():
             measure(name, request)
         with crowd(site):
             measure(f"chat that {WATCHERS:,} watch", chat)
+            measure(f"{SAPLINGS} while {WATCHERS:,} watch", requests[SAPLINGS])
     targets.exit()
 
 
