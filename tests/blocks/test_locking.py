@@ -75,7 +75,7 @@ def test_a_newcomers_dry_run_only_reads(meadow):
 
 
 def test_a_review_finds_its_build_after_it_is_saved(ada, after_each):
-    ada.do("mine ~1 ~-1 ~", "place ~2 ~ ~ dirt")
+    ada.do("mine ~1 ~-2 ~", "place ~2 ~ ~ dirt")
     was_locked = after_each(showcase, "builds")
     assert calls.status(ada.player, calls.StatusReport(rating=5, review="Fine."))["share_url"]
     assert was_locked == [False]
@@ -106,7 +106,7 @@ def test_a_batch_that_is_always_overtaken_gets_through(ada, after_each):
             moderation.follow_visibility(ada.player.pk)
 
     was_locked = after_each(batch, "run_batch", overtake)
-    assert send(ada, "mine 101 28 100")["player"]["inventory"] == {"dirt": 1}
+    assert send(ada, "mine 101 27 100")["player"]["inventory"] == {"dirt": 1}
     assert (was_locked[0], was_locked[-1], Change.objects.count()) == (False, True, 1)
 
 
@@ -118,13 +118,13 @@ def test_a_rival_waits_with_no_connection_and_finds_the_block_gone(ada, bob, aft
         is_waiting.set()
 
     def begin_rival():
-        rival.append(in_thread(pool, send, bob, "mine 102 28 100"))
+        rival.append(in_thread(pool, send, bob, "mine 102 27 100"))
         assert is_waiting.wait(30)
 
     after_each(storage, "release_database", note_waiting)
     after_each(batch, "run_batch", once(begin_rival))
     with ThreadPoolExecutor(1) as pool:
-        assert (send(ada, "mine 102 28 100")["failed"], rival[0].result()["failed"]) == (0, 1)
+        assert (send(ada, "mine 102 27 100")["failed"], rival[0].result()["failed"]) == (0, 1)
     assert kept_connection == [connection.vendor == "sqlite"]  # Which has no pool.
     assert (ada.builder.inventory, bob.builder.inventory) == ({"dirt": 1}, {})
 
