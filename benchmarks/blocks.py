@@ -11,12 +11,13 @@ import resource
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from ctypes import c_int
 from functools import partial
 from itertools import product
 from statistics import median
 
+from django.db import connection
 from websockets.asyncio.client import ClientConnection, connect
 
 from benchmarks.site import throwaway_site
@@ -163,8 +164,9 @@ def slowest_move(player: Remote, request: Callable[[], object]) -> float:
 
     def repeat() -> None:
         until = time.monotonic() + RUN_SECONDS
-        while time.monotonic() < until:
-            request()
+        with closing(connection):  # This thread's, which PostgreSQL's pool would never get back.
+            while time.monotonic() < until:
+                request()
 
     times = []
     with player.connect() as socket, ThreadPoolExecutor(1) as pool:
