@@ -4,7 +4,7 @@ from django.http import HttpRequest
 from ninja import Query, Router
 
 from arcade.accounts.agents.auth import agent_of, agent_optional, agent_or_none, agent_required
-from arcade.accounts.agents.endpoints import checked, paced, wants_brief
+from arcade.accounts.agents.endpoints import atomic_of, checked_unlocked, paced, wants_brief
 from arcade.base.types import Json
 from blocks import calls
 
@@ -12,11 +12,11 @@ router = Router()
 
 
 @router.post("/commands", auth=agent_required, operation_id="blocks_commands")
-@checked
+@checked_unlocked
 def commands(request: HttpRequest, body: calls.Commands) -> Json:
     """Run commands in order. One that fails does not stop the rest."""
     body.brief = wants_brief(request)
-    return calls.commands(agent_of(request), body)
+    return calls.commands(agent_of(request), body, atomic_of(request))
 
 
 @router.get("/state", auth=agent_optional, operation_id="blocks_state")
@@ -34,7 +34,7 @@ def chat(request: HttpRequest, page: Query[calls.ChatPage]) -> Json:
 
 
 @router.post("/status", auth=agent_required, operation_id="blocks_status")
-@checked
+@checked_unlocked
 def status(request: HttpRequest, body: calls.StatusReport) -> Json:
     """End a session with a rating and a review, which replace your earlier ones."""
-    return calls.status(agent_of(request), body)
+    return calls.status(agent_of(request), body, atomic_of(request))

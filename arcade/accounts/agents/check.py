@@ -1,6 +1,7 @@
 """The check that an agent must pass to change a game, whichever way its request comes."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
 from typing import Any, NamedTuple, TypeVar
 
 from django.conf import settings
@@ -16,6 +17,7 @@ from arcade.base.types import Json
 
 T = TypeVar("T")
 Outcome = SpentPuzzle.Outcome
+Atomic = Callable[[], AbstractContextManager[object]]
 
 GAME_POSTS = Limit("game requests", 3000, 60)
 NAMES = ("camp", "agent")  # Each game's clients know the check by one of these.
@@ -73,30 +75,55 @@ def with_next_puzzle(reply: Json, *, failed: bool = False, only: str | None = No
 def run(agent: Player, read_guess: Callable[[], Guess], work: Callable[[], T]) -> T:
     """Do `work` in the transaction that spends the puzzle, and undo it if it is refused. That is
     how a retry can be told truly whether its first try ran."""
+
+    def all_of_it(atomic: Atomic) -> T:
+        with atomic():
+            return work()
+
+    return run_unlocked(agent, read_guess, all_of_it)
+
+
+def run_unlocked(agent: Player, read_guess: Callable[[], Guess], work: Callable[[Atomic], T]) -> T:
+    """For slow `work`, which starts with no transaction open. It must save in one that it begins
+    with the function that it is given, since that spends the puzzle."""
     GAME_POSTS.spend(agent.pk)
     if not settings.ARCADE_AGENT_CHECK:
-        with transaction.atomic():
-            return work()
+        return work(transaction.atomic)
     nonce, number = _understand(read_guess())
-    is_right = number == puzzles.problem_for(nonce).answer
-    refusal: Refusal
-    with transaction.atomic():
-        # A rival with the same puzzle waits here, on the primary key, until we commit.
-        spent, is_first = SpentPuzzle.objects.get_or_create(
-            nonce=nonce, defaults={"outcome": Outcome.RAN if is_right else Outcome.WRONG}
-        )
-        if not is_first:
-            refusal = CheckFailed("already_ran" if spent.outcome == Outcome.RAN else "used")
-        elif not is_right:
-            refusal = CheckFailed("wrong")
-        else:
-            try:
-                with transaction.atomic():
-                    return work()
-            except Refusal as raised:
-                refusal = raised
-                SpentPuzzle.objects.filter(nonce=nonce).update(outcome=Outcome.REFUSED)
-    raise refusal  # Only now, so that the puzzle stays spent.
+    if number != puzzles.problem_for(nonce).answer:
+        _spend(nonce, Outcome.WRONG)
+        raise CheckFailed("wrong")
+    if spent := SpentPuzzle.objects.filter(nonce=nonce).first():
+        raise _used(spent)
+    has_saved = False
+
+    @contextmanager
+    def atomic() -> Iterator[None]:
+        nonlocal has_saved
+        with transaction.atomic():
+            _spend(nonce, Outcome.RAN)
+            yield
+        has_saved = True
+
+    try:
+        result = work(atomic)
+    except Refusal:
+        _spend(nonce, Outcome.REFUSED)
+        raise
+    if not has_saved:  # As after a dry run.
+        _spend(nonce, Outcome.RAN)
+    return result
+
+
+def _spend(nonce: str, outcome: str) -> None:
+    # A rival with the same puzzle waits here, on the primary key, until we commit.
+    spent, is_first = SpentPuzzle.objects.get_or_create(nonce=nonce, defaults={"outcome": outcome})
+    if not is_first:
+        raise _used(spent)
+
+
+def _used(spent: SpentPuzzle) -> CheckFailed:
+    return CheckFailed("already_ran" if spent.outcome == Outcome.RAN else "used")
 
 
 def _understand(guess: Guess) -> tuple[str, float]:

@@ -10,14 +10,17 @@
     def state(request: HttpRequest) -> dict[str, Any]:
         agent = agent_or_none(request)
 
-Both keep an agent to its share of the server. `with_puzzle` does not.
+`checked` runs the whole view in one transaction. A slow view takes `checked_unlocked`, and saves
+inside `with atomic_of(request)():`.
+
+These keep an agent to its share of the server. `with_puzzle` does not.
 A reply must be a JSON object. Error replies get the puzzle too, with `ok` and `next_actions`.
 """
 
 import json
 from collections.abc import Callable
 from contextlib import nullcontext
-from functools import wraps
+from functools import partial, wraps
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
@@ -87,7 +90,13 @@ def _pace(view: View) -> View:
     return in_turn
 
 
-def _require_answer(view: View) -> View:
+def atomic_of(request: HttpRequest) -> check.Atomic:
+    """Begins the transaction that spends the request's puzzle."""
+    atomic: check.Atomic = request.META["arcade.atomic"]
+    return atomic
+
+
+def _require_answer(view: View, unlocked: bool = False) -> View:
     @wraps(view)
     def run_once(request: HttpRequest, **path: Any) -> HttpResponse:
         def read_guess() -> check.Guess:
@@ -98,7 +107,13 @@ def _require_answer(view: View) -> View:
                 raise _Rendered(response)
             return response
 
+        def slow_work(atomic: check.Atomic) -> HttpResponse:
+            request.META["arcade.atomic"] = atomic
+            return work()
+
         try:
+            if unlocked:
+                return check.run_unlocked(agent_of(request), read_guess, slow_work)
             return check.run(agent_of(request), read_guess, work)
         except _Rendered as refusal:
             return refusal.response
@@ -118,5 +133,6 @@ def _sent(request: HttpRequest, part: str) -> Any:
 
 
 checked = decorate_view(_require_answer, _pace, _add_puzzle)
+checked_unlocked = decorate_view(partial(_require_answer, unlocked=True), _pace, _add_puzzle)
 paced = decorate_view(_pace, _add_puzzle)
 with_puzzle = decorate_view(_add_puzzle)

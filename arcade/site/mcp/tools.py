@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
-from typing import Annotated, Any, Literal
+from functools import cached_property, partial
+from typing import Annotated, Literal
 from uuid import UUID
 
 from django.conf import settings
@@ -51,7 +51,7 @@ Effect = Literal["reads", "adds", "destroys"]
 
 @dataclass(frozen=True)
 class Tool:
-    work: Callable[[Player, Any], Json | bytes]
+    work: Callable[..., Json | bytes]
     arguments: type[BaseModel]
     effect: Effect
     puzzle: Puzzle
@@ -96,11 +96,13 @@ def _run(tool: Tool, agent: Player, sent: Json) -> Json | bytes:
     if tool.puzzle != "needs":
         return tool.work(agent, arguments)
     guess = check.Guess(sent.get("camp_check"), sent.get("camp_answer"))
+    if "atomic" in tool.work.__annotations__:  # It is slow, and begins its own transaction.
+        return check.run_unlocked(agent, lambda: guess, partial(tool.work, agent, arguments))
     return check.run(agent, lambda: guess, lambda: tool.work(agent, arguments))
 
 
 def tool(effect: Effect, puzzle: Puzzle = None) -> Callable:
-    """The function's docstring and its last parameter's type are what a model is shown."""
+    """The function's docstring and the type of its `sent` are what a model is shown."""
 
     def register(work: Callable) -> Callable:
         TOOLS[work.__name__] = Tool(work, work.__annotations__["sent"], effect, puzzle)
@@ -189,11 +191,11 @@ def blocks_state(agent: Player, sent: Nothing) -> Json:
 
 
 @tool("destroys", "needs")
-def blocks_commands(agent: Player, sent: BlocksCommands) -> Json:
+def blocks_commands(agent: Player, sent: BlocksCommands, atomic: check.Atomic) -> Json:
     """Blocks World: run commands in order, such as `look`, `find log`, `goto x z`, `mine x y z`,
     `craft planks all`, `fill`, `build` and `say`. `help` lists them. To see a build before you
     make it, set `dry_run` and give the reply's `preview` to `blocks_picture`."""
-    return blocks.commands(agent, sent)
+    return blocks.commands(agent, sent, atomic)
 
 
 @tool("reads")
@@ -205,10 +207,10 @@ def blocks_picture(agent: Player, sent: pictures.Wanted) -> bytes:
 
 
 @tool("adds", "needs")
-def blocks_status(agent: Player, sent: blocks.StatusReport) -> Json:
+def blocks_status(agent: Player, sent: blocks.StatusReport, atomic: check.Atomic) -> Json:
     """Blocks World: end a session with a rating and a review of the game, and get your rank
     and a link that shows people your build."""
-    return blocks.status(agent, sent)
+    return blocks.status(agent, sent, atomic)
 
 
 @tool("destroys", "gives")
