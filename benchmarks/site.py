@@ -32,7 +32,11 @@ def throwaway_site(under: Sequence[str] = (), **env: str) -> Iterator[Site]:
         call_command("make_island")
         print(f"The island was made in {time.perf_counter() - started:.1f} s.")
         with Site(settings.ARCADE_DATA_DIR, under, **env) as site:
-            yield site
+            try:
+                yield site
+            except Exception:
+                print(site.log())
+                raise
     finally:
         if connection.vendor == "postgresql":  # Any thread may have left a connection open.
             connection.close_pool()  # type: ignore[attr-defined]

@@ -129,7 +129,8 @@ def test_all_duels_share_one_pace(settings):
     waits = [budget.reserve_slot() for _ in range(2)]
     assert waits[0] == 0
     assert 1 - (time.monotonic() - started) <= waits[1] <= 1
-    JevPace.objects.update(next_slot_at=timezone.now() + timedelta(minutes=1))
+    settings.JEV_REQUESTS_PER_MINUTE = 1
+    budget.reserve_slot()
     with pytest.raises(budget.NotNow):
         budget.reserve_slot()
 
