@@ -1,14 +1,14 @@
 """Whether a site's memory and open files level off over 20,000 duels, and what it uses when idle.
 
-Each duel has a new guest, who opens its page and its socket, makes a few moves and resigns. The
-site verifies, packs and reviews every one. Run `python -m benchmarks.soak`, and for the full set-up
-put `.ci/with-services` in front. A number after it is how many duels to play.
+In each duel a guest opens its socket, makes a few moves and resigns. Every tenth has a new guest,
+who opens the home page and the duel's page too. The site verifies, packs and reviews every duel.
+Run `python -m benchmarks.soak`, and for the full set-up put `.ci/with-services` in front. A number
+after it is how many duels to play.
 """
 
 import asyncio
 import sys
 import time
-from collections.abc import Iterator
 from statistics import median
 
 import httpx
@@ -22,7 +22,7 @@ from duels.models import Duel
 from duels.review.models import Study
 from tests.site import Site, wait_for
 
-DUELS, STAGES, AT_ONCE, MOVES = 20_000, 10, 4, 3
+DUELS, STAGES, AT_ONCE, DUELS_A_GUEST, MOVES = 20_000, 20, 4, 10, 3
 MOST_BYTES_A_DUEL, MOST_MORE_FILES = 1000, 10
 RUNS, IDLE_SECONDS = 3, 40
 
@@ -30,19 +30,24 @@ RUNS, IDLE_SECONDS = 3, 40
 async def play(url: str, count: int) -> None:
     tls = httpx.create_ssl_context()
 
-    async def one_after_another(duels: Iterator[int]) -> None:
-        for _ in duels:
-            guest = load.LoadPlayer(url, {"opponent": "engine"}, load.Tally(), tls)
+    async def visit(guest: load.LoadPlayer) -> None:
+        for number in range(DUELS_A_GUEST):
             await guest.start_duel()
-            (await guest.http.get(f"/duels/{guest.duel['id']}")).raise_for_status()
+            if not number:
+                (await guest.http.get(f"/duels/{guest.duel['id']}")).raise_for_status()
             async with guest.open_socket() as socket:
                 await guest.hear(socket)
                 for _ in range(MOVES):
                     await guest.move(socket)
-            await guest.leave()
+            (await guest.post(f"/api/v1/duels/{guest.duel['id']}/resign", {})).raise_for_status()
+        await guest.http.aclose()
 
-    duels = iter(range(count))
-    await asyncio.gather(*(one_after_another(duels) for _ in range(AT_ONCE)))
+    async def one_after_another() -> None:
+        for _ in guests:
+            await visit(load.LoadPlayer(url, {"opponent": "engine"}, load.Tally(), tls))
+
+    guests = iter(range(count // DUELS_A_GUEST))
+    await asyncio.gather(*(one_after_another() for _ in range(AT_ONCE)))
 
 
 def is_all_done() -> bool:
