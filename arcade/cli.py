@@ -1,24 +1,40 @@
 """`tile-arcade`: Django's command line, after the little that settings must know beforehand."""
 
 import argparse
+import atexit
 import gc
 import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
+from importlib import import_module
 from importlib.metadata import version
 
 import django
+from django.apps import AppConfig
+from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
 
 from arcade.base import environment as env
 
-OFFLINE_COMMANDS = {"verify", "export", "bench", "train", "help", "--help", "-h"}
+COMMANDS_WITHOUT_MODELS = {"verify", "export", "train", "help", "--help", "-h"}
+OFFLINE_COMMANDS = {*COMMANDS_WITHOUT_MODELS, "bench"}
 COMMANDS_THAT_NEED_TABLES = {
     *("createsuperuser", "changepassword", "dumpdata", "loaddata"),
     *("abandon_seed_key", "maintenance", "make_island", "rebuild_points", "rebuild_ratings"),
 }
+
+
+class OnlyCommands(AppConfig):
+    """An app without its models, admin and receivers, whose imports take most of a start."""
+
+    def __init__(self, name: str) -> None:
+        self.label = name.replace(".", "_")
+        super().__init__(name, import_module(name))
+
+    def import_models(self) -> None:
+        self.models = {}
 
 
 @contextmanager
@@ -60,6 +76,7 @@ def ask_for_settings() -> None:
 def main() -> None:
     # At Python's own thresholds, collecting takes a sixth of a start and a fifth of a migration.
     gc.set_threshold(10_000, 10, 50)
+    atexit.register(gc.freeze)  # Or a last collection, of all that was imported, takes 0.2 s.
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "arcade.settings")
     try:
         run(sys.argv[1] if len(sys.argv) > 1 else "help")
@@ -91,6 +108,10 @@ def run(command: str) -> None:
 
     # Django would hide a bad setting behind "unknown command".
     __import__(os.environ["DJANGO_SETTINGS_MODULE"])
+    # To give the help of a command, Django imports it.
+    imported = sys.argv[2] if command == "help" and sys.argv[2:] else command
+    if imported in COMMANDS_WITHOUT_MODELS:
+        settings.INSTALLED_APPS = [OnlyCommands(name) for name in settings.INSTALLED_APPS]
     is_unchecked = command in {*OFFLINE_COMMANDS, "restore"} or {"--help", "-h"} & {*sys.argv}
     with nullcontext() if is_unchecked else checked_storage(command):
         execute_from_command_line(["tile-arcade", *sys.argv[1:]])
