@@ -1,15 +1,14 @@
 """How a player's ordinary games have gone, for their own page."""
 
-from collections.abc import Sequence
+from collections import Counter
 from typing import Any
 
-from django.core.paginator import Paginator
+from django.core.paginator import Page, Paginator
 from django.http import QueryDict
 
 from arcade.accounts.models import Player
 from arcade.site.charts import Bar, bar_chart
 from duels.casual import history
-from duels.casual.history import Played
 from leaderboards.achievements import FIRST_FAMOUS_TILE
 
 GAMES_A_PAGE = 10
@@ -21,31 +20,36 @@ TILES_SHOWN = 5
 
 def progress_card(player: Player, query: QueryDict) -> dict[str, Any] | None:
     """Of the kind of game that the query names, or else the one last played."""
-    if not (by_kind := history.games_of(player)):
+    if not (kinds := history.kinds_of(player)):
         return None
-    latest = max(by_kind, key=lambda kind: by_kind[kind][0].at)
-    kind = next((kind for kind in by_kind if kind.name == query.get("games")), latest)
-    games = [game for game in by_kind[kind] if not game.is_imported]
-    ended = [game for game in games if game.has_ended]
-    span = min(LONGEST_SPAN, len(ended) // 2)
-    stretches = [ended[:span], ended[span : 2 * span], ended] if span >= SHORTEST_SPAN else [ended]
-    best_tile = max((game.top_tile for game in games), default=0)
+    last_played = max(kinds, key=kinds.__getitem__)
+    kind = next((kind for kind in kinds if kind.name == query.get("games")), last_played)
+    games = history.Games(player, kind)
+    pages = Paginator(range(games.count()), GAMES_A_PAGE)
+    page = pages.get_page(query.get("older"))
+    latest = games.latest(max(page.end_index(), CHART_GAMES))
+    ended = [game for game in latest if game.has_ended and not game.is_imported]
+    overall, best_tile = games.top_tiles()
+    span = min(LONGEST_SPAN, overall.total() // 2)
+    recent = (ended[:span], ended[span : 2 * span]) if span >= SHORTEST_SPAN else ()
+    stretches = [*(Counter(game.top_tile for game in each) for each in recent), overall]
     tiles = [tile for step in range(TILES_SHOWN) if (tile := best_tile >> step) > 4]
     bars = [
         Bar(game.score, game.at, game.top_tile >= FIRST_FAMOUS_TILE) for game in ended[:CHART_GAMES]
     ]
     return {
         "kind": kind,
-        "kinds": list(by_kind),
-        "best": max(games, key=lambda game: game.score, default=None),
+        "kinds": list(kinds),
+        "best": games.best(),
         "best_tile": best_tile,
         "span": span if len(stretches) > 1 else None,
-        "tiles": [(tile, [_share(each, tile) for each in stretches]) for tile in tiles if ended],
+        "tiles": [(tile, [_share(each, tile) for each in stretches]) for tile in tiles if overall],
         "chart": bar_chart(bars[::-1]) if len(bars) > 1 else None,
-        "page": Paginator(by_kind[kind], GAMES_A_PAGE).get_page(query.get("older")),
+        "page": Page(latest[page.start_index() - 1 : page.end_index()], page.number, pages),
     }
 
 
-def _share(games: Sequence[Played], tile: int) -> int:
+def _share(top_tiles: Counter[int], tile: int) -> int:
     """In percent."""
-    return round(100 * sum(game.top_tile >= tile for game in games) / len(games))
+    made = sum(games for top, games in top_tiles.items() if top >= tile)
+    return round(100 * made / (top_tiles.total() or 1))

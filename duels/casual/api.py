@@ -2,7 +2,6 @@
 
 from typing import Annotated
 
-from django.db.models import Q
 from django.http import HttpRequest
 from ninja import Path, Query, Router
 from pydantic import BaseModel, Field
@@ -74,8 +73,8 @@ def list_games(request: HttpRequest, key: str = Query("", pattern="^[0-9a-f]{0,3
     player = _player_of(request)
     erased.tell(request)
     own = Game.objects.casual_of(player).order_by("-played_at")
-    latest = own.filter(status=Game.Status.PLAYING).values_list("pk", flat=True)[:MOST_OFFERED]
-    games = own.filter(Q(pk__in=list(latest)) | Q(key=key))
+    latest = own.filter(status=Game.Status.PLAYING).values_list("key", flat=True)[:MOST_OFFERED]
+    games = own.filter(key__in=[*latest, key])
     bests = history.bests_of(player, key)
     return {
         "has_player": player is not None,

@@ -1,17 +1,18 @@
 """A player's ordinary games, casual, counted and imported, as only they see them."""
 
-from collections import defaultdict
+from collections import Counter
+from collections.abc import Iterator
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from django.db.models import Max, QuerySet
+from django.db.models import Count, Max, QuerySet
 from django.urls import reverse
 
 from arcade.accounts.models import Player
 from duels.game.rules.formats import ENDLESS
 from duels.game.rules.records import USUAL, Size
-from duels.models import Duel
-from duels.solo.models import Game
+from duels.models import Duel, Seat
+from duels.solo.models import OF_AN_AGENT, Game, GameQuerySet
 
 
 class Kind(NamedTuple):
@@ -41,41 +42,80 @@ class Played(NamedTuple):
     play_url: str = ""  # If it can go on.
 
 
-def games_of(player: Player) -> dict[Kind, list[Played]]:
-    """Latest first."""
-    games = defaultdict(list)
-    columns = ("rows", "columns", "cells", "score", "moves", "played_at")
-    casual = Game.objects.casual_of(player)
-    for row in casual.values_list(*columns, "pk", "key", "used_undo", "status", named=True):
-        played = Played(
-            *(row.played_at, row.score, max(row.cells), row.moves),
-            replay_url=reverse("casual-replay", args=[row.pk]),
-            has_ended=row.status != Game.Status.PLAYING,
-            play_url="" if row.status == Game.Status.BLOCKED else f"/solo?game={row.key}",
-        )
-        games[Kind(Size(row.rows, row.columns), row.used_undo)].append(played)
-    for game in Game.objects.imports_of(player).only(*columns, "link"):
-        played = Played(
+class Games:
+    """A player's games of one kind. There may be thousands, so only those shown are read whole."""
+
+    def __init__(self, player: Player, kind: Kind) -> None:
+        alike = Game.objects.of_kind(*kind)
+        self.casual, self.imports = alike.casual_of(player), alike.imports_of(player)
+        self.ended = self.casual.exclude(status=Game.Status.PLAYING)
+        self.on = self.casual.filter(status=Game.Status.PLAYING)
+        self.counted = _counted(player) if kind == PLAIN else Seat.objects.none()
+        self.counted_on = list(_counted_on(player)) if kind == PLAIN else []
+
+    def count(self) -> int:
+        stored = (self.casual, self.imports, self.counted)
+        return sum(each.count() for each in stored) + len(self.counted_on)
+
+    def latest(self, most: int) -> list[Played]:
+        """Latest first. It has at least that many of all, and of their own that have ended."""
+        games = [*self.counted_on, *_of_seats(self.counted.order_by("-duel__ended_at")[:most])]
+        for records in (self.ended, self.on, self.imports):
+            games += _of_records(records.order_by("-played_at")[:most])
+        return sorted(games, reverse=True)
+
+    def best(self) -> Played | None:
+        casual = _of_records(self.casual.order_by("-score", "-played_at")[:1])
+        counted = _of_seats(self.counted.order_by("-score", "-pk")[:1])
+        games = [*casual, *counted, *self.counted_on]
+        return max(games, key=lambda game: (game.score, game.at), default=None)
+
+    def top_tiles(self) -> tuple[Counter[int], int]:
+        """How many of their own ended on each largest tile, and the largest tile of any."""
+        ended = Counter(map(max, self.ended.values_list("cells", flat=True)))
+        ended.update(dict(self.counted.values_list("top_tile").annotate(Count("pk"))))
+        on = map(max, self.on.values_list("cells", flat=True))
+        return ended, max([0, *ended, *on, *(game.top_tile for game in self.counted_on)])
+
+
+def kinds_of(player: Player) -> dict[Kind, datetime]:
+    """Each that they have played or opened, in order, and when they last did."""
+    records = Game.objects.filter(~OF_AN_AGENT, player=player)
+    rows = records.values_list("rows", "columns", "used_undo").annotate(Max("played_at"))
+    kinds = {Kind(Size(height, width), used_undo): at for height, width, used_undo, at in rows}
+    for game in [*_of_seats(_counted(player).order_by("-pk")[:1]), *_counted_on(player)]:
+        kinds[PLAIN] = max(game.at, kinds.get(PLAIN, game.at))
+    return dict(sorted(kinds.items()))
+
+
+def _of_records(games: GameQuerySet) -> Iterator[Played]:
+    for game in games.only("cells", "score", "moves", "played_at", "status", "key", "link"):
+        can_go_on = not game.link and game.status != Game.Status.BLOCKED
+        yield Played(
             *(game.played_at, game.score, game.largest_tile, game.moves),
             replay_url=game.get_absolute_url(),
-            is_imported=True,
+            is_imported=bool(game.link),
+            has_ended=game.is_over,
+            play_url=f"/solo?game={game.key}" if can_go_on else "",
         )
-        games[Kind(game.size, used_undo=False)].append(played)
-    ends = _counted(player).values_list("duel", "duel__ended_at", "score", "top_tile", "moves")
+
+
+def _of_seats(seats: QuerySet[Any]) -> Iterator[Played]:
+    ends = seats.values_list("duel", "duel__ended_at", "score", "top_tile", "moves")
     for duel, at, score, top_tile, moves in ends:
-        replay_url = reverse("replay", args=[duel])
-        games[PLAIN].append(Played(at, score, top_tile, moves, replay_url, is_counted=True))
+        yield Played(at, score, top_tile, moves, reverse("replay", args=[duel]), is_counted=True)
+
+
+def _counted_on(player: Player) -> Iterator[Played]:
     for on in Duel.objects.unfinished_of(player).filter(rules=ENDLESS):
         if (board := on.match.seats[0].board).round:
-            played = Played(
+            yield Played(
                 *(on.played_at, board.score, max(board.cells), board.round),
                 replay_url=reverse("replay", args=[on.pk]),
                 is_counted=True,
                 has_ended=False,
                 play_url=on.get_absolute_url(),
             )
-            games[PLAIN].append(played)
-    return {kind: sorted(games[kind], reverse=True) for kind in sorted(games)}
 
 
 def bests_of(player: Player | None, on_the_board: str = "") -> dict[str, int]:
@@ -88,16 +128,19 @@ def bests_of(player: Player | None, on_the_board: str = "") -> dict[str, int]:
         Kind(Size(rows, columns), used_undo).name: best
         for rows, columns, used_undo, best in kinds.annotate(Max("score"))
     }
-    counted = _counted(player).aggregate(best=Max("score", default=0))["best"]
+    counted = _counted(player).order_by("-score").values_list("score", flat=True).first() or 0
     return bests | {PLAIN.name: max(counted, bests.get(PLAIN.name, 0))}
 
 
 def best_tile_of(player: Player) -> int:
     """On the usual board. Score follows the tile so closely that the best few games hold it."""
-    usual = Game.objects.casual_of(player).filter(**USUAL._asdict())
+    usual = Game.objects.casual_of(player).of_kind(USUAL, False, True)
     tiles = map(max, usual.order_by("-score").values_list("cells", flat=True)[:5])
-    return max(_counted(player).aggregate(tile=Max("top_tile", default=0))["tile"], 0, *tiles)
+    return max(
+        [0, *tiles, *_counted(player).order_by("-score").values_list("top_tile", flat=True)[:5]]
+    )
 
 
 def _counted(player: Player) -> QuerySet[Any]:
-    return player.seats.filter(in_counted_game=True, duel__ended_at__isnull=False, moves__gt=0)
+    """A seat has no moves until its game has ended."""
+    return player.seats.filter(in_counted_game=True, moves__gt=0)

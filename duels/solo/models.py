@@ -26,6 +26,10 @@ class GameQuerySet(models.QuerySet["Game"]):
     def imports_of(self, player: Player | None) -> "GameQuerySet":
         return self.filter(IMPORTED, player=player) if player else self.none()
 
+    def of_kind(self, size: records.Size, *used_undo: bool) -> "GameQuerySet":
+        """SQLite can look up `used_undo IN (…)` in an index, but not `NOT used_undo`."""
+        return self.filter(**size._asdict(), used_undo__in=used_undo)
+
     def linked(self) -> "GameQuerySet":
         """Imports that open for whoever has their link."""
         return self.filter(IMPORTED, player__is_active=True)
@@ -108,7 +112,21 @@ class Game(models.Model):
 
     class Meta:
         indexes = [
-            models.Index(fields=["player", "-id"], name="solo_latest"),
+            # People's games far outnumber agents', so each kind has indexes of its own.
+            models.Index(fields=["player", "-id"], condition=OF_AN_AGENT, name="solo_latest"),
+            models.Index("id", condition=OF_AN_AGENT, name="solo_of_agents"),
+            models.Index("played_at", condition=OF_AN_AGENT, name="solo_last_played"),
+            # With all that a player's games are counted and sorted by, since their rows are long.
+            models.Index(
+                *("player", "rows", "columns", "used_undo", "score"),
+                *("played_at", "status", "key", "link"),
+                condition=~OF_AN_AGENT,
+                name="solo_by_kind",
+            ),
+            models.Index(
+                "player", "played_at", condition=Q(CASUAL, status="playing"), name="solo_casual_on"
+            ),
+            models.Index("player", "played_at", condition=IMPORTED, name="solo_imports"),
             models.Index(
                 fields=["-score", "played_at"], condition=Q(is_best=True), name="solo_best_scores"
             ),

@@ -32,5 +32,5 @@ Personal(
     Game.player,
     {"games": GAME},
     sign_in=_hand_over,
-    retention={"solo_games": Expiry(_old, text_column="record")},
+    retention={"solo_games": Expiry(_old, batch=100, text_column="record")},
 )
