@@ -1,6 +1,5 @@
 """What an ended duel means to one of its players: their best, rank and rating, and what next."""
 
-from django.db.models import Aggregate, Max, Min
 from django.urls import reverse
 from pydantic import BaseModel, Field
 
@@ -99,20 +98,19 @@ def _best(duel: Duel, seat: Seat) -> Best | None:
         duel__chosen_seed=None,
         duel__ended_at__lte=duel.ended_at,
     )
-    best_of: Aggregate
+    unit, order = ("moves", "moves") if duel.format.goal else ("points", "-score")
     if duel.format.goal:
-        unit, alike, best_of = "moves", alike.filter(ending=BoardStatus.SUMMIT), Min("moves")
+        alike = alike.filter(ending=BoardStatus.SUMMIT)
     elif duel.is_endless:  # Resigning keeps the score.
-        unit, alike, best_of = "points", alike.filter(moves__gt=0), Max("score")
+        alike = alike.filter(in_counted_game=True, moves__gt=0)
     else:
-        played_out = alike.exclude(
-            ending__in=[Status.RESIGNED, Status.EXPIRED, BoardStatus.PLAYING]
-        )
-        unit, alike, best_of = "points", played_out, Max("score")
-    best, before = (
-        each.aggregate(best=best_of)["best"] for each in (alike, alike.exclude(pk=seat.pk))
-    )
-    return None if best is None else Best(value=best, unit=unit, is_new=best != before)
+        alike = alike.exclude(ending__in=[Status.RESIGNED, Status.EXPIRED, BoardStatus.PLAYING])
+    top = dict(alike.exclude(score=None).order_by(order).values_list("pk", order.lstrip("-"))[:2])
+    if not top:
+        return None
+    best = next(iter(top.values()))
+    is_new = [key for key in top if top[key] == best] == [seat.pk]
+    return Best(value=best, unit=unit, is_new=is_new)
 
 
 def _climbed(duel: Duel, seat: Seat) -> Climbed | None:

@@ -51,7 +51,8 @@ def still_playing(heat: Heat, server_id: str | None) -> list[Seat]:
 
 def streak_of(player: Player) -> int:
     """Days in a row with a daily result. Today's, if still to play, breaks nothing."""
-    dailies = player.finishes.filter(struck_because="", heat__day__isnull=False)
+    in_heats = player.finishes.filter(heat__gt=0)  # So that SQLite skips their counted games.
+    dailies = in_heats.filter(struck_because="", heat__day__isnull=False)
     played = set(dailies.values_list("heat__day", flat=True))
     day = today() if today() in played else today() - timedelta(days=1)
     streak = 0

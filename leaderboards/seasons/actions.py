@@ -11,8 +11,8 @@ from arcade.accounts.models import Player
 from arcade.discord import posting
 from arcade.discord.models import Membership, Server
 from duels.heats.daily import first_summit_day
-from duels.heats.models import Finish, Night
-from duels.models import Duel, Ladder, end_of, last_day_of_month, today
+from duels.heats.models import Finish, Night, NightHeat
+from duels.models import Duel, Heat, Ladder, end_of, last_day_of_month, today
 from leaderboards.seasons import counting, finals, posts
 from leaderboards.seasons.models import Award, CountedDay
 from leaderboards.seasons.table import final, leaders
@@ -44,9 +44,9 @@ def enter(finish: Finish) -> None:
 
 def enter_those_still_on(player: Player) -> None:
     """Whoever becomes a member before a contest ends is in time for it."""
-    at_nights = Finish.objects.filter(member__night__in=Night.objects.filter(ended_at=None))
-    for finishes in (Finish.objects.filter(heat__day=today()), at_nights):
-        for finish in finishes.filter(player=player):
+    at_nights = NightHeat.objects.filter(night__in=Night.objects.filter(ended_at=None))
+    for heats in (Heat.objects.filter(day=today()), at_nights):
+        for finish in player.finishes.filter(heat__in=heats):
             enter(finish)
             if finish.member:  # Its post may have called them a visitor.
                 posts.revise_about(player)

@@ -56,7 +56,9 @@ class Finish(models.Model):
     heat = models.ForeignKey(
         Heat, models.CASCADE, null=True, related_name="finishes", db_index=False
     )
-    player = models.ForeignKey(Player, models.SET_NULL, null=True, related_name="finishes")
+    player = models.ForeignKey(
+        Player, models.SET_NULL, null=True, related_name="finishes", db_index=False
+    )
     member = models.ForeignKey(Member, models.CASCADE, null=True, related_name="finishes")
     duel = models.OneToOneField(Duel, models.SET_NULL, null=True, related_name="finish")
     merit = models.BigIntegerField()  # The format's order, as one number: the greater wins.
@@ -87,6 +89,8 @@ class Finish(models.Model):
         indexes = [
             models.Index("heat", models.F("merit").desc(), name="finishes_in_order"),
             models.Index("heat", condition=Q(held_for__gt=""), name="finishes_held"),
+            # A player may have thousands of counted games, which have no heat.
+            models.Index("player", "heat", models.F("merit").desc(), name="finishes_of_a_player"),
         ]
 
     def __str__(self) -> str:
