@@ -194,7 +194,10 @@ class Rating(models.Model):
 
     class Meta:
         indexes = [
-            models.Index("pool", "place", condition=~models.Q(place=None), name="ratings_in_order"),
+            # SQLite uses it only if a query spells the condition in the same way.
+            models.Index(
+                "pool", "place", condition=models.Q(place__isnull=False), name="ratings_in_order"
+            ),
             models.Index(
                 "player",
                 condition=models.Q(pending_rebuild__isnull=False),
