@@ -10,7 +10,7 @@ from django.utils.html import format_html
 
 from arcade.accounts.admin_parts import RecordAdmin, admin_link
 from duels.models import Ladder
-from leaderboards.models import RatedDuel, Result, Rivalry
+from leaderboards.models import Partition, RatedDuel, Result, Rivalry
 from leaderboards.scores import standings
 
 RECENT = timedelta(days=30)
@@ -35,7 +35,8 @@ class ResultAdmin(RecordAdmin):
     fields = ["hidden_because", *readonly_fields]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Result]:
-        return super().get_queryset(request).exclude(partition__ladder=Ladder.ENDLESS)
+        of_duels = Partition.objects.exclude(ladder=Ladder.ENDLESS).values_list("pk", flat=True)
+        return super().get_queryset(request).filter(partition__in=list(of_duels))
 
     @admin.display(description="Median pace", ordering="median_move_ms")
     def pace(self, result: Result) -> str:
@@ -48,7 +49,7 @@ class ResultAdmin(RecordAdmin):
 
     def save_model(self, request: HttpRequest, obj: Result, form: Any, change: bool) -> None:
         obj.save(update_fields=["hidden_because"])
-        standings.refresh(obj.player)
+        standings.refresh(obj.player, obj.duel_id)
 
 
 @admin.register(Rivalry)

@@ -14,8 +14,10 @@ from leaderboards.seasons import actions, counting, posts
 
 
 @receiver(post_delete, sender=Standing)
-def uncount(instance: Standing, **kwargs: Any) -> None:
-    standings.uncount(instance)
+def uncount(instance: Standing, origin: object, **kwargs: Any) -> None:
+    """For a cascade. Whoever deletes a query of standings sees to their tallies, all at once."""
+    if getattr(origin, "model", None) is not Standing:
+        standings.uncount([instance])
 
 
 @receiver(post_save, sender=Player)

@@ -69,7 +69,7 @@ def _follow_finish(finish: Finish) -> None:
     if finish.heat_id:
         counting.recount(Finish.objects.filter(pk=finish.pk))
     elif finish.player:
-        standings.refresh(finish.player)
+        standings.refresh(finish.player, finish.duel_id)
 
 
 def _follow(player: Player) -> None:
