@@ -40,7 +40,7 @@ from arcade.discord.commands import COMMANDS
 from arcade.flows import places
 from arcade.operations import retention
 from arcade.operations.models import RetentionRun
-from benchmarks.past import DAYS, Past, settle_database
+from benchmarks.past import DAYS, Past
 from benchmarks.targets import Targets
 from duels import tasks
 from duels.heats.models import Night
@@ -48,6 +48,7 @@ from duels.heats.nights import MOST_PLAYERS
 from duels.heats.planning import MOST_HEATS
 from duels.models import Duel, Heat, Uptime, today
 from duels.review import coaching, jobs
+from duels.solo.models import Game
 from leaderboards.scores.standings import periods_at, place_of
 from leaderboards.seasons import counting
 from leaderboards.seasons.models import Award, CountedDay
@@ -93,11 +94,11 @@ def set_the_scene(discord: DiscordStandIn, patch: pytest.MonkeyPatch) -> Communi
     club.mod.finish()
     Casual().play().save(club.mod)
     upload(club.mod.client, file_of(Casual(seed=1).play()))
-    coaching.coach_waiting()
     club.ada.start(level="easy", moves=256)
     club.ada.finish()
     Browser(club.cy.player).join(club.bo.start("friend"))
     Duel.objects.update(packed=False)
+    coaching.coach_waiting()
     return club
 
 
@@ -193,7 +194,8 @@ def ordinary_games(club: Community, past: Past) -> dict[str, Work]:
 
     def review_casual() -> None:
         accepted(ended.save, mod, **whole)
-        assert coaching.coach_next()
+        coaching.coach_next()
+        assert Game.objects.casual_of(mod.player).get(key=ended.key).study.is_dealt
 
     share = f"/api/v1/duels/{past.result.duel_id}/share"
     return {
@@ -330,7 +332,6 @@ def main() -> None:
         if boards:
             print(f"With {CROWD:,} more players:")
             past.crowd(CROWD)
-            settle_database()
             compare(targets, year, time_all(boards), MOST_TIMES_IN_A_CROWD)
         check_transactions(targets, past, {name: works[name] for name in SCHEDULE if name in works})
     targets.exit()

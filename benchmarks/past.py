@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from datetime import timedelta
 from itertools import count, product, zip_longest
 from random import Random
@@ -39,8 +40,14 @@ def copy(row: Model, changes: Iterable[dict[str, Any]]) -> None:
         name: each.get_db_prep_save(vars(row)[name], database) for name, each in fields.items()
     }
 
+    def prepared(name: str, value: Any) -> Any:
+        return fields[name].get_db_prep_save(value, database)
+
     def values(change: dict[str, Any]) -> list[Any]:
-        made = {name: fields[name].get_db_prep_save(change[name], database) for name in change}
+        made = {
+            name: value if type(value) is int else prepared(name, value)
+            for name, value in change.items()
+        }
         return [*(usual | made).values()]
 
     table, columns = row._meta.db_table, ", ".join(f'"{each.column}"' for each in fields.values())
@@ -57,12 +64,20 @@ def copy(row: Model, changes: Iterable[dict[str, Any]]) -> None:
             cursor.execute(statement)
 
 
-def settle_database() -> None:
-    """What PostgreSQL's autovacuum and checkpointer would long since have done."""
-    if connection.vendor == "postgresql":
-        with connection.cursor() as cursor:
-            cursor.execute("VACUUM ANALYZE")
-            cursor.execute("CHECKPOINT")
+@contextmanager
+def filling() -> Iterator[None]:
+    """Afterwards the database is as a site's would be, with its own cache and its chores done."""
+    with connection.cursor() as cursor:
+        if connection.vendor == "sqlite":
+            [usual] = cursor.execute("PRAGMA cache_size").fetchone()
+            cursor.execute("PRAGMA cache_size = -600000")  # In KiB.
+            after = [f"PRAGMA cache_size = {usual}"]
+        else:
+            after = ["VACUUM ANALYZE", "CHECKPOINT"]
+        with transaction.atomic():
+            yield
+        for statement in after:
+            cursor.execute(statement)
 
 
 class Past:
@@ -80,9 +95,9 @@ class Past:
         self.opened = Game.objects.imports_of(busiest).get()
         self.scopes = set(self.result.standings.values_list("board__scope", flat=True))
         self.standing, self.tally = self.result.standings.all()[0], Tally.objects.all()[0]
-        self.others = self.players(MEMBERS)
+        with transaction.atomic():
+            self.others = self.players(MEMBERS)
         self.add(Membership.objects.filter(player=busiest)[0], self.each_of(self.others))
-        copy(Rating.objects.of(busiest), self.each_of(self.others))
         under_way = Duel.objects.unfinished().get()
         seated = [[key, key] for key in self.others[:UNDER_WAY]]
         self.duels(under_way, timezone.now(), seated, ended_at=None)
@@ -95,6 +110,10 @@ class Past:
         names = ({"username": f"discord:{key}", "name": f"Member {key}"} for key in keys)
         known = zip(keys, names, strict=True)
         copy(self.busiest, ({"id": key, "discord_id": str(key), **name} for key, name in known))
+        rating = Rating.objects.of(self.busiest)
+        values = ((key, 800 + key % 2000) for key in keys)  # Evenly, for the longest tally.
+        copy(rating, ({"player_id": k, "value": v, "place": place_of(v, k)} for k, v in values))
+        ledger.rebuild_tally(rating.pool)
         return keys
 
     def each_of(self, players: list[int], **same: Any) -> Iterator[dict[str, Any]]:
@@ -113,7 +132,7 @@ class Past:
         return score, 1 << (score // 16).bit_length()
 
     def live_through(self, days_ago: range) -> None:
-        with transaction.atomic():
+        with filling():
             for back in days_ago:
                 noon = timezone.now() - timedelta(days=back)
                 self.rated(noon)
@@ -124,7 +143,6 @@ class Past:
                 if back * NIGHTS // DAYS != (back - 1) * NIGHTS // DAYS:
                     self.night(noon)
             self.stand()
-        settle_database()
 
     def duels(
         self, like: Duel, at: Any, seated: list[list[int]], ends: Iterable[Any] = (), **same: Any
@@ -237,13 +255,10 @@ class Past:
         copy(like, games)
         copy(like.study, ({"id": UUID(game["key"]), "game_id": game["id"]} for game in games))
 
-    @transaction.atomic
+    @filling()
     def crowd(self, number: int) -> None:
         """Strangers with a rating and a counted high score. They share one game, to save time."""
-        keys, rating = self.players(number), Rating.objects.of(self.busiest)
-        values = ((key, 800 + key % 2000) for key in keys)  # Evenly, for the longest tally.
-        copy(rating, ({"player_id": k, "value": v, "place": place_of(v, k)} for k, v in values))
-        ledger.rebuild_tally(rating.pool)
+        keys = self.players(number)
         board = self.result.partition.boards.get(scope="world", period="all")
         self.fill(board, {key: (self.result.pk, self.ending()[0]) for key in keys})
 
