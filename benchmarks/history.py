@@ -82,6 +82,7 @@ def set_the_scene(discord: DiscordStandIn, patch: pytest.MonkeyPatch) -> Communi
     settings.ARCADE_RATE_LIMITS, settings.ALLOWED_HOSTS = False, ["testserver"]
     patch.setattr("duels.heats.results.hold_if_unfair", lambda *run: None)
     patch.setattr(jobs, "enqueue_on_commit", lambda task, job_id: jobs.do(UUID(job_id)))
+    patch.setattr("duels.heats.admin.NightAdmin.list_per_page", 10)  # So that it is always full.
     Heat.objects.all().delete()
     Uptime.objects.all().delete()  # Or all that follows would fall in an outage.
     club = Community(discord, stop_clock(patch), on=(today() + timedelta(days=62)).replace(day=28))
@@ -105,8 +106,8 @@ def set_the_scene(discord: DiscordStandIn, patch: pytest.MonkeyPatch) -> Communi
 def world_leaderboards() -> set[str]:
     """The first page of each, and one far down."""
     boards = {
-        "/leaderboards?ladder=endless": place_of(3000, 0),
-        "/api/v1/leaderboards/endless?scope=world": place_of(3000, 0),
+        "/leaderboards?ladder=endless": place_of(12_000, 0),
+        "/api/v1/leaderboards/endless?scope=world": place_of(12_000, 0),
         "/leaderboards/ratings?scope=world": place_of(1200, 0),
     }
     return {*boards, *(f"{path}&start={place}" for path, place in boards.items())}

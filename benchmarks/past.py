@@ -17,6 +17,7 @@ from django.utils import timezone
 from arcade.accounts.models import Player
 from arcade.discord.models import Membership
 from duels.models import Duel, end_of
+from duels.review.climbs import MOST_KEPT
 from duels.review.models import Climb
 from duels.solo.models import Game
 from leaderboards.models import Rating, ScoreBoard, Tally
@@ -143,6 +144,8 @@ class Past:
                 if back * NIGHTS // DAYS != (back - 1) * NIGHTS // DAYS:
                     self.night(noon)
             self.stand()
+            latest = self.busiest.climbs.order_by("-ended_at")[:MOST_KEPT]  # As the coach keeps.
+            self.busiest.climbs.exclude(pk__in=latest).delete()
 
     def duels(
         self, like: Duel, at: Any, seated: list[list[int]], ends: Iterable[Any] = (), **same: Any
