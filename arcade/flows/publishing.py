@@ -77,7 +77,7 @@ def share(duel_id: UUID, player: Player | None, wanted: Visibility) -> Duel:
     if duel.visibility != Visibility.PRIVATE:
         pairing.withdraw(Duel.objects.filter(pk=duel.pk))
     if duel.published and player:
-        standings.refresh(player)
+        standings.refresh(player, duel.pk)
     return duel
 
 

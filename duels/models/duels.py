@@ -417,12 +417,17 @@ class Seat(models.Model):
             models.Index("player", condition=Q(seen=False), name="seat_unseen"),
             models.Index("player", "id", name="seat_by_player"),
             models.Index("player", condition=Q(in_counted_game=True), name="seat_counted"),
+            models.Index(
+                "player", "score", condition=Q(in_counted_game=True), name="seat_counted_best"
+            ),
             models.Index("duel", condition=VACATED, name="seat_vacated"),
         ]
         constraints = [
             models.UniqueConstraint("duel", "number", name="one_competitor_a_seat"),
             models.UniqueConstraint(
-                "player", "attempt_day", condition=~Q(attempt_day=None), name="one_attempt_a_day"
+                *("player", "attempt_day"),
+                condition=Q(attempt_day__isnull=False),  # SQLite cannot use `~Q(…=None)`.
+                name="one_attempt_a_day",
             ),
         ]
 
