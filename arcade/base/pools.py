@@ -4,6 +4,7 @@ A thread could not: it would hold the GIL against them. A child may be kept wait
 never touches the database, and its caller must hold no lock.
 """
 
+import logging
 import os
 import pickle
 import socket
@@ -14,16 +15,22 @@ from queue import LifoQueue
 from typing import Any, TypeVar
 
 from arcade.base import in_child
+from arcade.base.pages import Overloaded
 from arcade.base.progress import Progress
 from arcade.base.waiting import release_database
+
+logger = logging.getLogger(__name__)
 
 T = TypeVar("T")
 
 LOST_AFTER_SECONDS = 600
 
 
-class ChildLost(Exception):
-    """A child died, or stayed silent for too long."""
+class ChildLost(Overloaded):
+    """A child died, or stayed silent for too long. The likeliest cause is a lack of memory."""
+
+    def __init__(self) -> None:
+        super().__init__(retry_after=1)
 
 
 class Child:
@@ -48,7 +55,7 @@ class Child:
             self.line.settimeout(LOST_AFTER_SECONDS)
             self.line.sendall(order)
         except OSError as error:
-            raise ChildLost("A child would not take its work.") from error
+            raise ChildLost from error
         while (answer := self.hear())[0] == "progress" and progress:
             progress.tell(*answer[1])
             release_database()
@@ -58,7 +65,7 @@ class Child:
         try:
             return pickle.load(self.answers)
         except (OSError, EOFError, pickle.UnpicklingError) as error:
-            raise ChildLost("A child never answered.") from error
+            raise ChildLost from error
 
     def end(self) -> None:
         with self.process, self.line, self.answers:
@@ -85,6 +92,7 @@ class Pool:
         try:
             kind, content = self._attempt(order, progress)
         except ChildLost:  # The work is pure, so it is safe to do again.
+            logger.warning("A child process was lost. Is this computer short of memory?")
             kind, content = self._attempt(order, progress)
         if kind == "error":
             raise content

@@ -32,6 +32,8 @@ def keep() -> NoReturn:
         except Error as error:
             logger.warning("Could not note that the site is up: %s", error)
             connection.close()
+        except Exception:
+            logger.exception("The pulse failed.")
         time.sleep(PULSE.total_seconds())
 
 

@@ -28,6 +28,7 @@ from duels.viewing.in_play import is_live
 
 logger = logging.getLogger(__name__)
 
+LOST_AFTER = timedelta(seconds=15)  # As in a restart. Two workers on one study do no harm.
 RETRY_AFTER = timedelta(minutes=2)
 NOT_NEEDED = ("imported", "story", "opinion", "early_opinion", "game__verse_file")
 
@@ -102,6 +103,7 @@ def coach_next() -> bool:
     except NotFound:
         pass  # Deleted meanwhile.
     except Exception:
+        Study.objects.filter(pk=study.pk).update(coach_due_at=timezone.now() + RETRY_AFTER)
         logger.exception("The coach failed on study %s, and will try again.", study.pk)
     return True
 
@@ -114,7 +116,7 @@ def _claim() -> Study | None:
         F("awaited_since").asc(nulls_last=True), "is_other", "-coach_due_at"
     )
     while study := in_order.select_related("duel", "game").defer(*NOT_NEEDED).first():
-        if waiting.filter(pk=study.pk).update(coach_due_at=now + RETRY_AFTER):
+        if waiting.filter(pk=study.pk).update(coach_due_at=now + LOST_AFTER):
             return study
     return None
 

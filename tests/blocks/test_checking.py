@@ -29,7 +29,7 @@ def test_neither_http_nor_mcp_holds_a_transaction_open(ada, after_each, dry_run)
     ("body", "reason"),
     [
         ({"text": "mine ~1 ~-1 ~"}, "already_ran"),
-        ({"text": "mine ~1 ~-1 ~", "dry_run": True}, "already_ran"),
+        ({"text": "mine ~1 ~-1 ~", "dry_run": True}, "used"),
         ({"text": ""}, "used"),
         ({"text": 7}, "used"),
     ],

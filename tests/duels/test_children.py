@@ -57,8 +57,9 @@ def test_an_error_arrives_as_it_was_raised():
 
 def test_work_whose_child_dies_is_done_again_but_not_for_ever(tmp_path):
     assert CHILDREN.run(die_once, tmp_path / "mark") == "done"
-    with pytest.raises(ChildLost):
+    with pytest.raises(ChildLost) as lost:
         CHILDREN.run(os._exit, 1)
+    assert (lost.value.status, lost.value.headers) == (503, {"Retry-After": "1"})
     assert CHILDREN.run(os.getppid) == os.getpid()
 
 
@@ -66,7 +67,7 @@ def test_a_child_that_never_answers_is_given_up(monkeypatch):
     silent = CHILDREN.run(os.getpid)
     with monkeypatch.context() as impatient:
         impatient.setattr(pools, "LOST_AFTER_SECONDS", 0.2)
-        with pytest.raises(ChildLost, match="never answered"):
+        with pytest.raises(ChildLost):
             CHILDREN.run(signal.pause)
     assert not is_running(silent)
     assert CHILDREN.run(os.getpid) != silent

@@ -1,8 +1,10 @@
 """Replays of this site's own duels, through the API."""
 
 import json
+from contextlib import suppress
 from datetime import timedelta
 from io import BytesIO, StringIO
+from unittest import mock
 from zipfile import ZipFile
 
 import pytest
@@ -122,6 +124,23 @@ def test_after_a_switch_the_lab_shows_the_failure(jev):
     assert (decision["source"], decision["attempts"][0]["status"]) == ("engine", 401)
     jevs = get(player, "replay").json()["summary"]["jev"]
     assert (jevs["moves_by_source"]["jev"], jevs["failures"], jevs["confidence"]) == (0, 1, None)
+
+
+@pytest.mark.parametrize(("fault", "seconds"), [(SystemExit, 15), (RuntimeError, 120)])
+def test_a_review_that_was_cut_off_is_soon_begun_again_and_one_that_failed_later(
+    fault, seconds, pass_days
+):
+    player = Browser()
+    player.start()
+    player.move(3)
+    player.post("resign")
+    verify_duel(player.duel["id"])
+    with mock.patch("arcade.base.pools.COACHING.run", side_effect=fault), suppress(SystemExit):
+        tasks.coach_waiting()
+    for wait, is_ready in [(seconds - 1, False), (1, True)]:
+        pass_days(seconds=wait)
+        tasks.coach_waiting()
+        assert get(player, "coach").json()["ready"] is is_ready
 
 
 def test_the_sweep_coaches_both_friends_though_the_task_was_lost():

@@ -110,8 +110,8 @@ def run_unlocked(agent: Player, read_guess: Callable[[], Guess], work: Callable[
     except Refusal:
         _spend(nonce, Outcome.REFUSED)
         raise
-    if not has_saved:  # As after a dry run.
-        _spend(nonce, Outcome.RAN)
+    if not has_saved:  # Like a refusal, a dry run has changed nothing.
+        _spend(nonce, Outcome.REFUSED)
     return result
 
 

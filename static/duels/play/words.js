@@ -54,7 +54,7 @@ export function movesLeft(duel) {
   const { you, opponent } = duel;
   const left = duel.moves - (isPlaying(you) ? you : (opponent ?? you)).round;
   if (wasNeverPlayed(duel)) return gettext("Never played");
-  if (isOver(duel)) return ngettext("Over after %(count)s move", "Over after %(count)s moves", Math.max(you.round, opponent?.round ?? 0));
+  if (isOver(duel)) return ngettext("Over after %(count)s move", "Over after %(count)s moves", isPlayer(duel) ? you.round : Math.max(you.round, opponent?.round ?? 0));
   if ((duel.goal || isPlayer(duel)) && !isPlaying(you)) return ngettext("%(count)s move made", "%(count)s moves made", you.round);
   if (duel.goal && left > FEW_MOVES) return ngettext("%(made)s of %(count)s move", "%(made)s of %(count)s moves", duel.moves, { made: you.round });
   return ngettext("%(count)s move left", "%(count)s moves left", left);
