@@ -2,8 +2,9 @@
 
 import logging
 from datetime import timedelta
-from functools import cache
+from functools import lru_cache
 
+from django.core.cache import cache
 from django.db import transaction
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone
@@ -28,6 +29,7 @@ from duels.viewing.in_play import is_live
 
 logger = logging.getLogger(__name__)
 
+IS_CALLED = "coach-is-called"
 LOST_AFTER = timedelta(seconds=15)  # As in a restart. Two workers on one study do no harm.
 RETRY_AFTER = timedelta(minutes=2)
 NOT_NEEDED = ("imported", "story", "opinion", "early_opinion", "game__verse_file")
@@ -56,7 +58,14 @@ def queue_game(game: Game) -> None:
 
 
 def wake() -> None:
-    enqueue_on_commit("duels.review.tasks.coach_waiting")
+    """One call is enough until the coach answers it. While it is busy, a call for every duel
+    would pile up in its worker's memory."""
+
+    def call() -> None:
+        if cache.add(IS_CALLED, True):
+            enqueue_on_commit("duels.review.tasks.coach_waiting")
+
+    transaction.on_commit(call)
 
 
 def hurry(study: Study, others_of_asker: QuerySet[Study]) -> None:
@@ -70,6 +79,7 @@ def hurry(study: Study, others_of_asker: QuerySet[Study]) -> None:
 
 def coach_waiting() -> None:
     """Each verification wakes it, so the last of a crowd does."""
+    cache.delete(IS_CALLED)
     while not Duel.objects.crowd_the_verifier() and coach_next():
         pass
 
@@ -80,7 +90,7 @@ def get_ready() -> None:
         _warm_up()
 
 
-@cache
+@lru_cache
 def _warm_up() -> None:
     COACHING.run(computing.warm_up)
 

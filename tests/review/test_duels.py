@@ -13,7 +13,7 @@ from django.utils import timezone
 from PIL import Image
 
 from duels.models import Duel, Event
-from duels.review import computing, tasks
+from duels.review import coaching, computing, tasks
 from duels.review.models import Study, Timing
 from duels.tasks import verify_duel
 from tests.duels.players import Browser, body_of, person, run_machine
@@ -141,6 +141,21 @@ def test_a_review_that_was_cut_off_is_soon_begun_again_and_one_that_failed_later
         pass_days(seconds=wait)
         tasks.coach_waiting()
         assert get(player, "coach").json()["ready"] is is_ready
+
+
+def test_calls_for_the_coach_do_not_pile_up(django_capture_on_commit_callbacks):
+    def calls_after_three_duels():
+        with (
+            mock.patch.object(coaching, "enqueue_on_commit") as send,
+            django_capture_on_commit_callbacks(execute=True),
+        ):
+            for _ in range(3):
+                coaching.wake()
+        return send.call_count
+
+    assert [calls_after_three_duels(), calls_after_three_duels()] == [1, 0]
+    tasks.coach_waiting()
+    assert calls_after_three_duels() == 1
 
 
 def test_the_sweep_coaches_both_friends_though_the_task_was_lost():
