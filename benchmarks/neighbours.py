@@ -2,12 +2,13 @@
 
 The client has a process and a loopback address of its own, so this needs Linux. Run
 `python -m benchmarks.neighbours`, and for the full set-up put `.ci/with-services` in front.
-`benchmarks.blocks` does the same for an agent in Blocks World.
+Words after it choose the cases. `benchmarks.blocks` does the same for an agent in Blocks World.
 """
 
 import asyncio
 import json
 import multiprocessing
+import sys
 import time
 from collections.abc import Awaitable, Callable
 from functools import partial
@@ -132,6 +133,8 @@ def main() -> None:
         neighbour = Neighbour(site)
 
         def measure(beside: str, meanwhile: Callable[[], Awaitable[None]]) -> None:
+            if not any(word in beside for word in sys.argv[1:] or [""]):
+                return
             runs = [asyncio.run(slowest_move(site, meanwhile)) for _ in range(RUNS)]
             targets.most(f"The slowest move, in ms, beside {beside}", median(runs), MOST_MS)
 

@@ -22,7 +22,7 @@ from arcade.base.use import note_use
 View = Callable[[HttpRequest], HttpResponseBase]
 
 MOST_AT_ONCE = 8  # Half of the pool. The other half is for moves and sockets.
-MOST_OF_AN_ADDRESS = 4
+MOST_OF_AN_ADDRESS = 2
 LONGEST_WAIT_SECONDS = 5  # Sooner than a page gives up, so that it hears the 503 and asks again.
 SUBJECT = re.compile("[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")  # The id of a duel or a night.
 ASKED_BY_MONITORS = ("/healthz", "/metrics")
