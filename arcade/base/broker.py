@@ -31,6 +31,6 @@ class Transport(memory.Transport):
     Channel = Channel
     waiting: Semaphore
 
-    def drain_events(self, connection: Any, **options: Any) -> None:
-        self.waiting.acquire(timeout=options.get("timeout"))
+    def drain_events(self, connection: Any, timeout: float | None = None, **options: Any) -> None:
+        self.waiting.acquire(timeout=timeout)
         super().drain_events(connection, timeout=0)
