@@ -56,12 +56,16 @@ def release_database() -> None:
 
 
 def _queues_for(request: HttpRequest) -> Iterator[Semaphore]:
-    """The narrowest first, so that a request which waits keeps no wider queue waiting."""
+    """In this order, a request that waits for its own address keeps no other address waiting."""
+    address = client_address(request)
     # Changes to one thing would otherwise queue for its row's lock, each with a connection.
-    if request.method == "POST" and (subject := SUBJECT.search(request.path)):
-        yield _queue(subject[0], 1)
+    subject = request.method == "POST" and SUBJECT.search(request.path)
+    if subject:
+        yield _queue(f"{subject[0]} from {address}", 1)
     if settings.ARCADE_RATE_LIMITS:
-        yield _queue(f"from {client_address(request)}", MOST_OF_AN_ADDRESS)
+        yield _queue(f"from {address}", MOST_OF_AN_ADDRESS)
+    if subject:
+        yield _queue(subject[0], 1)
     yield _queue("all", MOST_AT_ONCE)
 
 

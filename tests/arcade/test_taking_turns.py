@@ -83,6 +83,14 @@ def test_changes_to_one_duel_go_one_after_another_and_reading_it_goes_on(impatie
         assert status_of(request("post", f"/api/v1/duels/{uuid4()}/moves")) == 200
 
 
+def test_an_address_that_crowds_itself_keeps_nobody_from_a_duel():
+    with ThreadPoolExecutor(5) as threads, under_way([request()] * waiting.MOST_OF_AN_ADDRESS):
+        crowded = [threads.submit(status_of, request("post", DUEL)) for _ in range(5)]
+        time.sleep(0.1)
+        assert status_of(request("post", DUEL, "10.0.0.2")) == 200
+        assert not any(each.done() for each in crowded)
+
+
 def test_a_request_that_waits_for_something_else_gives_up_its_turn():
     with under_way([request("post", DUEL)] * 20, meanwhile=waiting.release_database):
         assert status_of(request("post", DUEL)) == 200
