@@ -10,7 +10,7 @@ from uuid import UUID
 
 from celery import shared_task
 from django.core.cache import cache
-from django.db import transaction
+from django.db import connection, transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
@@ -82,8 +82,14 @@ def reveal_past_dailies() -> None:
 
 
 def for_each(rows: QuerySet[Any], action: Callable[[UUID], None]) -> None:
-    """In random order, so that those which keep failing cannot jam the rest."""
-    for key in list(rows.order_by("?").values_list("id", flat=True)[:MOST_A_SWEEP]):
+    """In random order, so that those which keep failing cannot jam the rest. One that is locked is
+    left for the next sweep."""
+    found = list(rows.order_by("?").values_list("id", flat=True)[:MOST_A_SWEEP])
+    if found and connection.features.has_select_for_update_skip_locked:
+        with transaction.atomic():
+            free = rows.model.objects.select_for_update(no_key=True, skip_locked=True)
+            found = list(free.filter(pk__in=found).order_by("?").values_list("id", flat=True))
+    for key in found:
         _try(action, key)
 
 

@@ -15,8 +15,10 @@ from django.test import RequestFactory
 
 from arcade.base import waiting
 from arcade.operations import start_up
+from duels import tasks
 from duels.heats import planning
 from duels.heats.running import lock_night
+from duels.models import Duel
 from duels.storage.saving import lock_duel
 from tests.duels.players import Browser, person
 from tests.duels.remote import Remote, hear, send
@@ -132,6 +134,7 @@ def test_a_held_duel_and_a_held_night_stall_nobody_else(site):
     stuck, other, night = Remote(site), Remote(site), planning.make(person())
     stuck.start()
     other.start()
+    wait_for(lambda: not Duel.objects.exclude(machine_due_at=None).exists())
     headers = {"X-CSRFToken": stuck.http.cookies["csrftoken"]}
 
     def post(path, **body):
@@ -154,3 +157,17 @@ def test_a_held_duel_and_a_held_night_stall_nobody_else(site):
                 time.sleep(0.2)
             assert other.move(socket, 3)["you"]["round"] == 3
         assert ({each.result() for each in queued}, first.result()) == ({503}, 200)
+
+
+@pytest.mark.full
+@pytest.mark.django_db(transaction=True)
+def test_a_sweep_passes_over_a_held_duel():
+    def sweep():
+        tasks.for_each(Duel.objects.all(), attended.append)
+        connection.close()
+
+    attended, (held, free) = [], (Browser().start()["id"] for _ in range(2))
+    with ThreadPoolExecutor(1) as thread, transaction.atomic():
+        lock_duel(held)
+        thread.submit(sweep).result(30)
+    assert list(map(str, attended)) == [free]

@@ -125,7 +125,7 @@ def test_a_rival_waits_with_no_connection_and_finds_the_block_gone(ada, bob, aft
     after_each(batch, "run_batch", once(begin_rival))
     with ThreadPoolExecutor(1) as pool:
         assert (send(ada, "mine 102 27 100")["failed"], rival[0].result()["failed"]) == (0, 1)
-    assert kept_connection == [connection.vendor == "sqlite"]  # Which has no pool.
+    assert kept_connection == [False]
     assert (ada.builder.inventory, bob.builder.inventory) == ({"dirt": 1}, {})
 
 
