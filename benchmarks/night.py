@@ -1,9 +1,11 @@
 """A game night of 200 guests, who all join at once, and all make their last move in one second.
 
 Each does as a page does: follows the night, takes its board in the countdown, follows the field,
-and asks for its lesson. Run `python -m benchmarks.night`, and for the full set-up put
-`.ci/with-services` in front. For a small server, give `--players 50`, and `--under` a command that
-runs the site on one core with its memory capped.
+and asks for its lesson. Someone else uses the analysis board all the while.
+
+Run `python -m benchmarks.night`, and for the full set-up put `.ci/with-services` in front. For a
+small server, give `--players 50`, and `--under` a command that runs the site on one core with its
+memory capped.
 """
 
 import argparse
@@ -27,6 +29,7 @@ from benchmarks import fair_play
 from benchmarks.site import let_settle, throwaway_site
 from benchmarks.targets import Targets
 from duels.game.record.fair_play import MOVES_A_MESSAGE
+from duels.game.rules import verse
 from duels.models import Duel
 from tests.site import Site
 
@@ -166,6 +169,16 @@ async def weigh(site: Site, figures: Figures) -> None:
             figures.megabytes = max(figures.megabytes, held)
 
 
+async def analyse(site: Site) -> None:
+    """A visitor asks about a new position each second."""
+    async with httpx.AsyncClient(base_url=site.url, timeout=60) as http:
+        while True:
+            cells = (0, *random.choices([0, 2, 4, 8, 16, 32, 64, 128, 256], k=14), 512)
+            asked = {"board": verse.write_code(cells)}
+            (await http.get("/api/v1/analysis", params=asked)).raise_for_status()
+            await asyncio.sleep(1)
+
+
 async def trial(site: Site, count: int) -> Figures:
     tally, tls = load.Tally(opens_at=time.monotonic(), pace=1), httpx.create_ssl_context()
     players = [load.LoadPlayer(site.url, {}, tally, tls) for _ in range(count)]
@@ -173,9 +186,11 @@ async def trial(site: Site, count: int) -> Figures:
     night = Night(players, f"/nights/{made.raise_for_status().json()['id']}")
     for player in players:
         (await player.http.get(night.path)).raise_for_status()
-    weighing = asyncio.create_task(weigh(site, night.figures))
-    await night.hold()
-    weighing.cancel()
+    async with asyncio.TaskGroup() as tasks:
+        meanwhile = list(map(tasks.create_task, (weigh(site, night.figures), analyse(site))))
+        await night.hold()
+        for task in meanwhile:
+            task.cancel()
     for player in players:
         await player.http.aclose()
     return night.figures

@@ -59,6 +59,7 @@ def steps_of(work):
     return len(steps)
 
 
+@pytest.mark.once
 @on_sqlite
 def test_no_request_reads_every_game_nor_every_one_of_a_players(admin_client):
     ada = Browser(person())
@@ -75,6 +76,7 @@ def test_no_request_reads_every_game_nor_every_one_of_a_players(admin_client):
     assert not re.findall(r"solo2048_game_(?:player_id|played_at).*|SCAN solo2048_game\n", plans)
 
 
+@pytest.mark.once
 @on_sqlite
 def test_lists_and_bests_go_by_their_indexes(community, admin_client):
     ada = community.ada
@@ -91,6 +93,7 @@ def test_lists_and_bests_go_by_their_indexes(community, admin_client):
         assert step in plans_of(partial(client.get, path)), path
 
 
+@pytest.mark.once
 @on_sqlite
 def test_one_result_is_published_or_struck_without_reading_its_players_others(community):
     def steps():
