@@ -137,7 +137,7 @@ class Night:
         api, wait = f"/api/v1/duels/{player.duel['id']}", FIRST_POLL_SECONDS
         await player.post("/api/v1/results/seen", {"duels": [player.duel["id"]]})
         await player.http.get(f"{api}/achievements")
-        while not (await player.http.get(f"{api}/coach")).json()["ready"]:
+        while not (await player.http.get(f"{api}/coach")).json().get("ready"):  # Or a 503.
             await asyncio.sleep(wait)
             wait = min(SLOWING * wait, LONGEST_POLL_SECONDS)
 

@@ -7,8 +7,8 @@ and would keep Python's one interpreter from the thread that commits moves.
 import re
 import time
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack
-from threading import Lock, Semaphore, local
+from contextlib import ExitStack, contextmanager
+from threading import Event, Lock, local
 from weakref import WeakValueDictionary
 
 from django.conf import settings
@@ -27,8 +27,35 @@ LONGEST_WAIT_SECONDS = 5  # Sooner than a page gives up, so that it hears the 50
 SUBJECT = re.compile("[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")  # The id of a duel or a night.
 ASKED_BY_MONITORS = ("/healthz", "/metrics")
 
-_queues = WeakValueDictionary[str, Semaphore]()  # Each lasts while a request is in it.
-_finding = Lock()
+
+class Queue:
+    """The first `width` in it may go. A semaphore would let latecomers pass those who wait, and in
+    a crowd a few would never get their turn."""
+
+    def __init__(self, width: int) -> None:
+        self.width = width
+        self.places: list[Event] = []
+
+    @contextmanager
+    def place(self) -> Iterator[Event]:
+        """Which is set when its turn has come."""
+        with _changing:
+            self.places.append(own := Event())
+            self._call_forward()
+        try:
+            yield own
+        finally:
+            with _changing:
+                self.places.remove(own)
+                self._call_forward()
+
+    def _call_forward(self) -> None:
+        for place in self.places[: self.width]:
+            place.set()
+
+
+_queues = WeakValueDictionary[str, Queue]()  # Each lasts while a request is in it.
+_changing = Lock()
 _request = local()
 
 
@@ -39,9 +66,8 @@ def take_turns(get_response: View) -> View:
         until = time.monotonic() + LONGEST_WAIT_SECONDS
         with ExitStack() as _request.turns:
             for queue in _queues_for(request):
-                if not queue.acquire(timeout=max(until - time.monotonic(), 0)):
+                if not _request.turns.enter_context(queue.place()).wait(until - time.monotonic()):
                     return refusal_response(request, Overloaded(retry_after=1))
-                _request.turns.callback(queue.release)
             return get_response(request)
 
     return middleware
@@ -55,7 +81,7 @@ def release_database() -> None:
             turns.close()
 
 
-def _queues_for(request: HttpRequest) -> Iterator[Semaphore]:
+def _queues_for(request: HttpRequest) -> Iterator[Queue]:
     """In this order, a request that waits for its own address keeps no other address waiting."""
     address = client_address(request)
     # Changes to one thing would otherwise queue for its row's lock, each with a connection.
@@ -69,6 +95,6 @@ def _queues_for(request: HttpRequest) -> Iterator[Semaphore]:
     yield _queue("all", MOST_AT_ONCE)
 
 
-def _queue(name: str, width: int) -> Semaphore:
-    with _finding:
-        return _queues.setdefault(name, Semaphore(width))
+def _queue(name: str, width: int) -> Queue:
+    with _changing:
+        return _queues.setdefault(name, Queue(width))

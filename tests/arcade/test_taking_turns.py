@@ -61,6 +61,16 @@ def impatient(monkeypatch):
     monkeypatch.setattr(waiting, "LONGEST_WAIT_SECONDS", 0.05)
 
 
+def test_turns_go_in_the_order_of_coming_and_pass_over_whoever_has_given_up():
+    queue, stays = waiting.Queue(width=1), [ExitStack() for _ in range(4)]
+    turns = [stay.enter_context(queue.place()) for stay in stays[:3]]
+    stays[1].close()
+    assert [turn.is_set() for turn in turns] == [True, False, False]
+    stays[0].close()
+    latecomer = stays[3].enter_context(queue.place())
+    assert (turns[2].is_set(), latecomer.is_set()) == (True, False)
+
+
 def test_one_address_leaves_room_for_the_others(impatient):
     with under_way([request()] * waiting.MOST_OF_AN_ADDRESS):
         assert (status_of(request()), status_of(request(address="10.0.0.2"))) == (503, 200)
