@@ -111,7 +111,7 @@ if REDIS_URL:
     CELERY_BROKER_TRANSPORT_OPTIONS = {
         "socket_timeout": 5.0,
         "socket_connect_timeout": 5.0,
-        "polling_interval": 4,  # How long one request waits for a task. Any task ends the wait.
+        "polling_interval": 4,  # Seconds that a worker blocks on Redis. A task wakes it at once.
     }
     # Not "default", which every consumer would join: see `arcade.base.sockets.topics`.
     _relay = {"socket_timeout": 0.5, "socket_connect_timeout": 0.5, "health_check_interval": 10}

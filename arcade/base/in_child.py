@@ -16,7 +16,7 @@ from arcade.base.progress import Progress
 
 
 def serve(line: socket.socket) -> None:
-    """Does each piece of work that comes down the line, and sends back what came of it."""
+    """Does each piece of work that the parent sends, and sends back what came of it."""
 
     def send(kind: str, content: Any) -> None:
         line.sendall(pickle.dumps((kind, content)))

@@ -1,6 +1,5 @@
 import logging
 import re
-from collections.abc import Callable
 from http import HTTPStatus
 
 from asgiref.sync import async_to_sync, sync_to_async
@@ -21,11 +20,9 @@ from django.utils.encoding import escape_uri_path, iri_to_uri
 from servestatic.middleware import ServeStaticMiddleware
 
 from arcade.base.errors import WrongMethod
-from arcade.base.pages import as_refusal, refusal_response
+from arcade.base.pages import View, as_refusal, refusal_response
 
 logger = logging.getLogger(__name__)
-
-View = Callable[[HttpRequest], HttpResponseBase]
 
 
 class ExplainUnknownHost(MiddlewareMixin):

@@ -1,9 +1,10 @@
 """What every page shares: its context, and the pages that say no."""
 
 import sys
+from collections.abc import Callable
 
 from django.conf import settings
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
 from django.template.loader import render_to_string
 from django.urls import Resolver404, is_valid_path
 from django.utils.translation import gettext_lazy
@@ -11,6 +12,8 @@ from psycopg_pool import PoolTimeout
 
 from arcade.base import languages
 from arcade.base.errors import Forbidden, NotFound, Refusal, WrongMethod
+
+View = Callable[[HttpRequest], HttpResponseBase]
 
 
 class ServerError(Refusal):

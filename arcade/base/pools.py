@@ -34,8 +34,8 @@ class ChildLost(Overloaded):
 
 
 class Child:
-    """A process with a line of its own, which closes at the moment that it dies. The children of a
-    `ProcessPoolExecutor` share one, and a death halfway through a result jams it for ever."""
+    """A process with a socket of its own, which closes at the moment that it dies. The children of
+    a `ProcessPoolExecutor` share one pipe, which jams if one dies while it writes a result."""
 
     def __init__(self, niceness: int) -> None:
         self.line, theirs = socket.socketpair()

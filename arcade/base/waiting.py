@@ -6,7 +6,7 @@ and would keep Python's one interpreter from the thread that commits moves.
 
 import re
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from threading import Event, Lock, local
 from weakref import WeakValueDictionary
@@ -16,10 +16,8 @@ from django.db import connection
 from django.http import HttpRequest, HttpResponseBase
 
 from arcade.base.limits import client_address
-from arcade.base.pages import Overloaded, refusal_response
+from arcade.base.pages import Overloaded, View, refusal_response
 from arcade.base.use import note_use
-
-View = Callable[[HttpRequest], HttpResponseBase]
 
 MOST_AT_ONCE = 8  # Half of the pool. The other half is for moves and sockets.
 MOST_OF_AN_ADDRESS = 2
@@ -29,8 +27,8 @@ ASKED_BY_MONITORS = ("/healthz", "/metrics")
 
 
 class Queue:
-    """The first `width` in it may go. A semaphore would let latecomers pass those who wait, and in
-    a crowd a few would never get their turn."""
+    """Lets its first `width` requests run. A semaphore would let latecomers pass those who wait,
+    and in a crowd a few would never get their turn."""
 
     def __init__(self, width: int) -> None:
         self.width = width
@@ -38,7 +36,7 @@ class Queue:
 
     @contextmanager
     def place(self) -> Iterator[Event]:
-        """Which is set when its turn has come."""
+        """Join the queue. The event that this gives is set when the caller's turn has come."""
         with _changing:
             self.places.append(own := Event())
             self._call_forward()

@@ -96,11 +96,10 @@ class DuelQuerySet(models.QuerySet["Duel"]):
         waiting = self.filter(verified=None, ended_at__gt=timezone.now() - timedelta(minutes=1))
         return waiting.count() > MOST_UNVERIFIED
 
-    def locked(self, *, skip_locked: bool = False) -> Self:
+    def locked(self) -> Self:
         """Every change to a duel takes this lock, since both seats append to one hash chain.
         docs/architecture.md has the order in which all locks are taken."""
-        rows = self.select_for_update(no_key=True, of=["self"], skip_locked=skip_locked)
-        return rows.order_by("pk")
+        return self.select_for_update(no_key=True, of=["self"]).order_by("pk")
 
     def lock(self) -> None:
         """For whoever needs the locks, and not the duels."""

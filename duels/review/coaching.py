@@ -30,7 +30,7 @@ from duels.viewing.in_play import is_live
 logger = logging.getLogger(__name__)
 
 IS_CALLED = "coach-is-called"
-LOST_AFTER = timedelta(seconds=15)  # As in a restart. Two workers on one study do no harm.
+LOST_AFTER = timedelta(seconds=15)  # Then a review that a restart cut off is begun again.
 RETRY_AFTER = timedelta(minutes=2)
 NOT_NEEDED = ("imported", "story", "opinion", "early_opinion", "game__verse_file")
 

@@ -2,8 +2,8 @@
 
 A move needs a duel, its seats and their players, which are over 100 columns. Turning those into
 models costs more than all the rest of the move, and a move changes only five of them. So the
-database gives the others as one piece of text, the duel's mark. While the mark stays the same, the
-models that were made for the last move are still true, and are used again.
+database gives the others as one piece of text, the duel's fingerprint. While that stays the same,
+the models that were made for the last move are still true, and are used again.
 """
 
 import json
@@ -34,7 +34,7 @@ _the_rest_of = attrgetter(
 
 
 class Kept(NamedTuple):
-    mark: str
+    fingerprint: str
     duel: Duel  # It lacks the columns that move. Only copies of it are handed out.
 
 
@@ -52,7 +52,7 @@ class Batch:
             cursor.execute(_locking(self.database.vendor, len(self.keys)), [*self.keys.values()])
             found = {row[0]: row[1:] for row in cursor.fetchall()}
         rows = {each: found[key] for each, key in self.keys.items() if key in found}
-        self.before = _as_marked({each: row[0] for each, row in rows.items()})
+        self.before = _unchanged_or_read({each: row[0] for each, row in rows.items()})
         self.duels = {each: copy(duel) for each, duel in self.before.items()}
         for each, duel in self.duels.items():
             _, state, duel.seq, duel.head = rows[each]
@@ -79,14 +79,14 @@ class Batch:
             save_duels(whole)
 
 
-def _as_marked(marks: dict[UUID, str]) -> dict[UUID, Duel]:
-    """The duels that have these marks. Their locks keep them so while they are read."""
+def _unchanged_or_read(fingerprints: dict[UUID, str]) -> dict[UUID, Duel]:
+    """The duels that have these fingerprints. Their locks keep them so while they are read."""
     known = {
         key: kept.duel
-        for key, mark in marks.items()
-        if (kept := _kept.get(key)) and kept.mark == mark
+        for key, fingerprint in fingerprints.items()
+        if (kept := _kept.get(key)) and kept.fingerprint == fingerprint
     }
-    if not (unknown := marks.keys() - known.keys()):
+    if not (unknown := fingerprints.keys() - known.keys()):
         return known
     if len(_kept) > MOST_KEPT:
         _kept.clear()
@@ -95,7 +95,7 @@ def _as_marked(marks: dict[UUID, str]) -> dict[UUID, Duel]:
         duel.seating = []
     for seat in Seat.objects.filter(duel__in=unknown).in_order():
         read[seat.duel_id].seating.append(seat)
-    _kept.update({key: Kept(marks[key], duel) for key, duel in read.items()})
+    _kept.update({key: Kept(fingerprints[key], duel) for key, duel in read.items()})
     return known | read
 
 
@@ -110,9 +110,9 @@ def _locking(vendor: str, count: int) -> str:
         f"SELECT {gathered}({together}({_columns(Seat)}, {_columns(Player)})) FROM {SEATS} "
         f"LEFT JOIN {PLAYERS} ON {PLAYERS}.id = player_id WHERE duel_id = {DUELS}.id"
     )
-    mark = f"CAST({together}({_columns(Duel, MOVING)}, ({seats})) AS text)"
+    fingerprint = f"CAST({together}({_columns(Duel, MOVING)}, ({seats})) AS text)"
     wanted = ", ".join(["%s"] * count)
-    return f"SELECT id, {mark}, state, seq, head FROM {DUELS} WHERE id IN ({wanted}) {lock}"
+    return f"SELECT id, {fingerprint}, state, seq, head FROM {DUELS} WHERE id IN ({wanted}) {lock}"
 
 
 def _columns(model: type[Model], without: tuple[str, ...] = ()) -> str:

@@ -52,7 +52,7 @@ def go_first() -> None:
 
 
 def pool_connections(most: int = 8) -> None:
-    """From now on, a connection that is closed is put by for the next request or task. Opening a
+    """From now on, a connection that is closed is kept for the next request or task. Opening a
     new one takes longer than most of those do, since it must read the whole schema."""
     global _most_spare
     _most_spare = most
