@@ -39,6 +39,7 @@ from tests.site import Site, wait_for
 
 SEED, DIRECTIONS = long_game.game()
 MOVES, TIMED_MOVES, TRIALS = len(DIRECTIONS), 80, 3
+MOST_MEGABYTES = 400
 OPENINGS = ("unfinished", "just ended", "packed")
 
 figures: dict[str, list[float]] = defaultdict(list)
@@ -163,7 +164,7 @@ def main() -> None:
         browser = chromium.launch(playwright)
         for _ in range(TRIALS):
             trial(site, browser)
-        print(f"The web process held at most {site.memory():.0f} MB.")
+        most_held = site.memory()
         connection.close()  # Under Playwright it is another, which would outlast the database.
     targets, medians = Targets(), {what: median(each) for what, each in figures.items()}
     targets.ratio(f"Move {MOVES:,}, and move 50", medians.pop("late"), medians.pop("early"), 1.2)
@@ -171,6 +172,7 @@ def main() -> None:
         targets.most(f"Milliseconds to open its replay, {when}", medians.pop(when), 2000)
     size = medians.pop("bytes")
     targets.check(f"Bytes a move at rest, with its study: {size:.1f} (at most 16)", size <= 16)
+    targets.most("The most that the web process held, in MB", most_held, MOST_MEGABYTES)
     for what, ms in medians.items():
         print(f"       {what}: {ms / 1000:.1f} s")
     targets.exit()

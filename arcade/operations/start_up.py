@@ -1,8 +1,10 @@
 """What a process makes sure of before it serves or works."""
 
+import ctypes
 import fcntl
 import logging
 import os
+import platform
 import resource
 import time
 from collections.abc import Iterator
@@ -26,6 +28,7 @@ logger = logging.getLogger(__name__)
 
 MIGRATION_LOCK = 2048
 OPEN_FILES = 65_536  # Each socket is one. systemd allows 1,024, which a full night nearly uses.
+M_ARENA_MAX = -8  # From glibc's malloc.h.
 
 
 def connect_to_postgres() -> psycopg.Connection:
@@ -137,6 +140,13 @@ def allow_many_sockets() -> None:
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     with suppress(ValueError):  # macOS has a lower ceiling than it reports.
         resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, min(hard, OPEN_FILES)), hard))
+
+
+def use_one_heap() -> None:
+    """Call it before starting threads. glibc would give each a heap of its own, whose free memory
+    no other can use. The process would then grow until each had served the largest request."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
 
 
 @contextmanager

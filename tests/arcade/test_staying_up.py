@@ -11,6 +11,7 @@ import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor, wait
 from functools import partial
+from pathlib import Path
 
 import httpx
 import pytest
@@ -134,6 +135,15 @@ def test_a_crowd_may_have_more_connections_than_systemd_allows_open_files(site):
         for _ in range(1100):
             crowd.enter_context(socket.create_connection(("127.0.0.1", site.port)))
         assert Remote(site).start()["status"] == "active"
+
+
+def test_threads_share_one_heap_so_that_what_one_frees_another_can_use(site):
+    Remote(site).start()
+    maps = Path(f"/proc/{site.processes['web'].pid}/maps").read_text()
+    # For each further heap, glibc reserves 64 MiB, and leaves the end of that closed to access.
+    closed = re.findall(r"^(\w+)-(\w+) ---p 0+ 00:00", maps, re.MULTILINE)
+    spans = [range(int(start, 16), int(end, 16)) for start, end in closed]
+    assert not [span for span in spans if span.stop % 2**26 == 0 and len(span) > 2**20]
 
 
 def test_every_socket_turns_away_another_origin_without_a_traceback(site):

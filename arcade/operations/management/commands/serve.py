@@ -26,6 +26,7 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, host: str, port: int, **options: Any) -> None:
         start_up.allow_many_sockets()
+        start_up.use_one_heap()
         start_up.check_services()
         with start_up.using_data():
             with start_up.migration_lock():

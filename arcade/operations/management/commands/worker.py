@@ -37,6 +37,7 @@ class Command(BaseCommand):
             raise CommandError(f"No such role: {', '.join(sorted(unknown))}.")
         signal.signal(signal.SIGINT, signal.SIG_DFL)  # It can be killed at any time, so just go.
         start_up.allow_many_sockets()
+        start_up.use_one_heap()
         start_up.check_services()
         with start_up.using_data():
             start_up.wait_for_migrations()
