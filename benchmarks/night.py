@@ -18,6 +18,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime
 from statistics import median
+from tempfile import TemporaryDirectory
 
 import httpx
 import psutil
@@ -37,6 +38,7 @@ RUNS = 3
 BOARD_DUE_SECONDS = 2.5  # As in view.js.
 CALM_SECONDS = 3  # As in field.js.
 FIRST_POLL_SECONDS, SLOWING, LONGEST_POLL_SECONDS = 0.3, 1.6, 5  # As in opinion.js.
+TRIES, PAUSE_SECONDS = 4, (0.5, 2)  # As in api.js.
 MESSAGE_SECONDS = 0.5  # Any quicker, and a run would be held.
 WINDOW_SECONDS = 5
 
@@ -79,9 +81,12 @@ class Night:
         )
 
     async def join(self, number: int, player: load.LoadPlayer) -> None:
-        (
-            await player.post(f"/api/v1{self.path}/join", {"name": f"Guest {number}"})
-        ).raise_for_status()
+        for _ in range(TRIES):
+            reply = await player.post(f"/api/v1{self.path}/join", {"name": f"Guest {number}"})
+            if reply.status_code != httpx.codes.SERVICE_UNAVAILABLE:
+                break
+            await asyncio.sleep(random.uniform(*PAUSE_SECONDS))
+        reply.raise_for_status()
 
     async def watch_to_the_end(self) -> None:
         async with self.follow(self.players[-1]) as socket:
@@ -201,7 +206,12 @@ def main() -> None:
     parser.add_argument("--players", type=int, default=200)
     parser.add_argument("--under", type=shlex.split, default=[])
     options = parser.parse_args()
-    with throwaway_site(options.under, ARCADE_RATE_LIMITS="off") as site:
+    with (
+        TemporaryDirectory() as nothing_compiled,  # As on a new server.
+        throwaway_site(
+            options.under, ARCADE_RATE_LIMITS="off", NUMBA_CACHE_DIR=nothing_compiled
+        ) as site,
+    ):
         site.run("loadtest", "--players", 2, "--seconds", 1)  # So that the engine is at work too.
         for _ in range(RUNS):
             runs.append(asyncio.run(trial(site, options.players)))

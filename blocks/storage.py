@@ -19,11 +19,13 @@ from django.db.models import F
 from django.utils import timezone
 from tqdm import tqdm
 
+from arcade.base.pools import READING
+from arcade.base.progress import Progress
 from arcade.base.waiting import release_database
 from blocks import news
 from blocks.models import Builder, Change, Chunk, Island, Sapling, Sign
-from blocks.world import grid, limits
-from blocks.world.geometry import WORLD
+from blocks.world import grid, limits, terrain
+from blocks.world.geometry import WORLD, Blocks
 from blocks.world.tables import SAPLING, SIGN
 from blocks.world.trees import count_wood
 
@@ -92,11 +94,13 @@ def change(
 
 
 def make_island() -> Island:
-    from blocks.world import terrain  # Loads Numba, which no later request needs.
-
     seed = settings.BLOCKS_SEED or secrets.token_hex(8)
-    with tqdm(total=len(terrain.STAGES), desc="Making the island", unit="step") as progress:
-        blocks = terrain.generate(seed, progress.update)
+    with tqdm(total=len(terrain.STAGES), desc="Making the island", unit="step") as bar:
+        progress = Progress(lambda stage, share: bar.update())
+        return store_island(seed, READING.run(terrain.generate, seed, progress=progress))
+
+
+def store_island(seed: str, blocks: Blocks) -> Island:
     plots = {key: blocks[grid.chunk_box(key).within(WORLD)] for key in range(grid.CHUNK_COUNT)}
     with transaction.atomic():
         # Of two processes that race to make it, one wins.

@@ -12,6 +12,7 @@ from contextlib import suppress
 from threading import Thread
 from typing import Any
 
+from arcade.base.compiling import HAS_COMPILED
 from arcade.base.progress import Progress
 
 
@@ -23,7 +24,12 @@ def serve(line: socket.socket) -> None:
 
     with line.makefile("rb") as orders, suppress(EOFError, ConnectionError):
         while True:
-            send(*_outcome(send, *pickle.load(orders)))
+            kind, content = _outcome(send, *pickle.load(orders))
+            send(kind, content)
+            del content  # It may be large, and the next order may be long in coming.
+            # After an error, such as a full disk, what it compiled may not have been saved.
+            if HAS_COMPILED.is_set() and kind == "result":
+                os.execv(sys.executable, sys.orig_argv)  # The next order waits on the line.
 
 
 def _outcome(

@@ -98,6 +98,11 @@ class Pool:
             raise content
         return content
 
+    def warm_up(self, function: Callable[[], None]) -> None:
+        """Twice, since a child that had to compile begins afresh, and must then load its code."""
+        for _ in range(2):
+            self.run(function)
+
     def _attempt(self, order: bytes, progress: Progress | None) -> tuple[str, Any]:
         child = self.places.get()
         try:

@@ -10,7 +10,7 @@ REPORT_SECONDS = 0.3
 class Progress:
     """Tells how far some work has come: at each new stage, and otherwise now and then."""
 
-    def __init__(self, tell: Callable[[str, float], None]) -> None:
+    def __init__(self, tell: Callable[[str, float], object]) -> None:
         self.tell, self.stage, self.reported_at = tell, "", 0.0
 
     def report(self, stage: str, share: float) -> None:

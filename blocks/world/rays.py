@@ -4,6 +4,7 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
+from arcade.base import compiling
 from blocks.world.camera import Floats
 from blocks.world.geometry import Blocks
 
@@ -13,6 +14,8 @@ IN_SHADOW = 0.72
 SEAM, SEAM_LIGHT = 0.035, 0.84  # The line round a block, by which blocks can be counted.
 NUDGE = 1e-6
 HAZE = 0.45  # How much darker the back of a box is, in a view that has no other sign of depth.
+
+compiling.watch()
 
 
 @njit(cache=True, fastmath=True, inline="always")

@@ -2,13 +2,13 @@
 
 import hashlib
 import math
-from collections.abc import Callable
 
 import numpy as np
 from numpy.typing import NDArray
-from opensimplex import OpenSimplex
 from PIL import Image
 
+from arcade.base import compiling
+from arcade.base.progress import Progress
 from blocks.world.geometry import WORLD, Blocks, Point
 from blocks.world.limits import HEIGHT, SEA_LEVEL, WIDTH
 from blocks.world.tables import AIR, BEDROCK, DIRT, GRASS, ID, LEAVES, LOG, WATER
@@ -42,6 +42,9 @@ def _distance(x: float, z: float) -> Field:
 
 class _Island:
     def __init__(self, seed: str) -> None:
+        from opensimplex import OpenSimplex  # Loads Numba, which a web process does without.
+
+        compiling.watch()
         digest = hashlib.sha256(seed.encode(errors="replace")).digest()
         self.rng = np.random.default_rng(list(digest))
         self.simplex = OpenSimplex(int(self.rng.integers(2**31)))
@@ -161,9 +164,10 @@ class _Island:
 STAGES = [_Island.raise_land, _Island.lay_soil, _Island.bury_ores, _Island.plant]
 
 
-def generate(seed: str, stage_done: Callable[[], object] = lambda: None) -> Blocks:
+def generate(seed: str, progress: Progress | None = None) -> Blocks:
     island = _Island(seed)
     for stage in STAGES:
         stage(island)
-        stage_done()
+        if progress:
+            progress.report(stage.__name__, 1)
     return island.blocks

@@ -25,7 +25,7 @@ THINKING = Pool(size=min(settings.ARCADE_ENGINE_THREADS, os.cpu_count() or 1), n
 
 
 def warm_up() -> None:
-    THINKING.run(engine.warm_up)
+    THINKING.warm_up(engine.warm_up)
 
 
 def play_batch(duel_id: UUID) -> None:

@@ -92,7 +92,7 @@ def get_ready() -> None:
 
 @lru_cache
 def _warm_up() -> None:
-    COACHING.run(computing.warm_up)
+    COACHING.warm_up(computing.warm_up)
 
 
 def coach_next() -> bool:

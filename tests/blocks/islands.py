@@ -1,7 +1,7 @@
 """Islands for tests, which cost far less than a new one."""
 
+import secrets
 from functools import cache
-from unittest.mock import patch
 
 import numpy as np
 
@@ -22,8 +22,7 @@ def plain():
 
 
 def make_island(blocks):
-    with patch.object(terrain, "generate", return_value=blocks):
-        return storage.make_island()
+    return storage.store_island(secrets.token_hex(8), blocks)
 
 
 def make_usual_island():

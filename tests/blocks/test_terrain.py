@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
 
@@ -44,6 +46,13 @@ def test_the_seed_makes_the_island_once(db, settings, capsys):
     assert storage.island().seed == "first"
     assert (all_blocks() == terrain.generate("first")).all()
     assert (all_blocks() != terrain.generate("second")).any()
+
+
+@pytest.mark.once
+def test_a_first_start_leaves_numba_out_of_the_web_process(start_site):
+    site = start_site(BLOCKS_SEED="first")
+    assert "Making the island: 100%" in site.log()
+    assert "llvmlite" not in Path(f"/proc/{site.processes['web'].pid}/maps").read_text()
 
 
 def test_the_tables_hold_together():

@@ -11,6 +11,8 @@ import pytest
 from arcade.base import pools
 from arcade.base.pools import ChildLost, Pool
 from arcade.base.progress import Progress
+from blocks.world import terrain
+from duels.game.minds import engine
 from duels.game.record.bundle import TooLarge
 from tests.duels.processes import children_of, is_running
 from tests.site import ROOT, wait_for
@@ -47,6 +49,29 @@ def work_for_ever(mark):
     Path(mark).touch()
     while True:
         pass
+
+
+def has_numba():
+    return "numba" in sys.modules
+
+
+def make_an_island():
+    terrain.generate("small")
+
+
+@pytest.mark.parametrize("work", [engine.warm_up, make_an_island])
+def test_a_child_that_had_to_compile_begins_afresh_and_one_that_loaded_stays(
+    work, tmp_path, monkeypatch
+):
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))  # As empty as on a new server.
+    pool = Pool(size=1, niceness=1)
+    child = pool.run(os.getpid)
+    pool.run(work)
+    assert not pool.run(has_numba)
+    pool.run(work)
+    assert pool.run(has_numba)
+    assert pool.run(os.getpid) == child
+    pool.places.get().end()
 
 
 def test_an_error_arrives_as_it_was_raised():

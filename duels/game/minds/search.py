@@ -12,6 +12,7 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
+from arcade.base import compiling
 from duels.game.minds.features import rank
 from duels.game.rules.board import Cells, Direction, slide
 
@@ -90,6 +91,7 @@ _GAPLESS = np.take_along_axis(_RANKS, np.argsort(_RANKS == 0, axis=1, kind="stab
 _LEFT, _RIGHT, _GAIN = _row_tables()
 _VALUE = _row_values()
 
+compiling.watch()
 compiled = njit(nogil=True, cache=True)
 
 
