@@ -63,8 +63,9 @@ def take_turns(get_response: View) -> View:
             note_use()
         until = time.monotonic() + LONGEST_WAIT_SECONDS
         with ExitStack() as _request.turns:
-            for queue in _queues_for(request):
-                if not _request.turns.enter_context(queue.place()).wait(until - time.monotonic()):
+            _request.turns_to_change = _request.turns.enter_context(ExitStack())
+            for queue, turns in _queues_for(request):
+                if not turns.enter_context(queue.place()).wait(until - time.monotonic()):
                     return refusal_response(request, Overloaded(retry_after=1))
             return get_response(request)
 
@@ -79,18 +80,23 @@ def release_database() -> None:
             turns.close()
 
 
-def _queues_for(request: HttpRequest) -> Iterator[Queue]:
+def let_next_change() -> None:
+    """Once a request has committed its change, the next may begin while it writes its answer."""
+    _request.turns_to_change.close()
+
+
+def _queues_for(request: HttpRequest) -> Iterator[tuple[Queue, ExitStack]]:
     """In this order, a request that waits for its own address keeps no other address waiting."""
     address = client_address(request)
     # Changes to one thing would otherwise queue for its row's lock, each with a connection.
     subject = request.method == "POST" and SUBJECT.search(request.path)
     if subject:
-        yield _queue(f"{subject[0]} from {address}", 1)
+        yield _queue(f"{subject[0]} from {address}", 1), _request.turns_to_change
     if settings.ARCADE_RATE_LIMITS:
-        yield _queue(f"from {address}", MOST_OF_AN_ADDRESS)
+        yield _queue(f"from {address}", MOST_OF_AN_ADDRESS), _request.turns
     if subject:
-        yield _queue(subject[0], 1)
-    yield _queue("all", MOST_AT_ONCE)
+        yield _queue(subject[0], 1), _request.turns_to_change
+    yield _queue("all", MOST_AT_ONCE), _request.turns
 
 
 def _queue(name: str, width: int) -> Queue:

@@ -10,6 +10,7 @@ from arcade.accounts.guests import player_or_new_guest
 from arcade.accounts.models import Player
 from arcade.accounts.visibility import withheld
 from arcade.base.types import Json
+from arcade.base.waiting import let_next_change
 from arcade.discord.models import Membership
 from arcade.flows import organising
 from duels.api import answer
@@ -64,8 +65,6 @@ def _you(viewer: Player | None, night: Night) -> Json:
     member = night.members.filter(player=viewer).first() if viewer else None
     server, runs = night.server, night.is_run_by(viewer)
     is_out = bool((member and member.removed) or (server and viewer and server.excludes(viewer)))
-    removed = night.members.filter(removed=True, removed_by_staff=False).exclude(withheld("player"))
-    removed = removed.select_related("player").order_by("-pk")[: nights.MOST_PLAYERS]
     return {
         "id": member.pk if member and not (is_out or member.left) else None,
         "name": member.guest_name if member else "",
@@ -73,10 +72,16 @@ def _you(viewer: Player | None, night: Night) -> Json:
         "is_maker": bool(viewer and viewer.pk == night.maker_id),
         "is_guest": not viewer or viewer.is_guest,
         "may_run": runs and not night.ended_at,
-        "may_admit": [{"id": each.pk, "name": each.name} for each in (removed if runs else ())],
+        "may_admit": _removed_from(night) if runs else [],
         "is_visitor": server is not None
         and not Membership.objects.players_in(server.id).filter(player=viewer).exists(),
     }
+
+
+def _removed_from(night: Night) -> list[Json]:
+    removed = night.members.filter(removed=True, removed_by_staff=False).exclude(withheld("player"))
+    latest = removed.select_related("player").order_by("-pk")[: nights.MOST_PLAYERS]
+    return [{"id": each.pk, "name": each.name} for each in latest]
 
 
 @router.post("", response={201: Scene})
@@ -98,6 +103,7 @@ def read_night(request: HttpRequest, night_id: UUID, all: bool = False, away: bo
 def join_night(request: HttpRequest, night_id: UUID, who: Joining = Joining()) -> Json:
     with player_or_new_guest(request) as player:
         organising.join(night_id, player, who.name)
+    let_next_change()
     return seen_by(player, night_id)
 
 

@@ -95,6 +95,16 @@ def test_changes_to_one_duel_go_one_after_another_and_reading_it_goes_on(impatie
         assert status_of(request("post", f"/api/v1/duels/{uuid4()}/moves")) == 200
 
 
+def test_a_committed_change_lets_the_next_begin_and_keeps_its_other_turns(impatient):
+    joins = [request("post", DUEL)] * waiting.MOST_OF_AN_ADDRESS
+    with (
+        under_way(joins[:1], waiting.let_next_change),
+        under_way(joins[1:], waiting.let_next_change),
+    ):
+        assert status_of(request("post", DUEL, "10.0.0.2")) == 200
+        assert status_of(request()) == 503
+
+
 def test_an_address_that_crowds_itself_keeps_nobody_from_a_duel():
     with ThreadPoolExecutor(5) as threads, under_way([request()] * waiting.MOST_OF_AN_ADDRESS):
         crowded = [threads.submit(status_of, request("post", DUEL)) for _ in range(5)]
