@@ -9,6 +9,7 @@ from collections import Counter, defaultdict
 from contextlib import suppress
 from datetime import date
 from functools import partial
+from itertools import chain
 from typing import Any
 from uuid import UUID
 
@@ -26,6 +27,7 @@ from leaderboards.seasons.models import Award, Recount
 POINTS_BY_PLACE = (10, 8, 6, 5, 4, 3, 2)  # The last goes to everyone else too.
 NIGHT_TIMES = 2
 SECONDS_IN_REQUEST = 0.25
+ROWS_A_STATEMENT = 300  # SQLite limits how many values one statement may have.
 
 Points = dict[int, int]  # By the key of a row.
 
@@ -83,15 +85,21 @@ def _by_place(awards: QuerySet[Award], worths: dict[int, int], times: int = 1) -
 
 def _store(rows: QuerySet[Any], points: Points, otherwise: int | None = 0) -> None:
     wrong = [
-        (right, key)
+        (key, right)
         for key, stored in rows.values_list("pk", "points")
         if (right := points.get(key, otherwise)) != stored
     ]
-    # `bulk_update` would hold SQLite for several times as long over a full night's 2,000 rows.
+    # `bulk_update`, or a statement for each row, would hold the lock for several times as long
+    # over a full night's 2,000 rows.
     with connection.cursor() as cursor:
-        cursor.executemany(
-            f"UPDATE {rows.model._meta.db_table} SET points = %s WHERE id = %s", wrong
-        )
+        for first in range(0, len(wrong), ROWS_A_STATEMENT):
+            some = wrong[first : first + ROWS_A_STATEMENT]
+            cases, keys = "WHEN %s THEN %s " * len(some), ", ".join(["%s"] * len(some))
+            cursor.execute(
+                f"UPDATE {rows.model._meta.db_table} "
+                f"SET points = CASE id {cases} ELSE points END WHERE id IN ({keys})",
+                [*chain.from_iterable(some), *(key for key, _ in some)],
+            )
 
 
 def recount(finishes: QuerySet[Finish]) -> None:

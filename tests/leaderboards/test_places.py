@@ -19,6 +19,7 @@ from hypothesis.stateful import (
 )
 
 from duels.models import today
+from leaderboards.seasons import counting
 from tests.duels.players import on_known_tiles
 from tests.leaderboards.reference import Contest
 from tests.leaderboards.two_servers import NAMES, NORTH, SERVERS, SOUTH, TOO_FAST, TwoServers
@@ -28,7 +29,8 @@ FEW, SOME, MANY = 2, 5, 9  # Moves, each worth more points than the last. None c
 
 
 @pytest.fixture
-def world(db, discord, pass_days, dailies_to_8192):
+def world(db, discord, pass_days, dailies_to_8192, monkeypatch):
+    monkeypatch.setattr(counting, "ROWS_A_STATEMENT", 2)  # So that a few players take several.
     with on_known_tiles():
         yield TwoServers(discord, pass_days)
 
