@@ -119,6 +119,7 @@ def test_a_night_from_discord_with_a_latecomer_a_leaver_and_a_restart(
         expect(page.locator("h1")).to_have_text(re.compile("Ada.? wins the night"))
     expect(cy.locator("#podium li")).to_have_text(["Ada4 points1", "Bo<b>Cy</b>1 point2"])
     assert accessibility_problems(cy) == []
+    wait_for(lambda: discord.messages, what="the post, which a sweep sends")
     wait_for(lambda: "podium" in discord.messages[0]["content"], what="the post's last edit")
     [post] = discord.messages
     assert post["content"].splitlines()[1::2] == [
