@@ -16,6 +16,7 @@ from blocks.models import ChatLine, Sign
 from blocks.world.tables import ID
 from tests.blocks.playing import Agent, all_blocks
 from tests.conftest import PHONE, accessibility_problems
+from tests.fingers import Fingers
 from tests.site import wait_for
 
 SMALL = {"viewport": {"width": 900, "height": 480}}  # WebGL is drawn in software here.
@@ -271,10 +272,7 @@ def test_a_phone_without_webgl_gets_a_live_map_that_pinches(new_page, ada, site)
     expect(page.locator("#chat p")).to_have_text("hello")
     assert red_pixels(watcher.picture()) > 5000
 
-    touch = page.context.new_cdp_session(page)
-    for kind, gap in [("touchStart", 30), ("touchMove", 60)]:
-        fingers = [{"x": 180 + side * gap, "y": 330} for side in (-1, 1)]
-        touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": fingers})
+    Fingers(page).touch([(150, 330), (210, 330)], [(120, 330), (240, 330)])
     watcher.wait_for("viewpoint.distance < 10")
     assert page.evaluate("document.documentElement.scrollWidth") == 360
 

@@ -11,6 +11,7 @@ from duels.solo.models import Game
 from tests.casual.games import Casual
 from tests.casual.pages import cells, play, until
 from tests.conftest import PHONE, accessibility_problems
+from tests.fingers import Fingers
 
 WITH_WORKER = PHONE | {"service_workers": "allow"}
 TIMES_OF_A_MOVE = """async (key) => {
@@ -32,13 +33,6 @@ ALL_THAT_IS_CACHED = """async () => {
   const replies = (await Promise.all(stores.map((store) => store.matchAll()))).flat();
   return (await Promise.all(replies.map((reply) => reply.text()))).join();
 }"""
-
-
-def swipe(page, across, down):
-    touch = page.context.new_cdp_session(page)
-    for type_, part in (("touchStart", 0), ("touchMove", 1), ("touchEnd", None)):
-        points = [] if part is None else [{"x": 180 + across * part, "y": 420 + down * part}]
-        touch.send("Input.dispatchTouchEvent", {"type": type_, "touchPoints": points})
 
 
 def sign_in(page):
@@ -67,8 +61,8 @@ def test_a_phone_plays_a_long_game_offline_and_a_second_browser_goes_on_with_it(
     phone.get_by_role("dialog").get_by_role("button", name="New game").tap()
 
     start = cells(phone)
-    for across, down in ((80, 0), (0, -80), (-80, 0)):
-        swipe(phone, across, down)
+    for direction in ("right", "up", "left"):
+        Fingers(phone).swipe(direction)
     assert sum(cells(phone)) > sum(start)
     while phone.locator("#undo").is_enabled():
         phone.locator("#undo").tap()
@@ -134,6 +128,15 @@ def test_a_phone_plays_a_long_game_offline_and_a_second_browser_goes_on_with_it(
     expect(phone.locator("#game-board .tile")).to_have_count(2)
 
 
+def test_a_finger_just_below_the_board_scrolls_home(site, new_page):
+    home = new_page(**PHONE)
+    home.goto(site.url)
+    start, board = cells(home), home.locator("#game-board").bounding_box()
+    Fingers(home).swipe("up", (180, board["y"] + board["height"] + 20), steps=7)
+    home.wait_for_function("() => scrollY > 0")
+    assert cells(home) == start
+
+
 def test_home_is_the_game_and_nothing_loses_it(site, new_page):
     home = new_page(**PHONE)
     home.goto(site.url)
@@ -141,8 +144,8 @@ def test_home_is_the_game_and_nothing_loses_it(site, new_page):
         expect(home.locator(".ways").get_by_text(name, exact=True)).to_be_in_viewport(ratio=1)
     expect(home.locator("#game-board")).to_be_in_viewport(ratio=1)
     start = cells(home)
-    for across, down in ((0, -80), (80, 0), (-80, 0)):
-        swipe(home, across, down)
+    for direction in ("up", "right", "left"):
+        Fingers(home).swipe(direction)
     assert (sum(cells(home)) > sum(start), home.evaluate("scrollY")) == (True, 0)
     made = play(home, 30)
 

@@ -16,6 +16,7 @@ from tests.duels.pages import (
     wait_for_spawn,
 )
 from tests.duels.players import person
+from tests.fingers import Fingers
 from tests.site import wait_for
 
 
@@ -106,17 +107,8 @@ def test_a_phone_fits_the_duel_and_one_swipe_is_one_move(site, new_page):
     assert page.locator("#you-board").bounding_box()["width"] >= 300
 
     before = cells(page)
-    across, down = {"up": (0, -1), "right": (1, 0), "down": (0, 1), "left": (-1, 0)}[
-        legal_moves(before)[0]
-    ]
-    touch = page.context.new_cdp_session(page).send
-    for step in range(12):  # From the score, well away from the board.
-        point = {"x": 150 + 8 * step * across, "y": 150 + 8 * step * down}
-        touch(
-            "Input.dispatchTouchEvent",
-            {"type": "touchMove" if step else "touchStart", "touchPoints": [point]},
-        )
-    touch("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    # From the score, well away from the board.
+    Fingers(page).swipe(legal_moves(before)[0], (150, 150), steps=11, pixels=88)
     wait_for_spawn(page, before)
     assert page.evaluate("document.getAnimations().length") == 0
     assert wire.moves_sent == 1  # Any key that had waited would have left with that spawn.

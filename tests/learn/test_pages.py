@@ -19,24 +19,14 @@ from tests.duels.pages import (
     wait_for_spawn,
     way_to_the_summit,
 )
-
-STEPS = {"up": (0, -60), "right": (60, 0), "down": (0, 60), "left": (-60, 0)}
+from tests.fingers import Fingers, middle_of
 
 
 def button(page, name, role="button"):
     return page.get_by_role(role, name=name, exact=True).filter(visible=True)
 
 
-class Thumb:
-    def __init__(self, page):
-        self.page, self.screen = page, page.context.new_cdp_session(page)
-
-    def swipe(self, direction):
-        (x, y), (across, down) = (180, 400), STEPS[direction]
-        path = [[{"x": x, "y": y}], [{"x": x + across, "y": y + down}], []]
-        for type_, points in zip(("touchStart", "touchMove", "touchEnd"), path, strict=True):
-            self.screen.send("Input.dispatchTouchEvent", {"type": type_, "touchPoints": points})
-
+class Thumb(Fingers):
     def climb(self):
         duel = opened_duel(self.page)
         expect(self.page.locator("dialog[open]")).to_have_count(0)
@@ -152,6 +142,38 @@ def test_a_turned_lesson_names_the_move_as_it_was_swiped(site, new_page):
     expect(page.locator("#lesson-note")).to_contain_text("Swipe")
     Thumb(page).swipe("right")
     expect(page.locator("#lesson-note")).to_contain_text("Right pulls 1024 out of its corner.")
+
+
+@pytest.mark.parametrize(
+    ("tile", "steps"), [(16, 1), (1024, 7)], ids=["from a tile that merges", "little by little"]
+)
+def test_a_tap_counts_straight_after_a_swipe(site, new_page, tile, steps):
+    page = new_page(**PHONE, reduced_motion="reduce")  # So that a merged tile goes at once.
+    thumb = Thumb(page)
+    page.goto(f"{site.url}/learn/row")
+    for _ in range(5):  # Chromium takes only some swipes for flings.
+        thumb.swipe("up", middle_of(page.locator(f'.tile[data-value="{tile}"]').last), steps)
+        button(page, "Try again").tap()
+        expect(page.locator("#lesson-note")).to_contain_text("Which way?")
+
+
+def test_two_fingers_zoom_a_board(site, new_page):
+    page = new_page(**PHONE)
+    page.goto(f"{site.url}/learn/row")
+    Thumb(page).zoom_in_on(page.locator("#lesson-board"))
+    expect(page.locator("#lesson-note")).to_contain_text("Which way?")
+
+
+def test_a_finger_scrolls_a_reason_that_is_too_long_for_its_card(site, new_page):
+    page = new_page(**PHONE)
+    page.goto(site.url)
+    button(page, "Learn").tap()
+    opened_duel(page)
+    card, reason = page.locator("#stopped"), page.locator("#stopped-reason")
+    card.evaluate("card => card.hidden = false")
+    reason.evaluate("reason => reason.textContent = 'A long reason. '.repeat(50)")
+    Thumb(page).swipe("up", middle_of(card), steps=7)
+    page.wait_for_function("card => card.scrollTop > 0", arg=card.element_handle())
 
 
 @pytest.mark.parametrize("leaves", [False, True])

@@ -11,6 +11,7 @@ from duels.game.rules.board import legal_moves
 from duels.game.rules.verse import write_code
 from tests.conftest import PHONE, accessibility_problems
 from tests.duels.players import is_playing, short_lived_move
+from tests.fingers import OFFSETS, Fingers
 from tests.review.games import ask_jev, jev_duel, jev_scribe, resealed, saved_again
 from tests.site import wait_for
 
@@ -301,9 +302,7 @@ def test_a_result_has_its_costliest_move_to_try_again_in_the_dialog(new_page, si
     expect_cells(board := page.locator("#result #scratch-board"), worst["cells"])
     buttons = page.locator("#result button:visible").all()
     places = [each.bounding_box() for each in buttons]
-    across, down = {"up": (0, -1), "down": (0, 1), "left": (-1, 0), "right": (1, 0)}[
-        worst["better"]
-    ]
+    across, down = OFFSETS[worst["better"]]
     board.hover(position={"x": 100, "y": 100})
     page.mouse.down()
     board.hover(position={"x": 100 + 50 * across, "y": 100 + 50 * down})
@@ -315,3 +314,6 @@ def test_a_result_has_its_costliest_move_to_try_again_in_the_dialog(new_page, si
     page.get_by_role("button", name="Back to the result").tap()
     expect(page.locator("#result-verdict")).to_be_visible()
     assert page.url == address
+
+    page.get_by_role("button", name="Try it again").tap()
+    Fingers(page).zoom_in_on(board)

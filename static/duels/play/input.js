@@ -7,6 +7,7 @@ export const DIRECTION_KEYS = {
   KeyW: "up", KeyD: "right", KeyS: "down", KeyA: "left",
 };
 const SWIPE_PIXELS = 22;
+const DRIFT_PIXELS = 6; // A finger that taps, or begins a pinch, may move this far.
 
 /** `readers` maps a key, as `boundTo` names it, to what it does. */
 export function listenForKeys(move, readers = {}, isListening = () => true) {
@@ -27,23 +28,44 @@ export function listenForButtons(pad, move) {
   }
 }
 
+/**
+ * Whether the styles let a finger that lands here scroll something.
+ * @param {Element} element
+ * @returns {boolean}
+ */
+function mayScroll(element) {
+  const { touchAction, overflowY } = getComputedStyle(element);
+  if (touchAction === "pinch-zoom") return false;
+  if (overflowY === "auto" && element.scrollHeight > element.clientHeight) return true;
+  return !element.parentElement || mayScroll(element.parentElement);
+}
+
 export function listenForSwipes(area, move) {
   let start = null;
-  let hasSwiped = false;
+  let isSwiping = false;
   listen(area, "pointerdown", (event) => {
-    hasSwiped = false;
+    isSwiping = false;
     const isOnControl = area.contains(event.target.closest("a, button, input, dialog"));
-    start = event.isPrimary && event.button === 0 && !isOnControl ? event : null;
+    const isForScrolling = event.pointerType === "touch" && mayScroll(event.target);
+    start = event.isPrimary && event.button === 0 && !isOnControl && !isForScrolling ? event : null;
   });
   listen(area, "pointermove", (event) => {
     if (event.pointerId !== start?.pointerId) return;
     const [across, down] = [event.clientX - start.clientX, event.clientY - start.clientY];
-    if (Math.hypot(across, down) < SWIPE_PIXELS) return;
-    [start, hasSwiped] = [null, true];
+    const distance = Math.hypot(across, down);
+    isSwiping ||= distance > DRIFT_PIXELS;
+    if (distance < SWIPE_PIXELS) return;
+    start = null;
     if (Math.abs(across) > Math.abs(down)) move(across > 0 ? "right" : "left");
     else move(down > 0 ? "down" : "up");
   });
-  // Or Chromium flings the page unseen, and spends the next tap on stopping that.
-  listen(area, "touchmove", (event) => hasSwiped && event.cancelable && event.preventDefault());
+  // Chromium takes a swipe for a fling (a scroll that goes on after the finger lifts) unless all of
+  // its touchmoves are cancelled. The next tap then only stops the fling, and presses nothing.
+  const preventFling = (event) => isSwiping && event.cancelable && event.preventDefault();
+  listen(area, "touchmove", preventFling);
+  // A touch stays with the element that it began on, even a tile that has merged and left the page.
+  listen(area, "touchstart", ({ target }) => target.addEventListener("touchmove", preventFling));
+  // A mouse that starts on selected text would drag that text, and make no move.
+  listen(area, "dragstart", (event) => start && event.preventDefault());
   for (const type of ["pointerup", "pointercancel"]) listen(window, type, () => (start = null));
 }
