@@ -256,9 +256,18 @@ def page(new_page):
     return new_page()
 
 
+AUDIT_AT_REST = """() => {
+  for (const animation of document.getAnimations()) {
+    if (animation.effect.getComputedTiming().endTime < Infinity) animation.finish();
+  }
+  return axe.run();
+}"""
+
+
 def accessibility_problems(page):
+    """Animations are finished first, since text that is fading in has too little contrast."""
     page.evaluate((ROOT / "node_modules/axe-core/axe.min.js").read_text())
-    violations = page.evaluate("axe.run()")["violations"]
+    violations = page.evaluate(AUDIT_AT_REST)["violations"]
     return [(found["id"], [node["html"] for node in found["nodes"]]) for found in violations]
 
 

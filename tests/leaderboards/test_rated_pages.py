@@ -28,6 +28,7 @@ def test_a_race_against_a_recording_and_then_a_challenge_as_both_see_them(site, 
     expect(ada.locator("#note")).to_contain_text("You are playing the engine")
     play(ada)
     expect(ada.locator("#feat-rating")).to_contain_text("Rating")
+    expect(ada.locator("#result")).to_be_visible()
     assert accessibility_problems(ada) == []
     ada.locator("#result").get_by_role("link", name="Home").click()
     expect(ada.locator("#anyone")).to_contain_text(re.compile(r"Your rating is \d+\?"))

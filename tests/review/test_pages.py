@@ -296,6 +296,7 @@ def test_a_result_has_its_costliest_move_to_try_again_in_the_dialog(new_page, si
     coach = page.request.get(f"{site.url}/api/v1/duels/{duel['id']}/coach").json()
     worst = coach["seats"][0]["mistakes"][0]
     expect(page.locator("#costliest")).to_contain_text(f"Move {worst['round'] + 1} cost the most")
+    expect(page.locator("#result")).to_be_visible()
     assert accessibility_problems(page) == []
 
     page.get_by_role("button", name="Try it again").tap()
