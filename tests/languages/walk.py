@@ -193,14 +193,15 @@ def move(page, duel, direction, *, insists=False):
 
 def give_up(page, duel, moves):
     for number in range(moves):
-        legal = legal_moves(stored_board(duel).cells)
+        if not (legal := legal_moves(stored_board(duel).cells)):
+            break  # A race's board is crowded, and a live site's tiles are random.
         move(
             page,
             duel,
             legal[-1] if not duel.opponent or number < 8 else legal[number % len(legal)],
         )
     yield "in play", page
-    if not page.locator("#result").is_visible():
+    if legal_moves(stored_board(duel).cells):
         page.locator("#resign").tap()
         page.locator("#confirm-resign").tap()
     expect(page.locator("#result")).to_be_visible()
