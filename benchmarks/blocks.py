@@ -9,7 +9,7 @@ import multiprocessing
 import random
 import resource
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from ctypes import c_int
@@ -17,7 +17,9 @@ from functools import partial
 from itertools import product
 from statistics import median
 
-from django.db import connection
+import numpy as np
+from django.db import connection, transaction
+from django.utils.crypto import get_random_string
 from websockets.asyncio.client import ClientConnection, connect
 
 from benchmarks.site import throwaway_site
@@ -26,9 +28,11 @@ from benchmarks.site import throwaway_site
 from arcade.accounts.agents import puzzles
 from benchmarks.duels import started, timed_move
 from benchmarks.targets import Targets
+from blocks import storage
 from blocks.demo.client import solve
-from blocks.models import Builder
+from blocks.models import Builder, Change, Island
 from blocks.world.geometry import Box, Point
+from blocks.world.grid import CHANGE
 from tests.blocks.playing import HTTP, Agent, lay
 from tests.duels.players import is_playing
 from tests.duels.remote import Remote
@@ -123,6 +127,27 @@ def requests_of(agent: Agent) -> dict[str, Callable[[], object]]:
     }
 
 
+def leaving(site: Site, name: str) -> Callable[[], None]:
+    """An agent that has roofed the whole island, two blocks at a time, deletes its account."""
+    agent = Agent(name, at=PERCH, site=site)
+    builder, cells = agent.builder, np.zeros(2, CHANGE).tobytes()
+    with transaction.atomic():
+        lay("planks", (0, 62, 0), (255, 63, 255), owner=builder.pk)
+        seqs = range(first := storage.island().seq + 1, first + 256 * 256)
+        Change.objects.bulk_create(Change(seq=n, builder=builder, packed_cells=cells) for n in seqs)
+        Island.objects.update(seq=seqs[-1])
+
+    def leave() -> None:
+        token = get_random_string(32)
+        headers = agent.headers | {"Cookie": f"csrftoken={token}", "X-CSRFToken": token}
+        form = {"typed_id": agent.player.account_id}
+        reply = HTTP.post(f"{site.url}/players/me/delete", data=form, headers=headers, timeout=120)
+        assert reply.is_redirect, reply.text
+        time.sleep(RUN_SECONDS)  # It cannot be done twice.
+
+    return leave
+
+
 async def watch(url: str, joined: c_int) -> None:
     async def beat(socket: ClientConnection) -> None:
         await asyncio.sleep(random.uniform(0, HEARTBEAT_SECONDS))
@@ -186,7 +211,10 @@ def main() -> None:
     with throwaway_site(ARCADE_RATE_LIMITS="off") as site:
 
         def measure(beside: str, request: Callable[[], object]) -> None:
-            runs = [slowest_move(started(site, "engine", "easy"), request) for _ in range(RUNS)]
+            measure_each(beside, [request] * RUNS)
+
+        def measure_each(beside: str, requests: Iterable[Callable[[], object]]) -> None:
+            runs = [slowest_move(started(site, "engine", "easy"), each) for each in requests]
             targets.most(f"The slowest move, in ms, beside {beside}", median(runs), MOST_MS)
 
         def chat() -> None:
@@ -201,6 +229,8 @@ def main() -> None:
         with crowd(site):
             measure(f"chat that {WATCHERS:,} watch", chat)
             measure(f"{SAPLINGS} while {WATCHERS:,} watch", requests[SAPLINGS])
+        leavers = (leaving(site, f"leaver{number}") for number in range(RUNS))
+        measure_each("a great builder who deletes their account", leavers)
     targets.exit()
 
 

@@ -176,7 +176,8 @@ def release_blocks(instance: Builder, **signal: Any) -> None:
             grid.write(plot, blocks, owners)
     storage.save_blocks(world, storage.Edit(grid), by=instance)
     if instance.changes.exists():
-        instance.changes.update(erased_builder=ErasedBuilder.objects.create(score=instance.score))
+        erased = ErasedBuilder.objects.create(score=instance.score)
+        instance.changes.update(builder=None, erased_builder=erased)  # Or each is written twice.
     storage.announce_revision(world)
 
 
