@@ -230,7 +230,7 @@ def main() -> None:
             measure(f"chat that {WATCHERS:,} watch", chat)
             measure(f"{SAPLINGS} while {WATCHERS:,} watch", requests[SAPLINGS])
         leavers = (leaving(site, f"leaver{number}") for number in range(RUNS))
-        measure_each("a great builder who deletes their account", leavers)
+        measure_each("an agent that has built much, and deletes its account", leavers)
     targets.exit()
 
 

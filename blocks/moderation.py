@@ -177,7 +177,8 @@ def release_blocks(instance: Builder, **signal: Any) -> None:
     storage.save_blocks(world, storage.Edit(grid), by=instance)
     if instance.changes.exists():
         erased = ErasedBuilder.objects.create(score=instance.score)
-        instance.changes.update(builder=None, erased_builder=erased)  # Or each is written twice.
+        # Clear `builder` now, or Django would write every row again as it deletes the builder.
+        instance.changes.update(builder=None, erased_builder=erased)
     storage.announce_revision(world)
 
 

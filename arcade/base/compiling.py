@@ -1,7 +1,7 @@
 """Notices when Numba compiles, as it must once after each install or upgrade.
 
 Compiling leaves a process some 70 MB larger for good. Numba keeps the result on disk, so a child
-of `pools` that has compiled begins afresh, and loads it from there.
+of `pools` that has compiled restarts itself, and loads the result from there.
 """
 
 from functools import cache
@@ -12,7 +12,7 @@ HAS_COMPILED = Event()
 
 @cache
 def watch() -> None:
-    """Call it wherever Numba is imported. A process that does without Numba never loads it."""
+    """Call this wherever Numba is imported, and nowhere else, since it loads Numba too."""
     from numba.core import event
 
     class Watcher(event.Listener):

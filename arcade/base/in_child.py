@@ -29,7 +29,7 @@ def serve(line: socket.socket) -> None:
             del content  # It may be large, and the next order may be long in coming.
             # After an error, such as a full disk, what it compiled may not have been saved.
             if HAS_COMPILED.is_set() and kind == "result":
-                os.execv(sys.executable, sys.orig_argv)  # The next order waits on the line.
+                os.execv(sys.executable, sys.orig_argv)  # Restart. The socket stays open.
 
 
 def _outcome(

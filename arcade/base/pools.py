@@ -99,7 +99,7 @@ class Pool:
         return content
 
     def warm_up(self, function: Callable[[], None]) -> None:
-        """Twice, since a child that had to compile begins afresh, and must then load its code."""
+        """Runs it twice, since a child that had to compile restarts, and must load the result."""
         for _ in range(2):
             self.run(function)
 

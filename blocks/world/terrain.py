@@ -42,7 +42,7 @@ def _distance(x: float, z: float) -> Field:
 
 class _Island:
     def __init__(self, seed: str) -> None:
-        from opensimplex import OpenSimplex  # Loads Numba, which a web process does without.
+        from opensimplex import OpenSimplex  # Imported here to keep Numba out of the web process.
 
         compiling.watch()
         digest = hashlib.sha256(seed.encode(errors="replace")).digest()
